@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+add_library(kernels STATIC ${sources})
+target_include_directories(kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(kernels PRIVATE -Wno-deprecated-gpu-targets)
+target_link_libraries(kernels PUBLIC CUDA::cudart_static PRIVATE texelscope_options)
+set_target_properties(kernels PROPERTIES UNITY_BUILD OFF)

@@ -1,0 +1,3 @@
+#include "labs/pitched.cuh"
+#include "labs/shared.cuh"
+#include "labs/table.cuh"

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace texelscope::kernels {
+
+enum class Lane : unsigned char { Float, Signed, Unsigned };
+
+/// The fetches of one run. Each argument has a table of values: a grid crosses the tables, a list walks them together.
+struct Sweep {
+    cudaTextureObject_t texture = 0;
+    unsigned char function = 0; ///< a Fetcher
+    Lane lane = Lane::Float;
+    unsigned components = 1;
+    int gatherComponent = 0;
+    bool square = false;
+    bool guardLetsOneThrough = false;
+    bool list = false;
+    const float* x = nullptr;
+    const float* y = nullptr;
+    const float* z = nullptr;
+    const float* w = nullptr;
+    unsigned zCount = 1;
+    uint3 shape{};
+    uint3 covered{}; ///< the part of the shape that the launch has threads for
+};
+
+/// Where samples go: device memory, or the surface of a registered OpenGL texture whose rows are 2^rowShift long.
+struct Target {
+    unsigned* memory = nullptr;
+    cudaSurfaceObject_t surface = 0;
+    unsigned rowShift = 0;
+    unsigned* strayWrites = nullptr;
+};
+
+/// Starts zeroed. Minima and maxima are kept as keys that order like the values, so that atomics can merge them.
+struct ComponentTally {
+    unsigned invertedMinKey;
+    unsigned maxKey;
+    unsigned zeros;
+    unsigned nonFinite;
+};
+
+cudaError_t launchSweep(const Sweep& sweep, const Target& target, dim3 grid, dim3 block);
+
+/// Reduces the samples on the GPU without storing them. `tallies` has four entries.
+cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies);
+
+/// The word that a tally's key stands for.
+constexpr unsigned wordOfKey(Lane lane, unsigned key) {
+    if (lane == Lane::Unsigned) return key;
+    return lane == Lane::Float && key < 0x80000000U ? ~key : key ^ 0x80000000U;
+}
+
+} // namespace texelscope::kernels

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "scenario/scenario.hpp"
+
+namespace texelscope {
+
+struct LessonStep {
+    std::string text;
+    Scenario scenario;
+    std::string highlight; ///< a field's key
+    std::string question;  ///< asked before the result is shown
+    std::string answer;
+    std::string goal; ///< met when the result is `expect`
+
+    /// The first values of the result: this step's own, or with a goal, those to reach.
+    std::vector<double> expect;
+    std::optional<Scenario> solution;
+    std::string finding; ///< an id that this step raises
+    bool operator==(const LessonStep&) const = default;
+};
+
+struct Lesson {
+    std::string title;
+    std::vector<LessonStep> steps;
+    bool operator==(const Lesson&) const = default;
+};
+
+/// Whether a document has steps, as opposed to being a scenario.
+bool isLesson(std::string text, const std::filesystem::path& origin);
+Lesson readLesson(std::string text, const std::filesystem::path& origin);
+std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folder);
+const std::vector<Lesson>& builtInLessons();
+
+/// Whether a result begins with the expected values, to the three decimals that a lesson would state.
+bool meetsExpectation(std::span<const double> expected, std::span<const double> values);
+
+} // namespace texelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace texelscope {
+
+/// What the window remembers between runs.
+struct Settings {
+    bool lightTheme = false;
+    float scale = 0; ///< 0 follows the monitor
+    int windowWidth = 1500;
+    int windowHeight = 900;
+    // Pane sizes, before scaling, and shares.
+    float editorWidth = 330;
+    float inspectorWidth = 300;
+    float tabsShare = 0.3F;
+    float sourceShare = 0.5F;
+    std::vector<std::string> recentFiles;
+
+    void remember(const std::filesystem::path& file);
+    bool operator==(const Settings&) const = default;
+};
+
+std::filesystem::path configFolder();
+std::filesystem::path stateFolder();
+
+/// A missing or damaged file gives the defaults.
+Settings loadSettings();
+void saveSettings(const Settings& settings);
+
+} // namespace texelscope

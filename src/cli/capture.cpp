@@ -1,0 +1,2 @@
+#include "cli/commands.hpp"
+namespace texelscope { int captureCommand(const CaptureCommand&){return 2;} }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/engine.hpp"
+#include "app/verification.hpp"
+#include "scenario/reader.hpp"
+
+namespace texelscope {
+
+// Each command returns the process's exit code, or throws UserError, which gives `unusable`.
+
+constexpr int exitClean = 0;
+constexpr int exitFaults = 1;
+constexpr int exitUnusable = 2;
+
+/// Reads a file, or a built-in preset written as preset:NAME.
+LoadedScenario loadArgument(const std::string& argument);
+
+struct RunOptions {
+    std::vector<std::string> files;
+    BackendChoice backend = BackendChoice::Auto;
+    bool json = false;
+    bool allowCode = false;
+    std::string samplesFile;
+};
+int runCommand(const RunOptions& options);
+
+int fixCommand(const std::string& file, const std::filesystem::path& output);
+int exportCommand(const std::string& file, const std::filesystem::path& output);
+int presetsCommand();
+int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo);
+
+struct CaptureCommand {
+    std::filesystem::path folder;
+    std::vector<std::string> program;
+    bool json = false;
+    std::size_t maxMebibytes = 1024;
+    std::size_t launch = 0;
+};
+int captureCommand(const CaptureCommand& options);
+
+} // namespace texelscope

@@ -1,0 +1,45 @@
+#include "app/sample_export.hpp"
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "scenario/text.hpp"
+
+namespace texelscope {
+
+namespace {
+
+void saveSamples(const Evaluation& evaluation, const std::filesystem::path& path) {
+    if (evaluation.lab) refuse("--samples is for texture scenarios; a lab's values are in --json");
+    const Scenario& scenario = evaluation.scenario();
+    const bool npy = lowerCase(path.extension().string()) == ".npy";
+    writeFileAtomically(path, npy ? samplesAsNpy(evaluation.outcome) : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), evaluation.outcome));
+}
+
+int runFile(Engine& engine, const std::string& file, const RunOptions& options) {
+    const LoadedScenario loaded = loadArgument(file);
+    const Evaluation evaluation = engine.evaluate({loaded.scenario, options.backend, options.allowCode});
+    if (!evaluation.error.empty()) refuse("{}: {}", file, evaluation.error);
+    if (!options.samplesFile.empty()) saveSamples(evaluation, options.samplesFile);
+    if (options.json) printJson(evaluationJson(file, evaluation, loaded.lines));
+    else fmt::print("{}", evaluationText(file, evaluation, loaded.lines));
+    return hasErrors(evaluation.findings) ? exitFaults : exitClean;
+}
+
+} // namespace
+
+int runCommand(const RunOptions& options) {
+    if (!options.samplesFile.empty() && options.files.size() > 1) refuse("--samples takes the samples of one file, and {} were given", options.files.size());
+    Engine engine(executablePath());
+    int worst = exitClean;
+    for (const std::string& file : options.files) {
+        try {
+            worst = std::max(worst, runFile(engine, file, options));
+        } catch (const UserError& error) {
+            worst = exitUnusable;
+            if (options.json) printJson({{"file", file}, {"error", error.what()}});
+            else fmt::print(stderr, "texelscope: {}\n", error.what());
+        }
+    }
+    return worst;
+}
+
+} // namespace texelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "codegen/program.hpp"
+#include "scenario/text.hpp"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+class CodeWriter {
+public:
+    /// Lines that come from the given scenario fields.
+    template <class... Args> void from(std::string_view fields, fmt::format_string<Args...> format, Args&&... args) {
+        verbatim(fmt::format(format, std::forward<Args>(args)...), fields);
+    }
+    template <class... Args> void add(fmt::format_string<Args...> format, Args&&... args) { from("", format, std::forward<Args>(args)...); }
+
+    void verbatim(std::string_view text, std::string_view fields = {}) {
+        for (const std::string_view line : split(text, '\n')) program.lines.push_back({std::string(line), fields});
+    }
+
+    Program program;
+};
+
+/// A C++ string literal that holds exactly this text and can do nothing else.
+std::string stringLiteral(std::string_view text);
+
+void writeTextureProgram(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code);
+void writeLabProgram(const Scenario& scenario, CodeWriter& code);
+
+} // namespace texelscope

@@ -1,0 +1,50 @@
+#include "codegen/code_writer.hpp"
+#include "scenario/files.hpp"
+
+namespace texelscope {
+
+bool CodeLine::comesFrom(std::string_view key) const {
+    const auto keys = split(fields, ' ');
+    return std::ranges::find(keys, key) != keys.end();
+}
+
+std::string Program::text() const {
+    std::string joined;
+    for (const CodeLine& line : lines) joined.append(line.text).push_back('\n');
+    return joined;
+}
+
+std::string stringLiteral(std::string_view text) {
+    std::string literal = "\"";
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (c == '"' || c == '\\' || c == '?') literal += '\\';
+        // Octal, since a hexadecimal escape would swallow a following digit.
+        literal += byte < 0x20 || byte >= 0x7F ? fmt::format("\\{:03o}", byte) : std::string(1, c);
+    }
+    return literal + '"';
+}
+
+Program generateProgram(const Scenario& scenario, std::string_view dataFileName) {
+    CodeWriter code;
+    // In quotes, so that a title can neither end the comment nor continue it with a backslash.
+    if (!scenario.title.empty()) code.from("title", "// {}", stringLiteral(scenario.title));
+    code.add("// Written by Texelscope. Build it with nvcc 12 or 13: nvcc -std=c++17 this.cu\n");
+    if (scenario.lab == Lab::Texture) writeTextureProgram(scenario, dataFileName, code);
+    else writeLabProgram(scenario, code);
+    return std::move(code.program);
+}
+
+std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const std::filesystem::path& path) {
+    const std::filesystem::path dataPath = path.string() + ".bin";
+    const Program program = generateProgram(scenario, dataPath.filename().string());
+    std::vector written{path};
+    if (!program.dataFile.empty()) {
+        writeFileAtomically(dataPath, {reinterpret_cast<const char*>(program.dataFile.data()), program.dataFile.size()});
+        written.push_back(dataPath);
+    }
+    writeFileAtomically(path, program.text());
+    return written;
+}
+
+} // namespace texelscope

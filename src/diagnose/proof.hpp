@@ -1,0 +1,23 @@
+#pragma once
+
+#include "diagnose/finding.hpp"
+
+namespace texelscope {
+
+/// Runs a scenario on the model and returns its findings, whose fixes are only candidates.
+using Examiner = std::function<Findings(const Scenario&)>;
+
+/// Keeps the fixes that were run and hold: their finding is gone and no new one appears. A candidate that
+/// uncovers another fault is extended with that fault's own fix.
+void proveFixes(Findings& findings, const Examiner& examine);
+
+struct Repair {
+    Scenario result;
+    std::vector<std::string> steps;
+    Findings remaining;
+};
+
+/// Applies the first proven fix again and again, until none is left.
+Repair repair(const Scenario& scenario, const Examiner& examine);
+
+} // namespace texelscope

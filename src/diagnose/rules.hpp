@@ -1,0 +1,26 @@
+#pragma once
+
+#include "diagnose/evidence.hpp"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+// One family of rules to a file. Their fixes are only candidates until `proveFixes` has run them.
+
+void checkChannel(const Evidence& evidence, Findings& findings);
+void checkResource(const Evidence& evidence, Findings& findings);
+void checkUpload(const Evidence& evidence, Findings& findings);
+void checkFetch(const Evidence& evidence, Findings& findings);
+void checkDescriptor(const Evidence& evidence, Findings& findings);
+void checkCoordinates(const Evidence& evidence, Findings& findings);
+void checkLaunch(const Evidence& evidence, Findings& findings);
+
+/// Comes after the causes, which it refers to. `statistics` are of the whole result, where they are known.
+void checkSymptoms(const Evidence& evidence, const Statistics* statistics, Findings& findings);
+void addNotes(const Evidence& evidence, Findings& findings);
+
+/// The same data in a 1D array, read with tex1D at the same texels.
+Fix moveToArray(const Scenario& scenario);
+
+} // namespace texelscope

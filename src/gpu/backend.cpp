@@ -1,0 +1,245 @@
+#include "gpu/interop.hpp"
+#include "gpu/upload.hpp"
+#include "scenario/coordinates.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace texelscope {
+
+namespace {
+
+dim3 toDim3(const Extent& extent) { return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])}; }
+
+/// Each argument's values as the bits that the kernel passes.
+using ArgumentTables = std::array<std::vector<std::uint32_t>, 4>;
+
+template <class ValueAt> ArgumentTables argumentTables(Function function, const std::array<std::size_t, 4>& counts, ValueAt valueAt) {
+    const auto arguments = argumentsOf(function);
+    ArgumentTables tables;
+    for (std::size_t k = 0; k < 4; ++k) {
+        tables[k].resize(counts[k]);
+        for (std::size_t i = 0; k < arguments.size() && i < counts[k]; ++i) tables[k][i] = argumentWord(arguments[k], valueAt(k, i));
+    }
+    return tables;
+}
+
+void uploadTables(const ArgumentTables& tables, void* memory, kernels::Sweep& sweep) {
+    std::vector<std::uint32_t> joined;
+    const std::array pointers{&sweep.x, &sweep.y, &sweep.z, &sweep.w};
+    for (std::size_t k = 0; k < 4; ++k) {
+        *pointers[k] = static_cast<const float*>(memory) + joined.size();
+        joined.insert(joined.end(), tables[k].begin(), tables[k].end());
+    }
+    require(cudaMemcpy(memory, joined.data(), joined.size() * 4, cudaMemcpyHostToDevice), "uploading the coordinates");
+}
+
+/// The coordinates on the device; `sweep` points into `memory`.
+struct UploadedCoordinates {
+    ArgumentTables tables;
+    DeviceMemory memory;
+    kernels::Sweep sweep;
+
+    explicit UploadedCoordinates(ArgumentTables values) : tables(std::move(values)) {
+        memory = allocateZeroed(4 * (tables[0].size() + tables[1].size() + tables[2].size() + tables[3].size()));
+        uploadTables(tables, memory.get(), sweep);
+    }
+};
+
+struct Tallies {
+    std::array<kernels::ComponentTally, 4> components;
+    unsigned strayWrites;
+};
+
+/// Small allocations that every run would otherwise make and free again, which would synchronize the device.
+struct Scratch {
+    static constexpr std::size_t points = 4096;
+    DeviceMemory tallies = allocateZeroed(sizeof(Tallies));
+    DeviceMemory arguments = allocateZeroed(points * sizeof(Words));
+    DeviceMemory samples = allocateZeroed(points * sizeof(Words));
+    std::mutex mutex;
+
+    [[nodiscard]] Tallies* deviceTallies() const { return static_cast<Tallies*>(tallies.get()); }
+};
+
+class CudaRun final : public GpuRun {
+public:
+    CudaRun(const Scenario& scenario, const Coordinates& coordinates, std::shared_ptr<const UploadedData> data, bool reused,
+            std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
+        : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)), function_(scenario.fetch.function),
+          launch_(launchFor(scenario.kernel, coordinates.shape())), sweep_(tables_->sweep),
+          outcome_{.backend = Backend::Cuda, .calls = data_->calls(), .shape = coordinates.shape(), .kind = kindOf(scenario.fetch.type), .components = componentsOf(scenario.fetch.type)} {
+        for (Call& call : outcome_.calls) call.reused = reused;
+        if (const auto& resource = data_->resource()) {
+            const cudaTextureDesc description = textureDesc(scenario.texture);
+            record(outcome_.calls, creationCall(scenario), [&] { return cudaCreateTextureObject(texture_.out(), &*resource, &description, nullptr); });
+        }
+        describeSweep(scenario, coordinates);
+        if (scenario.kernel.source.empty()) tally(scenario);
+    }
+
+    [[nodiscard]] const Outcome& outcome() const override { return outcome_; }
+
+    [[nodiscard]] Outcome withSamples() const override {
+        const DeviceMemory samples = allocateZeroed(sampleBytes());
+        require(launchInto({.memory = static_cast<unsigned*>(samples.get())}), "sampling");
+        return readBack(outcome_, samples);
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> fetchAt(std::span<const Point> points) const override {
+        const std::scoped_lock lock(scratch_->mutex);
+        std::vector<std::uint32_t> words(points.size() * outcome_.components);
+        for (std::size_t first = 0; first < points.size(); first += Scratch::points) {
+            const std::size_t count = std::min(Scratch::points, points.size() - first);
+            kernels::Sweep list = sweep_;
+            list.list = true;
+            list.guardLetsOneThrough = false;
+            list.shape = toDim3({count, 1, 1});
+            uploadTables(argumentTables(function_, {count, count, count, count}, [&](std::size_t k, std::size_t i) { return points[first + i][k]; }), scratch_->arguments.get(), list);
+            require(kernels::launchSweep(list, {.memory = static_cast<unsigned*>(scratch_->samples.get())}, toDim3({divideUp(count, 256), 1, 1}), 256), "sampling");
+            require(cudaMemcpy(&words[first * outcome_.components], scratch_->samples.get(), count * outcome_.components * 4, cudaMemcpyDeviceToHost), "reading samples");
+        }
+        return words;
+    }
+
+    void writeTo(InteropTarget& target) const override {
+        const bool everySample = launches_ && launch_.covered(outcome_.shape) == outcome_.shape;
+        dynamic_cast<GlTarget&>(target).whileMapped(!everySample, [&](const kernels::Target& mapped) { return launchInto(mapped); });
+    }
+
+    [[nodiscard]] double kernelMilliseconds() const override {
+        const DeviceMemory samples = allocateZeroed(sampleBytes());
+        Event start;
+        Event stop;
+        require(cudaEventCreate(start.out()), "timing");
+        require(cudaEventCreate(stop.out()), "timing");
+        std::array<float, 21> times{};
+        for (float& time : times) {
+            require(cudaEventRecord(start.get()), "timing");
+            require(launchInto({.memory = static_cast<unsigned*>(samples.get())}), "timing");
+            require(cudaEventRecord(stop.get()), "timing");
+            require(cudaEventSynchronize(stop.get()), "timing");
+            require(cudaEventElapsedTime(&time, start.get(), stop.get()), "timing");
+        }
+        std::ranges::sort(times);
+        return times[times.size() / 2];
+    }
+
+    [[nodiscard]] Outcome withOwnKernel([[maybe_unused]] std::string_view image) const override {
+#if CUDART_VERSION >= 12080
+        Owned<cudaLibrary_t, cudaLibraryUnload> library;
+        cudaKernel_t kernel = nullptr;
+        require(cudaLibraryLoadData(library.out(), std::string(image).c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading your kernel");
+        require(cudaLibraryGetKernel(&kernel, library.get(), "texelscope_sweep"), "loading your kernel");
+        DeviceMemory samples = allocateZeroed(sampleBytes());
+        kernels::Sweep s = sweep_;
+        std::array<void*, 9> arguments{&s.texture, static_cast<void*>(&s.x), static_cast<void*>(&s.y), static_cast<void*>(&s.z), static_cast<void*>(&s.w), &s.list, &s.zCount, &s.shape, static_cast<void*>(samples.out())};
+        Outcome result = outcome_;
+        record(result.calls, {"cudaLaunchKernel", "your kernel"}, [&] { return cudaLaunchKernel(kernel, toDim3(launch_.grid), toDim3(launch_.block), arguments.data(), 0, nullptr); });
+        require(cudaDeviceSynchronize(), "your kernel ran");
+        return readBack(result, samples);
+#else
+        throw GpuError("running your own kernel needs a build with CUDA 12.8 or later");
+#endif
+    }
+
+private:
+    void describeSweep(const Scenario& scenario, const Coordinates& coordinates) {
+        sweep_.texture = texture_.get();
+        sweep_.function = static_cast<unsigned char>(function_);
+        if (outcome_.kind != ChannelKind::Float) sweep_.lane = outcome_.kind == ChannelKind::Signed ? kernels::Lane::Signed : kernels::Lane::Unsigned;
+        sweep_.components = static_cast<unsigned>(outcome_.components);
+        sweep_.gatherComponent = scenario.fetch.component;
+        sweep_.square = scenario.kernel.square;
+        sweep_.guardLetsOneThrough = scenario.kernel.guard == Guard::Greater;
+        sweep_.list = coordinates.isList();
+        sweep_.zCount = static_cast<unsigned>(coordinates.axis(2).size());
+        sweep_.shape = toDim3(outcome_.shape);
+        sweep_.covered = toDim3(launch_.covered(outcome_.shape));
+    }
+
+    void tally(const Scenario& scenario) {
+        Tallies* device = scratch_->deviceTallies();
+        Tallies host{};
+        require(cudaMemsetAsync(device, 0, sizeof host), "clearing the statistics");
+        launches_ = record(outcome_.calls, launchCall(scenario.fetch, launch_), [&] {
+            // A launch that the user shaped is tried as it is, since CUDA may refuse it or a thread may stray.
+            cudaError_t status = cudaSuccess;
+            if (scenario.kernel.block || sweep_.guardLetsOneThrough) {
+                status = kernels::launchSweep(sweep_, {.strayWrites = &device->strayWrites}, toDim3(launch_.grid), toDim3(launch_.block));
+            }
+            if (status != cudaSuccess) return status;
+            require(kernels::launchTally(sweep_, device->components.data()), "launching the kernel");
+            require(cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost), "running the kernel");
+            return cudaSuccess;
+        });
+        outcome_.strayWrites = host.strayWrites;
+        outcome_.statistics.samples = texelCount(outcome_.shape);
+        const std::size_t written = launches_ ? texelCount(launch_.covered(outcome_.shape)) : 0;
+        for (const kernels::ComponentTally& tally : std::span(host.components).first(outcome_.components)) {
+            ComponentStatistics statistics{.zeros = tally.zeros, .nonFinite = tally.nonFinite};
+            if (tally.nonFinite < written) {
+                statistics.min = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, ~tally.invertedMinKey));
+                statistics.max = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, tally.maxKey));
+            }
+            if (written < outcome_.statistics.samples) statistics.merge({0, 0, outcome_.statistics.samples - written, 0});
+            outcome_.statistics.components.push_back(statistics);
+        }
+    }
+
+    [[nodiscard]] cudaError_t launchInto(const kernels::Target& target) const {
+        kernels::Sweep sweep = sweep_;
+        sweep.guardLetsOneThrough = false;
+        return launches_ ? kernels::launchSweep(sweep, target, toDim3(launch_.grid), toDim3(launch_.block)) : cudaSuccess;
+    }
+
+    [[nodiscard]] std::size_t sampleBytes() const { return texelCount(outcome_.shape) * outcome_.components * 4; }
+
+    [[nodiscard]] Outcome readBack(Outcome outcome, const DeviceMemory& samples) const {
+        std::vector<std::uint32_t> words(sampleBytes() / 4);
+        require(cudaMemcpy(words.data(), samples.get(), sampleBytes(), cudaMemcpyDeviceToHost), "reading the samples");
+        outcome.words = Shared<std::uint32_t>(std::move(words));
+        return outcome;
+    }
+
+    std::shared_ptr<const UploadedData> data_;
+    std::shared_ptr<const UploadedCoordinates> tables_;
+    std::shared_ptr<Scratch> scratch_;
+    Function function_;
+    Launch launch_;
+    kernels::Sweep sweep_;
+    Outcome outcome_;
+    TextureObject texture_;
+    bool launches_ = true;
+};
+
+class CudaBackend final : public GpuBackend {
+public:
+    std::shared_ptr<const GpuRun> prepare(const Scenario& scenario) override {
+        const Coordinates coordinates(scenario);
+        Plan plan = planFor(scenario, gpuInfo().profile);
+        const bool reused = data_ && data_->serves(scenario, plan);
+        if (!reused) {
+            data_.reset();
+            data_ = std::make_shared<const UploadedData>(scenario, std::move(plan));
+        }
+        const std::array counts{coordinates.axis(0).size(), coordinates.axis(1).size(), coordinates.axis(2).size(), coordinates.axis(3).size()};
+        ArgumentTables tables = argumentTables(scenario.fetch.function, counts, [&](std::size_t k, std::size_t i) { return coordinates.axis(k)[i]; });
+        if (!tables_ || tables_->tables != tables) tables_ = std::make_shared<const UploadedCoordinates>(std::move(tables));
+        return std::make_shared<const CudaRun>(scenario, coordinates, data_, reused, tables_, scratch_);
+    }
+
+private:
+    std::shared_ptr<const UploadedData> data_;
+    std::shared_ptr<const UploadedCoordinates> tables_;
+    std::shared_ptr<Scratch> scratch_ = std::make_shared<Scratch>();
+};
+
+} // namespace
+
+std::unique_ptr<GpuBackend> makeGpuBackend() {
+    if (!gpuInfo().usable) throw GpuError("CUDA cannot be used: " + gpuInfo().whyNot);
+    return std::make_unique<CudaBackend>();
+}
+
+} // namespace texelscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "scenario/device_profile.hpp"
+#include "scenario/error.hpp"
+#include "scenario/lab_result.hpp"
+#include "scenario/scenario.hpp"
+
+namespace texelscope {
+
+// No CUDA header is needed to use this file, and a build without CUDA links it to no_cuda.cpp.
+
+/// The GPU could not do the product's own part of the work, as opposed to rejecting the user's set-up.
+class GpuError : public UserError {
+public:
+    using UserError::UserError;
+};
+
+struct GpuInfo {
+    bool usable = false;
+    std::string whyNot;
+    DeviceProfile profile;
+    int architecture = 0; ///< 90 for sm_90
+    int runtimeVersion = 0;
+};
+
+/// Starts CUDA on the first call, which takes a moment.
+const GpuInfo& gpuInfo();
+
+/// An OpenGL texture that CUDA can write to. Needs its context to be current.
+class InteropTarget {
+public:
+    virtual ~InteropTarget() = default;
+};
+
+/// Throws GpuError where OpenGL is not on the CUDA device. The texture's rows are 2^rowShift samples long.
+std::unique_ptr<InteropTarget> registerGlTexture(unsigned texture, unsigned rowShift);
+
+/// A created texture object with its coordinates, ready to be swept any number of times from any thread.
+class GpuRun {
+public:
+    virtual ~GpuRun() = default;
+
+    /// The calls and the statistics, without the samples.
+    [[nodiscard]] virtual const Outcome& outcome() const = 0;
+    [[nodiscard]] virtual Outcome withSamples() const = 0;
+
+    /// A few samples, fetched again.
+    [[nodiscard]] virtual std::vector<std::uint32_t> fetchAt(std::span<const Point> points) const = 0;
+    virtual void writeTo(InteropTarget& target) const = 0;
+
+    /// The median time of the sweep alone.
+    [[nodiscard]] virtual double kernelMilliseconds() const = 0;
+
+    /// Runs the `texelscope_sweep` kernel of compiled code in place of the built-in one.
+    [[nodiscard]] virtual Outcome withOwnKernel(std::string_view image) const = 0;
+};
+
+/// Keeps the last upload on the device, so that an edit redoes only what it changed. For one thread at a time.
+class GpuBackend {
+public:
+    virtual ~GpuBackend() = default;
+
+    /// The user's values go to the real API unchecked.
+    virtual std::shared_ptr<const GpuRun> prepare(const Scenario& scenario) = 0;
+};
+
+/// Throws GpuError where there is no usable GPU.
+std::unique_ptr<GpuBackend> makeGpuBackend();
+
+/// Runs a lab's real kernels. Some variants fault and kill the CUDA context, so call it in a child process.
+LabResult runLabOnGpu(const Scenario& scenario);
+
+std::size_t usedDeviceBytes();
+
+} // namespace texelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace texelscope {
+
+/// Faces are in CUDA's order: +x, -x, +y, -y, +z, -z. `u` and `v` run from 0 to 1 across one.
+struct FacePoint {
+    std::int64_t face = 0;
+    double u = 0;
+    double v = 0;
+};
+
+FacePoint projectOntoCube(const std::array<float, 3>& direction);
+std::array<double, 3> directionOf(const FacePoint& point);
+
+/// The x, y and face of the texel that lies just over one edge of a face.
+std::array<std::int64_t, 3> acrossEdge(std::int64_t x, std::int64_t y, std::int64_t face, std::int64_t size);
+
+} // namespace texelscope

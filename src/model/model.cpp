@@ -1,0 +1,64 @@
+#include "model/model.hpp"
+
+#include "model/lanes.hpp"
+#include "model/setup.hpp"
+#include "model/sweep.hpp"
+
+#include <algorithm>
+#include <oneapi/tbb/parallel_for.h>
+
+namespace texelscope {
+
+namespace {
+
+void clearUnwritten(std::span<std::uint32_t> words, const Outcome& outcome, const Extent& covered) {
+    const std::size_t rowWords = outcome.shape[0] * outcome.components;
+    for (std::size_t row = 0; row < outcome.shape[1] * outcome.shape[2]; ++row) {
+        const bool written = row % outcome.shape[1] < covered[1] && row / outcome.shape[1] < covered[2];
+        std::ranges::fill(words.subspan(row * rowWords, rowWords).subspan(written ? covered[0] * outcome.components : 0), 0);
+    }
+}
+
+} // namespace
+
+std::uint32_t afterKernel(const Scenario& scenario, std::uint32_t word) {
+    if (!scenario.kernel.square) return word;
+    return kindOf(scenario.fetch.type) == ChannelKind::Float ? asWord(asFloat(word) * asFloat(word)) : word * word;
+}
+
+Statistics measure(std::span<const std::uint32_t> words, ChannelKind kind, std::size_t components) {
+    constexpr std::size_t chunk = 1 << 18;
+    Statistics total{words.size() / components, std::vector<ComponentStatistics>(components)};
+    std::vector parts(divideUp(words.size(), chunk), total.components);
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) {
+        measureLanes(words.subspan(i * chunk, std::min(chunk, words.size() - i * chunk)), kind, parts[i]);
+    });
+    for (const auto& part : parts) {
+        for (std::size_t c = 0; c < components; ++c) total.components[c].merge(part[c]);
+    }
+    return total;
+}
+
+Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
+    const Coordinates coordinates(scenario);
+    const Launch launch = launchFor(scenario.kernel, coordinates.shape());
+    SetupPrediction setup = predictSetup(scenario, planFor(scenario, device), device);
+    Outcome outcome{.calls = std::move(setup.calls), .shape = coordinates.shape(), .kind = kindOf(scenario.fetch.type), .components = componentsOf(scenario.fetch.type)};
+    outcome.calls.push_back(launchCall(scenario.fetch, launch));
+
+    std::vector<std::uint32_t> words(coordinates.size() * outcome.components);
+    if (!launchIsValid(launch)) {
+        outcome.calls.back().status = device.invalidLaunchStatus;
+    } else {
+        const Extent covered = launch.covered(outcome.shape);
+        if (setup.hasTexture) sweep(Sampler(scenario), coordinates, outcome.components, words);
+        if (scenario.kernel.square) std::ranges::transform(words, words.begin(), [&](std::uint32_t word) { return afterKernel(scenario, word); });
+        clearUnwritten(words, outcome, covered);
+        if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0]) outcome.strayWrites = covered[1] * covered[2];
+    }
+    outcome.statistics = measure(words, outcome.kind, outcome.components);
+    outcome.words = Shared<std::uint32_t>(std::move(words));
+    return outcome;
+}
+
+} // namespace texelscope

@@ -1,0 +1,111 @@
+#include "model/setup.hpp"
+
+namespace texelscope {
+
+namespace {
+
+constexpr std::string_view invalidValue = "cudaErrorInvalidValue";
+constexpr std::string_view invalidChannel = "cudaErrorInvalidChannelDescriptor";
+constexpr std::string_view invalidPitch = "cudaErrorInvalidPitchValue";
+
+bool fitsIn(const Extent& size, const Extent& limit) { return size[0] <= limit[0] && size[1] <= limit[1] && size[2] <= limit[2]; }
+
+std::string_view arrayStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
+    if (!shapeSuitsFlags(scenario)) return invalidValue;
+    if (!texelFormat(plan.channel)) return invalidChannel;
+    return gatherFlagFits(scenario) && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
+}
+
+std::string_view copyStatus(CopyFault fault) {
+    if (fault == CopyFault::None) return successStatus;
+    return invalidValue;
+}
+
+std::string_view creationStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
+    if (!texelFormat(plan.channel)) return invalidChannel;
+    if (readModeIsInvalid(scenario)) return "cudaErrorInvalidNormSetting";
+    if (filtersIntegers(scenario)) return "cudaErrorInvalidFilterSetting";
+    if (isArray(scenario.resource)) return successStatus;
+    const bool pitchFits = plan.pitch % device.pitchAlignment == 0 && plan.pitch <= device.maxPitch && plan.pitch >= plan.rowBytes;
+    const bool aligned = plan.offset % device.addressAlignment == 0 && (plan.type == ResourceType::Linear || pitchFits);
+    return aligned && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
+}
+
+} // namespace
+
+bool shapeSuitsFlags(const Scenario& scenario) {
+    const auto [width, height, depth] = scenario.data.size;
+    const Resource& resource = scenario.resource;
+    if (!isArray(resource)) return true;
+    if (resource.cubemap) return width == height && depth != 0 && (resource.layered ? depth % 6 == 0 : depth == 6);
+    return resource.layered ? depth != 0 : height != 0 || depth == 0;
+}
+
+bool gatherFlagFits(const Scenario& scenario) {
+    return !isArray(scenario.resource) || !scenario.resource.textureGather || geometryOf(scenario) == Geometry::Array2D;
+}
+
+Extent sizeLimit(const Scenario& scenario, const DeviceProfile& device) {
+    const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
+    switch (geometryOf(scenario)) {
+    case Geometry::Linear: {
+        const auto sizeClass = static_cast<std::size_t>(std::bit_width(storedFormat(scenario).bytes() - 1));
+        return {device.linearTexels[std::min(sizeClass, device.linearTexels.size() - 1)], 1, 1};
+    }
+    case Geometry::Pitched: return device.pitched;
+    case Geometry::Array1D: return mipmapped ? device.mipmapped1D : device.array1D;
+    case Geometry::Array2D:
+        if (scenario.resource.textureGather) return device.gather;
+        return mipmapped ? device.mipmapped2D : device.array2D;
+    case Geometry::Array3D: return fitsIn(scenario.data.size, device.narrow3D) ? device.narrow3D : device.array3D;
+    case Geometry::Layered1D: return device.layered1D;
+    case Geometry::Layered2D: return device.layered2D;
+    case Geometry::Cubemap: return device.cubemap;
+    case Geometry::LayeredCubemap: break;
+    }
+    return device.layeredCubemap;
+}
+
+bool withinSizeLimit(const Scenario& scenario, const DeviceProfile& device) {
+    return fitsIn(textureLevels(scenario)[0].size, sizeLimit(scenario, device));
+}
+
+bool filtersIntegers(const Scenario& scenario) {
+    return scenario.texture.filterMode == FilterMode::Linear && resultKind(scenario) != ChannelKind::Float;
+}
+
+bool readModeIsInvalid(const Scenario& scenario) {
+    return scenario.texture.readMode == ReadMode::NormalizedFloat && bytesOf(storedFormat(scenario).type) > 2;
+}
+
+CopyFault copyFault(const Plan& plan, const ArrayCopy& copy) {
+    const Extent size = plan.levels[copy.level].size;
+    if (copy.legacyBytes) return size[2] > 1 ? CopyFault::LegacyTooLarge : CopyFault::None;
+    if (saturatingProduct({copy.extent[0], copy.extent[1], copy.extent[2]}) == 0) return CopyFault::None;
+    const Extent end{copy.dstPos[0] + copy.extent[0], copy.dstPos[1] + copy.extent[1], copy.dstPos[2] + copy.extent[2]};
+    if (!fitsIn(end, size)) return CopyFault::OutsideArray;
+    const bool manyRows = copy.extent[1] > 1 || copy.extent[2] > 1;
+    return manyRows && copy.srcPitch < copy.extent[0] * plan.format.bytes() ? CopyFault::PitchTooSmall : CopyFault::None;
+}
+
+SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
+    SetupPrediction prediction;
+    const auto add = [&](Call call, std::string_view status) {
+        call.status = status;
+        prediction.calls.push_back(std::move(call));
+        return status == successStatus;
+    };
+    if (isArray(scenario.resource)) {
+        if (!add(allocationCall(plan), arrayStatus(scenario, plan, device))) return prediction;
+        for (const ArrayCopy& copy : plan.copies) add(arrayCopyCall(copy), copyStatus(copyFault(plan, copy)));
+    } else {
+        add(allocationCall(plan), successStatus);
+        add(memoryCopyCall(plan), plan.pitch < plan.rowBytes ? invalidPitch : successStatus);
+    }
+    prediction.hasTexture = add(creationCall(scenario), creationStatus(scenario, plan, device));
+    return prediction;
+}
+
+bool launchIsValid(const Launch& launch) { return texelCount(launch.block) <= 1024 && launch.block[2] <= 64; }
+
+} // namespace texelscope

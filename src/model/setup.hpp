@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scenario/plan.hpp"
+
+namespace texelscope {
+
+// The runtime's checks, one by one so that diagnosis can report all that fail, and then in the runtime's own order.
+
+/// Whether the extent makes sense for the array flags, whatever the device.
+bool shapeSuitsFlags(const Scenario& scenario);
+bool gatherFlagFits(const Scenario& scenario);
+
+/// The largest size that the device allows for this kind of resource.
+Extent sizeLimit(const Scenario& scenario, const DeviceProfile& device);
+bool withinSizeLimit(const Scenario& scenario, const DeviceProfile& device);
+
+bool filtersIntegers(const Scenario& scenario);
+bool readModeIsInvalid(const Scenario& scenario);
+
+enum class CopyFault : std::uint8_t { None, OutsideArray, PitchTooSmall, LegacyTooLarge };
+CopyFault copyFault(const Plan& plan, const ArrayCopy& copy);
+
+struct SetupPrediction {
+    std::vector<Call> calls;
+    bool hasTexture = false; ///< otherwise the handle stays 0
+};
+
+SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device);
+
+bool launchIsValid(const Launch& launch);
+
+} // namespace texelscope

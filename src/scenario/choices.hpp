@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace texelscope {
+
+// Where CUDA has the same enumeration, the order here is CUDA's.
+enum class ScalarType : std::uint8_t { Float16, Float32, Float64, Int8, Int16, Int32, Uint8, Uint16, Uint32 };
+enum class Pattern : std::uint8_t { Ramp, Gradient, Checker, Card, Rings, Noise, Impulse, Slices, Zeros };
+enum class ChannelKind : std::uint8_t { Signed, Unsigned, Float, None };
+enum class ResourceType : std::uint8_t { Array, MipmappedArray, Linear, Pitch2D };
+enum class AddressMode : std::uint8_t { Wrap, Clamp, Mirror, Border };
+enum class FilterMode : std::uint8_t { Point, Linear };
+enum class ReadMode : std::uint8_t { ElementType, NormalizedFloat };
+enum class Function : std::uint8_t {
+    Tex1Dfetch, Tex1D, Tex2D, Tex3D, Tex1DLayered, Tex2DLayered, TexCubemap, TexCubemapLayered, Tex2Dgather,
+    Tex1DLod, Tex2DLod, Tex3DLod
+};
+enum class FetchType : std::uint8_t { Float, Float2, Float4, Int, Int2, Int4, Uint, Uint2, Uint4 };
+enum class CopyMethod : std::uint8_t { Whole, PerSlice, Legacy };
+enum class Guard : std::uint8_t { GreaterOrEqual, Greater };
+enum class Lab : std::uint8_t { Texture, Table, Pitched, Shared };
+enum class Element : std::uint8_t { Float, Double, Complex };
+enum class TableMethod : std::uint8_t { Objects, Layered, Ldg };
+enum class TableIndex : std::uint8_t { CompileTime, RunTime };
+enum class Memory : std::uint8_t { Device, Host };
+enum class HostLayout : std::uint8_t { Contiguous, RowPointers };
+enum class Indexing : std::uint8_t { DoubleSubscript, Width, Pitch };
+enum class PointerType : std::uint8_t { Float, Int, IntCast };
+
+struct Choice {
+    std::string_view key;      ///< as written in a scenario file
+    std::string_view cudaName; ///< as written in CUDA source; also accepted in a file
+    std::string_view help;
+};
+
+template <class Enum> std::span<const Choice> choicesOf();
+template <class Enum> std::string_view keyOf(Enum value) { return choicesOf<Enum>()[static_cast<std::size_t>(value)].key; }
+template <class Enum> std::string_view cudaNameOf(Enum value) {
+    return choicesOf<Enum>()[static_cast<std::size_t>(value)].cudaName;
+}
+
+} // namespace texelscope

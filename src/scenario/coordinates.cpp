@@ -1,0 +1,153 @@
+#include "scenario/coordinates.hpp"
+
+#include "scenario/error.hpp"
+#include "scenario/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace texelscope {
+
+namespace {
+
+double roundedForKernel(const Argument& argument, double value) {
+    if (!argument.isInteger()) return static_cast<float>(value);
+    return std::isnan(value) ? 0 : std::clamp(std::floor(value), lowestOf(ScalarType::Int32), highestOf(ScalarType::Int32));
+}
+
+struct Range {
+    double from;
+    double to;
+    std::size_t count;
+};
+
+Range automaticRange(const Scenario& scenario, std::span<const Argument> arguments, std::size_t k) {
+    const std::vector<Level> levels = textureLevels(scenario);
+    const Extent size = levels[0].size;
+    const auto whole = [](std::size_t count, std::size_t most) { return Range{0, static_cast<double>(count), std::min(count, most)}; };
+    switch (arguments[k].role) {
+    case Role::Index: return {-2, static_cast<double>(size[0]) + 2, std::min<std::size_t>(size[0] + 4, 4096)};
+    case Role::Layer: return whole(std::max<std::size_t>(size[2] / (scenario.resource.cubemap ? 6 : 1), 1), 16);
+    case Role::Lod: return {-0.5, static_cast<double>(levels.size()) - 0.5, levels.size()};
+    case Role::Direction: return k < 2 ? Range{-2.5, 2.5, 240} : Range{2, -2, 2};
+    default: break;
+    }
+    const double side = readsNormalized(scenario) ? 1 : static_cast<double>(size[k]);
+    if (k == 2) return {0, side, std::min<std::size_t>(size[2], 16)};
+    // An even number of samples to a texel keeps them off the texel edges; stacks get fewer, as there are many.
+    const std::size_t wanted = arguments.size() > 2 ? 256 : 512;
+    const std::size_t perTexel = std::max<std::size_t>(wanted / (4 * size[k]) * 2, 1);
+    return {-side / 2, 1.5 * side, std::min(2 * size[k] * perTexel, 2 * wanted)};
+}
+
+} // namespace
+
+std::span<const Argument> argumentsOf(Function function) {
+    constexpr Argument x{Role::X, "x"};
+    constexpr Argument y{Role::Y, "y"};
+    constexpr Argument z{Role::Z, "z"};
+    constexpr Argument layer{Role::Layer, "layer"};
+    constexpr Argument lod{Role::Lod, "level"};
+    constexpr Argument dx{Role::Direction, "x"};
+    constexpr Argument dy{Role::Direction, "y"};
+    constexpr Argument dz{Role::Direction, "z"};
+    static const std::array<std::vector<Argument>, 12> all{{{{Role::Index, "i"}}, {x}, {x, y}, {x, y, z}, {x, layer},
+        {x, y, layer}, {dx, dy, dz}, {dx, dy, dz, layer}, {x, y}, {x, lod}, {x, y, lod}, {x, y, z, lod}}};
+    return all[static_cast<std::size_t>(function)];
+}
+
+Function naturalFunction(const Scenario& scenario) {
+    const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
+    switch (geometryOf(scenario)) {
+    case Geometry::Linear: return Function::Tex1Dfetch;
+    case Geometry::Array1D: return mipmapped ? Function::Tex1DLod : Function::Tex1D;
+    case Geometry::Array3D: return mipmapped ? Function::Tex3DLod : Function::Tex3D;
+    case Geometry::Layered1D: return Function::Tex1DLayered;
+    case Geometry::Layered2D: return Function::Tex2DLayered;
+    case Geometry::Cubemap: return Function::TexCubemap;
+    case Geometry::LayeredCubemap: return Function::TexCubemapLayered;
+    default: return mipmapped ? Function::Tex2DLod : Function::Tex2D;
+    }
+}
+
+bool readsNormalized(const Scenario& scenario) {
+    if (scenario.resource.type == ResourceType::Linear) return false;
+    return scenario.texture.normalizedCoords || scenario.resource.type == ResourceType::MipmappedArray;
+}
+
+std::uint32_t argumentWord(const Argument& argument, double value) {
+    const double rounded = roundedForKernel(argument, value);
+    return argument.isInteger() ? static_cast<std::uint32_t>(static_cast<std::int32_t>(rounded)) : asWord(static_cast<float>(rounded));
+}
+
+std::string describeFetch(const Fetch& fetch, const Point& point) {
+    std::string text = fmt::format("{}<{}>(tex", keyOf(fetch.function), keyOf(fetch.type));
+    const auto arguments = argumentsOf(fetch.function);
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        text += ", " + formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float, argumentWord(arguments[k], point[k]));
+    }
+    if (fetch.function == Function::Tex2Dgather) text += fmt::format(", {}", fetch.component);
+    return text + ")";
+}
+
+FullGrid fullGrid(const Scenario& scenario) {
+    const Grid& grid = scenario.fetch.grid;
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    FullGrid full{.offset = grid.offset};
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const Range automatic = automaticRange(scenario, arguments, k);
+        full.from[k] = grid.from ? (*grid.from)[k] : automatic.from;
+        full.to[k] = grid.to ? (*grid.to)[k] : automatic.to;
+        full.count[k] = grid.count ? std::max<std::size_t>((*grid.count)[k], 1) : automatic.count;
+    }
+    return full;
+}
+
+Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.points.empty()) {
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    if (list_) {
+        shape_ = {scenario.fetch.points.size(), 1, 1};
+        for (std::size_t k = 0; k < 4; ++k) {
+            for (const Point& point : scenario.fetch.points.view()) {
+                axes_[k].push_back(k < arguments.size() ? roundedForKernel(arguments[k], point[k]) : 0);
+            }
+        }
+        return;
+    }
+    const FullGrid grid = fullGrid(scenario);
+    shape_ = {grid.count[0], grid.count[1], saturatingProduct({grid.count[2], grid.count[3]})};
+    if (texelCount(shape_) > limits::samples || std::max(shape_[1], shape_[2]) > limits::sampleRows) {
+        refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices", describe(shape_),
+               limits::samples, limits::sampleRows, limits::sampleRows);
+    }
+    for (std::size_t k = 0; k < 4; ++k) {
+        axes_[k].resize(grid.count[k]);
+        for (std::size_t i = 0; k < arguments.size() && i < grid.count[k]; ++i) {
+            const double along = (static_cast<double>(i) + grid.offset[k]) * (grid.to[k] - grid.from[k]);
+            axes_[k][i] = roundedForKernel(arguments[k], grid.from[k] + along / static_cast<double>(grid.count[k]));
+        }
+    }
+}
+
+Point Coordinates::at(std::size_t sample) const {
+    Point point{};
+    for (std::size_t k = 0; k < 4; ++k) {
+        point[k] = axes_[k][sample % axes_[k].size()];
+        if (!list_) sample /= axes_[k].size();
+    }
+    return point;
+}
+
+std::vector<std::size_t> Coordinates::spread(std::size_t most) const {
+    std::vector<std::size_t> samples(std::min(most, size()));
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        // A scattered place within each stride, since a fixed one could land on the same column every time.
+        const std::size_t first = i * size() / samples.size();
+        const std::size_t stride = (i + 1) * size() / samples.size() - first;
+        samples[i] = first + (i * 2654435761U >> 7) % stride;
+    }
+    return samples;
+}
+
+} // namespace texelscope

@@ -1,0 +1,80 @@
+#include "scenario/host_data.hpp"
+
+#include "scenario/error.hpp"
+#include "scenario/limits.hpp"
+#include "scenario/patterns.hpp"
+#include "scenario/recent_cache.hpp"
+
+namespace texelscope {
+
+namespace {
+
+void boxFilter(Bytes& bytes, TexelFormat format, const Level& from, const Level& to) {
+    for (std::size_t i = 0; i < to.texels(); ++i) {
+        const Extent at{i % to.size[0], i / to.size[0] % to.size[1], i / to.size[0] / to.size[1]};
+        for (std::size_t channel = 0; channel < format.channels; ++channel) {
+            double sum = 0;
+            for (std::size_t corner = 0; corner < 8; ++corner) {
+                Extent source = at;
+                for (std::size_t axis = 0; axis < 3; ++axis) {
+                    if (from.size[axis] != to.size[axis]) source[axis] = 2 * at[axis] + (corner >> axis & 1);
+                }
+                sum += loadScalar(format.type, bytes.data(), from.index(source[0], source[1], source[2]) * format.channels + channel);
+            }
+            storeScalar(format.type, bytes.data(), (to.firstTexel + i) * format.channels + channel, sum / 8);
+        }
+    }
+}
+
+} // namespace
+
+void checkDataBytes(std::size_t bytes, std::string_view what) {
+    if (bytes > limits::dataBytes) {
+        refuse("{} would take {} MiB, over the limit of {} MiB", what, divideUp(bytes, limits::mebibyte), limits::dataBytes / limits::mebibyte);
+    }
+}
+
+Buffer hostBytes(const Scenario& scenario) {
+    const Data& data = scenario.data;
+    const TexelFormat format = dataFormat(data);
+    const std::vector<Level> levels = hostLevels(scenario);
+    const std::size_t total = saturatingProduct({levels.back().firstTexel + levels.back().texels(), format.bytes()});
+    checkDataBytes(total, "data.size: the data");
+    if (data.values.size() == total) return data.values;
+
+    static RecentCache<std::pair<Data, std::vector<Level>>, Buffer> cache(2);
+    return cache.get({data, levels}, [&] {
+        Bytes bytes = data.values.empty() ? generatePattern(data) : data.values.copy();
+        const std::size_t given = bytes.size() / format.bytes();
+        bytes.resize(total);
+        for (std::size_t i = 1; i < levels.size(); ++i) {
+            if (levels[i].firstTexel + levels[i].texels() > given) boxFilter(bytes, format, levels[i - 1], levels[i]);
+        }
+        return Buffer(std::move(bytes));
+    });
+}
+
+Buffer refitValues(const Data& before, const Data& after) {
+    const TexelFormat from = dataFormat(before);
+    const TexelFormat to = dataFormat(after);
+    const Level old{atLeastOne(before.size)};
+    const Level now{atLeastOne(after.size)};
+    const bool sameTexels = old.texels() == now.texels();
+    if (before.values.empty() || (sameTexels && from == to)) return before.values;
+
+    const std::size_t texels = sameTexels ? before.values.size() / from.bytes() : now.texels();
+    checkDataBytes(saturatingProduct({texels, to.bytes()}), "data.size: the data");
+    Bytes bytes(texels * to.bytes());
+    for (std::size_t i = 0; i < texels; ++i) {
+        const Extent at{i % now.size[0], i / now.size[0] % now.size[1], i / now.size[0] / now.size[1]};
+        if (!sameTexels && (at[0] >= old.size[0] || at[1] >= old.size[1] || at[2] >= old.size[2])) continue;
+        const std::size_t source = sameTexels ? i : old.index(at[0], at[1], at[2]);
+        for (std::size_t channel = 0; channel < std::min(from.channels, to.channels); ++channel) {
+            storeScalar(to.type, bytes.data(), i * to.channels + channel,
+                        loadScalar(from.type, before.values.data(), source * from.channels + channel));
+        }
+    }
+    return Buffer(std::move(bytes));
+}
+
+} // namespace texelscope

@@ -1,0 +1,150 @@
+#pragma once
+
+#include "scenario/choices.hpp"
+#include "scenario/values.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace texelscope {
+
+/// What the host buffer really holds.
+struct Data {
+    ScalarType type = ScalarType::Float32;
+    int channels = 1;
+    Extent size{8, 0, 0};
+    Pattern pattern = Pattern::Ramp;          ///< used while `values` is empty
+    Buffer values;                            ///< typed in, or loaded from `files`
+    std::vector<std::filesystem::path> files; ///< absolute
+    bool operator==(const Data&) const = default;
+};
+
+/// What CUDA is told that it holds. A part left out matches the data.
+struct Channel {
+    std::optional<std::array<int, 4>> bits;
+    std::optional<ChannelKind> kind;
+    bool assigned = true;
+    bool operator==(const Channel&) const = default;
+};
+
+struct Resource {
+    ResourceType type = ResourceType::Array;
+    bool layered = false;
+    bool cubemap = false;
+    bool textureGather = false;
+    int levels = 1;
+    std::optional<std::size_t> pitchInBytes;
+    std::size_t offsetInBytes = 0;
+    bool operator==(const Resource&) const = default;
+};
+
+/// How level 0 of an array is filled. A part left out is what a right copy would use.
+struct Upload {
+    CopyMethod method = CopyMethod::Whole;
+    Extent dstPos{};
+    std::size_t dstStep = 1;
+    std::optional<Extent> extent;
+    std::optional<std::size_t> srcPitch;
+    bool operator==(const Upload&) const = default;
+};
+
+/// cudaTextureDesc, zeroed.
+struct Texture {
+    std::array<AddressMode, 3> addressMode{};
+    FilterMode filterMode = FilterMode::Point;
+    ReadMode readMode = ReadMode::ElementType;
+    bool normalizedCoords = false;
+    bool sRGB = false;
+    std::array<Real, 4> borderColor{};
+    FilterMode mipmapFilterMode = FilterMode::Point;
+    Real mipmapLevelBias;
+    Real minMipmapLevelClamp;
+    Real maxMipmapLevelClamp;
+    int maxAnisotropy = 0;
+    bool disableTrilinearOptimization = false;
+    bool seamlessCubemap = false;
+    bool operator==(const Texture&) const = default;
+};
+
+/// Argument k takes the values from + (i + offset) * (to - from) / count. A part left out follows the texture.
+struct Grid {
+    std::optional<Point> from;
+    std::optional<Point> to;
+    std::optional<std::array<std::size_t, 4>> count;
+    Point offset{0.5, 0.5, 0.5, 0.5};
+    bool operator==(const Grid&) const = default;
+};
+
+struct Fetch {
+    Function function = Function::Tex1D;
+    FetchType type = FetchType::Float;
+    int component = 0;
+    Shared<Point> points; ///< the grid is used while this is empty
+    Grid grid;
+    bool functionAssumed = false;
+    bool coordinatesAssumed = false;
+    bool operator==(const Fetch&) const = default;
+};
+
+struct Kernel {
+    bool square = false;
+    std::optional<Extent> block;
+    std::optional<Extent> grid;
+    Guard guard = Guard::GreaterOrEqual;
+    std::string source; ///< the user's own sampling function
+    bool operator==(const Kernel&) const = default;
+};
+
+struct TableLab {
+    int rows = 3;
+    int columns = 4;
+    int length = 1024;
+    bool equalLengths = true;
+    bool doubles = true;
+    TableMethod method = TableMethod::Objects;
+    TableIndex index = TableIndex::CompileTime;
+    Memory memory = Memory::Device;
+    bool operator==(const TableLab&) const = default;
+};
+
+struct PitchedLab {
+    Element element = Element::Complex;
+    int width = 3;
+    int height = 3;
+    HostLayout host = HostLayout::Contiguous;
+    Indexing indexing = Indexing::Pitch;
+    bool operator==(const PitchedLab&) const = default;
+};
+
+struct SharedLab {
+    PointerType pointers = PointerType::Float;
+    int threads = 10;
+    int arraySize = 10;
+    int offset = 1;
+    bool guard = true;
+    bool barrierAfterFill = true;
+    bool barrierAfterRead = true;
+    int dynamicBytes = 0;
+    bool operator==(const SharedLab&) const = default;
+};
+
+/// One experiment, mistakes and all. Undo, presets, fixes, lessons and export are operations on this value.
+struct Scenario {
+    std::string title;
+    std::string notes;
+    Lab lab = Lab::Texture;
+    Data data;
+    Channel channel;
+    Resource resource;
+    Upload upload;
+    Texture texture;
+    Fetch fetch;
+    Kernel kernel;
+    TableLab table;
+    PitchedLab pitched;
+    SharedLab shared;
+    bool operator==(const Scenario&) const = default;
+};
+
+} // namespace texelscope

@@ -1,0 +1,2 @@
+#include "ui/launch.hpp"
+namespace texelscope { void runWindow(const WindowOptions&){} void saveScreenshot(WindowOptions, const std::filesystem::path&){} }
