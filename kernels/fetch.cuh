@@ -5,8 +5,18 @@
 namespace texelscope::kernels {
 
 enum class Fetcher : unsigned char {
-    Tex1Dfetch, Tex1D, Tex2D, Tex3D, Tex1DLayered, Tex2DLayered, TexCubemap, TexCubemapLayered, Tex2Dgather,
-    Tex1DLod, Tex2DLod, Tex3DLod
+    Tex1Dfetch,
+    Tex1D,
+    Tex2D,
+    Tex3D,
+    Tex1DLayered,
+    Tex2DLayered,
+    TexCubemap,
+    TexCubemapLayered,
+    Tex2Dgather,
+    Tex1DLod,
+    Tex2DLod,
+    Tex3DLod
 };
 
 /// One fetch, as a program would write it. T is the template argument and T4 its four-wide form, which gather needs.

@@ -13,8 +13,9 @@ template <class Scalar, class T, class T4> struct Sampling {
     static constexpr unsigned width = sizeof(T) / 4;
 
     static __device__ T at(const Sweep& s, unsigned x, unsigned y, unsigned z) {
-        const float4 arguments = s.list ? make_float4(s.x[x], s.y[x], s.z[x], s.w[x])
-                                        : make_float4(s.x[x], s.y[y], s.z[z == 0 ? 0 : z % s.zCount], s.w[z == 0 ? 0 : z / s.zCount]);
+        const float4 arguments =
+            s.list ? make_float4(s.x[x], s.y[x], s.z[x], s.w[x])
+                   : make_float4(s.x[x], s.y[y], s.z[z == 0 ? 0 : z % s.zCount], s.w[z == 0 ? 0 : z / s.zCount]);
         T value = fetch<T, T4>(static_cast<Fetcher>(s.function), s.texture, arguments, s.gatherComponent);
         if (s.square) {
             // Unsigned, since signed overflow is undefined.
@@ -45,7 +46,8 @@ template <class S> __global__ void sweepKernel(Sweep sweep, Target target) {
         reinterpret_cast<typename S::Vector*>(target.memory)[index] = value;
     } else if (target.surface != 0) {
         const unsigned column = index & ((1U << target.rowShift) - 1);
-        surf2Dwrite(value, target.surface, static_cast<int>(column * sizeof value), static_cast<int>(index >> target.rowShift));
+        surf2Dwrite(value, target.surface, static_cast<int>(column * sizeof value),
+                    static_cast<int>(index >> target.rowShift));
     }
 }
 
@@ -107,13 +109,16 @@ template <class Launch> cudaError_t withFetchType(const Sweep& sweep, Launch lau
 } // namespace
 
 cudaError_t launchSweep(const Sweep& sweep, const Target& target, dim3 grid, dim3 block) {
-    return withFetchType(sweep, [&](auto sampling) { sweepKernel<decltype(sampling)><<<grid, block>>>(sweep, target); });
+    return withFetchType(sweep,
+                         [&](auto sampling) { sweepKernel<decltype(sampling)><<<grid, block>>>(sweep, target); });
 }
 
 cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies) {
     const dim3 block(32, 8);
-    const dim3 grid(std::min(sweep.shape.x / block.x + 1, 32U), std::min(sweep.shape.y / block.y + 1, 32U), std::min(sweep.shape.z, 4U));
-    return withFetchType(sweep, [&](auto sampling) { tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, tallies); });
+    const dim3 grid(std::min(sweep.shape.x / block.x + 1, 32U), std::min(sweep.shape.y / block.y + 1, 32U),
+                    std::min(sweep.shape.z, 4U));
+    return withFetchType(sweep,
+                         [&](auto sampling) { tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, tallies); });
 }
 
 } // namespace texelscope::kernels

@@ -14,10 +14,14 @@ struct Table {
     Method method;
     bool runTimeIndex, hostBuffers;
 
-    [[nodiscard]] int lengthOf(int buffer) const { return equalLengths ? length : length - buffer * length / (2 * rows * columns); }
+    [[nodiscard]] int lengthOf(int buffer) const {
+        return equalLengths ? length : length - buffer * length / (2 * rows * columns);
+    }
 
     /// The last term is too small for a float, so it shows whether all of a double came through.
-    [[nodiscard]] double valueOf(int buffer, int k) const { return 100.0 * buffer + k / 16.0 + (doubles ? 0x1p-30 : 0); }
+    [[nodiscard]] double valueOf(int buffer, int k) const {
+        return 100.0 * buffer + k / 16.0 + (doubles ? 0x1p-30 : 0);
+    }
 };
 
 struct Pitched {

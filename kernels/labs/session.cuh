@@ -25,7 +25,9 @@ public:
         return ok_;
     }
 
-    bool finishKernel() { return check("cudaLaunchKernel", cudaGetLastError()) && check("cudaDeviceSynchronize", cudaDeviceSynchronize()); }
+    bool finishKernel() {
+        return check("cudaLaunchKernel", cudaGetLastError()) && check("cudaDeviceSynchronize", cudaDeviceSynchronize());
+    }
 
     void later(std::function<void()> undo) { cleanUp_.push_back(std::move(undo)); }
 
@@ -39,7 +41,8 @@ public:
 
     template <class T> std::vector<T> download(const T* device, std::size_t count) {
         std::vector<T> host(count);
-        if (!check("cudaMemcpy", cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost))) host.clear();
+        if (!check("cudaMemcpy", cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost)))
+            host.clear();
         return host;
     }
 

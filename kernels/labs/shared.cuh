@@ -10,7 +10,8 @@ constexpr int poolSize = 128;
 constexpr int accessesPerThread = 4;
 
 /// `d` stands for __shared__ float d[arraySize]. It lies inside a larger pool, so that a stray index harms nothing.
-__global__ void pairwiseDistance(const float* a, const float* b, float* out, float* inputsAsRead, Shared settings, Access* log) {
+__global__ void pairwiseDistance(const float* a, const float* b, float* out, float* inputsAsRead, Shared settings,
+                                 Access* log) {
     __shared__ float pool[poolSize];
     for (int k = threadIdx.x; k < poolSize; k += blockDim.x) pool[k] = 0;
     __syncthreads();
@@ -19,7 +20,7 @@ __global__ void pairwiseDistance(const float* a, const float* b, float* out, flo
     const int i = threadIdx.x;
     int phase = 0;
     Access* next = log + i * accessesPerThread;
-    const auto at = [&](int index, bool write) -> volatile float& {
+    const auto at = [&](int index, bool write)->volatile float& {
         *next++ = {i, phase, index, write};
         return d[index];
     };

@@ -42,7 +42,8 @@ template <class T> __global__ void sumByLayers(Job job, cudaTextureObject_t laye
     const int i = blockIdx.y, k = blockIdx.x * blockDim.x + threadIdx.x;
     if (k >= job.length) return;
     double sum = 0;
-    for (int j = 0; j < job.columns; ++j) sum += fromTexel(tex1DLayered<Texel<T>>(layers, k + 0.5f, i * job.columns + j));
+    for (int j = 0; j < job.columns; ++j)
+        sum += fromTexel(tex1DLayered<Texel<T>>(layers, k + 0.5f, i * job.columns + j));
     job.out[i * job.length + k] = sum;
 }
 
@@ -58,20 +59,23 @@ template <class T> __global__ void sumByLdg(Job job, const T* const* __restrict_
 
 template <class T> class TableRun {
 public:
-    explicit TableRun(const Table& table) : table_(table), host_(table.rows * table.columns), grid_((table.length + 255) / 256, table.rows) {
+    explicit TableRun(const Table& table)
+        : table_(table), host_(table.rows * table.columns), grid_((table.length + 255) / 256, table.rows) {
         std::vector<int> lengths;
         for (int buffer = 0; buffer < table.rows * table.columns; ++buffer) {
             lengths.push_back(table.lengthOf(buffer));
             for (int k = 0; k < lengths.back(); ++k) host_[buffer].push_back(static_cast<T>(table.valueOf(buffer, k)));
             buffers_.push_back(table.hostBuffers ? host_[buffer].data() : session_.upload(host_[buffer]));
         }
-        job_ = {table.columns, table.length, 0, session_.upload(lengths), session_.upload(std::vector<double>(table.rows * table.length))};
+        job_ = {table.columns, table.length, 0, session_.upload(lengths),
+                session_.upload(std::vector<double>(table.rows * table.length))};
     }
 
     Report run() {
         for (const auto kernel : {sumByObjects<T, false>, sumByObjects<T, true>}) {
             cudaFuncAttributes attributes{};
-            if (session_.check("cudaFuncGetAttributes", cudaFuncGetAttributes(&attributes, kernel))) session_.report.localBytes.push_back(attributes.localSizeBytes);
+            if (session_.check("cudaFuncGetAttributes", cudaFuncGetAttributes(&attributes, kernel)))
+                session_.report.localBytes.push_back(attributes.localSizeBytes);
         }
         if (!measure(table_.method) || table_.hostBuffers) return session_.report;
         for (const auto method : {Table::Method::Objects, Table::Method::Layered, Table::Method::Ldg}) {
@@ -84,7 +88,8 @@ private:
     cudaTextureObject_t create(const cudaResourceDesc& resource) {
         const cudaTextureDesc description{};
         cudaTextureObject_t texture = 0;
-        if (session_.check("cudaCreateTextureObject", cudaCreateTextureObject(&texture, &resource, &description, nullptr))) {
+        if (session_.check("cudaCreateTextureObject",
+                           cudaCreateTextureObject(&texture, &resource, &description, nullptr))) {
             session_.later([texture] { cudaDestroyTextureObject(texture); });
         }
         return texture;
@@ -95,7 +100,8 @@ private:
         for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
             cudaResourceDesc resource{};
             resource.resType = cudaResourceTypeLinear;
-            resource.res.linear = {buffers_[buffer], cudaCreateChannelDesc<Texel<T>>(), host_[buffer].size() * sizeof(T)};
+            resource.res.linear = {buffers_[buffer], cudaCreateChannelDesc<Texel<T>>(),
+                                   host_[buffer].size() * sizeof(T)};
             objects.push_back(create(resource));
         }
         const cudaTextureObject_t* table = session_.upload(objects);
@@ -107,7 +113,9 @@ private:
         const std::size_t length = table_.length;
         const cudaChannelFormatDesc channel = cudaCreateChannelDesc<Texel<T>>();
         cudaArray_t array = nullptr;
-        session_.check("cudaMalloc3DArray", cudaMalloc3DArray(&array, &channel, make_cudaExtent(length, 0, buffers_.size()), cudaArrayLayered));
+        session_.check(
+            "cudaMalloc3DArray",
+            cudaMalloc3DArray(&array, &channel, make_cudaExtent(length, 0, buffers_.size()), cudaArrayLayered));
         session_.later([array] { cudaFreeArray(array); });
         for (std::size_t layer = 0; layer < buffers_.size(); ++layer) {
             cudaMemcpy3DParms copy{};
@@ -133,7 +141,9 @@ private:
     bool measure(Table::Method method) {
         // Every layer has the array's width, so shorter buffers cannot be layers.
         if (method == Table::Method::Layered && host_.back().size() != host_.front().size()) return false;
-        const std::function<void()> launch = method == Table::Method::Objects ? byObjects() : method == Table::Method::Layered ? byLayers() : byLdg();
+        const std::function<void()> launch = method == Table::Method::Objects   ? byObjects()
+                                             : method == Table::Method::Layered ? byLayers()
+                                                                                : byLdg();
         const std::size_t count = table_.rows * table_.length;
         if (!session_.check("cudaMemset", cudaMemset(job_.out, 0, count * sizeof(double)))) return false;
         launch();
@@ -156,7 +166,8 @@ private:
         cudaEventDestroy(stop);
         std::sort(times.begin(), times.end());
         const char* names[] = {"objects", "layered", "ldg"};
-        session_.report.timings.push_back({names[static_cast<int>(method)], times[times.size() / 2], values == session_.report.values});
+        session_.report.timings.push_back(
+            {names[static_cast<int>(method)], times[times.size() / 2], values == session_.report.values});
         return true;
     }
 

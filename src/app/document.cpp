@@ -6,7 +6,8 @@
 
 namespace texelscope {
 
-Document::Document(Scenario scenario, std::filesystem::path path) : current_(std::move(scenario)), saved_(current_), path_(std::move(path)) {}
+Document::Document(Scenario scenario, std::filesystem::path path)
+    : current_(std::move(scenario)), saved_(current_), path_(std::move(path)) {}
 
 std::string Document::name() const {
     if (!current_.title.empty()) return current_.title;
@@ -34,6 +35,14 @@ void Document::redo() {
     undone_.push_back(std::exchange(current_, redone_.back()));
     redone_.pop_back();
     finishGesture();
+}
+
+void Document::adopt(const Scenario& scenario) {
+    finishGesture();
+    edit(scenario);
+    finishGesture();
+    saved_ = scenario;
+    path_.clear();
 }
 
 void Document::saveAs(const std::filesystem::path& path) {

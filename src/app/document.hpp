@@ -20,6 +20,8 @@ public:
     void edit(Scenario next);
     void finishGesture() { inGesture_ = false; }
 
+    [[nodiscard]] const Scenario& beforeGesture() const { return inGesture_ ? undone_.back() : current_; }
+
     [[nodiscard]] bool canUndo() const { return !undone_.empty(); }
     [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
     void undo();
@@ -27,6 +29,9 @@ public:
 
     /// On failure, throws and stays as it was.
     void saveAs(const std::filesystem::path& path);
+
+    /// Moves to a scenario that needs no saving, such as a lesson's step. Undo still leads back.
+    void adopt(const Scenario& scenario);
     void markUnsaved() { saved_.reset(); }
 
 private:

@@ -34,7 +34,8 @@ Statistics measureTexels(const Buffer& memory, TexelFormat format, std::size_t t
     std::vector parts(divideUp(texels, chunk), total.components);
     tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
         for (std::size_t i = part * chunk; i < std::min((part + 1) * chunk, texels); ++i) {
-            for (std::size_t c = 0; c < format.channels; ++c) parts[part][c].add(loadScalar(format.type, memory.data(), i * format.channels + c));
+            for (std::size_t c = 0; c < format.channels; ++c)
+                parts[part][c].add(loadScalar(format.type, memory.data(), i * format.channels + c));
         }
     });
     for (const auto& part : parts) {
@@ -50,26 +51,33 @@ void prepareInspection(Evaluation& evaluation) {
     if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
     SourceTexels source{textureMemory(scenario), plan.format, plan.levels};
     static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(1);
-    source.statistics = cache.get({source.memory, source.format}, [&] { return measureTexels(source.memory, source.format, plan.levels.back().firstTexel + plan.levels.back().texels()); });
+    source.statistics = cache.get({source.memory, source.format}, [&] {
+        return measureTexels(source.memory, source.format, plan.levels.back().firstTexel + plan.levels.back().texels());
+    });
     evaluation.source = std::move(source);
-    if (predictSetup(scenario, plan, evaluation.device).hasTexture) evaluation.sampler = std::make_shared<const Sampler>(scenario);
+    if (predictSetup(scenario, plan, evaluation.device).hasTexture)
+        evaluation.sampler = std::make_shared<const Sampler>(scenario);
 }
 
 Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coordinates) {
     const Scenario& scenario = evaluation.scenario();
     Outcome predicted{.calls = predictSetup(scenario, planFor(scenario, evaluation.device), evaluation.device).calls};
     const Launch launch = launchFor(scenario.kernel, coordinates.shape());
-    if (!launchIsValid(launch)) predicted.calls.push_back({"cudaLaunchKernel", "", evaluation.device.invalidLaunchStatus});
+    if (!launchIsValid(launch))
+        predicted.calls.push_back({"cudaLaunchKernel", "", evaluation.device.invalidLaunchStatus});
 
     std::vector<Point> points;
-    for (const std::size_t sample : coordinates.spread(coordinates.size() <= 4096 ? 4096 : 1024)) points.push_back(coordinates.at(sample));
+    for (const std::size_t sample : coordinates.spread(coordinates.size() <= 4096 ? 4096 : 1024))
+        points.push_back(coordinates.at(sample));
     const std::vector<std::uint32_t> measured = evaluation.gpu->fetchAt(points);
     const std::size_t components = evaluation.outcome.components;
     Agreement agreement{.compared = points.size(), .sameCalls = sameFailure(predicted, evaluation.outcome)};
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Words modelled = evaluation.sampler ? evaluation.sampler->fetch(points[i]) : Words{};
         bool same = true;
-        for (std::size_t c = 0; c < components; ++c) same = same && sameWord(evaluation.outcome.kind, afterKernel(scenario, modelled[c]), measured[i * components + c]);
+        for (std::size_t c = 0; c < components; ++c)
+            same = same &&
+                   sameWord(evaluation.outcome.kind, afterKernel(scenario, modelled[c]), measured[i * components + c]);
         agreement.agreeing += same ? 1 : 0;
     }
     return agreement;
@@ -98,9 +106,11 @@ GpuBackend& Engine::gpu() {
 }
 
 void Engine::runOwnKernel(Evaluation& evaluation) {
-    if (!evaluation.request.codeAllowed) refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
+    if (!evaluation.request.codeAllowed)
+        refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
     const bool onGpu = evaluation.backend == Backend::Cuda;
-    const Compilation& compiled = evaluation.compilation.emplace(compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? gpuInfo().architecture : 0));
+    const Compilation& compiled = evaluation.compilation.emplace(
+        compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? gpuInfo().architecture : 0));
     if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
     if (!onGpu) refuse("your kernel compiles, but running it needs a GPU");
     Outcome& outcome = evaluation.outcome = sandbox_.runOwnKernel(evaluation.scenario(), compiled.image);
@@ -118,12 +128,16 @@ void Engine::runTexture(Evaluation& evaluation) {
         evaluation.gpu = gpu().prepare(request.scenario);
         evaluation.outcome = request.keepOnGpu ? evaluation.gpu->outcome() : evaluation.gpu->withSamples();
     }
-    evaluation.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    evaluation.milliseconds =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 
-    if (request.diagnose) evaluation.findings = diagnoseTexture(request.scenario, evaluation.device, &evaluation.outcome);
+    if (request.diagnose)
+        evaluation.findings = diagnoseTexture(request.scenario, evaluation.device, &evaluation.outcome);
     if (request.inspect) prepareInspection(evaluation);
-    if (evaluation.gpu && evaluation.coordinates && request.diagnose) evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
-    if (evaluation.gpu && request.timeLayers && request.scenario.data.size[2] != 0) evaluation.timings = timeLayeredAndVolume(request.scenario);
+    if (evaluation.gpu && evaluation.coordinates && request.diagnose)
+        evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
+    if (evaluation.gpu && request.timeLayers && request.scenario.data.size[2] != 0)
+        evaluation.timings = timeLayeredAndVolume(request.scenario);
 }
 
 void Engine::runLab(Evaluation& evaluation) {

@@ -13,11 +13,11 @@ enum class BackendChoice : std::uint8_t { Auto, Cpu, Cuda };
 struct Request {
     Scenario scenario;
     BackendChoice backend = BackendChoice::Auto;
-    bool codeAllowed = false;    ///< the user agreed to run the scenario's own kernel
-    bool keepOnGpu = false;      ///< the samples will be written straight into an OpenGL texture
-    bool inspect = false;        ///< also prepare what the window shows beside the samples
+    bool codeAllowed = false; ///< the user agreed to run the scenario's own kernel
+    bool keepOnGpu = false;   ///< the samples will be written straight into an OpenGL texture
+    bool inspect = false;     ///< also prepare what the window shows beside the samples
     bool diagnose = true;
-    bool timeLayers = false;     ///< time the same reads on a layered and on a 3D array
+    bool timeLayers = false; ///< time the same reads on a layered and on a 3D array
     bool operator==(const Request&) const = default;
 };
 

@@ -13,7 +13,8 @@ namespace texelscope {
 template <class Result> class LatestJob {
 public:
     /// `wake` is called on the worker's thread when a result is ready.
-    explicit LatestJob(std::function<void()> wake) : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+    explicit LatestJob(std::function<void()> wake)
+        : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
     void submit(std::function<Result()> job) {
         const std::scoped_lock lock(mutex_);

@@ -13,15 +13,21 @@ namespace texelscope {
 
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string LessonStep::*>, 6> stepTexts{{{"text", &LessonStep::text}, {"highlight", &LessonStep::highlight},
-    {"question", &LessonStep::question}, {"answer", &LessonStep::answer}, {"goal", &LessonStep::goal}, {"finding", &LessonStep::finding}}};
+constexpr std::array<std::pair<std::string_view, std::string LessonStep::*>, 6> stepTexts{
+    {{"text", &LessonStep::text},
+     {"highlight", &LessonStep::highlight},
+     {"question", &LessonStep::question},
+     {"answer", &LessonStep::answer},
+     {"goal", &LessonStep::goal},
+     {"finding", &LessonStep::finding}}};
 
 std::string textOf(const toml::node& node, std::string_view key, const std::filesystem::path& origin) {
     if (!node.is_string()) refuseAt(origin, node, key, "expected text in quotes");
     return node.value_or(std::string());
 }
 
-Scenario scenarioOf(const toml::node& node, std::string_view key, const std::filesystem::path& origin, const Scenario* base) {
+Scenario scenarioOf(const toml::node& node, std::string_view key, const std::filesystem::path& origin,
+                    const Scenario* base) {
     if (!node.is_table()) refuseAt(origin, node, key, "expected a table of scenario keys");
     return readScenarioTable(*node.as_table(), origin, base).scenario;
 }
@@ -46,7 +52,9 @@ std::vector<double> numbersOf(const toml::node& node, const std::filesystem::pat
 }
 
 LessonStep readStep(const toml::table& table, const std::filesystem::path& origin, const LessonStep* previous) {
-    constexpr auto known = std::to_array<std::string_view>({"text", "highlight", "question", "answer", "goal", "finding", "preset", "scenario", "edit", "expect", "solution"});
+    constexpr auto known =
+        std::to_array<std::string_view>({"text", "highlight", "question", "answer", "goal", "finding", "preset",
+                                         "scenario", "edit", "expect", "solution"});
     std::map<std::string_view, const toml::node*> given;
     for (const auto& [key, node] : table) given[knownKey(origin, node, key.str(), known)] = &node;
 
@@ -63,9 +71,11 @@ LessonStep readStep(const toml::table& table, const std::filesystem::path& origi
     if (given.contains("solution")) {
         const toml::node& node = *given["solution"];
         const bool whole = node.is_table() && node.as_table()->contains("version");
-        step.solution = node.is_string() ? presetOf(node, "solution", origin) : scenarioOf(node, "solution", origin, whole ? nullptr : &step.scenario);
+        step.solution = node.is_string() ? presetOf(node, "solution", origin)
+                                         : scenarioOf(node, "solution", origin, whole ? nullptr : &step.scenario);
     }
-    if (!step.goal.empty() && step.expect.empty()) refuseAt(origin, *given["goal"], "goal", "a goal needs `expect`, the values to reach");
+    if (!step.goal.empty() && step.expect.empty())
+        refuseAt(origin, *given["goal"], "goal", "a goal needs `expect`, the values to reach");
     if (!step.highlight.empty()) {
         std::vector<std::string_view> keys;
         for (const Field& field : allFields()) keys.push_back(field.key);
@@ -76,7 +86,9 @@ LessonStep readStep(const toml::table& table, const std::filesystem::path& origi
 
 } // namespace
 
-bool isLesson(std::string text, const std::filesystem::path& origin) { return parseDocument(std::move(text), origin).contains("step"); }
+bool isLesson(std::string text, const std::filesystem::path& origin) {
+    return parseDocument(std::move(text), origin).contains("step");
+}
 
 Lesson readLesson(std::string text, const std::filesystem::path& origin) {
     constexpr auto known = std::to_array<std::string_view>({"version", "title", "step"});
@@ -87,7 +99,9 @@ Lesson readLesson(std::string text, const std::filesystem::path& origin) {
         if (key == "title") lesson.title = textOf(node, key, origin);
         if (key != "step") continue;
         if (!node.is_array_of_tables()) refuseAt(origin, node, key, "expected steps, each written [[step]]");
-        for (const toml::node& step : *node.as_array()) lesson.steps.push_back(readStep(*step.as_table(), origin, lesson.steps.empty() ? nullptr : &lesson.steps.back()));
+        for (const toml::node& step : *node.as_array())
+            lesson.steps.push_back(
+                readStep(*step.as_table(), origin, lesson.steps.empty() ? nullptr : &lesson.steps.back()));
     }
     if (lesson.steps.empty()) refuse("{}: the lesson has no [[step]]", origin.string());
     return lesson;
@@ -120,7 +134,9 @@ const std::vector<Lesson>& builtInLessons() {
 }
 
 bool meetsExpectation(std::span<const double> expected, std::span<const double> values) {
-    const auto close = [](double a, double b) { return std::abs(a - b) <= 5e-4 || a == b || (std::isnan(a) && std::isnan(b)); };
+    const auto close = [](double a, double b) {
+        return std::abs(a - b) <= 5e-4 || a == b || (std::isnan(a) && std::isnan(b));
+    };
     return values.size() >= expected.size() && std::ranges::equal(expected, values.first(expected.size()), close);
 }
 

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <utility>
 
 namespace texelscope {
 
@@ -35,7 +36,8 @@ void Recovery::keep(const Scenario& scenario, const std::filesystem::path& path)
         std::error_code ignored;
         std::filesystem::create_directories(stateFolder(), ignored);
         std::string name = (stateFolder() / "work-XXXXXX").string();
-        if (::mkdtemp(name.data()) == nullptr) refuse("cannot keep a copy of unsaved work in {}: {}", stateFolder().string(), std::strerror(errno));
+        if (::mkdtemp(name.data()) == nullptr)
+            refuse("cannot keep a copy of unsaved work in {}: {}", stateFolder().string(), std::strerror(errno));
         folder_ = name;
         lock_ = lockFolder(folder_);
     }

@@ -18,7 +18,8 @@ namespace texelscope {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, name, arguments, status, reused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, method, milliseconds, agrees)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedAccess, thread, phase, index, write)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabResult, calls, values, timings, localBytes, pitch, roundTripMatches, accesses, inputsAsRead)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabResult, calls, values, timings, localBytes, pitch, roundTripMatches, accesses,
+                                   inputsAsRead)
 
 namespace {
 
@@ -27,7 +28,8 @@ using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 bool waitFor(int socket, short event, Deadline deadline) {
     if (!deadline) return true;
     pollfd watched{socket, event, 0};
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - std::chrono::steady_clock::now()).count();
+    const auto left =
+        std::chrono::ceil<std::chrono::milliseconds>(*deadline - std::chrono::steady_clock::now()).count();
     return left > 0 && ::poll(&watched, 1, static_cast<int>(left)) != 0;
 }
 
@@ -67,12 +69,14 @@ bool sendMessage(int socket, const nlohmann::json& message) {
 
 } // namespace
 
-Sandbox::Sandbox(std::vector<std::string> command, std::chrono::milliseconds limit) : command_(std::move(command)), limit_(limit) {}
+Sandbox::Sandbox(std::vector<std::string> command, std::chrono::milliseconds limit)
+    : command_(std::move(command)), limit_(limit) {}
 Sandbox::~Sandbox() { stop(); }
 
 void Sandbox::start() {
     std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) refuse("cannot start a child process: {}", std::strerror(errno));
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        refuse("cannot start a child process: {}", std::strerror(errno));
     std::vector<char*> arguments;
     for (std::string& word : command_) arguments.push_back(word.data());
     arguments.push_back(nullptr);
@@ -117,7 +121,9 @@ std::string Sandbox::exchange(const Scenario& scenario, const std::string& image
     if (!sent || !receiveFrame(socket_, reply, deadline)) {
         const bool late = std::chrono::steady_clock::now() >= deadline;
         stop();
-        if (late) refuse("the kernel was stopped after {:g} s; look for an endless loop", std::chrono::duration<double>(limit_).count());
+        if (late)
+            refuse("the kernel was stopped after {:g} s; look for an endless loop",
+                   std::chrono::duration<double>(limit_).count());
         refuse("the process that ran the kernel died");
     }
     return reply;
@@ -138,8 +144,12 @@ Outcome Sandbox::runOwnKernel(const Scenario& scenario, const std::string& image
         stop();
         throw UserError(reply.value("error", "the process that ran the kernel died"));
     }
-    return {.backend = Backend::Cuda, .calls = reply.at("calls"), .shape = reply.at("shape"), .kind = reply.at("kind"),
-            .components = reply.at("components"), .words = Shared<std::uint32_t>(std::move(words))};
+    return {.backend = Backend::Cuda,
+            .calls = reply.at("calls"),
+            .shape = reply.at("shape"),
+            .kind = reply.at("kind"),
+            .components = reply.at("components"),
+            .words = Shared<std::uint32_t>(std::move(words))};
 }
 
 void serveSandbox() {
@@ -150,7 +160,8 @@ void serveSandbox() {
     std::string request;
     std::string image;
     Bytes bytes;
-    while (receiveFrame(STDIN_FILENO, request) && receiveFrame(STDIN_FILENO, image) && receiveFrame(STDIN_FILENO, bytes)) {
+    while (receiveFrame(STDIN_FILENO, request) && receiveFrame(STDIN_FILENO, image) &&
+           receiveFrame(STDIN_FILENO, bytes)) {
         try {
             const auto message = nlohmann::json::from_cbor(request);
             if (!message.at("sameValues").get<bool>()) values = Buffer(std::exchange(bytes, {}));
@@ -162,7 +173,10 @@ void serveSandbox() {
             }
             if (!backend) backend = makeGpuBackend();
             const Outcome outcome = backend->prepare(scenario)->withOwnKernel(image);
-            sendMessage(STDIN_FILENO, {{"calls", outcome.calls}, {"shape", outcome.shape}, {"kind", outcome.kind}, {"components", outcome.components}});
+            sendMessage(STDIN_FILENO, {{"calls", outcome.calls},
+                                       {"shape", outcome.shape},
+                                       {"kind", outcome.kind},
+                                       {"components", outcome.components}});
             sendFrame(STDIN_FILENO, std::as_bytes(outcome.words.view()));
         } catch (const std::exception& error) {
             sendMessage(STDIN_FILENO, {{"error", error.what()}});

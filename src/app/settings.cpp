@@ -8,7 +8,8 @@
 
 namespace texelscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, lightTheme, scale, windowWidth, windowHeight, editorWidth, inspectorWidth, tabsShare, sourceShare, recentFiles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, lightTheme, scale, windowWidth, windowHeight, editorWidth,
+                                                inspectorWidth, tabsShare, sourceShare, recentFiles)
 
 namespace {
 
@@ -46,7 +47,8 @@ Settings loadSettings() {
 void saveSettings(const Settings& settings) {
     std::error_code ignored;
     std::filesystem::create_directories(configFolder(), ignored);
-    writeFileAtomically(configFolder() / "settings.json", nlohmann::json(settings).dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+    writeFileAtomically(configFolder() / "settings.json",
+                        nlohmann::json(settings).dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 } // namespace texelscope

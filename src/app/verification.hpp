@@ -30,7 +30,8 @@ struct Verification {
 };
 
 /// Runs seeded random scenarios on `judge` and on the model. `progress` gets the number of fetches done.
-Verification verifyModel(const VerifyOptions& options, const DeviceProfile& device, const std::function<Outcome(const Scenario&)>& judge,
+Verification verifyModel(const VerifyOptions& options, const DeviceProfile& device,
+                         const std::function<Outcome(const Scenario&)>& judge,
                          const std::function<void(std::size_t)>& progress);
 
 } // namespace texelscope

@@ -13,10 +13,13 @@ int fixCommand(const std::string& file, const std::filesystem::path& output) {
     writeFileAtomically(output, text);
 
     for (const std::string& step : repaired.steps) fmt::print("fixed: {}\n", step);
-    for (const Difference& change : differences(original, repaired.result)) fmt::print("  {}: {} -> {}\n", change.key, change.before, change.after);
+    for (const Difference& change : differences(original, repaired.result))
+        fmt::print("  {}: {} -> {}\n", change.key, change.before, change.after);
     std::erase_if(repaired.remaining, [](const Finding& finding) { return !finding.isFault(); });
     if (repaired.steps.empty() && repaired.remaining.empty()) fmt::print("nothing to fix\n");
-    if (!repaired.remaining.empty()) fmt::print("no proven fix for:\n{}", findingsText(output.string(), repaired.remaining, readScenario(text, output).lines));
+    if (!repaired.remaining.empty())
+        fmt::print("no proven fix for:\n{}",
+                   findingsText(output.string(), repaired.remaining, readScenario(text, output).lines));
     return hasErrors(repaired.remaining) ? exitFaults : exitClean;
 }
 

@@ -18,16 +18,22 @@ void addBackendOption(CLI::App& command, BackendChoice& backend) {
 
 void addWindowOptions(CLI::App& command, WindowOptions& options) {
     addBackendOption(command, options.backend);
-    command.add_flag("--no-interop", options.noInterop, "Copy the GPU's samples through the host instead of using CUDA-OpenGL interop");
+    command.add_flag("--no-interop", options.noInterop,
+                     "Copy the GPU's samples through the host instead of using CUDA-OpenGL interop");
     command.add_flag("--allow-code", options.allowCode, "Run a kernel that the scenario holds");
-    command.add_option("--size", options.size, "The window's size in pixels")->delimiter('x')->type_name("WxH")->check(CLI::Range(320, 16384));
+    command.add_option("--size", options.size, "The window's size in pixels")
+        ->delimiter('x')
+        ->type_name("WxH")
+        ->check(CLI::Range(320, 16384));
     command.add_option("--scale", options.scale, "The interface's scale")->check(CLI::Range(0.5, 4.0));
     command.add_option("--theme", options.theme, "The colours")->check(CLI::IsMember({"dark", "light"}));
     command.add_flag("--present", options.present, "Start in presenter mode");
 }
 
 int dispatch(int argc, char** argv) {
-    CLI::App app("Texelscope: a visual debugger and playground for CUDA textures.\nA FILE may also be a built-in scenario, written preset:NAME.", "texelscope");
+    CLI::App app("Texelscope: a visual debugger and playground for CUDA textures.\nA FILE may also be a built-in "
+                 "scenario, written preset:NAME.",
+                 "texelscope");
     app.set_version_flag("--version", "texelscope " TEXELSCOPE_VERSION);
     app.require_subcommand(0, 1);
     int exitCode = exitClean;
@@ -41,11 +47,13 @@ int dispatch(int argc, char** argv) {
     };
 
     WindowOptions window;
-    app.add_option("FILE", window.open, "A scenario, a lesson, a data file or a capture's folder to open in the window");
+    app.add_option("FILE", window.open,
+                   "A scenario, a lesson, a data file or a capture's folder to open in the window");
     addWindowOptions(app, window);
 
     RunOptions run;
-    CLI::App* command = app.add_subcommand("run", "Run and diagnose scenarios without a window; exits with 1 if a finding is an error");
+    CLI::App* command =
+        app.add_subcommand("run", "Run and diagnose scenarios without a window; exits with 1 if a finding is an error");
     command->add_option("FILE", run.files, "Scenarios")->required();
     addBackendOption(*command, run.backend);
     command->add_flag("--json", run.json, "Print one JSON object for each file");
@@ -54,7 +62,9 @@ int dispatch(int argc, char** argv) {
     command->callback([&] { exitCode = runCommand(run); });
 
     addFileToFile("fix", "Apply the proven fixes")->callback([&] { exitCode = fixCommand(file, output); });
-    addFileToFile("export", "Write a standalone CUDA program")->callback([&] { exitCode = exportCommand(file, output); });
+    addFileToFile("export", "Write a standalone CUDA program")->callback([&] {
+        exitCode = exportCommand(file, output);
+    });
 
     command = addFileToFile("screenshot", "Draw the window once the result is in, and save it as PNG");
     addWindowOptions(*command, window);
@@ -65,21 +75,30 @@ int dispatch(int argc, char** argv) {
     });
 
     CaptureCommand capture;
-    command = app.add_subcommand("capture", "Record the textures of an unmodified CUDA program: capture -o DIR -- PROGRAM ARG...");
+    command = app.add_subcommand("capture",
+                                 "Record the textures of an unmodified CUDA program: capture -o DIR -- PROGRAM ARG...");
     command->add_option("-o,--output", capture.folder, "The folder for the scenarios")->required();
-    command->add_flag("--json", capture.json, "Print the report as JSON; the program's own output then goes to standard error");
-    command->add_option("--max-mib", capture.maxMebibytes, "The most texel data to keep for each process")->capture_default_str();
-    command->add_option("--launch", capture.launch, "Take contents at this kernel launch, counted from 1, rather than at the first after creation");
+    command->add_flag("--json", capture.json,
+                      "Print the report as JSON; the program's own output then goes to standard error");
+    command->add_option("--max-mib", capture.maxMebibytes, "The most texel data to keep for each process")
+        ->capture_default_str();
+    command->add_option("--launch", capture.launch,
+                        "Take contents at this kernel launch, counted from 1, rather than at the first after creation");
     command->add_option("PROGRAM", capture.program, "The program and its arguments")->required();
     command->callback([&] { exitCode = captureCommand(capture); });
 
     VerifyOptions verify;
     std::string disagreements = "texelscope-disagreements";
     command = app.add_subcommand("verify", "Compare the model with this machine's GPU; exits with 1 below 99.9%");
-    command->add_option("--fetches", verify.fetches, "How many fetches to compare")->check(CLI::PositiveNumber)->capture_default_str();
+    command->add_option("--fetches", verify.fetches, "How many fetches to compare")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
     command->add_option("--seed", verify.seed, "Chooses the random scenarios")->capture_default_str();
-    command->add_option("--points", verify.pointsPerScenario, "Fetches in each scenario")->check(CLI::Range(1, 65536))->capture_default_str();
-    command->add_option("--groups", verify.groups, "Only these groups")->check(CLI::IsMember(std::vector<std::string>(scenarioGroups().begin(), scenarioGroups().end())));
+    command->add_option("--points", verify.pointsPerScenario, "Fetches in each scenario")
+        ->check(CLI::Range(1, 65536))
+        ->capture_default_str();
+    command->add_option("--groups", verify.groups, "Only these groups")
+        ->check(CLI::IsMember(std::vector<std::string>(scenarioGroups().begin(), scenarioGroups().end())));
     command->add_option("-o,--output", disagreements, "The folder for scenarios that disagree")->capture_default_str();
     command->add_option("--record", output, "Write the GPU's answers to this .jsonl.gz file");
     command->callback([&] { exitCode = verifyCommand(verify, disagreements, output); });

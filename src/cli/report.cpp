@@ -29,14 +29,18 @@ void addSamples(Json& json, const Evaluation& evaluation) {
     json["statistics"] = Json::array();
     for (const ComponentStatistics& c : outcome.statistics.components) {
         const bool any = c.min <= c.max;
-        json["statistics"].push_back({{"min", any ? Json(c.min) : Json()}, {"max", any ? Json(c.max) : Json()}, {"zeros", c.zeros}, {"non_finite", c.nonFinite}});
+        json["statistics"].push_back({{"min", any ? Json(c.min) : Json()},
+                                      {"max", any ? Json(c.max) : Json()},
+                                      {"zeros", c.zeros},
+                                      {"non_finite", c.nonFinite}});
     }
     for (std::size_t i = 0; i < evaluation.scenario().fetch.points.size(); ++i) {
         Json values = Json::array();
         Json bits = Json::array();
         for (const std::uint32_t word : outcome.words.view().subspan(i * outcome.components, outcome.components)) {
             const double value = wordValue(outcome.kind, word);
-            values.push_back(outcome.kind == ChannelKind::Float ? numberJson(value) : Json(static_cast<std::int64_t>(value)));
+            values.push_back(outcome.kind == ChannelKind::Float ? numberJson(value)
+                                                                : Json(static_cast<std::int64_t>(value)));
             bits.push_back(word);
         }
         json["samples"].push_back(std::move(values));
@@ -47,8 +51,11 @@ void addSamples(Json& json, const Evaluation& evaluation) {
 void addLab(Json& json, const LabResult& lab) {
     json["may_fault"] = lab.mayFault;
     json["values"] = Json::array();
-    for (std::size_t i = 0; i < lab.values.size(); ++i) json["values"].push_back(lab.isDefined(i) ? numberJson(lab.values[i]) : Json());
-    for (const Timing& timing : lab.timings) json["timings"].push_back({{"method", timing.method}, {"milliseconds", timing.milliseconds}, {"agrees", timing.agrees}});
+    for (std::size_t i = 0; i < lab.values.size(); ++i)
+        json["values"].push_back(lab.isDefined(i) ? numberJson(lab.values[i]) : Json());
+    for (const Timing& timing : lab.timings)
+        json["timings"].push_back(
+            {{"method", timing.method}, {"milliseconds", timing.milliseconds}, {"agrees", timing.agrees}});
     if (!lab.localBytes.empty()) json["local_bytes"] = lab.localBytes;
     if (lab.pitch != 0) json["pitch"] = lab.pitch;
     if (!lab.compilerLog.empty()) json["compiler_log"] = lab.compilerLog;
@@ -63,22 +70,29 @@ std::string samplesText(const Evaluation& evaluation) {
     for (std::size_t i = 0; i < std::min(fetch.points.size(), mostShownValues); ++i) {
         std::vector<std::string> values;
         values.reserve(outcome.components);
-        for (std::size_t c = 0; c < outcome.components; ++c) values.push_back(formatWord(outcome.kind, outcome.sample(i)[c]));
+        for (std::size_t c = 0; c < outcome.components; ++c)
+            values.push_back(formatWord(outcome.kind, outcome.sample(i)[c]));
         text += fmt::format("  {} = {}\n", describeFetch(fetch, fetch.points[i]), fmt::join(values, ", "));
     }
     if (!fetch.points.empty() && fetch.points.size() <= mostShownValues) return text;
     const ComponentStatistics all = outcome.statistics.overall();
-    return text + fmt::format("  {} samples: min {:.7g}, max {:.7g}, {} zero, {} non-finite\n", outcome.statistics.samples, all.min, all.max, all.zeros, all.nonFinite);
+    return text + fmt::format("  {} samples: min {:.7g}, max {:.7g}, {} zero, {} non-finite\n",
+                              outcome.statistics.samples, all.min, all.max, all.zeros, all.nonFinite);
 }
 
 std::string labText(const LabResult& lab) {
     std::vector<std::string> values;
     values.reserve(mostShownValues);
-    for (std::size_t i = 0; i < std::min(lab.values.size(), mostShownValues); ++i) values.push_back(lab.isDefined(i) ? fmt::format("{:.7g}", lab.values[i]) : "undefined");
+    for (std::size_t i = 0; i < std::min(lab.values.size(), mostShownValues); ++i)
+        values.push_back(lab.isDefined(i) ? fmt::format("{:.7g}", lab.values[i]) : "undefined");
     std::string text = lab.compilerLog;
     if (lab.mayFault) text += "  the outcome is undefined, so the model gives no values\n";
-    if (!values.empty()) text += fmt::format("  values: {}{}\n", fmt::join(values, ", "), lab.values.size() > values.size() ? ", ..." : "");
-    for (const Timing& timing : lab.timings) text += fmt::format("  {}: {:.4f} ms, {}\n", timing.method, timing.milliseconds, timing.agrees ? "same values" : "different values");
+    if (!values.empty())
+        text +=
+            fmt::format("  values: {}{}\n", fmt::join(values, ", "), lab.values.size() > values.size() ? ", ..." : "");
+    for (const Timing& timing : lab.timings)
+        text += fmt::format("  {}: {:.4f} ms, {}\n", timing.method, timing.milliseconds,
+                            timing.agrees ? "same values" : "different values");
     return text;
 }
 
@@ -89,17 +103,26 @@ Json findingsJson(const Findings& findings, const SourceLines& lines) {
     for (const Finding& finding : findings) {
         Json fixes = Json::array();
         for (const Fix& fix : finding.fixes) fixes.push_back(fix.label);
-        list.push_back({{"id", finding.id}, {"severity", nameOf(finding.severity)}, {"field", finding.field}, {"message", finding.message},
-                        {"fix", fixes.empty() ? Json() : fixes[0]}, {"fixes", fixes}, {"line", lineOf(finding.field, lines)},
-                        {"cuda", std::array{"rejected", "silent", "as-told"}[static_cast<std::size_t>(finding.verdict)]}});
+        list.push_back(
+            {{"id", finding.id},
+             {"severity", nameOf(finding.severity)},
+             {"field", finding.field},
+             {"message", finding.message},
+             {"fix", fixes.empty() ? Json() : fixes[0]},
+             {"fixes", fixes},
+             {"line", lineOf(finding.field, lines)},
+             {"cuda", std::array{"rejected", "silent", "as-told"}[static_cast<std::size_t>(finding.verdict)]}});
     }
     return list;
 }
 
 Json evaluationJson(const std::string& file, const Evaluation& evaluation, const SourceLines& lines) {
     const Call* failure = evaluation.firstFailure();
-    Json json{{"file", file}, {"backend", evaluation.backend == Backend::Cuda ? "cuda" : "cpu"}, {"device", evaluation.device.name},
-              {"status", failure != nullptr ? failure->status : std::string(successStatus)}, {"failed_call", failure != nullptr ? Json(failure->name) : Json()}};
+    Json json{{"file", file},
+              {"backend", evaluation.backend == Backend::Cuda ? "cuda" : "cpu"},
+              {"device", evaluation.device.name},
+              {"status", failure != nullptr ? failure->status : std::string(successStatus)},
+              {"failed_call", failure != nullptr ? Json(failure->name) : Json()}};
     if (evaluation.lab) addLab(json, *evaluation.lab);
     else addSamples(json, evaluation);
     json["findings"] = findingsJson(evaluation.findings, lines);
@@ -111,19 +134,25 @@ void printJson(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', false, 
 std::string findingsText(const std::string& file, const Findings& findings, const SourceLines& lines) {
     std::string text;
     for (const Finding& finding : findings) {
-        text += fmt::format("{}:{}: {}: {}: {} [{}]\n", printable(file), lineOf(finding.field, lines), nameOf(finding.severity), finding.field, finding.message, finding.id);
+        text += fmt::format("{}:{}: {}: {}: {} [{}]\n", printable(file), lineOf(finding.field, lines),
+                            nameOf(finding.severity), finding.field, finding.message, finding.id);
         if (finding.isFault()) text += fmt::format("  {}.\n", describe(finding.verdict));
-        for (const Fix& fix : finding.fixes) text += fmt::format("  {}: {}\n", &fix == finding.fixes.data() ? "fix" : "or ", fix.label);
+        for (const Fix& fix : finding.fixes)
+            text += fmt::format("  {}: {}\n", &fix == finding.fixes.data() ? "fix" : "or ", fix.label);
     }
     return text;
 }
 
 std::string evaluationText(const std::string& file, const Evaluation& evaluation, const SourceLines& lines) {
     const Call* failure = evaluation.firstFailure();
-    std::string text = fmt::format("{}: {}{}: ", printable(file), evaluation.backend == Backend::Cuda ? "" : "CPU model of ", evaluation.device.name);
+    std::string text = fmt::format("{}: {}{}: ", printable(file),
+                                   evaluation.backend == Backend::Cuda ? "" : "CPU model of ", evaluation.device.name);
     if (failure == nullptr) text += "no call failed\n";
-    else text += fmt::format("{} returned {}{}\n", failure->name, failure->status, evaluation.lab ? "" : "; a program that ignores it gets:");
-    return text + (evaluation.lab ? labText(*evaluation.lab) : samplesText(evaluation)) + findingsText(file, evaluation.findings, lines);
+    else
+        text += fmt::format("{} returned {}{}\n", failure->name, failure->status,
+                            evaluation.lab ? "" : "; a program that ignores it gets:");
+    return text + (evaluation.lab ? labText(*evaluation.lab) : samplesText(evaluation)) +
+           findingsText(file, evaluation.findings, lines);
 }
 
 } // namespace texelscope

@@ -11,7 +11,8 @@ void saveSamples(const Evaluation& evaluation, const std::filesystem::path& path
     if (evaluation.lab) refuse("--samples is for texture scenarios; a lab's values are in --json");
     const Scenario& scenario = evaluation.scenario();
     const bool npy = lowerCase(path.extension().string()) == ".npy";
-    writeFileAtomically(path, npy ? samplesAsNpy(evaluation.outcome) : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), evaluation.outcome));
+    writeFileAtomically(path, npy ? samplesAsNpy(evaluation.outcome)
+                                  : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), evaluation.outcome));
 }
 
 int runFile(Engine& engine, const std::string& file, const RunOptions& options) {
@@ -27,7 +28,8 @@ int runFile(Engine& engine, const std::string& file, const RunOptions& options) 
 } // namespace
 
 int runCommand(const RunOptions& options) {
-    if (!options.samplesFile.empty() && options.files.size() > 1) refuse("--samples takes the samples of one file, and {} were given", options.files.size());
+    if (!options.samplesFile.empty() && options.files.size() > 1)
+        refuse("--samples takes the samples of one file, and {} were given", options.files.size());
     Engine engine(executablePath());
     int worst = exitClean;
     for (const std::string& file : options.files) {

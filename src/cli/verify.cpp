@@ -8,7 +8,8 @@ namespace texelscope {
 int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo) {
     const GpuInfo& gpu = gpuInfo();
     if (!gpu.usable) refuse("verify compares the model with a GPU, and there is none: {}", gpu.whyNot);
-    fmt::print("{} (sm_{}), CUDA runtime {}.{}, seed {}\n", gpu.profile.name, gpu.architecture, gpu.runtimeVersion / 1000, gpu.runtimeVersion % 1000 / 10, options.seed);
+    fmt::print("{} (sm_{}), CUDA runtime {}.{}, seed {}\n", gpu.profile.name, gpu.architecture,
+               gpu.runtimeVersion / 1000, gpu.runtimeVersion % 1000 / 10, options.seed);
     options.record = !recordTo.empty();
     const auto backend = makeGpuBackend();
     const bool terminal = ::isatty(STDERR_FILENO) != 0;
@@ -19,12 +20,14 @@ int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, co
             const std::size_t percent = std::min<std::size_t>(100 * done / options.fetches, 100);
             if (percent < shown + (terminal ? 1 : 25)) return;
             shown = percent;
-            fmt::print(stderr, "{:3}% of {} fetches{}", percent, options.fetches, terminal && percent < 100 ? '\r' : '\n');
+            fmt::print(stderr, "{:3}% of {} fetches{}", percent, options.fetches,
+                       terminal && percent < 100 ? '\r' : '\n');
         });
 
     GroupTally all{"all"};
     const auto print = [](const GroupTally& t) {
-        fmt::print("{:<15}{:>7} scenarios {:>10} / {:<10} {:.4f}%\n", t.group, t.scenarios, t.agreeing, t.fetches, 100.0 * static_cast<double>(t.agreeing) / static_cast<double>(t.fetches));
+        fmt::print("{:<15}{:>7} scenarios {:>10} / {:<10} {:.4f}%\n", t.group, t.scenarios, t.agreeing, t.fetches,
+                   100.0 * static_cast<double>(t.agreeing) / static_cast<double>(t.fetches));
     };
     for (const GroupTally& tally : result.tallies) {
         if (tally.fetches > 0) print(tally);

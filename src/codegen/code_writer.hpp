@@ -13,7 +13,9 @@ public:
     template <class... Args> void from(std::string_view fields, fmt::format_string<Args...> format, Args&&... args) {
         verbatim(fmt::format(format, std::forward<Args>(args)...), fields);
     }
-    template <class... Args> void add(fmt::format_string<Args...> format, Args&&... args) { from("", format, std::forward<Args>(args)...); }
+    template <class... Args> void add(fmt::format_string<Args...> format, Args&&... args) {
+        from("", format, std::forward<Args>(args)...);
+    }
 
     void verbatim(std::string_view text, std::string_view fields = {}) {
         for (const std::string_view line : split(text, '\n')) program.lines.push_back({std::string(line), fields});

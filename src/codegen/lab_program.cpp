@@ -15,7 +15,9 @@ void pasteLabFile(std::string_view name, CodeWriter& code) {
 }
 
 void writeSettings(const Scenario& scenario, CodeWriter& code) {
-    const auto set = [&](std::string_view field, std::string_view member, auto value) { code.from(field, "    settings.{} = {};", member, value); };
+    const auto set = [&](std::string_view field, std::string_view member, auto value) {
+        code.from(field, "    settings.{} = {};", member, value);
+    };
     if (scenario.lab == Lab::Table) {
         const lab::Table table = labSettings(scenario.table);
         code.add("    lab::Table settings{{}};");
@@ -24,7 +26,9 @@ void writeSettings(const Scenario& scenario, CodeWriter& code) {
         set("table.length", "length", table.length);
         set("table.equalLengths", "equalLengths", table.equalLengths);
         set("table.doubles", "doubles", table.doubles);
-        set("table.method", "method", fmt::format("lab::Table::Method::{}", std::array{"Objects", "Layered", "Ldg"}[static_cast<std::size_t>(table.method)]));
+        set("table.method", "method",
+            fmt::format("lab::Table::Method::{}",
+                        std::array{"Objects", "Layered", "Ldg"}[static_cast<std::size_t>(table.method)]));
         set("table.index", "runTimeIndex", table.runTimeIndex);
         set("table.memory", "hostBuffers", table.hostBuffers);
     } else if (scenario.lab == Lab::Pitched) {
@@ -34,7 +38,9 @@ void writeSettings(const Scenario& scenario, CodeWriter& code) {
         set("pitched.width", "width", pitched.width);
         set("pitched.height", "height", pitched.height);
         set("pitched.host", "rowPointers", pitched.rowPointers);
-        set("pitched.indexing", "indexing", fmt::format("lab::Pitched::Indexing::{}", std::array{"DoubleSubscript", "Width", "Pitch"}[static_cast<std::size_t>(pitched.indexing)]));
+        set("pitched.indexing", "indexing",
+            fmt::format("lab::Pitched::Indexing::{}",
+                        std::array{"DoubleSubscript", "Width", "Pitch"}[static_cast<std::size_t>(pitched.indexing)]));
     } else {
         const lab::Shared shared = labSettings(scenario.shared);
         code.add("    lab::Shared settings{{}};");
@@ -48,8 +54,9 @@ void writeSettings(const Scenario& scenario, CodeWriter& code) {
         set("shared.dynamicBytes", "dynamicBytes", shared.dynamicBytes);
     }
     if (scenario.lab == Lab::Shared && scenario.shared.pointers == PointerType::Int) {
-        code.from("shared.pointers", "    // The mistake, which stops the build:\n    int *a = nullptr, *b = nullptr, *out = nullptr;\n"
-                                     "    lab::pairwiseDistance<<<1, settings.threads>>>(a, b, out, nullptr, settings, nullptr);");
+        code.from("shared.pointers",
+                  "    // The mistake, which stops the build:\n    int *a = nullptr, *b = nullptr, *out = nullptr;\n"
+                  "    lab::pairwiseDistance<<<1, settings.threads>>>(a, b, out, nullptr, settings, nullptr);");
     }
 }
 
@@ -57,7 +64,9 @@ void writeSettings(const Scenario& scenario, CodeWriter& code) {
 
 void writeLabProgram(const Scenario& scenario, CodeWriter& code) {
     code.add("#include <cstdio>");
-    for (const std::string& name : {std::string("lab.hpp"), std::string("session.cuh"), fmt::format("{}.cuh", keyOf(scenario.lab))}) pasteLabFile(name, code);
+    for (const std::string& name :
+         {std::string("lab.hpp"), std::string("session.cuh"), fmt::format("{}.cuh", keyOf(scenario.lab))})
+        pasteLabFile(name, code);
     code.add("int main() {{");
     writeSettings(scenario, code);
     code.verbatim(R"(

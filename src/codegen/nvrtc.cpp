@@ -14,7 +14,9 @@ void* nvrtcLibrary() {
     static void* const library = [] {
         for (const char* folder : {"", "/usr/local/cuda/lib64/"}) {
             for (const int major : {12, 13}) {
-                if (void* opened = dlopen(fmt::format("{}libnvrtc.so.{}", folder, major).c_str(), RTLD_NOW | RTLD_LOCAL)) return opened;
+                if (void* opened =
+                        dlopen(fmt::format("{}libnvrtc.so.{}", folder, major).c_str(), RTLD_NOW | RTLD_LOCAL))
+                    return opened;
             }
         }
         return static_cast<void*>(nullptr);
@@ -44,15 +46,18 @@ std::vector<CompilerMessage> messagesIn(std::string_view log) {
         if (!line.starts_with(prefix) || close == std::string_view::npos) continue;
         const std::string_view text = line.substr(close + 3);
         const double number = parseNumber(line.substr(prefix.size(), close - prefix.size())).value_or(0);
-        messages.push_back({static_cast<std::size_t>(number), !text.starts_with("warning") && !text.starts_with("remark"), std::string(text)});
+        messages.push_back({static_cast<std::size_t>(number),
+                            !text.starts_with("warning") && !text.starts_with("remark"), std::string(text)});
     }
     return messages;
 }
 
 Compilation compileAfresh(const std::string& source, int architecture) {
     void* program = nullptr;
-    if (!nvrtcIsAvailable() || !callNvrtc("nvrtcCreateProgram", &program, source.c_str(), "kernel.cu", 0, nullptr, nullptr)) {
-        return {.log = "NVRTC was not found. Install CUDA toolkit 12 or 13, or put the folder of libnvrtc.so on LD_LIBRARY_PATH."};
+    if (!nvrtcIsAvailable() ||
+        !callNvrtc("nvrtcCreateProgram", &program, source.c_str(), "kernel.cu", 0, nullptr, nullptr)) {
+        return {.log = "NVRTC was not found. Install CUDA toolkit 12 or 13, or put the folder of libnvrtc.so on "
+                       "LD_LIBRARY_PATH."};
     }
     const std::string target = architecture != 0 ? fmt::format("-arch=sm_{}", architecture) : "-arch=compute_75";
     const char* option = target.c_str();
@@ -60,7 +65,8 @@ Compilation compileAfresh(const std::string& source, int architecture) {
     result.log = programOutput(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog");
     std::erase(result.log, '\0');
     result.messages = messagesIn(result.log);
-    if (result.succeeded && architecture != 0) result.image = programOutput(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN");
+    if (result.succeeded && architecture != 0)
+        result.image = programOutput(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN");
     callNvrtc("nvrtcDestroyProgram", &program);
     return result;
 }

@@ -40,7 +40,8 @@ std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const
     const Program program = generateProgram(scenario, dataPath.filename().string());
     std::vector written{path};
     if (!program.dataFile.empty()) {
-        writeFileAtomically(dataPath, {reinterpret_cast<const char*>(program.dataFile.data()), program.dataFile.size()});
+        writeFileAtomically(dataPath,
+                            {reinterpret_cast<const char*>(program.dataFile.data()), program.dataFile.size()});
         written.push_back(dataPath);
     }
     writeFileAtomically(path, program.text());

@@ -28,7 +28,8 @@ std::string floatLiteral(float value) { return numberLiteral(ScalarType::Float32
 class TextureProgramWriter {
 public:
     TextureProgramWriter(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code)
-        : s_(scenario), plan_(planFor(scenario, {})), coordinates_(scenario), dataFileName_(dataFileName), code_(code) {}
+        : s_(scenario), plan_(planFor(scenario, {})), coordinates_(scenario), dataFileName_(dataFileName), code_(code) {
+    }
 
     void write() {
         code_.verbatim(R"(#include <cmath>
@@ -66,7 +67,8 @@ template <class T> static T* toDevice(const std::vector<T>& host) {
     }
 
 private:
-    template <class Literal> void writeList(std::string_view fields, std::string_view declaration, std::size_t count, Literal literal) {
+    template <class Literal>
+    void writeList(std::string_view fields, std::string_view declaration, std::size_t count, Literal literal) {
         std::string text = fmt::format("    {} = {{", declaration);
         std::size_t column = text.size();
         for (std::size_t i = 0; i < count; ++i) {
@@ -82,9 +84,12 @@ private:
     void writeKernel() {
         const std::string_view type = cudaNameOf(s_.fetch.type);
         const bool own = !s_.kernel.source.empty();
-        code_.verbatim(own ? s_.kernel.source : starterKernel(s_.fetch), own ? "kernel.source" : "fetch.function fetch.type fetch.component");
+        code_.verbatim(own ? s_.kernel.source : starterKernel(s_.fetch),
+                       own ? "kernel.source" : "fetch.function fetch.type fetch.component");
         const auto arguments = argumentsOf(s_.fetch.function);
-        const std::array<std::string, 4> indices{"x", "y", arguments.size() > 3 ? fmt::format("z % {}", coordinates_.axis(2).size()) : "z", fmt::format("z / {}", coordinates_.axis(2).size())};
+        const std::array<std::string, 4> indices{
+            "x", "y", arguments.size() > 3 ? fmt::format("z % {}", coordinates_.axis(2).size()) : "z",
+            fmt::format("z / {}", coordinates_.axis(2).size())};
         std::string parameters;
         std::string passed;
         for (std::size_t k = 0; k < arguments.size(); ++k) {
@@ -93,9 +98,12 @@ private:
         }
         const Extent shape = coordinates_.shape();
         code_.add("constexpr unsigned width = {}, height = {}, depth = {}; // samples", shape[0], shape[1], shape[2]);
-        code_.add("constexpr unsigned stride = width{};\n", s_.kernel.guard == Guard::Greater ? " + 1 /* room for the thread that the guard lets through */" : "");
+        code_.add("constexpr unsigned stride = width{};\n",
+                  s_.kernel.guard == Guard::Greater ? " + 1 /* room for the thread that the guard lets through */"
+                                                    : "");
         code_.add("__global__ void sweep(cudaTextureObject_t tex{}, {}* out) {{", parameters, type);
-        for (const char axis : {'x', 'y', 'z'}) code_.add("    const unsigned {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0};", axis);
+        for (const char axis : {'x', 'y', 'z'})
+            code_.add("    const unsigned {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0};", axis);
         code_.from("kernel.guard", "    if (x {} width || y >= height || z >= depth) return;", keyOf(s_.kernel.guard));
         code_.add("    {} v = sample(tex{});", type, passed);
         const std::size_t components = componentsOf(s_.fetch.type);
@@ -111,18 +119,23 @@ private:
         const bool halves = type == ScalarType::Float16;
         const std::string_view element = halves ? "unsigned short" : cudaNameOf(type);
         const std::size_t count = plan_.hostBytes / bytesOf(type);
-        code_.add("    // {} texels of {}{}", describe(s_.data.size), describe(dataFormat(s_.data)), halves ? ", as bits" : "");
+        code_.add("    // {} texels of {}{}", describe(s_.data.size), describe(dataFormat(s_.data)),
+                  halves ? ", as bits" : "");
         const Buffer host = hostBytes(s_);
-        const auto valueAt = [&](std::size_t i) { return loadScalar(halves ? ScalarType::Uint16 : type, host.data(), i); };
+        const auto valueAt = [&](std::size_t i) {
+            return loadScalar(halves ? ScalarType::Uint16 : type, host.data(), i);
+        };
         // A literal cannot spell a NaN's payload.
         bool printable = count <= mostPrintedValues;
         for (std::size_t i = 0; printable && i < count; ++i) printable = !std::isnan(valueAt(i));
         if (printable) {
             code_.program.lines[code_.program.lines.size() - 2].text = "int main() {";
-            writeList(fields, fmt::format("std::vector<{}> host", element), count, [&](std::size_t i) { return numberLiteral(halves ? ScalarType::Uint16 : type, valueAt(i)); });
+            writeList(fields, fmt::format("std::vector<{}> host", element), count,
+                      [&](std::size_t i) { return numberLiteral(halves ? ScalarType::Uint16 : type, valueAt(i)); });
         } else {
             code_.program.dataFile = host;
-            code_.from(fields, "    std::vector<{}> host({});\n    const char* dataFile = {};", element, count, stringLiteral(dataFileName_));
+            code_.from(fields, "    std::vector<{}> host({});\n    const char* dataFile = {};", element, count,
+                       stringLiteral(dataFileName_));
             code_.verbatim(R"(    std::ifstream file(dataFile, std::ios::binary);
     if (!file) file.open(std::filesystem::path(argv[0]).replace_filename(dataFile), std::ios::binary);
     if (!file.read(reinterpret_cast<char*>(host.data()), host.size() * sizeof host[0])) {
@@ -131,7 +144,8 @@ private:
     })");
         }
         if (plan_.readBytes > plan_.hostBytes) {
-            code_.add("    host.resize({}); // the copy reads past the data; zeros make that safe", divideUp(plan_.readBytes, bytesOf(type)));
+            code_.add("    host.resize({}); // the copy reads past the data; zeros make that safe",
+                      divideUp(plan_.readBytes, bytesOf(type)));
         }
         code_.add("    char* bytes = reinterpret_cast<char*>(host.data());\n");
     }
@@ -139,34 +153,52 @@ private:
     void writeMemory() {
         const Extent size = plan_.levels[0].size;
         code_.add("    char* memory = nullptr;");
-        if (plan_.type == ResourceType::Pitch2D) code_.from("resource.pitchInBytes", "    size_t pitch = {};", plan_.ownPitch ? plan_.pitch : 0);
-        if (plan_.ownPitch) code_.add("    const bool allocated = CHECK(cudaMalloc, &memory, {});", plan_.allocatedBytes);
-        else code_.add("    const bool allocated = CHECK(cudaMallocPitch, &memory, &pitch, {}, {});", plan_.rowBytes, size[1]);
+        if (plan_.type == ResourceType::Pitch2D)
+            code_.from("resource.pitchInBytes", "    size_t pitch = {};", plan_.ownPitch ? plan_.pitch : 0);
+        if (plan_.ownPitch)
+            code_.add("    const bool allocated = CHECK(cudaMalloc, &memory, {});", plan_.allocatedBytes);
+        else
+            code_.add("    const bool allocated = CHECK(cudaMallocPitch, &memory, &pitch, {}, {});", plan_.rowBytes,
+                      size[1]);
         code_.from("resource.offsetInBytes", "    char* start = memory + {};", plan_.offset);
         if (plan_.type == ResourceType::Linear) {
             code_.add("    CHECK(cudaMemcpy, start, bytes, {}, cudaMemcpyHostToDevice);", plan_.rowBytes);
-            code_.from("data.size", "    resource.res.linear.devPtr = start;\n    resource.res.linear.sizeInBytes = {};", plan_.rowBytes);
+            code_.from("data.size",
+                       "    resource.res.linear.devPtr = start;\n    resource.res.linear.sizeInBytes = {};",
+                       plan_.rowBytes);
         } else {
-            code_.add("    CHECK(cudaMemcpy2D, start, pitch, bytes, {0}, {0}, {1}, cudaMemcpyHostToDevice);", plan_.rowBytes, size[1]);
-            code_.from("data.size", "    resource.res.pitch2D.devPtr = start;\n    resource.res.pitch2D.width = {};\n    resource.res.pitch2D.height = {};", size[0], size[1]);
+            code_.add("    CHECK(cudaMemcpy2D, start, pitch, bytes, {0}, {0}, {1}, cudaMemcpyHostToDevice);",
+                      plan_.rowBytes, size[1]);
+            code_.from("data.size",
+                       "    resource.res.pitch2D.devPtr = start;\n    resource.res.pitch2D.width = {};\n    "
+                       "resource.res.pitch2D.height = {};",
+                       size[0], size[1]);
             code_.from("resource.pitchInBytes", "    resource.res.pitch2D.pitchInBytes = pitch;");
         }
-        code_.from("channel.assigned", "    {}resource.res.{}.desc = channel;", s_.channel.assigned ? "" : "// forgotten: ", keyOf(plan_.type));
+        code_.from("channel.assigned", "    {}resource.res.{}.desc = channel;",
+                   s_.channel.assigned ? "" : "// forgotten: ", keyOf(plan_.type));
     }
 
     void writeArray() {
         const bool mipmapped = plan_.type == ResourceType::MipmappedArray;
         std::vector<std::string_view> flags;
-        for (const auto& [set, name] : {std::pair{s_.resource.layered, "cudaArrayLayered"}, {s_.resource.cubemap, "cudaArrayCubemap"}, {s_.resource.textureGather, "cudaArrayTextureGather"}}) {
+        for (const auto& [set, name] : {std::pair{s_.resource.layered, "cudaArrayLayered"},
+                                        {s_.resource.cubemap, "cudaArrayCubemap"},
+                                        {s_.resource.textureGather, "cudaArrayTextureGather"}}) {
             if (set) flags.emplace_back(name);
         }
         if (flags.empty()) flags.emplace_back("cudaArrayDefault");
-        if (!s_.channel.assigned) code_.from("channel.assigned", "    channel = {{}}; // the descriptor above is never passed on");
-        code_.add("    cudaArray_t array = nullptr;{}", mipmapped ? "\n    cudaMipmappedArray_t mipmapped = nullptr;" : "");
+        if (!s_.channel.assigned)
+            code_.from("channel.assigned", "    channel = {{}}; // the descriptor above is never passed on");
+        code_.add("    cudaArray_t array = nullptr;{}",
+                  mipmapped ? "\n    cudaMipmappedArray_t mipmapped = nullptr;" : "");
         code_.from("data.size", "    const cudaExtent extent = make_cudaExtent({});", fmt::join(plan_.extent, ", "));
-        code_.from("resource.layered resource.cubemap resource.textureGather resource.levels", "    const bool allocated = CHECK({}, &channel, extent, {}{});",
-                   mipmapped ? "cudaMallocMipmappedArray, &mipmapped" : "cudaMalloc3DArray, &array", mipmapped ? fmt::format("{}, ", plan_.requestedLevels) : "", fmt::join(flags, " | "));
-        code_.verbatim(R"(    const auto upload = [&](char* source, size_t pitch, size_t rows, cudaPos position, cudaExtent size) {
+        code_.from("resource.layered resource.cubemap resource.textureGather resource.levels",
+                   "    const bool allocated = CHECK({}, &channel, extent, {}{});",
+                   mipmapped ? "cudaMallocMipmappedArray, &mipmapped" : "cudaMalloc3DArray, &array",
+                   mipmapped ? fmt::format("{}, ", plan_.requestedLevels) : "", fmt::join(flags, " | "));
+        code_.verbatim(
+            R"(    const auto upload = [&](char* source, size_t pitch, size_t rows, cudaPos position, cudaExtent size) {
         cudaMemcpy3DParms copy = {};
         copy.srcPtr = make_cudaPitchedPtr(source, pitch, size.width, rows);
         copy.dstArray = array;
@@ -178,23 +210,33 @@ private:
     if (allocated) {)");
         for (const ArrayCopy& copy : plan_.copies) {
             const bool first = &copy == plan_.copies.data();
-            if (mipmapped && (first || copy.level > 0)) code_.add("        CHECK(cudaGetMipmappedArrayLevel, &array, mipmapped, {});", copy.level);
+            if (mipmapped && (first || copy.level > 0))
+                code_.add("        CHECK(cudaGetMipmappedArrayLevel, &array, mipmapped, {});", copy.level);
             if (first && !plan_.fillsEverything) {
                 const Level& level = plan_.levels[0];
-                code_.add("        // Cleared first, so that what the copies miss is 0 rather than undefined.\n"
-                          "        upload(std::vector<char>({}).data(), {}, {}, make_cudaPos(0, 0, 0), make_cudaExtent({}));",
-                          level.texels() * plan_.format.bytes(), level.size[0] * plan_.format.bytes(), level.size[1], fmt::join(level.size, ", "));
+                code_.add(
+                    "        // Cleared first, so that what the copies miss is 0 rather than undefined.\n"
+                    "        upload(std::vector<char>({}).data(), {}, {}, make_cudaPos(0, 0, 0), make_cudaExtent({}));",
+                    level.texels() * plan_.format.bytes(), level.size[0] * plan_.format.bytes(), level.size[1],
+                    fmt::join(level.size, ", "));
             }
-            constexpr std::string_view fields = "upload.method upload.dstPos upload.dstStep upload.extent upload.srcPitch";
-            if (copy.legacyBytes) code_.from(fields, "        CHECK(cudaMemcpyToArray, array, 0, 0, bytes, {}, cudaMemcpyHostToDevice);", *copy.legacyBytes);
-            else code_.from(fields, "        upload(bytes + {}, {}, {}, make_cudaPos({}), make_cudaExtent({}));", copy.hostOffset, copy.srcPitch, copy.srcRows, fmt::join(copy.dstPos, ", "), fmt::join(copy.extent, ", "));
+            constexpr std::string_view fields =
+                "upload.method upload.dstPos upload.dstStep upload.extent upload.srcPitch";
+            if (copy.legacyBytes)
+                code_.from(fields, "        CHECK(cudaMemcpyToArray, array, 0, 0, bytes, {}, cudaMemcpyHostToDevice);",
+                           *copy.legacyBytes);
+            else
+                code_.from(fields, "        upload(bytes + {}, {}, {}, make_cudaPos({}), make_cudaExtent({}));",
+                           copy.hostOffset, copy.srcPitch, copy.srcRows, fmt::join(copy.dstPos, ", "),
+                           fmt::join(copy.extent, ", "));
         }
         code_.add("    }}\n    resource.res.{};", mipmapped ? "mipmap.mipmap = mipmapped" : "array.array = array");
     }
 
     void writeResource() {
         const ChannelFormat channel = writtenChannel(s_);
-        code_.from("channel.bits channel.kind", "    cudaChannelFormatDesc channel = cudaCreateChannelDesc({}, {});", fmt::join(channel.bits, ", "), cudaNameOf(channel.kind));
+        code_.from("channel.bits channel.kind", "    cudaChannelFormatDesc channel = cudaCreateChannelDesc({}, {});",
+                   fmt::join(channel.bits, ", "), cudaNameOf(channel.kind));
         code_.add("    cudaResourceDesc resource = {{}};");
         code_.from("resource.type", "    resource.resType = {};", cudaNameOf(plan_.type));
         if (isArray(s_.resource)) writeArray();
@@ -207,48 +249,67 @@ private:
             if (wanted) code_.from(field, "    {} = {};", field, value);
         };
         code_.add("\n    cudaTextureDesc texture = {{}};");
-        for (std::size_t axis = 0; axis < 3; ++axis) code_.from("texture.addressMode", "    texture.addressMode[{}] = {};", axis, cudaNameOf(t.addressMode[axis]));
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            code_.from("texture.addressMode", "    texture.addressMode[{}] = {};", axis,
+                       cudaNameOf(t.addressMode[axis]));
         set("texture.filterMode", cudaNameOf(t.filterMode));
         set("texture.readMode", cudaNameOf(t.readMode));
         set("texture.normalizedCoords", t.normalizedCoords ? 1 : 0);
         set("texture.sRGB", 1, t.sRGB);
-        for (std::size_t c = 0; c < 4 && t.borderColor != Texture().borderColor; ++c) code_.from("texture.borderColor", "    texture.borderColor[{}] = {};", c, floatLiteral(t.borderColor[c]));
+        for (std::size_t c = 0; c < 4 && t.borderColor != Texture().borderColor; ++c)
+            code_.from("texture.borderColor", "    texture.borderColor[{}] = {};", c, floatLiteral(t.borderColor[c]));
         const bool mipmapped = plan_.type == ResourceType::MipmappedArray;
-        set("texture.mipmapFilterMode", cudaNameOf(t.mipmapFilterMode), mipmapped || t.mipmapFilterMode != FilterMode::Point);
+        set("texture.mipmapFilterMode", cudaNameOf(t.mipmapFilterMode),
+            mipmapped || t.mipmapFilterMode != FilterMode::Point);
         set("texture.mipmapLevelBias", floatLiteral(t.mipmapLevelBias), t.mipmapLevelBias != Real());
         set("texture.minMipmapLevelClamp", floatLiteral(t.minMipmapLevelClamp), t.minMipmapLevelClamp != Real());
-        set("texture.maxMipmapLevelClamp", floatLiteral(t.maxMipmapLevelClamp), mipmapped || t.maxMipmapLevelClamp != Real());
+        set("texture.maxMipmapLevelClamp", floatLiteral(t.maxMipmapLevelClamp),
+            mipmapped || t.maxMipmapLevelClamp != Real());
         set("texture.maxAnisotropy", t.maxAnisotropy, t.maxAnisotropy != 0);
         set("texture.disableTrilinearOptimization", 1, t.disableTrilinearOptimization);
         set("texture.seamlessCubemap", 1, t.seamlessCubemap);
-        code_.add("    cudaTextureObject_t tex = 0;\n    if (allocated) CHECK(cudaCreateTextureObject, &tex, &resource, &texture, nullptr);\n");
+        code_.add("    cudaTextureObject_t tex = 0;\n    if (allocated) CHECK(cudaCreateTextureObject, &tex, "
+                  "&resource, &texture, nullptr);\n");
     }
 
     void writeLaunch() {
-        constexpr std::string_view fields = "fetch.points fetch.grid.from fetch.grid.to fetch.grid.count fetch.grid.offset";
+        constexpr std::string_view fields =
+            "fetch.points fetch.grid.from fetch.grid.to fetch.grid.count fetch.grid.offset";
         const auto arguments = argumentsOf(s_.fetch.function);
         const FullGrid grid = fullGrid(s_);
         std::string passed;
         for (std::size_t k = 0; k < arguments.size(); ++k) {
             const bool integer = arguments[k].isInteger();
             const std::vector<double>& values = coordinates_.axis(k);
-            const std::string declaration = fmt::format("std::vector<{}> {}Values", integer ? "int" : "float", arguments[k].name);
+            const std::string declaration =
+                fmt::format("std::vector<{}> {}Values", integer ? "int" : "float", arguments[k].name);
             const auto exact = [](double value) { return numberLiteral(ScalarType::Float64, value); };
             if (coordinates_.isList() || values.size() <= 8) {
-                writeList(fields, declaration, values.size(), [&](std::size_t i) { return numberLiteral(integer ? ScalarType::Int32 : ScalarType::Float32, values[i]); });
+                writeList(fields, declaration, values.size(), [&](std::size_t i) {
+                    return numberLiteral(integer ? ScalarType::Int32 : ScalarType::Float32, values[i]);
+                });
             } else {
-                const std::string value = fmt::format("{} + (i + {}) * {} / {}", exact(grid.from[k]), exact(grid.offset[k]), exact(grid.to[k] - grid.from[k]), values.size());
-                code_.from(fields, "    {};\n    for (int i = 0; i < {}; ++i) {}Values.push_back({});", declaration, values.size(), arguments[k].name, integer ? "std::floor(" + value + ")" : value);
+                const std::string value =
+                    fmt::format("{} + (i + {}) * {} / {}", exact(grid.from[k]), exact(grid.offset[k]),
+                                exact(grid.to[k] - grid.from[k]), values.size());
+                code_.from(fields, "    {};\n    for (int i = 0; i < {}; ++i) {}Values.push_back({});", declaration,
+                           values.size(), arguments[k].name, integer ? "std::floor(" + value + ")" : value);
             }
-            if (s_.kernel.guard == Guard::Greater) code_.add("    {}Values.push_back(0); // for the thread that the guard lets through", arguments[k].name);
+            if (s_.kernel.guard == Guard::Greater)
+                code_.add("    {}Values.push_back(0); // for the thread that the guard lets through",
+                          arguments[k].name);
             code_.add("    auto* {0}s = toDevice({0}Values);", arguments[k].name);
             passed += fmt::format(", {}s", arguments[k].name);
         }
         const Launch launch = launchFor(s_.kernel, coordinates_.shape());
-        code_.add("    std::vector<{}> samples(size_t(stride) * height * depth);\n    auto* out = toDevice(samples);", cudaNameOf(s_.fetch.type));
-        code_.from("kernel.block kernel.grid", "    sweep<<<dim3({}), dim3({})>>>(tex{}, out);", fmt::join(launch.grid, ", "), fmt::join(launch.block, ", "), passed);
-        code_.verbatim("    check(\"cudaLaunchKernel\", cudaGetLastError());\n    check(\"cudaDeviceSynchronize\", cudaDeviceSynchronize());\n"
-                       "    CHECK(cudaMemcpy, samples.data(), out, samples.size() * sizeof samples[0], cudaMemcpyDeviceToHost);\n");
+        code_.add("    std::vector<{}> samples(size_t(stride) * height * depth);\n    auto* out = toDevice(samples);",
+                  cudaNameOf(s_.fetch.type));
+        code_.from("kernel.block kernel.grid", "    sweep<<<dim3({}), dim3({})>>>(tex{}, out);",
+                   fmt::join(launch.grid, ", "), fmt::join(launch.block, ", "), passed);
+        code_.verbatim("    check(\"cudaLaunchKernel\", cudaGetLastError());\n    check(\"cudaDeviceSynchronize\", "
+                       "cudaDeviceSynchronize());\n"
+                       "    CHECK(cudaMemcpy, samples.data(), out, samples.size() * sizeof samples[0], "
+                       "cudaMemcpyDeviceToHost);\n");
     }
 
     void writeEnding() {
@@ -262,9 +323,12 @@ private:
         for (int c = 0; c < {1}; ++c) std::printf(" {2} (0x%08x)", values[c], bits[c]);
         std::printf("\n");
     }}
-)cuda", cudaNameOf(fetchType(kind, 1)), componentsOf(s_.fetch.type), std::array{"%d", "%u", "%.9g"}[static_cast<std::size_t>(kind)]);
+)cuda",
+                  cudaNameOf(fetchType(kind, 1)), componentsOf(s_.fetch.type),
+                  std::array{"%d", "%u", "%.9g"}[static_cast<std::size_t>(kind)]);
         code_.add("    if (tex != 0) cudaDestroyTextureObject(tex);");
-        code_.add("    {};", std::array{"cudaFreeArray(array)", "cudaFreeMipmappedArray(mipmapped)", "cudaFree(memory)", "cudaFree(memory)"}[static_cast<std::size_t>(plan_.type)]);
+        code_.add("    {};", std::array{"cudaFreeArray(array)", "cudaFreeMipmappedArray(mipmapped)", "cudaFree(memory)",
+                                        "cudaFree(memory)"}[static_cast<std::size_t>(plan_.type)]);
         for (const Argument& argument : argumentsOf(s_.fetch.function)) code_.add("    cudaFree({}s);", argument.name);
         code_.add("    cudaFree(out);\n    return failures != 0;\n}}");
     }
@@ -278,6 +342,8 @@ private:
 
 } // namespace
 
-void writeTextureProgram(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code) { TextureProgramWriter(scenario, dataFileName, code).write(); }
+void writeTextureProgram(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code) {
+    TextureProgramWriter(scenario, dataFileName, code).write();
+}
 
 } // namespace texelscope

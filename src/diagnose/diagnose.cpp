@@ -8,13 +8,16 @@ namespace {
 
 Findings findFaults(const Evidence& evidence, const Outcome* observed) {
     Findings findings;
-    for (const auto check : {checkChannel, checkResource, checkUpload, checkFetch, checkDescriptor, checkCoordinates, checkLaunch}) check(evidence, findings);
+    for (const auto check :
+         {checkChannel, checkResource, checkUpload, checkFetch, checkDescriptor, checkCoordinates, checkLaunch})
+        check(evidence, findings);
     std::ranges::stable_partition(findings, [](const Finding& f) { return f.verdict == Verdict::Rejected; });
 
     const Call* failure = observed != nullptr ? observed->firstFailure() : nullptr;
     if (failure != nullptr && (findings.empty() || findings[0].verdict != Verdict::Rejected)) {
         findings.insert(findings.begin(), {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
-                                           fmt::format("{} returned {}, which the model does not expect on {}", failure->name, failure->status, evidence.device.name)});
+                                           fmt::format("{} returned {}, which the model does not expect on {}",
+                                                       failure->name, failure->status, evidence.device.name)});
         return findings;
     }
     checkSymptoms(evidence, observed != nullptr ? &observed->statistics : nullptr, findings);

@@ -8,7 +8,8 @@ namespace texelscope {
 namespace {
 
 Scenario withReadingFunction(const Scenario& scenario) {
-    return canRead(scenario.fetch.function, geometryOf(scenario)) ? scenario : withFunction(scenario, naturalFunction(scenario));
+    return canRead(scenario.fetch.function, geometryOf(scenario)) ? scenario
+                                                                  : withFunction(scenario, naturalFunction(scenario));
 }
 
 } // namespace
@@ -36,8 +37,8 @@ std::optional<Scenario> accepted(Scenario scenario, const DeviceProfile& device)
 }
 
 Evidence::Evidence(const Scenario& examined, const DeviceProfile& profile)
-    : scenario(examined), device(profile), plan(planFor(examined, profile)), setup(predictSetup(examined, plan, profile)),
-      readable(withReadingFunction(examined)), coordinates(readable) {
+    : scenario(examined), device(profile), plan(planFor(examined, profile)),
+      setup(predictSetup(examined, plan, profile)), readable(withReadingFunction(examined)), coordinates(readable) {
     const auto working = accepted(readable, device);
     if (!working) return;
     const Sampler& made = sampler_.emplace(*working);
@@ -57,11 +58,15 @@ std::size_t Evidence::changedBy(const Scenario& variant, const AffectedArgument&
         const Point point = coordinates.at(picks_[i]);
         if (among && !among(0, point[0]) && !among(1, point[1]) && !among(2, point[2]) && !among(3, point[3])) continue;
         const Words words = other.fetch(moved.at(picks_[i]));
-        changed += std::ranges::equal(std::span(words).first(components), std::span(results_[i]).first(components), same) ? 0 : 1;
+        changed +=
+            std::ranges::equal(std::span(words).first(components), std::span(results_[i]).first(components), same) ? 0
+                                                                                                                   : 1;
     }
     return changed;
 }
 
-bool Evidence::userChoseRange() const { return knowsCoordinates() && (coordinates.isList() || scenario.fetch.grid.from || scenario.fetch.grid.to); }
+bool Evidence::userChoseRange() const {
+    return knowsCoordinates() && (coordinates.isList() || scenario.fetch.grid.from || scenario.fetch.grid.to);
+}
 
 } // namespace texelscope

@@ -30,12 +30,16 @@ public:
     /// How many picks would differ under `variant`, an edit of `readable` with as many samples.
     [[nodiscard]] std::size_t changedBy(const Scenario& variant, const AffectedArgument& among = {}) const;
 
-    [[nodiscard]] bool knowsFunction() const { return !scenario.fetch.functionAssumed && scenario.kernel.source.empty(); }
+    [[nodiscard]] bool knowsFunction() const {
+        return !scenario.fetch.functionAssumed && scenario.kernel.source.empty();
+    }
     [[nodiscard]] bool knowsCoordinates() const { return knowsFunction() && !scenario.fetch.coordinatesAssumed; }
 
     /// The automatic grid reaches past the edges on purpose, so its range is never a mistake.
     [[nodiscard]] bool userChoseRange() const;
-    [[nodiscard]] std::string coordinateField() const { return coordinates.isList() ? "fetch.points" : "fetch.grid.to"; }
+    [[nodiscard]] std::string coordinateField() const {
+        return coordinates.isList() ? "fetch.points" : "fetch.grid.to";
+    }
 
 private:
     std::optional<Sampler> sampler_;

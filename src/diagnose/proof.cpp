@@ -11,7 +11,8 @@ constexpr int longestChain = 3;
 
 bool sameFault(const Finding& a, const Finding& b) { return a.id == b.id && a.field == b.field; }
 
-std::optional<Fix> proven(const Fix& candidate, const Finding& target, const Findings& before, const Examiner& examine, int depth) {
+std::optional<Fix> proven(const Fix& candidate, const Finding& target, const Findings& before, const Examiner& examine,
+                          int depth) {
     Findings after;
     try {
         after = examine(candidate.result);
@@ -19,13 +20,19 @@ std::optional<Fix> proven(const Fix& candidate, const Finding& target, const Fin
         return std::nullopt; // the edit is over one of the product's limits
     }
     if (std::ranges::any_of(after, [&](const Finding& f) { return sameFault(f, target); })) return std::nullopt;
-    const auto fresh = std::ranges::find_if(after, [&](const Finding& f) { return f.isFault() && findFinding(before, f.id) == nullptr; });
+    const auto fresh = std::ranges::find_if(
+        after, [&](const Finding& f) { return f.isFault() && findFinding(before, f.id) == nullptr; });
     if (fresh == after.end()) return candidate;
     // A new symptom has no fix of its own; its cause, which was there all along, has.
-    const auto mendable = fresh->fixes.empty() ? std::ranges::find_if(after, [&](const Finding& f) { return f.field == fresh->field && !f.fixes.empty(); }) : fresh;
+    const auto mendable =
+        fresh->fixes.empty()
+            ? std::ranges::find_if(after, [&](const Finding& f) { return f.field == fresh->field && !f.fixes.empty(); })
+            : fresh;
     if (depth == longestChain || mendable == after.end()) return std::nullopt;
     for (const Fix& next : mendable->fixes) {
-        const Fix longer{fmt::format("{}, {}{}", candidate.label, lowerCase(next.label.substr(0, 1)), next.label.substr(1)), next.result};
+        const Fix longer{
+            fmt::format("{}, {}{}", candidate.label, lowerCase(next.label.substr(0, 1)), next.label.substr(1)),
+            next.result};
         if (auto fix = proven(longer, target, before, examine, depth + 1)) return fix;
     }
     return std::nullopt;
@@ -36,7 +43,8 @@ void proveFixesOf(Finding& finding, const Findings& before, const Examiner& exam
     for (const Fix& candidate : finding.fixes) {
         if (holding.size() == most) break;
         auto fix = proven(candidate, finding, before, examine, 0);
-        if (fix && std::ranges::find(holding, fix->result, &Fix::result) == holding.end()) holding.push_back(std::move(*fix));
+        if (fix && std::ranges::find(holding, fix->result, &Fix::result) == holding.end())
+            holding.push_back(std::move(*fix));
     }
     finding.fixes = std::move(holding);
 }

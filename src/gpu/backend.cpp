@@ -9,17 +9,21 @@ namespace texelscope {
 
 namespace {
 
-dim3 toDim3(const Extent& extent) { return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])}; }
+dim3 toDim3(const Extent& extent) {
+    return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])};
+}
 
 /// Each argument's values as the bits that the kernel passes.
 using ArgumentTables = std::array<std::vector<std::uint32_t>, 4>;
 
-template <class ValueAt> ArgumentTables argumentTables(Function function, const std::array<std::size_t, 4>& counts, ValueAt valueAt) {
+template <class ValueAt>
+ArgumentTables argumentTables(Function function, const std::array<std::size_t, 4>& counts, ValueAt valueAt) {
     const auto arguments = argumentsOf(function);
     ArgumentTables tables;
     for (std::size_t k = 0; k < 4; ++k) {
         tables[k].resize(counts[k]);
-        for (std::size_t i = 0; k < arguments.size() && i < counts[k]; ++i) tables[k][i] = argumentWord(arguments[k], valueAt(k, i));
+        for (std::size_t i = 0; k < arguments.size() && i < counts[k]; ++i)
+            tables[k][i] = argumentWord(arguments[k], valueAt(k, i));
     }
     return tables;
 }
@@ -64,15 +68,20 @@ struct Scratch {
 
 class CudaRun final : public GpuRun {
 public:
-    CudaRun(const Scenario& scenario, const Coordinates& coordinates, std::shared_ptr<const UploadedData> data, bool reused,
-            std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
-        : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)), function_(scenario.fetch.function),
-          launch_(launchFor(scenario.kernel, coordinates.shape())), sweep_(tables_->sweep),
-          outcome_{.backend = Backend::Cuda, .calls = data_->calls(), .shape = coordinates.shape(), .kind = kindOf(scenario.fetch.type), .components = componentsOf(scenario.fetch.type)} {
+    CudaRun(const Scenario& scenario, const Coordinates& coordinates, std::shared_ptr<const UploadedData> data,
+            bool reused, std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
+        : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)),
+          function_(scenario.fetch.function), launch_(launchFor(scenario.kernel, coordinates.shape())),
+          sweep_(tables_->sweep), outcome_{.backend = Backend::Cuda,
+                                           .calls = data_->calls(),
+                                           .shape = coordinates.shape(),
+                                           .kind = kindOf(scenario.fetch.type),
+                                           .components = componentsOf(scenario.fetch.type)} {
         for (Call& call : outcome_.calls) call.reused = reused;
         if (const auto& resource = data_->resource()) {
             const cudaTextureDesc description = textureDesc(scenario.texture);
-            record(outcome_.calls, creationCall(scenario), [&] { return cudaCreateTextureObject(texture_.out(), &*resource, &description, nullptr); });
+            record(outcome_.calls, creationCall(scenario),
+                   [&] { return cudaCreateTextureObject(texture_.out(), &*resource, &description, nullptr); });
         }
         describeSweep(scenario, coordinates);
         if (scenario.kernel.source.empty()) tally(scenario);
@@ -95,16 +104,23 @@ public:
             list.list = true;
             list.guardLetsOneThrough = false;
             list.shape = toDim3({count, 1, 1});
-            uploadTables(argumentTables(function_, {count, count, count, count}, [&](std::size_t k, std::size_t i) { return points[first + i][k]; }), scratch_->arguments.get(), list);
-            require(kernels::launchSweep(list, {.memory = static_cast<unsigned*>(scratch_->samples.get())}, toDim3({divideUp(count, 256), 1, 1}), 256), "sampling");
-            require(cudaMemcpy(&words[first * outcome_.components], scratch_->samples.get(), count * outcome_.components * 4, cudaMemcpyDeviceToHost), "reading samples");
+            uploadTables(argumentTables(function_, {count, count, count, count},
+                                        [&](std::size_t k, std::size_t i) { return points[first + i][k]; }),
+                         scratch_->arguments.get(), list);
+            require(kernels::launchSweep(list, {.memory = static_cast<unsigned*>(scratch_->samples.get())},
+                                         toDim3({divideUp(count, 256), 1, 1}), 256),
+                    "sampling");
+            require(cudaMemcpy(&words[first * outcome_.components], scratch_->samples.get(),
+                               count * outcome_.components * 4, cudaMemcpyDeviceToHost),
+                    "reading samples");
         }
         return words;
     }
 
     void writeTo(InteropTarget& target) const override {
         const bool everySample = launches_ && launch_.covered(outcome_.shape) == outcome_.shape;
-        dynamic_cast<GlTarget&>(target).whileMapped(!everySample, [&](const kernels::Target& mapped) { return launchInto(mapped); });
+        dynamic_cast<GlTarget&>(target).whileMapped(!everySample,
+                                                    [&](const kernels::Target& mapped) { return launchInto(mapped); });
     }
 
     [[nodiscard]] double kernelMilliseconds() const override {
@@ -129,13 +145,25 @@ public:
 #if CUDART_VERSION >= 12080
         Owned<cudaLibrary_t, cudaLibraryUnload> library;
         cudaKernel_t kernel = nullptr;
-        require(cudaLibraryLoadData(library.out(), std::string(image).c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading your kernel");
+        require(
+            cudaLibraryLoadData(library.out(), std::string(image).c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+            "loading your kernel");
         require(cudaLibraryGetKernel(&kernel, library.get(), "texelscope_sweep"), "loading your kernel");
         DeviceMemory samples = allocateZeroed(sampleBytes());
         kernels::Sweep s = sweep_;
-        std::array<void*, 9> arguments{&s.texture, static_cast<void*>(&s.x), static_cast<void*>(&s.y), static_cast<void*>(&s.z), static_cast<void*>(&s.w), &s.list, &s.zCount, &s.shape, static_cast<void*>(samples.out())};
+        std::array<void*, 9> arguments{&s.texture,
+                                       static_cast<void*>(&s.x),
+                                       static_cast<void*>(&s.y),
+                                       static_cast<void*>(&s.z),
+                                       static_cast<void*>(&s.w),
+                                       &s.list,
+                                       &s.zCount,
+                                       &s.shape,
+                                       static_cast<void*>(samples.out())};
         Outcome result = outcome_;
-        record(result.calls, {"cudaLaunchKernel", "your kernel"}, [&] { return cudaLaunchKernel(kernel, toDim3(launch_.grid), toDim3(launch_.block), arguments.data(), 0, nullptr); });
+        record(result.calls, {"cudaLaunchKernel", "your kernel"}, [&] {
+            return cudaLaunchKernel(kernel, toDim3(launch_.grid), toDim3(launch_.block), arguments.data(), 0, nullptr);
+        });
         require(cudaDeviceSynchronize(), "your kernel ran");
         return readBack(result, samples);
 #else
@@ -147,7 +175,8 @@ private:
     void describeSweep(const Scenario& scenario, const Coordinates& coordinates) {
         sweep_.texture = texture_.get();
         sweep_.function = static_cast<unsigned char>(function_);
-        if (outcome_.kind != ChannelKind::Float) sweep_.lane = outcome_.kind == ChannelKind::Signed ? kernels::Lane::Signed : kernels::Lane::Unsigned;
+        if (outcome_.kind != ChannelKind::Float)
+            sweep_.lane = outcome_.kind == ChannelKind::Signed ? kernels::Lane::Signed : kernels::Lane::Unsigned;
         sweep_.components = static_cast<unsigned>(outcome_.components);
         sweep_.gatherComponent = scenario.fetch.component;
         sweep_.square = scenario.kernel.square;
@@ -166,7 +195,8 @@ private:
             // A launch that the user shaped is tried as it is, since CUDA may refuse it or a thread may stray.
             cudaError_t status = cudaSuccess;
             if (scenario.kernel.block || sweep_.guardLetsOneThrough) {
-                status = kernels::launchSweep(sweep_, {.strayWrites = &device->strayWrites}, toDim3(launch_.grid), toDim3(launch_.block));
+                status = kernels::launchSweep(sweep_, {.strayWrites = &device->strayWrites}, toDim3(launch_.grid),
+                                              toDim3(launch_.block));
             }
             if (status != cudaSuccess) return status;
             require(kernels::launchTally(sweep_, device->components.data()), "launching the kernel");
@@ -182,7 +212,8 @@ private:
                 statistics.min = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, ~tally.invertedMinKey));
                 statistics.max = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, tally.maxKey));
             }
-            if (written < outcome_.statistics.samples) statistics.merge({0, 0, outcome_.statistics.samples - written, 0});
+            if (written < outcome_.statistics.samples)
+                statistics.merge({0, 0, outcome_.statistics.samples - written, 0});
             outcome_.statistics.components.push_back(statistics);
         }
     }
@@ -190,7 +221,8 @@ private:
     [[nodiscard]] cudaError_t launchInto(const kernels::Target& target) const {
         kernels::Sweep sweep = sweep_;
         sweep.guardLetsOneThrough = false;
-        return launches_ ? kernels::launchSweep(sweep, target, toDim3(launch_.grid), toDim3(launch_.block)) : cudaSuccess;
+        return launches_ ? kernels::launchSweep(sweep, target, toDim3(launch_.grid), toDim3(launch_.block))
+                         : cudaSuccess;
     }
 
     [[nodiscard]] std::size_t sampleBytes() const { return texelCount(outcome_.shape) * outcome_.components * 4; }
@@ -223,9 +255,12 @@ public:
             data_.reset();
             data_ = std::make_shared<const UploadedData>(scenario, std::move(plan));
         }
-        const std::array counts{coordinates.axis(0).size(), coordinates.axis(1).size(), coordinates.axis(2).size(), coordinates.axis(3).size()};
-        ArgumentTables tables = argumentTables(scenario.fetch.function, counts, [&](std::size_t k, std::size_t i) { return coordinates.axis(k)[i]; });
-        if (!tables_ || tables_->tables != tables) tables_ = std::make_shared<const UploadedCoordinates>(std::move(tables));
+        const std::array counts{coordinates.axis(0).size(), coordinates.axis(1).size(), coordinates.axis(2).size(),
+                                coordinates.axis(3).size()};
+        ArgumentTables tables = argumentTables(scenario.fetch.function, counts,
+                                               [&](std::size_t k, std::size_t i) { return coordinates.axis(k)[i]; });
+        if (!tables_ || tables_->tables != tables)
+            tables_ = std::make_shared<const UploadedCoordinates>(std::move(tables));
         return std::make_shared<const CudaRun>(scenario, coordinates, data_, reused, tables_, scratch_);
     }
 

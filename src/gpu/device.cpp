@@ -5,7 +5,9 @@ namespace texelscope {
 namespace {
 
 DeviceProfile readProfile(const cudaDeviceProp& p) {
-    const auto extent = [](int x, int y = 1, int z = 1) { return Extent{static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)}; };
+    const auto extent = [](int x, int y = 1, int z = 1) {
+        return Extent{static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
+    };
     DeviceProfile profile{
         .name = p.name,
         .addressAlignment = p.textureAlignment,
@@ -22,13 +24,19 @@ DeviceProfile readProfile(const cudaDeviceProp& p) {
         .layered1D = extent(p.maxTexture1DLayered[0], 1, p.maxTexture1DLayered[1]),
         .layered2D = extent(p.maxTexture2DLayered[0], p.maxTexture2DLayered[1], p.maxTexture2DLayered[2]),
         .cubemap = extent(p.maxTextureCubemap, p.maxTextureCubemap, 6),
-        .layeredCubemap = extent(p.maxTextureCubemapLayered[0], p.maxTextureCubemapLayered[0], p.maxTextureCubemapLayered[1]),
+        .layeredCubemap =
+            extent(p.maxTextureCubemapLayered[0], p.maxTextureCubemapLayered[0], p.maxTextureCubemapLayered[1]),
     };
     if (CUDART_VERSION >= 13000) profile.invalidLaunchStatus = "cudaErrorInvalidValue";
     constexpr auto unsignedKind = cudaChannelFormatKindUnsigned;
-    const std::array<cudaChannelFormatDesc, 5> bySize{{{8, 0, 0, 0, unsignedKind}, {16, 0, 0, 0, unsignedKind}, {32, 0, 0, 0, unsignedKind},
-                                                       {32, 32, 0, 0, unsignedKind}, {32, 32, 32, 32, unsignedKind}}};
-    for (std::size_t i = 0; i < bySize.size(); ++i) require(cudaDeviceGetTexture1DLinearMaxWidth(&profile.linearTexels[i], &bySize[i], 0), "reading the device's limits");
+    const std::array<cudaChannelFormatDesc, 5> bySize{{{8, 0, 0, 0, unsignedKind},
+                                                       {16, 0, 0, 0, unsignedKind},
+                                                       {32, 0, 0, 0, unsignedKind},
+                                                       {32, 32, 0, 0, unsignedKind},
+                                                       {32, 32, 32, 32, unsignedKind}}};
+    for (std::size_t i = 0; i < bySize.size(); ++i)
+        require(cudaDeviceGetTexture1DLinearMaxWidth(&profile.linearTexels[i], &bySize[i], 0),
+                "reading the device's limits");
     DeviceMemory row;
     require(cudaMallocPitch(row.out(), &profile.allocationPitch, 1, 2), "starting CUDA");
     return profile;
@@ -40,7 +48,8 @@ GpuInfo probeGpu() {
     const cudaError_t status = cudaGetDeviceCount(&devices);
     cudaDriverGetVersion(&driver);
     if (driver == 0) return {.whyNot = "no NVIDIA driver"};
-    if (status == cudaErrorInsufficientDriver) return {.whyNot = fmt::format("the NVIDIA driver is too old for CUDA {}", CUDART_VERSION / 1000)};
+    if (status == cudaErrorInsufficientDriver)
+        return {.whyNot = fmt::format("the NVIDIA driver is too old for CUDA {}", CUDART_VERSION / 1000)};
     if (status == cudaErrorNoDevice) return {.whyNot = "no CUDA device"};
     try {
         require(status, "counting devices");

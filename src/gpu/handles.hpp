@@ -12,7 +12,9 @@ namespace texelscope {
 inline void require(cudaError_t status, std::string_view attempt) {
     if (status == cudaSuccess) return;
     cudaGetLastError();
-    if (status == cudaErrorMemoryAllocation) throw GpuError(fmt::format("the GPU ran out of memory while {}; use less data, fewer samples or the CPU model", attempt));
+    if (status == cudaErrorMemoryAllocation)
+        throw GpuError(
+            fmt::format("the GPU ran out of memory while {}; use less data, fewer samples or the CPU model", attempt));
     throw GpuError(fmt::format("{} while {}", cudaGetErrorName(status), attempt));
 }
 

@@ -10,10 +10,12 @@ void clearArray(cudaArray_t array) {
     cudaChannelFormatDesc channel{};
     cudaExtent extent{};
     require(cudaArrayGetInfo(&channel, &extent, nullptr, array), "measuring the OpenGL texture");
-    const std::size_t rowBytes = extent.width * static_cast<std::size_t>(channel.x + channel.y + channel.z + channel.w) / 8;
+    const std::size_t rowBytes =
+        extent.width * static_cast<std::size_t>(channel.x + channel.y + channel.z + channel.w) / 8;
     const std::size_t rows = std::max<std::size_t>(extent.height, 1);
     const DeviceMemory zeros = allocateZeroed(rowBytes * rows);
-    require(cudaMemcpy2DToArray(array, 0, 0, zeros.get(), rowBytes, rowBytes, rows, cudaMemcpyDeviceToDevice), "clearing the OpenGL texture");
+    require(cudaMemcpy2DToArray(array, 0, 0, zeros.get(), rowBytes, rowBytes, rows, cudaMemcpyDeviceToDevice),
+            "clearing the OpenGL texture");
 }
 
 cudaError_t unmapResource(cudaGraphicsResource_t resource) { return cudaGraphicsUnmapResources(1, &resource); }
@@ -22,7 +24,8 @@ cudaError_t unmapResource(cudaGraphicsResource_t resource) { return cudaGraphics
 
 GlTarget::GlTarget(unsigned texture, unsigned rowShift) : rowShift_(rowShift) {
     constexpr unsigned flags = cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsWriteDiscard;
-    require(cudaGraphicsGLRegisterImage(resource_.out(), texture, GL_TEXTURE_2D, flags), "registering the OpenGL texture");
+    require(cudaGraphicsGLRegisterImage(resource_.out(), texture, GL_TEXTURE_2D, flags),
+            "registering the OpenGL texture");
 }
 
 void GlTarget::whileMapped(bool clearFirst, const std::function<cudaError_t(const kernels::Target&)>& write) {
@@ -32,7 +35,8 @@ void GlTarget::whileMapped(bool clearFirst, const std::function<cudaError_t(cons
 
     cudaResourceDesc description{};
     description.resType = cudaResourceTypeArray;
-    require(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_.get(), 0, 0), "mapping the OpenGL texture");
+    require(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_.get(), 0, 0),
+            "mapping the OpenGL texture");
     if (description.res.array.array != array_) {
         SurfaceObject surface;
         require(cudaCreateSurfaceObject(surface.out(), &description), "making a surface of the OpenGL texture");
@@ -43,6 +47,8 @@ void GlTarget::whileMapped(bool clearFirst, const std::function<cudaError_t(cons
     require(write({.surface = surface_.get(), .rowShift = rowShift_}), "writing the OpenGL texture");
 }
 
-std::unique_ptr<InteropTarget> registerGlTexture(unsigned texture, unsigned rowShift) { return std::make_unique<GlTarget>(texture, rowShift); }
+std::unique_ptr<InteropTarget> registerGlTexture(unsigned texture, unsigned rowShift) {
+    return std::make_unique<GlTarget>(texture, rowShift);
+}
 
 } // namespace texelscope

@@ -9,10 +9,16 @@ LabResult runLabOnGpu(const Scenario& scenario) {
     if (scenario.lab == Lab::Pitched) report = lab::run(labSettings(scenario.pitched));
     if (scenario.lab == Lab::Shared) report = lab::run(labSettings(scenario.shared));
 
-    LabResult result{.values = report.values, .localBytes = report.localBytes, .pitch = report.pitch, .roundTripMatches = report.roundTripMatches, .inputsAsRead = report.inputsAsRead};
+    LabResult result{.values = report.values,
+                     .localBytes = report.localBytes,
+                     .pitch = report.pitch,
+                     .roundTripMatches = report.roundTripMatches,
+                     .inputsAsRead = report.inputsAsRead};
     for (const auto& call : report.calls) result.calls.push_back({call.name, "", call.status});
-    for (const auto& timing : report.timings) result.timings.push_back({timing.method, timing.milliseconds, timing.agrees});
-    for (const auto& access : report.accesses) result.accesses.push_back({access.thread, access.phase, access.index, access.write != 0});
+    for (const auto& timing : report.timings)
+        result.timings.push_back({timing.method, timing.milliseconds, timing.agrees});
+    for (const auto& access : report.accesses)
+        result.accesses.push_back({access.thread, access.phase, access.index, access.write != 0});
     return result;
 }
 

@@ -7,7 +7,9 @@ const GpuInfo& gpuInfo() {
     return info;
 }
 
-std::unique_ptr<InteropTarget> registerGlTexture(unsigned /*texture*/, unsigned /*rowShift*/) { throw GpuError(gpuInfo().whyNot); }
+std::unique_ptr<InteropTarget> registerGlTexture(unsigned /*texture*/, unsigned /*rowShift*/) {
+    throw GpuError(gpuInfo().whyNot);
+}
 std::unique_ptr<GpuBackend> makeGpuBackend() { throw GpuError(gpuInfo().whyNot); }
 LabResult runLabOnGpu(const Scenario& /*scenario*/) { throw GpuError(gpuInfo().whyNot); }
 std::size_t usedDeviceBytes() { throw GpuError(gpuInfo().whyNot); }

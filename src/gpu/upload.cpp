@@ -7,7 +7,8 @@ namespace texelscope {
 namespace {
 
 cudaChannelFormatDesc channelDesc(const ChannelFormat& channel) {
-    return {channel.bits[0], channel.bits[1], channel.bits[2], channel.bits[3], static_cast<cudaChannelFormatKind>(channel.kind)};
+    return {channel.bits[0], channel.bits[1], channel.bits[2], channel.bits[3],
+            static_cast<cudaChannelFormatKind>(channel.kind)};
 }
 
 } // namespace
@@ -22,18 +23,23 @@ void UploadedData::uploadMemory(const Scenario& scenario) {
     const Extent size = plan_.levels[0].size;
     std::size_t pitch = plan_.pitch;
     const bool allocated = record(calls_, allocationCall(plan_), [&] {
-        return plan_.ownPitch ? cudaMalloc(memory_.out(), plan_.allocatedBytes) : cudaMallocPitch(memory_.out(), &pitch, plan_.rowBytes, size[1]);
+        return plan_.ownPitch ? cudaMalloc(memory_.out(), plan_.allocatedBytes)
+                              : cudaMallocPitch(memory_.out(), &pitch, plan_.rowBytes, size[1]);
     });
     if (!allocated) return;
     void* start = static_cast<std::byte*>(memory_.get()) + plan_.offset;
     cudaResourceDesc resource{};
     if (plan_.type == ResourceType::Linear) {
-        record(calls_, memoryCopyCall(plan_), [&] { return cudaMemcpy(start, host.data(), plan_.rowBytes, cudaMemcpyHostToDevice); });
+        record(calls_, memoryCopyCall(plan_),
+               [&] { return cudaMemcpy(start, host.data(), plan_.rowBytes, cudaMemcpyHostToDevice); });
         resource.resType = cudaResourceTypeLinear;
         resource.res.linear = {start, channelDesc(plan_.channel), plan_.rowBytes};
     } else {
-        require(cudaMemset(memory_.get(), 0, plan_.offset + pitch * size[1]), "clearing the padding");
-        record(calls_, memoryCopyCall(plan_), [&] { return cudaMemcpy2D(start, pitch, host.data(), plan_.rowBytes, plan_.rowBytes, size[1], cudaMemcpyHostToDevice); });
+        require(cudaMemset(memory_.get(), 0, plan_.allocatedBytes), "clearing the padding");
+        record(calls_, memoryCopyCall(plan_), [&] {
+            return cudaMemcpy2D(start, pitch, host.data(), plan_.rowBytes, plan_.rowBytes, size[1],
+                                cudaMemcpyHostToDevice);
+        });
         resource.resType = cudaResourceTypePitch2D;
         resource.res.pitch2D = {start, channelDesc(plan_.channel), size[0], size[1], pitch};
     }
@@ -42,7 +48,9 @@ void UploadedData::uploadMemory(const Scenario& scenario) {
 
 cudaArray_t UploadedData::level(std::size_t index) const {
     cudaArray_t array = array_.get();
-    if (array == nullptr) require(cudaGetMipmappedArrayLevel(&array, mipmapped_.get(), static_cast<unsigned>(index)), "finding a mip level");
+    if (array == nullptr)
+        require(cudaGetMipmappedArrayLevel(&array, mipmapped_.get(), static_cast<unsigned>(index)),
+                "finding a mip level");
     return array;
 }
 
@@ -54,7 +62,8 @@ cudaError_t UploadedData::copy(const ArrayCopy& step, const std::byte* host) con
 #pragma GCC diagnostic pop
     }
     cudaMemcpy3DParms parameters{};
-    parameters.srcPtr = {const_cast<std::byte*>(host + step.hostOffset), step.srcPitch, plan_.levels[step.level].size[0], step.srcRows};
+    parameters.srcPtr = {const_cast<std::byte*>(host + step.hostOffset), step.srcPitch,
+                         plan_.levels[step.level].size[0], step.srcRows};
     parameters.dstArray = level(step.level);
     parameters.dstPos = {step.dstPos[0], step.dstPos[1], step.dstPos[2]};
     parameters.extent = {step.extent[0], step.extent[1], step.extent[2]};
@@ -68,7 +77,8 @@ void UploadedData::uploadArray(const Scenario& scenario) {
     const bool plain = plan_.type == ResourceType::Array;
     const bool allocated = record(calls_, allocationCall(plan_), [&] {
         return plain ? cudaMalloc3DArray(array_.out(), &channel, extent, plan_.flags)
-                     : cudaMallocMipmappedArray(mipmapped_.out(), &channel, extent, static_cast<unsigned>(plan_.requestedLevels), plan_.flags);
+                     : cudaMallocMipmappedArray(mipmapped_.out(), &channel, extent,
+                                                static_cast<unsigned>(plan_.requestedLevels), plan_.flags);
     });
     if (!allocated) return;
     const Buffer host = stagedBytes(scenario, plan_);
@@ -76,9 +86,11 @@ void UploadedData::uploadArray(const Scenario& scenario) {
         // What the user's copies miss would otherwise hold some earlier run's data.
         const Level& first = plan_.levels[0];
         const Bytes zeros(first.texels() * plan_.format.bytes());
-        require(copy({0, 0, first.size[0] * plan_.format.bytes(), first.size[1], {}, first.size}, zeros.data()), "clearing the array");
+        require(copy({0, 0, first.size[0] * plan_.format.bytes(), first.size[1], {}, first.size}, zeros.data()),
+                "clearing the array");
     }
-    for (const ArrayCopy& step : plan_.copies) record(calls_, arrayCopyCall(step), [&] { return copy(step, host.data()); });
+    for (const ArrayCopy& step : plan_.copies)
+        record(calls_, arrayCopyCall(step), [&] { return copy(step, host.data()); });
 
     cudaResourceDesc resource{};
     resource.resType = plain ? cudaResourceTypeArray : cudaResourceTypeMipmappedArray;
@@ -89,7 +101,8 @@ void UploadedData::uploadArray(const Scenario& scenario) {
 
 cudaTextureDesc textureDesc(const Texture& texture) {
     cudaTextureDesc desc{};
-    for (std::size_t axis = 0; axis < 3; ++axis) desc.addressMode[axis] = static_cast<cudaTextureAddressMode>(texture.addressMode[axis]);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        desc.addressMode[axis] = static_cast<cudaTextureAddressMode>(texture.addressMode[axis]);
     desc.filterMode = static_cast<cudaTextureFilterMode>(texture.filterMode);
     desc.readMode = static_cast<cudaTextureReadMode>(texture.readMode);
     desc.sRGB = texture.sRGB ? 1 : 0;

@@ -10,7 +10,9 @@ class UploadedData {
 public:
     UploadedData(const Scenario& scenario, Plan plan);
 
-    [[nodiscard]] bool serves(const Scenario& scenario, const Plan& plan) const { return plan == plan_ && scenario.data == data_; }
+    [[nodiscard]] bool serves(const Scenario& scenario, const Plan& plan) const {
+        return plan == plan_ && scenario.data == data_;
+    }
     [[nodiscard]] const std::vector<Call>& calls() const { return calls_; }
 
     /// Nothing where the allocation failed.

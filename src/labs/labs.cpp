@@ -10,7 +10,9 @@ Findings examineLab(const Scenario& scenario, const LabResult& result) {
 }
 
 Examiner examinerFor(const DeviceProfile& device) {
-    return [&device](const Scenario& s) { return s.lab == Lab::Texture ? examineTexture(s, device) : examineLab(s, modelLab(s, device)); };
+    return [&device](const Scenario& s) {
+        return s.lab == Lab::Texture ? examineTexture(s, device) : examineLab(s, modelLab(s, device));
+    };
 }
 
 } // namespace
@@ -26,7 +28,9 @@ Findings diagnoseLab(const Scenario& scenario, const DeviceProfile& device, cons
     return findings;
 }
 
-Repair repairScenario(const Scenario& scenario, const DeviceProfile& device) { return repair(scenario, examinerFor(device)); }
+Repair repairScenario(const Scenario& scenario, const DeviceProfile& device) {
+    return repair(scenario, examinerFor(device));
+}
 
 std::pair<std::size_t, std::size_t> labAgreement(const LabResult& model, const LabResult& gpu) {
     std::pair<std::size_t, std::size_t> counts;

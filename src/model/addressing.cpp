@@ -22,11 +22,8 @@ double reduced(const Axis& axis, double coordinate) {
 
 } // namespace
 
-double sanitized(double coordinate) { return std::abs(coordinate) >= std::numeric_limits<float>::min() ? coordinate : 0; }
-
-int fractionBitsFor(std::size_t size, bool mipmapped) {
-    if (size <= 8192) return 21;
-    return size <= (mipmapped ? 16384U : 65536U) ? 22 : 23;
+double sanitized(double coordinate) {
+    return std::abs(coordinate) >= std::numeric_limits<float>::min() ? coordinate : 0;
 }
 
 std::int64_t applyAddressMode(std::int64_t index, std::int64_t size, AddressMode mode) {
@@ -48,12 +45,14 @@ AxisStep stepAlong(const Axis& axis, double coordinate, Precision precision) {
     }
     double lower = std::floor(step.scaled);
     if (axis.blends) {
-        const double position = (hardware ? std::floor(step.scaled * fullWeight + 0.5) : step.scaled * fullWeight) - fullWeight / 2.0;
+        const double position =
+            (hardware ? std::floor(step.scaled * fullWeight + 0.5) : step.scaled * fullWeight) - fullWeight / 2.0;
         lower = std::floor(position / fullWeight);
         step.fraction = position - lower * fullWeight;
     }
     step.first = static_cast<std::int64_t>(lower);
-    step.index = {applyAddressMode(step.first, axis.size, axis.mode), applyAddressMode(step.first + 1, axis.size, axis.mode)};
+    step.index = {applyAddressMode(step.first, axis.size, axis.mode),
+                  applyAddressMode(step.first + 1, axis.size, axis.mode)};
     // Clamping acts on the coordinate, which matters because a weight is rounded each time it is split.
     if (axis.mode == AddressMode::Clamp && step.index[0] == step.index[1]) step.fraction = 0;
     return step;

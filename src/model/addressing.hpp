@@ -32,7 +32,6 @@ struct AxisStep {
     double fraction = 0;                 ///< the upper texel's share; whole under hardware precision
 };
 
-int fractionBitsFor(std::size_t size, bool mipmapped);
 std::int64_t applyAddressMode(std::int64_t index, std::int64_t size, AddressMode mode);
 AxisStep stepAlong(const Axis& axis, double coordinate, Precision precision = Precision::Hardware);
 

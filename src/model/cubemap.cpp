@@ -16,7 +16,8 @@ struct FaceAxes {
     double vSign;
 };
 
-constexpr std::array<FaceAxes, 6> faceAxes{{{2, -1, 1, -1}, {2, 1, 1, -1}, {0, 1, 2, 1}, {0, 1, 2, -1}, {0, 1, 1, -1}, {0, -1, 1, -1}}};
+constexpr std::array<FaceAxes, 6> faceAxes{
+    {{2, -1, 1, -1}, {2, 1, 1, -1}, {0, 1, 2, 1}, {0, 1, 2, -1}, {0, 1, 1, -1}, {0, -1, 1, -1}}};
 
 /// Ties go to z, then y, and NaN loses to everything.
 std::size_t faceOf(const std::array<double, 3>& direction) {
@@ -38,11 +39,12 @@ std::array<double, 3> pointOnFace(std::size_t face, double s, double t, double d
 
 FacePoint projectOntoCube(const std::array<float, 3>& direction) {
     // The compiler puts this scaling before the texture instruction, with an approximate reciprocal.
-    const float scale = 1 / std::fmax(std::fmax(std::abs(direction[0]), std::abs(direction[1])), std::abs(direction[2]));
-    const bool flushedScale = scale < std::numeric_limits<float>::min();
+    const auto flushed = [](float value) { return value < std::numeric_limits<float>::min() ? 0 : value; };
+    const float scale = flushed(
+        1 / flushed(std::fmax(std::fmax(std::abs(direction[0]), std::abs(direction[1])), std::abs(direction[2]))));
     std::array<double, 3> scaled{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const float product = direction[axis] * (flushedScale ? 0 : scale);
+        const float product = direction[axis] * scale;
         scaled[axis] = std::isnan(product) ? product : sanitized(product);
     }
     const std::size_t face = faceOf(scaled);
@@ -50,7 +52,8 @@ FacePoint projectOntoCube(const std::array<float, 3>& direction) {
         // Flooring first keeps the sum exact for a tiny negative value.
         return (std::floor(std::clamp(sanitized(scaled[axis]) * sign, -1.0, 1.0) * 0x1p40) * 0x1p-40 + 1) / 2;
     };
-    return {static_cast<std::int64_t>(face), across(faceAxes[face].u, faceAxes[face].uSign), across(faceAxes[face].v, faceAxes[face].vSign)};
+    return {static_cast<std::int64_t>(face), across(faceAxes[face].u, faceAxes[face].uSign),
+            across(faceAxes[face].v, faceAxes[face].vSign)};
 }
 
 std::array<double, 3> directionOf(const FacePoint& point) {
@@ -62,8 +65,11 @@ std::array<std::int64_t, 3> acrossEdge(std::int64_t x, std::int64_t y, std::int6
     const auto centre = [&](std::int64_t index) { return static_cast<double>(2 * index + 1 - size); };
     const auto point = pointOnFace(static_cast<std::size_t>(face), centre(x), centre(y), static_cast<double>(size - 1));
     const std::size_t next = faceOf(point);
-    const auto index = [&](std::size_t axis, double sign) { return (static_cast<std::int64_t>(point[axis] * sign) + size - 1) / 2; };
-    return {index(faceAxes[next].u, faceAxes[next].uSign), index(faceAxes[next].v, faceAxes[next].vSign), static_cast<std::int64_t>(next)};
+    const auto index = [&](std::size_t axis, double sign) {
+        return (static_cast<std::int64_t>(point[axis] * sign) + size - 1) / 2;
+    };
+    return {index(faceAxes[next].u, faceAxes[next].uSign), index(faceAxes[next].v, faceAxes[next].vSign),
+            static_cast<std::int64_t>(next)};
 }
 
 } // namespace texelscope

@@ -33,7 +33,8 @@ Term termOf(const FloatLayout& layout, std::uint32_t magnitude, bool negative) {
     if (exponent != 0) significand |= std::int64_t{1} << layout.fractionBits;
     else if (!layout.keepsDenormals) significand = 0;
     significand <<= guardBits;
-    return {negative ? -significand : significand, std::max(exponent, 1) - layout.bias - layout.fractionBits - guardBits};
+    return {negative ? -significand : significand,
+            std::max(exponent, 1) - layout.bias - layout.fractionBits - guardBits};
 }
 
 /// Within a quad, texels are cut toward zero below the largest one. Quads then meet on a coarser grid, cut downward.
@@ -46,7 +47,8 @@ double weightedSum(std::span<const WeightedTexel> texels, const std::array<Term,
     }
     for (std::size_t i = 0; i < texels.size(); ++i) {
         if (texels[i].weight == 0) continue;
-        const std::int64_t kept = std::abs(terms[i].significand) >> std::min(quads[i / 4].exponent - terms[i].exponent, 63);
+        const std::int64_t kept =
+            std::abs(terms[i].significand) >> std::min(quads[i / 4].exponent - terms[i].exponent, 63);
         quads[i / 4].significand += (terms[i].significand < 0 ? -kept : kept) * texels[i].weight;
     }
     const int common = top - ((top - phase) & 3);
@@ -62,7 +64,8 @@ double weightedSum(std::span<const WeightedTexel> texels, const std::array<Term,
 std::uint32_t rounded(const FloatLayout& layout, double value) {
     if (value == 0) return 0;
     const int smallest = 1 - layout.bias;
-    const int unit = (layout.keepsDenormals ? std::max(std::ilogb(value), smallest) : std::ilogb(value)) - layout.fractionBits;
+    const int unit =
+        (layout.keepsDenormals ? std::max(std::ilogb(value), smallest) : std::ilogb(value)) - layout.fractionBits;
     const double result = std::ldexp(std::round(std::ldexp(value, -unit)), unit);
     const bool flushed = !layout.keepsDenormals && std::ilogb(result) < smallest;
     return asWord(static_cast<float>(flushed ? std::copysign(0, value) : result));
@@ -99,19 +102,22 @@ std::uint32_t blendSrgb(std::span<const WeightedTexel> texels) {
 }
 
 /// Every integer format is filtered to 16 bits; an 8-bit one is widened after the sum.
-std::uint32_t blendIntegers(ScalarType type, std::span<const WeightedTexel> texels) {
+std::uint32_t blendIntegers(const ChannelCodec& codec, std::span<const WeightedTexel> texels) {
+    const ScalarType type = codec.type;
     std::int32_t sum = 0;
     for (const WeightedTexel& texel : texels) sum += static_cast<std::int32_t>(texel.stored) * texel.weight;
+    if (!codec.normalized) return static_cast<std::uint32_t>((sum + 128) >> 8);
     if (type == ScalarType::Uint8) sum *= 257;
     const std::int32_t wide = type == ScalarType::Int8 ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3) : (sum + 128) >> 8;
-    return asWord(static_cast<float>(std::max(wide, -32767)) / (kindOf(type) == ChannelKind::Signed ? 32767.0F : 65535.0F));
+    return asWord(static_cast<float>(std::max(wide, -32767)) /
+                  (kindOf(type) == ChannelKind::Signed ? 32767.0F : 65535.0F));
 }
 
 } // namespace
 
 std::uint32_t blend(const ChannelCodec& codec, std::span<const WeightedTexel> texels) {
     if (codec.sRGB) return blendSrgb(texels);
-    return kindOf(codec.type) == ChannelKind::Float ? blendFloats(codec, texels) : blendIntegers(codec.type, texels);
+    return kindOf(codec.type) == ChannelKind::Float ? blendFloats(codec, texels) : blendIntegers(codec, texels);
 }
 
 } // namespace texelscope

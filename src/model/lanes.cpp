@@ -1,7 +1,8 @@
 #include "model/lanes.hpp"
 
 // One target for each vector width keeps the build short.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
+#define HWY_DISABLED_TARGETS                                                                                           \
+    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/lanes.cpp"
 #include <hwy/foreach_target.h>
@@ -28,7 +29,9 @@ template <class T> HWY_INLINE Ints loadLanes(const std::byte* stored, std::size_
     else return hn::PromoteTo(IntTag(), narrow);
 }
 
-HWY_INLINE void storeLanes(Ints words, std::uint32_t* out) { hn::StoreU(words, IntTag(), reinterpret_cast<std::int32_t*>(out)); }
+HWY_INLINE void storeLanes(Ints words, std::uint32_t* out) {
+    hn::StoreU(words, IntTag(), reinterpret_cast<std::int32_t*>(out));
+}
 
 HWY_INLINE Ints dividedBy(Ints values, std::int32_t top) {
     const auto floats = hn::ConvertTo(FloatTag(), hn::Max(values, all(-top)));
@@ -47,14 +50,17 @@ void decodeHalves(const std::byte* stored, std::size_t count, std::uint32_t* out
         const Ints bits = loadLanes<std::uint16_t>(stored, i);
         const Ints magnitude = hn::And(bits, all(0x7FFF));
         const Ints rebias = hn::IfThenElse(hn::Ge(magnitude, all(0x7C00)), all(224 << 23), all(112 << 23));
-        const Ints denormal = hn::BitCast(IntTag(), hn::Mul(hn::ConvertTo(FloatTag(), magnitude), hn::Set(FloatTag(), 0x1p-24F)));
-        const Ints value = hn::IfThenElse(hn::Lt(magnitude, all(0x400)), denormal, hn::Add(hn::ShiftLeft<13>(magnitude), rebias));
+        const Ints denormal =
+            hn::BitCast(IntTag(), hn::Mul(hn::ConvertTo(FloatTag(), magnitude), hn::Set(FloatTag(), 0x1p-24F)));
+        const Ints value =
+            hn::IfThenElse(hn::Lt(magnitude, all(0x400)), denormal, hn::Add(hn::ShiftLeft<13>(magnitude), rebias));
         storeLanes(hn::Or(value, hn::ShiftLeft<16>(hn::And(bits, all(0x8000)))), out + i);
     }
 }
 
 HWY_INLINE std::array<Ints, 4> weightsOf(const QuadRun& quad, std::size_t at) {
-    const auto part = [](Ints whole, Ints fraction, std::int32_t tie) HWY_ATTR { return hn::ShiftRight<8>(hn::MulAdd(whole, fraction, all(tie))); };
+    const auto part = [](Ints whole, Ints fraction, std::int32_t tie)
+                          HWY_ATTR { return hn::ShiftRight<8>(hn::MulAdd(whole, fraction, all(tie))); };
     const Ints right = part(all(quad.total), hn::LoadU(IntTag(), quad.xFraction + at), 128);
     const Ints left = hn::Sub(all(quad.total), right);
     const Ints upperRight = part(right, all(quad.yFraction), 128);
@@ -72,7 +78,8 @@ template <class T> bool blendIntegerLanes(std::span<const QuadRun> quads, std::s
         }
         if constexpr (std::is_same_v<T, std::uint8_t>) sum = hn::Add(sum, hn::ShiftLeft<8>(sum));
         if constexpr (std::is_same_v<T, std::int8_t>) {
-            sum = hn::Add(sum, hn::ShiftRight<3>(hn::Add(hn::Add(hn::ShiftRight<4>(sum), hn::ShiftRight<12>(sum)), all(4))));
+            sum = hn::Add(sum,
+                          hn::ShiftRight<3>(hn::Add(hn::Add(hn::ShiftRight<4>(sum), hn::ShiftRight<12>(sum)), all(4))));
         } else {
             sum = hn::ShiftRight<8>(hn::Add(sum, all(128)));
         }
@@ -109,9 +116,11 @@ template <bool Half> struct FloatLanes {
         HWY_UNROLL(4)
         for (std::size_t k = 0; k < 4; ++k) {
             const Ints fraction = hn::And(bits[k], all((1 << fractionBits) - 1));
-            const Ints whole = hn::IfThenElse(hn::Eq(fields[k], all(0)), Half ? fraction : all(0), hn::Or(fraction, all(1 << fractionBits)));
+            const Ints whole = hn::IfThenElse(hn::Eq(fields[k], all(0)), Half ? fraction : all(0),
+                                              hn::Or(fraction, all(1 << fractionBits)));
             const Ints shift = hn::Clamp(hn::Sub(sum.exponent, hn::Max(fields[k], all(1))), all(0), all(31));
-            const Ints kept = hn::IfNegativeThenNegOrUndefIfZero(hn::Shr(hn::ShiftLeft<4>(whole), shift), hn::Or(hn::ShiftLeft<(Half ? 16 : 0)>(bits[k]), all(1)));
+            const Ints kept = hn::IfNegativeThenNegOrUndefIfZero(
+                hn::Shr(hn::ShiftLeft<4>(whole), shift), hn::Or(hn::ShiftLeft<(Half ? 16 : 0)>(bits[k]), all(1)));
             sum.high = hn::MulAdd(hn::ShiftRight<8>(kept), weights[k], sum.high);
             sum.low = hn::MulAdd(hn::And(kept, all(255)), weights[k], sum.low);
         }
@@ -130,13 +139,17 @@ template <bool Half> struct FloatLanes {
     template <bool Upper> static HWY_INLINE auto roundedSum(const QuadSum* sums, std::size_t quads, Ints common) {
         Doubles total = hn::Zero(DoubleTag());
         for (std::size_t q = 0; q < quads; ++q) {
-            const Doubles sum = hn::MulAdd(widened<Upper>(DoubleTag(), sums[q].high), hn::Set(DoubleTag(), 256), widened<Upper>(DoubleTag(), sums[q].low));
-            total = quads == 1 ? sum : hn::Add(total, hn::Floor(hn::Mul(sum, powerOfTwo<Upper>(hn::Sub(sums[q].exponent, common)))));
+            const Doubles sum = hn::MulAdd(widened<Upper>(DoubleTag(), sums[q].high), hn::Set(DoubleTag(), 256),
+                                           widened<Upper>(DoubleTag(), sums[q].low));
+            total = quads == 1
+                        ? sum
+                        : hn::Add(total, hn::Floor(hn::Mul(sum, powerOfTwo<Upper>(hn::Sub(sums[q].exponent, common)))));
         }
         total = hn::Mul(total, powerOfTwo<Upper>(hn::Sub(common, all(bias + fractionBits + 4 + 8))));
         // Adding half a unit to the magnitude's bits and cutting there rounds ties away from zero.
         constexpr std::int64_t unit = std::int64_t{1} << (52 - fractionBits);
-        const auto bits = hn::And(hn::Add(hn::BitCast(WideTag(), total), hn::Set(WideTag(), unit / 2)), hn::Set(WideTag(), -unit));
+        const auto bits =
+            hn::And(hn::Add(hn::BitCast(WideTag(), total), hn::Set(WideTag(), unit / 2)), hn::Set(WideTag(), -unit));
         return hn::DemoteTo(hn::Half<FloatTag>(), hn::BitCast(DoubleTag(), bits));
     }
 
@@ -152,7 +165,9 @@ template <bool Half> struct FloatLanes {
                 common = hn::Max(common, sums[q].exponent);
             }
             if (quadCount > 1) common = hn::Sub(common, hn::And(common, all(3)));
-            const Ints result = hn::BitCast(IntTag(), hn::Combine(FloatTag(), roundedSum<true>(sums.data(), quadCount, common), roundedSum<false>(sums.data(), quadCount, common)));
+            const Ints result =
+                hn::BitCast(IntTag(), hn::Combine(FloatTag(), roundedSum<true>(sums.data(), quadCount, common),
+                                                  roundedSum<false>(sums.data(), quadCount, common)));
 
             const auto tiny = hn::Le(hn::And(result, all(0x7FFFFFFF)), all((128 - bias) << 23));
             const Ints firstSign = hn::ShiftLeft<(Half ? 16 : 0)>(loadLanes<Stored>(quads[0].texels[0], i));
@@ -188,14 +203,16 @@ template <class T> void measureAs(std::span<const std::uint32_t> words, std::spa
     }
     for (std::size_t lane = 0; lane < lanes; ++lane) {
         const auto finite = static_cast<std::size_t>(hn::ExtractLane(finites, lane));
-        ComponentStatistics part{.zeros = static_cast<std::size_t>(hn::ExtractLane(zeros, lane)), .nonFinite = rounds - finite};
+        ComponentStatistics part{.zeros = static_cast<std::size_t>(hn::ExtractLane(zeros, lane)),
+                                 .nonFinite = rounds - finite};
         if (finite > 0) {
             part.min = hn::ExtractLane(lowest, lane);
             part.max = hn::ExtractLane(highest, lane);
         }
         components[lane % components.size()].merge(part);
     }
-    for (std::size_t i = rounds * lanes; i < words.size(); ++i) components[i % components.size()].add(std::bit_cast<T>(words[i]));
+    for (std::size_t i = rounds * lanes; i < words.size(); ++i)
+        components[i % components.size()].add(std::bit_cast<T>(words[i]));
 }
 
 void decodeForTarget(const ChannelCodec& codec, const std::byte* stored, std::size_t count, std::uint32_t* out) {
@@ -220,7 +237,8 @@ bool blendForTarget(const ChannelCodec& codec, std::span<const QuadRun> quads, s
     }
 }
 
-void measureForTarget(std::span<const std::uint32_t> words, ChannelKind kind, std::span<ComponentStatistics> components) {
+void measureForTarget(std::span<const std::uint32_t> words, ChannelKind kind,
+                      std::span<ComponentStatistics> components) {
     if (kind == ChannelKind::Float) measureAs<float>(words, components);
     else if (kind == ChannelKind::Signed) measureAs<std::int32_t>(words, components);
     else measureAs<std::uint32_t>(words, components);

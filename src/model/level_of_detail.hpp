@@ -11,6 +11,7 @@ struct LevelChoice {
 };
 
 /// `lod` is empty for a function that takes none, which reads the lowest level that the clamps allow.
-LevelChoice chooseLevel(const Texture& texture, std::size_t levels, std::optional<double> lod, Precision precision = Precision::Hardware);
+LevelChoice chooseLevel(const Texture& texture, std::size_t levels, std::optional<double> lod,
+                        Precision precision = Precision::Hardware);
 
 } // namespace texelscope

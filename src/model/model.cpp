@@ -15,7 +15,8 @@ void clearUnwritten(std::span<std::uint32_t> words, const Outcome& outcome, cons
     const std::size_t rowWords = outcome.shape[0] * outcome.components;
     for (std::size_t row = 0; row < outcome.shape[1] * outcome.shape[2]; ++row) {
         const bool written = row % outcome.shape[1] < covered[1] && row / outcome.shape[1] < covered[2];
-        std::ranges::fill(words.subspan(row * rowWords, rowWords).subspan(written ? covered[0] * outcome.components : 0), 0);
+        std::ranges::fill(
+            words.subspan(row * rowWords, rowWords).subspan(written ? covered[0] * outcome.components : 0), 0);
     }
 }
 
@@ -43,7 +44,10 @@ Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
     const Coordinates coordinates(scenario);
     const Launch launch = launchFor(scenario.kernel, coordinates.shape());
     SetupPrediction setup = predictSetup(scenario, planFor(scenario, device), device);
-    Outcome outcome{.calls = std::move(setup.calls), .shape = coordinates.shape(), .kind = kindOf(scenario.fetch.type), .components = componentsOf(scenario.fetch.type)};
+    Outcome outcome{.calls = std::move(setup.calls),
+                    .shape = coordinates.shape(),
+                    .kind = kindOf(scenario.fetch.type),
+                    .components = componentsOf(scenario.fetch.type)};
     outcome.calls.push_back(launchCall(scenario.fetch, launch));
 
     std::vector<std::uint32_t> words(coordinates.size() * outcome.components);
@@ -52,9 +56,12 @@ Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
     } else {
         const Extent covered = launch.covered(outcome.shape);
         if (setup.hasTexture) sweep(Sampler(scenario), coordinates, outcome.components, words);
-        if (scenario.kernel.square) std::ranges::transform(words, words.begin(), [&](std::uint32_t word) { return afterKernel(scenario, word); });
+        if (scenario.kernel.square)
+            std::ranges::transform(words, words.begin(),
+                                   [&](std::uint32_t word) { return afterKernel(scenario, word); });
         clearUnwritten(words, outcome, covered);
-        if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0]) outcome.strayWrites = covered[1] * covered[2];
+        if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0])
+            outcome.strayWrites = covered[1] * covered[2];
     }
     outcome.statistics = measure(words, outcome.kind, outcome.components);
     outcome.words = Shared<std::uint32_t>(std::move(words));

@@ -9,8 +9,9 @@ namespace texelscope {
 
 namespace {
 
-constexpr auto groupNames = std::to_array<std::string_view>({"validity", "point", "linear-1d", "linear-2d", "linear-3d", "wide",
-    "srgb", "wrong-function", "wrong-type", "extremes", "gather", "cubemap", "mipmap", "upload"});
+constexpr auto groupNames = std::to_array<std::string_view>({"validity", "point", "linear-1d", "linear-2d", "linear-3d",
+                                                             "wide", "srgb", "wrong-function", "wrong-type", "extremes",
+                                                             "gather", "cubemap", "mipmap", "upload"});
 
 class Generator {
 public:
@@ -30,7 +31,8 @@ public:
         if (group_ == "wrong-function") s_.fetch.function = any<Function>();
         const bool gathers = s_.fetch.function == Function::Tex2Dgather;
         if (gathers) s_.fetch.component = static_cast<int>(below(4));
-        s_.fetch.type = group_ == "wrong-type" ? any<FetchType>() : fetchType(resultKind(s_), gathers ? 4 : dataFormat(s_.data).channels);
+        s_.fetch.type = group_ == "wrong-type" ? any<FetchType>()
+                                               : fetchType(resultKind(s_), gathers ? 4 : dataFormat(s_.data).channels);
         if (group_ == "validity") spoil();
         if (group_ == "upload") chooseUpload();
         chooseValues();
@@ -42,7 +44,9 @@ private:
     // The standard distributions differ between libraries, so the raw engine is used.
     std::size_t below(std::size_t count) { return engine_() % count; }
     bool oneIn(std::size_t count) { return below(count) == 0; }
-    double between(double low, double high) { return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53; }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
+    }
     float floatBetween(double low, double high) { return static_cast<float>(between(low, high)); }
     template <class T> T pick(std::initializer_list<T> options) { return options.begin()[below(options.size())]; }
     template <class Enum> Enum any() { return static_cast<Enum>(below(choicesOf<Enum>().size())); }
@@ -52,7 +56,8 @@ private:
     void chooseFormat() {
         using enum ScalarType;
         const bool floatResult = mustFilter() || !oneIn(4);
-        s_.data.type = floatResult ? pick({Float32, Float32, Float16, Uint8, Int8, Uint16, Int16}) : pick({Uint8, Int8, Uint16, Int16, Int32, Uint32});
+        s_.data.type = floatResult ? pick({Float32, Float32, Float16, Uint8, Int8, Uint16, Int16})
+                                   : pick({Uint8, Int8, Uint16, Int16, Int32, Uint32});
         if (group_ == "srgb") s_.data.type = Uint8;
         s_.data.channels = pick({1, 2, 4});
         if (floatResult && kindOf(s_.data.type) != ChannelKind::Float) s_.texture.readMode = ReadMode::NormalizedFloat;
@@ -103,12 +108,13 @@ private:
         if (mustFilter() || (floats && group_ != "point" && !oneIn(3))) texture.filterMode = FilterMode::Linear;
         texture.normalizedCoords = group_ == "mipmap" ? !oneIn(8) : oneIn(2);
         texture.sRGB = group_ == "srgb" || oneIn(12);
-        texture.seamlessCubemap = oneIn(2);
+        texture.seamlessCubemap = s_.resource.cubemap && oneIn(2);
         if (!oneIn(3)) {
-            for (Real& color : texture.borderColor) color = group_ == "extremes" && oneIn(3) ? extreme() : floatBetween(-1.2, 1.2);
+            for (Real& color : texture.borderColor)
+                color = group_ == "extremes" && oneIn(3) ? extreme() : floatBetween(-1.2, 1.2);
         }
         if (s_.resource.type != ResourceType::MipmappedArray && !oneIn(6)) return;
-        if (floats) texture.mipmapFilterMode = any<FilterMode>();
+        texture.mipmapFilterMode = any<FilterMode>();
         texture.disableTrilinearOptimization = oneIn(2);
         texture.maxMipmapLevelClamp = oneIn(3) ? floatBetween(-0.5, 4) : 16;
         if (oneIn(3)) texture.minMipmapLevelClamp = floatBetween(-0.5, 2.5);
@@ -118,7 +124,9 @@ private:
 
     void spoil() {
         Resource& resource = s_.resource;
-        if (oneIn(5)) s_.channel.bits = pick<std::array<int, 4>>({{10}, {64}, {8, 8, 8}, {16, 8}, {0, 32}, {32, 0, 32}, {}, {-8}, {8}, {16, 16}, {32, 32, 32, 32}});
+        if (oneIn(5))
+            s_.channel.bits = pick<std::array<int, 4>>(
+                {{10}, {64}, {8, 8, 8}, {16, 8}, {0, 32}, {32, 0, 32}, {}, {-8}, {8}, {16, 16}, {32, 32, 32, 32}});
         if (oneIn(6)) s_.channel.kind = any<ChannelKind>();
         if (oneIn(20)) s_.channel.assigned = false;
         if (oneIn(3)) s_.texture.readMode = any<ReadMode>();
@@ -126,8 +134,10 @@ private:
         if (oneIn(3)) s_.texture.mipmapFilterMode = any<FilterMode>();
         if (oneIn(4)) resource.offsetInBytes = std::size_t{4} << below(9);
         if (oneIn(3)) resource.pitchInBytes = 16 * (1 + below(16));
-        for (bool* flag : {&resource.layered, &resource.cubemap, &resource.textureGather}) *flag = *flag != oneIn(12);
-        if (oneIn(12) && s_.data.size[2] == 0) s_.data.size[below(s_.data.size[1] != 0 ? 2 : 1)] = pick<std::size_t>({32768, 32769, 65001, 65537, 131073});
+        for (bool* flag : {&resource.layered, &resource.cubemap, &resource.textureGather, &s_.texture.seamlessCubemap})
+            *flag = *flag != oneIn(12);
+        if (oneIn(12) && s_.data.size[2] == 0)
+            s_.data.size[below(s_.data.size[1] != 0 ? 2 : 1)] = pick<std::size_t>({32768, 32769, 65001, 65537, 131073});
     }
 
     void chooseUpload() {
@@ -146,7 +156,8 @@ private:
 
     float extreme() {
         constexpr float infinity = std::numeric_limits<float>::infinity();
-        const float value = pick({std::numeric_limits<float>::quiet_NaN(), infinity, 0.0F, 1e-40F, 1e-38F, 1e-9F, 3e-6F, 65504.0F, 70000.25F, 16777216.0F, 3e9F, 1e30F, 3e38F});
+        const float value = pick({std::numeric_limits<float>::quiet_NaN(), infinity, 0.0F, 1e-40F, 1e-38F, 1e-9F, 3e-6F,
+                                  65504.0F, 70000.25F, 16777216.0F, 3e9F, 1e30F, 3e38F});
         return oneIn(2) ? value : -value;
     }
 
@@ -157,7 +168,8 @@ private:
         const double spread = pick({0.0, 2.0, 12.0});
         for (double& value : values) {
             if (kindOf(type) != ChannelKind::Float) {
-                value = oneIn(12) ? pick({lowestOf(type), 0.0, highestOf(type)}) : between(lowestOf(type), highestOf(type));
+                value =
+                    oneIn(12) ? pick({lowestOf(type), 0.0, highestOf(type)}) : between(lowestOf(type), highestOf(type));
             } else if (group_ == "extremes" && oneIn(4)) {
                 value = extreme();
             } else {
@@ -181,7 +193,8 @@ private:
         if (group_ == "extremes" && !argument.isInteger() && oneIn(4)) return extreme();
         switch (argument.role) {
         case Role::Index: return std::floor(between(-2, static_cast<double>(size[0]) + 2));
-        case Role::Layer: return std::floor(between(-1, static_cast<double>(s_.resource.cubemap ? size[2] / 6 : size[2]) + 1));
+        case Role::Layer:
+            return std::floor(between(-1, static_cast<double>(s_.resource.cubemap ? size[2] / 6 : size[2]) + 1));
         case Role::Lod: return oneIn(4) ? std::floor(between(0, 8)) / 2 : between(-1, 5);
         case Role::Direction: return oneIn(8) ? std::floor(between(-2, 3)) / 2 : between(-1, 1);
         default: return spatial(static_cast<double>(size[static_cast<std::size_t>(argument.role)]));
@@ -193,7 +206,8 @@ private:
         const auto arguments = argumentsOf(s_.fetch.function);
         std::vector<Point> points(count);
         for (Point& point : points) {
-            for (std::size_t k = 0; k < arguments.size(); ++k) point[k] = static_cast<float>(argument(arguments[k], size));
+            for (std::size_t k = 0; k < arguments.size(); ++k)
+                point[k] = static_cast<float>(argument(arguments[k], size));
         }
         s_.fetch.points = Shared<Point>(std::move(points));
     }
@@ -207,6 +221,8 @@ private:
 
 std::span<const std::string_view> scenarioGroups() { return groupNames; }
 
-Scenario randomScenario(std::string_view group, std::uint64_t seed, std::size_t points) { return Generator(group, seed).make(points); }
+Scenario randomScenario(std::string_view group, std::uint64_t seed, std::size_t points) {
+    return Generator(group, seed).make(points);
+}
 
 } // namespace texelscope

@@ -42,18 +42,23 @@ bool canRead(Function function, Geometry geometry) {
 AddressMode effectiveAddressMode(const Scenario& scenario, std::size_t axis) {
     const AddressMode asked = scenario.texture.addressMode[axis];
     if (scenario.fetch.function == Function::Tex1Dfetch) return AddressMode::Border;
-    if (isArray(scenario.resource) && scenario.resource.cubemap) return scenario.texture.seamlessCubemap ? AddressMode::Clamp : asked;
+    if (isArray(scenario.resource) && scenario.resource.cubemap)
+        return scenario.texture.seamlessCubemap ? AddressMode::Clamp : asked;
     return scenario.texture.normalizedCoords || asked == AddressMode::Border ? asked : AddressMode::Clamp;
 }
 
 Sampler::Sampler(const Scenario& scenario)
-    : scenario_(scenario), geometry_(geometryOf(scenario)), format_(storedFormat(scenario)), levels_(textureLevels(scenario)),
-      memory_(textureMemory(scenario)), gathers_(scenario.fetch.function == Function::Tex2Dgather) {
+    : scenario_(scenario), geometry_(geometryOf(scenario)), format_(storedFormat(scenario)),
+      levels_(textureLevels(scenario)), memory_(textureMemory(scenario)),
+      gathers_(scenario.fetch.function == Function::Tex2Dgather) {
     const bool byIndex = scenario.fetch.function == Function::Tex1Dfetch;
     const Texture& texture = scenario.texture;
+    normalized_ = isCube() || (readsNormalized(scenario) && !byIndex);
     blends_ = gathers_ || (texture.filterMode == FilterMode::Linear && !byIndex);
-    const bool blendsLevels = texture.mipmapFilterMode == FilterMode::Linear && scenario.resource.type == ResourceType::MipmappedArray && !byIndex;
-    filters_ = (blends_ || blendsLevels) && resultKind(scenario) == ChannelKind::Float;
+    const bool blendsLevels = (texture.mipmapFilterMode == FilterMode::Linear || texture.maxAnisotropy > 1) && !byIndex;
+    // Integers cannot be filtered within a level, but CUDA lets small ones be blended between levels.
+    filters_ = resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels
+                                                          : blendsLevels && !gathers_ && bytesOf(format_.type) <= 2;
     if (geometry_ == Geometry::Array3D) dimensions_ = 3;
     if (geometry_ == Geometry::Linear || geometry_ == Geometry::Layered1D) dimensions_ = 1;
     for (std::size_t channel = 0; channel < format_.channels; ++channel) {
@@ -64,12 +69,22 @@ Sampler::Sampler(const Scenario& scenario)
 }
 
 Axis Sampler::axis(std::size_t level, std::size_t which) const {
-    const std::size_t size = levels_[level].size[which];
-    const bool normalized = isCube() || (readsNormalized(scenario_) && scenario_.fetch.function != Function::Tex1Dfetch);
-    const bool seamless = isCube() && scenario_.texture.seamlessCubemap && blends_;
+    const Extent& size = levels_[level].size;
     // On a seamless cube, the border stands in for the next face until joinFaces finds it.
-    return {static_cast<std::int64_t>(size), seamless ? AddressMode::Border : modes_[which], normalized, blends_,
-            fractionBitsFor(size, scenario_.resource.type == ResourceType::MipmappedArray)};
+    const bool seamless = isCube() && scenario_.texture.seamlessCubemap && blends_;
+    return {static_cast<std::int64_t>(size[which]), seamless ? AddressMode::Border : modes_[which], normalized_,
+            blends_, fractionBits(size)};
+}
+
+/// The larger a level's longest side, the more of a normalized coordinate is kept, on every axis.
+int Sampler::fractionBits(const Extent& size) const {
+    const std::size_t longest = std::max({size[0], size[1], dimensions_ == 3 ? size[2] : 1});
+    const Resource& resource = scenario_.resource;
+    const bool plain2D =
+        geometry_ == Geometry::Pitched ||
+        (geometry_ <= Geometry::Array2D && resource.type == ResourceType::Array && !resource.textureGather);
+    if (longest <= (dimensions_ == 3 ? 2048U : 8192U)) return 21;
+    return longest <= (plain2D ? 65536U : 16384U) ? 22 : 23;
 }
 
 void Sampler::locate(const Point& point, Footprint& footprint, Precision precision) const {
@@ -83,10 +98,12 @@ void Sampler::locate(const Point& point, Footprint& footprint, Precision precisi
     }
     const std::size_t slicesPerLayer = isCube() ? 6 : 1;
     if (dimensions_ < 3) {
-        footprint.slice = static_cast<std::int64_t>(std::min<std::size_t>(layer, levels_[0].size[2] / slicesPerLayer - 1) * slicesPerLayer);
+        footprint.slice = static_cast<std::int64_t>(
+            std::min<std::size_t>(layer, levels_[0].size[2] / slicesPerLayer - 1) * slicesPerLayer);
     }
     if (isCube()) {
-        const FacePoint onFace = projectOntoCube({static_cast<float>(point[0]), static_cast<float>(point[1]), static_cast<float>(point[2])});
+        const FacePoint onFace =
+            projectOntoCube({static_cast<float>(point[0]), static_cast<float>(point[1]), static_cast<float>(point[2])});
         footprint.coordinate = {onFace.u, onFace.v, 0};
         footprint.slice += onFace.face;
     }
@@ -99,12 +116,15 @@ void Sampler::addLevel(Footprint& footprint, std::size_t which, double share, Pr
     const std::size_t level = footprint.level.level + which;
     std::array<AxisStep, 3>& steps = footprint.steps[which];
     steps[2] = {.first = footprint.slice, .index = {footprint.slice, footprint.slice}};
-    for (std::size_t a = 0; a < dimensions_; ++a) steps[a] = stepAlong(axis(level, a), footprint.coordinate[a], precision);
+    for (std::size_t a = 0; a < dimensions_; ++a)
+        steps[a] = stepAlong(axis(level, a), footprint.coordinate[a], precision);
 
-    const double upper = precision == Precision::Exact ? share * steps[2].fraction / fullWeight
-                                                       : upperSliceWeight(static_cast<int>(share), static_cast<int>(steps[2].fraction));
+    const double upper = precision == Precision::Exact
+                             ? share * steps[2].fraction / fullWeight
+                             : upperSliceWeight(static_cast<int>(share), static_cast<int>(steps[2].fraction));
     for (std::size_t z = 0; z < (steps[2].fraction > 0 ? 2U : 1U); ++z) {
-        const auto weights = splitOverQuad(z == 0 ? share - upper : upper, steps[0].fraction, steps[1].fraction, precision);
+        const auto weights =
+            splitOverQuad(z == 0 ? share - upper : upper, steps[0].fraction, steps[1].fraction, precision);
         const std::span<Tap> quad(&footprint.taps[footprint.tapCount], 4);
         for (std::size_t corner = 0; corner < 4; ++corner) {
             const std::array<std::size_t, 3> side{corner % 2, corner / 2, z};
@@ -134,7 +154,8 @@ void Sampler::joinFaces(std::span<Tap> quad, Precision precision) const {
         } else if (tap.isBorder()) {
             const std::int64_t face = tap.texel[2] % 6;
             const std::int64_t cube = tap.texel[2] - face;
-            tap.texel = acrossEdge(tap.position[0], tap.position[1], face, static_cast<std::int64_t>(levels_[tap.level].size[0]));
+            tap.texel = acrossEdge(tap.position[0], tap.position[1], face,
+                                   static_cast<std::int64_t>(levels_[tap.level].size[0]));
             tap.texel[2] += cube;
         }
     }
@@ -151,8 +172,9 @@ Footprint Sampler::footprint(const Point& point, Precision precision) const {
 
 std::uint32_t Sampler::stored(const Tap& tap, std::size_t channel) const {
     if (tap.isBorder()) return border_[channel];
-    const std::size_t texel = levels_[tap.level].index(static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
-                                                       static_cast<std::size_t>(tap.texel[2]));
+    const std::size_t texel =
+        levels_[tap.level].index(static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
+                                 static_cast<std::size_t>(tap.texel[2]));
     return loadStored(format_.type, memory_.data(), texel * format_.channels + channel);
 }
 

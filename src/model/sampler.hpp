@@ -19,7 +19,9 @@ struct Tap {
     double weight = 0; ///< in 256ths
     bool used = false;
 
-    [[nodiscard]] bool isBorder() const { return texel[0] == borderIndex || texel[1] == borderIndex || texel[2] == borderIndex; }
+    [[nodiscard]] bool isBorder() const {
+        return texel[0] == borderIndex || texel[1] == borderIndex || texel[2] == borderIndex;
+    }
 };
 
 /// The way from a fetch's arguments to the texels that it reads.
@@ -65,12 +67,15 @@ public:
 
     /// How many axes are addressed: a plain 1D array has two, being one row of a 2D one.
     [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
-    [[nodiscard]] bool isCube() const { return geometry_ == Geometry::Cubemap || geometry_ == Geometry::LayeredCubemap; }
+    [[nodiscard]] bool isCube() const {
+        return geometry_ == Geometry::Cubemap || geometry_ == Geometry::LayeredCubemap;
+    }
 
     /// Whether results pass through the filter's arithmetic, even with all the weight on one texel.
     [[nodiscard]] bool filters() const { return filters_; }
 
 private:
+    [[nodiscard]] int fractionBits(const Extent& size) const;
     void locate(const Point& point, Footprint& footprint, Precision precision) const;
     void addLevel(Footprint& footprint, std::size_t which, double share, Precision precision) const;
     void joinFaces(std::span<Tap> quad, Precision precision) const;
@@ -86,6 +91,7 @@ private:
     std::array<AddressMode, 3> modes_{};
     std::size_t dimensions_ = 2;
     bool gathers_;
+    bool normalized_;
     bool blends_;
     bool filters_;
 };

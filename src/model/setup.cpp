@@ -8,7 +8,9 @@ constexpr std::string_view invalidValue = "cudaErrorInvalidValue";
 constexpr std::string_view invalidChannel = "cudaErrorInvalidChannelDescriptor";
 constexpr std::string_view invalidPitch = "cudaErrorInvalidPitchValue";
 
-bool fitsIn(const Extent& size, const Extent& limit) { return size[0] <= limit[0] && size[1] <= limit[1] && size[2] <= limit[2]; }
+bool fitsIn(const Extent& size, const Extent& limit) {
+    return size[0] <= limit[0] && size[1] <= limit[1] && size[2] <= limit[2];
+}
 
 std::string_view arrayStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
     if (!shapeSuitsFlags(scenario)) return invalidValue;
@@ -16,17 +18,22 @@ std::string_view arrayStatus(const Scenario& scenario, const Plan& plan, const D
     return gatherFlagFits(scenario) && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
 }
 
-std::string_view copyStatus(CopyFault fault) {
-    if (fault == CopyFault::None) return successStatus;
-    return invalidValue;
+std::string_view copyStatus(const Plan& plan, const ArrayCopy& copy) {
+    if (copyFault(plan, copy) == CopyFault::None) return successStatus;
+    // The runtime's own check compares the pitch with the width in texels. The driver finds the rest.
+    const auto [width, height, depth] = copy.extent;
+    const bool blamesPitch =
+        (height > 1 || depth > 1) && (copy.srcPitch < width || (depth > 1 && copy.srcRows < height));
+    return blamesPitch && !copy.legacyBytes ? invalidPitch : invalidValue;
 }
 
 std::string_view creationStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
     if (!texelFormat(plan.channel)) return invalidChannel;
-    if (readModeIsInvalid(scenario)) return "cudaErrorInvalidNormSetting";
     if (filtersIntegers(scenario)) return "cudaErrorInvalidFilterSetting";
+    if (readModeIsInvalid(scenario)) return "cudaErrorInvalidNormSetting";
+    if (seamlessIsInvalid(scenario)) return invalidValue;
     if (isArray(scenario.resource)) return successStatus;
-    const bool pitchFits = plan.pitch % device.pitchAlignment == 0 && plan.pitch <= device.maxPitch && plan.pitch >= plan.rowBytes;
+    const bool pitchFits = plan.pitch % device.pitchAlignment == 0 && plan.pitch <= device.maxPitch;
     const bool aligned = plan.offset % device.addressAlignment == 0 && (plan.type == ResourceType::Linear || pitchFits);
     return aligned && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
 }
@@ -75,7 +82,13 @@ bool filtersIntegers(const Scenario& scenario) {
 }
 
 bool readModeIsInvalid(const Scenario& scenario) {
-    return scenario.texture.readMode == ReadMode::NormalizedFloat && bytesOf(storedFormat(scenario).type) > 2;
+    const ScalarType type = storedFormat(scenario).type;
+    return scenario.texture.readMode == ReadMode::NormalizedFloat &&
+           (bytesOf(type) > 2 || kindOf(type) == ChannelKind::Float);
+}
+
+bool seamlessIsInvalid(const Scenario& scenario) {
+    return scenario.texture.seamlessCubemap && geometryOf(scenario) < Geometry::Cubemap;
 }
 
 CopyFault copyFault(const Plan& plan, const ArrayCopy& copy) {
@@ -84,8 +97,9 @@ CopyFault copyFault(const Plan& plan, const ArrayCopy& copy) {
     if (saturatingProduct({copy.extent[0], copy.extent[1], copy.extent[2]}) == 0) return CopyFault::None;
     const Extent end{copy.dstPos[0] + copy.extent[0], copy.dstPos[1] + copy.extent[1], copy.dstPos[2] + copy.extent[2]};
     if (!fitsIn(end, size)) return CopyFault::OutsideArray;
-    const bool manyRows = copy.extent[1] > 1 || copy.extent[2] > 1;
-    return manyRows && copy.srcPitch < copy.extent[0] * plan.format.bytes() ? CopyFault::PitchTooSmall : CopyFault::None;
+    const bool needsNoPitch = copy.srcPitch == 0 && copy.extent[1] == 1 && copy.extent[2] == 1;
+    return !needsNoPitch && copy.srcPitch < copy.extent[0] * plan.format.bytes() ? CopyFault::PitchTooSmall
+                                                                                 : CopyFault::None;
 }
 
 SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
@@ -97,10 +111,11 @@ SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const D
     };
     if (isArray(scenario.resource)) {
         if (!add(allocationCall(plan), arrayStatus(scenario, plan, device))) return prediction;
-        for (const ArrayCopy& copy : plan.copies) add(arrayCopyCall(copy), copyStatus(copyFault(plan, copy)));
+        for (const ArrayCopy& copy : plan.copies) add(arrayCopyCall(copy), copyStatus(plan, copy));
     } else {
         add(allocationCall(plan), successStatus);
-        add(memoryCopyCall(plan), plan.pitch < plan.rowBytes ? invalidPitch : successStatus);
+        const std::string_view shortPitch = plan.levels[0].size[1] > 1 ? invalidPitch : invalidValue;
+        add(memoryCopyCall(plan), plan.pitch < plan.rowBytes ? shortPitch : successStatus);
     }
     prediction.hasTexture = add(creationCall(scenario), creationStatus(scenario, plan, device));
     return prediction;

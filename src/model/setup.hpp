@@ -16,6 +16,7 @@ bool withinSizeLimit(const Scenario& scenario, const DeviceProfile& device);
 
 bool filtersIntegers(const Scenario& scenario);
 bool readModeIsInvalid(const Scenario& scenario);
+bool seamlessIsInvalid(const Scenario& scenario);
 
 enum class CopyFault : std::uint8_t { None, OutsideArray, PitchTooSmall, LegacyTooLarge };
 CopyFault copyFault(const Plan& plan, const ArrayCopy& copy);

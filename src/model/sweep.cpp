@@ -28,7 +28,8 @@ struct Columns {
     }
 };
 
-template <std::size_t Size> void pickTexels(const std::byte* row, std::span<const std::int32_t> index, const std::byte* border, std::byte* out) {
+template <std::size_t Size>
+void pickTexels(const std::byte* row, std::span<const std::int32_t> index, const std::byte* border, std::byte* out) {
     for (const std::int32_t x : index) {
         std::memcpy(out, x >= 0 && row != nullptr ? row + static_cast<std::size_t>(x) * Size : border, Size);
         out += Size;
@@ -39,11 +40,13 @@ template <std::size_t Size> void pickTexels(const std::byte* row, std::span<cons
 /// vector gathers, and those copies are kept since neighbouring rows read the same texture rows.
 class RunSweeper {
 public:
-    RunSweeper(const Sampler& sampler, const Coordinates& coordinates, std::span<const Columns> columns, std::size_t first, std::size_t count)
+    RunSweeper(const Sampler& sampler, const Coordinates& coordinates, std::span<const Columns> columns,
+               std::size_t first, std::size_t count)
         : sampler_(sampler), coordinates_(coordinates), columns_(columns), first_(first), count_(count),
           channels_(sampler.format().channels), words_(count * channels_ + lanePadding) {
         const std::size_t scalarBytes = bytesOf(sampler.format().type);
-        for (std::size_t channel = 0; channel < channels_; ++channel) std::memcpy(&border_[channel * scalarBytes], &sampler.border()[channel], scalarBytes);
+        for (std::size_t channel = 0; channel < channels_; ++channel)
+            std::memcpy(&border_[channel * scalarBytes], &sampler.border()[channel], scalarBytes);
     }
 
     void sweepRow(std::size_t row, std::size_t components, std::uint32_t* out) {
@@ -56,11 +59,13 @@ public:
             decodeLanes(sampler_.codec(0), picked(footprint.taps[0], 0), count_ * channels_, words);
         } else if (blendRow(footprint, words)) {
             for (std::size_t i = 0; i < count_ * channels_; ++i) {
-                if (words[i] == unresolvedLane) words[i] = sampler_.fetch(coordinates_.at(start + i / channels_))[i % channels_];
+                if (words[i] == unresolvedLane)
+                    words[i] = sampler_.fetch(coordinates_.at(start + i / channels_))[i % channels_];
             }
         }
         for (std::size_t i = 0; !direct && i < count_; ++i) {
-            for (std::size_t c = 0; c < components; ++c) out[i * components + c] = c < channels_ ? words[i * channels_ + c] : 0;
+            for (std::size_t c = 0; c < components; ++c)
+                out[i * components + c] = c < channels_ ? words[i * channels_ + c] : 0;
         }
     }
 
@@ -86,7 +91,8 @@ private:
 
     /// The left or right texel of every column, from the tap's row.
     const std::byte* picked(const Tap& tap, std::size_t side) {
-        const std::array key{static_cast<std::int64_t>(tap.level), tap.texel[1], tap.texel[2], static_cast<std::int64_t>(side)};
+        const std::array key{static_cast<std::int64_t>(tap.level), tap.texel[1], tap.texel[2],
+                             static_cast<std::int64_t>(side)};
         const std::span pool = std::span(picks_).first(sampler_.filters() ? (columns_.size() > 1 ? 16 : 8) : 1);
         auto found = std::ranges::find(pool, key, &Pick::key);
         if (found == pool.end()) {
@@ -103,10 +109,13 @@ private:
         texels.resize((count_ + lanePadding) * texelBytes);
         const std::byte* row = nullptr;
         if (tap.texel[1] != borderIndex && tap.texel[2] != borderIndex) {
-            row = &sampler_.memory()[sampler_.levels()[tap.level].index(0, static_cast<std::size_t>(tap.texel[1]), static_cast<std::size_t>(tap.texel[2])) * texelBytes];
+            row = &sampler_.memory()[sampler_.levels()[tap.level].index(0, static_cast<std::size_t>(tap.texel[1]),
+                                                                        static_cast<std::size_t>(tap.texel[2])) *
+                                     texelBytes];
         }
         constexpr std::array bySize{pickTexels<1>, pickTexels<2>, pickTexels<4>, pickTexels<8>, pickTexels<16>};
-        bySize[static_cast<std::size_t>(std::countr_zero(texelBytes))](row, std::span(columns_[tap.level].index[side]).subspan(first_, count_), border_.data(), texels.data());
+        bySize[static_cast<std::size_t>(std::countr_zero(texelBytes))](
+            row, std::span(columns_[tap.level].index[side]).subspan(first_, count_), border_.data(), texels.data());
     }
 
     const Sampler& sampler_;
@@ -123,22 +132,26 @@ private:
 
 bool sweepsByRows(const Sampler& sampler, const Coordinates& coordinates) {
     const Function function = sampler.scenario().fetch.function;
-    return !coordinates.isList() && !sampler.isCube() && function != Function::Tex2Dgather && !sampler.codec(0).sRGB &&
-           canRead(function, sampler.geometry());
+    const bool blendsIntegers = sampler.filters() && resultKind(sampler.scenario()) != ChannelKind::Float;
+    return !blendsIntegers && !coordinates.isList() && !sampler.isCube() && function != Function::Tex2Dgather &&
+           !sampler.codec(0).sRGB && canRead(function, sampler.geometry());
 }
 
 } // namespace
 
-void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t components, std::span<std::uint32_t> out) {
+void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t components,
+           std::span<std::uint32_t> out) {
     if (!sweepsByRows(sampler, coordinates)) {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, coordinates.size(), 512), [&](const auto& range) {
-            for (std::size_t i = range.begin(); i != range.end(); ++i) std::copy_n(sampler.fetch(coordinates.at(i)).begin(), components, &out[i * components]);
+            for (std::size_t i = range.begin(); i != range.end(); ++i)
+                std::copy_n(sampler.fetch(coordinates.at(i)).begin(), components, &out[i * components]);
         });
         return;
     }
     std::vector<Columns> columns;
     columns.reserve(sampler.levels().size());
-    for (std::size_t level = 0; level < sampler.levels().size(); ++level) columns.emplace_back(sampler, level, coordinates.axis(0));
+    for (std::size_t level = 0; level < sampler.levels().size(); ++level)
+        columns.emplace_back(sampler, level, coordinates.axis(0));
 
     constexpr std::size_t bandHeight = 32;
     const std::size_t width = coordinates.shape()[0];
@@ -148,7 +161,8 @@ void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t c
         const std::size_t first = tile % runs * runLength;
         const std::size_t top = tile / runs * bandHeight;
         RunSweeper sweeper(sampler, coordinates, columns, first, std::min(runLength, width - first));
-        for (std::size_t row = top; row < std::min(top + bandHeight, rows); ++row) sweeper.sweepRow(row, components, &out[(row * width + first) * components]);
+        for (std::size_t row = top; row < std::min(top + bandHeight, rows); ++row)
+            sweeper.sweepRow(row, components, &out[(row * width + first) * components]);
     });
 }
 

@@ -5,6 +5,7 @@
 namespace texelscope {
 
 /// Every fetch, on all cores, with the same bits as Sampler::fetch. `out` takes `components` words for each sample.
-void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t components, std::span<std::uint32_t> out);
+void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t components,
+           std::span<std::uint32_t> out);
 
 } // namespace texelscope

@@ -16,7 +16,8 @@ std::uint32_t halfTowardZero(float value) {
 
 std::uint32_t normalizedBorder(const ChannelCodec& codec, float color) {
     const double top = highestOf(codec.type);
-    const double value = std::isnan(color) ? 0 : std::clamp<double>(color, kindOf(codec.type) == ChannelKind::Signed ? -1 : 0, 1);
+    const double value =
+        std::isnan(color) ? 0 : std::clamp<double>(color, kindOf(codec.type) == ChannelKind::Signed ? -1 : 0, 1);
     if (codec.sRGB) return static_cast<std::uint32_t>(std::lround(linearToSrgb(value) * top));
     const double steps = 16 * (top + 1);
     const double magnitude = std::ceil(std::floor(std::abs(value) * steps) / steps * top - 0.5);
@@ -50,11 +51,13 @@ std::uint32_t loadStored(ScalarType type, const std::byte* array, std::size_t in
 std::uint32_t unfiltered(const ChannelCodec& codec, std::uint32_t stored) {
     if (codec.type == ScalarType::Float16) {
         const bool notANumber = (stored & 0x7FFF) > 0x7C00;
-        return notANumber ? (stored & 0x8000) << 16 | 0x7F800000 | (stored & 0x3FF) << 13 : asWord(halfToFloat(static_cast<std::uint16_t>(stored)));
+        return notANumber ? (stored & 0x8000) << 16 | 0x7F800000 | (stored & 0x3FF) << 13
+                          : asWord(halfToFloat(static_cast<std::uint16_t>(stored)));
     }
     if (codec.sRGB) return asWord(static_cast<float>(srgbEntry(stored).value) / 16384);
     if (!codec.normalized) return stored;
-    return asWord(std::max(static_cast<float>(static_cast<std::int32_t>(stored)) / static_cast<float>(highestOf(codec.type)), -1.0F));
+    return asWord(std::max(
+        static_cast<float>(static_cast<std::int32_t>(stored)) / static_cast<float>(highestOf(codec.type)), -1.0F));
 }
 
 double exactValue(const ChannelCodec& codec, std::uint32_t stored) {

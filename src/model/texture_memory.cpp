@@ -18,8 +18,10 @@ void applyCopy(const Plan& plan, const ArrayCopy& copy, const Buffer& host, Byte
     if (copy.extent[0] == 0 || copy.extent[1] == 0) return;
     for (std::size_t z = 0; z < copy.extent[2]; ++z) {
         for (std::size_t y = 0; y < copy.extent[1]; ++y) {
-            const std::size_t target = plan.levels[copy.level].index(copy.dstPos[0], copy.dstPos[1] + y, copy.dstPos[2] + z);
-            std::memcpy(&memory[target * texelBytes], &host[copy.hostOffset + (z * copy.srcRows + y) * copy.srcPitch], copy.extent[0] * texelBytes);
+            const std::size_t target =
+                plan.levels[copy.level].index(copy.dstPos[0], copy.dstPos[1] + y, copy.dstPos[2] + z);
+            std::memcpy(&memory[target * texelBytes], &host[copy.hostOffset + (z * copy.srcRows + y) * copy.srcPitch],
+                        copy.extent[0] * texelBytes);
         }
     }
 }
@@ -41,15 +43,6 @@ Buffer textureMemory(const Scenario& scenario) {
         }
         return Buffer(std::move(memory));
     });
-}
-
-std::optional<std::size_t> copyThatFilled(const Plan& plan, const Extent& texel) {
-    for (std::size_t i = plan.copies.size(); i-- > 0;) {
-        const ArrayCopy box = asBox(plan, plan.copies[i]);
-        const auto inside = [&](std::size_t axis) { return texel[axis] >= box.dstPos[axis] && texel[axis] < box.dstPos[axis] + box.extent[axis]; };
-        if (box.level == 0 && inside(0) && inside(1) && inside(2) && copyFault(plan, plan.copies[i]) == CopyFault::None) return i;
-    }
-    return std::nullopt;
 }
 
 } // namespace texelscope

@@ -7,7 +7,8 @@ namespace texelscope {
 
 std::vector<Asset> assetsIn(std::string_view folder) {
     std::vector<Asset> found;
-    std::ranges::copy_if(allAssets(), std::back_inserter(found), [&](const Asset& a) { return a.name.starts_with(folder); });
+    std::ranges::copy_if(allAssets(), std::back_inserter(found),
+                         [&](const Asset& a) { return a.name.starts_with(folder); });
     return found;
 }
 

@@ -4,10 +4,10 @@
 
 namespace texelscope {
 
-#define TEXELSCOPE_CHOICES(Enum, ...) \
-    template <> std::span<const Choice> choicesOf<Enum>() { \
-        static constexpr auto list = std::to_array<Choice>({__VA_ARGS__}); \
-        return list; \
+#define TEXELSCOPE_CHOICES(Enum, ...)                                                                                  \
+    template <> std::span<const Choice> choicesOf<Enum>() {                                                            \
+        static constexpr auto list = std::to_array<Choice>({__VA_ARGS__});                                             \
+        return list;                                                                                                   \
     }
 
 // clang-format off

@@ -15,8 +15,18 @@ enum class AddressMode : std::uint8_t { Wrap, Clamp, Mirror, Border };
 enum class FilterMode : std::uint8_t { Point, Linear };
 enum class ReadMode : std::uint8_t { ElementType, NormalizedFloat };
 enum class Function : std::uint8_t {
-    Tex1Dfetch, Tex1D, Tex2D, Tex3D, Tex1DLayered, Tex2DLayered, TexCubemap, TexCubemapLayered, Tex2Dgather,
-    Tex1DLod, Tex2DLod, Tex3DLod
+    Tex1Dfetch,
+    Tex1D,
+    Tex2D,
+    Tex3D,
+    Tex1DLayered,
+    Tex2DLayered,
+    TexCubemap,
+    TexCubemapLayered,
+    Tex2Dgather,
+    Tex1DLod,
+    Tex2DLod,
+    Tex3DLod
 };
 enum class FetchType : std::uint8_t { Float, Float2, Float4, Int, Int2, Int4, Uint, Uint2, Uint4 };
 enum class CopyMethod : std::uint8_t { Whole, PerSlice, Legacy };
@@ -37,7 +47,9 @@ struct Choice {
 };
 
 template <class Enum> std::span<const Choice> choicesOf();
-template <class Enum> std::string_view keyOf(Enum value) { return choicesOf<Enum>()[static_cast<std::size_t>(value)].key; }
+template <class Enum> std::string_view keyOf(Enum value) {
+    return choicesOf<Enum>()[static_cast<std::size_t>(value)].key;
+}
 template <class Enum> std::string_view cudaNameOf(Enum value) {
     return choicesOf<Enum>()[static_cast<std::size_t>(value)].cudaName;
 }

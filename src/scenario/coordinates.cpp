@@ -13,7 +13,8 @@ namespace {
 
 double roundedForKernel(const Argument& argument, double value) {
     if (!argument.isInteger()) return static_cast<float>(value);
-    return std::isnan(value) ? 0 : std::clamp(std::floor(value), lowestOf(ScalarType::Int32), highestOf(ScalarType::Int32));
+    return std::isnan(value) ? 0
+                             : std::clamp(std::floor(value), lowestOf(ScalarType::Int32), highestOf(ScalarType::Int32));
 }
 
 struct Range {
@@ -25,7 +26,9 @@ struct Range {
 Range automaticRange(const Scenario& scenario, std::span<const Argument> arguments, std::size_t k) {
     const std::vector<Level> levels = textureLevels(scenario);
     const Extent size = levels[0].size;
-    const auto whole = [](std::size_t count, std::size_t most) { return Range{0, static_cast<double>(count), std::min(count, most)}; };
+    const auto whole = [](std::size_t count, std::size_t most) {
+        return Range{0, static_cast<double>(count), std::min(count, most)};
+    };
     switch (arguments[k].role) {
     case Role::Index: return {-2, static_cast<double>(size[0]) + 2, std::min<std::size_t>(size[0] + 4, 4096)};
     case Role::Layer: return whole(std::max<std::size_t>(size[2] / (scenario.resource.cubemap ? 6 : 1), 1), 16);
@@ -52,8 +55,18 @@ std::span<const Argument> argumentsOf(Function function) {
     constexpr Argument dx{Role::Direction, "x"};
     constexpr Argument dy{Role::Direction, "y"};
     constexpr Argument dz{Role::Direction, "z"};
-    static const std::array<std::vector<Argument>, 12> all{{{{Role::Index, "i"}}, {x}, {x, y}, {x, y, z}, {x, layer},
-        {x, y, layer}, {dx, dy, dz}, {dx, dy, dz, layer}, {x, y}, {x, lod}, {x, y, lod}, {x, y, z, lod}}};
+    static const std::array<std::vector<Argument>, 12> all{{{{Role::Index, "i"}},
+                                                            {x},
+                                                            {x, y},
+                                                            {x, y, z},
+                                                            {x, layer},
+                                                            {x, y, layer},
+                                                            {dx, dy, dz},
+                                                            {dx, dy, dz, layer},
+                                                            {x, y},
+                                                            {x, lod},
+                                                            {x, y, lod},
+                                                            {x, y, z, lod}}};
     return all[static_cast<std::size_t>(function)];
 }
 
@@ -73,19 +86,21 @@ Function naturalFunction(const Scenario& scenario) {
 
 bool readsNormalized(const Scenario& scenario) {
     if (scenario.resource.type == ResourceType::Linear) return false;
-    return scenario.texture.normalizedCoords || scenario.resource.type == ResourceType::MipmappedArray;
+    return scenario.texture.normalizedCoords || hasMipLevels(scenario);
 }
 
 std::uint32_t argumentWord(const Argument& argument, double value) {
     const double rounded = roundedForKernel(argument, value);
-    return argument.isInteger() ? static_cast<std::uint32_t>(static_cast<std::int32_t>(rounded)) : asWord(static_cast<float>(rounded));
+    return argument.isInteger() ? static_cast<std::uint32_t>(static_cast<std::int32_t>(rounded))
+                                : asWord(static_cast<float>(rounded));
 }
 
 std::string describeFetch(const Fetch& fetch, const Point& point) {
     std::string text = fmt::format("{}<{}>(tex", keyOf(fetch.function), keyOf(fetch.type));
     const auto arguments = argumentsOf(fetch.function);
     for (std::size_t k = 0; k < arguments.size(); ++k) {
-        text += ", " + formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float, argumentWord(arguments[k], point[k]));
+        text += ", " + formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float,
+                                  argumentWord(arguments[k], point[k]));
     }
     if (fetch.function == Function::Tex2Dgather) text += fmt::format(", {}", fetch.component);
     return text + ")";
@@ -118,8 +133,8 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
     const FullGrid grid = fullGrid(scenario);
     shape_ = {grid.count[0], grid.count[1], saturatingProduct({grid.count[2], grid.count[3]})};
     if (texelCount(shape_) > limits::samples || std::max(shape_[1], shape_[2]) > limits::sampleRows) {
-        refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices", describe(shape_),
-               limits::samples, limits::sampleRows, limits::sampleRows);
+        refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices",
+               describe(shape_), limits::samples, limits::sampleRows, limits::sampleRows);
     }
     for (std::size_t k = 0; k < 4; ++k) {
         axes_[k].resize(grid.count[k]);

@@ -20,7 +20,7 @@ std::span<const Argument> argumentsOf(Function function);
 /// The function that CUDA documents for this resource.
 Function naturalFunction(const Scenario& scenario);
 
-/// Whether the hardware takes x, y and z as fractions of the size. Mipmapped arrays do, whatever was asked.
+/// Whether the hardware takes x, y and z as fractions of the size. Arrays with mip levels do, whatever was asked.
 bool readsNormalized(const Scenario& scenario);
 
 /// Argument `k` as the float or int bits that the kernel passes.

@@ -40,10 +40,12 @@ Carried carry(const Scenario& before, const Scenario& after, std::size_t k) {
         return {j, unitOf(before, old[j]) / unit, old[j].isInteger() && !now.isInteger() ? 0.5 / unit : 0};
     }
     // tex2D(x, layer) on 1D layers, and the reverse, mean the row by their second argument.
-    if (k == 1 && old.size() == 2 && (now.role == Role::Layer || old[1].role == Role::Layer) && now.role != Role::Lod && old[1].role != Role::Lod) {
+    if (k == 1 && old.size() == 2 && (now.role == Role::Layer || old[1].role == Role::Layer) && now.role != Role::Lod &&
+        old[1].role != Role::Lod) {
         return {1, unitOf(before, old[1]) / unit, now.isInteger() ? 0 : 0.5 / unit};
     }
-    if (now.role == Role::Direction) return {k < old.size() ? std::optional(k) : std::nullopt, 1, k < old.size() ? 0.0 : 1.0};
+    if (now.role == Role::Direction)
+        return {k < old.size() ? std::optional(k) : std::nullopt, 1, k < old.size() ? 0.0 : 1.0};
     return {std::nullopt, 0, now.isSpatial() ? 0.5 / unit : 0};
 }
 
@@ -54,10 +56,14 @@ Scenario carryCoordinates(const Scenario& before, Scenario after) {
     std::vector<Point> points(before.fetch.points.size());
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const Carried carried = carry(before, after, k);
-        const auto moved = [&](const Point& point) { return (carried.source ? point[*carried.source] * carried.scale : 0) + carried.shift; };
+        const auto moved = [&](const Point& point) {
+            return (carried.source ? point[*carried.source] * carried.scale : 0) + carried.shift;
+        };
         for (std::size_t i = 0; i < points.size(); ++i) {
             const double value = moved(before.fetch.points[i]);
-            points[i][k] = arguments[k].isInteger() ? wordValue(ChannelKind::Signed, argumentWord(arguments[k], value + 1e-4)) : value;
+            points[i][k] = arguments[k].isInteger()
+                               ? wordValue(ChannelKind::Signed, argumentWord(arguments[k], value + 1e-4))
+                               : value;
         }
         grid.from[k] = moved(old.from);
         grid.to[k] = moved(old.to);

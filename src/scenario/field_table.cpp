@@ -66,7 +66,8 @@ template <class T> struct Member {
     T& (*write)(Scenario&);
 };
 
-template <class T> Field bulkField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help) {
+template <class T>
+Field bulkField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help) {
     Field field{.key = member.key, .label = label, .cudaName = cudaName, .help = help};
     field.same = [read = member.read](const Scenario& a, const Scenario& b) { return read(a) == read(b); };
     return field;
@@ -75,7 +76,8 @@ template <class T> Field bulkField(Member<T> member, std::string_view label, std
 constexpr double intMax = std::numeric_limits<int>::max();
 
 template <class T>
-Field plainField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help, double min = 0, double max = intMax) {
+Field plainField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help,
+                 double min = 0, double max = intMax) {
     Field field = bulkField(member, label, cudaName, help);
     Codec<T>::describe(field);
     field.min = min;
@@ -85,13 +87,17 @@ Field plainField(Member<T> member, std::string_view label, std::string_view cuda
         Codec<T>::encode(read(scenario), value);
         return value;
     };
-    field.set = [write = member.write](Scenario& scenario, const FieldValue& value) { write(scenario) = Codec<T>::decode(value, 0); };
+    field.set = [write = member.write](Scenario& scenario, const FieldValue& value) {
+        write(scenario) = Codec<T>::decode(value, 0);
+    };
     return field;
 }
 
 // A member's path in Scenario is its key in the file.
-#define KEY(path) \
-    Member<decltype(Scenario().path)> { #path, [](const Scenario& s) -> auto& { return s.path; }, [](Scenario& s) -> auto& { return s.path; } }
+#define KEY(path)                                                                                                      \
+    Member<decltype(Scenario().path)> {                                                                                \
+        #path, [](const Scenario& s) -> auto& { return s.path; }, [](Scenario& s) -> auto& { return s.path; }          \
+    }
 
 // clang-format off
 std::vector<Field> describeFields() {

@@ -27,7 +27,8 @@ std::string summary(const Field& field, const Scenario& scenario) {
     if (field.key == "fetch.points") {
         const auto points = scenario.fetch.points.view();
         std::vector<std::string> first;
-        for (const Point& point : points.first(std::min<std::size_t>(points.size(), 3))) first.push_back(pointToml(scenario.fetch.function, point));
+        for (const Point& point : points.first(std::min<std::size_t>(points.size(), 3)))
+            first.push_back(pointToml(scenario.fetch.function, point));
         return fmt::format("[{}{}]", fmt::join(first, ", "), points.size() > 3 ? ", ..." : "");
     }
     const std::string text = formatField(field, scenario);

@@ -62,7 +62,8 @@ void writeFileAtomically(const fs::path& path, std::string_view content) {
     if (fs::exists(old) && !fs::is_regular_file(old)) {
         refuse("cannot write {}: it is a {}", path.string(), fs::is_directory(old) ? "folder" : "device or a pipe");
     }
-    if (fs::exists(old) && ::access(path.c_str(), W_OK) != 0) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+    if (fs::exists(old) && ::access(path.c_str(), W_OK) != 0)
+        refuse("cannot write {}: {}", path.string(), std::strerror(errno));
 
     static std::atomic<unsigned> serial;
     const fs::path draft = target.parent_path() / fmt::format(".texelscope-{}-{}.tmp", ::getpid(), serial++);

@@ -19,7 +19,8 @@ void boxFilter(Bytes& bytes, TexelFormat format, const Level& from, const Level&
                 for (std::size_t axis = 0; axis < 3; ++axis) {
                     if (from.size[axis] != to.size[axis]) source[axis] = 2 * at[axis] + (corner >> axis & 1);
                 }
-                sum += loadScalar(format.type, bytes.data(), from.index(source[0], source[1], source[2]) * format.channels + channel);
+                sum += loadScalar(format.type, bytes.data(),
+                                  from.index(source[0], source[1], source[2]) * format.channels + channel);
             }
             storeScalar(format.type, bytes.data(), (to.firstTexel + i) * format.channels + channel, sum / 8);
         }
@@ -30,7 +31,8 @@ void boxFilter(Bytes& bytes, TexelFormat format, const Level& from, const Level&
 
 void checkDataBytes(std::size_t bytes, std::string_view what) {
     if (bytes > limits::dataBytes) {
-        refuse("{} would take {} MiB, over the limit of {} MiB", what, divideUp(bytes, limits::mebibyte), limits::dataBytes / limits::mebibyte);
+        refuse("{} would take {} MiB, over the limit of {} MiB", what, divideUp(bytes, limits::mebibyte),
+               limits::dataBytes / limits::mebibyte);
     }
 }
 

@@ -31,7 +31,8 @@ ComponentStatistics Statistics::overall() const {
 bool Statistics::allZero() const { return samples > 0 && overall().zeros == samples * components.size(); }
 
 bool Statistics::allConstant() const {
-    return samples > 1 && std::ranges::all_of(components, [](const auto& c) { return c.nonFinite == 0 && c.min == c.max; });
+    return samples > 1 &&
+           std::ranges::all_of(components, [](const auto& c) { return c.nonFinite == 0 && c.min == c.max; });
 }
 
 const Call* Outcome::firstFailure() const {

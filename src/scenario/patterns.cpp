@@ -36,7 +36,8 @@ double card(const Place& place) {
     if (place.channel == 3) return 1;
     if (within(0.25, 0.18, 0.42, 0.82) || within(0.25, 0.18, 0.75, 0.33) || within(0.25, 0.44, 0.64, 0.57)) return 0.97;
     const double shift = place.size[2] > 1 ? place.along(2) - 0.5 : 0;
-    const std::array<double, 3> field{0.08 + 0.85 * u * (1 - 0.2 * v), 0.2 + 0.5 * v + 0.35 * shift, 0.72 - 0.5 * u - 0.4 * shift};
+    const std::array<double, 3> field{0.08 + 0.85 * u * (1 - 0.2 * v), 0.2 + 0.5 * v + 0.35 * shift,
+                                      0.72 - 0.5 * u - 0.4 * shift};
     return field[place.channel];
 }
 
@@ -67,8 +68,10 @@ Bytes generatePattern(const Data& data) {
     const double period = integers || data.type == ScalarType::Float16 ? highestOf(data.type) + 1 : 0x1p53;
     const double fullScale = integers ? std::min(highestOf(data.type), 65535.0) : 1;
     const auto valueAt = [&](const Place& place) {
-        if (data.pattern != Pattern::Ramp && data.pattern != Pattern::Slices) return fullScale * brightness(data.pattern, place);
-        const auto count = static_cast<double>((data.pattern == Pattern::Ramp ? place.index : 10 * (place.at[2] + 1)) + place.channel);
+        if (data.pattern != Pattern::Ramp && data.pattern != Pattern::Slices)
+            return fullScale * brightness(data.pattern, place);
+        const auto count =
+            static_cast<double>((data.pattern == Pattern::Ramp ? place.index : 10 * (place.at[2] + 1)) + place.channel);
         return count < period ? count : std::fmod(count, period);
     };
     Bytes bytes(level.texels() * format.bytes());

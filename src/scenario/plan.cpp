@@ -20,7 +20,8 @@ void planCopies(const Scenario& scenario, Plan& plan) {
             copy.dstPos = upload.dstPos;
             copy.srcPitch = upload.srcPitch.value_or(copy.srcPitch);
             // More slices than any array has: the allocation fails, and no copy is made.
-            if (upload.method == CopyMethod::PerSlice) repeats = std::min<std::size_t>(std::exchange(copy.extent[2], 1), 32768);
+            if (upload.method == CopyMethod::PerSlice)
+                repeats = std::min<std::size_t>(std::exchange(copy.extent[2], 1), 32768);
             if (upload.method == CopyMethod::Legacy) copy.legacyBytes = saturatingProduct({level.texels(), texelBytes});
             copy.extent = upload.extent.value_or(copy.extent);
         }
@@ -43,9 +44,13 @@ void planCopies(const Scenario& scenario, Plan& plan) {
 Plan planFor(const Scenario& scenario, const DeviceProfile& device) {
     const Resource& resource = scenario.resource;
     const Level last = hostLevels(scenario).back();
-    Plan plan{.type = resource.type, .channel = givenChannel(scenario), .format = storedFormat(scenario), .levels = textureLevels(scenario),
+    Plan plan{.type = resource.type,
+              .channel = givenChannel(scenario),
+              .format = storedFormat(scenario),
+              .levels = textureLevels(scenario),
               .hostBytes = saturatingProduct({last.firstTexel + last.texels(), dataFormat(scenario.data).bytes()})};
-    plan.readBytes = saturatingProduct({plan.levels.back().firstTexel + plan.levels.back().texels(), plan.format.bytes()});
+    plan.readBytes =
+        saturatingProduct({plan.levels.back().firstTexel + plan.levels.back().texels(), plan.format.bytes()});
     if (isArray(resource)) {
         plan.extent = scenario.data.size;
         plan.flags = (resource.layered ? 1U : 0U) | (resource.cubemap ? 4U : 0U) | (resource.textureGather ? 8U : 0U);
@@ -57,7 +62,8 @@ Plan planFor(const Scenario& scenario, const DeviceProfile& device) {
     plan.offset = resource.offsetInBytes;
     plan.rowBytes = saturatingProduct({size[0], plan.format.bytes()});
     const bool pitched = resource.type == ResourceType::Pitch2D;
-    plan.pitch = pitched ? resource.pitchInBytes.value_or(roundUp(plan.rowBytes, device.allocationPitch)) : plan.rowBytes;
+    plan.pitch =
+        pitched ? resource.pitchInBytes.value_or(roundUp(plan.rowBytes, device.allocationPitch)) : plan.rowBytes;
     plan.ownPitch = !pitched || resource.pitchInBytes || plan.offset != 0;
     plan.allocatedBytes = plan.offset + saturatingProduct({std::max(plan.pitch, plan.rowBytes), size[1]});
     return plan;
@@ -85,17 +91,21 @@ Launch launchFor(const Kernel& kernel, const Extent& shape) {
 Call allocationCall(const Plan& plan) {
     if (plan.type == ResourceType::Linear || plan.type == ResourceType::Pitch2D) {
         if (plan.ownPitch) return {"cudaMalloc", fmt::format("{} bytes", plan.allocatedBytes)};
-        return {"cudaMallocPitch", fmt::format("{} bytes x {} rows, giving pitch {}", plan.rowBytes, plan.levels[0].size[1], plan.pitch)};
+        return {"cudaMallocPitch",
+                fmt::format("{} bytes x {} rows, giving pitch {}", plan.rowBytes, plan.levels[0].size[1], plan.pitch)};
     }
-    const std::string arguments = fmt::format("channel ({}, {}), extent ({}), flags {}", fmt::join(plan.channel.bits, ", "),
-                                              keyOf(plan.channel.kind), fmt::join(plan.extent, ", "), plan.flags);
+    const std::string arguments =
+        fmt::format("channel ({}, {}), extent ({}), flags {}", fmt::join(plan.channel.bits, ", "),
+                    keyOf(plan.channel.kind), fmt::join(plan.extent, ", "), plan.flags);
     if (plan.type == ResourceType::Array) return {"cudaMalloc3DArray", arguments};
     return {"cudaMallocMipmappedArray", fmt::format("{}, {} levels", arguments, plan.requestedLevels)};
 }
 
 Call memoryCopyCall(const Plan& plan) {
-    if (plan.type == ResourceType::Linear) return {"cudaMemcpy", fmt::format("{} bytes to offset {}", plan.rowBytes, plan.offset)};
-    return {"cudaMemcpy2D", fmt::format("dpitch {}, spitch {}, width {} bytes, height {}", plan.pitch, plan.rowBytes, plan.rowBytes, plan.levels[0].size[1])};
+    if (plan.type == ResourceType::Linear)
+        return {"cudaMemcpy", fmt::format("{} bytes to offset {}", plan.rowBytes, plan.offset)};
+    return {"cudaMemcpy2D", fmt::format("dpitch {}, spitch {}, width {} bytes, height {}", plan.pitch, plan.rowBytes,
+                                        plan.rowBytes, plan.levels[0].size[1])};
 }
 
 Call arrayCopyCall(const ArrayCopy& copy) {
@@ -107,9 +117,10 @@ Call arrayCopyCall(const ArrayCopy& copy) {
 Call creationCall(const Scenario& scenario) {
     const Texture& texture = scenario.texture;
     return {"cudaCreateTextureObject",
-            fmt::format("{}, address ({}, {}, {}), filter {}, read {}, normalizedCoords {}", keyOf(scenario.resource.type),
-                        keyOf(texture.addressMode[0]), keyOf(texture.addressMode[1]), keyOf(texture.addressMode[2]),
-                        keyOf(texture.filterMode), keyOf(texture.readMode), texture.normalizedCoords)};
+            fmt::format("{}, address ({}, {}, {}), filter {}, read {}, normalizedCoords {}",
+                        keyOf(scenario.resource.type), keyOf(texture.addressMode[0]), keyOf(texture.addressMode[1]),
+                        keyOf(texture.addressMode[2]), keyOf(texture.filterMode), keyOf(texture.readMode),
+                        texture.normalizedCoords)};
 }
 
 Call launchCall(const Fetch& fetch, const Launch& launch) {

@@ -37,7 +37,7 @@ struct Plan {
     std::size_t offset = 0;
     std::size_t rowBytes = 0;
     std::size_t pitch = 0;
-    bool ownPitch = false;       ///< the pitch is the user's or the offset needs room, so cudaMalloc allocates
+    bool ownPitch = false; ///< the pitch is the user's or the offset needs room, so cudaMalloc allocates
     std::size_t allocatedBytes = 0;
     bool operator==(const Plan&) const = default;
 };

@@ -19,7 +19,8 @@ namespace {
 class TableReader {
 public:
     TableReader(const std::filesystem::path& origin, const Scenario* base, Progress* progress)
-        : origin_(origin), whole_(base == nullptr), progress_(progress), result_{base != nullptr ? *base : Scenario(), {}} {}
+        : origin_(origin), whole_(base == nullptr), progress_(progress),
+          result_{base != nullptr ? *base : Scenario(), {}} {}
 
     LoadedScenario read(const toml::table& table) {
         collect(table, "");
@@ -33,7 +34,9 @@ public:
     }
 
 private:
-    [[noreturn]] void fail(const toml::node& node, std::string_view key, std::string_view problem) const { refuseAt(origin_, node, key, problem); }
+    [[noreturn]] void fail(const toml::node& node, std::string_view key, std::string_view problem) const {
+        refuseAt(origin_, node, key, problem);
+    }
 
     [[nodiscard]] const toml::node* given(std::string_view key) const {
         const auto found = nodes_.find(key);
@@ -44,13 +47,15 @@ private:
         static const std::vector<std::string_view> known = [] {
             std::vector<std::string_view> keys{"version"};
             for (const Field& field : allFields()) {
-                if (!field.section().empty() && std::ranges::find(keys, field.section()) == keys.end()) keys.push_back(field.section());
+                if (!field.section().empty() && std::ranges::find(keys, field.section()) == keys.end())
+                    keys.push_back(field.section());
                 keys.push_back(field.key);
             }
             return keys;
         }();
         for (const auto& [name, node] : table) {
-            const std::string_view key = knownKey(origin_, node, fmt::format("{}{}{}", section, section.empty() ? "" : ".", name.str()), known);
+            const std::string_view key =
+                knownKey(origin_, node, fmt::format("{}{}{}", section, section.empty() ? "" : ".", name.str()), known);
             if (!result_.lines.emplace(key, node.source().begin.line).second) fail(node, key, "given twice");
             if (findField(key) != nullptr) nodes_[key] = &node;
             else if (node.is_table()) collect(*node.as_table(), key);
@@ -70,10 +75,13 @@ private:
         const std::string text = lowerCase(trimmed(node.value_or(std::string_view())));
         std::vector<std::string_view> keys;
         for (const Choice& option : field.choices) {
-            if (!text.empty() && (text == lowerCase(option.key) || text == lowerCase(option.cudaName))) return static_cast<double>(keys.size());
+            if (!text.empty() && (text == lowerCase(option.key) || text == lowerCase(option.cudaName)))
+                return static_cast<double>(keys.size());
             keys.push_back(option.key);
         }
-        const std::string found = node.is_string() ? fmt::format("\"{}\" is not allowed", printable(node.value_or(std::string_view()))) : "expected a name in quotes";
+        const std::string found =
+            node.is_string() ? fmt::format("\"{}\" is not allowed", printable(node.value_or(std::string_view())))
+                             : "expected a name in quotes";
         fail(node, field.key, fmt::format("{}; the allowed values are {}", found, fmt::join(keys, ", ")));
     }
 
@@ -88,10 +96,14 @@ private:
         if (field.kind == FieldKind::Choice) return choice(field, node);
         if (field.kind == FieldKind::Flag) return flag(field, node);
         const double value = number(node, field.key);
-        if (field.kind == FieldKind::Integer && !(value == std::trunc(value) && value >= field.min && value <= field.max)) {
-            fail(node, field.key, fmt::format("{} is not allowed; expected a whole number from {:.0f} to {:.0f}", value, field.min, field.max));
+        if (field.kind == FieldKind::Integer &&
+            !(value == std::trunc(value) && value >= field.min && value <= field.max)) {
+            fail(node, field.key,
+                 fmt::format("{} is not allowed; expected a whole number from {:.0f} to {:.0f}", value, field.min,
+                             field.max));
         }
-        if (field.section() == "fetch.grid" && !std::isfinite(value)) fail(node, field.key, "expected a finite number; use fetch.points for others");
+        if (field.section() == "fetch.grid" && !std::isfinite(value))
+            fail(node, field.key, "expected a finite number; use fetch.points for others");
         return value;
     }
 
@@ -103,11 +115,14 @@ private:
         const toml::array* list = node.as_array();
         if (field.optional && lowerCase(node.value_or(std::string_view())) == "auto") return {};
         if (list == nullptr) {
-            const bool everyAxis = field.key == "texture.addressMode" || field.key == "texture.borderColor" || field.section() == "fetch.grid";
+            const bool everyAxis = field.key == "texture.addressMode" || field.key == "texture.borderColor" ||
+                                   field.section() == "fetch.grid";
             return {std::vector(everyAxis ? field.count : 1, element(field, node))};
         }
         if (list->empty() || list->size() > field.count) {
-            fail(node, field.key, fmt::format("expected {}{}, not {}", field.count > 1 ? "up to " : "", counted(field.count, "value"), list->size()));
+            fail(node, field.key,
+                 fmt::format("expected {}{}, not {}", field.count > 1 ? "up to " : "", counted(field.count, "value"),
+                             list->size()));
         }
         FieldValue value;
         for (const toml::node& item : *list) value.numbers.push_back(element(field, item));
@@ -124,8 +139,11 @@ private:
         const ScalarType type = result_.scenario.data.type;
         values.push_back(number(node, "data.values"));
         if (!holds(type, values.back())) {
-            fail(node, "data.values", fmt::format("value number {}, {}, does not fit {}, which holds {}{} to {}", values.size(), values.back(), keyOf(type),
-                 kindOf(type) == ChannelKind::Float ? "" : "whole numbers from ", lowestOf(type), highestOf(type)));
+            fail(node, "data.values",
+                 fmt::format("value number {}, {}, does not fit {}, which holds {}{} to {}", values.size(),
+                             values.back(), keyOf(type),
+                             kindOf(type) == ChannelKind::Float ? "" : "whole numbers from ", lowestOf(type),
+                             highestOf(type)));
         }
     }
 
@@ -134,7 +152,8 @@ private:
         std::vector<double> values;
         flatten(node, values);
         if (values.empty()) fail(node, "data.values", "the list is empty");
-        if (whole_ && given("data.size") == nullptr) data.size = {divideUp(values.size(), dataFormat(data).channels), 0, 0};
+        if (whole_ && given("data.size") == nullptr)
+            data.size = {divideUp(values.size(), dataFormat(data).channels), 0, 0};
         data.values = Buffer(packScalars(data.type, values));
     }
 
@@ -186,8 +205,9 @@ private:
         const bool mipmapped = result_.scenario.resource.type == ResourceType::MipmappedArray;
         const std::size_t needed = saturatingProduct({texelCount(data.size), channels});
         if (mipmapped ? fits : count == needed) return;
-        const std::string problem = fmt::format("{} given, but size {} with {} needs {}{}", counted(count, "value"), describe(data.size),
-                                                counted(channels, "channel"), needed, mipmapped ? ", or every mip level in turn" : "");
+        const std::string problem =
+            fmt::format("{} given, but size {} with {} needs {}{}", counted(count, "value"), describe(data.size),
+                        counted(channels, "channel"), needed, mipmapped ? ", or every mip level in turn" : "");
         const toml::node* place = values != nullptr ? values : files;
         if (place == nullptr) refuse("{}: data.values: {}", origin_.string(), problem);
         fail(*place, values != nullptr ? "data.values" : "data.files", problem);
@@ -198,7 +218,8 @@ private:
         const auto arguments = argumentsOf(function);
         const toml::array* list = node.as_array();
         if ((list != nullptr ? list->size() : 1) != arguments.size()) {
-            fail(node, "fetch.points", fmt::format("{} takes {} for each point", keyOf(function), counted(arguments.size(), "number")));
+            fail(node, "fetch.points",
+                 fmt::format("{} takes {} for each point", keyOf(function), counted(arguments.size(), "number")));
         }
         Point point{};
         for (std::size_t k = 0; k < arguments.size(); ++k) {
@@ -207,7 +228,9 @@ private:
             // C++ converts a float argument to int by dropping the fraction.
             point[k] = std::trunc(point[k]) + 0.0;
             if (!holds(ScalarType::Int32, point[k])) {
-                fail(node, "fetch.points", fmt::format("{} of {} is an int, which cannot hold {}", arguments[k].name, keyOf(function), point[k]));
+                fail(node, "fetch.points",
+                     fmt::format("{} of {} is an int, which cannot hold {}", arguments[k].name, keyOf(function),
+                                 point[k]));
             }
         }
         return point;
@@ -215,12 +238,15 @@ private:
 
     void readFetch() {
         Scenario& scenario = result_.scenario;
-        if (whole_ && result_.lines.size() <= result_.lines.count("version")) refuse("{}: there is no scenario in it", origin_.string());
+        if (whole_ && result_.lines.size() <= result_.lines.count("version"))
+            refuse("{}: there is no scenario in it", origin_.string());
         if (whole_ && given("fetch.function") == nullptr) scenario.fetch.function = naturalFunction(scenario);
-        if (whole_ && given("fetch.type") == nullptr) scenario.fetch.type = fetchType(resultKind(scenario), storedFormat(scenario).channels);
+        if (whole_ && given("fetch.type") == nullptr)
+            scenario.fetch.type = fetchType(resultKind(scenario), storedFormat(scenario).channels);
         if (const toml::node* node = given("fetch.points")) {
             const toml::array* list = node->as_array();
-            if (list == nullptr || list->size() > limits::points) fail(*node, "fetch.points", fmt::format("expected a list of at most {} points", limits::points));
+            if (list == nullptr || list->size() > limits::points)
+                fail(*node, "fetch.points", fmt::format("expected a list of at most {} points", limits::points));
             std::vector<Point> points;
             for (const toml::node& item : *list) points.push_back(readPoint(item));
             scenario.fetch.points = Shared<Point>(std::move(points));
@@ -243,7 +269,8 @@ private:
 
 } // namespace
 
-LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem::path& origin, const Scenario* base, Progress* progress) {
+LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem::path& origin, const Scenario* base,
+                                 Progress* progress) {
     return TableReader(origin, base, progress).read(table);
 }
 
@@ -257,7 +284,8 @@ LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progres
 
 std::vector<std::string> presetNames() {
     std::vector<std::string> names;
-    for (const Asset& preset : assetsIn("presets/")) names.push_back(std::filesystem::path(preset.name).stem().string());
+    for (const Asset& preset : assetsIn("presets/"))
+        names.push_back(std::filesystem::path(preset.name).stem().string());
     return names;
 }
 
@@ -266,7 +294,8 @@ Scenario loadPreset(std::string_view name) {
     const std::string_view text = asset(file);
     if (text.empty()) {
         const std::vector<std::string> names = presetNames();
-        refuse("no preset is called {}; the nearest is {}", printable(name), nearest(name, std::vector<std::string_view>(names.begin(), names.end())));
+        refuse("no preset is called {}; the nearest is {}", printable(name),
+               nearest(name, std::vector<std::string_view>(names.begin(), names.end())));
     }
     return readScenario(std::string(text), file).scenario;
 }

@@ -26,7 +26,9 @@ template <class Action> auto withType(ScalarType type, Action action) {
 
 } // namespace
 
-std::size_t bytesOf(ScalarType type) { return withType(type, []<class T>(T) { return sizeof(T); }); }
+std::size_t bytesOf(ScalarType type) {
+    return withType(type, []<class T>(T) { return sizeof(T); });
+}
 
 ChannelKind kindOf(ScalarType type) {
     if (type <= ScalarType::Float64) return ChannelKind::Float;
@@ -51,7 +53,8 @@ double lowestOf(ScalarType type) {
 }
 
 bool holds(ScalarType type, double value) {
-    if (kindOf(type) != ChannelKind::Float) return value == std::trunc(value) && value >= lowestOf(type) && value <= highestOf(type);
+    if (kindOf(type) != ChannelKind::Float)
+        return value == std::trunc(value) && value >= lowestOf(type) && value <= highestOf(type);
     std::array<std::byte, sizeof(double)> stored{};
     storeScalar(type, stored.data(), 0, value);
     return !std::isfinite(value) || std::isfinite(loadScalar(type, stored.data(), 0));
@@ -68,7 +71,9 @@ void storeScalar(ScalarType type, std::byte* array, std::size_t index, double va
     withType(type, [&]<class T>(T stored) {
         if constexpr (std::is_integral_v<T>) {
             using Range = std::numeric_limits<T>;
-            stored = std::isnan(value) ? T{} : static_cast<T>(std::clamp<double>(std::round(value), Range::min(), Range::max()));
+            stored = std::isnan(value)
+                         ? T{}
+                         : static_cast<T>(std::clamp<double>(std::round(value), Range::min(), Range::max()));
         } else if constexpr (std::is_same_v<T, double>) {
             stored = value;
         } else {
@@ -96,7 +101,8 @@ std::string formatScalar(ScalarType type, double value) {
     if (type == ScalarType::Float64) return fmt::format("{}", value);
     // Text is read as a double and then narrowed; a very few shortest spellings do not survive those two roundings.
     std::string text = fmt::format("{}", static_cast<float>(value));
-    const bool survives = std::isnan(value) || static_cast<float>(std::strtod(text.c_str(), nullptr)) == static_cast<float>(value);
+    const bool survives =
+        std::isnan(value) || static_cast<float>(std::strtod(text.c_str(), nullptr)) == static_cast<float>(value);
     return survives ? text : fmt::format("{}", value);
 }
 
@@ -124,7 +130,9 @@ double wordValue(ChannelKind kind, std::uint32_t word) {
 
 std::string formatWord(ChannelKind kind, std::uint32_t word) {
     const double value = wordValue(kind, word);
-    return std::isnan(value) ? "nan" : formatScalar(kind == ChannelKind::Float ? ScalarType::Float32 : ScalarType::Int32, value);
+    return std::isnan(value)
+               ? "nan"
+               : formatScalar(kind == ChannelKind::Float ? ScalarType::Float32 : ScalarType::Int32, value);
 }
 
 } // namespace texelscope

@@ -9,7 +9,8 @@ TexelFormat dataFormat(const Data& data) { return {data.type, static_cast<std::s
 
 ChannelFormat channelFormat(TexelFormat format) {
     ChannelFormat channel{.kind = kindOf(format.type)};
-    std::fill_n(channel.bits.begin(), std::min<std::size_t>(format.channels, 4), static_cast<int>(bytesOf(format.type)) * 8);
+    std::fill_n(channel.bits.begin(), std::min<std::size_t>(format.channels, 4),
+                static_cast<int>(bytesOf(format.type)) * 8);
     return channel;
 }
 
@@ -37,7 +38,8 @@ TexelFormat storedFormat(const Scenario& scenario) {
 
 ChannelKind resultKind(const Scenario& scenario) {
     const ScalarType type = storedFormat(scenario).type;
-    return scenario.texture.readMode == ReadMode::NormalizedFloat && bytesOf(type) <= 2 ? ChannelKind::Float : kindOf(type);
+    return scenario.texture.readMode == ReadMode::NormalizedFloat && bytesOf(type) <= 2 ? ChannelKind::Float
+                                                                                        : kindOf(type);
 }
 
 bool isArray(const Resource& resource) {
@@ -56,8 +58,9 @@ Geometry geometryOf(const Scenario& scenario) {
 }
 
 std::string_view describe(Geometry geometry) {
-    constexpr auto names = std::to_array<std::string_view>({"linear memory", "pitched memory", "a 1D array", "a 2D array",
-        "a 3D array", "a 1D layered array", "a 2D layered array", "a cubemap", "a layered cubemap"});
+    constexpr auto names =
+        std::to_array<std::string_view>({"linear memory", "pitched memory", "a 1D array", "a 2D array", "a 3D array",
+                                         "a 1D layered array", "a 2D layered array", "a cubemap", "a layered cubemap"});
     return names[static_cast<std::size_t>(geometry)];
 }
 
@@ -67,7 +70,8 @@ std::string describe(const Extent& size) {
 }
 
 std::string describe(TexelFormat format) {
-    return format.channels == 1 ? std::string(keyOf(format.type)) : fmt::format("{} x {}", format.channels, keyOf(format.type));
+    return format.channels == 1 ? std::string(keyOf(format.type))
+                                : fmt::format("{} x {}", format.channels, keyOf(format.type));
 }
 
 Extent atLeastOne(const Extent& size) {
@@ -87,6 +91,10 @@ std::vector<Level> hostLevels(const Scenario& scenario) {
         levels.push_back({half, last.firstTexel + last.texels()});
     }
     return levels;
+}
+
+bool hasMipLevels(const Scenario& scenario) {
+    return scenario.resource.type == ResourceType::MipmappedArray && hostLevels(scenario).size() > 1;
 }
 
 std::vector<Level> textureLevels(const Scenario& scenario) {

@@ -38,7 +38,17 @@ TexelFormat storedFormat(const Scenario& scenario);
 /// Whether a fetch yields float, signed or unsigned words.
 ChannelKind resultKind(const Scenario& scenario);
 
-enum class Geometry : std::uint8_t { Linear, Pitched, Array1D, Array2D, Array3D, Layered1D, Layered2D, Cubemap, LayeredCubemap };
+enum class Geometry : std::uint8_t {
+    Linear,
+    Pitched,
+    Array1D,
+    Array2D,
+    Array3D,
+    Layered1D,
+    Layered2D,
+    Cubemap,
+    LayeredCubemap
+};
 
 bool isArray(const Resource& resource);
 Geometry geometryOf(const Scenario& scenario);
@@ -63,6 +73,8 @@ std::size_t texelCount(const Extent& size);
 
 /// The host data's levels. CUDA silently limits their number to what the size allows, and so does this.
 std::vector<Level> hostLevels(const Scenario& scenario);
+
+bool hasMipLevels(const Scenario& scenario);
 
 /// The levels as a fetch sees them: linear memory is one row, and pitched memory one slice.
 std::vector<Level> textureLevels(const Scenario& scenario);

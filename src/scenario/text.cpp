@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdint>
-#include <iconv.h>
+#include <filesystem>
 #include <numeric>
 
 namespace texelscope {
@@ -26,19 +25,19 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-std::string fromUtf16(std::string text) {
-    std::string result(text.size() * 2, '\0');
-    char* in = text.data();
-    char* out = result.data();
-    std::size_t inLeft = text.size();
-    std::size_t outLeft = result.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) refuse("the text is UTF-16; save it as UTF-8");
-    iconv(converter, &in, &inLeft, &out, &outLeft);
-    iconv_close(converter);
-    if (inLeft != 0) refuse("the UTF-16 text is damaged at byte {}", text.size() - inLeft);
-    result.resize(result.size() - outLeft);
-    return result;
+std::string fromUtf16(std::string_view text) {
+    const std::size_t high = text.starts_with("\xFE") ? 0 : 1;
+    std::u16string units;
+    for (std::size_t i = 2; i + 1 < text.size(); i += 2) {
+        units += static_cast<char16_t>(static_cast<unsigned char>(text[i + high]) << 8 |
+                                       static_cast<unsigned char>(text[i + 1 - high]));
+    }
+    try {
+        // The standard library's one conversion that depends on no locale.
+        return std::filesystem::path(units).string();
+    } catch (const std::filesystem::filesystem_error&) {
+        refuse("the UTF-16 text is damaged");
+    }
 }
 
 } // namespace
@@ -53,7 +52,8 @@ std::string lowerCase(std::string_view text) {
 
 std::string_view trimmed(std::string_view text) {
     const std::size_t first = text.find_first_not_of(" \t\r\n");
-    return first == std::string_view::npos ? std::string_view() : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+    return first == std::string_view::npos ? std::string_view()
+                                           : text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -76,11 +76,12 @@ std::optional<double> parseNumber(std::string_view text) {
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
     const std::string wanted = lowerCase(word.substr(0, 64));
-    return *std::ranges::min_element(candidates, {}, [&](std::string_view c) { return editDistance(wanted, lowerCase(c)); });
+    return *std::ranges::min_element(candidates, {},
+                                     [&](std::string_view c) { return editDistance(wanted, lowerCase(c)); });
 }
 
 std::string toUtf8(std::string text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return fromUtf16(std::move(text));
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return fromUtf16(text);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return text;
 }

@@ -42,7 +42,8 @@ std::string comparable(std::string_view key) {
 } // namespace
 
 toml::table parseDocument(std::string text, const std::filesystem::path& origin) {
-    if (text.size() > limits::documentBytes) refuse("{}: over the limit of {} MiB", origin.string(), limits::documentBytes / limits::mebibyte);
+    if (text.size() > limits::documentBytes)
+        refuse("{}: over the limit of {} MiB", origin.string(), limits::documentBytes / limits::mebibyte);
     text = toUtf8(std::move(text));
     checkKeyDepth(text, origin);
     toml::table table;
@@ -56,25 +57,32 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
         const auto version = node.value<std::int64_t>();
         if (!version || *version < 1) refuseAt(origin, node, "version", fmt::format("expected {}", formatVersion));
         if (*version > formatVersion) {
-            refuseAt(origin, node, "version", fmt::format("format {} is newer than this Texelscope, which reads up to {}; update it", *version, formatVersion));
+            refuseAt(origin, node, "version",
+                     fmt::format("format {} is newer than this Texelscope, which reads up to {}; update it", *version,
+                                 formatVersion));
         }
     }
     return table;
 }
 
-void refuseAt(const std::filesystem::path& origin, const toml::node& node, std::string_view key, std::string_view problem) {
+void refuseAt(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
+              std::string_view problem) {
     refuse("{}:{}: {}: {}", origin.string(), node.source().begin.line, printable(key), problem);
 }
 
-std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key, std::span<const std::string_view> known) {
+std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
+                          std::span<const std::string_view> known) {
     const std::string wanted = comparable(key);
     for (const std::string_view candidate : known) {
         if (candidate == key || comparable(candidate) == wanted) return candidate;
     }
     // The right name in the wrong section is nearer than any misspelling.
     const std::string name = "." + wanted.substr(wanted.rfind('.') + 1);
-    const auto moved = std::ranges::find_if(known, [&](std::string_view candidate) { return comparable(candidate).ends_with(name); });
-    refuseAt(origin, node, key, fmt::format("unknown key; the nearest known one is {}", moved != known.end() ? *moved : nearest(key, known)));
+    const auto moved =
+        std::ranges::find_if(known, [&](std::string_view candidate) { return comparable(candidate).ends_with(name); });
+    refuseAt(
+        origin, node, key,
+        fmt::format("unknown key; the nearest known one is {}", moved != known.end() ? *moved : nearest(key, known)));
 }
 
 } // namespace texelscope

@@ -11,6 +11,7 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace texelscope {
@@ -33,7 +34,9 @@ public:
     Shared() = default;
     explicit Shared(std::vector<T> items) : items_(std::make_shared<const std::vector<T>>(std::move(items))) {}
 
-    [[nodiscard]] std::span<const T> view() const { return items_ ? std::span<const T>(*items_) : std::span<const T>(); }
+    [[nodiscard]] std::span<const T> view() const {
+        return items_ ? std::span<const T>(*items_) : std::span<const T>();
+    }
     [[nodiscard]] const T* data() const { return view().data(); }
     [[nodiscard]] std::size_t size() const { return view().size(); }
     [[nodiscard]] bool empty() const { return size() == 0; }

@@ -34,27 +34,34 @@ template <class Item> std::string listToml(std::size_t count, std::size_t perLin
 std::string bulkToml(const Field& field, const Scenario& scenario, const std::filesystem::path& folder) {
     const Data& data = scenario.data;
     if (field.key == "data.files" && !data.files.empty()) {
-        const std::filesystem::path base = std::filesystem::weakly_canonical(std::filesystem::absolute(folder.empty() ? "." : folder));
-        return listToml(data.files.size(), 3, [&](std::size_t i) { return quotedToml(data.files[i].lexically_proximate(base).generic_string()); });
+        const std::filesystem::path base =
+            std::filesystem::weakly_canonical(std::filesystem::absolute(folder.empty() ? "." : folder));
+        return listToml(data.files.size(), 3, [&](std::size_t i) {
+            return quotedToml(data.files[i].lexically_proximate(base).generic_string());
+        });
     }
     if (field.key == "data.values" && data.files.empty() && !data.values.empty()) {
         const std::size_t row = data.size[0] * dataFormat(data).channels;
-        return listToml(data.values.size() / bytesOf(data.type), row >= 4 && row <= 16 ? row : 12,
-                        [&](std::size_t i) { return numberToml(data.type, loadScalar(data.type, data.values.data(), i)); });
+        return listToml(data.values.size() / bytesOf(data.type), row >= 4 && row <= 16 ? row : 12, [&](std::size_t i) {
+            return numberToml(data.type, loadScalar(data.type, data.values.data(), i));
+        });
     }
     if (field.key == "fetch.points" && !scenario.fetch.points.empty()) {
         const Fetch& fetch = scenario.fetch;
-        return listToml(fetch.points.size(), 12 / argumentsOf(fetch.function).size(), [&](std::size_t i) { return pointToml(fetch.function, fetch.points[i]); });
+        return listToml(fetch.points.size(), 12 / argumentsOf(fetch.function).size(),
+                        [&](std::size_t i) { return pointToml(fetch.function, fetch.points[i]); });
     }
     return {};
 }
 
 /// Keys that are written even at their defaults, since a reader looks for them.
 bool alwaysWritten(const Field& field, const Scenario& scenario) {
-    constexpr auto core = std::to_array<std::string_view>({"data.type", "data.channels", "data.size", "resource.type", "texture.addressMode",
-        "texture.filterMode", "texture.readMode", "texture.normalizedCoords", "fetch.function", "fetch.type"});
+    constexpr auto core = std::to_array<std::string_view>(
+        {"data.type", "data.channels", "data.size", "resource.type", "texture.addressMode", "texture.filterMode",
+         "texture.readMode", "texture.normalizedCoords", "fetch.function", "fetch.type"});
     if (scenario.lab != Lab::Texture) return field.section() == keyOf(scenario.lab);
-    return std::ranges::find(core, field.key) != core.end() || (field.key == "data.pattern" && scenario.data.values.empty());
+    return std::ranges::find(core, field.key) != core.end() ||
+           (field.key == "data.pattern" && scenario.data.values.empty());
 }
 
 } // namespace
@@ -74,18 +81,23 @@ std::string numberToml(ScalarType type, double value) {
 
 std::string pointToml(Function function, const Point& point) {
     const auto arguments = argumentsOf(function);
-    return listToml(arguments.size(), 4, [&](std::size_t k) { return numberToml(arguments[k].isInteger() ? ScalarType::Int32 : ScalarType::Float64, point[k]); });
+    return listToml(arguments.size(), 4, [&](std::size_t k) {
+        return numberToml(arguments[k].isInteger() ? ScalarType::Int32 : ScalarType::Float64, point[k]);
+    });
 }
 
 std::string writeScenario(const Scenario& scenario, const std::filesystem::path& folder, std::string_view prefix) {
     static const Scenario defaults;
-    std::string text = prefix.empty() ? fmt::format("version = {}\n", formatVersion) : fmt::format("[{}]\nversion = {}\n", prefix, formatVersion);
+    std::string text = prefix.empty() ? fmt::format("version = {}\n", formatVersion)
+                                      : fmt::format("[{}]\nversion = {}\n", prefix, formatVersion);
     std::string_view section;
     for (const Field& field : allFields()) {
         if (field.same(scenario, defaults) && !alwaysWritten(field, scenario)) continue;
-        const std::string value = field.kind == FieldKind::Bulk ? bulkToml(field, scenario, folder) : formatField(field, scenario);
+        const std::string value =
+            field.kind == FieldKind::Bulk ? bulkToml(field, scenario, folder) : formatField(field, scenario);
         if (value.empty()) continue;
-        if (field.section() != section) text += fmt::format("\n[{}{}{}]\n", prefix, prefix.empty() ? "" : ".", field.section());
+        if (field.section() != section)
+            text += fmt::format("\n[{}{}{}]\n", prefix, prefix.empty() ? "" : ".", field.section());
         section = field.section();
         text += fmt::format("{} = {}\n", field.name(), value);
     }

@@ -32,7 +32,8 @@ std::vector<CsvLine> meaningfulLines(std::string& content) {
     std::size_t number = 0;
     for (const std::string_view line : split(content, '\n')) {
         ++number;
-        if (line.find_first_not_of(" \t,;|\"\x1A") != std::string_view::npos && !trimmed(line).starts_with('#')) lines.push_back({number, line});
+        if (line.find_first_not_of(" \t,;|\"\x1A") != std::string_view::npos && !trimmed(line).starts_with('#'))
+            lines.push_back({number, line});
     }
     return lines;
 }
@@ -44,7 +45,8 @@ std::vector<std::string_view> cellsOf(std::string_view line, char separator) {
         if (i < line.size() && line[i] == '"') quoted = !quoted;
         if (i < line.size() && (quoted || line[i] != separator)) continue;
         std::string_view cell = trimmed(line.substr(start, i - start));
-        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') cell = trimmed(cell.substr(1, cell.size() - 2));
+        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
+            cell = trimmed(cell.substr(1, cell.size() - 2));
         if (!cell.empty() || separator != ' ') cells.push_back(cell);
         start = i + 1;
     }
@@ -86,8 +88,10 @@ public:
 
     void check(char separator) const {
         if (firstComma_ && (pointSeen_ || (!commaIsCertain_ && separator != ';'))) {
-            refuse("line {}: the comma in \"{}\" could be a decimal mark or a thousands separator; save the file without "
-                   "thousands separators and with one decimal mark", firstComma_->number, firstComma_->text);
+            refuse(
+                "line {}: the comma in \"{}\" could be a decimal mark or a thousands separator; save the file without "
+                "thousands separators and with one decimal mark",
+                firstComma_->number, firstComma_->text);
         }
     }
 
@@ -113,11 +117,15 @@ DecodedFile decodeCsv(std::string content, const DataRequest& request, Progress*
         report(progress, line.number, lines.back().number);
         const std::vector<std::string_view> cells = cellsOf(line.text, separator);
         // Titles and headers are the lines before the data that are mostly words.
-        const auto numeric = std::ranges::count_if(cells, [&](std::string_view cell) { return rows == 0 && cellNumber(cell); });
-        const bool startsWithWord = !cells.empty() && cells[0].find_first_of("0123456789") != 0 && !cellNumber(cells[0]);
+        const auto numeric =
+            std::ranges::count_if(cells, [&](std::string_view cell) { return rows == 0 && cellNumber(cell); });
+        const bool startsWithWord =
+            !cells.empty() && cells[0].find_first_of("0123456789") != 0 && !cellNumber(cells[0]);
         if (rows == 0 && (numeric == 0 || (startsWithWord && 2 * numeric < std::ssize(cells)))) continue;
         if (rows++ == 0) columns = cells.size();
-        if (cells.size() != columns) refuse("line {} has {}, but the lines before it have {}", line.number, counted(cells.size(), "value"), columns);
+        if (cells.size() != columns)
+            refuse("line {} has {}, but the lines before it have {}", line.number, counted(cells.size(), "value"),
+                   columns);
         checkDataBytes(rows * columns * file.format.bytes(), "the table");
         file.bytes.resize(rows * columns * file.format.bytes());
         for (std::size_t column = 0; column < columns; ++column) {
@@ -130,7 +138,9 @@ DecodedFile decodeCsv(std::string content, const DataRequest& request, Progress*
             storeScalar(file.format.type, file.bytes.data(), (rows - 1) * columns + column, *value);
         }
     }
-    if (rows == 0) refuse("no line is a row of numbers; line {} reads \"{}\"", lines.back().number, printable(lines.back().text.substr(0, 40)));
+    if (rows == 0)
+        refuse("no line is a row of numbers; line {} reads \"{}\"", lines.back().number,
+               printable(lines.back().text.substr(0, 40)));
     marks.check(separator);
     file.size = rows == 1 || columns == 1 ? Extent{rows * columns, 0, 0} : Extent{columns, rows, 0};
     return file;

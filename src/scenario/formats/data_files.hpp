@@ -27,6 +27,7 @@ public:
 };
 
 /// Loads files of equal size and format, stacked as slices. Values are not rescaled or gamma-corrected.
-Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataRequest& request = {}, Progress* progress = nullptr);
+Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataRequest& request = {},
+                   Progress* progress = nullptr);
 
 } // namespace texelscope

@@ -21,7 +21,8 @@ std::vector<std::string> channelsToRead(const Imf::ChannelList& channels) {
     if (names.empty()) {
         for (auto channel = channels.begin(); channel != channels.end(); ++channel) names.emplace_back(channel.name());
     }
-    if (names.empty() || names.size() > 4) refuse("it has the channels {}; one to four are needed", fmt::join(names, ", "));
+    if (names.empty() || names.size() > 4)
+        refuse("it has the channels {}; one to four are needed", fmt::join(names, ", "));
     return names;
 }
 
@@ -30,16 +31,20 @@ DecodedFile readExr(const std::filesystem::path& path, Progress* progress) {
     Imf::InputFile input(path.c_str());
     const Imf::ChannelList& channels = input.header().channels();
     const std::vector<std::string> names = channelsToRead(channels);
-    const auto allAre = [&](Imf::PixelType type) { return std::ranges::all_of(names, [&](const std::string& name) { return channels[name].type == type; }); };
+    const auto allAre = [&](Imf::PixelType type) {
+        return std::ranges::all_of(names, [&](const std::string& name) { return channels[name].type == type; });
+    };
     std::pair type{Imf::FLOAT, ScalarType::Float32};
     if (allAre(Imf::HALF)) type = {Imf::HALF, ScalarType::Float16};
     if (allAre(Imf::UINT)) type = {Imf::UINT, ScalarType::Uint32};
 
     const Imath::Box2i window = input.header().dataWindow();
-    DecodedFile file = allocateImage({type.second, names.size()}, static_cast<std::size_t>(window.size().x) + 1, static_cast<std::size_t>(window.size().y) + 1);
+    DecodedFile file = allocateImage({type.second, names.size()}, static_cast<std::size_t>(window.size().x) + 1,
+                                     static_cast<std::size_t>(window.size().y) + 1);
     Imf::FrameBuffer frame;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        frame.insert(names[i], Imf::Slice::Make(type.first, &file.bytes[i * bytesOf(type.second)], window, file.format.bytes(), file.format.bytes() * file.size[0]));
+        frame.insert(names[i], Imf::Slice::Make(type.first, &file.bytes[i * bytesOf(type.second)], window,
+                                                file.format.bytes(), file.format.bytes() * file.size[0]));
     }
     input.setFrameBuffer(frame);
     constexpr int band = 256;

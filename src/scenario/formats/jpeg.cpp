@@ -40,10 +40,12 @@ DecodedFile decodeJpeg(std::string_view content, Progress* progress) {
     jpeg_read_header(&jpeg, TRUE);
     // Huffman coding spends at least one bit on each 8 x 8 block.
     if (jpeg.arith_code == FALSE && std::size_t{jpeg.image_width} * jpeg.image_height > content.size() * 8 * 64) {
-        refuse("its header claims {} x {} pixels, which a file of {} bytes cannot hold", jpeg.image_width, jpeg.image_height, content.size());
+        refuse("its header claims {} x {} pixels, which a file of {} bytes cannot hold", jpeg.image_width,
+               jpeg.image_height, content.size());
     }
     if (jpeg.num_components > 4) refuse("the JPEG has {} channels; at most 4 are possible", jpeg.num_components);
-    DecodedFile file = allocateImage({ScalarType::Uint8, static_cast<std::size_t>(jpeg.num_components)}, jpeg.image_width, jpeg.image_height);
+    DecodedFile file = allocateImage({ScalarType::Uint8, static_cast<std::size_t>(jpeg.num_components)},
+                                     jpeg.image_width, jpeg.image_height);
     jpeg_start_decompress(&jpeg);
     while (jpeg.output_scanline < jpeg.output_height) {
         report(progress, jpeg.output_scanline, jpeg.output_height);

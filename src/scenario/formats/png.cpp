@@ -59,10 +59,14 @@ DecodedFile decodePng(std::string_view content, Progress* progress) {
 }
 
 std::string encodePng(std::size_t width, std::size_t height, std::span<const std::uint8_t> pixels) {
-    png_image image{.version = PNG_IMAGE_VERSION, .width = static_cast<png_uint_32>(width), .height = static_cast<png_uint_32>(height), .format = PNG_FORMAT_RGB};
+    png_image image{.version = PNG_IMAGE_VERSION,
+                    .width = static_cast<png_uint_32>(width),
+                    .height = static_cast<png_uint_32>(height),
+                    .format = PNG_FORMAT_RGB};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string content(size, '\0');
-    if (png_image_write_to_memory(&image, content.data(), &size, 0, pixels.data(), 0, nullptr) == 0) refuse("cannot encode the PNG: {}", image.message);
+    if (png_image_write_to_memory(&image, content.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
+        refuse("cannot encode the PNG: {}", image.message);
     content.resize(size);
     return content;
 }
