@@ -1,0 +1,25 @@
+option(TEXELSCOPE_BUNDLE "Install the shared libraries too, so that the tree can be moved to another machine" OFF)
+
+install(TARGETS texelscope RUNTIME DESTINATION bin)
+if(TARGET texelscope-capture)
+  install(TARGETS texelscope-capture LIBRARY DESTINATION lib/texelscope)
+endif()
+install(FILES assets/texelscope.desktop DESTINATION share/applications)
+install(FILES assets/texelscope.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(DIRECTORY assets/presets assets/lessons DESTINATION share/texelscope)
+install(FILES README.md LICENSE third_party/NOTICES.md DESTINATION share/doc/texelscope)
+install(DIRECTORY docs DESTINATION share/doc/texelscope)
+
+if(TEXELSCOPE_BUNDLE)
+  # Makes room in the executable for the path that bundle.cmake writes.
+  set_target_properties(texelscope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/texelscope")
+  cmake_path(GET implot_LIBRARY PARENT_PATH library_folder)
+  install(CODE "set(libraries [[${library_folder}]])\nset(program [[$<TARGET_FILE:texelscope>]])\nset(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])")
+  install(SCRIPT cmake/bundle.cmake)
+endif()
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME "texelscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_SOURCE_DIR}/build")
+include(CPack)

@@ -100,7 +100,7 @@ void main() {
         bool hit = affectedByCell ? cellAt(affected, affectedShift, index).x != 0u
                                   : sliceAffected || cellAt(affected, affectedShift, cell.x).x != 0u ||
                                         cellAt(affected, affectedShift, size.x + cell.y).x != 0u;
-        if (hit) rgb = mix(rgb, vec3(1.0, 0.55, 0.2), 0.55);
+        if (hit) rgb = mix(rgb, vec3(1.0, 0.55, 0.2), 0.42);
     }
     colour = vec4(rgb, any(beyond) ? 0.3 : 1.0);
 }

@@ -20,10 +20,23 @@ endif()
 texelscope_library(diagnose PUBLIC scenario model)
 texelscope_library(labs PUBLIC diagnose)
 texelscope_library(codegen PUBLIC scenario PRIVATE ${CMAKE_DL_LIBS})
-texelscope_library(app PUBLIC labs gpu codegen Threads::Threads PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
+texelscope_library(capture PUBLIC scenario nlohmann_json::nlohmann_json
+  PRIVATE third_party::lz4 third_party::zstd ${CMAKE_DL_LIBS} EXCLUDE inject/)
+texelscope_library(app PUBLIC labs gpu codegen capture Threads::Threads PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
 texelscope_library(ui PUBLIC app imgui::imgui third_party::implot glad::glad glfw)
 
 texelscope_library(cli PUBLIC ui nlohmann_json::nlohmann_json EXCLUDE main)
 add_executable(texelscope cli/main.cpp)
 target_compile_definitions(texelscope PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texelscope PRIVATE cli CLI11::CLI11 texelscope_options)
+
+if(TEXELSCOPE_HAS_CUDA AND CUPTI_INCLUDE_DIR)
+  # It is loaded into other people's programs, so it brings its own C++ runtime and exports one name.
+  file(GLOB injected CONFIGURE_DEPENDS capture/inject/*.cpp)
+  add_library(texelscope-capture MODULE ${injected})
+  target_include_directories(texelscope-capture SYSTEM PRIVATE "${CUPTI_INCLUDE_DIR}" ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(texelscope-capture PRIVATE nlohmann_json::nlohmann_json texelscope_options ${CMAKE_DL_LIBS})
+  target_link_options(texelscope-capture PRIVATE -static-libstdc++ -static-libgcc
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/inject/exports.map")
+  add_dependencies(texelscope texelscope-capture)
+endif()

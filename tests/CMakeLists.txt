@@ -1,0 +1,23 @@
+include(GoogleTest)
+
+# Shared with the benchmarks.
+add_library(test_support STATIC support/support.cpp)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(test_support PRIVATE TEXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC cli texelscope_options)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(texelscope_tests ${sources} support/driver.cpp)
+target_link_libraries(texelscope_tests PRIVATE test_support GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB)
+# Tests gain nothing from the optimizer, and compile in half the time without it.
+target_compile_options(texelscope_tests PRIVATE -O0)
+add_dependencies(texelscope_tests texelscope)
+gtest_discover_tests(texelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+
+if(TEXELSCOPE_HAS_CUDA)
+  target_compile_definitions(test_support PRIVATE TEXELSCOPE_NVCC="${CMAKE_CUDA_COMPILER}")
+  add_executable(capture_subject programs/subject.cu)
+  target_compile_options(capture_subject PRIVATE -g -Wno-deprecated-gpu-targets)
+  target_link_libraries(capture_subject PRIVATE Threads::Threads)
+  set_target_properties(capture_subject PROPERTIES UNITY_BUILD OFF)
+endif()

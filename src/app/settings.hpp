@@ -14,8 +14,8 @@ struct Settings {
     int windowHeight = 900;
     // Pane sizes, before scaling, and shares.
     float editorWidth = 330;
-    float inspectorWidth = 300;
-    float tabsShare = 0.3F;
+    float inspectorWidth = 280;
+    float tabsShare = 0.33F;
     float sourceShare = 0.5F;
     std::vector<std::string> recentFiles;
 

@@ -1,4 +1,5 @@
 #include "model/model.hpp"
+#include "scenario/text.hpp"
 #include "ui/view_support.hpp"
 
 #include <fmt/ranges.h>
@@ -17,6 +18,19 @@ void stepLine(const std::string& name, const std::string& line, const ImVec4& co
     const FontScope mono(fonts().mono, 0.94F);
     paragraph(line, colour);
     markItem("fetch." + name, line);
+}
+
+/// Breaks lines between arguments only, since Dear ImGui would also break at a decimal point.
+void drawCall(const std::string& call) {
+    const FontScope mono(fonts().mono, 0.94F);
+    std::string wrapped;
+    for (const std::string_view word : split(call, ' ')) {
+        const bool fits = ImGui::CalcTextSize(fmt::format("{} {}", wrapped, word).c_str()).x <= ImGui::GetContentRegionAvail().x;
+        if (!wrapped.empty()) wrapped += fits ? " " : "\n  ";
+        wrapped += word;
+    }
+    text(wrapped);
+    markItem("fetch.call", call);
 }
 
 std::string indexText(std::int64_t index) { return index == borderIndex ? "border" : std::to_string(index); }
@@ -149,7 +163,7 @@ void drawFetchPanel(Workbench& bench) {
     }
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
     const bool own = !scenario.kernel.source.empty();
-    stepLine("call", (own ? "your sample(), in place of " : "") + describeFetch(scenario.fetch, focus->point));
+    drawCall((own ? "your sample(), in place of " : "") + describeFetch(scenario.fetch, focus->point));
     const FetchTrace trace = run.sampler && !own ? run.sampler->trace(focus->point) : FetchTrace();
     if (trace.footprint.tapCount > 0) {
         drawAddressing(*run.sampler, trace.footprint);

@@ -145,6 +145,7 @@ FieldRow::FieldRow(Workbench& bench, const Field& field, std::string_view label)
     text(label.empty() ? field.label : label);
     if (finding_ != nullptr && ImGui::GetItemRectSize().x < em(labelEms - 1.1F))
         drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms - 0.65F), ImGui::GetFrameHeight() / 2));
+    else if (finding_ != nullptr) drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms + 2), ImGui::GetFrameHeight() / 2));
     ImGui::SameLine(em(labelEms));
 }
 
@@ -173,6 +174,8 @@ void fieldRow(Workbench& bench, std::string_view key) {
         bool on = value.numbers[0] != 0;
         if (ImGui::Checkbox("##flag", &on)) setField(bench, field, {{on ? 1.0 : 0.0}});
         markItem(fmt::format("{}.flag", key));
+        ImGui::SameLine();
+        ImGui::Dummy({ImGui::GetContentRegionAvail().x, 0});
         return;
     }
     const bool automatic = field.optional && value.numbers.empty();

@@ -159,12 +159,12 @@ void drawLayout(Workbench& bench) {
         pane("pane.editor", sidePane("split.editor", rest, ImGuiDir_Left, settings.editorWidth, display.x * 0.42F),
              bench, drawEditor);
     const bool isTexture = bench.scenario().lab == Lab::Texture;
+    const ImRect tabs = sharePane("split.tabs", rest, ImGuiDir_Down, settings.tabsShare);
     if (isTexture && !presenting)
         pane("pane.fetch",
              sidePane("split.fetch", rest, ImGuiDir_Right, settings.inspectorWidth, rest.GetWidth() * 0.4F), bench,
              drawFetchPanel);
 
-    const ImRect tabs = sharePane("split.tabs", rest, ImGuiDir_Down, settings.tabsShare);
     if (isTexture) drawPictures(bench, rest);
     else pane("pane.lab", bench.view.pictureArea = rest, bench, drawLab);
     bench.preview.reset();

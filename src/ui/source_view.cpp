@@ -84,9 +84,12 @@ void drawFootprint(const Canvas& canvas, const Evaluation& run, const Tile& tile
     for (const auto& [cell, weight] : weights) {
         const ImRect rect = rectOf(cell[0], cell[1]);
         if (rect.GetWidth() < em(1.5F) || !run.sampler->filters()) continue;
-        draw.AddCircleFilled({rect.GetCenter().x, rect.Max.y}, em(0.14F), IM_COL32_WHITE);
-        draw.AddCircleFilled({rect.Min.x, rect.GetCenter().y}, em(0.14F), IM_COL32_WHITE);
-        drawTag({rect.GetCenter().x, rect.Min.y}, {0.5F, 0.5F},
+        // In a strip, the centre is marked below the number, level with the coordinate.
+        const ImVec2 centre(rect.GetCenter().x, run.sampler->levels()[0].size[1] == 1 ? ImLerp(rect.Min.y, rect.Max.y, 0.85F) : rect.GetCenter().y);
+        draw.AddCircleFilled(centre, em(0.15F), IM_COL32_BLACK);
+        draw.AddCircleFilled(centre, em(0.09F), IM_COL32_WHITE);
+        const bool below = cell[1] > weights.begin()->first[1];
+        drawTag({rect.GetCenter().x, below ? rect.Max.y : rect.Min.y}, {0.5F, below ? 0.2F : 0.8F},
                 fmt::format("{}{}", weight, rect.GetWidth() > em(3.6F) ? "/256" : ""), palette().accent);
     }
     if (weights.empty() || (run.sampler->isCube() && !std::cmp_equal(footprint.slice, tile.slice))) return;

@@ -8,7 +8,7 @@ namespace {
 void drawBuffers(Workbench& bench, const Evaluation& run) {
     const TableLab& table = run.scenario().table;
     const lab::Table settings = labSettings(table);
-    int element = static_cast<int>(std::min(bench.labPick.value_or(0), static_cast<std::size_t>(table.length - 1)));
+    int element = static_cast<int>(std::min(bench.labPick.value_or(16), static_cast<std::size_t>(table.length - 1)));
     ImGui::AlignTextToFramePadding();
     text("out[i][k] sums table[i][j][k] over j. Show");
     ImGui::SameLine();

@@ -1,0 +1,45 @@
+# Runs at install time: copies the conda environment's libraries that the program needs, with their licences.
+cmake_policy(VERSION 3.25)
+set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+
+# Opened at run time, so no dependency scan finds them.
+file(GLOB opened "${libraries}/libSDL3.so.0" "${libraries}/libnvrtc.so.1[23]" "${libraries}/libnvrtc-builtins.so.1[23].[0-9]"
+  "${libraries}/libcupti.so.1[23]" "${libraries}/libtbbmalloc.so.2")
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" LIBRARIES ${opened} DIRECTORIES "${libraries}"
+  RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util|cuda)\\.so")
+foreach(name IN LISTS twice_FILENAMES)
+  list(APPEND needed "${libraries}/${name}")
+endforeach()
+
+set(names "")
+file(MAKE_DIRECTORY "${prefix}/lib/texelscope")
+foreach(library IN LISTS needed opened)
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH "${library}" real)
+  file(COPY_FILE "${real}" "${prefix}/lib/texelscope/${name}")
+  string(REPLACE "+" "\\+" name "${name}")
+  list(APPEND names "lib/${name}")
+endforeach()
+file(RPATH_SET FILE "${prefix}/bin/texelscope" NEW_RPATH "$ORIGIN/../lib/texelscope")
+
+# These are compiled into the program.
+list(APPEND names "libcudart_static" "IBMPlexSans-Regular" "DejaVuSansMono" "toml\\+\\+/toml.h" "nlohmann/json.hpp" "CLI/CLI.hpp")
+list(JOIN names "|" pattern)
+file(GLOB records "${libraries}/../conda-meta/*.json")
+foreach(record IN LISTS records)
+  file(READ "${record}" json)
+  if(NOT json MATCHES "${pattern}")
+    continue()
+  endif()
+  string(JSON package GET "${json}" name)
+  string(JSON licence ERROR_VARIABLE none GET "${json}" license)
+  string(JSON unpacked ERROR_VARIABLE none GET "${json}" extracted_package_dir)
+  set(folder "${prefix}/share/doc/texelscope/licences/${package}")
+  file(WRITE "${folder}/SPDX" "${licence}\n")
+  if(EXISTS "${unpacked}/info/licenses")
+    file(COPY "${unpacked}/info/licenses/" DESTINATION "${folder}")
+  else()
+    message(STATUS "The package cache has no licence text for ${package}; only its name, ${licence}, is recorded")
+  endif()
+endforeach()

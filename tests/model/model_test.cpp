@@ -1,0 +1,147 @@
+#include "app/verification.hpp"
+#include "model/model.hpp"
+#include "model/random_scenario.hpp"
+#include "model/sweep.hpp"
+#include "scenario/writer.hpp"
+#include "support/testing.hpp"
+
+#include <hwy/targets.h>
+#include <rapidcheck.h>
+
+namespace texelscope::test {
+namespace {
+
+void expectReplay(std::string_view file, std::size_t atLeast, const std::function<Outcome(const Scenario&)>& run) {
+    const std::vector<Recording> recordings = readRecordings(dataFile(file));
+    EXPECT_GE(recordings.size(), atLeast);
+    for (const Recording& want : recordings) {
+        const Outcome outcome = run(parse(want.scenario));
+        const Recording got = recordingOf(want.name, want.group, "", outcome);
+        ASSERT_EQ(got.status, want.status) << want.name;
+        ASSERT_EQ(got.failedCall, want.failedCall) << want.name;
+        const auto same = [&](const auto& a, const auto& b) { return std::ranges::equal(a, b, [&](auto x, auto y) { return sameWord(outcome.kind, x, y); }); };
+        ASSERT_TRUE(std::ranges::equal(got.bits, want.bits, same)) << want.name;
+    }
+}
+
+} // namespace
+
+TEST(Model, ReplaysTheRecordedFetches) { expectReplay("fetches.jsonl.gz", 1270, [](const Scenario& s) { return runModel(s); }); }
+TEST(Model, ReplaysARecordedVerification) { expectReplay("verified.jsonl.gz", 500, [](const Scenario& s) { return runModel(s); }); }
+
+TEST(Gpu, ReplaysTheRecordedFetches) {
+    SKIP_WITHOUT_GPU();
+    if (gpuInfo().architecture != 90) GTEST_SKIP() << "the recordings are from sm_90";
+    const auto backend = makeGpuBackend();
+    expectReplay("fetches.jsonl.gz", 1270, [&](const Scenario& s) { return backend->prepare(s)->withSamples(); });
+}
+
+TEST(Model, SweepHasTheTracedPathsBitsOnEveryInstructionSet) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        EXPECT_TRUE(rc::check([] {
+            const auto seed = *rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>());
+            constexpr auto groups = std::to_array<std::string_view>({"point", "linear-1d", "linear-2d", "linear-3d", "extremes", "extremes", "mipmap", "wrong-type"});
+            Scenario s = randomScenario(groups[seed % groups.size()], seed, 1);
+            s.fetch.points = {};
+            s.fetch.grid.count = {seed % 3 == 0 ? 64 : 1 + seed % 71, 5, 3, 2};
+            s.fetch.grid.offset = {0.37, 0.11, 0.5, 0.8};
+            const Sampler sampler(s);
+            const Coordinates coordinates(s);
+            const std::size_t components = componentsOf(s.fetch.type);
+            std::vector<std::uint32_t> swept(coordinates.size() * components);
+            sweep(sampler, coordinates, components, swept);
+            Statistics expected{coordinates.size(), std::vector<ComponentStatistics>(components)};
+            for (std::size_t i = 0; i < coordinates.size(); ++i) {
+                const Words traced = sampler.fetch(coordinates.at(i));
+                for (std::size_t c = 0; c < components; ++c) {
+                    if (swept[i * components + c] != traced[c]) RC_FAIL(fmt::format("seed {}, sample {}", seed, i));
+                    expected.components[c].add(wordValue(kindOf(s.fetch.type), traced[c]));
+                }
+            }
+            RC_ASSERT(measure(swept, kindOf(s.fetch.type), components) == expected);
+        })) << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Model, TraceShowsEachStep) {
+    const Sampler sampler(edited("texel-centres", "texture.normalizedCoords = true\ntexture.addressMode = 'wrap'"));
+    const FetchTrace trace = sampler.trace({0.05, 0, 0, 0});
+    const AxisStep& x = trace.footprint.steps[0][0];
+    EXPECT_NEAR(x.scaled, 0.2, 1e-5);
+    EXPECT_EQ(x.first, -1);
+    EXPECT_THAT(x.index, ElementsAre(3, 0));
+    EXPECT_EQ(x.fraction, 179);
+    EXPECT_EQ(asFloat(trace.result[0]), (77 * 30 + 179 * 10) / 256.0F);
+    EXPECT_NEAR(trace.exact[0], 0.3 * 30 + 0.7 * 10, 1e-6);
+}
+
+TEST(Model, WeightsAlwaysAddUp) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        const Scenario s = randomScenario(seed % 2 == 0 ? "cubemap" : "mipmap", seed, 20);
+        const Sampler sampler(s);
+        for (const Point& point : s.fetch.points.view()) {
+            const Footprint footprint = sampler.footprint(point);
+            double total = 0;
+            for (const Tap& tap : footprint.allTaps()) total += tap.weight;
+            ASSERT_EQ(total, fullWeight);
+        }
+    }
+}
+
+TEST(Model, LimitsComeFromTheProfile) {
+    const Scenario s = loadPreset("pitched-memory");
+    EXPECT_EQ(runModel(s).status(), "cudaSuccess");
+    EXPECT_EQ(runModel(s, {.pitchAlignment = 64}).status(), "cudaErrorInvalidValue");
+}
+
+TEST(Verification, CountsAndCutsDownWhatDiffers) {
+    const auto faultyGpu = [](const Scenario& s) {
+        Outcome outcome = runModel(s);
+        std::vector<std::uint32_t> words = outcome.words.copy();
+        words[2 * outcome.components] ^= 1;
+        outcome.words = Shared<std::uint32_t>(std::move(words));
+        return outcome;
+    };
+    const Verification result = verifyModel({.fetches = 50, .pointsPerScenario = 10, .groups = {"point"}, .record = true}, {}, faultyGpu, [](std::size_t) {});
+    EXPECT_EQ(result.tallies[0].agreeing, 45U);
+    ASSERT_EQ(result.disagreements.size(), 5U);
+    EXPECT_EQ(result.disagreements[0].second.fetch.points.size(), 1U);
+    const TemporaryFolder folder;
+    writeRecordings(folder.path() / "r.gz", result.recordings);
+    EXPECT_EQ(readRecordings(folder.path() / "r.gz")[4].bits, result.recordings[4].bits);
+}
+
+TEST(Gpu, AgreesWithTheModelOnEveryPreset) {
+    SKIP_WITHOUT_GPU();
+    Engine engine(builtProgram("texelscope"));
+    for (const std::string& name : presetNames()) {
+        if (name == "own-kernel") continue;
+        const Evaluation gpu = engine.evaluate({loadPreset(name), BackendChoice::Cuda});
+        const Evaluation model = engine.evaluate({loadPreset(name), BackendChoice::Cpu});
+        ASSERT_EQ(gpu.error, "") << name;
+        EXPECT_EQ(faultIds(gpu.findings), faultIds(model.findings)) << name;
+        if (gpu.lab) {
+            EXPECT_TRUE(!gpu.agreement || gpu.agreement->holds()) << name;
+            EXPECT_EQ(gpu.lab->accesses, model.lab->accesses) << name;
+            EXPECT_EQ(gpu.firstFailure() != nullptr, model.lab->mayFault || model.firstFailure() != nullptr) << name;
+            continue;
+        }
+        const std::size_t samples = gpu.outcome.statistics.samples;
+        EXPECT_GE(agreeingSamples(gpu.outcome, model.outcome), name == "cubemap" ? samples - samples / 1000 : samples) << name;
+        EXPECT_TRUE(gpu.outcome.statistics == measure(gpu.outcome.words.view(), gpu.outcome.kind, gpu.outcome.components)) << name;
+    }
+}
+
+TEST(Gpu, UploadsAgainOnlyWhenTheDataOrTheResourceChanged) {
+    SKIP_WITHOUT_GPU();
+    const auto backend = makeGpuBackend();
+    const auto reuses = [&](const std::string& edit) { return backend->prepare(edited("welcome", edit))->outcome().calls[0].reused; };
+    EXPECT_FALSE(reuses(""));
+    EXPECT_TRUE(reuses("texture.filterMode = 'point'\nfetch.grid.count = 10"));
+    EXPECT_FALSE(reuses("data.pattern = 'noise'"));
+    EXPECT_FALSE(reuses("data.pattern = 'noise'\nresource.type = 'pitch2D'"));
+}
+
+} // namespace texelscope::test

@@ -1,0 +1,110 @@
+#include "support/driver.hpp"
+
+namespace texelscope::test {
+namespace {
+
+WindowOptions forTests(const std::string& open, WindowOptions options) {
+    options.open = open;
+    options.offscreen = true;
+    options.program = builtProgram("texelscope");
+    if (options.size[0] == 0) options.size = {1280, 1000};
+    return options;
+}
+
+} // namespace
+
+Driver::Driver(const std::string& open, WindowOptions options) : studio_(forTests(open, std::move(options))) {
+    // A test's clipboard is its own, not the desktop's.
+    static std::string clipboard;
+    ImGui::GetPlatformIO().Platform_GetClipboardTextFn = [](ImGuiContext*) { return clipboard.c_str(); };
+    ImGui::GetPlatformIO().Platform_SetClipboardTextFn = [](ImGuiContext*, const char* text) { clipboard = text; };
+    ImGui::GetIO().MouseDoubleClickTime = 0.01F;
+    ImGui::GetIO().ConfigDragClickToInputText = true;
+    studio_.settle();
+}
+
+const Landmark& Driver::find(std::string_view name) {
+    const auto found = landmarks().find(name);
+    if (found == landmarks().end()) throw std::runtime_error(fmt::format("the window shows no \"{}\"", name));
+    return found->second;
+}
+
+ImVec2 Driver::placeIn(std::string_view name, float x, float y) { return find(name).area.Min + find(name).area.GetSize() * ImVec2(x, y); }
+
+void Driver::hover(ImVec2 position) {
+    ImGui::GetIO().AddMousePosEvent(position.x, position.y);
+    studio_.settle();
+}
+
+void Driver::clickAt(ImVec2 position) {
+    ImGui::GetIO().AddMousePosEvent(position.x, position.y);
+    studio_.frame();
+    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, true);
+    ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, false);
+    studio_.settle();
+}
+
+void Driver::click(std::string_view name) { clickAt(placeIn(name)); }
+
+void Driver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button) {
+    ImGuiIO& io = ImGui::GetIO();
+    hover(from);
+    io.AddMouseButtonEvent(button, true);
+    studio_.frame();
+    for (const float part : {0.5F, 1.0F}) hover(ImLerp(from, to, part));
+    io.AddMouseButtonEvent(button, false);
+    studio_.settle();
+}
+
+void Driver::wheel(ImVec2 position, float steps) {
+    hover(position);
+    ImGui::GetIO().AddMouseWheelEvent(0, steps);
+    studio_.settle();
+}
+
+void Driver::press(ImGuiKeyChord keys) {
+    ImGuiIO& io = ImGui::GetIO();
+    for (const bool down : {true, false}) {
+        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt}) io.AddKeyEvent(modifier, down && (keys & modifier) != 0);
+        io.AddKeyEvent(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), down);
+        studio_.frame();
+    }
+    studio_.settle();
+}
+
+void Driver::type(const std::string& text) {
+    ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
+    studio_.settle();
+}
+
+void Driver::choose(const std::string& name, const std::string& value) {
+    if (shows(name + ".open")) click(name + ".open");
+    click(name + "=" + value);
+}
+
+void Driver::replaceText(std::string_view name, const std::string& text) {
+    // Only a quick click turns a number into a text box.
+    ImGui::GetIO().MouseDoubleClickTime = 0.3F;
+    click(name);
+    ImGui::GetIO().MouseDoubleClickTime = 0.01F;
+    press(ImGuiMod_Ctrl | ImGuiKey_A);
+    type(text);
+}
+
+std::vector<std::uint32_t> Driver::wordsOnScreen() {
+    const SampleImage& samples = bench().results.samples();
+    const std::size_t count = samples.evaluation().coordinates->size() * samples.evaluation().outcome.components;
+    std::vector<std::uint32_t> words;
+    for (std::size_t row = 0; words.size() < count; ++row) {
+        const std::vector<std::uint32_t> line = samples.image().readRow(row);
+        words.insert(words.end(), line.begin(), line.end());
+    }
+    words.resize(count);
+    return words;
+}
+
+std::vector<double> Driver::valuesOnScreen() {
+    return valuesOf(Outcome{.kind = bench().results.samples().evaluation().outcome.kind, .words = Shared<std::uint32_t>(wordsOnScreen())});
+}
+
+} // namespace texelscope::test

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/engine.hpp"
+#include "capture/process.hpp"
+#include "scenario/reader.hpp"
+
+namespace texelscope::test {
+
+/// TEXELSCOPE_ROOT overrides the checkout's place, for a build that was carried to another machine.
+std::filesystem::path sourceRoot();
+std::filesystem::path dataFile(std::string_view name);
+std::filesystem::path builtProgram(std::string_view name);
+
+/// Empty where there is none.
+std::filesystem::path nvcc();
+
+Scenario parse(const std::string& toml);
+
+/// A preset with some keys changed, written as TOML such as "texture.filterMode = 'linear'".
+Scenario edited(std::string_view preset, const std::string& toml);
+
+std::vector<double> valuesOf(const Outcome& outcome);
+std::vector<double> valuesOf(const Data& data);
+std::vector<std::string> faultIds(const Findings& findings);
+
+/// The message of the UserError that `action` throws; empty if it throws none.
+std::string errorOf(const std::function<void()>& action);
+
+struct Finished {
+    int exitCode;
+    std::string output; ///< standard output and error together
+};
+Finished execute(const std::vector<std::string>& command, const std::vector<std::string>& environment = {});
+Finished texelscopeCommand(std::vector<std::string> arguments);
+
+/// An environment variable as a count, for running a random test for longer.
+std::size_t countFrom(const char* variable, std::size_t fallback);
+
+} // namespace texelscope::test
+
+#define SKIP_WITHOUT_GPU() \
+    if (!gpuInfo().usable) GTEST_SKIP() << "needs a GPU: " << gpuInfo().whyNot

@@ -1,0 +1,79 @@
+#include "scenario/limits.hpp"
+#include "support/driver.hpp"
+
+namespace texelscope::test {
+
+TEST(Classroom, EveryLessonPlaysToItsEnd) {
+    Driver user("preset:welcome");
+    for (const Lesson& lesson : builtInLessons()) {
+        user.click("menu.Lessons");
+        user.click(lesson.title);
+        if (Driver::shows("Discard")) user.click("Discard");
+        for (const LessonStep& step : lesson.steps) {
+            ASSERT_EQ(Driver::textOf("lesson.text"), step.text);
+            if (!step.question.empty()) {
+                EXPECT_FALSE(Driver::shows("result") || Driver::shows("lab.undefined") || Driver::shows("finding." + step.finding)) << step.text;
+                user.press(ImGuiKey_PageDown);
+            }
+            EXPECT_TRUE(step.finding.empty() || Driver::shows("finding." + step.finding)) << step.text;
+            EXPECT_TRUE(step.highlight.empty() || Driver::shows(step.highlight)) << step.text;
+            if (!step.goal.empty()) {
+                EXPECT_EQ(Driver::textOf("lesson.goal"), "open") << step.text;
+                user.click("Show me");
+                EXPECT_EQ(Driver::textOf("lesson.goal"), "met") << step.text;
+            }
+            user.press(ImGuiKey_PageDown);
+        }
+    }
+}
+
+TEST(Classroom, ATeacherMakesALessonAndPresentsIt) {
+    const TemporaryFolder folder;
+    const std::string file = (folder.path() / "mine.toml").string();
+    {
+        Driver teacher("preset:mistake-half-texel-offset");
+        teacher.click("menu.Lessons");
+        teacher.click("Add current state as a step");
+        teacher.replaceText("author.What this step says", "100% %s");
+        teacher.click("Sample at texel centres");
+        teacher.click("Make it this step's goal");
+        teacher.click("Add current state as a step");
+        teacher.click("Save lesson...");
+        teacher.type(file);
+        teacher.press(ImGuiKey_Enter);
+    }
+    Driver student(file);
+    EXPECT_EQ(Driver::textOf("lesson.text"), "100% %s");
+    EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
+    student.choose("texture.filterMode", "point");
+    EXPECT_EQ(Driver::textOf("lesson.goal"), "met");
+
+    const float height = Driver::find("lesson.text").area.GetHeight();
+    student.press(ImGuiKey_F5);
+    EXPECT_GT(Driver::find("lesson.text").area.GetHeight(), 1.4 * height);
+    EXPECT_FALSE(Driver::shows("menu.File") || Driver::shows("pane.fetch"));
+    student.press(ImGuiKey_RightArrow);
+    EXPECT_EQ(Driver::textOf("lesson.step"), "1");
+    student.press(ImGuiKey_Escape);
+    EXPECT_TRUE(Driver::shows("menu.File"));
+}
+
+TEST(Classroom, LabChartsFollowTheirControls) {
+    Driver user("preset:lab5-hazards");
+    EXPECT_EQ(Driver::textOf("shared.access.9.10"), "R?");
+    EXPECT_EQ(Driver::textOf("shared.access.0.1"), "R!");
+    EXPECT_EQ(Driver::textOf("shared.out9"), "?");
+    user.click("shared.barrierAfterRead.flag");
+    EXPECT_EQ(Driver::textOf("shared.access.0.1"), "R");
+    user.click("shared.phase=after barrier 2");
+    EXPECT_EQ(Driver::textOf("shared.access.0.0"), "W");
+
+    user.bench().replace(Document(loadPreset("lab4-width")));
+    user.studio().settle();
+    user.click("pitched.2.0");
+    EXPECT_THAT(Driver::textOf("pitched.landing"), HasSubstr("belongs at byte 1024; the kernel reads byte 96, which is padding"));
+    user.choose("pitched.indexing", "pitch");
+    EXPECT_EQ(Driver::textOf("pitched.2.0"), "30, -30");
+}
+
+} // namespace texelscope::test

@@ -1,0 +1,101 @@
+#include "scenario/writer.hpp"
+#include "support/driver.hpp"
+#include "ui/field_rules.hpp"
+#include "ui/field_widgets.hpp"
+
+#include <fstream>
+#include <malloc.h>
+#include <random>
+
+namespace texelscope::test {
+namespace {
+
+class Monkey {
+public:
+    explicit Monkey(Driver& user) : user_(user), random_(countFrom("TEXELSCOPE_MONKEY_SEED", 1)) {
+        // A faulting lab restarts its child process, which takes a second each time on a GPU.
+        std::erase_if(presets_, [](const std::string& name) { return name.starts_with("lab2") || (gpuInfo().usable && name >= "lab3" && name < "lab6"); });
+    }
+
+    void act() {
+        Workbench& bench = user_.bench();
+        const std::size_t roll = below(100);
+        if (roll < 5) bench.replace(Document(loadPreset(presets_[below(presets_.size())])));
+        else if (roll < 12) bench.document.undo();
+        else if (roll < 15) bench.document.redo();
+        else if (roll < 22) clickSomewhere();
+        else editAField();
+        do {
+            user_.studio().frame();
+        } while (user_.studio().busy());
+    }
+
+private:
+    std::size_t below(std::size_t count) { return random_() % count; }
+
+    void editAField() {
+        Workbench& bench = user_.bench();
+        const Field* field = nullptr;
+        while (field == nullptr || field->kind >= FieldKind::Text || field->key == "lab") field = &allFields()[below(allFields().size())];
+        FieldValue value = field->get(bench.scenario());
+        if (value.numbers.empty()) value = automaticValue(*field, bench.scenario());
+        double& number = value.numbers[below(value.numbers.size())];
+        number = static_cast<double>(below(field->kind == FieldKind::Flag ? 2 : (field->choices.empty() ? 20 : field->choices.size())));
+        if (field->kind == FieldKind::Integer) number = std::clamp(number, field->min, field->max);
+        if (field->kind == FieldKind::Real) number = number / 4 - 1;
+        editWith(bench, [&] { return withField(bench.scenario(), *field, value, bench.scenario().data); });
+    }
+
+    void clickSomewhere() {
+        std::vector<std::string> names;
+        for (const auto& [name, landmark] : landmarks()) {
+            if (name.starts_with("tab.") || name.starts_with("channel=") || name.starts_with("shape=") || name.starts_with("result") || name.starts_with("source") ||
+                name.starts_with("plot") || name.starts_with("Use ") || name == "All slices" || name == "Fix all") names.push_back(name);
+        }
+        std::erase_if(names, [](const std::string& name) { return name == "tab.Kernel"; });
+        user_.click(names[below(names.size())]);
+    }
+
+    Driver& user_;
+    std::mt19937_64 random_;
+    std::vector<std::string> presets_ = presetNames();
+};
+
+/// The resident host memory and the device memory in use, with the window brought back to one known state.
+std::array<std::size_t, 2> memoryAtRest(Driver& user) {
+    user.bench().replace(Document(loadPreset("welcome")));
+    for (const char* tab : {"Statistics", "Plot", "Findings"}) {
+        user.bench().tabs.wanted = tab;
+        user.studio().settle();
+    }
+    malloc_trim(0);
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return {pages * 4096, gpuInfo().usable ? usedDeviceBytes() : 0};
+}
+
+} // namespace
+
+TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
+    Driver user("preset:welcome", {.size = {1280, 720}});
+    Monkey monkey(user);
+    const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);
+    std::array<std::size_t, 2> warm{};
+    for (std::size_t step = 0; step < steps; ++step) {
+        monkey.act();
+        const Scenario& scenario = user.bench().scenario();
+        ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
+        ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario) << step;
+        ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
+        if (step == steps / 4) warm = memoryAtRest(user);
+    }
+    const std::array<std::size_t, 2> after = memoryAtRest(user);
+    fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024, warm[1] / 1024, after[1] / 1024);
+    constexpr std::size_t slack = 16 << 20;
+    // A short run is still filling the drivers' caches, and ASan keeps what is freed.
+    if (steps < 5000) return;
+    EXPECT_LT(after[0], warm[0] + slack);
+    EXPECT_LT(after[1], warm[1] + slack);
+}
+
+} // namespace texelscope::test
