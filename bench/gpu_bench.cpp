@@ -19,8 +19,10 @@ bool skipsWithoutGpu(benchmark::State& state, bool needsDisplay = true) {
 }
 
 Scenario bilinearFloat4(const benchmark::State& state) {
-    return parse(fmt::format("data = {{channels = 4, size = [{0}, {0}], pattern = 'noise'}}\ntexture = {{normalizedCoords = true, filterMode = 'linear'}}\n"
-                             "fetch.grid = {{from = -0.05, to = 1.05, count = {0}}}", state.range(0)));
+    return parse(fmt::format("data = {{channels = 4, size = [{0}, {0}], pattern = 'noise'}}\ntexture = "
+                             "{{normalizedCoords = true, filterMode = 'linear'}}\n"
+                             "fetch.grid = {{from = -0.05, to = 1.05, count = {0}}}",
+                             state.range(0)));
 }
 
 Scenario nextEdit(Scenario scenario) {
@@ -52,7 +54,8 @@ void bareInterop(benchmark::State& state) {
         scenario = nextEdit(scenario);
         const cudaTextureDesc description = textureDesc(scenario.texture);
         TextureObject object;
-        require(cudaCreateTextureObject(object.out(), &*data.resource(), &description, nullptr), "creating the texture");
+        require(cudaCreateTextureObject(object.out(), &*data.resource(), &description, nullptr),
+                "creating the texture");
         target.whileMapped(false, [&](const kernels::Target& mapped) {
             launchBareSweep(object.get(), mapped.surface, static_cast<unsigned>(side));
             return cudaGetLastError();
@@ -85,13 +88,20 @@ void editToFrame(benchmark::State& state) {
     Workbench& bench = studio.bench();
     bench.replace(Document(bilinearFloat4(state)));
     studio.settle();
-    afterWarmingUp(state, [&] {
-        bench.apply(nextEdit(bench.scenario()));
+    const auto timedFrame = [&](const char* counter) {
+        const auto start = std::chrono::steady_clock::now();
         studio.frame();
+        state.counters[counter].flags = benchmark::Counter::kAvgIterations;
+        state.counters[counter] +=
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
+    for ([[maybe_unused]] auto round : state) {
+        bench.apply(nextEdit(bench.scenario()));
+        timedFrame("editFrameMs");
         while (bench.documentRun->scenario() != bench.scenario()) {
-            if (studio.window().waitForEvents(1)) studio.frame();
+            if (studio.window().waitForEvents(1)) timedFrame("resultFrameMs");
         }
-    });
+    }
     if (bench.results.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
 }
 
@@ -101,7 +111,8 @@ void editCompileRun(benchmark::State& state) {
     const std::string source = (folder.path() / "a.cu").string();
     for ([[maybe_unused]] auto round : state) {
         exportProgram(loadPreset("texel-centres"), source);
-        const bool built = !nvcc().empty() && execute({nvcc().string(), "-arch=native", source, "-o", source + ".out"}).exitCode == 0;
+        const bool built =
+            !nvcc().empty() && execute({nvcc().string(), "-arch=native", source, "-o", source + ".out"}).exitCode == 0;
         if (!built || execute({source + ".out"}).exitCode != 0) state.SkipWithError("nvcc failed");
     }
 }
@@ -112,14 +123,18 @@ void launches(benchmark::State& state, bool captured) {
     for ([[maybe_unused]] auto round : state) {
         const TemporaryFolder folder;
         std::vector<std::string> command{builtProgram("capture_subject").string(), "launches"};
-        if (captured) command.insert(command.begin(), {builtProgram("texelscope").string(), "capture", "-o", folder.path().string(), "--"});
+        if (captured)
+            command.insert(command.begin(),
+                           {builtProgram("texelscope").string(), "capture", "-o", folder.path().string(), "--"});
         const auto seconds = parseNumber(split(execute(command).output, ' ')[0]);
         if (seconds) state.SetIterationTime(*seconds);
         else state.SkipWithError("the program printed no time");
     }
 }
 
-void atBothSizes(benchmark::Benchmark* benchmark) { benchmark->Arg(1024)->Arg(4096)->UseRealTime()->Unit(benchmark::kMillisecond); }
+void atBothSizes(benchmark::Benchmark* benchmark) {
+    benchmark->Arg(1024)->Arg(4096)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
 
 BENCHMARK(bareInterop)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(editToTexture, interop, true)->Apply(atBothSizes);

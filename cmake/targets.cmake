@@ -14,8 +14,8 @@ if(TEXELSCOPE_SANITIZE)
   target_link_options(texelscope_options INTERFACE ${sanitizers})
 endif()
 
-# One library for each folder of src. It sees only the headers of the folders that it links, through a folder of
-# links, so that a wrong dependency fails to compile.
+# One library, ts_NAME, for each folder of src. It sees only the headers of the folders that it links, through a
+# folder of links, so that a wrong dependency fails to compile.
 function(texelscope_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
@@ -25,7 +25,7 @@ function(texelscope_library name)
   set(headers "${PROJECT_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${headers}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${name}" "${headers}/${name}" SYMBOLIC)
-  add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC "${headers}")
-  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE texelscope_options ${arg_PRIVATE})
+  add_library(ts_${name} STATIC ${sources})
+  target_include_directories(ts_${name} PUBLIC "${headers}")
+  target_link_libraries(ts_${name} PUBLIC ${arg_PUBLIC} PRIVATE texelscope_options ${arg_PRIVATE})
 endfunction()

@@ -4,31 +4,31 @@ texelscope_library(scenario
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*")
 texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${TEXELSCOPE_FONTS})
-target_sources(scenario PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
-target_include_directories(scenario PUBLIC "${PROJECT_SOURCE_DIR}/kernels/labs")
+target_sources(ts_scenario PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
+target_include_directories(ts_scenario PUBLIC "${PROJECT_SOURCE_DIR}/kernels/labs")
 
-texelscope_library(model PUBLIC scenario PRIVATE hwy::hwy TBB::tbb)
+texelscope_library(model PUBLIC ts_scenario PRIVATE hwy::hwy TBB::tbb)
 # Highway includes this file once for each instruction set.
 set_source_files_properties(model/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(TEXELSCOPE_HAS_CUDA)
-  texelscope_library(gpu PUBLIC scenario PRIVATE kernels EXCLUDE no_cuda)
+  texelscope_library(gpu PUBLIC ts_scenario PRIVATE kernels EXCLUDE no_cuda)
 else()
-  texelscope_library(gpu PUBLIC scenario EXCLUDE backend device interop upload lab_runs)
+  texelscope_library(gpu PUBLIC ts_scenario EXCLUDE backend device interop upload lab_runs)
 endif()
 
-texelscope_library(diagnose PUBLIC scenario model)
-texelscope_library(labs PUBLIC diagnose)
-texelscope_library(codegen PUBLIC scenario PRIVATE ${CMAKE_DL_LIBS})
-texelscope_library(capture PUBLIC scenario nlohmann_json::nlohmann_json
+texelscope_library(diagnose PUBLIC ts_scenario ts_model)
+texelscope_library(labs PUBLIC ts_diagnose)
+texelscope_library(codegen PUBLIC ts_scenario PRIVATE ${CMAKE_DL_LIBS})
+texelscope_library(capture PUBLIC ts_scenario nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(app PUBLIC labs gpu codegen capture Threads::Threads PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
-texelscope_library(ui PUBLIC app imgui::imgui third_party::implot glad::glad glfw)
+texelscope_library(app PUBLIC ts_labs ts_gpu ts_codegen ts_capture Threads::Threads PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
+texelscope_library(ui PUBLIC ts_app imgui::imgui third_party::implot glad::glad glfw)
 
-texelscope_library(cli PUBLIC ui nlohmann_json::nlohmann_json EXCLUDE main)
+texelscope_library(cli PUBLIC ts_ui nlohmann_json::nlohmann_json EXCLUDE main)
 add_executable(texelscope cli/main.cpp)
 target_compile_definitions(texelscope PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(texelscope PRIVATE cli CLI11::CLI11 texelscope_options)
+target_link_libraries(texelscope PRIVATE ts_cli CLI11::CLI11 texelscope_options)
 
 if(TEXELSCOPE_HAS_CUDA AND CUPTI_INCLUDE_DIR)
   # It is loaded into other people's programs, so it brings its own C++ runtime and exports one name.

@@ -15,7 +15,8 @@ struct SavedCall {
 };
 
 /// Writes each call's scenario and data into the folder, and diagnoses it.
-std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder, const DeviceProfile& device);
+std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
+                                   const DeviceProfile& device);
 
 Findings findingsOf(std::span<const HandleFault> faults);
 

@@ -116,9 +116,12 @@ std::string Sandbox::exchange(const Scenario& scenario, const std::string& image
                       sendFrame(socket_, sameValues ? std::span<const std::byte>() : scenario.data.values.view());
     sentValues_ = scenario.data.values;
 
-    const auto deadline = std::chrono::steady_clock::now() + limit_;
+    // The child first says that CUDA has started, which can be slow and is not the kernel's doing.
+    auto deadline = std::chrono::steady_clock::now() + 10 * limit_;
     std::string reply;
-    if (!sent || !receiveFrame(socket_, reply, deadline)) {
+    const bool started = sent && receiveFrame(socket_, reply, deadline);
+    if (started) deadline = std::chrono::steady_clock::now() + limit_;
+    if (!started || !receiveFrame(socket_, reply, deadline)) {
         const bool late = std::chrono::steady_clock::now() >= deadline;
         stop();
         if (late)
@@ -162,6 +165,8 @@ void serveSandbox() {
     Bytes bytes;
     while (receiveFrame(STDIN_FILENO, request) && receiveFrame(STDIN_FILENO, image) &&
            receiveFrame(STDIN_FILENO, bytes)) {
+        gpuInfo();
+        sendFrame(STDIN_FILENO, {});
         try {
             const auto message = nlohmann::json::from_cbor(request);
             if (!message.at("sameValues").get<bool>()) values = Buffer(std::exchange(bytes, {}));

@@ -11,7 +11,7 @@ namespace texelscope {
 struct VerifyOptions {
     std::uint64_t seed = 1;
     std::size_t fetches = 1'000'000;
-    std::size_t pointsPerScenario = 256;
+    std::size_t pointsPerScenario = 1024;
     std::vector<std::string> groups; ///< all, when empty
     bool record = false;
 };

@@ -12,7 +12,8 @@ struct CaptureOptions {
 };
 
 /// Runs the program with the injection library, which writes its logs into `rawFolder`.
-ProcessEnd runUnderCapture(const std::vector<std::string>& command, const std::filesystem::path& rawFolder, const CaptureOptions& options);
+ProcessEnd runUnderCapture(const std::vector<std::string>& command, const std::filesystem::path& rawFolder,
+                           const CaptureOptions& options);
 
 /// A kernel fetched through a handle that was not good at the time.
 struct HandleFault {

@@ -25,7 +25,9 @@ std::string sourceLine(const std::string& module, std::uint64_t address) {
     try {
         const TemporaryFolder scratch;
         const auto output = scratch.path() / "line";
-        if (runProcess({"addr2line", "--exe=" + module, fmt::format("{:#x}", address)}, {.outputFile = output}).exitCode != 0) return {};
+        if (runProcess({"addr2line", "--exe=" + module, fmt::format("{:#x}", address)}, {.outputFile = output})
+                .exitCode != 0)
+            return {};
         const std::string line(trimmed(readFile(output, limits::mebibyte)));
         return line.starts_with('/') && !line.ends_with('?') ? line.substr(0, line.find(" (discriminator")) : "";
     } catch (const UserError&) {
@@ -39,9 +41,11 @@ std::string callSite(const LogEvent& callers) {
         const auto module = frame.at(0).get<std::string>();
         const std::uint64_t address = frame.at(1).get<std::uint64_t>() - 1;
         const std::string function = functionAt(module, address);
-        if (function.starts_with("cuda") || function.starts_with("__cuda") || function.starts_with("libcudart")) continue;
+        if (function.starts_with("cuda") || function.starts_with("__cuda") || function.starts_with("libcudart"))
+            continue;
         const std::string line = function.empty() ? "" : sourceLine(module, address);
-        const std::string place = line.empty() ? fmt::format("{}+{:#x}", std::filesystem::path(module).filename().string(), address) : line;
+        const std::string place =
+            line.empty() ? fmt::format("{}+{:#x}", std::filesystem::path(module).filename().string(), address) : line;
         return function.empty() ? place : fmt::format("{} at {}", function, place);
     }
     return "an unknown place";
@@ -68,7 +72,8 @@ public:
                 capture_.calls.push_back(entry.call);
                 continue;
             }
-            for (const FetchSite& fetch : entry.fetches) setCapturedFetch(*capture_.calls.emplace_back(entry.call).scenario, &fetch);
+            for (const FetchSite& fetch : entry.fetches)
+                setCapturedFetch(*capture_.calls.emplace_back(entry.call).scenario, &fetch);
         }
     }
 
@@ -81,7 +86,8 @@ private:
     Entry& entryOf(const LogEvent& event) { return entries_.at(event.at("id").get<std::size_t>()); }
 
     [[nodiscard]] std::string readKept(const LogEvent& event) const {
-        return readFile(folder_ / std::filesystem::path(event.at("file").get<std::string>()).filename(), limits::dataBytes);
+        return readFile(folder_ / std::filesystem::path(event.at("file").get<std::string>()).filename(),
+                        limits::dataBytes);
     }
 
     void addPtx(const std::vector<std::string>& texts) {
@@ -91,7 +97,8 @@ private:
     void readCall(const LogEvent& event) {
         const auto name = event.at("call").get<std::string>();
         const int status = event.at("status");
-        CapturedCall call{name.substr(0, name.find('_')), statusName(name, status), status != 0, callSite(event.at("callers"))};
+        CapturedCall call{name.substr(0, name.find('_')), statusName(name, status), status != 0,
+                          callSite(event.at("callers"))};
         try {
             call.scenario = scenarioOfCall(event);
             call.remark = "its contents were not seen, so the scenario holds a ramp";
@@ -104,13 +111,16 @@ private:
     void readContents(const LogEvent& event, Entry& entry) const {
         if (!entry.call.scenario) return;
         if (event.contains("overCap") && entry.call.scenario->data.values.empty()) {
-            entry.call.remark = fmt::format("its {} bytes were over the cap, so the scenario holds a ramp; raise --max-mib", event.at("overCap").get<std::size_t>());
+            entry.call.remark =
+                fmt::format("its {} bytes were over the cap, so the scenario holds a ramp; raise --max-mib",
+                            event.at("overCap").get<std::size_t>());
         }
         if (!event.contains("file")) return;
         const std::string content = readKept(event);
         Scenario& scenario = *entry.call.scenario;
         const Level last = hostLevels(scenario).back();
-        const std::size_t needed = saturatingProduct({last.firstTexel + last.texels(), dataFormat(scenario.data).bytes()});
+        const std::size_t needed =
+            saturatingProduct({last.firstTexel + last.texels(), dataFormat(scenario.data).bytes()});
         if (content.size() < needed) return;
         const auto bytes = std::as_bytes(std::span(content)).first(needed);
         scenario.data.values = Buffer(Bytes(bytes.begin(), bytes.end()));
@@ -120,29 +130,36 @@ private:
     void readLaunch(const LogEvent& event) {
         const auto name = event.at("kernel").get<std::string>();
         for (const LogEvent& frame : event.at("callers")) {
-            if (!kernels_.contains(name) && scanned_.insert(frame.at(0).get<std::string>()).second) addPtx(ptxInProgram(frame.at(0).get<std::string>()));
+            if (!kernels_.contains(name) && scanned_.insert(frame.at(0).get<std::string>()).second)
+                addPtx(ptxInProgram(frame.at(0).get<std::string>()));
         }
         if (!kernels_.contains(name)) return;
         for (const LogEvent& word : event.at("words")) {
             for (const FetchSite& site : kernels_.at(name)) {
-                if (word.at("parameter") == site.parameter && word.at("offset") == site.offset) noteFetch(demangled(name), site, word);
+                if (word.at("parameter") == site.parameter && word.at("offset") == site.offset)
+                    noteFetch(demangled(name), site, word);
             }
         }
     }
 
     void noteFetch(const std::string& kernel, FetchSite site, const LogEvent& word) {
         const auto state = word.at("state").get<std::string>();
-        const std::string what = fmt::format("{} fetches with {} through its argument {}", kernel, keyOf(site.function), site.parameter + 1);
+        const std::string what =
+            fmt::format("{} fetches with {} through its argument {}", kernel, keyOf(site.function), site.parameter + 1);
         if (state == "null") {
-            addOnce(capture_.nullHandles, {"handle-null", what + ", which is 0: no texture object was created for it, or its creation failed. Such a fetch returns 0 with no error"});
+            addOnce(capture_.nullHandles,
+                    {"handle-null", what + ", which is 0: no texture object was created for it, or its creation "
+                                           "failed. Such a fetch returns 0 with no error"});
             return;
         }
         Entry& entry = entryOf(word);
         site.parameter = site.offset = 0;
         addOnce(entry.fetches, site);
         addOnce(entry.call.kernels, kernel);
-        if (state == "destroyed") addOnce(entry.call.faults, {"handle-destroyed", what + ", after that texture object was destroyed"});
-        if (state == "freed") addOnce(entry.call.faults, {"memory-freed", what + ", after the memory behind that texture was freed"});
+        if (state == "destroyed")
+            addOnce(entry.call.faults, {"handle-destroyed", what + ", after that texture object was destroyed"});
+        if (state == "freed")
+            addOnce(entry.call.faults, {"memory-freed", what + ", after the memory behind that texture was freed"});
     }
 
     std::filesystem::path folder_;
@@ -169,7 +186,8 @@ Capture decodeCapture(const std::filesystem::path& rawFolder) {
             try {
                 decoder.read(LogEvent::parse(line));
             } catch (const std::exception& error) {
-                capture.problems.push_back(fmt::format("line {} of the log {} is unusable: {}", number, path.filename().string(), printable(error.what())));
+                capture.problems.push_back(fmt::format("line {} of the log {} is unusable: {}", number,
+                                                       path.filename().string(), printable(error.what())));
             }
         }
         decoder.finish();

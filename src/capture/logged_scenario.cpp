@@ -15,8 +15,10 @@ void setLogged(Scenario& scenario, std::string_view key, const nlohmann::json& l
     for (const nlohmann::json& item : logged.is_array() ? logged : nlohmann::json::array({logged})) {
         const double number = field.singlePrecision ? asFloat(item.get<std::uint32_t>()) : item.get<double>();
         const double most = field.kind == FieldKind::Choice ? static_cast<double>(field.choices.size() - 1) : field.max;
-        if ((field.kind == FieldKind::Choice || field.kind == FieldKind::Integer) && !(number >= field.min && number <= most)) {
-            refuse("{} is {}, which is no valid value; was the descriptor zeroed before it was filled in?", key, number);
+        if ((field.kind == FieldKind::Choice || field.kind == FieldKind::Integer) &&
+            !(number >= field.min && number <= most)) {
+            refuse("{} is {}, which is no valid value; was the descriptor zeroed before it was filled in?", key,
+                   number);
         }
         value.numbers.push_back(number);
     }
@@ -26,13 +28,17 @@ void setLogged(Scenario& scenario, std::string_view key, const nlohmann::json& l
 
 /// The host's type cannot be seen, so it is taken to be what the descriptor most plausibly meant.
 TexelFormat plausibleFormat(const ChannelFormat& channel) {
-    const auto channels = static_cast<std::size_t>(std::ranges::count_if(channel.bits, [](int bits) { return bits != 0; }));
-    const ScalarType fallback = channel.kind == ChannelKind::Float || channels == 0 ? ScalarType::Float32 : scalarType(channel.kind, 32).value_or(ScalarType::Float32);
+    const auto channels =
+        static_cast<std::size_t>(std::ranges::count_if(channel.bits, [](int bits) { return bits != 0; }));
+    const ScalarType fallback = channel.kind == ChannelKind::Float || channels == 0
+                                    ? ScalarType::Float32
+                                    : scalarType(channel.kind, 32).value_or(ScalarType::Float32);
     return {scalarType(channel.kind, channel.bits[0]).value_or(fallback), std::max<std::size_t>(channels, 1)};
 }
 
 void readResource(const nlohmann::json& logged, Scenario& scenario) {
-    if (logged.at("kind").get<int>() > static_cast<int>(ChannelKind::None)) refuse("its format is block-compressed, planar or packed, which Texelscope cannot show");
+    if (logged.at("kind").get<int>() > static_cast<int>(ChannelKind::None))
+        refuse("its format is block-compressed, planar or packed, which Texelscope cannot show");
     setLogged(scenario, "channel.bits", logged.at("bits"));
     setLogged(scenario, "channel.kind", logged.at("kind"));
     const TexelFormat format = plausibleFormat(writtenChannel(scenario));
@@ -41,7 +47,8 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
 
     Resource& resource = scenario.resource;
     const bool linear = logged.at("type") == "linear";
-    setLogged(scenario, "data.size", linear ? nlohmann::json(logged.at("bytes").get<std::size_t>() / format.bytes()) : logged.at("size"));
+    setLogged(scenario, "data.size",
+              linear ? nlohmann::json(logged.at("bytes").get<std::size_t>() / format.bytes()) : logged.at("size"));
     if (scenario.data.size[0] == 0) refuse("its width is 0 texels{}", linear ? "; sizeInBytes counts bytes" : "");
     if (logged.at("type") != "array") {
         resource.type = linear ? ResourceType::Linear : ResourceType::Pitch2D;
@@ -58,11 +65,13 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
 
 void readTexture(const nlohmann::json& logged, Scenario& scenario) {
     for (const Field& field : allFields()) {
-        if (field.section() == "texture" && logged.contains(field.name())) setLogged(scenario, field.key, logged.at(field.name()));
+        if (field.section() == "texture" && logged.contains(field.name()))
+            setLogged(scenario, field.key, logged.at(field.name()));
     }
     // The driver API promotes small integers unless told not to, and ignores the flag for other formats.
     const ScalarType type = scenario.data.type;
-    if (logged.value("promotesIntegers", false) && kindOf(type) != ChannelKind::Float && bytesOf(type) <= 2) scenario.texture.readMode = ReadMode::NormalizedFloat;
+    if (logged.value("promotesIntegers", false) && kindOf(type) != ChannelKind::Float && bytesOf(type) <= 2)
+        scenario.texture.readMode = ReadMode::NormalizedFloat;
 }
 
 void readCopy(const nlohmann::json& logged, Scenario& scenario) {
@@ -94,7 +103,8 @@ void setCapturedFetch(Scenario& scenario, const FetchSite* seen) {
     fetch.function = seen != nullptr ? seen->function : naturalFunction(scenario);
     fetch.component = seen != nullptr ? seen->component : 0;
     // PTX always fetches four channels, so the width is the texture's own.
-    fetch.type = fetchType(seen != nullptr ? seen->kind : resultKind(scenario), fetch.function == Function::Tex2Dgather ? 4 : storedFormat(scenario).channels);
+    fetch.type = fetchType(seen != nullptr ? seen->kind : resultKind(scenario),
+                           fetch.function == Function::Tex2Dgather ? 4 : storedFormat(scenario).channels);
 
     const auto arguments = argumentsOf(fetch.function);
     const Extent size = textureLevels(scenario)[0].size;
@@ -115,11 +125,18 @@ std::string statusName(std::string_view call, int status) {
         std::string_view runtime;
         std::string_view driver;
     };
-    constexpr auto known = std::to_array<Names>({{0, "cudaSuccess", "CUDA_SUCCESS"}, {1, "cudaErrorInvalidValue", "CUDA_ERROR_INVALID_VALUE"},
-        {2, "cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"}, {12, "cudaErrorInvalidPitchValue", ""}, {20, "cudaErrorInvalidChannelDescriptor", ""},
-        {21, "cudaErrorInvalidMemcpyDirection", ""}, {26, "cudaErrorInvalidFilterSetting", ""}, {27, "cudaErrorInvalidNormSetting", ""},
-        {400, "cudaErrorInvalidResourceHandle", "CUDA_ERROR_INVALID_HANDLE"}, {700, "cudaErrorIllegalAddress", "CUDA_ERROR_ILLEGAL_ADDRESS"},
-        {716, "cudaErrorMisalignedAddress", "CUDA_ERROR_MISALIGNED_ADDRESS"}, {801, "cudaErrorNotSupported", "CUDA_ERROR_NOT_SUPPORTED"}});
+    constexpr auto known = std::to_array<Names>({{0, "cudaSuccess", "CUDA_SUCCESS"},
+                                                 {1, "cudaErrorInvalidValue", "CUDA_ERROR_INVALID_VALUE"},
+                                                 {2, "cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"},
+                                                 {12, "cudaErrorInvalidPitchValue", ""},
+                                                 {20, "cudaErrorInvalidChannelDescriptor", ""},
+                                                 {21, "cudaErrorInvalidMemcpyDirection", ""},
+                                                 {26, "cudaErrorInvalidFilterSetting", ""},
+                                                 {27, "cudaErrorInvalidNormSetting", ""},
+                                                 {400, "cudaErrorInvalidResourceHandle", "CUDA_ERROR_INVALID_HANDLE"},
+                                                 {700, "cudaErrorIllegalAddress", "CUDA_ERROR_ILLEGAL_ADDRESS"},
+                                                 {716, "cudaErrorMisalignedAddress", "CUDA_ERROR_MISALIGNED_ADDRESS"},
+                                                 {801, "cudaErrorNotSupported", "CUDA_ERROR_NOT_SUPPORTED"}});
     const auto* found = std::ranges::find(known, status, &Names::status);
     if (found == known.end()) return fmt::format("error {}", status);
     return std::string(call.starts_with("cuda") || found->driver.empty() ? found->runtime : found->driver);

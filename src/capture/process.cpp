@@ -22,16 +22,24 @@ ProcessEnd runProcess(std::vector<std::string> command, const ProcessOptions& op
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (!options.outputFile.empty()) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, options.outputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    if (!options.outputFile.empty() || options.outputToError) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (!options.outputFile.empty())
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, options.outputFile.c_str(),
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (!options.outputFile.empty() || options.outputToError)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, pointers(command).data(), pointers(environment).data());
+    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, pointers(command).data(),
+                                   pointers(environment).data());
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) refuse("cannot run {}: {}{}", command[0], std::strerror(error), error == ENOENT && std::filesystem::exists(command[0]) ? "; write ./ before a program in this folder" : "");
+    if (error != 0)
+        refuse("cannot run {}: {}{}", command[0], std::strerror(error),
+               error == ENOENT && std::filesystem::exists(command[0]) ? "; write ./ before a program in this folder"
+                                                                      : "");
 
     const auto previous = std::signal(SIGINT, SIG_IGN);
     int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
     std::signal(SIGINT, previous);
     return WIFSIGNALED(status) ? ProcessEnd{128 + WTERMSIG(status), WTERMSIG(status)} : ProcessEnd{WEXITSTATUS(status)};
 }

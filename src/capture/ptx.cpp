@@ -12,7 +12,8 @@ namespace {
 std::vector<std::string_view> tokensOf(std::string_view text) {
     constexpr std::string_view separators = " \t\r\n,[]{}()+|";
     std::vector<std::string_view> tokens;
-    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos; start = text.find_first_not_of(separators, start)) {
+    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;
+         start = text.find_first_not_of(separators, start)) {
         const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
         tokens.push_back(text.substr(start, end - start));
         start = end;
@@ -60,17 +61,24 @@ public:
     void read(std::string_view statement) {
         std::vector<std::string_view> tokens = tokensOf(statement);
         // Labels, predicates and directives stand before the instruction.
-        const auto opcode = std::ranges::find_if(tokens, [](std::string_view t) { return t[0] >= 'a' && t[0] <= 'z' && t.find('.') != std::string_view::npos; });
+        const auto opcode = std::ranges::find_if(tokens, [](std::string_view t) {
+            return t[0] >= 'a' && t[0] <= 'z' && t.find('.') != std::string_view::npos;
+        });
         tokens.erase(tokens.begin(), opcode);
         if (tokens.size() < 3) return;
-        const std::vector<std::string_view> address = tokensOf(statement.substr(std::min(statement.find('['), statement.size())));
+        const std::vector<std::string_view> address =
+            tokensOf(statement.substr(std::min(statement.find('['), statement.size())));
         if (tokens[0].starts_with("tex.") || tokens[0].starts_with("tld4.")) {
-            if (const auto site = fetchOf(tokens[0]); site && !address.empty()) fetches_.emplace_back(address[0], *site);
+            if (const auto site = fetchOf(tokens[0]); site && !address.empty())
+                fetches_.emplace_back(address[0], *site);
         } else if (tokens[0].starts_with("ld.param.") && tokens[0].ends_with("64") && !address.empty()) {
             const double offset = address.size() > 1 ? parseNumber(address[1]).value_or(0) : 0;
-            for (std::size_t i = 1; i + address.size() < tokens.size(); ++i) assign(tokens[i], {address[0], static_cast<std::size_t>(offset >= 0 && offset < 1e6 ? offset : 0) + 8 * (i - 1)});
+            for (std::size_t i = 1; i + address.size() < tokens.size(); ++i)
+                assign(tokens[i],
+                       {address[0], static_cast<std::size_t>(offset >= 0 && offset < 1e6 ? offset : 0) + 8 * (i - 1)});
         } else if (!tokens[0].starts_with("st.")) {
-            assign(tokens[1], {tokens[0].starts_with("mov.") && tokens.size() == 3 ? tokens[2] : std::string_view(), 0});
+            assign(tokens[1],
+                   {tokens[0].starts_with("mov.") && tokens.size() == 3 ? tokens[2] : std::string_view(), 0});
         }
     }
 
@@ -82,7 +90,8 @@ public:
                 name = sources_.at(name).first;
             }
             site.parameter = static_cast<std::size_t>(std::ranges::find(parameters_, name) - parameters_.begin());
-            if (site.parameter < parameters_.size() && std::ranges::find(found, site) == found.end()) found.push_back(site);
+            if (site.parameter < parameters_.size() && std::ranges::find(found, site) == found.end())
+                found.push_back(site);
         }
         return found;
     }
@@ -107,7 +116,8 @@ KernelFetches fetchesInPtx(std::string_view ptx) {
     if (ptx.find("tex.") == std::string_view::npos && ptx.find("tld4.") == std::string_view::npos) return kernels;
     std::string plain;
     for (const std::string_view line : split(ptx, '\n')) {
-        if (!trimmed(line).starts_with(".loc\t") && !trimmed(line).starts_with(".loc ")) plain.append(line.substr(0, line.find("//"))).push_back('\n');
+        if (!trimmed(line).starts_with(".loc\t") && !trimmed(line).starts_with(".loc "))
+            plain.append(line.substr(0, line.find("//"))).push_back('\n');
     }
     const std::string_view text = plain;
     for (std::size_t at = text.find(".entry"); at != std::string_view::npos; at = text.find(".entry", at + 1)) {
@@ -116,7 +126,8 @@ KernelFetches fetchesInPtx(std::string_view ptx) {
         std::size_t end = text.find('{', close);
         if (end == std::string_view::npos) break;
         const std::size_t body = ++end;
-        for (int depth = 1; end < text.size() && depth > 0; ++end) depth += static_cast<int>(text[end] == '{') - static_cast<int>(text[end] == '}');
+        for (int depth = 1; end < text.size() && depth > 0; ++end)
+            depth += static_cast<int>(text[end] == '{') - static_cast<int>(text[end] == '}');
         KernelReader reader(text.substr(open + 1, close - open - 1));
         for (const std::string_view statement : split(text.substr(body, end - body), ';')) reader.read(statement);
         kernels[std::string(trimmed(text.substr(at + 6, open - at - 6)))] = reader.sites();

@@ -14,7 +14,8 @@ namespace {
 void prepareFolder(const std::filesystem::path& folder, const std::filesystem::path& raw) {
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        if (entry.path().extension() == ".toml") refuse("{} already holds scenarios, which a capture would overwrite; name another folder", folder.string());
+        if (entry.path().extension() == ".toml")
+            refuse("{} already holds scenarios, which a capture would overwrite; name another folder", folder.string());
     }
     std::filesystem::create_directories(raw, error);
     if (error) refuse("cannot make {}: {}", raw.string(), error.message());
@@ -24,28 +25,46 @@ Json captureJson(const Capture& capture, const std::vector<SavedCall>& calls, co
     Json textures = Json::array();
     for (const SavedCall& saved : calls) {
         const CapturedCall& call = saved.call;
-        Json entry{{"file", call.scenario ? Json(saved.file.string()) : Json()}, {"call", call.call}, {"status", call.status}, {"site", call.site}, {"count", call.count},
-                   {"kernels", call.kernels}, {"remark", call.remark.empty() ? Json() : Json(call.remark)}};
-        if (call.scenario) entry["fetch"] = {{"function", keyOf(call.scenario->fetch.function)}, {"type", keyOf(call.scenario->fetch.type)}, {"assumed", call.scenario->fetch.functionAssumed}};
+        Json entry{{"file", call.scenario ? Json(saved.file.string()) : Json()},
+                   {"call", call.call},
+                   {"status", call.status},
+                   {"site", call.site},
+                   {"count", call.count},
+                   {"kernels", call.kernels},
+                   {"remark", call.remark.empty() ? Json() : Json(call.remark)}};
+        if (call.scenario)
+            entry["fetch"] = {{"function", keyOf(call.scenario->fetch.function)},
+                              {"type", keyOf(call.scenario->fetch.type)},
+                              {"assumed", call.scenario->fetch.functionAssumed}};
         entry["findings"] = findingsJson(saved.findings, saved.lines);
         textures.push_back(std::move(entry));
     }
-    return {{"exit_code", end.exitCode}, {"signal", end.signal != 0 ? Json(end.signal) : Json()}, {"processes", capture.processes}, {"textures", textures},
-            {"findings", findingsJson(findingsOf(capture.nullHandles), {})}, {"problems", capture.problems}};
+    return {{"exit_code", end.exitCode},
+            {"signal", end.signal != 0 ? Json(end.signal) : Json()},
+            {"processes", capture.processes},
+            {"textures", textures},
+            {"findings", findingsJson(findingsOf(capture.nullHandles), {})},
+            {"problems", capture.problems}};
 }
 
 std::string captureText(const Capture& capture, const std::vector<SavedCall>& calls, const ProcessEnd& end) {
-    std::string text = end.signal != 0 ? fmt::format("The program was ended by signal {} ({}).\n", end.signal, strsignal(end.signal)) : fmt::format("The program exited with {}.\n", end.exitCode);
+    std::string text =
+        end.signal != 0 ? fmt::format("The program was ended by signal {} ({}).\n", end.signal, strsignal(end.signal))
+                        : fmt::format("The program exited with {}.\n", end.exitCode);
     if (calls.empty()) text += capture.processes == 0 ? "It never started CUDA.\n" : "It made no texture object.\n";
     for (const SavedCall& saved : calls) {
         const CapturedCall& call = saved.call;
         const std::string name = call.scenario ? saved.file.string() : "not shown";
-        text += fmt::format("\n{}: {} returned {} in {}{}\n", name, call.call, call.status, printable(call.site), call.count > 1 ? fmt::format(", {} times", call.count) : "");
-        if (!call.kernels.empty() && call.scenario) text += fmt::format("  read with {} by {}\n", keyOf(call.scenario->fetch.function), fmt::join(call.kernels, ", "));
+        text += fmt::format("\n{}: {} returned {} in {}{}\n", name, call.call, call.status, printable(call.site),
+                            call.count > 1 ? fmt::format(", {} times", call.count) : "");
+        if (!call.kernels.empty() && call.scenario)
+            text += fmt::format("  read with {} by {}\n", keyOf(call.scenario->fetch.function),
+                                fmt::join(call.kernels, ", "));
         if (!call.remark.empty()) text += fmt::format("  {}\n", call.remark);
         text += findingsText(name, saved.findings, saved.lines);
     }
-    for (const HandleFault& fault : capture.nullHandles) text += fmt::format("\nerror: {} [{}]\n", fault.message, fault.id);
+    for (const HandleFault& fault : capture.nullHandles)
+        text += fmt::format("\nerror: {} [{}]\n", fault.message, fault.id);
     for (const std::string& problem : capture.problems) text += fmt::format("\nwarning: {}\n", problem);
     return text;
 }
@@ -54,12 +73,17 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
 
 int captureCommand(const CaptureCommand& options) {
     const GpuInfo& gpu = gpuInfo();
-    if (!gpu.usable) refuse("capture runs your program on a GPU, and there is none: {}. Capture on a machine with one; the folder then opens anywhere", gpu.whyNot);
+    if (!gpu.usable)
+        refuse("capture runs your program on a GPU, and there is none: {}. Capture on a machine with one; the folder "
+               "then opens anywhere",
+               gpu.whyNot);
     const std::filesystem::path raw = options.folder / fmt::format("logs-{}", ::getpid());
     prepareFolder(options.folder, raw);
     ProcessEnd end;
     try {
-        end = runUnderCapture(options.program, raw, {saturatingProduct({options.maxMebibytes, limits::mebibyte}), options.launch, options.json});
+        end = runUnderCapture(
+            options.program, raw,
+            {saturatingProduct({options.maxMebibytes, limits::mebibyte}), options.launch, options.json});
     } catch (const UserError&) {
         std::filesystem::remove(raw);
         throw;
@@ -67,11 +91,13 @@ int captureCommand(const CaptureCommand& options) {
     const Capture capture = decodeCapture(raw);
     const std::vector<SavedCall> calls = saveCapture(capture, options.folder, gpu.profile);
     std::filesystem::remove_all(raw);
-    if (capture.processes == 0 && !capture.problems.empty()) refuse("nothing was captured: {}. The program exited with {}", capture.problems[0], end.exitCode);
+    if (capture.processes == 0 && !capture.problems.empty())
+        refuse("nothing was captured: {}. The program exited with {}", capture.problems[0], end.exitCode);
 
     if (options.json) printJson(captureJson(capture, calls, end));
     else fmt::print("{}", captureText(capture, calls, end));
-    const bool faulty = !capture.nullHandles.empty() || std::ranges::any_of(calls, [](const SavedCall& saved) { return hasErrors(saved.findings); });
+    const bool faulty = !capture.nullHandles.empty() ||
+                        std::ranges::any_of(calls, [](const SavedCall& saved) { return hasErrors(saved.findings); });
     return faulty ? exitFaults : exitClean;
 }
 

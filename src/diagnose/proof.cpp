@@ -1,5 +1,6 @@
 #include "diagnose/proof.hpp"
 
+#include "scenario/edits.hpp"
 #include "scenario/error.hpp"
 #include "scenario/text.hpp"
 
@@ -11,8 +12,9 @@ constexpr int longestChain = 3;
 
 bool sameFault(const Finding& a, const Finding& b) { return a.id == b.id && a.field == b.field; }
 
-std::optional<Fix> proven(const Fix& candidate, const Finding& target, const Findings& before, const Examiner& examine,
+std::optional<Fix> proven(Fix candidate, const Finding& target, const Findings& before, const Examiner& examine,
                           int depth) {
+    candidate.result = withWholeLevels(std::move(candidate.result));
     Findings after;
     try {
         after = examine(candidate.result);

@@ -184,6 +184,12 @@ void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, 
         for (const Fix& fix : finding.fixes) labels.push_back(fix.label);
         finding.message += fmt::format(". On the model, each of these alone clears it: {}", fmt::join(labels, "; "));
     }
+    if (!ordinary && symptom != Symptom::NonFinite) {
+        finding.fixes.push_back(fixBy("Sample the whole texture instead", evidence.readable, [](Scenario& s) {
+            s.fetch.points = {};
+            s.fetch.grid = {};
+        }));
+    }
     // Reading equal texels, in range, is nobody's mistake.
     if (ordinary) finding = {"uniform-texels", Severity::Note, Verdict::AsTold, finding.field, finding.message};
 }

@@ -120,7 +120,7 @@ template <bool Half> struct FloatLanes {
                                               hn::Or(fraction, all(1 << fractionBits)));
             const Ints shift = hn::Clamp(hn::Sub(sum.exponent, hn::Max(fields[k], all(1))), all(0), all(31));
             const Ints kept = hn::IfNegativeThenNegOrUndefIfZero(
-                hn::Shr(hn::ShiftLeft<4>(whole), shift), hn::Or(hn::ShiftLeft<(Half ? 16 : 0)>(bits[k]), all(1)));
+                hn::Or(hn::ShiftLeft<(Half ? 16 : 0)>(bits[k]), all(1)), hn::Shr(hn::ShiftLeft<4>(whole), shift));
             sum.high = hn::MulAdd(hn::ShiftRight<8>(kept), weights[k], sum.high);
             sum.low = hn::MulAdd(hn::And(kept, all(255)), weights[k], sum.low);
         }

@@ -92,7 +92,7 @@ Scenario withFunction(const Scenario& scenario, Function function) {
 
 Scenario withMatchingFetch(const Scenario& before, Scenario next) {
     next.fetch.function = naturalFunction(next);
-    return carryCoordinates(before, std::move(next));
+    return carryCoordinates(before, withWholeLevels(std::move(next)));
 }
 
 Scenario withLayers(const Scenario& scenario, bool layered) {
@@ -121,6 +121,21 @@ Scenario withNormalization(const Scenario& scenario, bool normalized) {
     next.texture.normalizedCoords = normalized;
     const bool automatic = scenario.fetch.points.empty() && !scenario.fetch.grid.from && !scenario.fetch.grid.to;
     return automatic ? next : carryCoordinates(scenario, next);
+}
+
+Scenario withWholeLevels(Scenario scenario) {
+    Data& data = scenario.data;
+    Scenario fullChain = scenario;
+    fullChain.resource.levels = 64;
+    std::size_t kept = 0;
+    for (const Level& level : hostLevels(fullChain)) {
+        const std::size_t bytes = saturatingProduct({level.firstTexel + level.texels(), dataFormat(data).bytes()});
+        if (bytes <= data.values.size()) kept = bytes;
+    }
+    if (kept == data.values.size()) return scenario;
+    data.values = Buffer(Bytes(data.values.data(), data.values.data() + kept));
+    data.files.clear();
+    return scenario;
 }
 
 Scenario withPointList(Scenario scenario, std::size_t most) {

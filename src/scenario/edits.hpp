@@ -23,6 +23,9 @@ Scenario withArgumentMapped(Scenario scenario, std::size_t k, double scale, doub
 /// Turns normalized coordinates on or off and rescales the coordinates to match.
 Scenario withNormalization(const Scenario& scenario, bool normalized);
 
+/// Drops typed mip levels that the resource no longer has.
+Scenario withWholeLevels(Scenario scenario);
+
 /// Replaces the grid by at most `most` of its points.
 Scenario withPointList(Scenario scenario, std::size_t most);
 

@@ -89,7 +89,9 @@ void CanvasOptions::include(std::span<const Tile> tiles) {
 Canvas::Canvas(const char* name, ImVec2 size, Camera& camera, const CanvasOptions& options) : options_(options) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     outer_ = {corner, corner + ImMax(size, {em(3), em(3)})};
-    area_ = {corner + (options.rulers ? ImFloor(ImVec2(options.strip && options.to[1] <= 1 ? 0 : em(1.9F), em(1))) : ImVec2()), outer_.Max};
+    area_ = {corner + (options.rulers ? ImFloor(ImVec2(options.strip && options.to[1] <= 1 ? 0 : em(1.9F), em(1)))
+                                      : ImVec2()),
+             outer_.Max};
     ImGui::InvisibleButton(name, outer_.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
     markArea(name, area_);
     hovered_ = ImGui::IsItemHovered() && area_.Contains(ImGui::GetMousePos());
@@ -201,7 +203,8 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
     const FontScope mono(fonts().mono,
                          cell[0] > em(6) && cell[1] > em(1.6F) * static_cast<double>(lines) ? 1.25F : 0.88F);
     const float lineHeight = ImGui::GetFontSize();
-    const bool numbers = cell[0] >= em(lines == 1 ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
+    const bool numbers =
+        cell[0] >= em(lines == 1 ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {
         for (std::size_t x = limit(0, std::min(a[0], b[0])); x < limit(0, std::max(a[0], b[0]) + 1); ++x) {

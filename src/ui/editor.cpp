@@ -21,6 +21,8 @@ bool isAboutLevels(const Field& field) {
 
 /// A header that shows the worst finding inside it, and opens when one of its fields is to be revealed.
 bool section(Workbench& bench, const char* title, const Owns& owns, bool openAtFirst = true) {
+    // Once open, it stays so even when the reason goes away.
+    if (openAtFirst) ImGui::SetNextItemOpen(true, ImGuiCond_Once);
     const Field* revealed = findField(bench.editor.reveal);
     if (revealed != nullptr && owns(*revealed)) ImGui::SetNextItemOpen(true);
     const Finding* worst = nullptr;
@@ -31,7 +33,7 @@ bool section(Workbench& bench, const char* title, const Owns& owns, bool openAtF
     }
     const FontScope bold(fonts().bold);
     ImGui::PushStyleColor(ImGuiCol_Header, ImLerp(palette().panel, palette().control, 0.45F));
-    const bool open = ImGui::CollapsingHeader(title, openAtFirst ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    const bool open = ImGui::CollapsingHeader(title);
     ImGui::PopStyleColor();
     markItem(fmt::format("section.{}", title));
     if (worst != nullptr)

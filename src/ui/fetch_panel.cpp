@@ -25,7 +25,8 @@ void drawCall(const std::string& call) {
     const FontScope mono(fonts().mono, 0.94F);
     std::string wrapped;
     for (const std::string_view word : split(call, ' ')) {
-        const bool fits = ImGui::CalcTextSize(fmt::format("{} {}", wrapped, word).c_str()).x <= ImGui::GetContentRegionAvail().x;
+        const bool fits =
+            ImGui::CalcTextSize(fmt::format("{} {}", wrapped, word).c_str()).x <= ImGui::GetContentRegionAvail().x;
         if (!wrapped.empty()) wrapped += fits ? " " : "\n  ";
         wrapped += word;
     }
@@ -112,7 +113,9 @@ void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t co
 std::optional<Words> measuredWords(const SampleImage& samples, const Focus& focus) {
     const Evaluation& run = samples.evaluation();
     if (run.backend != Backend::Cuda) return std::nullopt;
-    if (focus.sample) return samples.sample(*focus.sample);
+    // Fetching again is cheaper than waiting for OpenGL, but knows nothing of samples that no thread wrote.
+    const Kernel& kernel = run.scenario().kernel;
+    if (focus.sample && (!run.gpu || kernel.block || kernel.grid)) return samples.sample(*focus.sample);
     if (!run.gpu) return std::nullopt;
     Words words{};
     std::ranges::copy(run.gpu->fetchAt(std::span(&focus.point, 1)), words.begin());

@@ -88,13 +88,7 @@ Scenario followed(const Scenario& scenario, Scenario next, const Data& original)
         // Refitted values are no longer what the files hold.
         if (data.values != original.values) data.files.clear();
     }
-    if (next.resource.type != ResourceType::MipmappedArray && !data.values.empty()) {
-        const std::size_t baseBytes = texelCount(data.size) * dataFormat(data).bytes();
-        if (data.values.size() > baseBytes) {
-            data.values = Buffer(Bytes(data.values.data(), data.values.data() + baseBytes));
-            data.files.clear();
-        }
-    }
+    next = withWholeLevels(std::move(next));
     const auto naturalType = [](const Scenario& s) {
         return fetchType(resultKind(s), s.fetch.function == Function::Tex2Dgather ? 4 : storedFormat(s).channels);
     };

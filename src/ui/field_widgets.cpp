@@ -145,7 +145,8 @@ FieldRow::FieldRow(Workbench& bench, const Field& field, std::string_view label)
     text(label.empty() ? field.label : label);
     if (finding_ != nullptr && ImGui::GetItemRectSize().x < em(labelEms - 1.1F))
         drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms - 0.65F), ImGui::GetFrameHeight() / 2));
-    else if (finding_ != nullptr) drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms + 2), ImGui::GetFrameHeight() / 2));
+    else if (finding_ != nullptr)
+        drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms + 2), ImGui::GetFrameHeight() / 2));
     ImGui::SameLine(em(labelEms));
 }
 

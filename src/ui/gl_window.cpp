@@ -111,8 +111,8 @@ GlWindow::~GlWindow() {
     if (!offscreen_) ImGui_ImplGlfw_Shutdown();
     ImPlot::DestroyContext();
     ImGui::DestroyContext();
+    // GLFW itself stays: ending it unloads OpenGL, whose addresses Dear ImGui's loader keeps for the next window.
     glfwDestroyWindow(window_);
-    glfwTerminate();
 }
 
 void GlWindow::beginFrame() {
@@ -164,9 +164,8 @@ bool GlWindow::waitForEvents(double timeoutSeconds) {
     if (happened()) glfwPollEvents();
     else if (timeoutSeconds > 0) glfwWaitEventsTimeout(timeoutSeconds);
     else glfwWaitEvents();
-    const bool result = happened();
+    const bool result = woken.exchange(false) || happened();
     damaged_ = false;
-    woken = false;
     return result;
 }
 

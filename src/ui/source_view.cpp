@@ -85,7 +85,9 @@ void drawFootprint(const Canvas& canvas, const Evaluation& run, const Tile& tile
         const ImRect rect = rectOf(cell[0], cell[1]);
         if (rect.GetWidth() < em(1.5F) || !run.sampler->filters()) continue;
         // In a strip, the centre is marked below the number, level with the coordinate.
-        const ImVec2 centre(rect.GetCenter().x, run.sampler->levels()[0].size[1] == 1 ? ImLerp(rect.Min.y, rect.Max.y, 0.85F) : rect.GetCenter().y);
+        const ImVec2 centre(rect.GetCenter().x, run.sampler->levels()[0].size[1] == 1
+                                                    ? ImLerp(rect.Min.y, rect.Max.y, 0.85F)
+                                                    : rect.GetCenter().y);
         draw.AddCircleFilled(centre, em(0.15F), IM_COL32_BLACK);
         draw.AddCircleFilled(centre, em(0.09F), IM_COL32_WHITE);
         const bool below = cell[1] > weights.begin()->first[1];

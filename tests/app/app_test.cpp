@@ -15,7 +15,8 @@ namespace {
 std::vector<double> numbersStatedIn(std::string_view text) {
     std::vector<double> numbers;
     for (std::string_view word : split(text, ' ')) {
-        while (!word.empty() && std::string_view(".,:?").find(word.back()) != std::string_view::npos) word.remove_suffix(1);
+        while (!word.empty() && std::string_view(".,:?").find(word.back()) != std::string_view::npos)
+            word.remove_suffix(1);
         if (const auto number = parseNumber(word)) numbers.push_back(*number);
     }
     return numbers;
@@ -33,12 +34,14 @@ void playLessons(BackendChoice backend) {
             const Evaluation end = step.solution ? engine.evaluate({*step.solution, backend}) : start;
             ASSERT_EQ(start.error + end.error, "");
             EXPECT_TRUE(step.finding.empty() || findFinding(start.findings, step.finding) != nullptr);
-            EXPECT_TRUE(meetsExpectation(step.expect, resultOf(end))) << testing::PrintToString(resultOf(end)).substr(0, 200);
+            EXPECT_TRUE(meetsExpectation(step.expect, resultOf(end)))
+                << testing::PrintToString(resultOf(end)).substr(0, 200);
             if (!step.goal.empty()) {
                 EXPECT_FALSE(hasErrors(end.findings));
                 EXPECT_TRUE(hasErrors(start.findings) || !meetsExpectation(step.expect, resultOf(start)));
             }
-            for (const double stated : numbersStatedIn(step.answer + " " + step.goal)) EXPECT_THAT(step.expect, Contains(stated));
+            for (const double stated : numbersStatedIn(step.answer + " " + step.goal))
+                EXPECT_THAT(step.expect, Contains(stated));
         }
     }
 }
@@ -56,10 +59,14 @@ TEST(Lessons, LabStatesArePresetsAndLessonsRoundTrip) {
     std::vector<Scenario> presets;
     for (const std::string& name : presetNames()) presets.push_back(loadPreset(name));
     for (const Lesson& lesson : std::span(builtInLessons()).first(5)) {
-        for (const LessonStep& step : lesson.steps) EXPECT_TRUE(std::ranges::count(presets, step.scenario) == 1 && std::ranges::count(presets, step.solution.value_or(step.scenario)) == 1);
+        for (const LessonStep& step : lesson.steps)
+            EXPECT_TRUE(std::ranges::count(presets, step.scenario) == 1 &&
+                        std::ranges::count(presets, step.solution.value_or(step.scenario)) == 1);
     }
-    for (const Lesson& lesson : builtInLessons()) EXPECT_TRUE(readLesson(writeLesson(lesson, {}), "a.toml") == lesson) << lesson.title;
-    EXPECT_THAT(errorOf([] { readLesson("[[step]]\npreset = 'welcom'", "a.toml"); }), HasSubstr("a.toml:2: preset: no preset is called welcom; the nearest is welcome"));
+    for (const Lesson& lesson : builtInLessons())
+        EXPECT_TRUE(readLesson(writeLesson(lesson, {}), "a.toml") == lesson) << lesson.title;
+    EXPECT_THAT(errorOf([] { readLesson("[[step]]\npreset = 'welcom'", "a.toml"); }),
+                HasSubstr("a.toml:2: preset: no preset is called welcom; the nearest is welcome"));
 }
 
 TEST(Document, AGestureIsOneStepOfUndo) {
@@ -121,14 +128,16 @@ TEST(Settings, AreRememberedAndSurviveDamage) {
 }
 
 TEST(Sandbox, StopsAChildThatHangsAndReportsOneThatDies) {
-    EXPECT_THAT(errorOf([] { Sandbox({"sleep", "60"}, std::chrono::milliseconds(100)).runLab({}); }), HasSubstr("stopped after 0.1 s"));
+    EXPECT_THAT(errorOf([] { Sandbox({"sleep", "60"}, std::chrono::milliseconds(100)).runLab({}); }),
+                HasSubstr("stopped after 0.1 s"));
     EXPECT_THAT(errorOf([] { Sandbox({"true"}).runLab({}); }), HasSubstr("died"));
 }
 
 TEST(SampleExport, CsvHasArgumentsAndValues) {
     const Scenario s = loadPreset("texel-centres");
     EXPECT_EQ(samplesAsCsv(s.fetch.function, Coordinates(s), runModel(s)), "x,value\n0.5,10\n1.5,20\n2.5,40\n3.5,30\n");
-    EXPECT_THAT(samplesAsNpy(runModel(loadPreset("gather"))), HasSubstr("'descr': '<f4', 'fortran_order': False, 'shape': (4, 4,)"));
+    EXPECT_THAT(samplesAsNpy(runModel(loadPreset("gather"))),
+                HasSubstr("'descr': '<f4', 'fortran_order': False, 'shape': (4, 4,)"));
 }
 
 } // namespace texelscope::test

@@ -18,7 +18,10 @@ namespace texelscope::test {
 namespace {
 
 std::string mutated(std::string text, std::mt19937& random) {
-    constexpr auto tokens = std::to_array<std::string_view>({"0", "-1", "1", "7", "65537", "2147483647", "99999999999999999999", "1e39", "nan", "-inf", "[]", "[", "\"", ",", "\n", "{}", "null", "true", ".", "\xFF"});
+    constexpr auto tokens =
+        std::to_array<std::string_view>({"0",    "-1",  "1",    "7",    "65537", "2147483647", "99999999999999999999",
+                                         "1e39", "nan", "-inf", "[]",   "[",     "\"",         ",",
+                                         "\n",   "{}",  "null", "true", ".",     "\xFF"});
     for (auto edits = 1 + random() % 2; edits > 0 && !text.empty(); --edits) {
         const std::size_t at = random() % text.size();
         const std::size_t digit = std::min(text.find_first_of("0123456789", at), text.size() - 1);
@@ -57,20 +60,30 @@ std::string seedFile(std::string_view name) { return readFile(dataFile(name), li
 TEST(Fuzz, Scenarios) {
     fuzz(contentsOf("presets/"), [](const std::string& text) {
         const Scenario s = parse(text);
-        if (s.lab != Lab::Texture || texelCount(s.data.size) > 5000 || Coordinates(s).size() > 5000 || s.upload.srcPitch > 5000U) return;
+        if (s.lab != Lab::Texture || texelCount(s.data.size) > 5000 || Coordinates(s).size() > 5000 ||
+            s.upload.srcPitch > 5000U)
+            return;
         const Outcome outcome = runModel(s);
         diagnoseTexture(s, {}, &outcome);
     });
 }
 
-TEST(Fuzz, Lessons) { fuzz(contentsOf("lessons/"), [](const std::string& text) { readLesson(text, "a.toml"); }); }
+TEST(Fuzz, Lessons) {
+    fuzz(contentsOf("lessons/"), [](const std::string& text) { readLesson(text, "a.toml"); });
+}
 
 TEST(Fuzz, Npy) {
-    fuzz({seedFile("fortran-big-endian.npy"), seedFile("int64.npy"), seedFile("volume-rg.npy")}, [](const std::string& bytes) { decodeNpy(bytes, {}, nullptr); });
+    fuzz({seedFile("fortran-big-endian.npy"), seedFile("int64.npy"), seedFile("volume-rg.npy")},
+         [](const std::string& bytes) { decodeNpy(bytes, {}, nullptr); });
 }
 
 TEST(Fuzz, Csv) {
-    fuzz({"a,b\n1.5,2\n3,4\n", "Title\r\n\"1,5\";2\r\n3;4e2\r\n", std::string("\xFF\xFE" "1\0\t\0" "2\0", 8)}, [](const std::string& text) { decodeCsv(text, {}, nullptr); });
+    fuzz({"a,b\n1.5,2\n3,4\n", "Title\r\n\"1,5\";2\r\n3;4e2\r\n",
+          std::string("\xFF\xFE"
+                      "1\0\t\0"
+                      "2\0",
+                      8)},
+         [](const std::string& text) { decodeCsv(text, {}, nullptr); });
 }
 
 TEST(Fuzz, Captures) {
@@ -80,9 +93,10 @@ TEST(Fuzz, Captures) {
         std::ofstream(folder.path() / "1.jsonl") << log;
         decodeCapture(folder.path());
     });
-    fuzz({seedFile("capture/kernels.ptx"), seedFile("capture/lz4.fatbin"), seedFile("capture/zstd.fatbin")}, [](const std::string& image) {
-        for (const std::string& ptx : ptxInImage(image)) fetchesInPtx(ptx);
-    });
+    fuzz({seedFile("capture/kernels.ptx"), seedFile("capture/lz4.fatbin"), seedFile("capture/zstd.fatbin")},
+         [](const std::string& image) {
+             for (const std::string& ptx : ptxInImage(image)) fetchesInPtx(ptx);
+         });
 }
 
 } // namespace texelscope::test

@@ -39,7 +39,9 @@ struct Captured {
         return ids;
     }
 
-    [[nodiscard]] std::vector<double> replay() const { return valuesOf(runModel(loadScenario(report.at("textures").at(0).at("file").get<std::string>()).scenario)); }
+    [[nodiscard]] std::vector<double> replay() const {
+        return valuesOf(runModel(loadScenario(report.at("textures").at(0).at("file").get<std::string>()).scenario));
+    }
 };
 
 std::vector<std::string> subject(const char* what) { return {builtProgram("capture_subject").string(), what}; }
@@ -52,7 +54,9 @@ TEST(Ptx, FetchesAreTiedToArgumentsInEveryKindOfImage) {
         ASSERT_EQ(texts.size(), 1U) << name;
         const KernelFetches kernels = fetchesInPtx(texts[0]);
         EXPECT_THAT(kernels.at("byCoordinate"), ElementsAre(FetchSite{1, 0, Function::Tex1D}));
-        EXPECT_THAT(kernels.at("inStruct"), ElementsAre(FetchSite{0, 8, Function::Tex2DLayered, ChannelKind::Unsigned}, FetchSite{0, 16, Function::Tex2Dgather, ChannelKind::Float, 2}));
+        EXPECT_THAT(kernels.at("inStruct"),
+                    ElementsAre(FetchSite{0, 8, Function::Tex2DLayered, ChannelKind::Unsigned},
+                                FetchSite{0, 16, Function::Tex2Dgather, ChannelKind::Float, 2}));
         EXPECT_THAT(kernels.at("fromMemory"), IsEmpty());
         EXPECT_THAT(kernels.at("eitherOne"), IsEmpty());
     }
@@ -85,8 +89,17 @@ TEST(Capture, ALogBecomesDiagnosedScenarios) {
 
 TEST(Gpu, CaptureFindsEachKindOfFaultAndChangesNothing) {
     SKIP_WITHOUT_GPU();
-    const std::vector<std::pair<const char*, const char*>> cases{{"founding", "fetch-function-mismatch"}, {"driver", "fetch-function-mismatch"}, {"type", "fetch-type-mismatch"},
-        {"bits", "channel-invalid"}, {"bits", "handle-null"}, {"rgb", "channel-invalid"}, {"copy", "copy-extent-mismatch"}, {"image", ""}, {"table", ""}, {"graph", ""}, {"compressed", ""}};
+    const std::vector<std::pair<const char*, const char*>> cases{{"founding", "fetch-function-mismatch"},
+                                                                 {"driver", "fetch-function-mismatch"},
+                                                                 {"type", "fetch-type-mismatch"},
+                                                                 {"bits", "channel-invalid"},
+                                                                 {"bits", "handle-null"},
+                                                                 {"rgb", "channel-invalid"},
+                                                                 {"copy", "copy-extent-mismatch"},
+                                                                 {"image", ""},
+                                                                 {"table", ""},
+                                                                 {"graph", ""},
+                                                                 {"compressed", ""}};
     for (const auto& [what, id] : cases) {
         const Captured captured(subject(what));
         if (*id == 0) EXPECT_THAT(captured.faults(), IsEmpty()) << captured.report;
@@ -104,7 +117,7 @@ TEST(Gpu, CaptureKeepsContentsCountsAndWhatCameBeforeACrash) {
     const Captured image(subject("image"));
     EXPECT_THAT(image.replay(), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
     EXPECT_THAT(image.programOutput, HasSubstr("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"));
-    EXPECT_THAT(image.report.at("textures")[0].at("site").get<std::string>(), HasSubstr("subject.cu"));
+    EXPECT_THAT(image.report.at("textures")[0].at("site").get<std::string>(), HasSubstr("overArray"));
     EXPECT_EQ(Captured(subject("late-upload")).replay()[0], 100);
     EXPECT_EQ(Captured(subject("late-upload"), {"--launch", "2"}).replay()[0], 200);
     EXPECT_THAT(Captured(subject("image"), {"--max-mib", "0"}).report.dump(), HasSubstr("over the cap"));
@@ -126,7 +139,13 @@ TEST(Gpu, CaptureWatchesACuPyScript) {
     EXPECT_THAT(sound.faults(), IsEmpty()) << sound.report;
     EXPECT_THAT(sound.replay(), ElementsAre(1, 2, 3, 4, 5, 6));
     EXPECT_THAT(Captured({"python3", script, "integers"}).faults(), Contains("filter-needs-float"));
-    EXPECT_THAT(Captured({"python3", script, "founding"}).faults(), Contains("fetch-function-mismatch"));
+    // CuPy compiles straight to machine code unless it is asked for PTX.
+    const TemporaryFolder cache;
+    EXPECT_EQ(sound.report.at("textures")[0].at("fetch").at("assumed"), true);
+    EXPECT_THAT(Captured({"env", "CUPY_COMPILE_WITH_PTX=1", "CUPY_CACHE_DIR=" + cache.path().string(), "python3",
+                          script, "founding"})
+                    .faults(),
+                Contains("fetch-function-mismatch"));
 }
 
 } // namespace texelscope::test

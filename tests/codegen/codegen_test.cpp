@@ -10,7 +10,8 @@ namespace {
 
 Finished compileExport(const Scenario& scenario, const std::filesystem::path& folder, const std::string& target) {
     exportProgram(scenario, folder / "a b.cu");
-    return execute({nvcc().string(), "-std=c++17", target, "-Wno-deprecated-gpu-targets", (folder / "a b.cu").string(), "-o", (folder / "program").string()});
+    return execute({nvcc().string(), "-std=c++17", target, "-Wno-deprecated-gpu-targets", (folder / "a b.cu").string(),
+                    "-o", (folder / "program").string()});
 }
 
 /// The failure and the samples that an exported program printed.
@@ -25,7 +26,8 @@ std::pair<std::string, std::vector<std::string>> printedBy(const std::string& ou
     return printed;
 }
 
-void expectSameAsProduct(const std::string& name, const Evaluation& run, const Finished& built, const std::filesystem::path& program) {
+void expectSameAsProduct(const std::string& name, const Evaluation& run, const Finished& built,
+                         const std::filesystem::path& program) {
     SCOPED_TRACE(name);
     const Call* failure = run.firstFailure();
     if (failure != nullptr && failure->name.starts_with("nvrtc")) {
@@ -36,9 +38,11 @@ void expectSameAsProduct(const std::string& name, const Evaluation& run, const F
     const auto [failed, values] = printedBy(execute({program.string()}).output, !run.lab);
     std::vector<std::string> expected;
     for (const std::uint32_t word : run.outcome.words.view()) expected.push_back(fmt::format("(0x{:08x})", word));
-    for (const double value : run.lab ? run.lab->values : std::vector<double>()) expected.push_back(fmt::format("{:.17g}", value));
+    for (const double value : run.lab ? run.lab->values : std::vector<double>())
+        expected.push_back(fmt::format("{:.17g}", value));
     // The two runtimes name a refused launch differently.
-    if (failure != nullptr && failure->name == "cudaLaunchKernel") EXPECT_THAT(failed, HasSubstr("cudaLaunchKernel failed: cudaErrorInvalid"));
+    if (failure != nullptr && failure->name == "cudaLaunchKernel")
+        EXPECT_THAT(failed, HasSubstr("cudaLaunchKernel failed: cudaErrorInvalid"));
     else EXPECT_EQ(failed, failure != nullptr ? failure->name + " failed: " + failure->status : "");
     EXPECT_TRUE(values == expected);
 }
@@ -53,7 +57,8 @@ Evaluation runOwn(Engine& engine, const std::string& body, BackendChoice backend
 
 TEST(Export, ProgramsCompile) {
     if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
-    for (const char* name : {"lab1-asked", "lab2-same-slice", "mipmaps", "gather", "mistake-pitch-misaligned", "lab3-objects"}) {
+    for (const char* name :
+         {"lab1-asked", "lab2-same-slice", "mipmaps", "gather", "mistake-pitch-misaligned", "lab3-objects"}) {
         const TemporaryFolder folder;
         Scenario s = loadPreset(name);
         s.title = "*/ \n#error escaped\n\" \\";
@@ -64,7 +69,9 @@ TEST(Export, ProgramsCompile) {
 
 TEST(Export, KeepsMistakesAndSaysWhereLinesComeFrom) {
     const Program program = generateProgram(loadPreset("lab1-asked"));
-    const auto lineOf = [&](std::string_view field) { return std::ranges::find_if(program.lines, [&](const CodeLine& line) { return line.comesFrom(field); })->text; };
+    const auto lineOf = [&](std::string_view field) {
+        return std::ranges::find_if(program.lines, [&](const CodeLine& line) { return line.comesFrom(field); })->text;
+    };
     EXPECT_THAT(lineOf("channel.bits"), HasSubstr("cudaCreateChannelDesc(10, 0, 0, 0, cudaChannelFormatKindFloat)"));
     EXPECT_THAT(lineOf("channel.assigned"), HasSubstr("// forgotten"));
     EXPECT_THAT(lineOf("kernel.guard"), HasSubstr("x > width"));
@@ -82,18 +89,23 @@ TEST(Gpu, EveryExportedPresetPrintsWhatTheProductGives) {
     std::vector<std::future<void>> compilers(std::thread::hardware_concurrency());
     for (auto& compiler : compilers) {
         compiler = std::async(std::launch::async, [&] {
-            for (std::size_t i = 0; (i = next++) < names.size();) built[i] = compileExport(loadPreset(names[i]), folders[i].path(), fmt::format("-arch=sm_{}", gpuInfo().architecture));
+            for (std::size_t i = 0; (i = next++) < names.size();)
+                built[i] = compileExport(loadPreset(names[i]), folders[i].path(),
+                                         fmt::format("-arch=sm_{}", gpuInfo().architecture));
         });
     }
     for (auto& compiler : compilers) compiler.get();
     Engine engine(builtProgram("texelscope"));
-    for (std::size_t i = 0; i < names.size(); ++i) expectSameAsProduct(names[i], engine.evaluate({loadPreset(names[i]), BackendChoice::Cuda, true}), built[i], folders[i].path() / "program");
+    for (std::size_t i = 0; i < names.size(); ++i)
+        expectSameAsProduct(names[i], engine.evaluate({loadPreset(names[i]), BackendChoice::Cuda, true}), built[i],
+                            folders[i].path() / "program");
 }
 
 TEST(OwnKernel, IsCheckedWithoutAGpuAndNeverRunsUnasked) {
     if (!nvrtcIsAvailable()) GTEST_SKIP() << "needs NVRTC";
     Engine engine(builtProgram("texelscope"));
-    EXPECT_THAT(runOwn(engine, "return x;", BackendChoice::Cpu).error, HasSubstr("compiles, but running it needs a GPU"));
+    EXPECT_THAT(runOwn(engine, "return x;", BackendChoice::Cpu).error,
+                HasSubstr("compiles, but running it needs a GPU"));
     const Evaluation broken = runOwn(engine, "return nonsense;", BackendChoice::Cpu);
     EXPECT_EQ(broken.compilation->messages.at(0).line, 2U);
     const Evaluation unasked = engine.evaluate({loadPreset("own-kernel")});
@@ -104,15 +116,19 @@ TEST(OwnKernel, IsCheckedWithoutAGpuAndNeverRunsUnasked) {
         s.kernel.source = starterKernel(s.fetch);
         EXPECT_TRUE(compileWithNvrtc(ownKernelProgram(s), 0).succeeded) << name;
     }
-    EXPECT_EQ(ownKernelProgram(loadPreset("own-kernel")), ownKernelProgram(edited("own-kernel", "texture.filterMode = 'point'")));
+    EXPECT_EQ(ownKernelProgram(loadPreset("own-kernel")),
+              ownKernelProgram(edited("own-kernel", "texture.filterMode = 'point'")));
 }
 
 TEST(Gpu, AnOwnKernelsFaultOrEndlessLoopDoesNoHarm) {
     SKIP_WITHOUT_GPU();
     Engine engine(builtProgram("texelscope"));
-    EXPECT_THAT(runOwn(engine, "return *(volatile float*)8;", BackendChoice::Cuda).error, HasSubstr("cudaErrorIllegalAddress"));
-    EXPECT_THAT(runOwn(engine, "for (volatile int i = 0; i == 0;) {} return x;", BackendChoice::Cuda).error, HasSubstr("endless loop"));
-    EXPECT_THAT(valuesOf(runOwn(engine, "return tex1D<float>(tex, x) + 1;", BackendChoice::Cuda).outcome), ElementsAre(11, 21, 41, 31));
+    EXPECT_THAT(runOwn(engine, "return *(volatile float*)8;", BackendChoice::Cuda).error,
+                HasSubstr("cudaErrorIllegalAddress"));
+    EXPECT_THAT(runOwn(engine, "while (clock64() >= 0) {} return x;", BackendChoice::Cuda).error,
+                HasSubstr("endless loop"));
+    EXPECT_THAT(valuesOf(runOwn(engine, "return tex1D<float>(tex, x) + 1;", BackendChoice::Cuda).outcome),
+                ElementsAre(11, 21, 41, 31));
 }
 
 } // namespace texelscope::test

@@ -8,7 +8,9 @@
 namespace texelscope::test {
 namespace {
 
-Findings findingsFor(const Scenario& s) { return s.lab == Lab::Texture ? diagnoseTexture(s) : diagnoseLab(s, {}, modelLab(s)); }
+Findings findingsFor(const Scenario& s) {
+    return s.lab == Lab::Texture ? diagnoseTexture(s) : diagnoseLab(s, {}, modelLab(s));
+}
 
 struct RuleCase {
     const char* id; ///< empty for a sound set-up
@@ -107,7 +109,9 @@ TEST(Rules, FireWithTheScenariosOwnNumbersAndCanBeFixed) {
 }
 
 TEST(Rules, StayQuietOnSoundSetUps) {
-    for (const RuleCase& rule : soundCases) EXPECT_THAT(faultIds(findingsFor(edited(rule.preset, rule.edit))), IsEmpty()) << rule.preset << " with " << rule.edit;
+    for (const RuleCase& rule : soundCases)
+        EXPECT_THAT(faultIds(findingsFor(edited(rule.preset, rule.edit))), IsEmpty())
+            << rule.preset << " with " << rule.edit;
     for (const std::string& name : presetNames()) {
         if (name.starts_with("lab")) continue;
         const std::vector<std::string> ids = faultIds(findingsFor(loadPreset(name)));
@@ -126,7 +130,9 @@ TEST(Rules, RecordedMistakesAreNamed) {
 }
 
 TEST(Rules, AllFaultsComeTogetherCausesFirst) {
-    EXPECT_THAT(faultIds(diagnoseTexture(loadPreset("lab1-asked"))), ElementsAre("channel-unset", "channel-invalid", "fetch-function-mismatch", "filter-ignored", "guard-off-by-one", "all-zero"));
+    EXPECT_THAT(faultIds(diagnoseTexture(loadPreset("lab1-asked"))),
+                ElementsAre("channel-unset", "channel-invalid", "fetch-function-mismatch", "filter-ignored",
+                            "guard-off-by-one", "all-zero"));
     const Findings published = diagnoseTexture(loadPreset("lab1-published"));
     ASSERT_EQ(published[0].fixes.size(), 2U);
     EXPECT_EQ(published[0].fixes[0].label, "Use tex1Dfetch");
@@ -134,7 +140,8 @@ TEST(Rules, AllFaultsComeTogetherCausesFirst) {
 }
 
 TEST(Rules, AnUnexplainedSymptomGetsSingleFieldCures) {
-    const Findings findings = diagnoseTexture(edited("lab1-fetch", "data.size = [2]\ndata.values = [1e30, 2]\nfetch.points = [0, 1]"));
+    const Findings findings =
+        diagnoseTexture(edited("lab1-fetch", "data.size = [2]\ndata.values = [1e30, 2]\nfetch.points = [0, 1]"));
     ASSERT_THAT(faultIds(findings), ElementsAre("non-finite"));
     EXPECT_THAT(findings[0].message, HasSubstr("Set square to false"));
 }
@@ -142,7 +149,8 @@ TEST(Rules, AnUnexplainedSymptomGetsSingleFieldCures) {
 TEST(Fixes, HoldOnRandomScenariosAndKeepTheValues) {
     std::size_t offered = 0;
     for (std::uint64_t seed = 0; seed < countFrom("TEXELSCOPE_FIX_SEEDS", 300); ++seed) {
-        constexpr auto groups = std::to_array<std::string_view>({"validity", "validity", "wrong-function", "wrong-type", "upload", "mipmap", "linear-1d"});
+        constexpr auto groups = std::to_array<std::string_view>(
+            {"validity", "validity", "wrong-function", "wrong-type", "upload", "mipmap", "linear-1d"});
         const Scenario s = randomScenario(groups[seed % groups.size()], seed, 5);
         if (s.data.values.size() > 100000) continue;
         const Findings before = diagnoseTexture(s);

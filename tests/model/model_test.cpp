@@ -19,15 +19,21 @@ void expectReplay(std::string_view file, std::size_t atLeast, const std::functio
         const Recording got = recordingOf(want.name, want.group, "", outcome);
         ASSERT_EQ(got.status, want.status) << want.name;
         ASSERT_EQ(got.failedCall, want.failedCall) << want.name;
-        const auto same = [&](const auto& a, const auto& b) { return std::ranges::equal(a, b, [&](auto x, auto y) { return sameWord(outcome.kind, x, y); }); };
+        const auto same = [&](const auto& a, const auto& b) {
+            return std::ranges::equal(a, b, [&](auto x, auto y) { return sameWord(outcome.kind, x, y); });
+        };
         ASSERT_TRUE(std::ranges::equal(got.bits, want.bits, same)) << want.name;
     }
 }
 
 } // namespace
 
-TEST(Model, ReplaysTheRecordedFetches) { expectReplay("fetches.jsonl.gz", 1270, [](const Scenario& s) { return runModel(s); }); }
-TEST(Model, ReplaysARecordedVerification) { expectReplay("verified.jsonl.gz", 500, [](const Scenario& s) { return runModel(s); }); }
+TEST(Model, ReplaysTheRecordedFetches) {
+    expectReplay("fetches.jsonl.gz", 1270, [](const Scenario& s) { return runModel(s); });
+}
+TEST(Model, ReplaysARecordedVerification) {
+    expectReplay("verified.jsonl.gz", 500, [](const Scenario& s) { return runModel(s); });
+}
 
 TEST(Gpu, ReplaysTheRecordedFetches) {
     SKIP_WITHOUT_GPU();
@@ -41,7 +47,8 @@ TEST(Model, SweepHasTheTracedPathsBitsOnEveryInstructionSet) {
         hwy::SetSupportedTargetsForTest(target);
         EXPECT_TRUE(rc::check([] {
             const auto seed = *rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>());
-            constexpr auto groups = std::to_array<std::string_view>({"point", "linear-1d", "linear-2d", "linear-3d", "extremes", "extremes", "mipmap", "wrong-type"});
+            constexpr auto groups = std::to_array<std::string_view>(
+                {"point", "linear-1d", "linear-2d", "linear-3d", "extremes", "extremes", "mipmap", "wrong-type"});
             Scenario s = randomScenario(groups[seed % groups.size()], seed, 1);
             s.fetch.points = {};
             s.fetch.grid.count = {seed % 3 == 0 ? 64 : 1 + seed % 71, 5, 3, 2};
@@ -104,7 +111,9 @@ TEST(Verification, CountsAndCutsDownWhatDiffers) {
         outcome.words = Shared<std::uint32_t>(std::move(words));
         return outcome;
     };
-    const Verification result = verifyModel({.fetches = 50, .pointsPerScenario = 10, .groups = {"point"}, .record = true}, {}, faultyGpu, [](std::size_t) {});
+    const Verification result =
+        verifyModel({.fetches = 50, .pointsPerScenario = 10, .groups = {"point"}, .record = true}, {}, faultyGpu,
+                    [](std::size_t) {});
     EXPECT_EQ(result.tallies[0].agreeing, 45U);
     ASSERT_EQ(result.disagreements.size(), 5U);
     EXPECT_EQ(result.disagreements[0].second.fetch.points.size(), 1U);
@@ -129,15 +138,20 @@ TEST(Gpu, AgreesWithTheModelOnEveryPreset) {
             continue;
         }
         const std::size_t samples = gpu.outcome.statistics.samples;
-        EXPECT_GE(agreeingSamples(gpu.outcome, model.outcome), name == "cubemap" ? samples - samples / 1000 : samples) << name;
-        EXPECT_TRUE(gpu.outcome.statistics == measure(gpu.outcome.words.view(), gpu.outcome.kind, gpu.outcome.components)) << name;
+        EXPECT_GE(agreeingSamples(gpu.outcome, model.outcome), name == "cubemap" ? samples - samples / 1000 : samples)
+            << name;
+        EXPECT_TRUE(gpu.outcome.statistics ==
+                    measure(gpu.outcome.words.view(), gpu.outcome.kind, gpu.outcome.components))
+            << name;
     }
 }
 
 TEST(Gpu, UploadsAgainOnlyWhenTheDataOrTheResourceChanged) {
     SKIP_WITHOUT_GPU();
     const auto backend = makeGpuBackend();
-    const auto reuses = [&](const std::string& edit) { return backend->prepare(edited("welcome", edit))->outcome().calls[0].reused; };
+    const auto reuses = [&](const std::string& edit) {
+        return backend->prepare(edited("welcome", edit))->outcome().calls[0].reused;
+    };
     EXPECT_FALSE(reuses(""));
     EXPECT_TRUE(reuses("texture.filterMode = 'point'\nfetch.grid.count = 10"));
     EXPECT_FALSE(reuses("data.pattern = 'noise'"));

@@ -16,11 +16,21 @@ struct Bundle {
     cudaTextureObject_t texture;
 };
 
-__global__ void readByIndex(cudaTextureObject_t texture, float* out) { out[threadIdx.x] = tex1Dfetch<float>(texture, threadIdx.x); }
-__global__ void readByCoordinate(cudaTextureObject_t texture, float* out) { out[threadIdx.x] = tex1D<float>(texture, threadIdx.x); }
-__global__ void readAsInt(cudaTextureObject_t texture, float* out) { out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x); }
-__global__ void readImage(Bundle bundle) { bundle.out[threadIdx.x] = tex2D<float>(bundle.texture, threadIdx.x % 5 + 0.5f, threadIdx.x / 5 + 0.5f); }
-__global__ void readFromTable(const cudaTextureObject_t* table, float* out) { out[threadIdx.x] = tex1D<float>(table[0], threadIdx.x); }
+__global__ void readByIndex(cudaTextureObject_t texture, float* out) {
+    out[threadIdx.x] = tex1Dfetch<float>(texture, threadIdx.x);
+}
+__global__ void readByCoordinate(cudaTextureObject_t texture, float* out) {
+    out[threadIdx.x] = tex1D<float>(texture, threadIdx.x);
+}
+__global__ void readAsInt(cudaTextureObject_t texture, float* out) {
+    out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x);
+}
+__global__ void readImage(Bundle bundle) {
+    bundle.out[threadIdx.x] = tex2D<float>(bundle.texture, threadIdx.x % 5 + 0.5f, threadIdx.x / 5 + 0.5f);
+}
+__global__ void readFromTable(const cudaTextureObject_t* table, float* out) {
+    out[threadIdx.x] = tex1D<float>(table[0], threadIdx.x);
+}
 
 namespace {
 
@@ -43,11 +53,13 @@ cudaTextureObject_t create(const cudaResourceDesc& resource) {
 cudaTextureObject_t overLinearMemory(int bits = 32) {
     cudaResourceDesc resource{};
     resource.resType = cudaResourceTypeLinear;
-    resource.res.linear = {data, cudaCreateChannelDesc(bits, 0, 0, 0, cudaChannelFormatKindFloat), count * sizeof(float)};
+    resource.res.linear = {data, cudaCreateChannelDesc(bits, 0, 0, 0, cudaChannelFormatKindFloat),
+                           count * sizeof(float)};
     return create(resource);
 }
 
-cudaTextureObject_t overArray(const cudaChannelFormatDesc& channel, std::size_t width, std::size_t height, std::size_t copiedWidth) {
+cudaTextureObject_t overArray(const cudaChannelFormatDesc& channel, std::size_t width, std::size_t height,
+                              std::size_t copiedWidth) {
     cudaResourceDesc resource{};
     cudaMallocArray(&resource.res.array.array, &channel, width, height);
     cudaMemcpy3DParms copy{};
@@ -116,12 +128,16 @@ void act(const std::string& what) {
     if (what == "image") readImage<<<1, count>>>({out, overArray(floats, 5, 2, 5)});
     if (what == "copy") overArray(floats, 2, 1, 8);
     if (what == "rgb") overArray(cudaCreateChannelDesc(32, 32, 32, 0, cudaChannelFormatKindFloat), 5, 2, 0);
-    if (what == "compressed") overArray(cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>(), 8, 8, 0);
+    if (what == "compressed")
+        overArray(cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>(), 8, 8, 0);
     if (what == "launches") timeLaunches();
     if (what == "graph") launchGraph();
     if (what == "frames") {
         std::vector<std::thread> threads;
-        for (int t = 0; t < 4; ++t) threads.emplace_back([] { for (int frame = 0; frame < 50; ++frame) oneFrame(); });
+        for (int t = 0; t < 4; ++t)
+            threads.emplace_back([] {
+                for (int frame = 0; frame < 50; ++frame) oneFrame();
+            });
         for (std::thread& thread : threads) thread.join();
     }
     if (what == "table") {

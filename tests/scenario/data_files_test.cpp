@@ -12,7 +12,9 @@
 namespace texelscope::test {
 namespace {
 
-Data loadFixture(std::string_view name, const DataRequest& request = {}) { return loadDataFiles(std::array{dataFile(name)}, request); }
+Data loadFixture(std::string_view name, const DataRequest& request = {}) {
+    return loadDataFiles(std::array{dataFile(name)}, request);
+}
 
 Data loadContent(std::string_view name, std::string_view content, const DataRequest& request = {}) {
     const TemporaryFolder folder;
@@ -32,7 +34,8 @@ TEST(DataFiles, PngValuesArriveUnchanged) {
     EXPECT_EQ(valuesOf(loadFixture("interlaced.png")), valuesOf(rgb));
     EXPECT_THAT(valuesOf(loadFixture("grey16.png")), ElementsAre(0, 9000, 18000, 27000, 36000, 45000, 54000, 63000));
     EXPECT_THAT(valuesOf(loadFixture("grey-alpha.png")), ElementsAre(5, 6, 7, 8));
-    EXPECT_THAT(valuesOf(loadFixture("palette.png")), ElementsAre(10, 20, 30, 0, 40, 50, 60, 255, 40, 50, 60, 255, 10, 20, 30, 0));
+    EXPECT_THAT(valuesOf(loadFixture("palette.png")),
+                ElementsAre(10, 20, 30, 0, 40, 50, 60, 255, 40, 50, 60, 255, 10, 20, 30, 0));
 }
 
 TEST(DataFiles, JpegAndExr) {
@@ -61,29 +64,40 @@ TEST(DataFiles, NpyOrdersAndShapes) {
     EXPECT_EQ(loadFixture("volume-rg.npy").channels, 2);
     EXPECT_THAT(errorOf([] { loadFixture("int64.npy"); }), HasSubstr("type = \"int32\" converts them"));
     EXPECT_THAT(valuesOf(loadFixture("int64.npy", {ScalarType::Int32})), ElementsAre(1, -2, 3));
-    EXPECT_THAT(errorOf([] { loadFixture("int64.npy", {ScalarType::Uint8}); }), HasSubstr("value number 2, -2, does not fit"));
+    EXPECT_THAT(errorOf([] { loadFixture("int64.npy", {ScalarType::Uint8}); }),
+                HasSubstr("value number 2, -2, does not fit"));
 }
 
 TEST(DataFiles, CsvAsPeopleSaveIt) {
-    for (const char* content : {"1.5,2\n3,-4\n", "\xEF\xBB\xBF" "1,5;2\r\n\r\n3;-4\r\n", "Run 7\nleft\tright\n1.5\t2\n3\t-4", "\"1,5\",\"2\"\n3,-4,\n", "sep=;\n1.5 ; 2\r3 ; -4\r;\r", "# note\n1.5  2\n3 -4"}) {
+    for (const char* content : {"1.5,2\n3,-4\n",
+                                "\xEF\xBB\xBF"
+                                "1,5;2\r\n\r\n3;-4\r\n",
+                                "Run 7\nleft\tright\n1.5\t2\n3\t-4", "\"1,5\",\"2\"\n3,-4,\n",
+                                "sep=;\n1.5 ; 2\r3 ; -4\r;\r", "# note\n1.5  2\n3 -4"}) {
         const Data data = loadContent("a.CSV", content);
         EXPECT_THAT(valuesOf(data), ElementsAre(1.5, 2, 3, -4)) << content;
         EXPECT_EQ(data.size, (Extent{2, 2, 0})) << content;
     }
     EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3\n4,5"); }), HasSubstr("line 2 has 1 value"));
-    EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3,x"); }), HasSubstr("line 2, column 2: \"x\" is not a number"));
-    EXPECT_THAT(errorOf([] { loadContent("a.tsv", "1,234\t2\n"); }), HasSubstr("decimal mark or a thousands separator"));
+    EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3,x"); }),
+                HasSubstr("line 2, column 2: \"x\" is not a number"));
+    EXPECT_THAT(errorOf([] { loadContent("a.tsv", "1,234\t2\n"); }),
+                HasSubstr("decimal mark or a thousands separator"));
 }
 
 TEST(DataFiles, RawNeedsItsLayout) {
     EXPECT_THAT(errorOf([] { loadContent("a.dat", "abcd"); }), HasSubstr("state its type and size"));
-    EXPECT_THAT(valuesOf(loadContent("a.dat", "abcd", {ScalarType::Uint8, 1, Extent{2, 2, 0}})), ElementsAre(97, 98, 99, 100));
-    EXPECT_THAT(errorOf([] { loadContent("a.dat", "abcd", {ScalarType::Uint8, 1, Extent{5, 0, 0}}); }), HasSubstr("holds 4 bytes"));
+    EXPECT_THAT(valuesOf(loadContent("a.dat", "abcd", {ScalarType::Uint8, 1, Extent{2, 2, 0}})),
+                ElementsAre(97, 98, 99, 100));
+    EXPECT_THAT(errorOf([] { loadContent("a.dat", "abcd", {ScalarType::Uint8, 1, Extent{5, 0, 0}}); }),
+                HasSubstr("holds 4 bytes"));
 }
 
 TEST(DataFiles, TruncatedAndLyingFilesAreRefused) {
     for (const char* name : {"rgb.png", "flat.jpg", "volume-rg.npy"}) {
-        EXPECT_THAT(errorOf([&] { loadContent(name, fixture(name).substr(0, fixture(name).size() - 25)); }), HasSubstr("truncated")) << name;
+        EXPECT_THAT(errorOf([&] { loadContent(name, fixture(name).substr(0, fixture(name).size() - 25)); }),
+                    HasSubstr("truncated"))
+            << name;
     }
     std::string lying = fixture("rgb.png");
     lying[18] = lying[22] = 0x40;
@@ -93,21 +107,28 @@ TEST(DataFiles, TruncatedAndLyingFilesAreRefused) {
 }
 
 TEST(DataFiles, ImagesStackAndMustMatch) {
-    const Scenario s = readScenario("[data]\nfiles = ['grey16.png', 'grey16.png', 'grey16.png']\n[resource]\nlayered = true\n[fetch]\npoints = [[1.5, 1.5, 2]]", dataFile("a.toml")).scenario;
+    const Scenario s = readScenario("[data]\nfiles = ['grey16.png', 'grey16.png', 'grey16.png']\n[resource]\nlayered = "
+                                    "true\n[fetch]\npoints = [[1.5, 1.5, 2]]",
+                                    dataFile("a.toml"))
+                           .scenario;
     EXPECT_EQ(s.data.size, (Extent{4, 2, 3}));
     EXPECT_THAT(valuesOf(runModel(s)), ElementsAre(45000));
-    EXPECT_THAT(errorOf([] { loadDataFiles(std::array{dataFile("rgb.png"), dataFile("flat.jpg")}); }), HasSubstr("stacked files must match"));
+    EXPECT_THAT(errorOf([] { loadDataFiles(std::array{dataFile("rgb.png"), dataFile("flat.jpg")}); }),
+                HasSubstr("stacked files must match"));
 }
 
 TEST(DataFiles, AFixedRgbScenarioMovesWithItsFolder) {
     const TemporaryFolder root;
     std::filesystem::create_directories(root.path() / "a b/图");
     std::filesystem::copy_file(dataFile("rgb.png"), root.path() / "a b/图/rgb.png");
-    const Scenario rgb = readScenario("[data]\nfiles = ['图/rgb.png']\n[fetch]\npoints = [[1.5, 0.5], [0.5, 1.5]]", root.path() / "a b/s.toml").scenario;
+    const Scenario rgb = readScenario("[data]\nfiles = ['图/rgb.png']\n[fetch]\npoints = [[1.5, 0.5], [0.5, 1.5]]",
+                                      root.path() / "a b/s.toml")
+                             .scenario;
     EXPECT_EQ(runModel(rgb).status(), "cudaErrorInvalidChannelDescriptor");
     saveScenario(repairScenario(rgb).result, root.path() / "a b/s.toml");
     std::filesystem::rename(root.path() / "a b", root.path() / "moved");
-    EXPECT_THAT(valuesOf(runModel(loadScenario(root.path() / "moved/s.toml").scenario)), ElementsAre(30, 40, 50, 0, 120, 130, 140, 0));
+    EXPECT_THAT(valuesOf(runModel(loadScenario(root.path() / "moved/s.toml").scenario)),
+                ElementsAre(30, 40, 50, 0, 120, 130, 140, 0));
 }
 
 TEST(DataFiles, ALargeVolumeLoadsAndCanBeCancelled) {

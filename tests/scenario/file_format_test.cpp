@@ -19,7 +19,8 @@ TEST(FileFormat, LeftOutKeysAreThoseOfAZeroedDescriptor) {
 }
 
 TEST(FileFormat, PresetsAndRandomScenariosRoundTripExactly) {
-    for (const std::string& name : presetNames()) EXPECT_TRUE(parse(writeScenario(loadPreset(name), {})) == loadPreset(name)) << name;
+    for (const std::string& name : presetNames())
+        EXPECT_TRUE(parse(writeScenario(loadPreset(name), {})) == loadPreset(name)) << name;
     for (std::uint64_t seed = 0; seed < 150; ++seed) {
         const std::string_view group = scenarioGroups()[seed % scenarioGroups().size()];
         if (group == "wide") continue;
@@ -45,7 +46,8 @@ TEST(FileFormat, VersionOneFileKeepsItsMeaning) {
 }
 
 TEST(FileFormat, TakesWhatPeopleReallyType) {
-    const Scenario s = parse("\xEF\xBB\xBF[Texture]\r\nFilterMode = 'cudaFilterModeLinear'\r\nnormalized_coords = 1\r\naddressMode = 'MIRROR'\r\n");
+    const Scenario s = parse("\xEF\xBB\xBF[Texture]\r\nFilterMode = 'cudaFilterModeLinear'\r\nnormalized_coords = "
+                             "1\r\naddressMode = 'MIRROR'\r\n");
     EXPECT_EQ(s.texture.filterMode, FilterMode::Linear);
     EXPECT_TRUE(s.texture.normalizedCoords);
     EXPECT_THAT(s.texture.addressMode, Each(AddressMode::Mirror));
@@ -53,11 +55,14 @@ TEST(FileFormat, TakesWhatPeopleReallyType) {
 
 TEST(FileFormat, ErrorsNameFileLineKeyAndCure) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"[texture]\n\nfilterMode = 'cubic'", "test.toml:3: texture.filterMode: \"cubic\" is not allowed; the allowed values are point, linear"},
-        {"[texture]\nfiltrMode = 'point'", "test.toml:2: texture.filtrMode: unknown key; the nearest known one is texture.filterMode"},
+        {"[texture]\n\nfilterMode = 'cubic'",
+         "test.toml:3: texture.filterMode: \"cubic\" is not allowed; the allowed values are point, linear"},
+        {"[texture]\nfiltrMode = 'point'",
+         "test.toml:2: texture.filtrMode: unknown key; the nearest known one is texture.filterMode"},
         {"[resource]\nsRGB = true", "the nearest known one is texture.sRGB"},
         {"version = 2\n[future]", "format 2 is newer"},
-        {"[data]\nsize = [3]\nvalues = [1, 2]", "test.toml:3: data.values: 2 values given, but size 3 with 1 channel needs 3"},
+        {"[data]\nsize = [3]\nvalues = [1, 2]",
+         "test.toml:3: data.values: 2 values given, but size 3 with 1 channel needs 3"},
         {"[data]\ntype = 'uint8'\nvalues = [1, 256]", "value number 2, 256, does not fit uint8"},
         {"[data]\nsize = [2, 2]\n[fetch]\npoints = [[1]]", "tex2D takes 2 numbers for each point"},
         {"[data]\nsize = [2, 2]\n[fetch.grid]\ncount = [100000, 30000]", "test.toml:4: fetch.grid.count"},
@@ -102,7 +107,8 @@ TEST(Files, ASaveThatRunsOutOfRoomLeavesTheOldFile) {
 }
 
 TEST(HostData, MissingMipLevelsAreBoxFiltered) {
-    const Scenario s = parse("[data]\nsize = [4]\nvalues = [0, 2, 4, 10]\n[resource]\ntype = 'mipmappedArray'\nlevels = 9");
+    const Scenario s =
+        parse("[data]\nsize = [4]\nvalues = [0, 2, 4, 10]\n[resource]\ntype = 'mipmappedArray'\nlevels = 9");
     EXPECT_THAT(valuesOf(Data{.values = hostBytes(s)}), ElementsAre(0, 2, 4, 10, 1, 7, 4));
 }
 

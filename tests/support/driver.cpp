@@ -29,7 +29,9 @@ const Landmark& Driver::find(std::string_view name) {
     return found->second;
 }
 
-ImVec2 Driver::placeIn(std::string_view name, float x, float y) { return find(name).area.Min + find(name).area.GetSize() * ImVec2(x, y); }
+ImVec2 Driver::placeIn(std::string_view name, float x, float y) {
+    return find(name).area.Min + find(name).area.GetSize() * ImVec2(x, y);
+}
 
 void Driver::hover(ImVec2 position) {
     ImGui::GetIO().AddMousePosEvent(position.x, position.y);
@@ -65,7 +67,8 @@ void Driver::wheel(ImVec2 position, float steps) {
 void Driver::press(ImGuiKeyChord keys) {
     ImGuiIO& io = ImGui::GetIO();
     for (const bool down : {true, false}) {
-        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt}) io.AddKeyEvent(modifier, down && (keys & modifier) != 0);
+        for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt})
+            io.AddKeyEvent(modifier, down && (keys & modifier) != 0);
         io.AddKeyEvent(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), down);
         studio_.frame();
     }
@@ -104,7 +107,8 @@ std::vector<std::uint32_t> Driver::wordsOnScreen() {
 }
 
 std::vector<double> Driver::valuesOnScreen() {
-    return valuesOf(Outcome{.kind = bench().results.samples().evaluation().outcome.kind, .words = Shared<std::uint32_t>(wordsOnScreen())});
+    return valuesOf(Outcome{.kind = bench().results.samples().evaluation().outcome.kind,
+                            .words = Shared<std::uint32_t>(wordsOnScreen())});
 }
 
 } // namespace texelscope::test

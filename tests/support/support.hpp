@@ -38,5 +38,5 @@ std::size_t countFrom(const char* variable, std::size_t fallback);
 
 } // namespace texelscope::test
 
-#define SKIP_WITHOUT_GPU() \
+#define SKIP_WITHOUT_GPU()                                                                                             \
     if (!gpuInfo().usable) GTEST_SKIP() << "needs a GPU: " << gpuInfo().whyNot

@@ -12,7 +12,9 @@ TEST(Classroom, EveryLessonPlaysToItsEnd) {
         for (const LessonStep& step : lesson.steps) {
             ASSERT_EQ(Driver::textOf("lesson.text"), step.text);
             if (!step.question.empty()) {
-                EXPECT_FALSE(Driver::shows("result") || Driver::shows("lab.undefined") || Driver::shows("finding." + step.finding)) << step.text;
+                EXPECT_FALSE(Driver::shows("result") || Driver::shows("lab.undefined") ||
+                             Driver::shows("finding." + step.finding))
+                    << step.text;
                 user.press(ImGuiKey_PageDown);
             }
             EXPECT_TRUE(step.finding.empty() || Driver::shows("finding." + step.finding)) << step.text;
@@ -71,7 +73,8 @@ TEST(Classroom, LabChartsFollowTheirControls) {
     user.bench().replace(Document(loadPreset("lab4-width")));
     user.studio().settle();
     user.click("pitched.2.0");
-    EXPECT_THAT(Driver::textOf("pitched.landing"), HasSubstr("belongs at byte 1024; the kernel reads byte 96, which is padding"));
+    EXPECT_THAT(Driver::textOf("pitched.landing"),
+                HasSubstr("belongs at byte 1024; the kernel reads byte 96, which is padding"));
     user.choose("pitched.indexing", "pitch");
     EXPECT_EQ(Driver::textOf("pitched.2.0"), "30, -30");
 }

@@ -13,7 +13,9 @@ void expectPanelShowsTrace(Driver& user, const Point& point) {
     for (std::size_t i = 0; i < trace.footprint.tapCount; ++i) {
         const Tap& tap = trace.footprint.taps[i];
         if (!tap.used) continue;
-        EXPECT_THAT(Driver::textOf(fmt::format("fetch.tap{}", i)), HasSubstr(fmt::format("{}/256 \u00D7 {:.7g}", tap.weight, exactValue(sampler.codec(0), sampler.stored(tap, 0)))));
+        EXPECT_THAT(Driver::textOf(fmt::format("fetch.tap{}", i)),
+                    HasSubstr(fmt::format("{}/256 \u00D7 {:.7g}", tap.weight,
+                                          exactValue(sampler.codec(0), sampler.stored(tap, 0)))));
     }
     EXPECT_THAT(Driver::textOf("fetch.model"), HasSubstr(fmt::format("{:08x}", trace.result[0])));
     EXPECT_THAT(Driver::textOf("fetch.exact"), HasSubstr(fmt::format("{:.10g}", trace.exact[0])));
@@ -78,7 +80,9 @@ TEST(Inspector, SlicesScrubOrShowAtOnceAndAVolumeBlendsWhereLayersDoNot) {
 
     user.click("tab.Plot");
     user.click("plot.direction=z");
-    const auto levels = [&] { return std::set(user.bench().tabs.plot.words.begin(), user.bench().tabs.plot.words.end()).size(); };
+    const auto levels = [&] {
+        return std::set(user.bench().tabs.plot.words.begin(), user.bench().tabs.plot.words.end()).size();
+    };
     EXPECT_GT(levels(), 100U);
     user.choose("shape", "layers");
     EXPECT_LE(levels(), 8U);
@@ -101,14 +105,16 @@ TEST(Inspector, ComparesAWithBAndSmallMultiples) {
     EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("4 values differ, by up to 20."));
     EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("texture.addressMode"));
     user.click("compare.style=Difference");
-    EXPECT_THAT(user.studio().screenshot().at(Driver::placeIn("compare.Difference", 0.53F, 0.45F)), ElementsAre(253, 231, 37));
+    EXPECT_THAT(user.studio().screenshot().at(Driver::placeIn("compare.Difference", 0.53F, 0.45F)),
+                ElementsAre(253, 231, 37));
     user.click("compare.style=Flip");
     user.press(ImGuiKey_X);
     EXPECT_TRUE(Driver::shows("compare.B (editing)") && !Driver::shows("compare.A (pinned)"));
 
     user.click("Compare");
     user.click("All four address modes");
-    for (const char* mode : {"wrap", "clamp", "mirror", "border"}) EXPECT_TRUE(Driver::shows(fmt::format("compare.{}", mode)));
+    for (const char* mode : {"wrap", "clamp", "mirror", "border"})
+        EXPECT_TRUE(Driver::shows(fmt::format("compare.{}", mode)));
     user.bench().apply(loadPreset("filter-precision"));
     user.click("Compare");
     user.click("Hardware with exact");
@@ -141,13 +147,15 @@ TEST(Inspector, PanesResizeAndTheViewAndSamplesAreSaved) {
     Driver user("preset:gather");
     user.drag(Driver::placeIn("split.editor"), Driver::placeIn("split.editor") + ImVec2(50, 0));
     EXPECT_NEAR(user.bench().settings.editorWidth, Settings().editorWidth + 50, 1);
-    for (const auto& [item, name] : {std::pair{"Save view as PNG...", "view.png"}, {"Save samples as CSV or .npy...", "samples.npy"}}) {
+    for (const auto& [item, name] :
+         {std::pair{"Save view as PNG...", "view.png"}, {"Save samples as CSV or .npy...", "samples.npy"}}) {
         user.click("menu.File");
         user.click(item);
         user.type((folder.path() / name).string());
         user.press(ImGuiKey_Enter);
     }
-    EXPECT_EQ(loadDataFiles(std::array{folder.path() / "view.png"}).size[0], static_cast<std::size_t>(user.bench().view.pictureArea.GetWidth()));
+    EXPECT_EQ(loadDataFiles(std::array{folder.path() / "view.png"}).size[0],
+              static_cast<std::size_t>(user.bench().view.pictureArea.GetWidth()));
     EXPECT_EQ(valuesOf(loadDataFiles(std::array{folder.path() / "samples.npy"})), user.valuesOnScreen());
 }
 

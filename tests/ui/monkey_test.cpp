@@ -14,7 +14,9 @@ class Monkey {
 public:
     explicit Monkey(Driver& user) : user_(user), random_(countFrom("TEXELSCOPE_MONKEY_SEED", 1)) {
         // A faulting lab restarts its child process, which takes a second each time on a GPU.
-        std::erase_if(presets_, [](const std::string& name) { return name.starts_with("lab2") || (gpuInfo().usable && name >= "lab3" && name < "lab6"); });
+        std::erase_if(presets_, [](const std::string& name) {
+            return name.starts_with("lab2") || (gpuInfo().usable && name >= "lab3" && name < "lab6");
+        });
     }
 
     void act() {
@@ -36,11 +38,13 @@ private:
     void editAField() {
         Workbench& bench = user_.bench();
         const Field* field = nullptr;
-        while (field == nullptr || field->kind >= FieldKind::Text || field->key == "lab") field = &allFields()[below(allFields().size())];
+        while (field == nullptr || field->kind >= FieldKind::Text || field->key == "lab")
+            field = &allFields()[below(allFields().size())];
         FieldValue value = field->get(bench.scenario());
         if (value.numbers.empty()) value = automaticValue(*field, bench.scenario());
         double& number = value.numbers[below(value.numbers.size())];
-        number = static_cast<double>(below(field->kind == FieldKind::Flag ? 2 : (field->choices.empty() ? 20 : field->choices.size())));
+        number = static_cast<double>(
+            below(field->kind == FieldKind::Flag ? 2 : (field->choices.empty() ? 20 : field->choices.size())));
         if (field->kind == FieldKind::Integer) number = std::clamp(number, field->min, field->max);
         if (field->kind == FieldKind::Real) number = number / 4 - 1;
         editWith(bench, [&] { return withField(bench.scenario(), *field, value, bench.scenario().data); });
@@ -49,8 +53,10 @@ private:
     void clickSomewhere() {
         std::vector<std::string> names;
         for (const auto& [name, landmark] : landmarks()) {
-            if (name.starts_with("tab.") || name.starts_with("channel=") || name.starts_with("shape=") || name.starts_with("result") || name.starts_with("source") ||
-                name.starts_with("plot") || name.starts_with("Use ") || name == "All slices" || name == "Fix all") names.push_back(name);
+            if (name.starts_with("tab.") || name.starts_with("channel=") || name.starts_with("shape=") ||
+                name.starts_with("result") || name.starts_with("source") || name.starts_with("plot") ||
+                name.starts_with("Use ") || name == "All slices" || name == "Fix all")
+                names.push_back(name);
         }
         std::erase_if(names, [](const std::string& name) { return name == "tab.Kernel"; });
         user_.click(names[below(names.size())]);
@@ -85,12 +91,14 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
         monkey.act();
         const Scenario& scenario = user.bench().scenario();
         ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
-        ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario) << step;
+        ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
+            << step;
         ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
         if (step == steps / 4) warm = memoryAtRest(user);
     }
     const std::array<std::size_t, 2> after = memoryAtRest(user);
-    fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024, warm[1] / 1024, after[1] / 1024);
+    fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024,
+               warm[1] / 1024, after[1] / 1024);
     constexpr std::size_t slack = 16 << 20;
     // A short run is still filling the drivers' caches, and ASan keeps what is freed.
     if (steps < 5000) return;

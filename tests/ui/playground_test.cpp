@@ -8,16 +8,22 @@ namespace texelscope::test {
 
 class EachPath : public testing::TestWithParam<DisplayPath> {
 public:
-    static std::string nameOf(const testing::TestParamInfo<DisplayPath>& path) { return std::array{"Interop", "Copy", "Model"}[static_cast<std::size_t>(path.param)]; }
+    static std::string nameOf(const testing::TestParamInfo<DisplayPath>& path) {
+        return std::array{"Interop", "Copy", "Model"}[static_cast<std::size_t>(path.param)];
+    }
 
 protected:
     void SetUp() override {
         if (GetParam() == DisplayPath::Model) return;
         SKIP_WITHOUT_GPU();
-        if (GetParam() == DisplayPath::Interop && std::getenv("DISPLAY") == nullptr) GTEST_SKIP() << "interop needs a display";
+        if (GetParam() == DisplayPath::Interop && std::getenv("DISPLAY") == nullptr)
+            GTEST_SKIP() << "interop needs a display";
     }
 
-    static WindowOptions options() { return {.backend = GetParam() == DisplayPath::Model ? BackendChoice::Cpu : BackendChoice::Cuda, .noInterop = GetParam() == DisplayPath::Copy}; }
+    static WindowOptions options() {
+        return {.backend = GetParam() == DisplayPath::Model ? BackendChoice::Cpu : BackendChoice::Cuda,
+                .noInterop = GetParam() == DisplayPath::Copy};
+    }
 };
 
 INSTANTIATE_TEST_SUITE_P(Window, EachPath, testing::Values(DisplayPath::Model, DisplayPath::Copy, DisplayPath::Interop),
@@ -27,8 +33,11 @@ TEST_P(EachPath, ClicksTakeTheFoundingProblemFromZerosToItsValues) {
     Driver user("preset:lab1-asked", options());
     if (!user.bench().results.whyNoInterop().empty()) GTEST_SKIP() << "OpenGL is not on the CUDA device";
     EXPECT_EQ(user.bench().results.path(), GetParam());
-    EXPECT_THAT(Driver::textOf("status.path"), HasSubstr(std::array{"interop", "copied through the host", "CPU model"}[static_cast<std::size_t>(GetParam())]));
-    EXPECT_EQ(Driver::textOf("editor.failure"), "channel.assigned cudaCreateTextureObject cudaErrorInvalidChannelDescriptor");
+    EXPECT_THAT(
+        Driver::textOf("status.path"),
+        HasSubstr(std::array{"interop", "copied through the host", "CPU model"}[static_cast<std::size_t>(GetParam())]));
+    EXPECT_EQ(Driver::textOf("editor.failure"),
+              "channel.assigned cudaCreateTextureObject cudaErrorInvalidChannelDescriptor");
     const auto [red, green, blue] = user.studio().screenshot().at(Driver::placeIn("banner.zero", 0.95F, 0.2F));
     EXPECT_GT(red, blue + 15);
 
@@ -45,7 +54,8 @@ TEST_P(EachPath, ClicksTakeTheFoundingProblemFromZerosToItsValues) {
     user.click("kernel.square.flag");
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
     EXPECT_FALSE(Driver::shows("banner.zero"));
-    EXPECT_THAT(user.studio().screenshot().at(Driver::placeIn("result.tile0", 0.98F, 0.15F)), ElementsAre(253, 231, 37));
+    EXPECT_THAT(user.studio().screenshot().at(Driver::placeIn("result.tile0", 0.98F, 0.15F)),
+                ElementsAre(253, 231, 37));
 }
 
 TEST_P(EachPath, ThePictureFollowsEachEdit) {
@@ -55,8 +65,10 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     const auto expectNewPicture = [&] {
         const Outcome kernels = engine.evaluate({user.bench().scenario(), options().backend}).outcome;
         EXPECT_TRUE(std::ranges::equal(user.wordsOnScreen(), kernels.words.view()));
-        EXPECT_TRUE(user.bench().results.latest()->outcome.statistics == measure(kernels.words.view(), kernels.kind, kernels.components));
-        EXPECT_TRUE(std::exchange(before, user.studio().window().readPixels(Driver::find("result").area).rgb) != before);
+        EXPECT_TRUE(user.bench().results.latest()->outcome.statistics ==
+                    measure(kernels.words.view(), kernels.kind, kernels.components));
+        EXPECT_TRUE(std::exchange(before, user.studio().window().readPixels(Driver::find("result").area).rgb) !=
+                    before);
     };
     user.choose("texture.filterMode", "point");
     expectNewPicture();
@@ -69,7 +81,9 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     user.choose("texture.readMode", "elementType");
     user.replaceText("data.channels.number", "2");
     expectNewPicture();
-    if (GetParam() != DisplayPath::Model) { EXPECT_THAT(Driver::textOf("status.agreement"), HasSubstr("model agrees")); }
+    if (GetParam() != DisplayPath::Model) {
+        EXPECT_THAT(Driver::textOf("status.agreement"), HasSubstr("model agrees"));
+    }
 }
 
 TEST(Window, AFixIsPreviewedAppliedAndUndone) {
@@ -99,7 +113,8 @@ TEST(Window, FixAllCleansUpAndMarksShowInCodeAndPicture) {
     const auto coloursAlong = [&](float x) {
         const Pixels pixels = user.studio().screenshot();
         std::set<std::array<int, 3>> colours;
-        for (int i = 0; i < 14; ++i) colours.insert(pixels.at(Driver::placeIn("result.tile0", x, 0.1F) + ImVec2(0, static_cast<float>(i))));
+        for (int i = 0; i < 14; ++i)
+            colours.insert(pixels.at(Driver::placeIn("result.tile0", x, 0.1F) + ImVec2(0, static_cast<float>(i))));
         return colours.size();
     };
     EXPECT_EQ(coloursAlong(0.25F), 1U);

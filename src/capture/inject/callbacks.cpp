@@ -20,7 +20,9 @@ Recorder& recorder() {
 }
 
 /// Every call's parameters are a struct of its arguments in order, so the first few need no header of their own.
-template <class Parameters> const Parameters& parametersOf(const CUpti_CallbackData& data) { return *static_cast<const Parameters*>(data.functionParams); }
+template <class Parameters> const Parameters& parametersOf(const CUpti_CallbackData& data) {
+    return *static_cast<const Parameters*>(data.functionParams);
+}
 
 int statusOf(const CUpti_CallbackData& data) { return *static_cast<const int*>(data.functionReturnValue); }
 bool entering(const CUpti_CallbackData& data) { return data.callbackSite == CUPTI_API_ENTER; }
@@ -77,10 +79,13 @@ Json requestedArray(const CUpti_CallbackData& data) {
     }
     if (name.starts_with("cuArrayCreate")) {
         const CUDA_ARRAY_DESCRIPTOR* flat = parametersOf<cuArrayCreate_v2_params>(data).pAllocateArray;
-        return flat != nullptr ? describeArray({flat->Width, flat->Height, 0, flat->Format, flat->NumChannels, 0}, 0) : Json();
+        return flat != nullptr ? describeArray({flat->Width, flat->Height, 0, flat->Format, flat->NumChannels, 0}, 0)
+                               : Json();
     }
     const CUDA_ARRAY3D_DESCRIPTOR* shape = parametersOf<cuArray3DCreate_v2_params>(data).pAllocateArray;
-    const unsigned levels = name.starts_with("cuMipmapped") ? std::max(parametersOf<cuMipmappedArrayCreate_params>(data).numMipmapLevels, 1U) : 0;
+    const unsigned levels = name.starts_with("cuMipmapped")
+                                ? std::max(parametersOf<cuMipmappedArrayCreate_params>(data).numMipmapLevels, 1U)
+                                : 0;
     return shape != nullptr ? describeArray(*shape, levels) : Json();
 }
 
@@ -94,16 +99,20 @@ void onAllocateArray(const CUpti_CallbackData& data) {
 void onCopy(const CUpti_CallbackData& data) {
     if (!finishes(data)) return;
     const std::string_view name = data.functionName;
-    const bool volume = name.starts_with("cudaMemcpy3D") && name.find("Peer") == std::string_view::npos && name.find("Batch") == std::string_view::npos;
+    const bool volume = name.starts_with("cudaMemcpy3D") && name.find("Peer") == std::string_view::npos &&
+                        name.find("Batch") == std::string_view::npos;
     const cudaMemcpy3DParms* copy = volume ? parametersOf<const cudaMemcpy3DParms*>(data) : nullptr;
     const bool toArray = copy != nullptr && copy->dstArray != nullptr;
     // An extent with a 0 in it succeeds and moves nothing.
-    if (statusOf(data) == 0 && !(toArray && copy->extent.width > 0 && (copy->extent.height == 0 || copy->extent.depth == 0))) return;
+    if (statusOf(data) == 0 &&
+        !(toArray && copy->extent.width > 0 && (copy->extent.height == 0 || copy->extent.depth == 0)))
+        return;
 
     Json call = callOf(data);
     if (toArray) {
         call["resource"] = describeArray(reinterpret_cast<CUarray>(copy->dstArray));
-        call["copy"] = {{"extent", {copy->extent.width, copy->extent.height, copy->extent.depth}}, {"dstPos", {copy->dstPos.x, copy->dstPos.y, copy->dstPos.z}}};
+        call["copy"] = {{"extent", {copy->extent.width, copy->extent.height, copy->extent.depth}},
+                        {"dstPos", {copy->dstPos.x, copy->dstPos.y, copy->dstPos.z}}};
         if (copy->srcArray == nullptr) call["copy"]["srcPitch"] = copy->srcPtr.pitch;
     } else if (name.starts_with("cudaMemcpyToArray")) {
         call["resource"] = describeArray(parametersOf<CUarray>(data));
@@ -111,7 +120,10 @@ void onCopy(const CUpti_CallbackData& data) {
     } else if (name.starts_with("cudaMemcpy2DToArray")) {
         const auto& p = parametersOf<cudaMemcpy2DToArray_v3020_params>(data);
         call["resource"] = describeArray(reinterpret_cast<CUarray>(p.dst));
-        call["copy"] = {{"widthInBytes", true}, {"extent", {p.width, p.height, 1}}, {"dstPos", {p.wOffset, p.hOffset, 0}}, {"srcPitch", p.spitch}};
+        call["copy"] = {{"widthInBytes", true},
+                        {"extent", {p.width, p.height, 1}},
+                        {"dstPos", {p.wOffset, p.hOffset, 0}},
+                        {"srcPitch", p.spitch}};
     }
     recorder().called(std::move(call));
 }
@@ -124,18 +136,21 @@ template <class Parameters> void onLaunch(const CUpti_CallbackData& data) {
     if (!entering(data)) return;
     const auto& p = parametersOf<Parameters>(data);
     CUstream stream = nullptr;
-    if constexpr (std::is_same_v<Parameters, cuLaunchKernelEx_params>) stream = p.config != nullptr ? p.config->hStream : nullptr;
+    if constexpr (std::is_same_v<Parameters, cuLaunchKernelEx_params>)
+        stream = p.config != nullptr ? p.config->hStream : nullptr;
     else stream = p.hStream;
     recorder().launching({p.f, data.symbolName, p.kernelParams, streamOf(data, stream)});
 }
 
 void onGraphLaunch(const CUpti_CallbackData& data) {
-    if (entering(data)) recorder().launching({.stream = streamOf(data, parametersOf<cuGraphLaunch_params>(data).hStream)});
+    if (entering(data))
+        recorder().launching({.stream = streamOf(data, parametersOf<cuGraphLaunch_params>(data).hStream)});
 }
 
 /// Keeps code that is loaded at run time. What is built into a program is read from its file later.
 void keepImage(std::string_view image) {
-    if (image.find(".entry") != std::string_view::npos || image.starts_with("\x50\xED\x55\xBA")) journal({{"event", "image"}, {"file", keepFile(image, ".image")}});
+    if (image.find(".entry") != std::string_view::npos || image.starts_with("\x50\xED\x55\xBA"))
+        journal({{"event", "image"}, {"file", keepFile(image, ".image")}});
 }
 
 void onLoad(const CUpti_CallbackData& data) {
@@ -161,20 +176,30 @@ void onLinkData(const CUpti_CallbackData& data) {
 /// By name rather than by number, so that calls added in later CUDA versions are found too.
 Handler handlerFor(std::string_view versioned) {
     const std::string_view name = versioned.substr(0, versioned.find('_'));
-    const auto isOneOf = [&](std::initializer_list<std::string_view> names) { return std::ranges::find(names, name) != names.end(); };
+    const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
+        return std::ranges::find(names, name) != names.end();
+    };
     const bool current = versioned.find("_v2") != std::string_view::npos;
     if (name == "cudaCreateTextureObject") return onCreate<cudaResourceDesc, cudaTextureDesc>;
     if (name == "cuTexObjectCreate") return onCreate<CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC>;
     if (isOneOf({"cudaDestroyTextureObject", "cuTexObjectDestroy"})) return onDestroy;
-    if (isOneOf({"cudaFree", "cudaFreeAsync", "cudaFreeArray", "cudaFreeMipmappedArray", "cuMemFreeAsync", "cuArrayDestroy", "cuMipmappedArrayDestroy"}) || (name == "cuMemFree" && current)) return onFree;
-    if (isOneOf({"cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cuMipmappedArrayCreate"}) || (isOneOf({"cuArrayCreate", "cuArray3DCreate"}) && current)) return onAllocateArray;
+    if (isOneOf({"cudaFree", "cudaFreeAsync", "cudaFreeArray", "cudaFreeMipmappedArray", "cuMemFreeAsync",
+                 "cuArrayDestroy", "cuMipmappedArrayDestroy"}) ||
+        (name == "cuMemFree" && current))
+        return onFree;
+    if (isOneOf({"cudaMallocArray", "cudaMalloc3DArray", "cudaMallocMipmappedArray", "cuMipmappedArrayCreate"}) ||
+        (isOneOf({"cuArrayCreate", "cuArray3DCreate"}) && current))
+        return onAllocateArray;
     if (name.starts_with("cudaMemcpy") || name.starts_with("cuMemcpy")) return onCopy;
     if (name == "cuLaunchKernel") return onLaunch<cuLaunchKernel_params>;
     if (name == "cuLaunchKernelEx") return onLaunch<cuLaunchKernelEx_params>;
     if (name == "cuLaunchCooperativeKernel") return onLaunch<cuLaunchCooperativeKernel_params>;
     if (name == "cuGraphLaunch") return onGraphLaunch;
     if (name == "cuLinkAddData") return onLinkData;
-    return isOneOf({"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuLibraryLoadData", "cuLibraryLoadFromFile"}) ? onLoad : nullptr;
+    return isOneOf({"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary",
+                    "cuLibraryLoadData", "cuLibraryLoadFromFile"})
+               ? onLoad
+               : nullptr;
 }
 
 constexpr std::size_t mostCallbacks = 2048;
@@ -201,20 +226,25 @@ void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_Call
 std::string subscribe() {
     // A second copy of CUPTI in one process would fight with the first.
     void* library = nullptr;
-    for (const char* loaded : {"libcupti.so.13", "libcupti.so.12"}) library = library != nullptr ? library : ::dlopen(loaded, RTLD_NOW | RTLD_NOLOAD);
+    for (const char* loaded : {"libcupti.so.13", "libcupti.so.12"})
+        library = library != nullptr ? library : ::dlopen(loaded, RTLD_NOW | RTLD_NOLOAD);
     const char* path = std::getenv("TEXELSCOPE_CAPTURE_CUPTI");
     if (library == nullptr && path != nullptr) library = ::dlopen(path, RTLD_NOW);
     if (library == nullptr) return "CUPTI could not be loaded into the program";
 #define CUPTI(name) reinterpret_cast<decltype(&(name))>(::dlsym(library, #name))
     CUpti_SubscriberHandle subscriber = nullptr;
     if (const CUptiResult result = CUPTI(cuptiSubscribe)(&subscriber, onCallback, nullptr); result != CUPTI_SUCCESS) {
-        if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) return "another profiler or debugger is attached to the program; run it without that tool";
-        return "CUPTI refused to attach, with error " + std::to_string(result) + "; it may be too old for this driver or GPU";
+        if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+            return "another profiler or debugger is attached to the program; run it without that tool";
+        return "CUPTI refused to attach, with error " + std::to_string(result) +
+               "; it may be too old for this driver or GPU";
     }
     for (const CUpti_CallbackDomain domain : {CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API}) {
         for (std::uint32_t id = 1; id < mostCallbacks; ++id) {
             const char* name = nullptr;
-            if (CUPTI(cuptiGetCallbackName)(domain, id, &name) != CUPTI_SUCCESS || name == nullptr || handlerFor(name) == nullptr) continue;
+            if (CUPTI(cuptiGetCallbackName)(domain, id, &name) != CUPTI_SUCCESS || name == nullptr ||
+                handlerFor(name) == nullptr)
+                continue;
             handlers[domain == CUPTI_CB_DOMAIN_RUNTIME_API ? 1 : 0][id] = handlerFor(name);
             CUPTI(cuptiEnableCallback)(1, subscriber, domain, id);
         }

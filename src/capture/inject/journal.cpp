@@ -17,7 +17,9 @@ namespace {
 const std::string& fileStem() {
     static const std::string& stem = *new std::string([] {
         const char* folder = std::getenv("TEXELSCOPE_CAPTURE_FOLDER");
-        return std::string(folder != nullptr ? folder : ".") + "/" + std::to_string(std::chrono::system_clock::now().time_since_epoch().count()) + "-" + std::to_string(::getpid());
+        return std::string(folder != nullptr ? folder : ".") + "/" +
+               std::to_string(std::chrono::system_clock::now().time_since_epoch().count()) + "-" +
+               std::to_string(::getpid());
     }());
     return stem;
 }
@@ -34,7 +36,8 @@ std::string keepFile(std::string_view content, std::string_view ending) {
     static std::atomic<unsigned> serial;
     const std::filesystem::path path = fileStem() + "-" + std::to_string(serial++) + std::string(ending);
     std::ofstream file(path, std::ios::binary);
-    return file.write(content.data(), static_cast<std::streamsize>(content.size())).flush() ? path.filename().string() : "";
+    return file.write(content.data(), static_cast<std::streamsize>(content.size())).flush() ? path.filename().string()
+                                                                                            : "";
 }
 
 Json callers() {
@@ -46,7 +49,9 @@ Json callers() {
         link_map* module = nullptr;
         if (::dladdr1(frames[i], &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) continue;
         std::error_code ignored;
-        const std::filesystem::path path = module->l_name[0] != 0 ? std::filesystem::absolute(module->l_name, ignored) : std::filesystem::read_symlink("/proc/self/exe", ignored);
+        const std::filesystem::path path = module->l_name[0] != 0
+                                               ? std::filesystem::absolute(module->l_name, ignored)
+                                               : std::filesystem::read_symlink("/proc/self/exe", ignored);
         const std::string name = path.filename().string();
         if (name.starts_with("libcuda") || name.starts_with("libcupti") || name.starts_with("libtexelscope")) continue;
         list.push_back(Json::array({path.string(), reinterpret_cast<std::uintptr_t>(frames[i]) - module->l_addr}));
