@@ -34,11 +34,10 @@ const BenchFormat& formatOf(const benchmark::State& state) {
 
 /// A little larger than the texture, so that fractions vary and the edges wrap.
 Scenario sweepScenario(const benchmark::State& state) {
-    return parse(fmt::format("{}\ndata.size = [{side}, {side}]\ndata.pattern = 'noise'\ntexture.normalizedCoords = "
-                             "true\ntexture.filterMode = '{}'\n"
-                             "fetch.grid = {{from = -0.05, to = 1.05, count = {side}}}",
-                             formatOf(state).keys, state.range(1) != 0 ? "linear" : "point",
-                             fmt::arg("side", benchSide)));
+    return parse(fmt::format("{0}\ndata.size = [{2}, {2}]\ndata.pattern = 'noise'\ntexture.normalizedCoords = "
+                             "true\ntexture.filterMode = '{1}'\n"
+                             "fetch.grid = {{from = -0.05, to = 1.05, count = {2}}}",
+                             formatOf(state).keys, state.range(1) != 0 ? "linear" : "point", benchSide));
 }
 
 void finishSweep(benchmark::State& state) {
@@ -94,7 +93,7 @@ void llvmpipeSweep(benchmark::State& state) {
     glBindTexture(GL_TEXTURE_2D, textures[1]);
     glTexImage2D(GL_TEXTURE_2D, 0, format.internal, benchSide, benchSide, 0, format.channels, format.scalar,
                  hostBytes(scenario).data());
-    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    for (const GLenum filter : std::array<GLenum, 2>{GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         glTexParameteri(GL_TEXTURE_2D, filter, state.range(1) != 0 ? GL_LINEAR : GL_NEAREST);
     GLuint vertices = 0;
     glGenVertexArrays(1, &vertices);

@@ -10,6 +10,7 @@
 #include "scenario/recent_cache.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 
 namespace texelscope {
 
@@ -67,7 +68,7 @@ Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coor
         predicted.calls.push_back({"cudaLaunchKernel", "", evaluation.device.invalidLaunchStatus});
 
     std::vector<Point> points;
-    for (const std::size_t sample : coordinates.spread(coordinates.size() <= 4096 ? 4096 : 1024))
+    for (const std::size_t sample : coordinates.spread(coordinates.size() <= 4096 ? 4096 : 512))
         points.push_back(coordinates.at(sample));
     const std::vector<std::uint32_t> measured = evaluation.gpu->fetchAt(points);
     const std::size_t components = evaluation.outcome.components;
@@ -131,11 +132,15 @@ void Engine::runTexture(Evaluation& evaluation) {
     evaluation.milliseconds =
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 
-    if (request.diagnose)
-        evaluation.findings = diagnoseTexture(request.scenario, evaluation.device, &evaluation.outcome);
     if (request.inspect) prepareInspection(evaluation);
-    if (evaluation.gpu && evaluation.coordinates && request.diagnose)
-        evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
+    if (request.diagnose) {
+        tbb::parallel_invoke(
+            [&] { evaluation.findings = diagnoseTexture(request.scenario, evaluation.device, &evaluation.outcome); },
+            [&] {
+                if (evaluation.gpu && evaluation.coordinates)
+                    evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
+            });
+    }
     if (evaluation.gpu && request.timeLayers && request.scenario.data.size[2] != 0)
         evaluation.timings = timeLayeredAndVolume(request.scenario);
 }

@@ -78,6 +78,7 @@ void Sandbox::start() {
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         refuse("cannot start a child process: {}", std::strerror(errno));
     std::vector<char*> arguments;
+    arguments.reserve(command_.size() + 1);
     for (std::string& word : command_) arguments.push_back(word.data());
     arguments.push_back(nullptr);
     posix_spawn_file_actions_t actions;

@@ -36,8 +36,8 @@ Settings loadSettings() {
     try {
         Settings settings = nlohmann::json::parse(readFile(configFolder() / "settings.json", limits::mebibyte));
         settings.scale = settings.scale > 0 ? std::clamp(settings.scale, 0.5F, 4.0F) : 0;
-        settings.windowWidth = std::clamp(settings.windowWidth, 640, 16384);
-        settings.windowHeight = std::clamp(settings.windowHeight, 400, 16384);
+        settings.windowWidth = std::clamp(settings.windowWidth, 0, 16384);
+        settings.windowHeight = std::clamp(settings.windowHeight, 0, 16384);
         return settings;
     } catch (const std::exception&) {
         return {};

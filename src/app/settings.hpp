@@ -9,9 +9,9 @@ namespace texelscope {
 /// What the window remembers between runs.
 struct Settings {
     bool lightTheme = false;
-    float scale = 0; ///< 0 follows the monitor
-    int windowWidth = 1500;
-    int windowHeight = 900;
+    float scale = 0;     ///< 0 follows the monitor
+    int windowWidth = 0; ///< 0 suits the monitor
+    int windowHeight = 0;
     // Pane sizes, before scaling, and shares.
     float editorWidth = 330;
     float inspectorWidth = 280;

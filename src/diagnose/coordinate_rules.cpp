@@ -155,7 +155,7 @@ void checkHalfTexel(const Evidence& evidence, const std::vector<AxisValues>& axe
         const auto habit = edgeHabit(axis, normalized);
         if (!habit) continue;
         centred = withArgumentMapped(std::move(centred), axis.k, habit->scale, habit->shift);
-        Scenario probe = withArgumentMapped(scenario, axis.k, habit->scale, habit->shift);
+        const Scenario probe = withArgumentMapped(scenario, axis.k, habit->scale, habit->shift);
         // Integers cannot be filtered, which is a fault of its own; this one would follow as soon as they could.
         if (filtersIntegers(scenario) ? axis.size > 1 : evidence.changedBy(probe) > 0)
             offenders.push_back(fmt::format("{} = {}", axis.argument.name, habit->habit));

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <fmt/ranges.h>
+#include <ranges>
 
 namespace texelscope {
 
@@ -180,9 +181,8 @@ void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, 
         finding.message += ", because every coordinate lies outside the texture and is clamped to its edge";
     else finding.message += ": the texels read really give that, though others differ";
     if (!finding.fixes.empty()) {
-        std::vector<std::string_view> labels;
-        for (const Fix& fix : finding.fixes) labels.push_back(fix.label);
-        finding.message += fmt::format(". On the model, each of these alone clears it: {}", fmt::join(labels, "; "));
+        finding.message += fmt::format(". On the model, each of these alone clears it: {}",
+                                       fmt::join(finding.fixes | std::views::transform(&Fix::label), "; "));
     }
     if (!ordinary && symptom != Symptom::NonFinite) {
         finding.fixes.push_back(fixBy("Sample the whole texture instead", evidence.readable, [](Scenario& s) {

@@ -104,12 +104,14 @@ std::uint32_t blendSrgb(std::span<const WeightedTexel> texels) {
 /// Every integer format is filtered to 16 bits; an 8-bit one is widened after the sum.
 std::uint32_t blendIntegers(const ChannelCodec& codec, std::span<const WeightedTexel> texels) {
     const ScalarType type = codec.type;
-    std::int32_t sum = 0;
-    for (const WeightedTexel& texel : texels) sum += static_cast<std::int32_t>(texel.stored) * texel.weight;
-    if (!codec.normalized) return static_cast<std::uint32_t>((sum + 128) >> 8);
+    std::int64_t sum = 0;
+    for (const WeightedTexel& texel : texels)
+        sum += (type == ScalarType::Uint32 ? std::int64_t{texel.stored} : static_cast<std::int32_t>(texel.stored)) *
+               texel.weight;
+    if (!codec.normalized) return static_cast<std::uint32_t>((sum + (bytesOf(type) == 4 ? 0 : 128)) >> 8);
     if (type == ScalarType::Uint8) sum *= 257;
-    const std::int32_t wide = type == ScalarType::Int8 ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3) : (sum + 128) >> 8;
-    return asWord(static_cast<float>(std::max(wide, -32767)) /
+    const std::int64_t wide = type == ScalarType::Int8 ? sum + (((sum >> 4) + (sum >> 12) + 4) >> 3) : (sum + 128) >> 8;
+    return asWord(static_cast<float>(std::max<std::int64_t>(wide, -32767)) /
                   (kindOf(type) == ChannelKind::Signed ? 32767.0F : 65535.0F));
 }
 

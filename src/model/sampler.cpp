@@ -55,10 +55,12 @@ Sampler::Sampler(const Scenario& scenario)
     const Texture& texture = scenario.texture;
     normalized_ = isCube() || (readsNormalized(scenario) && !byIndex);
     blends_ = gathers_ || (texture.filterMode == FilterMode::Linear && !byIndex);
-    const bool blendsLevels = (texture.mipmapFilterMode == FilterMode::Linear || texture.maxAnisotropy > 1) && !byIndex;
-    // Integers cannot be filtered within a level, but CUDA lets small ones be blended between levels.
-    filters_ = resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels
-                                                          : blendsLevels && !gathers_ && bytesOf(format_.type) <= 2;
+    const bool blendsLevels = texture.mipmapFilterMode == FilterMode::Linear &&
+                              scenario.resource.type == ResourceType::MipmappedArray && !byIndex;
+    const bool anisotropic = texture.maxAnisotropy > 1 && !byIndex;
+    // Integers cannot be filtered within a level, but CUDA lets them be blended between levels.
+    filters_ =
+        resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels || anisotropic : blendsLevels && !gathers_;
     if (geometry_ == Geometry::Array3D) dimensions_ = 3;
     if (geometry_ == Geometry::Linear || geometry_ == Geometry::Layered1D) dimensions_ = 1;
     for (std::size_t channel = 0; channel < format_.channels; ++channel) {
@@ -83,7 +85,7 @@ int Sampler::fractionBits(const Extent& size) const {
     const bool plain2D =
         geometry_ == Geometry::Pitched ||
         (geometry_ <= Geometry::Array2D && resource.type == ResourceType::Array && !resource.textureGather);
-    if (longest <= (dimensions_ == 3 ? 2048U : 8192U)) return 21;
+    if (longest <= 8192 && (dimensions_ < 3 || size[2] <= 2048)) return 21;
     return longest <= (plain2D ? 65536U : 16384U) ? 22 : 23;
 }
 

@@ -100,7 +100,7 @@ std::string formatScalar(ScalarType type, double value) {
     if (kindOf(type) != ChannelKind::Float) return fmt::format("{:.0f}", value);
     if (type == ScalarType::Float64) return fmt::format("{}", value);
     // Text is read as a double and then narrowed; a very few shortest spellings do not survive those two roundings.
-    std::string text = fmt::format("{}", static_cast<float>(value));
+    const std::string text = fmt::format("{}", static_cast<float>(value));
     const bool survives =
         std::isnan(value) || static_cast<float>(std::strtod(text.c_str(), nullptr)) == static_cast<float>(value);
     return survives ? text : fmt::format("{}", value);

@@ -76,7 +76,7 @@ std::string quotedToml(std::string_view text) {
 std::string numberToml(ScalarType type, double value) {
     // The parser drops the sign of a bare -nan.
     if (std::isnan(value) && std::signbit(value)) return "\"-nan\"";
-    std::string text = formatScalar(type, value);
+    const std::string text = formatScalar(type, value);
     const bool looksWhole = text.find_first_not_of("-0123456789") == std::string::npos;
     return kindOf(type) == ChannelKind::Float && looksWhole ? text + ".0" : text;
 }

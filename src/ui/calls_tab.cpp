@@ -14,10 +14,11 @@ void drawTimings(const Evaluation& run) {
     const double slowest = std::ranges::max(run.timings, {}, &Timing::milliseconds).milliseconds;
     for (const Timing& timing : run.timings) {
         const float start = ImGui::GetCursorPosX();
+        ImGui::AlignTextToFramePadding();
         text(timing.method);
         ImGui::SameLine();
         ImGui::SetCursorPosX(start + em(4));
-        ImGui::ProgressBar(static_cast<float>(timing.milliseconds / slowest), {em(5), em(0.9F)}, "");
+        ImGui::ProgressBar(static_cast<float>(timing.milliseconds / slowest), {em(5), 0}, "");
         ImGui::SameLine();
         text(fmt::format("{:.1f} \u00B5s, {} values", timing.milliseconds * 1000, timing.agrees ? "same" : "different"),
              timing.agrees ? palette().text : palette().warning);

@@ -9,7 +9,7 @@ void showComparison(Workbench& bench, ComparisonResult result) {
     CompareState& compare = bench.compare;
     compare.images.resize(result.variants.size());
     auto image = compare.images.begin();
-    for (Variant& variant : result.variants) {
+    for (const Variant& variant : result.variants) {
         if (variant.evaluation.error.empty() && !variant.evaluation.lab)
             image->show(std::make_shared<const Evaluation>(variant.evaluation));
         else image = compare.images.emplace(compare.images.erase(image));

@@ -32,8 +32,7 @@ void FileDialog::enter(const std::filesystem::path& folder) {
 bool FileDialog::drawList() {
     bool opened = false;
     ImGui::BeginChild("entries", {0, -2.4F * ImGui::GetFrameHeightWithSpacing()}, ImGuiChildFlags_Borders);
-    for (std::size_t i = 0; i < entries_.size(); ++i) {
-        Entry& entry = entries_[i];
+    for (Entry& entry : entries_) {
         ImGui::PushStyleColor(ImGuiCol_Text, entry.folder ? palette().accent : palette().text);
         const bool clicked = ImGui::Selectable(asLabel(entry.name + (entry.folder ? "/" : "")).c_str(), entry.selected,
                                                ImGuiSelectableFlags_AllowDoubleClick);

@@ -1,5 +1,6 @@
 #include "labs/labs.hpp"
 #include "scenario/fields.hpp"
+#include "ui/file_actions.hpp"
 #include "ui/panels.hpp"
 
 namespace texelscope {
@@ -48,15 +49,16 @@ void drawFinding(Workbench& bench, const Finding& finding, bool current) {
 }
 
 void fixEverything(Workbench& bench) {
-    bench.fileJob.submit([scenario = bench.scenario(), device = bench.documentRun->device]() -> Action {
-        return [scenario, repaired = repairScenario(scenario, device)](Workbench& b) {
-            if (b.scenario() != scenario) return;
-            b.apply(repaired.result);
-            b.status = "Changed";
-            for (const Difference& change : differences(scenario, repaired.result))
-                b.status += fmt::format("{} {}", b.status.ends_with("Changed") ? "" : ",", change.key);
-        };
-    });
+    inBackground(bench, "Cannot apply the fixes",
+                 [scenario = bench.scenario(), device = bench.documentRun->device](Progress*) -> Action {
+                     return [scenario, repaired = repairScenario(scenario, device)](Workbench& b) {
+                         if (b.scenario() != scenario) return;
+                         b.apply(repaired.result);
+                         b.status = "Changed";
+                         for (const Difference& change : differences(scenario, repaired.result))
+                             b.status += fmt::format("{} {}", b.status.ends_with("Changed") ? "" : ",", change.key);
+                     };
+                 });
 }
 
 } // namespace

@@ -40,6 +40,19 @@ void pointEglAtMesa() {
     if (std::filesystem::exists(vendor)) ::setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor.c_str(), 0);
 }
 
+std::array<int, 2> firstSize(bool offscreen) {
+    constexpr std::array<int, 2> usual{1500, 900};
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (offscreen || monitor == nullptr) return usual;
+    std::array<int, 2> room{};
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, room.data(), &room[1]);
+    const float scale = ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
+    const auto side = [&](std::size_t axis) {
+        return std::min(static_cast<int>(static_cast<float>(usual[axis]) * scale), std::max(room[axis], 640));
+    };
+    return {side(0), side(1)};
+}
+
 GlWindow& ownerOf(GLFWwindow* window) { return *static_cast<GlWindow*>(glfwGetWindowUserPointer(window)); }
 
 } // namespace
@@ -60,6 +73,7 @@ void GlWindow::createNative(bool useDisplay) {
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "texelscope");
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "texelscope");
     if (!useDisplay) glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+    if (size_[0] == 0 || size_[1] == 0) size_ = firstSize(offscreen_);
     window_ = glfwCreateWindow(offscreen_ ? 64 : size_[0], offscreen_ ? 64 : size_[1], "Texelscope", nullptr, nullptr);
     if (window_ == nullptr) {
         const std::string problem = glfwProblem();
@@ -84,12 +98,15 @@ GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscre
     io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
     io.ConfigDragClickToInputText = true;
     io.ConfigInputTextCursorBlink = false;
+    // Dear ImGui's loader closes OpenGL at shutdown but keeps its addresses for the next window, so it is held open,
+    // and GLFW is never terminated.
+    for (const char* library : {"libOpenGL.so.0", "libGL.so.1"}) ::dlopen(library, RTLD_LAZY | RTLD_NODELETE);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     if (offscreen) {
         GLuint colour = 0;
         glGenRenderbuffers(1, &colour);
         glBindRenderbuffer(GL_RENDERBUFFER, colour);
-        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size[0], size[1]);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size_[0], size_[1]);
         glGenFramebuffers(1, &framebuffer_);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
@@ -111,7 +128,6 @@ GlWindow::~GlWindow() {
     if (!offscreen_) ImGui_ImplGlfw_Shutdown();
     ImPlot::DestroyContext();
     ImGui::DestroyContext();
-    // GLFW itself stays: ending it unloads OpenGL, whose addresses Dear ImGui's loader keeps for the next window.
     glfwDestroyWindow(window_);
 }
 

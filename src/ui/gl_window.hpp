@@ -24,7 +24,7 @@ struct Pixels {
 /// The native window, its OpenGL context and Dear ImGui's. An offscreen one draws the same frames into a buffer.
 class GlWindow {
 public:
-    /// Throws UserError without a display or OpenGL 3.3.
+    /// A size of 0 suits the monitor. Throws UserError without a display or OpenGL 3.3.
     GlWindow(std::array<int, 2> size, bool offscreen);
     GlWindow(const GlWindow&) = delete;
     GlWindow& operator=(const GlWindow&) = delete;

@@ -47,8 +47,8 @@ void drawByteLine(const ByteLayout& layout, std::size_t start, std::size_t count
     std::string line;
     for (std::size_t i = 0; i < count; ++i) {
         const auto offset = layout.packedOffset(start + i);
-        ImRect cell(corner + ImVec2(byteWidth * static_cast<float>(i), 0),
-                    corner + ImVec2(byteWidth * static_cast<float>(i + 1), ImGui::GetTextLineHeight()));
+        const ImRect cell(corner + ImVec2(byteWidth * static_cast<float>(i), 0),
+                          corner + ImVec2(byteWidth * static_cast<float>(i + 1), ImGui::GetTextLineHeight()));
         const std::string digits =
             offset ? fmt::format("{:02x}", static_cast<unsigned>(layout.source.memory[*offset])) : "\u00B7\u00B7";
         if (offset) {

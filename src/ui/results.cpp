@@ -61,7 +61,7 @@ Results::Results(const std::filesystem::path& program, std::function<void()> wak
 void Results::request(Request request, bool preview) {
     request.inspect = true;
     request.keepOnGpu = request.keepOnGpu && whyNoInterop_.empty();
-    std::pair wanted{std::move(request), preview};
+    const std::pair wanted{std::move(request), preview};
     if (requested_ == wanted) return;
     requested_ = wanted;
     job_.submit([this, wanted] {

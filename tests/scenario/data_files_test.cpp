@@ -69,11 +69,8 @@ TEST(DataFiles, NpyOrdersAndShapes) {
 }
 
 TEST(DataFiles, CsvAsPeopleSaveIt) {
-    for (const char* content : {"1.5,2\n3,-4\n",
-                                "\xEF\xBB\xBF"
-                                "1,5;2\r\n\r\n3;-4\r\n",
-                                "Run 7\nleft\tright\n1.5\t2\n3\t-4", "\"1,5\",\"2\"\n3,-4,\n",
-                                "sep=;\n1.5 ; 2\r3 ; -4\r;\r", "# note\n1.5  2\n3 -4"}) {
+    for (const char* content : {"1.5,2\n3,-4\n", "\uFEFF1,5;2\r\n\r\n3;-4\r\n", "Run 7\nleft\tright\n1.5\t2\n3\t-4",
+                                "\"1,5\",\"2\"\n3,-4,\n", "sep=;\n1.5 ; 2\r3 ; -4\r;\r", "# note\n1.5  2\n3 -4"}) {
         const Data data = loadContent("a.CSV", content);
         EXPECT_THAT(valuesOf(data), ElementsAre(1.5, 2, 3, -4)) << content;
         EXPECT_EQ(data.size, (Extent{2, 2, 0})) << content;

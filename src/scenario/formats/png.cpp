@@ -31,7 +31,7 @@ struct PngReader {
 } // namespace
 
 DecodedFile decodePng(std::string_view content, Progress* progress) {
-    PngReader reader(content);
+    PngReader reader(content); // NOLINT(misc-const-correctness): libpng's callback advances it
     png_structp png = reader.png;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, reader.info);
