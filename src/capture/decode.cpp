@@ -16,6 +16,14 @@ namespace {
 
 using LogEvent = nlohmann::json;
 
+/// The log holds whole numbers only. Any other could be too large for the integer that it is read into.
+LogEvent parseEvent(const std::string& line) {
+    return LogEvent::parse(line, [](int, LogEvent::parse_event_t, const LogEvent& value) {
+        if (value.is_number_float()) refuse("{} is not a whole number", value.dump());
+        return true;
+    });
+}
+
 template <class T> void addOnce(std::vector<T>& list, const T& item) {
     if (std::ranges::find(list, item) == list.end()) list.push_back(item);
 }
@@ -184,7 +192,7 @@ Capture decodeCapture(const std::filesystem::path& rawFolder) {
         for (std::string line; std::getline(log, line);) {
             ++number;
             try {
-                decoder.read(LogEvent::parse(line));
+                decoder.read(parseEvent(line));
             } catch (const std::exception& error) {
                 capture.problems.push_back(fmt::format("line {} of the log {} is unusable: {}", number,
                                                        path.filename().string(), printable(error.what())));

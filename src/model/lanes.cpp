@@ -178,11 +178,54 @@ template <bool Half> struct FloatLanes {
         }
         return !hn::AllFalse(IntTag(), anyUnresolved);
     }
-
-    static bool blend(std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
-        return quads.size() == 1 ? run<1>(quads, count, out) : run<4>(quads, count, out);
-    }
 };
+
+/// One quad of float32, the common case, in float arithmetic: each term is split in two, so that both sums are exact.
+bool blendOneFloatQuad(const QuadRun& quad, std::size_t count, std::uint32_t* out) {
+    const FloatTag tag;
+    const auto constant = [tag](float value) HWY_ATTR { return hn::Set(tag, value); };
+    const Ints smallestScalable = all(64 << 23);
+    auto anyUnresolved = hn::MaskFalse(IntTag());
+    for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+        const auto weights = weightsOf(quad, i);
+        std::array<Ints, 4> bits{};
+        Ints worst = all(0);
+        Ints top = all(0);
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Ints stored = loadLanes<std::int32_t>(quad.texels[k], i);
+            bits[k] = hn::IfThenZeroElse(hn::Eq(weights[k], all(0)), stored);
+            worst = hn::Max(worst, hn::And(stored, all(0x7F800000)));
+            top = hn::Max(top, hn::And(bits[k], all(0x7F800000)));
+        }
+        const Ints exponent = hn::Max(top, smallestScalable);
+        const auto toFixed = hn::BitCast(tag, hn::Sub(all(217 << 23), hn::Sub(exponent, smallestScalable)));
+        auto high = hn::Zero(tag);
+        auto low = hn::Zero(tag);
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k) {
+            const auto kept = hn::Trunc(hn::Mul(hn::BitCast(tag, bits[k]), toFixed));
+            const auto upper = hn::Trunc(hn::Mul(kept, constant(0x1p-12F)));
+            const auto weight = hn::ConvertTo(tag, weights[k]);
+            high = hn::MulAdd(upper, weight, high);
+            low = hn::MulAdd(hn::NegMulAdd(upper, constant(0x1p12F), kept), weight, low);
+        }
+        const auto even = hn::MulAdd(high, constant(0x1p12F), low);
+        // Where the sum needs rounding, a quarter more sends ties away from zero and moves nothing else.
+        const auto away = hn::MulAdd(high, constant(0x1p12F), hn::Add(low, hn::CopySignToAbs(constant(0.25F), even)));
+        const auto sum = hn::IfThenElse(hn::Ge(hn::Abs(even), constant(0x1p24F)), away, even);
+        const Ints result = hn::BitCast(IntTag(), hn::Mul(sum, hn::BitCast(tag, hn::Sub(exponent, all(35 << 23)))));
+
+        const auto zero = hn::Eq(hn::ShiftLeft<1>(result), all(0));
+        const auto signedZero =
+            hn::And(zero, hn::Lt(hn::Or(loadLanes<std::int32_t>(quad.texels[0], i), result), all(0)));
+        const auto tiny = hn::And(hn::Gt(top, all(0)), hn::Lt(top, smallestScalable));
+        const auto unresolved = hn::Or(hn::Eq(worst, all(0x7F800000)), hn::Or(signedZero, tiny));
+        anyUnresolved = hn::Or(anyUnresolved, unresolved);
+        storeLanes(hn::Or(result, hn::VecFromMask(IntTag(), unresolved)), out + i);
+    }
+    return !hn::AllFalse(IntTag(), anyUnresolved);
+}
 
 template <class T> void measureAs(std::span<const std::uint32_t> words, std::span<ComponentStatistics> components) {
     const hn::ScalableTag<T> tag;
@@ -228,12 +271,16 @@ void decodeForTarget(const ChannelCodec& codec, const std::byte* stored, std::si
 
 bool blendForTarget(const ChannelCodec& codec, std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
     switch (codec.type) {
-    case ScalarType::Float16: return FloatLanes<true>::blend(quads, count, out);
+    case ScalarType::Float16:
+        return quads.size() == 1 ? FloatLanes<true>::run<1>(quads, count, out)
+                                 : FloatLanes<true>::run<4>(quads, count, out);
     case ScalarType::Int8: return blendIntegerLanes<std::int8_t>(quads, count, out);
     case ScalarType::Uint8: return blendIntegerLanes<std::uint8_t>(quads, count, out);
     case ScalarType::Int16: return blendIntegerLanes<std::int16_t>(quads, count, out);
     case ScalarType::Uint16: return blendIntegerLanes<std::uint16_t>(quads, count, out);
-    default: return FloatLanes<false>::blend(quads, count, out);
+    default:
+        return quads.size() == 1 ? blendOneFloatQuad(quads[0], count, out)
+                                 : FloatLanes<false>::run<4>(quads, count, out);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "model/lanes.hpp"
 #include "model/setup.hpp"
 #include "model/sweep.hpp"
+#include "scenario/large_vector.hpp"
 
 #include <algorithm>
 #include <oneapi/tbb/parallel_for.h>
@@ -50,7 +51,7 @@ Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
                     .components = componentsOf(scenario.fetch.type)};
     outcome.calls.push_back(launchCall(scenario.fetch, launch));
 
-    std::vector<std::uint32_t> words(coordinates.size() * outcome.components);
+    std::vector<std::uint32_t> words = largeVector<std::uint32_t>(coordinates.size() * outcome.components);
     if (!launchIsValid(launch)) {
         outcome.calls.back().status = device.invalidLaunchStatus;
     } else {

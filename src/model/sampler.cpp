@@ -57,7 +57,7 @@ Sampler::Sampler(const Scenario& scenario)
     blends_ = gathers_ || (texture.filterMode == FilterMode::Linear && !byIndex);
     const bool blendsLevels = texture.mipmapFilterMode == FilterMode::Linear &&
                               scenario.resource.type == ResourceType::MipmappedArray && !byIndex;
-    const bool anisotropic = texture.maxAnisotropy > 1 && !byIndex;
+    const bool anisotropic = texture.maxAnisotropy > 1 && !byIndex && geometry_ != Geometry::Array3D;
     // Integers cannot be filtered within a level, but CUDA lets them be blended between levels.
     filters_ =
         resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels || anisotropic : blendsLevels && !gathers_;

@@ -1,5 +1,7 @@
 #include "scenario/patterns.hpp"
 
+#include "scenario/large_vector.hpp"
+
 #include "scenario/shape.hpp"
 
 #include <cmath>
@@ -74,7 +76,7 @@ Bytes generatePattern(const Data& data) {
             static_cast<double>((data.pattern == Pattern::Ramp ? place.index : 10 * (place.at[2] + 1)) + place.channel);
         return count < period ? count : std::fmod(count, period);
     };
-    Bytes bytes(level.texels() * format.bytes());
+    Bytes bytes = largeVector<std::byte>(level.texels() * format.bytes());
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, level.texels(), 16384), [&](const auto& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) {
             const std::size_t row = i / level.size[0];

@@ -5,6 +5,8 @@
 #include "scenario/text.hpp"
 #include "scenario/writer.hpp"
 
+#include <cmath>
+
 namespace texelscope {
 
 namespace {
@@ -54,7 +56,9 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
     }
     for (const auto& [key, node] : table) {
         if (lowerCase(key.str()) != "version") continue;
-        const auto version = node.value<std::int64_t>();
+        const std::optional<double> number = node.is_string() ? parseNumber(node.value_or("")) : node.value<double>();
+        const bool whole = number && *number == std::floor(*number);
+        const std::optional<double> version = whole ? number : std::nullopt;
         if (!version || *version < 1) refuseAt(origin, node, "version", fmt::format("expected {}", formatVersion));
         if (*version > formatVersion) {
             refuseAt(origin, node, "version",

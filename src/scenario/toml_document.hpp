@@ -2,7 +2,7 @@
 
 #include "scenario/reader.hpp"
 
-#include <toml++/toml.h>
+#include "scenario/toml_library.hpp"
 
 namespace texelscope {
 

@@ -6,11 +6,11 @@
 #include "scenario/files.hpp"
 #include "scenario/limits.hpp"
 
+#include "scenario/toml_library.hpp"
 #include <algorithm>
 #include <cmath>
 #include <fmt/ranges.h>
 #include <sstream>
-#include <toml++/toml.h>
 
 namespace texelscope {
 

@@ -68,6 +68,14 @@ TEST(Fuzz, Scenarios) {
     });
 }
 
+TEST(Fuzz, WhatItFoundStaysRefused) {
+    EXPECT_THAT(errorOf([] { parse("version = 1e39"); }), testing::HasSubstr("newer than this Texelscope"));
+    EXPECT_THAT(errorOf([] { parse("[!]"); }), testing::HasSubstr("not valid TOML"));
+    const TemporaryFolder folder;
+    std::ofstream(folder.path() / "1.jsonl") << "{\"count\":1e20}\n";
+    EXPECT_THAT(decodeCapture(folder.path()).problems, testing::Contains(testing::HasSubstr("not a whole number")));
+}
+
 TEST(Fuzz, Lessons) {
     fuzz(contentsOf("lessons/"), [](const std::string& text) { readLesson(text, "a.toml"); });
 }

@@ -43,8 +43,9 @@ void upload(float first = 1) {
     cudaMemcpy(data, values.data(), count * sizeof(float), cudaMemcpyHostToDevice);
 }
 
-cudaTextureObject_t create(const cudaResourceDesc& resource) {
-    const cudaTextureDesc description{};
+cudaTextureObject_t create(const cudaResourceDesc& resource, cudaTextureReadMode readMode = cudaReadModeElementType) {
+    cudaTextureDesc description{};
+    description.readMode = readMode;
     cudaTextureObject_t texture = 0;
     cudaCreateTextureObject(&texture, &resource, &description, nullptr);
     return texture;
@@ -68,7 +69,8 @@ cudaTextureObject_t overArray(const cudaChannelFormatDesc& channel, std::size_t 
     copy.extent = make_cudaExtent(copiedWidth, height, 1);
     copy.kind = cudaMemcpyDeviceToDevice;
     if (copiedWidth > 0) cudaMemcpy3D(&copy);
-    return create(resource);
+    const bool compressed = channel.f == cudaChannelFormatKindUnsignedBlockCompressed1;
+    return create(resource, compressed ? cudaReadModeNormalizedFloat : cudaReadModeElementType);
 }
 
 cudaTextureObject_t throughTheDriver() {

@@ -76,6 +76,7 @@ TEST(DataFiles, CsvAsPeopleSaveIt) {
         EXPECT_EQ(data.size, (Extent{2, 2, 0})) << content;
     }
     EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3\n4,5"); }), HasSubstr("line 2 has 1 value"));
+    EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n#N/A,4\n5,6"); }), HasSubstr("line 2, column 1"));
     EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3,x"); }),
                 HasSubstr("line 2, column 2: \"x\" is not a number"));
     EXPECT_THAT(errorOf([] { loadContent("a.tsv", "1,234\t2\n"); }),

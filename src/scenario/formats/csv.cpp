@@ -23,6 +23,11 @@ void replaceAll(std::string& text, std::string_view from, std::string_view to) {
     if (done != 0) text = result.append(text, done);
 }
 
+/// A spreadsheet's error, such as #N/A, stands for a value, so its row must not vanish as a comment.
+bool isComment(std::string_view line) {
+    return line.starts_with('#') && (line.size() == 1 || line[1] == ' ' || line[1] == '\t');
+}
+
 std::vector<CsvLine> meaningfulLines(std::string& content) {
     replaceAll(content, "\r\n", "\n");
     std::ranges::replace(content, '\r', '\n');
@@ -32,7 +37,7 @@ std::vector<CsvLine> meaningfulLines(std::string& content) {
     std::size_t number = 0;
     for (const std::string_view line : split(content, '\n')) {
         ++number;
-        if (line.find_first_not_of(" \t,;|\"\x1A") != std::string_view::npos && !trimmed(line).starts_with('#'))
+        if (line.find_first_not_of(" \t,;|\"\x1A") != std::string_view::npos && !isComment(trimmed(line)))
             lines.push_back({number, line});
     }
     return lines;
