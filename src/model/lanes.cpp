@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "model/lanes.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -187,6 +188,8 @@ bool blendOneFloatQuad(const QuadRun& quad, std::size_t count, std::uint32_t* ou
     const Ints smallestScalable = all(64 << 23);
     auto anyUnresolved = hn::MaskFalse(IntTag());
     for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+        // The wait for the next row's memory hides behind this row's arithmetic.
+        if (i * sizeof(float) < quad.upcoming.size()) hwy::Prefetch(&quad.upcoming[i * sizeof(float)]);
         const auto weights = weightsOf(quad, i);
         std::array<Ints, 4> bits{};
         Ints worst = all(0);

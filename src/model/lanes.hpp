@@ -16,6 +16,7 @@ struct QuadRun {
     const std::int32_t* xFraction = nullptr;
     int yFraction = 0;
     int total = 0;
+    std::span<const std::byte> upcoming; ///< memory that the next run will probably read
 };
 
 /// Same bits as `unfiltered`, for any codec but sRGB.

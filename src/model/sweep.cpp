@@ -43,6 +43,8 @@ public:
     RunSweeper(const Sampler& sampler, const Coordinates& coordinates, std::span<const Columns> columns,
                std::size_t first, std::size_t count)
         : sampler_(sampler), coordinates_(coordinates), columns_(columns), first_(first), count_(count),
+          leftmost_(static_cast<std::size_t>(
+              std::max(0, std::ranges::min(std::span(columns[0].index[0]).subspan(first, count))))),
           channels_(sampler.format().channels), words_(count * channels_ + lanePadding) {
         const std::size_t scalarBytes = bytesOf(sampler.format().type);
         for (std::size_t channel = 0; channel < channels_; ++channel)
@@ -86,7 +88,16 @@ private:
             quad.xFraction = &columns_[tap.level].fraction[first_ * channels_];
             quad.yFraction = static_cast<int>(footprint.steps[tap.level - footprint.level.level][1].fraction);
         }
+        quads[0].upcoming = rowAfter(footprint.taps[3]);
         return blendLanes(sampler_.codec(0), std::span(quads).first(footprint.tapCount / 4), count_ * channels_, words);
+    }
+
+    std::span<const std::byte> rowAfter(const Tap& tap) const {
+        if (tap.level != 0 || tap.texel[1] == borderIndex || tap.texel[2] == borderIndex) return {};
+        const std::size_t start = sampler_.levels()[0].index(leftmost_, static_cast<std::size_t>(tap.texel[1]) + 1,
+                                                             static_cast<std::size_t>(tap.texel[2]));
+        const std::span memory = sampler_.memory().view();
+        return memory.subspan(std::min(start * sampler_.format().bytes(), memory.size()));
     }
 
     /// The left or right texel of every column, from the tap's row.
@@ -123,6 +134,7 @@ private:
     std::span<const Columns> columns_;
     std::size_t first_;
     std::size_t count_;
+    std::size_t leftmost_;
     std::size_t channels_;
     std::vector<std::uint32_t> words_;
     std::array<std::byte, 16> border_{};
