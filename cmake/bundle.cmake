@@ -1,5 +1,5 @@
 # Runs at install time: copies the conda environment's libraries that the program needs, with their licences.
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...4.3)
 set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 
 # Opened at run time, so no dependency scan finds them.
@@ -22,6 +22,10 @@ foreach(library IN LISTS needed opened)
   list(APPEND names "lib/${name}")
 endforeach()
 file(RPATH_SET FILE "${prefix}/bin/texelscope" NEW_RPATH "$ORIGIN/../lib/texelscope")
+
+if(EXISTS "${prefix}/lib/texelscope/libtexelscope-capture.so")
+  file(RPATH_REMOVE FILE "${prefix}/lib/texelscope/libtexelscope-capture.so")
+endif()
 
 # These are compiled into the program.
 list(APPEND names "libcudart_static" "IBMPlexSans-Regular" "DejaVuSansMono" "toml\\+\\+/toml.h" "nlohmann/json.hpp" "CLI/CLI.hpp")

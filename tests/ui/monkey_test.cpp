@@ -95,6 +95,10 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
             << step;
         ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
         if (step == steps / 4) warm = memoryAtRest(user);
+        if (step % 2500 == 2499) {
+            const std::size_t resident = memoryAtRest(user)[0];
+            fmt::print("step {}: {} KiB resident, {} KiB of heap in use\n", step + 1, resident / 1024, (std::size_t(unsigned(mallinfo().uordblks)) + unsigned(mallinfo().hblkhd)) / 1024);
+        }
     }
     const std::array<std::size_t, 2> after = memoryAtRest(user);
     fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024,
