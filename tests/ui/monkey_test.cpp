@@ -83,6 +83,8 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
 } // namespace
 
 TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
+    // malloc_trim cannot shrink the other threads' arenas, whose free memory would count as growth.
+    mallopt(M_ARENA_MAX, 1);
     Driver user("preset:welcome", {.size = {1280, 720}});
     Monkey monkey(user);
     const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);
@@ -95,10 +97,6 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
             << step;
         ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
         if (step == steps / 4) warm = memoryAtRest(user);
-        if (step % 2500 == 2499) {
-            const std::size_t resident = memoryAtRest(user)[0];
-            fmt::print("step {}: {} KiB resident, {} KiB of heap in use\n", step + 1, resident / 1024, (std::size_t(unsigned(mallinfo().uordblks)) + unsigned(mallinfo().hblkhd)) / 1024);
-        }
     }
     const std::array<std::size_t, 2> after = memoryAtRest(user);
     fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024,
