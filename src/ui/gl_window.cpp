@@ -64,7 +64,10 @@ std::array<int, 3> Pixels::at(ImVec2 position) const {
 
 void GlWindow::createNative(bool useDisplay) {
     if (!useDisplay) pointEglAtMesa();
-    glfwInitHint(GLFW_PLATFORM, useDisplay ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_NULL);
+    // Trying Wayland where it is not in use prints an error.
+    const bool onlyX11 = std::getenv("DISPLAY") != nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr;
+    const int platform = onlyX11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM;
+    glfwInitHint(GLFW_PLATFORM, useDisplay ? platform : GLFW_PLATFORM_NULL);
     if (glfwInit() == GLFW_FALSE) refuse("cannot open the display: {}. `texelscope run` needs none", glfwProblem());
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
