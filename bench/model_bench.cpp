@@ -116,13 +116,13 @@ void llvmpipeSweep(benchmark::State& state) {
 
 /// From new data to findings, with a sample for each texel.
 void modelScaling(benchmark::State& state) {
-    Scenario scenario = parse(fmt::format("data.size = [1000, {0}]\ndata.pattern = 'noise'\ntexture = {{filterMode = "
-                                          "'linear', addressMode = 'clamp'}}\nfetch.grid.count = [1000, {0}]",
+    Scenario scenario = parse(fmt::format("data.size = [2000, {0}]\ndata.pattern = 'noise'\ntexture = {{filterMode = "
+                                          "'linear', addressMode = 'clamp'}}\nfetch.grid.count = [2000, {0}]",
                                           state.range(0)));
-    std::size_t round = 0;
-    for ([[maybe_unused]] auto unused : state) {
-        // Three sizes in turn defeat the cache of generated data.
-        scenario.data.size[0] = 1000 + round++ % 3;
+    static std::size_t round = 0;
+ for ([[maybe_unused]] auto unused : state) {
+ // Three sizes in turn defeat the cache of generated data, which outlives a repetition.
+        scenario.data.size[0] = 2000 + round++ % 3;
         const Outcome outcome = runModel(scenario);
         benchmark::DoNotOptimize(diagnoseTexture(scenario, {}, &outcome));
     }
@@ -130,7 +130,7 @@ void modelScaling(benchmark::State& state) {
 
 BENCHMARK(modelSweep)->ArgsProduct({{0, 1, 2}, {0, 1}})->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(llvmpipeSweep)->ArgsProduct({{0, 1, 2}, {0, 1}})->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(modelScaling)->Arg(1000)->Arg(10000)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(modelScaling)->Arg(32)->Arg(320)->Arg(3200)->Arg(32000)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 } // namespace
 } // namespace texelscope::test

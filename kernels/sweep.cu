@@ -16,7 +16,7 @@ template <class Scalar, class T, class T4> struct Sampling {
         const float4 arguments =
             s.list ? make_float4(s.x[x], s.y[x], s.z[x], s.w[x])
                    : make_float4(s.x[x], s.y[y], s.z[z == 0 ? 0 : z % s.zCount], s.w[z == 0 ? 0 : z / s.zCount]);
-        T value = fetch<T, T4>(static_cast<Fetcher>(s.function), s.texture, arguments, s.gatherComponent);
+        T value = fetch<T, T4>(s.function, s.texture, arguments, s.gatherComponent);
         if (s.square) {
             // Unsigned, since signed overflow is undefined.
             std::conditional_t<std::is_same_v<Scalar, float>, float, unsigned> parts[width];

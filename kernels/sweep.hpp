@@ -1,5 +1,7 @@
 #pragma once
 
+#include "scenario/function.hpp"
+
 #include <cuda_runtime_api.h>
 
 namespace texelscope::kernels {
@@ -9,7 +11,7 @@ enum class Lane : unsigned char { Float, Signed, Unsigned };
 /// The fetches of one run. Each argument has a table of values: a grid crosses the tables, a list walks them together.
 struct Sweep {
     cudaTextureObject_t texture = 0;
-    unsigned char function = 0; ///< a Fetcher
+    Function function = Function::Tex1Dfetch;
     Lane lane = Lane::Float;
     unsigned components = 1;
     int gatherComponent = 0;

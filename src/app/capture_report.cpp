@@ -51,11 +51,11 @@ std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem
                             std::filesystem::canonical(folder) / fmt::format("{:03}-{}", all.size(), kind), device);
         if (call.failed &&
             std::ranges::find(saved.findings, Verdict::Rejected, &Finding::verdict) == saved.findings.end()) {
-            saved.findings.insert(
-                saved.findings.begin(),
-                {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
-                 fmt::format("{} returned {}; a host pointer, or an earlier fault on the device, can cause that",
-                             call.call, call.status)});
+            const std::string hint = call.scenario ? "a host pointer, or an earlier fault on the device, can cause that"
+                                                   : "the cause was not looked for: " + call.remark;
+            saved.findings.insert(saved.findings.begin(),
+                                  {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
+                                   fmt::format("{} returned {}; {}", call.call, call.status, hint)});
         }
     }
     return all;

@@ -1,8 +1,18 @@
 #pragma once
 
-#include "app/document.hpp"
+#include "app/lesson.hpp"
+
+#include <filesystem>
 
 namespace texelscope {
+
+/// What closing the window would ask about.
+struct UnsavedWork {
+    std::optional<Scenario> scenario;
+    std::filesystem::path path; ///< the scenario's own file, if it has one
+    std::optional<Lesson> lesson;
+    bool operator==(const UnsavedWork&) const = default;
+};
 
 /// Keeps unsaved work on disk while the window is open. The folder stays locked, so one that is found unlocked
 /// was left by a process that died.
@@ -13,16 +23,19 @@ public:
     Recovery& operator=(const Recovery&) = delete;
     ~Recovery();
 
-    void keep(const Scenario& scenario, const std::filesystem::path& path);
+    /// Replaces what was kept before.
+    void keep(const UnsavedWork& work);
     void clear();
 
 private:
+    void makeFolder();
+
     std::filesystem::path folder_;
     int lock_ = -1;
 };
 
 std::vector<std::filesystem::path> abandonedWork();
-Document recoverWork(const std::filesystem::path& folder);
+UnsavedWork recoverWork(const std::filesystem::path& folder);
 void discardWork(const std::filesystem::path& folder);
 
 } // namespace texelscope

@@ -27,8 +27,8 @@ std::string stringLiteral(std::string_view text) {
 
 Program generateProgram(const Scenario& scenario, std::string_view dataFileName) {
     CodeWriter code;
-    // In quotes, so that a title can neither end the comment nor continue it with a backslash.
-    if (!scenario.title.empty()) code.from("title", "// {}", stringLiteral(scenario.title));
+    // On one line and in quotes, so that a title can neither end the comment nor continue it with a backslash.
+    if (!scenario.title.empty()) code.from("title", "// \"{}\"", printable(scenario.title));
     code.add("// Written by Texelscope. Build it with nvcc 12 or 13: nvcc -std=c++17 this.cu\n");
     if (scenario.lab == Lab::Texture) writeTextureProgram(scenario, dataFileName, code);
     else writeLabProgram(scenario, code);

@@ -1,6 +1,7 @@
 #include "gpu/interop.hpp"
 #include "gpu/upload.hpp"
 #include "scenario/coordinates.hpp"
+#include "scenario/draft_array.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -174,7 +175,7 @@ public:
 private:
     void describeSweep(const Scenario& scenario, const Coordinates& coordinates) {
         sweep_.texture = texture_.get();
-        sweep_.function = static_cast<unsigned char>(function_);
+        sweep_.function = function_;
         if (outcome_.kind != ChannelKind::Float)
             sweep_.lane = outcome_.kind == ChannelKind::Signed ? kernels::Lane::Signed : kernels::Lane::Unsigned;
         sweep_.components = static_cast<unsigned>(outcome_.components);
@@ -228,9 +229,10 @@ private:
     [[nodiscard]] std::size_t sampleBytes() const { return texelCount(outcome_.shape) * outcome_.components * 4; }
 
     [[nodiscard]] Outcome readBack(Outcome outcome, const DeviceMemory& samples) const {
-        std::vector<std::uint32_t> words(sampleBytes() / 4);
-        require(cudaMemcpy(words.data(), samples.get(), sampleBytes(), cudaMemcpyDeviceToHost), "reading the samples");
-        outcome.words = Shared<std::uint32_t>(std::move(words));
+        DraftArray<std::uint32_t> words(sampleBytes() / 4);
+        require(cudaMemcpy(words.view().data(), samples.get(), sampleBytes(), cudaMemcpyDeviceToHost),
+                "reading the samples");
+        outcome.words = std::move(words).finish();
         return outcome;
     }
 

@@ -3,7 +3,7 @@
 #include "model/lanes.hpp"
 #include "model/setup.hpp"
 #include "model/sweep.hpp"
-#include "scenario/large_vector.hpp"
+#include "scenario/draft_array.hpp"
 
 #include <algorithm>
 #include <oneapi/tbb/parallel_for.h>
@@ -51,21 +51,21 @@ Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
                     .components = componentsOf(scenario.fetch.type)};
     outcome.calls.push_back(launchCall(scenario.fetch, launch));
 
-    std::vector<std::uint32_t> words = largeVector<std::uint32_t>(coordinates.size() * outcome.components);
-    if (!launchIsValid(launch)) {
-        outcome.calls.back().status = device.invalidLaunchStatus;
-    } else {
-        const Extent covered = launch.covered(outcome.shape);
-        if (setup.hasTexture) sweep(Sampler(scenario), coordinates, outcome.components, words);
-        if (scenario.kernel.square)
-            std::ranges::transform(words, words.begin(),
-                                   [&](std::uint32_t word) { return afterKernel(scenario, word); });
-        clearUnwritten(words, outcome, covered);
-        if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0])
-            outcome.strayWrites = covered[1] * covered[2];
-    }
+    const bool launches = launchIsValid(launch);
+    if (!launches) outcome.calls.back().status = device.invalidLaunchStatus;
+    const Extent covered = launches ? launch.covered(outcome.shape) : Extent{};
+    if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0])
+        outcome.strayWrites = covered[1] * covered[2];
+
+    DraftArray<std::uint32_t> draft(coordinates.size() * outcome.components);
+    const std::span words = draft.view();
+    const bool reads = launches && setup.hasTexture;
+    if (reads) sweep(Sampler(scenario), coordinates, outcome.components, words);
+    clearUnwritten(words, outcome, reads ? covered : Extent{});
+    if (scenario.kernel.square)
+        std::ranges::transform(words, words.begin(), [&](std::uint32_t word) { return afterKernel(scenario, word); });
     outcome.statistics = measure(words, outcome.kind, outcome.components);
-    outcome.words = Shared<std::uint32_t>(std::move(words));
+    outcome.words = std::move(draft).finish();
     return outcome;
 }
 

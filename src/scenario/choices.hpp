@@ -1,5 +1,7 @@
 #pragma once
 
+#include "scenario/function.hpp"
+
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -14,20 +16,6 @@ enum class ResourceType : std::uint8_t { Array, MipmappedArray, Linear, Pitch2D 
 enum class AddressMode : std::uint8_t { Wrap, Clamp, Mirror, Border };
 enum class FilterMode : std::uint8_t { Point, Linear };
 enum class ReadMode : std::uint8_t { ElementType, NormalizedFloat };
-enum class Function : std::uint8_t {
-    Tex1Dfetch,
-    Tex1D,
-    Tex2D,
-    Tex3D,
-    Tex1DLayered,
-    Tex2DLayered,
-    TexCubemap,
-    TexCubemapLayered,
-    Tex2Dgather,
-    Tex1DLod,
-    Tex2DLod,
-    Tex3DLod
-};
 enum class FetchType : std::uint8_t { Float, Float2, Float4, Int, Int2, Int4, Uint, Uint2, Uint4 };
 enum class CopyMethod : std::uint8_t { Whole, PerSlice, Legacy };
 enum class Guard : std::uint8_t { GreaterOrEqual, Greater };

@@ -1,16 +1,19 @@
 #include "scenario/host_data.hpp"
 
+#include "scenario/draft_array.hpp"
 #include "scenario/error.hpp"
 #include "scenario/limits.hpp"
 #include "scenario/patterns.hpp"
 #include "scenario/recent_cache.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+
 namespace texelscope {
 
 namespace {
 
-void boxFilter(Bytes& bytes, TexelFormat format, const Level& from, const Level& to) {
-    for (std::size_t i = 0; i < to.texels(); ++i) {
+void boxFilter(std::span<std::byte> bytes, TexelFormat format, const Level& from, const Level& to) {
+    tbb::parallel_for(std::size_t{0}, to.texels(), [&](std::size_t i) {
         const Extent at{i % to.size[0], i / to.size[0] % to.size[1], i / to.size[0] / to.size[1]};
         for (std::size_t channel = 0; channel < format.channels; ++channel) {
             double sum = 0;
@@ -24,7 +27,7 @@ void boxFilter(Bytes& bytes, TexelFormat format, const Level& from, const Level&
             }
             storeScalar(format.type, bytes.data(), (to.firstTexel + i) * format.channels + channel, sum / 8);
         }
-    }
+    });
 }
 
 } // namespace
@@ -46,13 +49,16 @@ Buffer hostBytes(const Scenario& scenario) {
 
     static RecentCache<std::pair<Data, std::vector<Level>>, Buffer> cache(2);
     return cache.get({data, levels}, [&] {
-        Bytes bytes = data.values.empty() ? generatePattern(data) : data.values.copy();
-        const std::size_t given = bytes.size() / format.bytes();
-        bytes.resize(total);
+        DraftArray<std::byte> draft(total);
+        const std::span bytes = draft.view();
+        const std::size_t copied = std::min(data.values.size(), total);
+        if (copied == 0) writePattern(data, bytes);
+        else std::fill(std::copy_n(data.values.data(), copied, bytes.begin()), bytes.end(), std::byte{0});
+        const std::size_t given = copied / format.bytes();
         for (std::size_t i = 1; i < levels.size(); ++i) {
             if (levels[i].firstTexel + levels[i].texels() > given) boxFilter(bytes, format, levels[i - 1], levels[i]);
         }
-        return Buffer(std::move(bytes));
+        return std::move(draft).finish();
     });
 }
 

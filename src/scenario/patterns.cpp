@@ -1,7 +1,5 @@
 #include "scenario/patterns.hpp"
 
-#include "scenario/large_vector.hpp"
-
 #include "scenario/shape.hpp"
 
 #include <cmath>
@@ -63,7 +61,7 @@ double brightness(Pattern pattern, const Place& place) {
 
 } // namespace
 
-Bytes generatePattern(const Data& data) {
+void writePattern(const Data& data, std::span<std::byte> bytes) {
     const Level level{atLeastOne(data.size)};
     const TexelFormat format = dataFormat(data);
     const bool integers = kindOf(data.type) != ChannelKind::Float;
@@ -76,7 +74,6 @@ Bytes generatePattern(const Data& data) {
             static_cast<double>((data.pattern == Pattern::Ramp ? place.index : 10 * (place.at[2] + 1)) + place.channel);
         return count < period ? count : std::fmod(count, period);
     };
-    Bytes bytes = largeVector<std::byte>(level.texels() * format.bytes());
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, level.texels(), 16384), [&](const auto& range) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) {
             const std::size_t row = i / level.size[0];
@@ -86,7 +83,6 @@ Bytes generatePattern(const Data& data) {
             }
         }
     });
-    return bytes;
 }
 
 } // namespace texelscope

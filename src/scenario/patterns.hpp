@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-/// The data's pattern. A channel's values do not depend on how many channels there are.
-Bytes generatePattern(const Data& data);
+/// Writes the data's pattern to the start of `bytes`. A channel's values do not depend on how many channels there are.
+void writePattern(const Data& data, std::span<std::byte> bytes);
 
 } // namespace texelscope

@@ -56,10 +56,9 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
     }
     for (const auto& [key, node] : table) {
         if (lowerCase(key.str()) != "version") continue;
-        const std::optional<double> number = node.is_string() ? parseNumber(node.value_or("")) : node.value<double>();
-        const bool whole = number && *number == std::floor(*number);
-        const std::optional<double> version = whole ? number : std::nullopt;
-        if (!version || *version < 1) refuseAt(origin, node, "version", fmt::format("expected {}", formatVersion));
+        const std::optional<double> version = node.is_string() ? parseNumber(node.value_or("")) : node.value<double>();
+        if (!version || *version < 1 || *version != std::floor(*version))
+            refuseAt(origin, node, "version", fmt::format("expected {}", formatVersion));
         if (*version > formatVersion) {
             refuseAt(origin, node, "version",
                      fmt::format("format {} is newer than this Texelscope, which reads up to {}; update it", *version,

@@ -116,10 +116,7 @@ std::optional<Words> measuredWords(const SampleImage& samples, const Focus& focu
     // Fetching again is cheaper than waiting for OpenGL, but knows nothing of samples that no thread wrote.
     const Kernel& kernel = run.scenario().kernel;
     if (focus.sample && (!run.gpu || kernel.block || kernel.grid)) return samples.sample(*focus.sample);
-    if (!run.gpu) return std::nullopt;
-    Words words{};
-    std::ranges::copy(run.gpu->fetchAt(std::span(&focus.point, 1)), words.begin());
-    return words;
+    return run.gpu ? std::optional(samples.fetchOnGpu(focus.point)) : std::nullopt;
 }
 
 void drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace& trace, std::size_t component) {
@@ -180,11 +177,9 @@ void drawFetchPanel(Workbench& bench) {
     drawValues(samples, *focus, trace, component);
     ImGui::PopStyleVar();
     ImGui::Dummy({0, em(0.2F)});
-    const FontScope small(fonts().text, 0.86F);
-    paragraph(bench.view.pinnedSample || bench.view.probe
-                  ? "Pinned. Escape lets go; Alt and the arrows move a pinned sample."
-                  : "Hover or click a sample, or drag over the source.",
-              palette().dim);
+    caption(bench.view.pinnedSample || bench.view.probe
+                ? "Pinned. Escape lets go; Alt and the arrows move a pinned sample."
+                : "Hover or click a sample, or drag over the source.");
 }
 
 } // namespace texelscope

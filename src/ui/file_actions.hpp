@@ -14,7 +14,6 @@ void openPaths(Workbench& bench, const std::vector<std::filesystem::path>& paths
 void openPreset(Workbench& bench, const std::string& name);
 void pasteScenario(Workbench& bench);
 void copyScenario(Workbench& bench);
-void offerRecovery(Workbench& bench);
 
 void saveDocument(Workbench& bench, const Action& then = nullptr);
 void askToSaveAs(Workbench& bench, const Action& then = nullptr);

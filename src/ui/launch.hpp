@@ -17,10 +17,11 @@ struct WindowOptions {
 
     /// Hidden, with default settings and no files of its own. Works without a display.
     bool offscreen = false;
+    bool keepsWork = false;        ///< unsaved work is kept safe from a kill, and abandoned work is offered
     std::filesystem::path program; ///< the texelscope executable, where that is not this process
 };
 
-void runWindow(const WindowOptions& options);
+void runWindow(WindowOptions options);
 void saveScreenshot(WindowOptions options, const std::filesystem::path& output);
 
 } // namespace texelscope

@@ -1,4 +1,3 @@
-#include "app/recovery.hpp"
 #include "scenario/edits.hpp"
 #include "scenario/formats/data_files.hpp"
 #include "scenario/limits.hpp"
@@ -179,21 +178,6 @@ void pasteScenario(Workbench& bench) {
                          b.apply(scenario);
                      };
                  });
-}
-
-void offerRecovery(Workbench& bench) {
-    for (const std::filesystem::path& folder : abandonedWork()) {
-        const Action restore = [folder](Workbench& b) {
-            guardUnsaved(b, [folder, document = recoverWork(folder)](Workbench& c) {
-                c.replace(document);
-                c.recoveredFrom = folder;
-            });
-        };
-        bench.prompts.push_back(
-            {"Unsaved work was found",
-             "Texelscope did not close properly, and it kept a copy of what you had not saved.",
-             {{"Restore", restore}, {"Discard", [folder](Workbench&) { discardWork(folder); }}, {"Later", nullptr}}});
-    }
 }
 
 void askToOpen(Workbench& bench) {

@@ -84,9 +84,7 @@ void drawByteMap(const PitchedLab& pitched, const Matrix& matrix) {
     fill(span(read, pitched.indexing == Indexing::DoubleSubscript ? sizeof(void*) : matrix.elementBytes),
          packed(categoryColour(4)));
     draw.AddRect(own.Min, own.Max, packed(palette().text), 0, 0, em(0.1F));
-    const FontScope small(fonts().text, 0.86F);
-    paragraph("Coloured: copied bytes. Grey: padding. Outline: where the element belongs. Amber: where the read lands.",
-              palette().dim);
+    caption("Coloured: copied bytes. Grey: padding. Outline: where the element belongs. Amber: where the read lands.");
 }
 
 } // namespace

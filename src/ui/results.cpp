@@ -31,6 +31,7 @@ void SampleImage::show(EvaluationPtr evaluation) {
     // Until the new samples are in, the texture matches no evaluation.
     evaluation_.reset();
     rows_.clear();
+    lastFetch_.reset();
     const Outcome& outcome = evaluation->outcome;
     if (outcome.words.empty()) image_.receive(*evaluation->gpu);
     else image_.upload(sampleFormat(outcome), std::as_bytes(outcome.words.view()));
@@ -51,6 +52,16 @@ Words SampleImage::sample(std::size_t index) const {
     return words;
 }
 
+Words SampleImage::fetchOnGpu(const Point& point) const {
+    const auto bits = std::bit_cast<PointBits>(point);
+    if (!lastFetch_ || lastFetch_->first != bits) {
+        Words words{};
+        std::ranges::copy(evaluation_->gpu->fetchAt(std::span(&point, 1)), words.begin());
+        lastFetch_ = {bits, words};
+    }
+    return lastFetch_->second;
+}
+
 Outcome completeOutcome(const Evaluation& evaluation) {
     return evaluation.outcome.words.empty() ? evaluation.gpu->withSamples() : evaluation.outcome;
 }
@@ -58,15 +69,16 @@ Outcome completeOutcome(const Evaluation& evaluation) {
 Results::Results(const std::filesystem::path& program, std::function<void()> wake)
     : engine_(program), job_(std::move(wake)) {}
 
-void Results::request(Request request, bool preview) {
+bool Results::request(Request request, bool preview) {
     request.inspect = true;
     request.keepOnGpu = request.keepOnGpu && whyNoInterop_.empty();
     const std::pair wanted{std::move(request), preview};
-    if (requested_ == wanted) return;
+    if (requested_ == wanted) return false;
     requested_ = wanted;
     job_.submit([this, wanted] {
         return std::pair(std::make_shared<const Evaluation>(engine_.evaluate(wanted.first)), wanted.second);
     });
+    return true;
 }
 
 void Results::show(const EvaluationPtr& evaluation) {

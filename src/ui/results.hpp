@@ -24,10 +24,16 @@ public:
     /// After interop, this reads back only the row of the texture that holds the sample.
     [[nodiscard]] Words sample(std::size_t index) const;
 
+    /// Asks the GPU, which must have run this evaluation. Frames that show the same fetch ask only once.
+    [[nodiscard]] Words fetchOnGpu(const Point& point) const;
+
 private:
+    using PointBits = std::array<std::uint64_t, 4>;
+
     EvaluationPtr evaluation_;
     TexelImage image_;
     mutable std::map<std::size_t, std::vector<std::uint32_t>> rows_;
+    mutable std::optional<std::pair<PointBits, Words>> lastFetch_;
 };
 
 /// The outcome with every sample on the host, for saving and for histograms.
@@ -40,8 +46,9 @@ class Results {
 public:
     Results(const std::filesystem::path& program, std::function<void()> wake);
 
-    /// Asks for a run if the request differs from the last one.
-    void request(Request request, bool preview);
+    /// Asks for a run if the request differs from the last one, and returns whether it did.
+    bool request(Request request, bool preview);
+    bool finishesWithin(std::chrono::milliseconds patience) { return job_.finishesWithin(patience); }
 
     /// Takes a finished run, if there is one. Needs the OpenGL context.
     bool poll();

@@ -71,9 +71,7 @@ void drawAccessChart(const SharedLab& shared, std::span<const SharedAccess> acce
         if (cell.y >= em(0.68F) && cell.x >= em(1.3F)) centred(area.GetCenter(), label, palette().text);
         markArea(fmt::format("shared.access.{}.{}", place.second, place.first), area, label);
     }
-    const FontScope note(fonts().text, 0.86F);
-    paragraph("R: read. W: write. Amber with !: a race. Red with ?: outside the array, or never written.",
-              palette().dim);
+    caption("R: read. W: write. Amber with !: a race. Red with ?: outside the array, or never written.");
 }
 
 } // namespace

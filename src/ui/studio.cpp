@@ -5,6 +5,8 @@
 #include "ui/file_actions.hpp"
 #include "ui/panels.hpp"
 
+#include <malloc.h>
+
 namespace texelscope {
 
 namespace {
@@ -20,6 +22,9 @@ void savePng(const Pixels& pixels, const std::filesystem::path& path) {
 
 } // namespace
 
+// With an arena for each thread, glibc holds on to more and more freed memory over a long sitting.
+Studio::OneHeap::OneHeap() { mallopt(M_ARENA_MAX, 1); }
+
 Studio::Studio(WindowOptions options)
     : remembered_(options.offscreen ? Settings() : loadSettings()),
       window_(options.size[0] > 0 ? options.size : std::array{remembered_.windowWidth, remembered_.windowHeight},
@@ -31,9 +36,7 @@ Studio::Studio(WindowOptions options)
     if (given.open.starts_with("preset:")) openPreset(bench_, given.open.substr(given.open.find(':') + 1));
     else if (!given.open.empty()) openPaths(bench_, {given.open});
     if (!given.tab.empty()) bench_.tabs.wanted = given.tab;
-    if (given.offscreen) return;
-    recoveryJob_.emplace([] {});
-    offerRecovery(bench_);
+    if (given.keepsWork) keeper_.offerAbandoned(bench_);
 }
 
 Studio::~Studio() {
@@ -66,25 +69,6 @@ void Studio::applyAppearance() {
         fmt::format("{}{} - Texelscope", bench_.document.name(), bench_.document.isModified() ? " *" : ""));
 }
 
-void Studio::keepUnsavedWork() {
-    if (!recoveryJob_) return;
-    if (const auto problem = recoveryJob_->take(); problem && !problem->empty()) bench_.status = *problem;
-    const std::optional<Scenario> unsaved =
-        bench_.document.isModified() ? std::optional(bench_.scenario()) : std::nullopt;
-    if (std::exchange(kept_, unsaved) == unsaved) return;
-    recoveryJob_->submit(
-        [this, unsaved, path = bench_.document.path(), superseded = std::exchange(bench_.recoveredFrom, {})] {
-            try {
-                if (unsaved) recovery_.keep(*unsaved, path);
-                else recovery_.clear();
-                if (!superseded.empty()) discardWork(superseded);
-                return std::string();
-            } catch (const UserError& error) {
-                return std::string(error.what());
-            }
-        });
-}
-
 void Studio::saveViewIfAsked() {
     // The dialog that asked for the name must fade out of the picture first.
     constexpr int fadeFrames = 12;
@@ -97,7 +81,7 @@ void Studio::saveViewIfAsked() {
     });
 }
 
-void Studio::frame() {
+void Studio::layOut() {
     collectFinishedWork();
     applyAppearance();
     window_.beginFrame();
@@ -108,11 +92,21 @@ void Studio::frame() {
     if (!ImGui::IsAnyItemActive()) bench_.document.finishGesture();
     // A preview waits for the document's own run, whose findings stay listed meanwhile.
     if (!bench_.documentRun || bench_.documentRun->scenario() != bench_.scenario()) bench_.preview.reset();
-    bench_.results.request(bench_.request(), bench_.preview.has_value());
+}
+
+void Studio::frame() {
+    // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
+    constexpr auto patience = std::chrono::milliseconds(5);
+    layOut();
+    if (bench_.requestRun() && bench_.results.finishesWithin(patience)) {
+        ImGui::EndFrame();
+        layOut();
+        bench_.requestRun();
+    }
     window_.render(palette().window);
     updateComparison(bench_);
     saveViewIfAsked();
-    keepUnsavedWork();
+    if (bench_.options.keepsWork) keeper_.keep(bench_);
     window_.present();
 }
 
@@ -137,17 +131,19 @@ void Studio::run() {
     // Long enough after the last event for a tooltip to appear and a dialog to fade.
     constexpr auto afterglow = std::chrono::milliseconds(700);
     Clock::time_point lastEvent = Clock::now();
+    // A window that was killed a moment ago may still hold its lock.
+    const Clock::time_point stopLooking = lastEvent + std::chrono::seconds(3);
     while (!bench_.quit) {
+        const bool looking = bench_.options.keepsWork && Clock::now() < stopLooking;
         const bool animating = Clock::now() < lastEvent + afterglow || bench_.loading || !bench_.viewToSave.empty();
         const bool watching = !bench_.editor.watchedFile.empty();
-        const double idleTimeout = watching ? 0.3 : 0;
-        const bool happened =
-            window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) || (watching && pollWatchedFile(bench_));
+        const double idleTimeout = watching || looking ? 0.3 : 0;
+        const bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) ||
+                              (watching && pollWatchedFile(bench_)) || (looking && keeper_.offerAbandoned(bench_));
         if (happened) lastEvent = Clock::now();
         if (happened || animating) frame();
     }
-    recoveryJob_.reset();
-    recovery_.clear();
+    keeper_.forget();
     const auto [width, height] = window_.windowedSize();
     bench_.settings.windowWidth = width;
     bench_.settings.windowHeight = height;
@@ -158,7 +154,10 @@ void Studio::run() {
     }
 }
 
-void runWindow(const WindowOptions& options) { Studio(options).run(); }
+void runWindow(WindowOptions options) {
+    options.keepsWork = true;
+    Studio(std::move(options)).run();
+}
 
 void saveScreenshot(WindowOptions options, const std::filesystem::path& output) {
     options.offscreen = true;

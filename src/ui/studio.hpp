@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/recovery.hpp"
 #include "ui/gl_window.hpp"
-#include "ui/workbench.hpp"
+#include "ui/work_keeper.hpp"
 
 namespace texelscope {
 
@@ -30,18 +29,22 @@ public:
 private:
     void collectFinishedWork();
     void applyAppearance();
-    void keepUnsavedWork();
+    void layOut();
     void saveViewIfAsked();
 
+    /// Comes first, since it must act before any thread starts.
+    struct OneHeap {
+        OneHeap();
+    };
+
+    OneHeap heap_;
     Settings remembered_;
     GlWindow window_;
     Workbench bench_;
     std::optional<std::pair<bool, float>> appearance_;
     int framesBeforeSavingView_ = 0;
 
-    Recovery recovery_;
-    std::optional<Scenario> kept_;
-    std::optional<LatestJob<std::string>> recoveryJob_;
+    WorkKeeper keeper_;
 };
 
 } // namespace texelscope

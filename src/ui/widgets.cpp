@@ -18,6 +18,11 @@ void paragraph(std::string_view content, const ImVec4& colour) {
     ImGui::PopTextWrapPos();
 }
 
+void caption(std::string_view content) {
+    const FontScope small(fonts().text, 0.86F);
+    paragraph(content, palette().dim);
+}
+
 void heading(std::string_view content) {
     const FontScope bold(fonts().bold);
     text(content);

@@ -111,6 +111,9 @@ struct Workbench {
     /// Starts afresh with another document. Code in it does not run until the user agrees.
     void replace(Document next);
 
+    /// Starts a run unless the last one already fits, and returns whether it did.
+    bool requestRun() { return results.request(request(), preview.has_value()); }
+
     [[nodiscard]] Request request() const;
     [[nodiscard]] std::optional<Focus> focus() const;
     [[nodiscard]] const Findings& findings() const;
@@ -144,7 +147,6 @@ struct Workbench {
     std::shared_ptr<Progress> loading;
     std::string status;
     std::filesystem::path viewToSave;
-    std::filesystem::path recoveredFrom; ///< to remove once this window keeps its own copy
     std::string gallerySearch;
     bool galleryOpen = false;
     bool quit = false;

@@ -1,4 +1,5 @@
 #include "app/latest_job.hpp"
+#include "app/document.hpp"
 #include "app/lesson.hpp"
 #include "app/recovery.hpp"
 #include "app/sample_export.hpp"
@@ -94,26 +95,25 @@ TEST(LatestJob, StaleJobsNeverRun) {
     });
     started.get_future().wait();
     for (int i = 1; i <= 100; ++i) job.submit([&runs, i] { return ++runs, i; });
-    release.set_value();
-    int last = -1;
-    while (job.pending()) last = job.take().value_or(last);
-    EXPECT_EQ(last, 100);
+    EXPECT_FALSE(job.finishesWithin(std::chrono::milliseconds(1)));
+release.set_value();
+ASSERT_TRUE(job.finishesWithin(std::chrono::minutes(1)));
+EXPECT_EQ(job.take(), 100);
+EXPECT_FALSE(job.pending());
     EXPECT_EQ(runs, 1);
 }
 
 TEST(Recovery, OffersOnlyWhatADeadWindowLeft) {
     const TemporaryFolder state;
     setenv("XDG_STATE_HOME", state.path().c_str(), 1);
+    const UnsavedWork work{loadPreset("gather"), "/some/file.toml", builtInLessons()[0]};
     {
         Recovery alive;
-        alive.keep(loadPreset("gather"), "/some/file.toml");
+        alive.keep(work);
         EXPECT_THAT(abandonedWork(), IsEmpty());
     }
     ASSERT_EQ(abandonedWork().size(), 1U);
-    const Document recovered = recoverWork(abandonedWork()[0]);
-    EXPECT_TRUE(recovered.scenario() == loadPreset("gather"));
-    EXPECT_TRUE(recovered.isModified());
-    EXPECT_EQ(recovered.path(), "/some/file.toml");
+    EXPECT_TRUE(recoverWork(abandonedWork()[0]) == work);
 }
 
 TEST(Settings, AreRememberedAndSurviveDamage) {

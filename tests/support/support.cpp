@@ -3,6 +3,8 @@
 #include "scenario/limits.hpp"
 #include "scenario/toml_document.hpp"
 
+#include <thread>
+
 namespace texelscope::test {
 
 std::filesystem::path sourceRoot() {
@@ -56,6 +58,14 @@ std::string errorOf(const std::function<void()>& action) {
         return error.what();
     }
     return {};
+}
+
+bool eventually(const std::function<bool()>& holds) {
+    for (int tries = 0; tries < 6000; ++tries) {
+        if (holds()) return true;
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return false;
 }
 
 Finished execute(const std::vector<std::string>& command, const std::vector<std::string>& environment) {

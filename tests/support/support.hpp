@@ -26,6 +26,9 @@ std::vector<std::string> faultIds(const Findings& findings);
 /// The message of the UserError that `action` throws; empty if it throws none.
 std::string errorOf(const std::function<void()>& action);
 
+/// For another thread's work. Gives up after a minute.
+bool eventually(const std::function<bool()>& holds);
+
 struct Finished {
     int exitCode;
     std::string output; ///< standard output and error together

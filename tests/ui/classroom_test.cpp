@@ -60,6 +60,35 @@ TEST(Classroom, ATeacherMakesALessonAndPresentsIt) {
     EXPECT_TRUE(Driver::shows("menu.File"));
 }
 
+TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
+    const TemporaryFolder state;
+    setenv("XDG_STATE_HOME", state.path().c_str(), 1);
+    const WindowOptions keeping{.backend = BackendChoice::Cpu, .keepsWork = true};
+    UnsavedWork unsaved;
+    const auto isKeptOnce = [&] {
+        std::error_code missing;
+        const std::vector<std::filesystem::path> folders(std::filesystem::directory_iterator(stateFolder(), missing), {});
+        return folders.size() == 1 && recoverWork(folders[0]) == unsaved;
+    };
+    {
+        Driver teacher("preset:texel-centres", keeping);
+        teacher.click("menu.Lessons");
+        teacher.click("Add current state as a step");
+        teacher.replaceText("author.What this step says", "half written");
+        teacher.choose("texture.filterMode", "point");
+        unsaved = {.scenario = teacher.bench().scenario(), .lesson = teacher.bench().lesson.lesson};
+        ASSERT_TRUE(eventually(isKeptOnce));
+    }
+    const std::filesystem::path abandoned = abandonedWork().at(0);
+    Driver teacher("", keeping);
+    teacher.click("Restore");
+    EXPECT_EQ(teacher.bench().lessonStep()->text, "half written");
+    EXPECT_TRUE(teacher.bench().scenario() == unsaved.scenario);
+    EXPECT_TRUE(teacher.bench().lesson.modified && teacher.bench().document.isModified());
+    ASSERT_TRUE(eventually([&] { return !std::filesystem::exists(abandoned); }));
+EXPECT_TRUE(isKeptOnce());
+}
+
 TEST(Classroom, LabChartsFollowTheirControls) {
     Driver user("preset:lab5-hazards");
     EXPECT_EQ(Driver::textOf("shared.access.9.10"), "R?");

@@ -83,8 +83,6 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
 } // namespace
 
 TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
-    // malloc_trim cannot shrink the other threads' arenas, whose free memory would count as growth.
-    mallopt(M_ARENA_MAX, 1);
     Driver user("preset:welcome", {.size = {1280, 720}});
     Monkey monkey(user);
     const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);

@@ -1,4 +1,4 @@
-#include "scenario/large_vector.hpp"
+#include "scenario/draft_array.hpp"
 
 #include <memory>
 #include <sys/mman.h>

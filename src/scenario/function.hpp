@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+namespace texelscope {
+
+/// The kernels include this too, as C++17.
+enum class Function : std::uint8_t {
+    Tex1Dfetch,
+    Tex1D,
+    Tex2D,
+    Tex3D,
+    Tex1DLayered,
+    Tex2DLayered,
+    TexCubemap,
+    TexCubemapLayered,
+    Tex2Dgather,
+    Tex1DLod,
+    Tex2DLod,
+    Tex3DLod
+};
+
+} // namespace texelscope
