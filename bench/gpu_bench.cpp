@@ -81,27 +81,20 @@ void editToTexture(benchmark::State& state, bool interop) {
     });
 }
 
-/// The frame that makes the edit, the wait for its run and findings, and the frame that shows them.
+/// From the start of the frame that makes the edit, until OpenGL has finished one with its picture and findings.
 void editToFrame(benchmark::State& state) {
     if (skipsWithoutGpu(state)) return;
     Studio studio({.backend = BackendChoice::Cuda, .size = {1500, 900}, .offscreen = true});
     Workbench& bench = studio.bench();
     bench.replace(Document(bilinearFloat4(state)));
     studio.settle();
-    const auto timedFrame = [&](const char* counter) {
-        const auto start = std::chrono::steady_clock::now();
-        studio.frame();
-        state.counters[counter].flags = benchmark::Counter::kAvgIterations;
-        state.counters[counter] +=
-            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    };
-    for ([[maybe_unused]] auto round : state) {
+    afterWarmingUp(state, [&] {
         bench.apply(nextEdit(bench.scenario()));
-        timedFrame("editFrameMs");
+        studio.frame();
         while (bench.documentRun->scenario() != bench.scenario()) {
-            if (studio.window().waitForEvents(1)) timedFrame("resultFrameMs");
+            if (studio.window().waitForEvents(1)) studio.frame();
         }
-    }
+    });
     if (bench.results.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
 }
 

@@ -120,8 +120,8 @@ void modelScaling(benchmark::State& state) {
                                           "'linear', addressMode = 'clamp'}}\nfetch.grid.count = [2000, {0}]",
                                           state.range(0)));
     static std::size_t round = 0;
- for ([[maybe_unused]] auto unused : state) {
- // Three sizes in turn defeat the cache of generated data, which outlives a repetition.
+    for ([[maybe_unused]] auto unused : state) {
+        // Three sizes in turn defeat the cache of generated data, which outlives a repetition.
         scenario.data.size[0] = 2000 + round++ % 3;
         const Outcome outcome = runModel(scenario);
         benchmark::DoNotOptimize(diagnoseTexture(scenario, {}, &outcome));

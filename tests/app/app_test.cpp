@@ -1,5 +1,5 @@
-#include "app/latest_job.hpp"
 #include "app/document.hpp"
+#include "app/latest_job.hpp"
 #include "app/lesson.hpp"
 #include "app/recovery.hpp"
 #include "app/sample_export.hpp"
@@ -96,10 +96,10 @@ TEST(LatestJob, StaleJobsNeverRun) {
     started.get_future().wait();
     for (int i = 1; i <= 100; ++i) job.submit([&runs, i] { return ++runs, i; });
     EXPECT_FALSE(job.finishesWithin(std::chrono::milliseconds(1)));
-release.set_value();
-ASSERT_TRUE(job.finishesWithin(std::chrono::minutes(1)));
-EXPECT_EQ(job.take(), 100);
-EXPECT_FALSE(job.pending());
+    release.set_value();
+    ASSERT_TRUE(job.finishesWithin(std::chrono::minutes(1)));
+    EXPECT_EQ(job.take(), 100);
+    EXPECT_FALSE(job.pending());
     EXPECT_EQ(runs, 1);
 }
 

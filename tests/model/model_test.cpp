@@ -6,6 +6,7 @@
 #include "support/testing.hpp"
 
 #include <hwy/targets.h>
+#include <random>
 #include <rapidcheck.h>
 
 namespace texelscope::test {
@@ -70,6 +71,33 @@ TEST(Model, SweepHasTheTracedPathsBitsOnEveryInstructionSet) {
         })) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Model, FloatSweepsRoundLikeTheTracedPathAtEveryScale) {
+    std::mt19937 random(5);
+    for (const std::uint32_t exponent : {0U, 50U, 62U, 100U, 127U, 240U}) {
+        for (const std::uint32_t spread : {1U, 4U, 16U}) {
+            // Short fractions make ties, and mixed signs make sums cancel.
+            std::vector<std::uint32_t> texels(1024);
+            for (std::uint32_t& texel : texels) {
+                const auto bits = static_cast<std::uint32_t>(random());
+                texel = (bits & (bits % 3 == 0 ? 0x80700000 : 0x807FFFFF)) | (exponent + (bits >> 23) % spread) << 23;
+            }
+            Scenario s = parse("data.size = [32, 32]\ntexture.filterMode = 'linear'\nfetch.grid.count = [128, 47]");
+            const auto bytes = std::as_bytes(std::span(texels));
+            s.data.values = Buffer(Bytes(bytes.begin(), bytes.end()));
+            const Sampler sampler(s);
+            const Coordinates coordinates(s);
+            std::vector<std::uint32_t> traced;
+            traced.reserve(coordinates.size());
+            for (std::size_t i = 0; i < coordinates.size(); ++i) traced.push_back(sampler.fetch(coordinates.at(i))[0]);
+            for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+                hwy::SetSupportedTargetsForTest(target);
+                EXPECT_TRUE(runModel(s).words.copy() == traced) << hwy::TargetName(target) << ", exponent " << exponent;
+            }
+            hwy::SetSupportedTargetsForTest(0);
+        }
+    }
 }
 
 TEST(Model, TraceShowsEachStep) {

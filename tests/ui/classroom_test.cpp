@@ -67,7 +67,8 @@ TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
     UnsavedWork unsaved;
     const auto isKeptOnce = [&] {
         std::error_code missing;
-        const std::vector<std::filesystem::path> folders(std::filesystem::directory_iterator(stateFolder(), missing), {});
+        const std::vector<std::filesystem::path> folders(std::filesystem::directory_iterator(stateFolder(), missing),
+                                                         {});
         return folders.size() == 1 && recoverWork(folders[0]) == unsaved;
     };
     {
@@ -86,7 +87,7 @@ TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
     EXPECT_TRUE(teacher.bench().scenario() == unsaved.scenario);
     EXPECT_TRUE(teacher.bench().lesson.modified && teacher.bench().document.isModified());
     ASSERT_TRUE(eventually([&] { return !std::filesystem::exists(abandoned); }));
-EXPECT_TRUE(isKeptOnce());
+    EXPECT_TRUE(isKeptOnce());
 }
 
 TEST(Classroom, LabChartsFollowTheirControls) {
