@@ -93,6 +93,9 @@ void drawTabs(Workbench& bench) {
 }
 
 void drawLab(Workbench& bench) {
+    // A lab is laid out for the smallest window, and grows with its pane, in steps since each size costs a font.
+    const ImVec2 room = ImGui::GetWindowSize() / ImVec2(em(58), em(27));
+    const Magnifier fill(std::clamp(std::floor(std::min(room.x, room.y) * 8) / 8, 1.0F, 2.0F));
     const EvaluationPtr run = bench.results.latest();
     if (bench.resultHidden()) paragraph("Predict it, then reveal.", palette().dim);
     else if (run && !run->error.empty()) paragraph(capitalized(run->error), palette().warning);

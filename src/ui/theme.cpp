@@ -155,4 +155,14 @@ FontScope::FontScope(ImFont* font, float size) {
     ImGui::PushFont(font, baseFontSize * size * (font == loadedFonts.mono ? 0.86F : 1));
 }
 
+Magnifier::Magnifier(float factor) : before_(ImGui::GetStyle().FontScaleDpi) {
+    ImGui::GetStyle().FontScaleDpi *= factor;
+    ImGui::PushFont(nullptr, baseFontSize);
+}
+
+Magnifier::~Magnifier() {
+    ImGui::GetStyle().FontScaleDpi = before_;
+    ImGui::PopFont();
+}
+
 } // namespace texelscope

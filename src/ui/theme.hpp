@@ -39,4 +39,16 @@ public:
     ~FontScope() { ImGui::PopFont(); }
 };
 
+/// Enlarges text, and all that is measured in ems, until it goes out of scope.
+class Magnifier {
+public:
+    explicit Magnifier(float factor);
+    Magnifier(const Magnifier&) = delete;
+    Magnifier& operator=(const Magnifier&) = delete;
+    ~Magnifier();
+
+private:
+    float before_;
+};
+
 } // namespace texelscope
