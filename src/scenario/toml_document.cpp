@@ -35,6 +35,16 @@ void checkKeyDepth(std::string_view text, const std::filesystem::path& origin) {
     }
 }
 
+/// A scenario copied from a forum or a chat often keeps its Markdown fence. Line numbers stay as they are.
+void blankOutFence(std::string& text) {
+    constexpr std::string_view fence = "```";
+    const std::string_view content = trimmed(text);
+    if (!content.starts_with(fence) || !content.ends_with(fence) || content.find('\n') == std::string_view::npos)
+        return;
+    text.resize(text.rfind(fence));
+    text[text.find(fence)] = '#';
+}
+
 std::string comparable(std::string_view key) {
     std::string plain = lowerCase(key);
     std::erase_if(plain, [](char c) { return c == '_' || c == '-'; });
@@ -47,6 +57,7 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
     if (text.size() > limits::documentBytes)
         refuse("{}: over the limit of {} MiB", origin.string(), limits::documentBytes / limits::mebibyte);
     text = toUtf8(std::move(text));
+    blankOutFence(text);
     checkKeyDepth(text, origin);
     toml::table table;
     try {

@@ -53,6 +53,11 @@ TEST(FileFormat, TakesWhatPeopleReallyType) {
     EXPECT_THAT(s.texture.addressMode, Each(AddressMode::Mirror));
 }
 
+TEST(FileFormat, AForumsFenceIsPassedOver) {
+    EXPECT_TRUE(parse("\n```toml\ndata.values = [1, 2]\n```\r\n") == parse("data.values = [1, 2]"));
+    EXPECT_THAT(errorOf([] { parse("```\ndata.type = 'x'\n```"); }), HasSubstr(":2: data.type"));
+}
+
 TEST(FileFormat, ErrorsNameFileLineKeyAndCure) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"[texture]\n\nfilterMode = 'cubic'",
