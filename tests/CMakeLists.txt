@@ -12,7 +12,11 @@ target_link_libraries(texelscope_tests PRIVATE test_support GTest::gtest_main GT
 # Tests gain nothing from the optimizer, and compile in half the time without it.
 target_compile_options(texelscope_tests PRIVATE -O0)
 add_dependencies(texelscope_tests texelscope)
-gtest_discover_tests(texelscope_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+# Processes take turns on a GPU, so these would crawl, and run into the labs' time limit, side by side.
+set(on_gpu "Gpu.*:Monkey.*:Window/EachPath.*")
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "${on_gpu}" PROPERTIES TIMEOUT 600 RESOURCE_LOCK gpu)
+gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "-${on_gpu}" PROPERTIES TIMEOUT 600)
 
 if(TEXELSCOPE_HAS_CUDA)
   target_compile_definitions(test_support PRIVATE TEXELSCOPE_NVCC="${CMAKE_CUDA_COMPILER}")
