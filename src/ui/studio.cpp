@@ -92,16 +92,16 @@ void Studio::layOut() {
     if (!ImGui::IsAnyItemActive()) bench_.document.finishGesture();
     // A preview waits for the document's own run, whose findings stay listed meanwhile.
     if (!bench_.documentRun || bench_.documentRun->scenario() != bench_.scenario()) bench_.preview.reset();
-    bench_.requestRun();
 }
 
 void Studio::frame() {
     // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
     constexpr auto patience = std::chrono::milliseconds(5);
     layOut();
-    if (bench_.results.awaitNewRun(patience)) {
+    if (bench_.requestRun() && bench_.results.finishesWithin(patience)) {
         ImGui::EndFrame();
         layOut();
+        bench_.requestRun();
     }
     window_.render(palette().window);
     updateComparison(bench_);

@@ -111,8 +111,8 @@ struct Workbench {
     /// Starts afresh with another document. Code in it does not run until the user agrees.
     void replace(Document next);
 
-    /// Starts a run unless the last one already fits.
-    void requestRun() { results.request(request(), preview.has_value()); }
+    /// Starts a run unless the last one already fits, and returns whether it did.
+    bool requestRun() { return results.request(request(), preview.has_value()); }
 
     [[nodiscard]] Request request() const;
     [[nodiscard]] std::optional<Focus> focus() const;

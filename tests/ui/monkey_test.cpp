@@ -3,9 +3,12 @@
 #include "ui/field_rules.hpp"
 #include "ui/field_widgets.hpp"
 
+#include <csignal>
+#include <execinfo.h>
 #include <fstream>
 #include <malloc.h>
 #include <random>
+#include <unistd.h>
 
 namespace texelscope::test {
 namespace {
@@ -27,9 +30,6 @@ public:
         else if (roll < 15) bench.document.redo();
         else if (roll < 22) clickSomewhere();
         else editAField();
-        do {
-            user_.studio().frame();
-        } while (user_.studio().busy());
     }
 
 private:
@@ -67,6 +67,31 @@ private:
     std::vector<std::string> presets_ = presetNames();
 };
 
+/// A crash inside a driver prints nothing, and a long run is too slow to repeat under a debugger.
+class CrashReport {
+public:
+    CrashReport() : previous_(std::signal(SIGSEGV, report)) {}
+    CrashReport(const CrashReport&) = delete;
+    CrashReport& operator=(const CrashReport&) = delete;
+    ~CrashReport() { std::signal(SIGSEGV, previous_); }
+
+    static void note(std::size_t step, const Scenario& scenario) {
+        text = fmt::format("Crashed in step {}, at this scenario:\n{}", step, writeScenario(scenario, {}));
+    }
+
+private:
+    static void report(int number) {
+        std::array<void*, 64> frames{};
+        std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
+        backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()), STDERR_FILENO);
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    }
+
+    static inline std::string text;
+    void (*previous_)(int);
+};
+
 /// The resident host memory and the device memory in use, with the window brought back to one known state.
 std::array<std::size_t, 2> memoryAtRest(Driver& user) {
     user.bench().replace(Document(loadPreset("welcome")));
@@ -85,10 +110,15 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
 TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
     Driver user("preset:welcome", {.size = {1280, 720}});
     Monkey monkey(user);
+    const CrashReport report;
     const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);
     std::array<std::size_t, 2> warm{};
     for (std::size_t step = 0; step < steps; ++step) {
         monkey.act();
+        CrashReport::note(step, user.bench().scenario());
+        do {
+            user.studio().frame();
+        } while (user.studio().busy());
         const Scenario& scenario = user.bench().scenario();
         ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
         ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
