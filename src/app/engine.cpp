@@ -53,7 +53,7 @@ void prepareInspection(Evaluation& evaluation) {
     SourceTexels source{textureMemory(scenario), plan.format, plan.levels};
     static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(1);
     source.statistics = cache.get({source.memory, source.format}, [&] {
-        return measureTexels(source.memory, source.format, plan.levels.back().firstTexel + plan.levels.back().texels());
+        return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
     });
     evaluation.source = std::move(source);
     if (predictSetup(scenario, plan, evaluation.device).hasTexture)

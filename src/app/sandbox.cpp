@@ -1,5 +1,6 @@
 #include "app/sandbox.hpp"
 
+#include "capture/process.hpp"
 #include "gpu/gpu.hpp"
 #include "scenario/reader.hpp"
 #include "scenario/writer.hpp"
@@ -77,10 +78,7 @@ void Sandbox::start() {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         refuse("cannot start a child process: {}", std::strerror(errno));
-    std::vector<char*> arguments;
-    arguments.reserve(command_.size() + 1);
-    for (std::string& word : command_) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
+    const std::vector<char*> arguments = spawnList(command_);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);

@@ -126,9 +126,7 @@ private:
         if (!event.contains("file")) return;
         const std::string content = readKept(event);
         Scenario& scenario = *entry.call.scenario;
-        const Level last = hostLevels(scenario).back();
-        const std::size_t needed =
-            saturatingProduct({last.firstTexel + last.texels(), dataFormat(scenario.data).bytes()});
+        const std::size_t needed = hostLevels(scenario).back().endByte(dataFormat(scenario.data));
         if (content.size() < needed) return;
         const auto bytes = std::as_bytes(std::span(content)).first(needed);
         scenario.data.values = Buffer(Bytes(bytes.begin(), bytes.end()));

@@ -11,12 +11,13 @@
 
 namespace texelscope {
 
+std::vector<char*> spawnList(std::vector<std::string>& words) {
+    std::vector<char*> list(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) list[i] = words[i].data();
+    return list;
+}
+
 ProcessEnd runProcess(std::vector<std::string> command, const ProcessOptions& options) {
-    const auto pointers = [](std::vector<std::string>& words) {
-        std::vector<char*> list(words.size() + 1);
-        for (std::size_t i = 0; i < words.size(); ++i) list[i] = words[i].data();
-        return list;
-    };
     std::vector<std::string> environment = options.environment;
     for (char** variable = environ; *variable != nullptr; ++variable) environment.emplace_back(*variable);
 
@@ -28,8 +29,8 @@ ProcessEnd runProcess(std::vector<std::string> command, const ProcessOptions& op
     if (!options.outputFile.empty() || options.outputToError)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, pointers(command).data(),
-                                   pointers(environment).data());
+    const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, spawnList(command).data(),
+                                   spawnList(environment).data());
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0)
         refuse("cannot run {}: {}{}", command[0], std::strerror(error),

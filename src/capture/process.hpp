@@ -17,6 +17,9 @@ struct ProcessEnd {
     int signal = 0;
 };
 
+/// Pointers into the words and then null, as posix_spawn takes them.
+std::vector<char*> spawnList(std::vector<std::string>& words);
+
 /// Runs a program, found on PATH, with no shell, and waits for it. Ctrl+C ends the program but not the caller.
 ProcessEnd runProcess(std::vector<std::string> command, const ProcessOptions& options = {});
 

@@ -47,7 +47,7 @@ Statistics texelStatistics(const Sampler& sampler) {
     const bool gathers = fetch.function == Function::Tex2Dgather;
     const std::size_t first = gathers ? std::min(static_cast<std::size_t>(fetch.component), format.channels - 1) : 0;
     Statistics statistics{
-        sampler.levels().back().firstTexel + sampler.levels().back().texels(),
+        sampler.levels().back().endTexel(),
         std::vector<ComponentStatistics>(gathers ? 1 : std::min(format.channels, componentsOf(fetch.type)))};
     for (std::size_t i = 0; i < statistics.samples; ++i) {
         for (std::size_t c = 0; c < statistics.components.size(); ++c)

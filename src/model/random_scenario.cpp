@@ -164,7 +164,7 @@ private:
     void chooseValues() {
         const ScalarType type = s_.data.type;
         const Level last = hostLevels(s_).back();
-        std::vector<double> values((last.firstTexel + last.texels()) * dataFormat(s_.data).channels);
+        std::vector<double> values(last.endTexel() * dataFormat(s_.data).channels);
         const double spread = pick({0.0, 2.0, 12.0});
         for (double& value : values) {
             if (kindOf(type) != ChannelKind::Float) {

@@ -31,7 +31,7 @@ void applyCopy(const Plan& plan, const ArrayCopy& copy, const Buffer& host, Byte
 Buffer textureMemory(const Scenario& scenario) {
     const Plan plan = planFor(scenario, {});
     Buffer host = stagedBytes(scenario, plan);
-    const std::size_t total = (plan.levels.back().firstTexel + plan.levels.back().texels()) * plan.format.bytes();
+    const std::size_t total = plan.levels.back().endByte(plan.format);
     if (plan.pitch < plan.rowBytes) return Buffer(Bytes(total));
     if (plan.fillsEverything) return host;
 

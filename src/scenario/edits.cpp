@@ -129,7 +129,7 @@ Scenario withWholeLevels(Scenario scenario) {
     fullChain.resource.levels = 64;
     std::size_t kept = 0;
     for (const Level& level : hostLevels(fullChain)) {
-        const std::size_t bytes = saturatingProduct({level.firstTexel + level.texels(), dataFormat(data).bytes()});
+        const std::size_t bytes = level.endByte(dataFormat(data));
         if (bytes <= data.values.size()) kept = bytes;
     }
     if (kept == data.values.size()) return scenario;

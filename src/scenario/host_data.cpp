@@ -43,7 +43,7 @@ Buffer hostBytes(const Scenario& scenario) {
     const Data& data = scenario.data;
     const TexelFormat format = dataFormat(data);
     const std::vector<Level> levels = hostLevels(scenario);
-    const std::size_t total = saturatingProduct({levels.back().firstTexel + levels.back().texels(), format.bytes()});
+    const std::size_t total = levels.back().endByte(format);
     checkDataBytes(total, "data.size: the data");
     if (data.values.size() == total) return data.values;
 
@@ -56,7 +56,7 @@ Buffer hostBytes(const Scenario& scenario) {
         else std::fill(std::copy_n(data.values.data(), copied, bytes.begin()), bytes.end(), std::byte{0});
         const std::size_t given = copied / format.bytes();
         for (std::size_t i = 1; i < levels.size(); ++i) {
-            if (levels[i].firstTexel + levels[i].texels() > given) boxFilter(bytes, format, levels[i - 1], levels[i]);
+            if (levels[i].endTexel() > given) boxFilter(bytes, format, levels[i - 1], levels[i]);
         }
         return std::move(draft).finish();
     });

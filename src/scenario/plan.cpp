@@ -43,14 +43,12 @@ void planCopies(const Scenario& scenario, Plan& plan) {
 
 Plan planFor(const Scenario& scenario, const DeviceProfile& device) {
     const Resource& resource = scenario.resource;
-    const Level last = hostLevels(scenario).back();
     Plan plan{.type = resource.type,
               .channel = givenChannel(scenario),
               .format = storedFormat(scenario),
               .levels = textureLevels(scenario),
-              .hostBytes = saturatingProduct({last.firstTexel + last.texels(), dataFormat(scenario.data).bytes()})};
-    plan.readBytes =
-        saturatingProduct({plan.levels.back().firstTexel + plan.levels.back().texels(), plan.format.bytes()});
+              .hostBytes = hostLevels(scenario).back().endByte(dataFormat(scenario.data))};
+    plan.readBytes = plan.levels.back().endByte(plan.format);
     if (isArray(resource)) {
         plan.extent = scenario.data.size;
         plan.flags = (resource.layered ? 1U : 0U) | (resource.cubemap ? 4U : 0U) | (resource.textureGather ? 8U : 0U);

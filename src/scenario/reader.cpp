@@ -200,7 +200,7 @@ private:
         fullChain.resource.type = ResourceType::MipmappedArray;
         fullChain.resource.levels = 64;
         const bool fits = std::ranges::any_of(hostLevels(fullChain), [&](const Level& level) {
-            return saturatingProduct({level.firstTexel + level.texels(), channels}) == count;
+            return saturatingProduct({level.endTexel(), channels}) == count;
         });
         const bool mipmapped = result_.scenario.resource.type == ResourceType::MipmappedArray;
         const std::size_t needed = saturatingProduct({texelCount(data.size), channels});

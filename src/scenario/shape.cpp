@@ -88,7 +88,7 @@ std::vector<Level> hostLevels(const Scenario& scenario) {
         const Level last = levels.back();
         const Extent half = atLeastOne({last.size[0] / 2, last.size[1] / 2, last.size[2] / (depthShrinks ? 2 : 1)});
         if (half == last.size) break;
-        levels.push_back({half, last.firstTexel + last.texels()});
+        levels.push_back({half, last.endTexel()});
     }
     return levels;
 }

@@ -62,6 +62,11 @@ struct Level {
     std::size_t firstTexel = 0; ///< among all levels, laid end to end
 
     [[nodiscard]] std::size_t texels() const { return saturatingProduct({size[0], size[1], size[2]}); }
+    /// What this level and those before it take together.
+    [[nodiscard]] std::size_t endTexel() const { return firstTexel + texels(); }
+    [[nodiscard]] std::size_t endByte(TexelFormat format) const {
+        return saturatingProduct({endTexel(), format.bytes()});
+    }
     [[nodiscard]] std::size_t index(std::size_t x, std::size_t y, std::size_t z) const {
         return firstTexel + (z * size[1] + y) * size[0] + x;
     }

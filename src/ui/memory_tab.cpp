@@ -25,8 +25,7 @@ void describeByte(const ByteLayout& layout, std::size_t address) {
     if (offset) {
         const std::size_t texel = *offset / source.format.bytes();
         const std::size_t scalar = *offset / bytesOf(source.format.type);
-        const auto level =
-            std::ranges::find_if(source.levels, [&](const Level& l) { return texel < l.firstTexel + l.texels(); });
+        const auto level = std::ranges::find_if(source.levels, [&](const Level& l) { return texel < l.endTexel(); });
         const std::size_t own = texel - level->firstTexel;
         text(fmt::format(
             "Byte {}: texel ({}, {}, {}) of level {}, channel {} = {}", address, own % level->size[0],

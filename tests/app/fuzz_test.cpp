@@ -6,7 +6,6 @@
 #include "model/model.hpp"
 #include "scenario/assets.hpp"
 #include "scenario/formats/decoders.hpp"
-#include "scenario/limits.hpp"
 #include "support/testing.hpp"
 
 #include <fstream>
@@ -53,8 +52,6 @@ std::vector<std::string> contentsOf(std::string_view folder) {
     return contents;
 }
 
-std::string seedFile(std::string_view name) { return readFile(dataFile(name), limits::mebibyte); }
-
 } // namespace
 
 TEST(Fuzz, Scenarios) {
@@ -81,7 +78,7 @@ TEST(Fuzz, Lessons) {
 }
 
 TEST(Fuzz, Npy) {
-    fuzz({seedFile("fortran-big-endian.npy"), seedFile("int64.npy"), seedFile("volume-rg.npy")},
+    fuzz({fixture("fortran-big-endian.npy"), fixture("int64.npy"), fixture("volume-rg.npy")},
          [](const std::string& bytes) { decodeNpy(bytes, {}, nullptr); });
 }
 
@@ -97,11 +94,11 @@ TEST(Fuzz, Csv) {
 TEST(Fuzz, Captures) {
     const TemporaryFolder folder;
     std::filesystem::copy(dataFile("capture"), folder.path());
-    fuzz({seedFile("capture/1.jsonl")}, [&](const std::string& log) {
+    fuzz({fixture("capture/1.jsonl")}, [&](const std::string& log) {
         std::ofstream(folder.path() / "1.jsonl") << log;
         decodeCapture(folder.path());
     });
-    fuzz({seedFile("capture/kernels.ptx"), seedFile("capture/lz4.fatbin"), seedFile("capture/zstd.fatbin")},
+    fuzz({fixture("capture/kernels.ptx"), fixture("capture/lz4.fatbin"), fixture("capture/zstd.fatbin")},
          [](const std::string& image) {
              for (const std::string& ptx : ptxInImage(image)) fetchesInPtx(ptx);
          });

@@ -2,7 +2,6 @@
 #include "capture/binaries.hpp"
 #include "capture/ptx.hpp"
 #include "model/model.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/text.hpp"
 #include "support/testing.hpp"
 
@@ -50,7 +49,7 @@ std::vector<std::string> subject(const char* what) { return {builtProgram("captu
 
 TEST(Ptx, FetchesAreTiedToArgumentsInEveryKindOfImage) {
     for (const char* name : {"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}) {
-        const std::vector<std::string> texts = ptxInImage(readFile(dataFile(name), limits::mebibyte));
+        const std::vector<std::string> texts = ptxInImage(fixture(name));
         ASSERT_EQ(texts.size(), 1U) << name;
         const KernelFetches kernels = fetchesInPtx(texts[0]);
         EXPECT_THAT(kernels.at("byCoordinate"), ElementsAre(FetchSite{1, 0, Function::Tex1D}));

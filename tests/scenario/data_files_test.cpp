@@ -2,7 +2,6 @@
 #include "model/model.hpp"
 #include "scenario/formats/data_files.hpp"
 #include "scenario/formats/encoders.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/writer.hpp"
 #include "support/testing.hpp"
 
@@ -21,8 +20,6 @@ Data loadContent(std::string_view name, std::string_view content, const DataRequ
     writeFileAtomically(folder.path() / name, content);
     return loadDataFiles(std::array{folder.path() / name}, request);
 }
-
-std::string fixture(std::string_view name) { return readFile(dataFile(name), limits::mebibyte); }
 
 } // namespace
 

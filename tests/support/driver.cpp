@@ -19,7 +19,6 @@ Driver::Driver(const std::string& open, WindowOptions options) : studio_(forTest
     ImGui::GetPlatformIO().Platform_GetClipboardTextFn = [](ImGuiContext*) { return clipboard.c_str(); };
     ImGui::GetPlatformIO().Platform_SetClipboardTextFn = [](ImGuiContext*, const char* text) { clipboard = text; };
     ImGui::GetIO().MouseDoubleClickTime = 0.01F;
-    ImGui::GetIO().ConfigDragClickToInputText = true;
     studio_.settle();
 }
 

@@ -13,6 +13,7 @@ std::filesystem::path sourceRoot() {
 }
 
 std::filesystem::path dataFile(std::string_view name) { return sourceRoot() / "tests/data" / name; }
+std::string fixture(std::string_view name) { return readFile(dataFile(name), limits::mebibyte); }
 std::filesystem::path builtProgram(std::string_view name) { return executablePath().parent_path() / name; }
 
 std::filesystem::path nvcc() {

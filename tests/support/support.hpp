@@ -9,6 +9,7 @@ namespace texelscope::test {
 /// TEXELSCOPE_ROOT overrides the checkout's place, for a build that was carried to another machine.
 std::filesystem::path sourceRoot();
 std::filesystem::path dataFile(std::string_view name);
+std::string fixture(std::string_view name); ///< the content of a data file
 std::filesystem::path builtProgram(std::string_view name);
 
 /// Empty where there is none.
