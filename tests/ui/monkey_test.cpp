@@ -116,6 +116,11 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
     for (std::size_t step = 0; step < steps; ++step) {
         monkey.act();
         CrashReport::note(step, user.bench().scenario());
+        // As under a dragged slider, some edits arrive while the last one's run is still under way.
+        if (step % 8 >= 6) {
+            user.studio().frame();
+            monkey.act();
+        }
         do {
             user.studio().frame();
         } while (user.studio().busy());

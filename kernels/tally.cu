@@ -1,0 +1,101 @@
+#include "sampling.cuh"
+
+#include <algorithm>
+#include <limits>
+
+namespace texelscope::kernels {
+namespace {
+
+#ifndef BATCH
+#define BATCH 4
+#define BLOCKS 1024
+#define BX 32
+#endif
+constexpr unsigned batch = BATCH;
+constexpr unsigned threads = 256;
+
+__device__ unsigned keyOf(unsigned value) { return value; }
+__device__ unsigned keyOf(int value) { return static_cast<unsigned>(value) ^ 0x80000000U; }
+__device__ unsigned keyOf(float value) {
+    const unsigned word = __float_as_uint(value);
+    return word >= 0x80000000U ? ~word : word ^ 0x80000000U;
+}
+
+/// One thread's tally of one component, in the samples' own type, which takes fewer instructions than keys do.
+template <class Scalar> struct Running {
+    static constexpr bool real = std::is_same_v<Scalar, float>;
+    static constexpr Scalar highest = std::numeric_limits<Scalar>::max();
+    static constexpr Scalar lowest = std::numeric_limits<Scalar>::lowest();
+    Scalar low = highest;
+    Scalar high = lowest;
+    unsigned zeros = 0;
+    unsigned nonFinite = 0;
+
+    __device__ void add(Scalar value) {
+        if constexpr (real) {
+            if (!isfinite(value)) {
+                ++nonFinite;
+                return;
+            }
+        }
+        low = min(low, value);
+        high = max(high, value);
+        if (value == 0) ++zeros;
+    }
+};
+
+__device__ void mergeAtomically(ComponentTally& into, const ComponentTally& part) {
+    atomicMax(&into.invertedMinKey, part.invertedMinKey);
+    atomicMax(&into.maxKey, part.maxKey);
+    if (part.zeros != 0) atomicAdd(&into.zeros, part.zeros);
+    if (part.nonFinite != 0) atomicAdd(&into.nonFinite, part.nonFinite);
+}
+
+template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tallies) {
+    __shared__ ComponentTally block[S::width];
+    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
+    if (thread < S::width) block[thread] = {};
+    __syncthreads();
+
+    Running<typename S::Scalar> mine[S::width];
+    const uint3 end = sweep.covered;
+    const unsigned span = batch * blockDim.x;
+    for (unsigned z = blockIdx.z; z < end.z; z += gridDim.z) {
+        for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < end.y; y += gridDim.y * blockDim.y) {
+            for (unsigned x = blockIdx.x * span + threadIdx.x; x < end.x; x += gridDim.x * span) {
+                unsigned columns[batch];
+                for (unsigned i = 0; i < batch; ++i) columns[i] = min(x + i * blockDim.x, end.x - 1);
+                typename S::Vector values[batch];
+                S::at(sweep, columns, y, z, values);
+                typename S::Scalar parts[batch][S::width];
+                memcpy(parts, values, sizeof parts);
+                for (unsigned i = 0; i < batch && x + i * blockDim.x < end.x; ++i) {
+                    for (unsigned c = 0; c < S::width; ++c) mine[c].add(parts[i][c]);
+                }
+            }
+        }
+    }
+    for (unsigned c = 0; c < S::width; ++c)
+        mergeAtomically(block[c], {~keyOf(mine[c].low), keyOf(mine[c].high), mine[c].zeros, mine[c].nonFinite});
+    __syncthreads();
+    if (thread < S::width) mergeAtomically(tallies[thread], block[thread]);
+}
+
+} // namespace
+
+cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies) {
+    const unsigned rows = sweep.shape.y < 8 ? 1 : threads / BX;
+    const dim3 block(threads / rows, rows);
+    // Enough blocks to fill a large GPU; more would only lengthen the merge.
+    unsigned blocksLeft = BLOCKS;
+    const auto take = [&](unsigned count, unsigned step) {
+        const unsigned blocks = std::min((count + step - 1) / step, blocksLeft);
+        blocksLeft /= blocks;
+        return blocks;
+    };
+    const dim3 grid{take(sweep.shape.x, batch * block.x), take(sweep.shape.y, block.y), take(sweep.shape.z, 1)};
+    return withFetchType(sweep,
+                         [&](auto sampling) { tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, tallies); });
+}
+
+} // namespace texelscope::kernels
