@@ -24,9 +24,11 @@ __device__ void fetch(Function function, cudaTextureObject_t tex, const float4 (
     case Function::Tex2D: return each([&](float4 a) { return tex2D<T>(tex, a.x, a.y); });
     case Function::Tex3D: return each([&](float4 a) { return tex3D<T>(tex, a.x, a.y, a.z); });
     case Function::Tex1DLayered: return each([&](float4 a) { return tex1DLayered<T>(tex, a.x, __float_as_int(a.y)); });
-    case Function::Tex2DLayered: return each([&](float4 a) { return tex2DLayered<T>(tex, a.x, a.y, __float_as_int(a.z)); });
+    case Function::Tex2DLayered:
+        return each([&](float4 a) { return tex2DLayered<T>(tex, a.x, a.y, __float_as_int(a.z)); });
     case Function::TexCubemap: return each([&](float4 a) { return texCubemap<T>(tex, a.x, a.y, a.z); });
-    case Function::TexCubemapLayered: return each([&](float4 a) { return texCubemapLayered<T>(tex, a.x, a.y, a.z, __float_as_int(a.w)); });
+    case Function::TexCubemapLayered:
+        return each([&](float4 a) { return texCubemapLayered<T>(tex, a.x, a.y, a.z, __float_as_int(a.w)); });
     case Function::Tex2Dgather: return each([&](float4 a) { return tex2Dgather<T4>(tex, a.x, a.y, component); });
     case Function::Tex1DLod: return each([&](float4 a) { return tex1DLod<T>(tex, a.x, a.y); });
     case Function::Tex2DLod: return each([&](float4 a) { return tex2DLod<T>(tex, a.x, a.y, a.z); });

@@ -16,7 +16,7 @@ template <class S> __global__ void sweepKernel(Sweep sweep, Target target) {
     }
 
     typename S::Vector value[1];
- S::at(sweep, {x}, y, z, value);
+    S::at(sweep, {x}, y, z, value);
     const unsigned index = (z * sweep.shape.y + y) * sweep.shape.x + x;
     if (target.memory != nullptr) {
         reinterpret_cast<typename S::Vector*>(target.memory)[index] = value[0];

@@ -6,12 +6,7 @@
 namespace texelscope::kernels {
 namespace {
 
-#ifndef BATCH
-#define BATCH 4
-#define BLOCKS 1024
-#define BX 32
-#endif
-constexpr unsigned batch = BATCH;
+constexpr unsigned batch = 4;
 constexpr unsigned threads = 256;
 
 __device__ unsigned keyOf(unsigned value) { return value; }
@@ -84,10 +79,10 @@ template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tall
 } // namespace
 
 cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies) {
-    const unsigned rows = sweep.shape.y < 8 ? 1 : threads / BX;
+    const unsigned rows = sweep.shape.y < 8 ? 1 : 8;
     const dim3 block(threads / rows, rows);
     // Enough blocks to fill a large GPU; more would only lengthen the merge.
-    unsigned blocksLeft = BLOCKS;
+    unsigned blocksLeft = 1024;
     const auto take = [&](unsigned count, unsigned step) {
         const unsigned blocks = std::min((count + step - 1) / step, blocksLeft);
         blocksLeft /= blocks;

@@ -3,6 +3,7 @@
 #include "diagnose/diagnose.hpp"
 #include "scenario/error.hpp"
 #include "scenario/shape.hpp"
+#include "scenario/text.hpp"
 #include "scenario/writer.hpp"
 
 namespace texelscope {
@@ -14,8 +15,7 @@ void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem:
     const CapturedCall& call = saved.call;
     scenario.title = fmt::format("{}: {} of {}", stem.filename().string(), describe(geometryOf(scenario)),
                                  describe(scenario.data.size));
-    scenario.notes = fmt::format("{} returned {} in {}{}.", call.call, call.status, call.site,
-                                 call.count > 1 ? fmt::format(", {} times", call.count) : "");
+    scenario.notes = describe(call) + ".";
     if (!call.remark.empty()) scenario.notes += fmt::format(" Note: {}.", call.remark);
     for (const HandleFault& fault : call.faults) scenario.notes += fmt::format(" Error: {}.", fault.message);
     if (!scenario.data.values.empty()) {
@@ -25,12 +25,17 @@ void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem:
     }
     saved.file = stem.string() + ".toml";
     saveScenario(scenario, saved.file);
-    saved.lines = loadScenario(saved.file).lines;
+    saved.lines = sourceLines(saved.file);
     const Findings found = diagnoseTexture(scenario, device);
     saved.findings.insert(saved.findings.end(), found.begin(), found.end());
 }
 
 } // namespace
+
+std::string describe(const CapturedCall& call) {
+    return fmt::format("{} returned {} in {}{}", call.call, call.status, printable(call.site),
+                       call.count > 1 ? fmt::format(", {} times", call.count) : "");
+}
 
 Findings findingsOf(std::span<const HandleFault> faults) {
     Findings findings;

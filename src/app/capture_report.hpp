@@ -18,6 +18,9 @@ struct SavedCall {
 std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
                                    const DeviceProfile& device);
 
+/// What was called, where, how often and with what result.
+std::string describe(const CapturedCall& call);
+
 Findings findingsOf(std::span<const HandleFault> faults);
 
 } // namespace texelscope

@@ -116,18 +116,19 @@ std::string Sandbox::exchange(const Scenario& scenario, const std::string& image
     sentValues_ = scenario.data.values;
 
     // The child first says that CUDA has started, which can be slow and is not the kernel's doing.
-    auto deadline = std::chrono::steady_clock::now() + 10 * limit_;
     std::string reply;
-    const bool started = sent && receiveFrame(socket_, reply, deadline);
-    if (started) deadline = std::chrono::steady_clock::now() + limit_;
-    if (!started || !receiveFrame(socket_, reply, deadline)) {
+    const auto lateWith = [&](std::chrono::milliseconds limit) {
+        const auto deadline = std::chrono::steady_clock::now() + limit;
+        if (sent && receiveFrame(socket_, reply, deadline)) return false;
         const bool late = std::chrono::steady_clock::now() >= deadline;
         stop();
-        if (late)
-            refuse("the kernel was stopped after {:g} s; look for an endless loop",
-                   std::chrono::duration<double>(limit_).count());
-        refuse("the process that ran the kernel died");
-    }
+        if (!late) refuse("the process that ran the kernel died");
+        return true;
+    };
+    const double seconds = std::chrono::duration<double>(limit_).count();
+    if (lateWith(10 * limit_))
+        refuse("CUDA did not start within {:g} s, so the kernel never ran; the GPU may be busy or hung", 10 * seconds);
+    if (lateWith(limit_)) refuse("the kernel was stopped after {:g} s; look for an endless loop", seconds);
     return reply;
 }
 

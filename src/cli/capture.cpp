@@ -55,8 +55,7 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
     for (const SavedCall& saved : calls) {
         const CapturedCall& call = saved.call;
         const std::string name = call.scenario ? saved.file.string() : "not shown";
-        text += fmt::format("\n{}: {} returned {} in {}{}\n", name, call.call, call.status, printable(call.site),
-                            call.count > 1 ? fmt::format(", {} times", call.count) : "");
+        text += fmt::format("\n{}: {}\n", name, describe(call));
         if (!call.kernels.empty() && call.scenario)
             text += fmt::format("  read with {} by {}\n", keyOf(call.scenario->fetch.function),
                                 fmt::join(call.kernels, ", "));

@@ -16,6 +16,11 @@ struct Place {
     std::size_t index = 0;
     std::size_t channel = 0;
 
+    void advance() {
+        ++index;
+        for (std::size_t axis = 0; axis < 3 && ++at[axis] == size[axis]; ++axis) at[axis] = 0;
+    }
+
     [[nodiscard]] double along(std::size_t axis) const {
         return (static_cast<double>(at[axis]) + 0.5) / static_cast<double>(size[axis]);
     }
@@ -75,12 +80,12 @@ void writePattern(const Data& data, std::span<std::byte> bytes) {
         return count < period ? count : std::fmod(count, period);
     };
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, level.texels(), 16384), [&](const auto& range) {
-        for (std::size_t i = range.begin(); i != range.end(); ++i) {
-            const std::size_t row = i / level.size[0];
-            Place place{{i % level.size[0], row % level.size[1], row / level.size[1]}, level.size, i};
-            for (; place.channel < format.channels; ++place.channel) {
-                storeScalar(data.type, bytes.data(), i * format.channels + place.channel, valueAt(place));
-            }
+        const std::size_t row = range.begin() / level.size[0];
+        Place place{
+            {range.begin() % level.size[0], row % level.size[1], row / level.size[1]}, level.size, range.begin()};
+        for (; place.index != range.end(); place.advance()) {
+            for (place.channel = 0; place.channel < format.channels; ++place.channel)
+                storeScalar(data.type, bytes.data(), place.index * format.channels + place.channel, valueAt(place));
         }
     });
 }

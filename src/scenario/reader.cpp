@@ -33,6 +33,11 @@ public:
         return std::move(result_);
     }
 
+    SourceLines lines(const toml::table& table) {
+        collect(table, "");
+        return std::move(result_.lines);
+    }
+
 private:
     [[noreturn]] void fail(const toml::node& node, std::string_view key, std::string_view problem) const {
         refuseAt(origin_, node, key, problem);
@@ -280,6 +285,10 @@ LoadedScenario readScenario(std::string text, const std::filesystem::path& origi
 
 LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progress) {
     return readScenario(readFile(path, limits::documentBytes), path, progress);
+}
+
+SourceLines sourceLines(const std::filesystem::path& path) {
+    return TableReader(path, nullptr, nullptr).lines(parseDocument(readFile(path, limits::documentBytes), path));
 }
 
 std::vector<std::string> presetNames() {

@@ -19,6 +19,9 @@ struct LoadedScenario {
 LoadedScenario readScenario(std::string text, const std::filesystem::path& origin, Progress* progress = nullptr);
 LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progress = nullptr);
 
+/// Loads no data.
+SourceLines sourceLines(const std::filesystem::path& path);
+
 /// The built-in presets, by file name without its ending.
 std::vector<std::string> presetNames();
 Scenario loadPreset(std::string_view name);

@@ -31,8 +31,10 @@ void SampleImage::show(EvaluationPtr evaluation) {
     // Until the new samples are in, the texture matches no evaluation.
     evaluation_.reset();
     rows_.clear();
-    lastFetch_.reset();
     const Outcome& outcome = evaluation->outcome;
+    // The same fetch is most likely wanted again. Asked for after the sweep, it would keep the frame waiting for that.
+    if (const auto last = std::exchange(lastFetch_, {}); last && outcome.words.empty())
+        lastFetch_ = fetchedBy(*evaluation->gpu, last->first);
     if (outcome.words.empty()) image_.receive(*evaluation->gpu);
     else image_.upload(sampleFormat(outcome), std::as_bytes(outcome.words.view()));
     evaluation_ = std::move(evaluation);
@@ -54,12 +56,15 @@ Words SampleImage::sample(std::size_t index) const {
 
 Words SampleImage::fetchOnGpu(const Point& point) const {
     const auto bits = std::bit_cast<PointBits>(point);
-    if (!lastFetch_ || lastFetch_->first != bits) {
-        Words words{};
-        std::ranges::copy(evaluation_->gpu->fetchAt(std::span(&point, 1)), words.begin());
-        lastFetch_ = {bits, words};
-    }
+    if (!lastFetch_ || lastFetch_->first != bits) lastFetch_ = fetchedBy(*evaluation_->gpu, bits);
     return lastFetch_->second;
+}
+
+SampleImage::Fetched SampleImage::fetchedBy(const GpuRun& run, const PointBits& bits) {
+    Fetched fetched{bits, {}};
+    const auto point = std::bit_cast<Point>(bits);
+    std::ranges::copy(run.fetchAt(std::span(&point, 1)), fetched.second.begin());
+    return fetched;
 }
 
 Outcome completeOutcome(const Evaluation& evaluation) {

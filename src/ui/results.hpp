@@ -29,11 +29,14 @@ public:
 
 private:
     using PointBits = std::array<std::uint64_t, 4>;
+    using Fetched = std::pair<PointBits, Words>;
+
+    static Fetched fetchedBy(const GpuRun& run, const PointBits& bits);
 
     EvaluationPtr evaluation_;
     TexelImage image_;
     mutable std::map<std::size_t, std::vector<std::uint32_t>> rows_;
-    mutable std::optional<std::pair<PointBits, Words>> lastFetch_;
+    mutable std::optional<Fetched> lastFetch_;
 };
 
 /// The outcome with every sample on the host, for saving and for histograms.

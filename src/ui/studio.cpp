@@ -1,5 +1,6 @@
 #include "ui/studio.hpp"
 
+#include "scenario/blocks.hpp"
 #include "scenario/formats/encoders.hpp"
 #include "scenario/reader.hpp"
 #include "ui/file_actions.hpp"
@@ -138,6 +139,7 @@ void Studio::run() {
         const bool animating = Clock::now() < lastEvent + afterglow || bench_.loading || !bench_.viewToSave.empty();
         const bool watching = !bench_.editor.watchedFile.empty();
         const double idleTimeout = watching || looking ? 0.3 : 0;
+        if (!animating && !busy()) releaseSpareBlocks();
         const bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) ||
                               (watching && pollWatchedFile(bench_)) || (looking && keeper_.offerAbandoned(bench_));
         if (happened) lastEvent = Clock::now();

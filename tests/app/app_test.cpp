@@ -5,6 +5,8 @@
 #include "app/sample_export.hpp"
 #include "app/settings.hpp"
 #include "model/model.hpp"
+#include "scenario/blocks.hpp"
+#include "scenario/limits.hpp"
 #include "scenario/text.hpp"
 #include "support/testing.hpp"
 
@@ -128,9 +130,33 @@ TEST(Settings, AreRememberedAndSurviveDamage) {
 }
 
 TEST(Sandbox, StopsAChildThatHangsAndReportsOneThatDies) {
-    EXPECT_THAT(errorOf([] { Sandbox({"sleep", "60"}, std::chrono::milliseconds(100)).runLab({}); }),
-                HasSubstr("stopped after 0.1 s"));
+    EXPECT_THAT(errorOf([] { Sandbox({"sleep", "60"}, std::chrono::milliseconds(10)).runLab({}); }),
+                HasSubstr("CUDA did not start within 0.1 s"));
+    const std::string startsThenHangs = "head -c 8 /dev/zero >&0; exec sleep 60";
+    EXPECT_THAT(errorOf([&] { Sandbox({"sh", "-c", startsThenHangs}, std::chrono::milliseconds(500)).runLab({}); }),
+                HasSubstr("stopped after 0.5 s"));
     EXPECT_THAT(errorOf([] { Sandbox({"true"}).runLab({}); }), HasSubstr("died"));
+}
+
+TEST(Blocks, LargeOnesAreReusedUntilReleasedAndAMisfitReleasesThem) {
+    constexpr std::size_t large = 64 * limits::mebibyte;
+    releaseSpareBlocks();
+    const void* first = allocateBlock(large).get();
+    EXPECT_GE(spareBlockBytes(), large);
+    {
+        const auto again = allocateBlock(large + 1000);
+        EXPECT_EQ(again.get(), first);
+        EXPECT_EQ(spareBlockBytes(), 0U);
+        EXPECT_NE(allocateBlock(large).get(), first);
+    }
+    EXPECT_GE(spareBlockBytes(), 2 * large);
+    {
+        const auto misfit = allocateBlock(2 * large);
+        EXPECT_EQ(spareBlockBytes(), 0U);
+    }
+    releaseSpareBlocks();
+    allocateBlock(1000);
+    EXPECT_EQ(spareBlockBytes(), 0U);
 }
 
 TEST(SampleExport, CsvHasArgumentsAndValues) {

@@ -69,13 +69,23 @@ TEST(Ptx, IsFoundInsideAProgram) {
     EXPECT_THAT(kernels.at("_Z16readByCoordinateyPf"), ElementsAre(FetchSite{0, 0, Function::Tex1D}));
 }
 
+TEST(Capture, AFailedCallWithNoScenarioSaysWhyItWasNotExamined) {
+    const TemporaryFolder folder;
+    const CapturedCall call{
+        .call = "cudaMallocArray", .status = "cudaErrorInvalidValue", .failed = true, .remark = "it is sparse"};
+    const Findings findings = saveCapture({.calls = {call}}, folder.path(), {}).at(0).findings;
+    ASSERT_THAT(faultIds(findings), ElementsAre("cuda-error"));
+    EXPECT_THAT(findings[0].message, HasSubstr("cudaErrorInvalidValue; the cause was not looked for: it is sparse"));
+}
+
 TEST(Capture, ALogBecomesDiagnosedScenarios) {
     const TemporaryFolder folder;
     const Capture capture = decodeCapture(dataFile("capture"));
     const std::vector<SavedCall> calls = saveCapture(capture, folder.path(), {});
     ASSERT_EQ(calls.size(), 4U);
     EXPECT_THAT(faultIds(calls[0].findings), ElementsAre("memory-freed", "fetch-function-mismatch", "all-zero"));
-    EXPECT_EQ(calls[0].call.count, 2U);
+    EXPECT_THAT(describe(calls[0].call), testing::EndsWith(", 2 times"));
+    EXPECT_EQ(calls[0].lines, loadScenario(calls[0].file).lines);
     EXPECT_THAT(valuesOf(loadScenario(calls[0].file).scenario.data), ElementsAre(1, 2, 3, 4));
     // Its number stood in an argument, but the kernel never fetches through that one.
     EXPECT_THAT(faultIds(calls[1].findings), IsEmpty());
