@@ -37,7 +37,8 @@ std::string entryText(std::string_view header, std::string_view payload) {
     if ((flags & (lz4Flag | zstdFlag)) == 0) return std::string(payload);
     const std::string_view packed = payload.substr(0, readAt<std::uint32_t>(header, 16));
     // The size that the header claims is believed only as far as the packed bytes could hold it.
-    const std::size_t most = (flags & zstdFlag) != 0 ? ZSTD_getFrameContentSize(packed.data(), packed.size()) : 255 * packed.size();
+    const std::size_t most =
+        (flags & zstdFlag) != 0 ? ZSTD_getFrameContentSize(packed.data(), packed.size()) : 255 * packed.size();
     if (most == ZSTD_CONTENTSIZE_ERROR) return "";
     std::string text(std::min<std::size_t>({readAt<std::uint64_t>(header, 56), most, largestSection}), '\0');
     if ((flags & zstdFlag) != 0)

@@ -28,9 +28,9 @@ std::string mutated(std::string text, std::mt19937& random) {
     return text;
 }
 
-class EachReader : public testing::TestWithParam<std::size_t> {};
-
 } // namespace
+
+class EachReader : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(EachReader, AcceptsOrRefusesMutatedInput) {
     const FuzzTarget& target = fuzzTargets()[GetParam()];
@@ -48,15 +48,13 @@ TEST_P(EachReader, AcceptsOrRefusesMutatedInput) {
 INSTANTIATE_TEST_SUITE_P(Fuzz, EachReader, testing::Range<std::size_t>(0, fuzzTargets().size()),
                          [](const auto& reader) { return fuzzTargets()[reader.param].name; });
 
-TEST(Fuzz, WhatItFoundIsRead) {
-    EXPECT_EQ(parse("notes = \"\"\"a \\\n  é\"\"\"").notes, "a é");
-}
+TEST(Fuzz, WhatItFoundIsRead) { EXPECT_EQ(parse("notes = \"\"\"a \\\n  é\"\"\"").notes, "a é"); }
 
 TEST(Fuzz, WhatItFoundStaysRefused) {
     EXPECT_THAT(errorOf([] { parse("version = 1e39"); }), testing::HasSubstr("newer than this Texelscope"));
     EXPECT_THAT(errorOf([] { parse("[!]"); }), testing::HasSubstr("not valid TOML"));
     EXPECT_THAT(errorOf([] { parse("[données]"); }), testing::HasSubstr("not valid TOML"));
-const TemporaryFolder folder;
+    const TemporaryFolder folder;
     std::ofstream(folder.path() / "1.jsonl") << "{\"count\":1e20}\n";
     EXPECT_THAT(decodeCapture(folder.path()).problems, testing::Contains(testing::HasSubstr("not a whole number")));
 }

@@ -174,6 +174,25 @@ TEST(Gpu, AgreesWithTheModelOnEveryPreset) {
     }
 }
 
+TEST(Gpu, ReducesTheStatisticsOfItsOwnSamples) {
+    SKIP_WITHOUT_GPU();
+    const auto backend = makeGpuBackend();
+    const auto expectRight = [&](const Scenario& scenario, std::string_view name) {
+        const Outcome outcome = backend->prepare(scenario)->withSamples();
+        EXPECT_TRUE(outcome.statistics == measure(outcome.words.view(), outcome.kind, outcome.components)) << name;
+    };
+    for (const std::string_view group : scenarioGroups()) {
+        for (std::uint64_t seed = 0; seed < 40; ++seed)
+            expectRight(randomScenario(group, seed, 1 + seed * 37), fmt::format("{} {}", group, seed));
+    }
+    // Shapes around the kernel's tiles, beyond its grid, and only partly launched.
+    for (const char* edit : {"fetch.grid.count = [1, 1]", "fetch.grid.count = [127, 9]", "fetch.grid.count = [129, 7]",
+                             "fetch.grid.count = [3, 20000]", "fetch.grid.count = [1100000, 2]",
+                             "fetch.grid.count = [300, 300]\nkernel.grid = [3, 5, 1]"})
+        expectRight(edited("welcome", edit), edit);
+    expectRight(parse("data.size = [8, 8, 8]\nfetch.grid.count = [5, 3, 2000]"), "many slices");
+}
+
 TEST(Gpu, UploadsAgainOnlyWhenTheDataOrTheResourceChanged) {
     SKIP_WITHOUT_GPU();
     const auto backend = makeGpuBackend();

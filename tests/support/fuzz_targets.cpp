@@ -7,7 +7,9 @@
 #include "codegen/program.hpp"
 #include "diagnose/diagnose.hpp"
 
+#include "labs/labs.hpp"
 #include "model/model.hpp"
+#include "model/random_scenario.hpp"
 #include "scenario/assets.hpp"
 #include "scenario/formats/decoders.hpp"
 #include "scenario/plan.hpp"
@@ -37,6 +39,19 @@ auto fixtureSeeds(Seeds names) {
     };
 }
 
+/// The presets are what people write; the random scenarios bring in the rarer keys.
+Seeds scenarioSeeds() {
+    Seeds seeds = assetSeeds("presets/")();
+    for (const std::string_view group : scenarioGroups()) {
+        for (std::uint64_t seed = 0; seed < 4; ++seed) {
+            Scenario scenario = randomScenario(group, seed, 3);
+            if (scenario.data.values.size() > 64) scenario.data.values = {};
+            seeds.push_back(writeScenario(scenario, {}));
+        }
+    }
+    return seeds;
+}
+
 Seeds csvSeeds() {
     using namespace std::string_literals;
     return {"a,b\n1.5,2\n3,4\n", "Title\r\n\"1,5\";2\r\n3;4e2\r\n", "\xFF\xFE\x31\0\t\0\x32\0"s};
@@ -53,6 +68,7 @@ void requireSameAgain(const Value& value, const std::string& saved, Reread rerea
 void runIfSmall(const Scenario& s) {
     constexpr std::size_t small = 5000;
     if (s.lab != Lab::Texture) {
+        if (s.table.rows * s.table.length <= 20000) diagnoseLab(s, {}, modelLab(s));
         generateProgram(s);
         return;
     }
@@ -92,7 +108,7 @@ void readKernels(const std::string& image) {
 
 const std::vector<FuzzTarget>& fuzzTargets() {
     static const std::vector<FuzzTarget> targets{
-        {"scenario", assetSeeds("presets/"), readScenarioText},
+        {"scenario", scenarioSeeds, readScenarioText},
         {"lesson", assetSeeds("lessons/"), readLessonText},
         {"npy", fixtureSeeds({"fortran-big-endian.npy", "int64.npy", "volume-rg.npy"}),
          [](const std::string& bytes) { decodeNpy(bytes, {}, nullptr); }},

@@ -112,7 +112,8 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
     Monkey monkey(user);
     const CrashReport report;
     const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);
-    std::array<std::size_t, 2> warm{};
+    constexpr std::size_t stepsBetweenReadings = 2500;
+    std::vector<std::array<std::size_t, 2>> readings;
     for (std::size_t step = 0; step < steps; ++step) {
         monkey.act();
         CrashReport::note(step, user.bench().scenario());
@@ -129,16 +130,16 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
         ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
             << step;
         ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
-        if (step == steps / 4) warm = memoryAtRest(user);
+        if ((step + 1) % stepsBetweenReadings != 0) continue;
+        const auto [host, device] = readings.emplace_back(memoryAtRest(user));
+        fmt::print("step {}: host {} KiB, device {} KiB\n", step + 1, host / 1024, device / 1024);
     }
-    const std::array<std::size_t, 2> after = memoryAtRest(user);
-    fmt::print("{} steps: host {} -> {} KiB, device {} -> {} KiB\n", steps, warm[0] / 1024, after[0] / 1024,
-               warm[1] / 1024, after[1] / 1024);
     constexpr std::size_t slack = 16 << 20;
-    // A short run is still filling the drivers' caches, and ASan keeps what is freed.
-    if (steps < 5000) return;
-    EXPECT_LT(after[0], warm[0] + slack);
-    EXPECT_LT(after[1], warm[1] + slack);
+    // Before the first reading, the drivers are still filling their caches.
+    for (const auto& [host, device] : readings) {
+        EXPECT_LT(host, readings[0][0] + slack);
+        EXPECT_LT(device, readings[0][1] + slack);
+    }
 }
 
 } // namespace texelscope::test

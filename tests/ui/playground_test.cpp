@@ -67,6 +67,10 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
         EXPECT_TRUE(std::ranges::equal(user.wordsOnScreen(), kernels.words.view()));
         EXPECT_TRUE(user.bench().results.latest()->outcome.statistics ==
                     measure(kernels.words.view(), kernels.kind, kernels.components));
+        if (GetParam() != DisplayPath::Model) {
+            const Focus focus = *user.bench().focus();
+            EXPECT_EQ(user.bench().results.samples().fetchOnGpu(focus.point), kernels.sample(*focus.sample));
+        }
         EXPECT_TRUE(std::exchange(before, user.studio().window().readPixels(Driver::find("result").area).rgb) !=
                     before);
     };
