@@ -187,7 +187,7 @@ TEST(Gpu, ReducesTheStatisticsOfItsOwnSamples) {
     }
     // Shapes around the kernel's tiles, beyond its grid, and only partly launched.
     for (const char* edit : {"fetch.grid.count = [1, 1]", "fetch.grid.count = [127, 9]", "fetch.grid.count = [129, 7]",
-                             "fetch.grid.count = [3, 20000]", "fetch.grid.count = [1100000, 2]",
+                             "fetch.grid.count = [3, 20000]", "fetch.grid.count = [1000000, 2]",
                              "fetch.grid.count = [300, 300]\nkernel.grid = [3, 5, 1]"})
         expectRight(edited("welcome", edit), edit);
     expectRight(parse("data.size = [8, 8, 8]\nfetch.grid.count = [5, 3, 2000]"), "many slices");

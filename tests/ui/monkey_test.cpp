@@ -70,16 +70,20 @@ private:
 /// A crash inside a driver prints nothing, and a long run is too slow to repeat under a debugger.
 class CrashReport {
 public:
-    CrashReport() : previous_(std::signal(SIGSEGV, report)) {}
+    CrashReport() { handleWith(report); }
     CrashReport(const CrashReport&) = delete;
     CrashReport& operator=(const CrashReport&) = delete;
-    ~CrashReport() { std::signal(SIGSEGV, previous_); }
+    ~CrashReport() { handleWith(SIG_DFL); }
 
     static void note(std::size_t step, const Scenario& scenario) {
         text = fmt::format("Crashed in step {}, at this scenario:\n{}", step, writeScenario(scenario, {}));
     }
 
 private:
+    static void handleWith(void (*handler)(int)) {
+        for (const int number : {SIGSEGV, SIGBUS, SIGABRT}) std::signal(number, handler);
+    }
+
     static void report(int number) {
         std::array<void*, 64> frames{};
         std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
@@ -89,7 +93,6 @@ private:
     }
 
     static inline std::string text;
-    void (*previous_)(int);
 };
 
 /// The resident host memory and the device memory in use, with the window brought back to one known state.
