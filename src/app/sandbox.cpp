@@ -2,6 +2,7 @@
 
 #include "capture/process.hpp"
 #include "gpu/gpu.hpp"
+#include "gpu/turns.hpp"
 #include "scenario/reader.hpp"
 #include "scenario/writer.hpp"
 
@@ -133,6 +134,8 @@ std::string Sandbox::exchange(const Scenario& scenario, const std::string& image
 }
 
 LabResult Sandbox::runLab(const Scenario& scenario) {
+    const CudaTurn turn;
+
     const auto reply = nlohmann::json::from_cbor(exchange(scenario, {}));
     // After a fault, every later CUDA call in that process would fail too.
     if (reply.contains("error") || reply.at("lab").get<LabResult>().firstFailure() != nullptr) stop();
@@ -141,6 +144,7 @@ LabResult Sandbox::runLab(const Scenario& scenario) {
 }
 
 Outcome Sandbox::runOwnKernel(const Scenario& scenario, const std::string& image) {
+    const CudaTurn turn;
     const auto reply = nlohmann::json::from_cbor(exchange(scenario, image));
     std::vector<std::uint32_t> words;
     if (reply.contains("error") || !receiveFrame(socket_, words)) {

@@ -91,12 +91,15 @@ public:
     [[nodiscard]] const Outcome& outcome() const override { return outcome_; }
 
     [[nodiscard]] Outcome withSamples() const override {
+        const CudaTurn turn;
+
         const DeviceMemory samples = allocateZeroed(sampleBytes());
         require(launchInto({.memory = static_cast<unsigned*>(samples.get())}), "sampling");
         return readBack(outcome_, samples);
     }
 
     [[nodiscard]] std::vector<std::uint32_t> fetchAt(std::span<const Point> points) const override {
+        const CudaTurn turn;
         const std::scoped_lock lock(scratch_->mutex);
         std::vector<std::uint32_t> words(points.size() * outcome_.components);
         for (std::size_t first = 0; first < points.size(); first += Scratch::points) {
@@ -125,6 +128,8 @@ public:
     }
 
     [[nodiscard]] double kernelMilliseconds() const override {
+        const CudaTurn turn;
+
         const DeviceMemory samples = allocateZeroed(sampleBytes());
         Event start;
         Event stop;
@@ -261,6 +266,7 @@ public:
                                 coordinates.axis(3).size()};
         ArgumentTables tables = argumentTables(scenario.fetch.function, counts,
                                                [&](std::size_t k, std::size_t i) { return coordinates.axis(k)[i]; });
+        const CudaTurn turn;
         if (!tables_ || tables_->tables != tables)
             tables_ = std::make_shared<const UploadedCoordinates>(std::move(tables));
         return std::make_shared<const CudaRun>(scenario, coordinates, data_, reused, tables_, scratch_);
@@ -276,6 +282,7 @@ private:
 
 std::unique_ptr<GpuBackend> makeGpuBackend() {
     if (!gpuInfo().usable) throw GpuError("CUDA cannot be used: " + gpuInfo().whyNot);
+    const CudaTurn turn;
     return std::make_unique<CudaBackend>();
 }
 

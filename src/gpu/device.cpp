@@ -43,6 +43,7 @@ DeviceProfile readProfile(const cudaDeviceProp& p) {
 }
 
 GpuInfo probeGpu() {
+    const CudaTurn turn;
     int devices = 0;
     int driver = 0;
     const cudaError_t status = cudaGetDeviceCount(&devices);

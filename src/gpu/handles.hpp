@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/gpu.hpp"
+#include "gpu/turns.hpp"
 
 #include <chrono>
 #include <cuda_runtime_api.h>

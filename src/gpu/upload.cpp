@@ -20,6 +20,7 @@ UploadedData::UploadedData(const Scenario& scenario, Plan plan) : plan_(std::mov
 
 void UploadedData::uploadMemory(const Scenario& scenario) {
     const Buffer host = stagedBytes(scenario, plan_);
+    const CudaTurn turn;
     const Extent size = plan_.levels[0].size;
     std::size_t pitch = plan_.pitch;
     const bool allocated = record(calls_, allocationCall(plan_), [&] {
@@ -76,12 +77,14 @@ void UploadedData::uploadArray(const Scenario& scenario) {
     const cudaExtent extent{plan_.extent[0], plan_.extent[1], plan_.extent[2]};
     const bool plain = plan_.type == ResourceType::Array;
     const bool allocated = record(calls_, allocationCall(plan_), [&] {
+        const CudaTurn turn;
         return plain ? cudaMalloc3DArray(array_.out(), &channel, extent, plan_.flags)
                      : cudaMallocMipmappedArray(mipmapped_.out(), &channel, extent,
                                                 static_cast<unsigned>(plan_.requestedLevels), plan_.flags);
     });
     if (!allocated) return;
     const Buffer host = stagedBytes(scenario, plan_);
+    const CudaTurn turn;
     if (!plan_.fillsEverything) {
         // What the user's copies miss would otherwise hold some earlier run's data.
         const Level& first = plan_.levels[0];

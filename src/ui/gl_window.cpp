@@ -5,6 +5,7 @@
 #include <glad/glad.h>
 
 #include <GLFW/glfw3.h>
+#include <algorithm>
 #include <atomic>
 #include <dlfcn.h>
 #include <imgui_impl_glfw.h>
@@ -53,6 +54,12 @@ std::array<int, 2> firstSize(bool offscreen) {
     return {side(0), side(1)};
 }
 
+/// The H100's chip, under each of its names.
+bool isHopper(std::string_view renderer) {
+    return std::ranges::any_of(std::array{"NVIDIA H100", "NVIDIA H20", "NVIDIA H800", "NVIDIA GH200"},
+                               [&](const char* name) { return renderer.starts_with(name); });
+}
+
 GlWindow& ownerOf(GLFWwindow* window) { return *static_cast<GlWindow*>(glfwGetWindowUserPointer(window)); }
 
 } // namespace
@@ -94,6 +101,7 @@ GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscre
         refuse("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `texelscope run` and `texelscope "
                "screenshot` need none");
     createNative(hasDisplay());
+    takesTurns_ = isHopper(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     ImGui::CreateContext();
     ImPlot::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
@@ -154,8 +162,8 @@ void GlWindow::render(const ImVec4& background) {
 }
 
 void GlWindow::present() {
-    if (offscreen_) glFinish();
-    else glfwSwapBuffers(window_);
+    if (!offscreen_) glfwSwapBuffers(window_);
+    if (offscreen_ || takesTurns_) glFinish();
 }
 
 Pixels GlWindow::readPixels(const ImRect& area) const {

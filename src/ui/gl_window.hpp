@@ -35,6 +35,9 @@ public:
     void present();
     [[nodiscard]] Pixels readPixels(const ImRect& area) const;
 
+    /// Whether this card must not draw while CUDA works; see gpu/turns.hpp.
+    [[nodiscard]] bool takesTurns() const { return takesTurns_; }
+
     /// Returns whether anything happened that needs a new frame. Without a timeout it can sleep for ever.
     bool waitForEvents(double timeoutSeconds);
     static void wake();
@@ -57,6 +60,7 @@ private:
     std::string title_;
     std::vector<std::filesystem::path> dropped_;
     bool damaged_ = true;
+    bool takesTurns_ = false;
 };
 
 } // namespace texelscope

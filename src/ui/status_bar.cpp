@@ -11,7 +11,7 @@ std::string pathText(const Workbench& bench, const Evaluation& run) {
     if (run.backend == Backend::Model)
         return fmt::format("CPU model of {}: {}", run.device.name, run.whyModel.empty() ? "as chosen" : run.whyModel);
     if (run.lab || !run.scenario().kernel.source.empty())
-        return fmt::format("{}, copied from a child process, where a fault does no harm", run.device.name);
+        return fmt::format("{}, copied from a child process", run.device.name);
     if (bench.results.path() == DisplayPath::Interop)
         return fmt::format("{}, interop: OpenGL is on this GPU", run.device.name);
     if (!run.error.empty()) return run.device.name;

@@ -1,5 +1,6 @@
 #include "ui/studio.hpp"
 
+#include "gpu/turns.hpp"
 #include "scenario/blocks.hpp"
 #include "scenario/formats/encoders.hpp"
 #include "scenario/reader.hpp"
@@ -95,20 +96,27 @@ void Studio::layOut() {
     if (!bench_.documentRun || bench_.documentRun->scenario() != bench_.scenario()) bench_.preview.reset();
 }
 
+void Studio::draw() {
+    std::optional<DrawingTurn> turn;
+    if (window_.takesTurns()) turn.emplace();
+    window_.render(palette().window);
+    saveViewIfAsked();
+    window_.present();
+}
+
 void Studio::frame() {
     // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
     constexpr auto patience = std::chrono::milliseconds(5);
     layOut();
-    if (bench_.requestRun() && bench_.results.finishesWithin(patience)) {
+    // The first frame comes before the first run, which has to start CUDA.
+    if (std::exchange(drawn_, true) && bench_.requestRun() && bench_.results.finishesWithin(patience)) {
         ImGui::EndFrame();
         layOut();
         bench_.requestRun();
     }
-    window_.render(palette().window);
+    draw();
     updateComparison(bench_);
-    saveViewIfAsked();
     if (bench_.options.keepsWork) keeper_.keep(bench_);
-    window_.present();
 }
 
 bool Studio::busy() const {

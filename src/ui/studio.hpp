@@ -30,6 +30,7 @@ private:
     void collectFinishedWork();
     void applyAppearance();
     void layOut();
+    void draw();
     void saveViewIfAsked();
 
     /// Comes first, since it must act before any thread starts.
@@ -42,6 +43,7 @@ private:
     GlWindow window_;
     Workbench bench_;
     std::optional<std::pair<bool, float>> appearance_;
+    bool drawn_ = false;
     int framesBeforeSavingView_ = 0;
 
     WorkKeeper keeper_;

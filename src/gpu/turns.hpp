@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+
+namespace texelscope {
+
+// Once any kernel of any process has faulted on an H100, its driver can no longer interrupt OpenGL in mid-draw: the
+// frame hangs for seconds or faults, and so does every later one. On such a card, CUDA and drawing take turns.
+
+/// Held while a worker or a child process uses the card. It waits for a DrawingTurn to end, and may be nested.
+class CudaTurn {
+public:
+    CudaTurn();
+    CudaTurn(const CudaTurn&) = delete;
+    CudaTurn& operator=(const CudaTurn&) = delete;
+    ~CudaTurn();
+};
+
+/// Held until OpenGL has finished a frame.
+class DrawingTurn {
+public:
+    /// Waits for CUDA, unless that has had the card for `patience` already: an endless kernel must not stop the window.
+    explicit DrawingTurn(std::chrono::milliseconds patience = std::chrono::seconds(2));
+    DrawingTurn(const DrawingTurn&) = delete;
+    DrawingTurn& operator=(const DrawingTurn&) = delete;
+    ~DrawingTurn();
+};
+
+} // namespace texelscope
