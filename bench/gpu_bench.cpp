@@ -95,6 +95,7 @@ void editToFrame(benchmark::State& state) {
             if (studio.window().waitForEvents(1)) studio.frame();
         }
     });
+    if (!bench.status.empty()) state.SkipWithError(bench.status);
     if (bench.results.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
 }
 

@@ -12,11 +12,12 @@ target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_
 # Tests gain nothing from the optimizer, and compile in half the time without it.
 target_compile_options(texelscope_tests PRIVATE -O0)
 add_dependencies(texelscope_tests texelscope)
-# Processes take turns on a GPU, so these would crawl, and run into the labs' time limit, side by side.
-set(on_gpu "Gpu.*:Monkey.*:Window/EachPath.*")
+# One at a time, and those that fault a kernel last, since that spoils an H100's drawing; see docs/hardware.md.
+set(drawing "Monkey.*:Window/EachPath.*")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "${on_gpu}" PROPERTIES TIMEOUT 600 RESOURCE_LOCK gpu)
-gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "-${on_gpu}" PROPERTIES TIMEOUT 600)
+gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "${drawing}" PROPERTIES TIMEOUT 600 RESOURCE_LOCK gpu COST 1000)
+gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "Gpu.*" PROPERTIES TIMEOUT 600 RESOURCE_LOCK gpu)
+gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "-${drawing}:Gpu.*" PROPERTIES TIMEOUT 600)
 
 add_executable(texelscope_fuzzer EXCLUDE_FROM_ALL programs/fuzzer.cpp)
 target_link_libraries(texelscope_fuzzer PRIVATE test_support)

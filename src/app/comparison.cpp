@@ -47,7 +47,8 @@ void measureDifference(ComparisonResult& result) {
 } // namespace
 
 ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned) {
-    request = {request.scenario, request.backend, request.codeAllowed, false, true, false};
+    request.inspect = true;
+request.keepOnGpu = request.diagnose = request.timeLayers = false;
     ComparisonResult result;
     const auto add = [&](std::string_view label, auto edit) {
         Request variant = request;

@@ -148,6 +148,10 @@ void Engine::runTexture(Evaluation& evaluation) {
 void Engine::runLab(Evaluation& evaluation) {
     const Scenario& scenario = evaluation.scenario();
     LabResult result = modelLab(scenario, evaluation.device);
+    if (evaluation.backend == Backend::Cuda && result.mayFault && !evaluation.request.faultsAllowed) {
+        evaluation.backend = Backend::Model;
+        evaluation.whyModel = "this lab would fault";
+    }
     if (scenario.lab == Lab::Shared && scenario.shared.pointers == PointerType::Int) {
         result.compilerLog = compileWithNvrtc(sharedLabSource(scenario.shared), 0).log;
         if (nvrtcIsAvailable()) result.calls.push_back({"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"});

@@ -13,9 +13,10 @@ enum class BackendChoice : std::uint8_t { Auto, Cpu, Cuda };
 struct Request {
     Scenario scenario;
     BackendChoice backend = BackendChoice::Auto;
-    bool codeAllowed = false; ///< the user agreed to run the scenario's own kernel
-    bool keepOnGpu = false;   ///< the samples will be written straight into an OpenGL texture
-    bool inspect = false;     ///< also prepare what the window shows beside the samples
+    bool codeAllowed = false;  ///< the user agreed to run the scenario's own kernel
+    bool faultsAllowed = true; ///< otherwise the model stands in for a lab that would fault
+    bool keepOnGpu = false;    ///< the samples will be written straight into an OpenGL texture
+    bool inspect = false;      ///< also prepare what the window shows beside the samples
     bool diagnose = true;
     bool timeLayers = false; ///< time the same reads on a layered and on a 3D array
     bool operator==(const Request&) const = default;
@@ -43,7 +44,7 @@ struct Evaluation {
     Request request;
     Backend backend = Backend::Model;
     DeviceProfile device;
-    std::string whyModel; ///< set when the model stands in for a GPU that was not there
+    std::string whyModel; ///< set when the model stands in for the GPU unasked
     std::string error;    ///< why there is no result
 
     Outcome outcome;

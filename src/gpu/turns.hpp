@@ -4,8 +4,8 @@
 
 namespace texelscope {
 
-// Once any kernel of any process has faulted on an H100, its driver can no longer interrupt OpenGL in mid-draw: the
-// frame hangs for seconds or faults, and so does every later one. On such a card, CUDA and drawing take turns.
+// After a kernel's fault on an H100, a frame that is drawn while CUDA works can hang for seconds, so there the two take
+// turns. docs/hardware.md has the whole defect.
 
 /// Held while a worker or a child process uses the card. It waits for a DrawingTurn to end, and may be nested.
 class CudaTurn {

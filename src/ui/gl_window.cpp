@@ -101,7 +101,7 @@ GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscre
         refuse("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `texelscope run` and `texelscope "
                "screenshot` need none");
     createNative(hasDisplay());
-    takesTurns_ = isHopper(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+    fragile_ = isHopper(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     ImGui::CreateContext();
     ImPlot::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
@@ -159,11 +159,12 @@ void GlWindow::render(const ImVec4& background) {
     glClearColor(background.x, background.y, background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (fragile_) glFinish();
 }
 
 void GlWindow::present() {
     if (!offscreen_) glfwSwapBuffers(window_);
-    if (offscreen_ || takesTurns_) glFinish();
+    if (offscreen_ || fragile_) glFinish();
 }
 
 Pixels GlWindow::readPixels(const ImRect& area) const {

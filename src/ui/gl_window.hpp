@@ -31,12 +31,15 @@ public:
     ~GlWindow();
 
     void beginFrame();
+
+    /// On a fragile card, both wait until OpenGL has finished.
     void render(const ImVec4& background);
     void present();
+
     [[nodiscard]] Pixels readPixels(const ImRect& area) const;
 
-    /// Whether this card must not draw while CUDA works; see gpu/turns.hpp.
-    [[nodiscard]] bool takesTurns() const { return takesTurns_; }
+    /// Whether this is a card whose drawing suffers from kernels' faults; see docs/hardware.md.
+    [[nodiscard]] bool isFragile() const { return fragile_; }
 
     /// Returns whether anything happened that needs a new frame. Without a timeout it can sleep for ever.
     bool waitForEvents(double timeoutSeconds);
@@ -60,7 +63,7 @@ private:
     std::string title_;
     std::vector<std::filesystem::path> dropped_;
     bool damaged_ = true;
-    bool takesTurns_ = false;
+    bool fragile_ = false;
 };
 
 } // namespace texelscope

@@ -2,7 +2,7 @@
 
 namespace texelscope {
 
-void drawLabHeading(std::string_view title, const Evaluation& run) {
+void drawLabHeading(Workbench& bench, std::string_view title, const Evaluation& run) {
     {
         const FontScope large(fonts().bold, 1.15F);
         text(title);
@@ -23,6 +23,14 @@ void drawLabHeading(std::string_view title, const Evaluation& run) {
                   "values; a GPU usually reports an illegal address.",
                   palette().warning);
         markItem("lab.undefined");
+        if (run.request.faultsAllowed || run.request.backend == BackendChoice::Cpu || !gpuInfo().usable) return;
+        if (button("Fault for real")) bench.sparesCard = false;
+        ImGui::SameLine();
+        ImGui::AlignTextToFramePadding();
+        paragraph(
+            "After a real fault, this card's driver cannot both draw and run CUDA until it is reset, so the window "
+            "would go on with the CPU model.",
+            palette().dim);
     }
 }
 

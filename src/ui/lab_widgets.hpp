@@ -5,7 +5,7 @@
 namespace texelscope {
 
 /// A lab's title, and its failed call or undefined outcome if it has one.
-void drawLabHeading(std::string_view title, const Evaluation& run);
+void drawLabHeading(Workbench& bench, std::string_view title, const Evaluation& run);
 
 /// A value as the lab shows it: the model says "?" rather than invent one.
 std::string labValue(const LabResult& result, std::size_t index);

@@ -96,7 +96,7 @@ void drawPitchedLab(Workbench& bench, const Evaluation& run) {
     const std::size_t pick = std::min(bench.labPick.value_or(width + 1), width * height - 1);
     const Matrix matrix{width,          height,       static_cast<std::size_t>(labSettings(pitched).elementBytes),
                         run.lab->pitch, pick / width, pick % width};
-    drawLabHeading("A pitched 2D array in a kernel", run);
+    drawLabHeading(bench, "A pitched 2D array in a kernel", run);
     paragraph(fmt::format("What {} read, by the {}. Click an element to follow it.", cudaNameOf(pitched.indexing),
                           originOf(run)),
               palette().dim);

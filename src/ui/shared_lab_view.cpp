@@ -79,7 +79,7 @@ void drawAccessChart(const SharedLab& shared, std::span<const SharedAccess> acce
 void drawSharedLab(Workbench& bench, const Evaluation& run) {
     const SharedLab& shared = run.scenario().shared;
     const LabResult& result = *run.lab;
-    drawLabHeading("Shared memory and pointer types", run);
+    drawLabHeading(bench, "Shared memory and pointer types", run);
     if (!result.values.empty()) {
         if (shared.pointers == PointerType::IntCast)
             drawValueRow("The ints 1, 2, 3 ... as the kernel reads them", "input", result.inputsAsRead.size(),

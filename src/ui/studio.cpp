@@ -18,6 +18,19 @@ WindowOptions completed(WindowOptions options) {
     return options;
 }
 
+void leaveDamagedCard(Workbench& bench) {
+    if (bench.options.backend != BackendChoice::Auto) {
+        bench.status =
+            "Drawing stalls after each GPU run, as it does after a fault. Save your work, or run on the model.";
+        return;
+    }
+    bench.options.backend = BackendChoice::Cpu;
+    bench.tell("Now on the CPU model",
+               "Drawing stalls after each GPU run. On this card, that follows any kernel's fault, in any program, and "
+               "lasts until the card is reset; the driver would soon close this window. Nothing was lost, and "
+               "`texelscope run` still uses the GPU.\n\nIf the card is only busy, choose it again under Run on.");
+}
+
 void savePng(const Pixels& pixels, const std::filesystem::path& path) {
     writeFileAtomically(path, encodePng(pixels.width, pixels.height, pixels.rgb));
 }
@@ -33,6 +46,7 @@ Studio::Studio(WindowOptions options)
               options.offscreen),
       bench_(completed(std::move(options)), remembered_, GlWindow::wake) {
     loadFonts();
+    bench_.sparesCard = window_.isFragile();
     const WindowOptions& given = bench_.options;
     if (!given.theme.empty()) bench_.settings.lightTheme = given.theme == "light";
     if (given.open.starts_with("preset:")) openPreset(bench_, given.open.substr(given.open.find(':') + 1));
@@ -46,7 +60,10 @@ Studio::~Studio() {
 }
 
 void Studio::collectFinishedWork() {
-    if (bench_.results.poll() && !bench_.results.latestIsPreview()) bench_.documentRun = bench_.results.latest();
+    if (bench_.results.poll()) {
+        if (!bench_.results.latestIsPreview()) bench_.documentRun = bench_.results.latest();
+        if (bench_.results.latest()->backend == Backend::Cuda) cardWatch_.noteGpuRun();
+    }
     for (LatestJob<Action>* job : {&bench_.fileJob, &bench_.compareJob, &bench_.tabJob}) {
         attempt(bench_, [job](Workbench& bench) {
             if (const std::optional<Action> finished = job->take()) (*finished)(bench);
@@ -98,8 +115,10 @@ void Studio::layOut() {
 
 void Studio::draw() {
     std::optional<DrawingTurn> turn;
-    if (window_.takesTurns()) turn.emplace();
+    if (window_.isFragile()) turn.emplace();
+    const auto start = std::chrono::steady_clock::now();
     window_.render(palette().window);
+    if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(bench_);
     saveViewIfAsked();
     window_.present();
 }

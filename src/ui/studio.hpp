@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/card_watch.hpp"
 #include "ui/gl_window.hpp"
 #include "ui/work_keeper.hpp"
 
@@ -43,6 +44,7 @@ private:
     GlWindow window_;
     Workbench bench_;
     std::optional<std::pair<bool, float>> appearance_;
+    CardWatch cardWatch_;
     bool drawn_ = false;
     int framesBeforeSavingView_ = 0;
 

@@ -46,7 +46,7 @@ void drawBuffers(Workbench& bench, const Evaluation& run) {
 } // namespace
 
 void drawTableLab(Workbench& bench, const Evaluation& run) {
-    drawLabHeading("A table of textures", run);
+    drawLabHeading(bench, "A table of textures", run);
     drawBuffers(bench, run);
     if (run.scenario().table.doubles)
         paragraph("Each double is stored as int2 and rebuilt by __hiloint2double. The sums' last digits, beyond a "

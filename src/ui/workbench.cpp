@@ -31,6 +31,7 @@ Request Workbench::request() const {
     return {.scenario = wanted,
             .backend = options.backend,
             .codeAllowed = agreed,
+            .faultsAllowed = !sparesCard || options.backend == BackendChoice::Cuda,
             .keepOnGpu = !options.noInterop,
             .timeLayers = tabs.current == "Upload"};
 }

@@ -128,6 +128,7 @@ struct Workbench {
     Settings settings;
     Document document;
     std::vector<std::string> agreedCode;
+    bool sparesCard = false; ///< a real fault would harm the card that draws, and the user has not asked for one
     std::optional<Scenario> preview; ///< a hovered fix
     EvaluationPtr documentRun;       ///< the newest run that was no preview
 

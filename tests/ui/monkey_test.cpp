@@ -137,6 +137,8 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
         const auto [host, device] = readings.emplace_back(memoryAtRest(user));
         fmt::print("step {}: host {} KiB, device {} KiB\n", step + 1, host / 1024, device / 1024);
     }
+    if (user.bench().options.backend == BackendChoice::Cpu)
+        GTEST_SKIP() << "the window left the GPU, on which a kernel has faulted; see docs/hardware.md";
     constexpr std::size_t slack = 16 << 20;
     // Before the first reading, the drivers are still filling their caches.
     for (const auto& [host, device] : readings) {

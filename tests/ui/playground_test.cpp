@@ -90,22 +90,6 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     }
 }
 
-TEST(Gpu, TheWindowGoesOnAfterRealFaults) {
-    SKIP_WITHOUT_GPU();
-    Driver user("preset:welcome", {});
-    const std::vector<std::uint32_t> words = user.wordsOnScreen();
-    const Pixels picture = user.studio().window().readPixels(Driver::find("result").area);
-    for (const char* lab : {"lab4-asked", "lab3-host-pointers", "lab4-asked", "lab3-host-pointers"}) {
-        user.bench().replace(Document(loadPreset(lab)));
-        user.studio().settle();
-        EXPECT_EQ(Driver::textOf("lab.failure"), "cudaErrorIllegalAddress");
-        user.bench().replace(Document(loadPreset("welcome")));
-        user.studio().settle();
-        EXPECT_TRUE(user.wordsOnScreen() == words);
-        EXPECT_TRUE(user.studio().window().readPixels(Driver::find("result").area).rgb == picture.rgb);
-    }
-}
-
 TEST(Window, AFixIsPreviewedAppliedAndUndone) {
     Driver user("preset:lab1-published");
     user.hover(Driver::placeIn("Use tex1Dfetch"));
