@@ -4,6 +4,7 @@
 #include "labs/labs.hpp"
 #include "model/model.hpp"
 #include "model/setup.hpp"
+#include "model/sweep.hpp"
 #include "model/texture_memory.hpp"
 #include "scenario/edits.hpp"
 #include "scenario/limits.hpp"
@@ -73,12 +74,14 @@ Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coor
     const std::vector<std::uint32_t> measured = evaluation.gpu->fetchAt(points);
     const std::size_t components = evaluation.outcome.components;
     Agreement agreement{.compared = points.size(), .sameCalls = sameFailure(predicted, evaluation.outcome)};
+    std::vector<Words> modelled(points.size());
+    if (evaluation.sampler)
+        forEachFetch(points.size(), [&](std::size_t i) { modelled[i] = evaluation.sampler->fetch(points[i]); });
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const Words modelled = evaluation.sampler ? evaluation.sampler->fetch(points[i]) : Words{};
         bool same = true;
         for (std::size_t c = 0; c < components; ++c)
-            same = same &&
-                   sameWord(evaluation.outcome.kind, afterKernel(scenario, modelled[c]), measured[i * components + c]);
+            same = same && sameWord(evaluation.outcome.kind, afterKernel(scenario, modelled[i][c]),
+                                    measured[i * components + c]);
         agreement.agreeing += same ? 1 : 0;
     }
     return agreement;

@@ -1,5 +1,6 @@
 #include "diagnose/evidence.hpp"
 
+#include "model/sweep.hpp"
 #include "scenario/edits.hpp"
 #include "scenario/limits.hpp"
 
@@ -43,7 +44,8 @@ Evidence::Evidence(const Scenario& examined, const DeviceProfile& profile)
     if (!working) return;
     const Sampler& made = sampler_.emplace(*working);
     picks_ = coordinates.spread(coordinates.isList() || coordinates.size() <= 4096 ? 4096 : 512);
-    for (const std::size_t pick : picks_) results_.push_back(made.fetch(coordinates.at(pick)));
+    results_.resize(picks_.size());
+    forEachFetch(picks_.size(), [&](std::size_t i) { results_[i] = made.fetch(coordinates.at(picks_[i])); });
 }
 
 std::size_t Evidence::changedBy(const Scenario& variant, const AffectedArgument& among) const {

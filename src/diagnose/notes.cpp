@@ -1,4 +1,5 @@
 #include "diagnose/rules.hpp"
+#include "model/sweep.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>
@@ -14,17 +15,20 @@ void addNote(Findings& findings, const char* id, const char* field, std::string 
 
 void noteFiltering(const Evidence& evidence, const Sampler& sampler, Findings& findings) {
     const std::size_t components = componentsOf(evidence.scenario.fetch.type);
+    std::vector<std::array<double, 4>> exact(evidence.picks().size());
+    forEachFetch(exact.size(),
+                 [&](std::size_t i) { exact[i] = sampler.exact(evidence.coordinates.at(evidence.picks()[i])); });
     double worst = 0;
     double magnitude = 0;
     std::size_t blended = 0;
     for (std::size_t i = 0; i < evidence.picks().size(); ++i) {
         const Point point = evidence.coordinates.at(evidence.picks()[i]);
-        const std::array<double, 4> exact = sampler.exact(point);
+
         for (std::size_t c = 0; c < components; ++c) {
-            const double error = std::abs(exact[c] - asFloat(evidence.results()[i][c]));
+            const double error = std::abs(exact[i][c] - asFloat(evidence.results()[i][c]));
             if (!std::isfinite(error)) continue;
             worst = std::max(worst, error);
-            magnitude = std::max(magnitude, std::abs(exact[c]));
+            magnitude = std::max(magnitude, std::abs(exact[i][c]));
         }
         blended += sampler.dimensions() == 3 && sampler.footprint(point).steps[0][2].fraction > 0 ? 1 : 0;
     }

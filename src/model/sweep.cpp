@@ -151,12 +151,17 @@ bool sweepsByRows(const Sampler& sampler, const Coordinates& coordinates) {
 
 } // namespace
 
+void forEachFetch(std::size_t count, const std::function<void(std::size_t)>& fetch) {
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, 128), [&](const auto& range) {
+        for (std::size_t i = range.begin(); i != range.end(); ++i) fetch(i);
+    });
+}
+
 void sweep(const Sampler& sampler, const Coordinates& coordinates, std::size_t components,
            std::span<std::uint32_t> out) {
     if (!sweepsByRows(sampler, coordinates)) {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, coordinates.size(), 512), [&](const auto& range) {
-            for (std::size_t i = range.begin(); i != range.end(); ++i)
-                std::copy_n(sampler.fetch(coordinates.at(i)).begin(), components, &out[i * components]);
+        forEachFetch(coordinates.size(), [&](std::size_t i) {
+            std::copy_n(sampler.fetch(coordinates.at(i)).begin(), components, &out[i * components]);
         });
         return;
     }

@@ -44,6 +44,15 @@ Range automaticRange(const Scenario& scenario, std::span<const Argument> argumen
     return {-side / 2, 1.5 * side, std::min(2 * size[k] * perTexel, 2 * wanted)};
 }
 
+Extent checkedShape(const FullGrid& grid) {
+    const Extent shape{grid.count[0], grid.count[1], saturatingProduct({grid.count[2], grid.count[3]})};
+    if (texelCount(shape) > limits::samples || std::max(shape[1], shape[2]) > limits::sampleRows) {
+        refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices",
+               describe(shape), limits::samples, limits::sampleRows, limits::sampleRows);
+    }
+    return shape;
+}
+
 } // namespace
 
 std::span<const Argument> argumentsOf(Function function) {
@@ -119,6 +128,10 @@ FullGrid fullGrid(const Scenario& scenario) {
     return full;
 }
 
+void checkSampleCount(const Scenario& scenario) {
+    if (scenario.fetch.points.empty()) checkedShape(fullGrid(scenario));
+}
+
 Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.points.empty()) {
     const auto arguments = argumentsOf(scenario.fetch.function);
     if (list_) {
@@ -131,11 +144,7 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
         return;
     }
     const FullGrid grid = fullGrid(scenario);
-    shape_ = {grid.count[0], grid.count[1], saturatingProduct({grid.count[2], grid.count[3]})};
-    if (texelCount(shape_) > limits::samples || std::max(shape_[1], shape_[2]) > limits::sampleRows) {
-        refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices",
-               describe(shape_), limits::samples, limits::sampleRows, limits::sampleRows);
-    }
+    shape_ = checkedShape(grid);
     for (std::size_t k = 0; k < 4; ++k) {
         axes_[k].resize(grid.count[k]);
         for (std::size_t i = 0; k < arguments.size() && i < grid.count[k]; ++i) {

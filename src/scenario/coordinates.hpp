@@ -38,6 +38,9 @@ struct FullGrid {
 };
 FullGrid fullGrid(const Scenario& scenario);
 
+/// Refuses a grid over the limits. The reader does, so an edit must too, or its file would not open again.
+void checkSampleCount(const Scenario& scenario);
+
 /// Every fetch of a scenario, in the order of the result: the first argument runs fastest.
 class Coordinates {
 public:

@@ -40,8 +40,12 @@ Carried carry(const Scenario& before, const Scenario& after, std::size_t k) {
         return {j, unitOf(before, old[j]) / unit, old[j].isInteger() && !now.isInteger() ? 0.5 / unit : 0};
     }
     // tex2D(x, layer) on 1D layers, and the reverse, mean the row by their second argument.
-    if (k == 1 && old.size() == 2 && (now.role == Role::Layer || old[1].role == Role::Layer) && now.role != Role::Lod &&
-        old[1].role != Role::Lod) {
+    const auto all = argumentsOf(after.fetch.function);
+    const bool stackGoesElsewhere = all.size() > 2 && std::ranges::any_of(all, [](const Argument& argument) {
+                                        return classOf(argument.role) == classOf(Role::Layer);
+                                    });
+    if (k == 1 && old.size() == 2 && !stackGoesElsewhere && (now.role == Role::Layer || old[1].role == Role::Layer) &&
+        now.role != Role::Lod && old[1].role != Role::Lod) {
         return {1, unitOf(before, old[1]) / unit, now.isInteger() ? 0 : 0.5 / unit};
     }
     if (now.role == Role::Direction)

@@ -258,7 +258,7 @@ private:
         }
         if (const toml::node* node = given("fetch.grid.count")) {
             try {
-                [[maybe_unused]] const Coordinates withinLimits(scenario);
+                checkSampleCount(scenario);
             } catch (const UserError& error) {
                 refuse("{}:{}: {}", origin_.string(), node->source().begin.line, error.what());
             }

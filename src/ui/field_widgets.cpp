@@ -125,7 +125,9 @@ const Finding* faultAt(const Workbench& bench, std::string_view key) {
 
 void editWith(Workbench& bench, const std::function<Scenario()>& edit) {
     try {
-        bench.document.edit(edit());
+        Scenario next = edit();
+        checkSampleCount(next);
+        bench.document.edit(std::move(next));
         bench.status.clear();
     } catch (const UserError& error) {
         bench.status = error.what();

@@ -161,6 +161,8 @@ void drawLayout(Workbench& bench) {
     if (showsEditor)
         pane("pane.editor", sidePane("split.editor", rest, ImGuiDir_Left, settings.editorWidth, display.x * 0.42F),
              bench, drawEditor);
+    // Most edits are made by now, and their run can go on while the other panes are laid out.
+    if (!bench.preview) bench.requestRun();
     const bool isTexture = bench.scenario().lab == Lab::Texture;
     const ImRect tabs = sharePane("split.tabs", rest, ImGuiDir_Down, settings.tabsShare);
     if (isTexture && !presenting)

@@ -74,16 +74,16 @@ Outcome completeOutcome(const Evaluation& evaluation) {
 Results::Results(const std::filesystem::path& program, std::function<void()> wake)
     : engine_(program), job_(std::move(wake)) {}
 
-bool Results::request(Request request, bool preview) {
+void Results::request(Request request, bool preview) {
     request.inspect = true;
     request.keepOnGpu = request.keepOnGpu && whyNoInterop_.empty();
     const std::pair wanted{std::move(request), preview};
-    if (requested_ == wanted) return false;
+    if (requested_ == wanted) return;
+    unawaited_ = true;
     requested_ = wanted;
     job_.submit([this, wanted] {
         return std::pair(std::make_shared<const Evaluation>(engine_.evaluate(wanted.first)), wanted.second);
     });
-    return true;
 }
 
 void Results::show(const EvaluationPtr& evaluation) {

@@ -49,9 +49,13 @@ class Results {
 public:
     Results(const std::filesystem::path& program, std::function<void()> wake);
 
-    /// Asks for a run if the request differs from the last one, and returns whether it did.
-    bool request(Request request, bool preview);
-    bool finishesWithin(std::chrono::milliseconds patience) { return job_.finishesWithin(patience); }
+    /// Asks for a run if the request differs from the last one.
+    void request(Request request, bool preview);
+
+    /// Waits for a run that was asked for since the last call, and returns whether there is one and it has finished.
+    bool awaitNewRun(std::chrono::milliseconds patience) {
+        return std::exchange(unawaited_, false) && job_.finishesWithin(patience);
+    }
 
     /// Takes a finished run, if there is one. Needs the OpenGL context.
     bool poll();
@@ -78,6 +82,7 @@ private:
 
     Engine engine_;
     std::optional<std::pair<Request, bool>> requested_;
+    bool unawaited_ = false;
     bool latestIsPreview_ = false;
     EvaluationPtr latest_;
     SampleImage samples_;

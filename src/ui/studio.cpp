@@ -111,6 +111,7 @@ void Studio::layOut() {
     if (!ImGui::IsAnyItemActive()) bench_.document.finishGesture();
     // A preview waits for the document's own run, whose findings stay listed meanwhile.
     if (!bench_.documentRun || bench_.documentRun->scenario() != bench_.scenario()) bench_.preview.reset();
+    bench_.requestRun();
 }
 
 void Studio::draw() {
@@ -121,17 +122,16 @@ void Studio::draw() {
     if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(bench_);
     saveViewIfAsked();
     window_.present();
+    bench_.drawn = true;
 }
 
 void Studio::frame() {
     // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
     constexpr auto patience = std::chrono::milliseconds(5);
     layOut();
-    // The first frame comes before the first run, which has to start CUDA.
-    if (std::exchange(drawn_, true) && bench_.requestRun() && bench_.results.finishesWithin(patience)) {
+    if (bench_.results.awaitNewRun(patience)) {
         ImGui::EndFrame();
         layOut();
-        bench_.requestRun();
     }
     draw();
     updateComparison(bench_);

@@ -45,7 +45,7 @@ private:
     Workbench bench_;
     std::optional<std::pair<bool, float>> appearance_;
     CardWatch cardWatch_;
-    bool drawn_ = false;
+
     int framesBeforeSavingView_ = 0;
 
     WorkKeeper keeper_;

@@ -111,8 +111,10 @@ struct Workbench {
     /// Starts afresh with another document. Code in it does not run until the user agrees.
     void replace(Document next);
 
-    /// Starts a run unless the last one already fits, and returns whether it did.
-    bool requestRun() { return results.request(request(), preview.has_value()); }
+    /// Starts a run unless the last one already fits. The first one has to start CUDA, so it comes after a first frame.
+    void requestRun() {
+        if (drawn) results.request(request(), preview.has_value());
+    }
 
     [[nodiscard]] Request request() const;
     [[nodiscard]] std::optional<Focus> focus() const;
@@ -149,6 +151,7 @@ struct Workbench {
     std::string status;
     std::filesystem::path viewToSave;
     std::string gallerySearch;
+    bool drawn = false;
     bool galleryOpen = false;
     bool quit = false;
 

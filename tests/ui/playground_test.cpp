@@ -2,6 +2,7 @@
 #include "scenario/limits.hpp"
 #include "scenario/writer.hpp"
 #include "support/driver.hpp"
+#include "ui/field_widgets.hpp"
 #include "ui/file_actions.hpp"
 
 namespace texelscope::test {
@@ -88,6 +89,24 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     if (GetParam() != DisplayPath::Model) {
         EXPECT_THAT(Driver::textOf("status.agreement"), HasSubstr("model agrees"));
     }
+}
+
+TEST(Window, NoEditMakesAGridThatItsFileWouldBeRefusedFor) {
+    Driver user("preset:welcome");
+    user.bench().apply(edited("welcome", "fetch.grid = {from = 0, to = 1, count = 480}"));
+    for (const char* function : {"tex1DLayered", "tex3D"}) user.choose("fetch.function", function);
+    EXPECT_EQ(user.bench().scenario().fetch.function, Function::Tex3D);
+    EXPECT_THAT(Coordinates(user.bench().scenario()).shape(), ElementsAre(480, 1, 480));
+
+    const Scenario before = user.bench().scenario();
+    editWith(user.bench(), [&] {
+        Scenario next = before;
+        next.fetch.grid.count->at(1) = 480;
+        return next;
+    });
+    user.studio().settle();
+    EXPECT_THAT(Driver::textOf("status.message"), HasSubstr("480 x 480 x 480 samples are too many"));
+    EXPECT_TRUE(user.bench().scenario() == before);
 }
 
 TEST(Window, AFixIsPreviewedAppliedAndUndone) {
