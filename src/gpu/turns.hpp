@@ -20,7 +20,7 @@ public:
 class DrawingTurn {
 public:
     /// Waits for CUDA, unless that has had the card for `patience` already: an endless kernel must not stop the window.
-    explicit DrawingTurn(std::chrono::milliseconds patience = std::chrono::seconds(2));
+    explicit DrawingTurn(std::chrono::milliseconds patience = std::chrono::seconds(1));
     DrawingTurn(const DrawingTurn&) = delete;
     DrawingTurn& operator=(const DrawingTurn&) = delete;
     ~DrawingTurn();

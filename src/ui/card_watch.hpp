@@ -11,13 +11,13 @@ class CardWatch {
 public:
     void noteGpuRun() { newRun_ = true; }
 
-    /// Returns true once for each streak of runs that were all followed by slow drawing.
+    /// Returns true each time that several more runs in a row have been followed by slow drawing.
     bool showsDamage(std::chrono::steady_clock::duration drawing) {
         // A sound frame takes about 1 ms, and a recovered one 25 ms or more.
         constexpr auto slow = std::chrono::milliseconds(15);
         constexpr int convincing = 4;
         if (std::exchange(newRun_, false) && std::exchange(awaitsSlowFrame_, true)) streak_ = 0;
-        return drawing >= slow && std::exchange(awaitsSlowFrame_, false) && ++streak_ == convincing;
+        return drawing >= slow && std::exchange(awaitsSlowFrame_, false) && ++streak_ % convincing == 0;
     }
 
 private:

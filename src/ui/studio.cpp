@@ -28,7 +28,7 @@ void leaveDamagedCard(Workbench& bench) {
     bench.tell("Now on the CPU model",
                "Drawing stalls after each GPU run. On this card, that follows any kernel's fault, in any program, and "
                "lasts until the card is reset; the driver would soon close this window. Nothing was lost, and "
-               "`texelscope run` still uses the GPU.\n\nIf the card is only busy, choose it again under Run on.");
+               "`texelscope run` still uses the GPU.\n\nIf the card is only busy, choose the GPU under Run on.");
 }
 
 void savePng(const Pixels& pixels, const std::filesystem::path& path) {

@@ -16,6 +16,7 @@ TEST(CardWatch, NeedsSlowDrawingAfterSeveralRunsInARow) {
         return events;
     };
     EXPECT_EQ(reports("rsrqsrrsqqrsrs"), "rsrqsrrsqqr!rs");
+    EXPECT_EQ(reports("rsrsrsrsrsrsrsrs"), "rsrsrsr!rsrsrsr!");
     EXPECT_EQ(reports("ssssrssssss"), "ssssrssssss");
     EXPECT_EQ(reports("rsrsrsrqrsrsrsrs"), "rsrsrsrqrsrsrsr!");
 }

@@ -22,13 +22,13 @@ public:
         });
     }
 
-    void act() {
+    void act(bool mayClick = true) {
         Workbench& bench = user_.bench();
         const std::size_t roll = below(100);
         if (roll < 5) bench.replace(Document(loadPreset(presets_[below(presets_.size())])));
         else if (roll < 12) bench.document.undo();
         else if (roll < 15) bench.document.redo();
-        else if (roll < 22) clickSomewhere();
+        else if (roll < 22 && mayClick) clickSomewhere();
         else editAField();
     }
 
@@ -110,6 +110,18 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
 
 } // namespace
 
+TEST(Window, WhateverEditsMakeOpensAgainTheSame) {
+    Driver user("preset:welcome");
+    Monkey monkey(user);
+    for (std::size_t step = 0; step < countFrom("TEXELSCOPE_MONKEY_STEPS", 300); ++step) {
+        monkey.act(false);
+        const std::string text = writeScenario(user.bench().scenario(), {});
+        std::string again;
+        ASSERT_EQ(errorOf([&] { again = writeScenario(parse(text), {}); }), "") << text;
+        ASSERT_EQ(again, text);
+    }
+}
+
 TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
     Driver user("preset:welcome", {.size = {1280, 720}});
     Monkey monkey(user);
@@ -132,10 +144,12 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
         ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
         ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
             << step;
-        ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
+
         if ((step + 1) % stepsBetweenReadings != 0) continue;
         const auto [host, device] = readings.emplace_back(memoryAtRest(user));
-        fmt::print("step {}: host {} KiB, device {} KiB\n", step + 1, host / 1024, device / 1024);
+        const struct mallinfo heap = mallinfo();
+        fmt::print("step {}: host {} KiB, of which live heap {}; device {} KiB\n", step + 1, host / 1024,
+                   (heap.uordblks + heap.hblkhd) / 1024, device / 1024);
     }
     if (user.bench().options.backend == BackendChoice::Cpu)
         GTEST_SKIP() << "the window left the GPU, on which a kernel has faulted; see docs/hardware.md";
