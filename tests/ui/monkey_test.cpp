@@ -1,3 +1,4 @@
+#include "scenario/blocks.hpp"
 #include "scenario/writer.hpp"
 #include "support/driver.hpp"
 #include "ui/field_rules.hpp"
@@ -102,7 +103,8 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
         user.bench().tabs.wanted = tab;
         user.studio().settle();
     }
-    malloc_trim(0);
+    releaseSpareBlocks(); // as the idle window does
+malloc_trim(0);
     std::size_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return {pages * 4096, gpuInfo().usable ? usedDeviceBytes() : 0};
