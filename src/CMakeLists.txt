@@ -18,6 +18,10 @@ else()
 endif()
 
 texelscope_library(diagnose PUBLIC ts_scenario ts_model)
+if(TEXELSCOPE_SANITIZE)
+  # The tests spend far longer in the model than the optimizer does.
+  target_compile_options(ts_model PRIVATE -O1)
+endif()
 texelscope_library(labs PUBLIC ts_diagnose)
 texelscope_library(codegen PUBLIC ts_scenario PRIVATE ${CMAKE_DL_LIBS})
 texelscope_library(capture PUBLIC ts_scenario nlohmann_json::nlohmann_json

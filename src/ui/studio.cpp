@@ -125,7 +125,7 @@ void Studio::draw() {
     bench_.drawn = true;
 }
 
-void Studio::frame() {
+void Studio::frame(bool draws) {
     // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
     constexpr auto patience = std::chrono::milliseconds(5);
     layOut();
@@ -133,7 +133,8 @@ void Studio::frame() {
         ImGui::EndFrame();
         layOut();
     }
-    draw();
+    if (draws || !bench_.drawn || !bench_.viewToSave.empty()) draw();
+    else ImGui::EndFrame();
     updateComparison(bench_);
     if (bench_.options.keepsWork) keeper_.keep(bench_);
 }
@@ -143,10 +144,10 @@ bool Studio::busy() const {
            bench_.tabJob.pending() || !bench_.viewToSave.empty();
 }
 
-void Studio::settle() {
+void Studio::settle(bool drawsEach) {
     constexpr int quietFrames = 3;
     for (int quiet = 0; quiet < quietFrames;) {
-        frame();
+        frame(drawsEach || quiet + 1 == quietFrames);
         quiet = busy() || !ImGui::GetCurrentContext()->InputEventsQueue.empty() ? 0 : quiet + 1;
         if (busy()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }

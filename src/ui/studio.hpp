@@ -17,10 +17,11 @@ public:
     /// Draws only when something changed, until the user quits.
     void run();
 
-    void frame();
+    /// A frame that nobody will see can leave out the drawing, which is most of its time without a GPU.
+    void frame(bool draws = true);
 
-    /// Draws frames until no work is left and the layout has come to rest.
-    void settle();
+    /// Makes frames until no work is left and the layout has come to rest. The last one is always drawn.
+    void settle(bool drawsEach = true);
 
     [[nodiscard]] bool busy() const;
     [[nodiscard]] Pixels screenshot() const;

@@ -19,7 +19,7 @@ Driver::Driver(const std::string& open, WindowOptions options) : studio_(forTest
     ImGui::GetPlatformIO().Platform_GetClipboardTextFn = [](ImGuiContext*) { return clipboard.c_str(); };
     ImGui::GetPlatformIO().Platform_SetClipboardTextFn = [](ImGuiContext*, const char* text) { clipboard = text; };
     ImGui::GetIO().MouseDoubleClickTime = 0.01F;
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 const Landmark& Driver::find(std::string_view name) {
@@ -34,15 +34,15 @@ ImVec2 Driver::placeIn(std::string_view name, float x, float y) {
 
 void Driver::hover(ImVec2 position) {
     ImGui::GetIO().AddMousePosEvent(position.x, position.y);
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::clickAt(ImVec2 position) {
     ImGui::GetIO().AddMousePosEvent(position.x, position.y);
-    studio_.frame();
+    studio_.frame(onGpu());
     ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, true);
     ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, false);
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::click(std::string_view name) { clickAt(placeIn(name)); }
@@ -51,16 +51,16 @@ void Driver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button) {
     ImGuiIO& io = ImGui::GetIO();
     hover(from);
     io.AddMouseButtonEvent(button, true);
-    studio_.frame();
+    studio_.frame(onGpu());
     for (const float part : {0.5F, 1.0F}) hover(ImLerp(from, to, part));
     io.AddMouseButtonEvent(button, false);
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::wheel(ImVec2 position, float steps) {
     hover(position);
     ImGui::GetIO().AddMouseWheelEvent(0, steps);
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::press(ImGuiKeyChord keys) {
@@ -69,14 +69,14 @@ void Driver::press(ImGuiKeyChord keys) {
         for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift, ImGuiMod_Alt})
             io.AddKeyEvent(modifier, down && (keys & modifier) != 0);
         io.AddKeyEvent(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), down);
-        studio_.frame();
+        studio_.frame(onGpu());
     }
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::type(const std::string& text) {
     ImGui::GetIO().AddInputCharactersUTF8(text.c_str());
-    studio_.settle();
+    studio_.settle(onGpu());
 }
 
 void Driver::choose(const std::string& name, const std::string& value) {

@@ -42,6 +42,9 @@ public:
     [[nodiscard]] std::vector<double> valuesOnScreen();
 
 private:
+    /// There, every frame is drawn, since how drawing and CUDA interleave is under test.
+    bool onGpu() { return bench().options.backend != BackendChoice::Cpu && gpuInfo().usable; }
+
     Studio studio_;
 };
 

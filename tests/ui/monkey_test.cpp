@@ -104,7 +104,7 @@ std::array<std::size_t, 2> memoryAtRest(Driver& user) {
         user.studio().settle();
     }
     releaseSpareBlocks(); // as the idle window does
-malloc_trim(0);
+    malloc_trim(0);
     std::size_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return {pages * 4096, gpuInfo().usable ? usedDeviceBytes() : 0};
