@@ -86,6 +86,12 @@ LessonStep readStep(const toml::table& table, const std::filesystem::path& origi
 
 } // namespace
 
+bool LessonStep::operator==(const LessonStep& other) const {
+    const auto sameText = [&](const auto& entry) { return this->*entry.second == other.*entry.second; };
+    return std::ranges::all_of(stepTexts, sameText) && scenario == other.scenario && solution == other.solution &&
+           std::ranges::equal(std::as_bytes(std::span(expect)), std::as_bytes(std::span(other.expect)));
+}
+
 bool isLesson(std::string text, const std::filesystem::path& origin) {
     return parseDocument(std::move(text), origin).contains("step");
 }

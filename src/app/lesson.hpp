@@ -16,7 +16,9 @@ struct LessonStep {
     std::vector<double> expect;
     std::optional<Scenario> solution;
     std::string finding; ///< an id that this step raises
-    bool operator==(const LessonStep&) const = default;
+
+    /// `expect` compares by its bits, so that a step holding NaN still equals itself.
+    bool operator==(const LessonStep& other) const;
 };
 
 struct Lesson {
