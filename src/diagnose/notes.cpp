@@ -22,15 +22,15 @@ void noteFiltering(const Evidence& evidence, const Sampler& sampler, Findings& f
     double magnitude = 0;
     std::size_t blended = 0;
     for (std::size_t i = 0; i < evidence.picks().size(); ++i) {
-        const Point point = evidence.coordinates.at(evidence.picks()[i]);
-
         for (std::size_t c = 0; c < components; ++c) {
             const double error = std::abs(exact[i][c] - asFloat(evidence.results()[i][c]));
             if (!std::isfinite(error)) continue;
             worst = std::max(worst, error);
             magnitude = std::max(magnitude, std::abs(exact[i][c]));
         }
-        blended += sampler.dimensions() == 3 && sampler.footprint(point).steps[0][2].fraction > 0 ? 1 : 0;
+        if (sampler.dimensions() == 3 &&
+            sampler.footprint(evidence.coordinates.at(evidence.picks()[i])).steps[0][2].fraction > 0)
+            ++blended;
     }
     const std::string among = evidence.picks().size() < evidence.coordinates.size()
                                   ? fmt::format("{} samples tried", evidence.picks().size())

@@ -26,7 +26,7 @@ Block freshBlock(std::size_t bytes) {
 
 class Spares {
 public:
-    /// Empty where none fits. The others are then released, so that keeping them never raises the peak.
+    /// Empty where none fits. The others are then released, so that they do not stand beside the new one.
     Block take(std::size_t bytes) {
         const std::scoped_lock lock(mutex_);
         for (Block& block : blocks_) {

@@ -93,6 +93,10 @@ Function naturalFunction(const Scenario& scenario) {
     }
 }
 
+FetchType impliedFetchType(const Scenario& scenario) {
+    return fetchType(resultKind(scenario), storedFormat(scenario).channels);
+}
+
 bool readsNormalized(const Scenario& scenario) {
     if (scenario.resource.type == ResourceType::Linear) return false;
     return scenario.texture.normalizedCoords || hasMipLevels(scenario);

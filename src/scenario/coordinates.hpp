@@ -20,6 +20,9 @@ std::span<const Argument> argumentsOf(Function function);
 /// The function that CUDA documents for this resource.
 Function naturalFunction(const Scenario& scenario);
 
+/// The fetch type of a file that names none.
+FetchType impliedFetchType(const Scenario& scenario);
+
 /// Whether the hardware takes x, y and z as fractions of the size. Arrays with mip levels do, whatever was asked.
 bool readsNormalized(const Scenario& scenario);
 

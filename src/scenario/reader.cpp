@@ -246,8 +246,7 @@ private:
         if (whole_ && result_.lines.size() <= result_.lines.count("version"))
             refuse("{}: there is no scenario in it", origin_.string());
         if (whole_ && given("fetch.function") == nullptr) scenario.fetch.function = naturalFunction(scenario);
-        if (whole_ && given("fetch.type") == nullptr)
-            scenario.fetch.type = fetchType(resultKind(scenario), storedFormat(scenario).channels);
+        if (whole_ && given("fetch.type") == nullptr) scenario.fetch.type = impliedFetchType(scenario);
         if (const toml::node* node = given("fetch.points")) {
             const toml::array* list = node->as_array();
             if (list == nullptr || list->size() > limits::points)

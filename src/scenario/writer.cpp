@@ -61,9 +61,7 @@ bool alwaysWritten(const Field& field, const Scenario& scenario) {
          "texture.readMode", "texture.normalizedCoords", "fetch.function", "fetch.type"});
     // The reader infers these two where they are missing.
     if (field.key == "fetch.function" && scenario.fetch.function != naturalFunction(scenario)) return true;
-    if (field.key == "fetch.type" &&
-        scenario.fetch.type != fetchType(resultKind(scenario), storedFormat(scenario).channels))
-        return true;
+    if (field.key == "fetch.type" && scenario.fetch.type != impliedFetchType(scenario)) return true;
     if (scenario.lab != Lab::Texture) return field.section() == keyOf(scenario.lab);
     return std::ranges::find(core, field.key) != core.end() ||
            (field.key == "data.pattern" && scenario.data.values.empty());

@@ -36,7 +36,7 @@ TEST_P(EachReader, AcceptsOrRefusesMutatedInput) {
     const FuzzTarget& target = fuzzTargets()[GetParam()];
     const std::vector<std::string> seeds = target.seeds();
     std::mt19937 random(static_cast<unsigned>(countFrom("TEXELSCOPE_FUZZ_SEED", 1)));
-    const std::size_t runs = countFrom("TEXELSCOPE_FUZZ_RUNS", 200);
+    const std::size_t runs = countFrom("TEXELSCOPE_FUZZ_RUNS", 300);
     std::size_t accepted = 0;
     for (std::size_t run = 0; run < runs; ++run) {
         const std::string input = mutated(seeds[random() % seeds.size()], random);

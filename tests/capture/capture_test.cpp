@@ -84,6 +84,7 @@ TEST(Capture, ALogBecomesDiagnosedScenarios) {
     const std::vector<SavedCall> calls = saveCapture(capture, folder.path(), {});
     ASSERT_EQ(calls.size(), 4U);
     EXPECT_THAT(faultIds(calls[0].findings), ElementsAre("memory-freed", "fetch-function-mismatch", "all-zero"));
+    EXPECT_EQ(calls[0].call.count, 2U);
     EXPECT_THAT(describe(calls[0].call), testing::EndsWith(", 2 times"));
     EXPECT_EQ(calls[0].lines, loadScenario(calls[0].file).lines);
     EXPECT_THAT(valuesOf(loadScenario(calls[0].file).scenario.data), ElementsAre(1, 2, 3, 4));

@@ -146,7 +146,7 @@ TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
         ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
         ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
             << step;
-
+        ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
         if ((step + 1) % stepsBetweenReadings != 0) continue;
         const auto [host, device] = readings.emplace_back(memoryAtRest(user));
         const struct mallinfo heap = mallinfo();
