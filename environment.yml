@@ -22,6 +22,9 @@ dependencies:
   - nlohmann_json=3.12
   - cli11=2.7
   - fmt=12.2
+  - magic_enum=0.9
+  - reproc-cpp=14.2
+  - cpptrace=1.0
   - libpng=1.6
   - zlib=1.3
   - libjpeg-turbo=3.2

@@ -1,10 +1,10 @@
 #include "bare_sweep.hpp"
+#include "base/text.hpp"
 #include "codegen/program.hpp"
 #include "gpu/interop.hpp"
 #include "gpu/upload.hpp"
-#include "scenario/text.hpp"
 #include "support/support.hpp"
-#include "ui/studio.hpp"
+#include "ui/shell/studio.hpp"
 
 #include <benchmark/benchmark.h>
 #include <glad/glad.h>

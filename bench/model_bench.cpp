@@ -1,9 +1,9 @@
 #include "diagnose/diagnose.hpp"
 #include "model/model.hpp"
-#include "model/sweep.hpp"
+#include "model/simd/sweep.hpp"
 #include "scenario/host_data.hpp"
 #include "support/support.hpp"
-#include "ui/gl_window.hpp"
+#include "ui/platform/gl_window.hpp"
 
 #include <benchmark/benchmark.h>
 #include <glad/glad.h>

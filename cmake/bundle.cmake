@@ -28,7 +28,8 @@ if(EXISTS "${prefix}/lib/texelscope/libtexelscope-capture.so")
 endif()
 
 # These are compiled into the program.
-list(APPEND names "libcudart_static" "IBMPlexSans-Regular" "DejaVuSansMono" "toml\\+\\+/toml.h" "nlohmann/json.hpp" "CLI/CLI.hpp")
+list(APPEND names "libcudart_static" "IBMPlexSans-Regular" "DejaVuSansMono" "toml\\+\\+/toml.h" "nlohmann/json.hpp" "CLI/CLI.hpp"
+  "magic_enum.hpp")
 list(JOIN names "|" pattern)
 file(GLOB records "${libraries}/../conda-meta/*.json")
 foreach(record IN LISTS records)

@@ -17,7 +17,7 @@ function(texelscope_embed output)
     string(APPEND entries "        {\"${folder}/${name}\", {${symbol}, ${symbol}_end}},\n")
     math(EXPR index "${index} + 1")
   endforeach()
-  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT "#include \"scenario/assets.hpp\"\n\n@blobs@
+  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT "#include \"base/assets.hpp\"\n\n@blobs@
 std::span<const texelscope::Asset> texelscope::allAssets() {
     static const Asset assets[] = {\n@entries@    };
     return assets;

@@ -1,3 +1,10 @@
+# The labs' settings are plain C++, which the model needs even where there is no CUDA.
+add_library(lab_headers INTERFACE)
+target_include_directories(lab_headers INTERFACE labs)
+if(NOT TEXELSCOPE_HAS_CUDA)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 add_library(kernels STATIC ${sources})
 target_include_directories(kernels PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

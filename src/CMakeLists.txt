@@ -1,35 +1,40 @@
-texelscope_library(scenario
-  PUBLIC fmt::fmt tomlplusplus::tomlplusplus
-  PRIVATE PNG::PNG JPEG::JPEG OpenEXR::OpenEXR Imath::Imath TBB::tbb)
+# From the bottom up: each folder may use those that it links, and nothing else.
+texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE reproc++)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*")
 texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${TEXELSCOPE_FONTS})
-target_sources(ts_scenario PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
-target_include_directories(ts_scenario PUBLIC "${PROJECT_SOURCE_DIR}/kernels/labs")
+target_sources(ts_base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
 
-texelscope_library(model PUBLIC ts_scenario PRIVATE hwy::hwy TBB::tbb)
+texelscope_library(scenario PUBLIC ts_base PRIVATE Imath::Imath TBB::tbb)
+texelscope_library(outcome PUBLIC ts_scenario)
+texelscope_library(formats PUBLIC ts_outcome
+  PRIVATE PNG::PNG JPEG::JPEG OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json)
+
+texelscope_library(model PUBLIC ts_outcome PRIVATE hwy::hwy TBB::tbb)
 # Highway includes this file once for each instruction set.
-set_source_files_properties(model/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-if(TEXELSCOPE_HAS_CUDA)
-  texelscope_library(gpu PUBLIC ts_scenario PRIVATE kernels EXCLUDE no_cuda)
-else()
-  texelscope_library(gpu PUBLIC ts_scenario EXCLUDE backend device interop upload lab_runs)
-endif()
-
-texelscope_library(diagnose PUBLIC ts_scenario ts_model)
+set_source_files_properties(model/simd/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TEXELSCOPE_SANITIZE)
   # The tests spend far longer in the model than the optimizer does.
   target_compile_options(ts_model PRIVATE -O1)
 endif()
-texelscope_library(labs PUBLIC ts_diagnose)
-texelscope_library(codegen PUBLIC ts_scenario PRIVATE ${CMAKE_DL_LIBS})
-texelscope_library(capture PUBLIC ts_scenario nlohmann_json::nlohmann_json
-  PRIVATE third_party::lz4 third_party::zstd ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(app PUBLIC ts_labs ts_gpu ts_codegen ts_capture Threads::Threads PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB TBB::tbb)
-texelscope_library(ui PUBLIC ts_app imgui::imgui third_party::implot glad::glad glfw)
 
-texelscope_library(cli PUBLIC ts_ui nlohmann_json::nlohmann_json EXCLUDE main)
+texelscope_library(diagnose PUBLIC ts_model)
+texelscope_library(labs PUBLIC ts_diagnose lab_headers)
+texelscope_library(codegen PUBLIC ts_labs PRIVATE ${CMAKE_DL_LIBS})
+
+if(TEXELSCOPE_HAS_CUDA)
+  texelscope_library(gpu PUBLIC ts_labs PRIVATE kernels EXCLUDE no_cuda)
+else()
+  texelscope_library(gpu PUBLIC ts_labs EXCLUDE backend device interop upload lab_runs)
+endif()
+
+texelscope_library(capture PUBLIC ts_diagnose ts_formats nlohmann_json::nlohmann_json
+  PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
+texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+texelscope_library(workspace PUBLIC ts_engine PRIVATE nlohmann_json::nlohmann_json)
+texelscope_library(ui PUBLIC ts_workspace imgui::imgui third_party::implot glad::glad glfw)
+
+texelscope_library(cli PUBLIC ts_ui ts_capture nlohmann_json::nlohmann_json EXCLUDE main)
 add_executable(texelscope cli/main.cpp)
 target_compile_definitions(texelscope PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texelscope PRIVATE ts_cli CLI11::CLI11 texelscope_options)

@@ -4,7 +4,7 @@ include(GoogleTest)
 add_library(test_support STATIC support/support.cpp support/fuzz_targets.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PRIVATE TEXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC ts_app texelscope_options)
+target_link_libraries(test_support PUBLIC ts_workspace ts_capture texelscope_options)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(texelscope_tests ${sources} support/driver.cpp)

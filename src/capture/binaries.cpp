@@ -1,6 +1,6 @@
 #include "capture/binaries.hpp"
 
-#include "scenario/limits.hpp"
+#include "base/limits.hpp"
 
 #include <algorithm>
 #include <cstring>

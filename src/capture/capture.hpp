@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/process.hpp"
+#include "base/process.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {

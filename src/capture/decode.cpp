@@ -1,11 +1,11 @@
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "capture/binaries.hpp"
 #include "capture/capture.hpp"
 #include "capture/logged_scenario.hpp"
-#include "scenario/error.hpp"
-#include "scenario/files.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/shape.hpp"
-#include "scenario/text.hpp"
 
 #include <fstream>
 #include <set>

@@ -1,6 +1,6 @@
+#include "base/error.hpp"
+#include "base/files.hpp"
 #include "capture/capture.hpp"
-#include "scenario/error.hpp"
-#include "scenario/files.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 #include "capture/logged_scenario.hpp"
 
+#include "base/error.hpp"
 #include "scenario/coordinates.hpp"
-#include "scenario/error.hpp"
 #include "scenario/fields.hpp"
 
 namespace texelscope {

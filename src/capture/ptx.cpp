@@ -1,6 +1,6 @@
 #include "capture/ptx.hpp"
 
-#include "scenario/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <optional>

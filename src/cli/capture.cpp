@@ -1,8 +1,8 @@
-#include "app/capture_report.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "capture/capture_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "scenario/limits.hpp"
-#include "scenario/text.hpp"
 
 #include <fmt/ranges.h>
 #include <unistd.h>

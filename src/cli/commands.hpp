@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/engine.hpp"
-#include "app/verification.hpp"
-#include "scenario/reader.hpp"
+#include "engine/engine.hpp"
+#include "engine/verification.hpp"
+#include "formats/scenario_reader.hpp"
 
 namespace texelscope {
 

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
+#include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "scenario/fields.hpp"
-#include "scenario/writer.hpp"
 
 namespace texelscope {
 

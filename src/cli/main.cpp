@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "model/random_scenario.hpp"
-#include "ui/launch.hpp"
+#include "scenario/random_scenario.hpp"
+#include "ui/shell/launch.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -1,5 +1,5 @@
+#include "base/assets.hpp"
 #include "cli/commands.hpp"
-#include "scenario/assets.hpp"
 
 namespace texelscope {
 

@@ -1,6 +1,6 @@
 #include "cli/report.hpp"
 
-#include "scenario/text.hpp"
+#include "base/text.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/engine.hpp"
-#include "scenario/reader.hpp"
+#include "engine/engine.hpp"
+#include "formats/scenario_reader.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
-#include "app/sample_export.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "scenario/text.hpp"
+#include "formats/sample_export.hpp"
 
 namespace texelscope {
 

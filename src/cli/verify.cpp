@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "scenario/writer.hpp"
+#include "formats/scenario_writer.hpp"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "codegen/program.hpp"
-#include "scenario/text.hpp"
 
 #include <fmt/format.h>
 

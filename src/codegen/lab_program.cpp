@@ -1,6 +1,6 @@
+#include "base/assets.hpp"
 #include "codegen/code_writer.hpp"
-#include "scenario/assets.hpp"
-#include "scenario/lab_settings.hpp"
+#include "labs/lab_settings.hpp"
 
 namespace texelscope {
 

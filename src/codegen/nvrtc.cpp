@@ -1,7 +1,7 @@
 #include "codegen/nvrtc.hpp"
 
-#include "scenario/recent_cache.hpp"
-#include "scenario/text.hpp"
+#include "base/recent_cache.hpp"
+#include "base/text.hpp"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

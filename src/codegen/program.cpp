@@ -1,5 +1,5 @@
+#include "base/files.hpp"
 #include "codegen/code_writer.hpp"
-#include "scenario/files.hpp"
 
 namespace texelscope {
 

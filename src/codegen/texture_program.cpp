@@ -1,8 +1,8 @@
+#include "base/limits.hpp"
 #include "codegen/code_writer.hpp"
 #include "codegen/own_kernel.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/host_data.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/plan.hpp"
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "diagnose/diagnose.hpp"
 
-#include "diagnose/rules.hpp"
+#include "diagnose/rules/rules.hpp"
 
 namespace texelscope {
 

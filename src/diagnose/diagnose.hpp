@@ -1,8 +1,8 @@
 #pragma once
 
 #include "diagnose/proof.hpp"
+#include "outcome/outcome.hpp"
 #include "scenario/device_profile.hpp"
-#include "scenario/outcome.hpp"
 
 namespace texelscope {
 

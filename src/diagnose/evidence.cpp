@@ -1,8 +1,8 @@
 #include "diagnose/evidence.hpp"
 
-#include "model/sweep.hpp"
+#include "base/limits.hpp"
+#include "model/simd/sweep.hpp"
 #include "scenario/edits.hpp"
-#include "scenario/limits.hpp"
 
 namespace texelscope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "diagnose/finding.hpp"
-#include "model/sampler.hpp"
 #include "model/setup.hpp"
+#include "model/unit/sampler.hpp"
 
 namespace texelscope {
 

@@ -1,8 +1,8 @@
 #include "diagnose/proof.hpp"
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "scenario/edits.hpp"
-#include "scenario/error.hpp"
-#include "scenario/text.hpp"
 
 namespace texelscope {
 

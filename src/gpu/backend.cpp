@@ -1,7 +1,7 @@
+#include "base/draft_array.hpp"
 #include "gpu/interop.hpp"
 #include "gpu/upload.hpp"
 #include "scenario/coordinates.hpp"
-#include "scenario/draft_array.hpp"
 
 #include <algorithm>
 #include <mutex>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/error.hpp"
+#include "outcome/lab_result.hpp"
 #include "scenario/device_profile.hpp"
-#include "scenario/error.hpp"
-#include "scenario/lab_result.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {

@@ -1,5 +1,5 @@
 #include "gpu/gpu.hpp"
-#include "scenario/lab_settings.hpp"
+#include "labs/lab_settings.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/diagnose.hpp"
-#include "scenario/lab_result.hpp"
+#include "outcome/lab_result.hpp"
 
 namespace texelscope {
 

@@ -1,9 +1,9 @@
 #include "model/model.hpp"
 
-#include "model/lanes.hpp"
+#include "base/draft_array.hpp"
 #include "model/setup.hpp"
-#include "model/sweep.hpp"
-#include "scenario/draft_array.hpp"
+#include "model/simd/lanes.hpp"
+#include "model/simd/sweep.hpp"
 
 #include <algorithm>
 #include <oneapi/tbb/parallel_for.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/sampler.hpp"
+#include "model/unit/sampler.hpp"
+#include "outcome/outcome.hpp"
 #include "scenario/device_profile.hpp"
-#include "scenario/outcome.hpp"
 
 namespace texelscope {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "outcome/outcome.hpp"
 #include "scenario/plan.hpp"
 
 namespace texelscope {

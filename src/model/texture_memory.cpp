@@ -1,7 +1,7 @@
 #include "model/texture_memory.hpp"
 
+#include "base/recent_cache.hpp"
 #include "model/setup.hpp"
-#include "scenario/recent_cache.hpp"
 
 namespace texelscope {
 

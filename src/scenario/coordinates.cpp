@@ -1,7 +1,7 @@
 #include "scenario/coordinates.hpp"
 
-#include "scenario/error.hpp"
-#include "scenario/limits.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
 
 #include <algorithm>
 #include <cmath>

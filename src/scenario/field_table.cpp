@@ -1,5 +1,5 @@
+#include "base/limits.hpp"
 #include "scenario/fields.hpp"
-#include "scenario/limits.hpp"
 
 namespace texelscope {
 

@@ -1,8 +1,8 @@
 #include "scenario/fields.hpp"
 
+#include "base/text.hpp"
 #include "scenario/coordinates.hpp"
-#include "scenario/text.hpp"
-#include "scenario/writer.hpp"
+#include "scenario/spelling.hpp"
 
 #include <algorithm>
 #include <fmt/ranges.h>

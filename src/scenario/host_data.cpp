@@ -1,10 +1,10 @@
 #include "scenario/host_data.hpp"
 
-#include "scenario/draft_array.hpp"
-#include "scenario/error.hpp"
-#include "scenario/limits.hpp"
+#include "base/draft_array.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/recent_cache.hpp"
 #include "scenario/patterns.hpp"
-#include "scenario/recent_cache.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 

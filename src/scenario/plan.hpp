@@ -1,7 +1,7 @@
 #pragma once
 
+#include "scenario/call.hpp"
 #include "scenario/device_profile.hpp"
-#include "scenario/outcome.hpp"
 #include "scenario/shape.hpp"
 
 namespace texelscope {

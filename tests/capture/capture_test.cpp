@@ -1,8 +1,8 @@
-#include "app/capture_report.hpp"
+#include "base/text.hpp"
 #include "capture/binaries.hpp"
+#include "capture/capture_report.hpp"
 #include "capture/ptx.hpp"
 #include "model/model.hpp"
-#include "scenario/text.hpp"
 #include "support/testing.hpp"
 
 #include <nlohmann/json.hpp>

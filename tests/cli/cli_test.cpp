@@ -1,7 +1,7 @@
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/data/data_files.hpp"
 #include "scenario/fields.hpp"
-#include "scenario/formats/data_files.hpp"
-#include "scenario/limits.hpp"
-#include "scenario/text.hpp"
 #include "support/testing.hpp"
 
 #include <nlohmann/json.hpp>

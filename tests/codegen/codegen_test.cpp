@@ -1,6 +1,6 @@
+#include "base/text.hpp"
 #include "codegen/own_kernel.hpp"
 #include "codegen/program.hpp"
-#include "scenario/text.hpp"
 #include "support/testing.hpp"
 
 #include <future>

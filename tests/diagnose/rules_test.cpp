@@ -1,8 +1,8 @@
-#include "app/recordings.hpp"
+#include "formats/recordings.hpp"
+#include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
-#include "model/random_scenario.hpp"
 #include "scenario/host_data.hpp"
-#include "scenario/writer.hpp"
+#include "scenario/random_scenario.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

@@ -1,8 +1,8 @@
-#include "app/verification.hpp"
+#include "engine/verification.hpp"
+#include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
-#include "model/random_scenario.hpp"
-#include "model/sweep.hpp"
-#include "scenario/writer.hpp"
+#include "model/simd/sweep.hpp"
+#include "scenario/random_scenario.hpp"
 #include "support/testing.hpp"
 
 #include <hwy/targets.h>

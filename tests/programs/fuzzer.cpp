@@ -1,5 +1,5 @@
 // The readers under libFuzzer, for `./dev fuzz`. It runs in a folder named after the target, and seeds corpus/ there.
-#include "scenario/error.hpp"
+#include "base/error.hpp"
 #include "support/fuzz_targets.hpp"
 
 #include <cstdint>

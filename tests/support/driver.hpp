@@ -1,8 +1,8 @@
 #pragma once
 
 #include "support/testing.hpp"
-#include "ui/landmarks.hpp"
-#include "ui/studio.hpp"
+#include "ui/shell/studio.hpp"
+#include "ui/widgets/landmarks.hpp"
 
 #include <set>
 

@@ -1,19 +1,19 @@
 #include "support/fuzz_targets.hpp"
 
-#include "app/capture_report.hpp"
-#include "app/lesson.hpp"
 #include "capture/binaries.hpp"
+#include "capture/capture_report.hpp"
 #include "capture/ptx.hpp"
 #include "codegen/program.hpp"
 #include "diagnose/diagnose.hpp"
+#include "formats/lesson.hpp"
 
+#include "base/assets.hpp"
+#include "formats/data/decoders.hpp"
+#include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
-#include "model/random_scenario.hpp"
-#include "scenario/assets.hpp"
-#include "scenario/formats/decoders.hpp"
 #include "scenario/plan.hpp"
-#include "scenario/writer.hpp"
+#include "scenario/random_scenario.hpp"
 #include "support/support.hpp"
 
 #include <fstream>

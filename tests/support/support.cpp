@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
-#include "scenario/limits.hpp"
-#include "scenario/toml_document.hpp"
+#include "base/limits.hpp"
+#include "formats/toml_document.hpp"
 
 #include <thread>
 

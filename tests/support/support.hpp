@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/engine.hpp"
-#include "capture/process.hpp"
-#include "scenario/reader.hpp"
+#include "base/process.hpp"
+#include "engine/engine.hpp"
+#include "formats/scenario_reader.hpp"
 
 namespace texelscope::test {
 

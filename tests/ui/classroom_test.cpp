@@ -1,4 +1,4 @@
-#include "scenario/limits.hpp"
+#include "base/limits.hpp"
 #include "support/driver.hpp"
 
 namespace texelscope::test {

@@ -1,4 +1,4 @@
-#include "scenario/formats/data_files.hpp"
+#include "formats/data/data_files.hpp"
 #include "support/driver.hpp"
 
 namespace texelscope::test {

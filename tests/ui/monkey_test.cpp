@@ -1,8 +1,8 @@
-#include "scenario/blocks.hpp"
-#include "scenario/writer.hpp"
+#include "base/blocks.hpp"
+#include "formats/scenario_writer.hpp"
 #include "support/driver.hpp"
-#include "ui/field_rules.hpp"
-#include "ui/field_widgets.hpp"
+#include "ui/editor/field_rules.hpp"
+#include "ui/editor/field_widgets.hpp"
 
 #include <csignal>
 #include <execinfo.h>

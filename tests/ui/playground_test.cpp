@@ -1,9 +1,9 @@
+#include "base/limits.hpp"
+#include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
-#include "scenario/limits.hpp"
-#include "scenario/writer.hpp"
 #include "support/driver.hpp"
-#include "ui/field_widgets.hpp"
-#include "ui/file_actions.hpp"
+#include "ui/editor/field_widgets.hpp"
+#include "ui/shell/file_actions.hpp"
 
 namespace texelscope::test {
 

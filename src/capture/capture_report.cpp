@@ -1,0 +1,69 @@
+#include "capture/capture_report.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "diagnose/diagnose.hpp"
+#include "formats/scenario_writer.hpp"
+#include "scenario/shape.hpp"
+
+namespace texelscope {
+
+namespace {
+
+void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem::path& stem,
+                     const DeviceProfile& device) {
+    const CapturedCall& call = saved.call;
+    scenario.title = fmt::format("{}: {} of {}", stem.filename().string(), describe(geometryOf(scenario)),
+                                 describe(scenario.data.size));
+    scenario.notes = describe(call) + ".";
+    if (!call.remark.empty()) scenario.notes += fmt::format(" Note: {}.", call.remark);
+    for (const HandleFault& fault : call.faults) scenario.notes += fmt::format(" Error: {}.", fault.message);
+    if (!scenario.data.values.empty()) {
+        scenario.data.files = {stem.string() + ".bin"};
+        writeFileAtomically(scenario.data.files[0],
+                            {reinterpret_cast<const char*>(scenario.data.values.data()), scenario.data.values.size()});
+    }
+    saved.file = stem.string() + ".toml";
+    saveScenario(scenario, saved.file);
+    saved.lines = sourceLines(saved.file);
+    const Findings found = diagnoseTexture(scenario, device);
+    saved.findings.insert(saved.findings.end(), found.begin(), found.end());
+}
+
+} // namespace
+
+std::string describe(const CapturedCall& call) {
+    return fmt::format("{} returned {} in {}{}", call.call, call.status, printable(call.site),
+                       call.count > 1 ? fmt::format(", {} times", call.count) : "");
+}
+
+Findings findingsOf(std::span<const HandleFault> faults) {
+    Findings findings;
+    for (const HandleFault& fault : faults)
+        findings.push_back({fault.id, Severity::Error, Verdict::Silent, "fetch.function", fault.message});
+    return findings;
+}
+
+std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
+                                   const DeviceProfile& device) {
+    std::vector<SavedCall> all;
+    for (const CapturedCall& call : capture.calls) {
+        SavedCall& saved = all.emplace_back(SavedCall{.call = call, .findings = findingsOf(call.faults)});
+        std::string_view kind = call.call.find("Tex") != std::string::npos ? "texture" : "array";
+        if (call.call.find("Memcpy") != std::string::npos) kind = "copy";
+        if (call.scenario)
+            saveAndDiagnose(saved, *call.scenario,
+                            std::filesystem::canonical(folder) / fmt::format("{:03}-{}", all.size(), kind), device);
+        if (call.failed &&
+            std::ranges::find(saved.findings, Verdict::Rejected, &Finding::verdict) == saved.findings.end()) {
+            const std::string hint = call.scenario ? "a host pointer, or an earlier fault on the device, can cause that"
+                                                   : "the cause was not looked for: " + call.remark;
+            saved.findings.insert(saved.findings.begin(),
+                                  {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
+                                   fmt::format("{} returned {}; {}", call.call, call.status, hint)});
+        }
+    }
+    return all;
+}
+
+} // namespace texelscope

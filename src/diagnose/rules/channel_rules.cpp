@@ -1,0 +1,164 @@
+#include "base/limits.hpp"
+#include "diagnose/rules/rules.hpp"
+#include "scenario/host_data.hpp"
+
+#include <cmath>
+#include <fmt/ranges.h>
+
+namespace texelscope {
+
+namespace {
+
+Scenario withChannelOfData(Scenario scenario) {
+    const ChannelFormat matching = channelFormat(dataFormat(scenario.data));
+    scenario.channel.bits = matching.bits;
+    scenario.channel.kind = matching.kind;
+    return scenario;
+}
+
+bool isLoadable(const Evidence& evidence) { return evidence.plan.hostBytes <= limits::dataBytes / 8; }
+
+/// Whether every host value is the same number in another type.
+bool survivesAs(const Evidence& evidence, ScalarType type) {
+    if (!isLoadable(evidence)) return false;
+    const Buffer host = hostBytes(evidence.scenario);
+    const ScalarType own = evidence.scenario.data.type;
+    std::array<std::byte, 8> scratch{};
+    for (std::size_t i = 0; i < host.size() / bytesOf(own); ++i) {
+        const double value = loadScalar(own, host.data(), i);
+        storeScalar(type, scratch.data(), 0, value);
+        const double converted = loadScalar(type, scratch.data(), 0);
+        if (converted != value && !(std::isnan(value) && std::isnan(converted))) return false;
+    }
+    return true;
+}
+
+Fix convertData(const Scenario& scenario, ScalarType type) {
+    Scenario next = scenario;
+    next.data.type = type;
+    // A pattern is scaled to its type, so it must become values to stay the same.
+    next.data.values = Buffer(convertScalars(
+        (scenario.data.values.empty() ? hostBytes(scenario) : scenario.data.values).view(), scenario.data.type, type));
+    return {fmt::format("Convert the host data to {}", keyOf(type)), withChannelOfData(next)};
+}
+
+std::vector<Fix> channelFixes(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    std::vector<Fix> fixes;
+    if (scenario.data.type == ScalarType::Float64) {
+        if (survivesAs(evidence, ScalarType::Float32)) fixes.push_back(convertData(scenario, ScalarType::Float32));
+        if (scenario.data.channels <= 2) fixes.push_back({"Carry each double as int2", withDoublesAsInts(scenario)});
+    } else if (scenario.data.channels == 3) {
+        Scenario padded = scenario;
+        padded.data.channels = 4;
+        if (evidence.plan.hostBytes > limits::dataBytes / 2) return fixes;
+        padded.data.values = refitValues(scenario.data, padded.data);
+        fixes.push_back({"Pad the data to four channels", withChannelOfData(padded)});
+    } else {
+        const ChannelFormat right = channelFormat(dataFormat(scenario.data));
+        fixes.push_back({fmt::format("Set the channel to ({}), {}", fmt::join(right.bits, ", "), keyOf(right.kind)),
+                         withChannelOfData(scenario)});
+    }
+    return fixes;
+}
+
+std::string whyInvalid(const Scenario& scenario, const ChannelFormat& channel) {
+    const auto [x, y, z, w] = channel.bits;
+    if (x == 64) return "no channel has 64 bits; a double travels as int2 and __hiloint2double rebuilds it";
+    if (x != 0 && x != 8 && x != 16 && x != 32) {
+        const auto bits = static_cast<std::size_t>(x);
+        if (bits == scenario.data.size[0] || bits == texelCount(scenario.data.size)) {
+            return fmt::format("{} is the number of texels, but this field wants the bits in one channel: 8, 16 or 32",
+                               x);
+        }
+        if (bits == bytesOf(scenario.data.type))
+            return fmt::format("{} is the size in bytes, but this field wants bits: {}", x, x * 8);
+        return fmt::format("a channel has 8, 16 or 32 bits, not {}", x);
+    }
+    if (x == 0 || (y == 0 && z != 0) || (z == 0 && w != 0)) return "channels must be filled from x on, with no gap";
+    if ((y != 0 && y != x) || (z != 0 && z != x) || (w != 0 && w != x))
+        return "all channels must have the same number of bits";
+    if (z != 0 && w == 0) return "CUDA has no three-channel format, only one, two or four channels";
+    return channel.kind == ChannelKind::Float ? "there is no 8-bit float"
+                                              : "the kind must be signed, unsigned or float";
+}
+
+/// Other ways of cutting the same bytes that programs use on purpose.
+bool isDeliberateView(const Evidence& evidence, TexelFormat held, TexelFormat told) {
+    const bool toldIntegers = kindOf(told.type) != ChannelKind::Float;
+    if (held.type == ScalarType::Float64)
+        return toldIntegers && bytesOf(told.type) == 4 &&
+               (told.bytes() == held.bytes() || (evidence.plan.type == ResourceType::Linear && told.channels == 4));
+    if (held.type == told.type)
+        return evidence.plan.type == ResourceType::Linear && held.channels == 1 &&
+               evidence.plan.hostBytes % told.bytes() == 0;
+    if (!toldIntegers || kindOf(held.type) == ChannelKind::Float || held.bytes() != told.bytes()) return false;
+    return held.channels != told.channels || survivesAs(evidence, told.type);
+}
+
+void checkDataType(const Evidence& evidence, TexelFormat told, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    const TexelFormat held = dataFormat(scenario.data);
+    if (held == told || isDeliberateView(evidence, held, told)) return;
+    std::string message = fmt::format("the host buffer holds {} texels, but the channel descriptor says {}. Nothing "
+                                      "converts them, so the bytes are reinterpreted",
+                                      describe(held), describe(told));
+    if (const Sampler* sampler = evidence.sampler()) {
+        const Buffer host = hostBytes(scenario);
+        const std::size_t count = std::min<std::size_t>(
+            {64, host.size() / bytesOf(held.type), sampler->memory().size() / bytesOf(told.type)});
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::string meant = formatScalar(held.type, loadScalar(held.type, host.data(), i));
+            const std::string read = formatScalar(told.type, loadScalar(told.type, sampler->memory().data(), i));
+            if (meant == read) continue;
+            message += fmt::format(": value {}, which is {}, reads as {}", i, meant, read);
+            break;
+        }
+    }
+    if (evidence.plan.readBytes > evidence.plan.hostBytes) {
+        message += fmt::format(
+            ". The copy also reads {} bytes from a buffer of {}; what lies behind it is undefined, and 0 here",
+            evidence.plan.readBytes, evidence.plan.hostBytes);
+    }
+    std::vector<Fix> fixes = channelFixes(evidence);
+    if (held.type != ScalarType::Float64 && held.channels == told.channels && survivesAs(evidence, told.type))
+        fixes.push_back(convertData(scenario, told.type));
+    const bool kindAlone = bytesOf(held.type) == bytesOf(told.type) && held.channels == told.channels;
+    findings.push_back({"data-type-mismatch", Severity::Error, Verdict::Silent,
+                        kindAlone ? "channel.kind" : "channel.bits", message, fixes, everySample});
+}
+
+} // namespace
+
+void checkChannel(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    const ChannelFormat channel = writtenChannel(scenario);
+    if (!scenario.channel.assigned) {
+        findings.push_back(
+            {"channel-unset",
+             Severity::Error,
+             Verdict::Rejected,
+             "channel.assigned",
+             "the channel descriptor is never assigned, so CUDA sees a zeroed one, with 0 bits in every channel",
+             {fixBy("Assign the channel descriptor", scenario, [](Scenario& s) { s.channel.assigned = true; })}});
+    }
+    if (const auto told = texelFormat(channel)) {
+        checkDataType(evidence, *told, findings);
+    } else if (channel.bits == std::array<int, 4>{}) {
+        findings.push_back(
+            {"channel-unset", Severity::Error, Verdict::Rejected, "channel.bits",
+             fmt::format(
+                 "every channel has 0 bits, as in a descriptor that was zeroed and never filled in; the data is {}",
+                 describe(dataFormat(scenario.data))),
+             channelFixes(evidence)});
+    } else {
+        const bool bitsAreFine = texelFormat({channel.bits, ChannelKind::Unsigned}).has_value();
+        findings.push_back({"channel-invalid", Severity::Error, Verdict::Rejected,
+                            bitsAreFine ? "channel.kind" : "channel.bits",
+                            fmt::format("({}), {} is no channel format: {}", fmt::join(channel.bits, ", "),
+                                        keyOf(channel.kind), whyInvalid(scenario, channel)),
+                            channelFixes(evidence)});
+    }
+}
+
+} // namespace texelscope

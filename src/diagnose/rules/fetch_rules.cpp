@@ -1,0 +1,148 @@
+#include "diagnose/rules/rules.hpp"
+#include "scenario/edits.hpp"
+
+namespace texelscope {
+
+namespace {
+
+Fix useFunction(const Scenario& scenario, Function function) {
+    return {fmt::format("Use {}", keyOf(function)), withFunction(scenario, function)};
+}
+
+/// The function for this shape of resource that takes a level of detail only if the user's does.
+Function suitableFunction(const Scenario& scenario) {
+    Scenario plain = scenario;
+    if (isArray(plain.resource) && scenario.fetch.function < Function::Tex1DLod)
+        plain.resource.type = ResourceType::Array;
+    return naturalFunction(plain);
+}
+
+/// The other cure: keep the function and change the resource.
+std::optional<Fix> resourceFor(const Scenario& scenario) {
+    const Function function = scenario.fetch.function;
+    const Geometry geometry = geometryOf(scenario);
+    const auto edit = [&](const char* label, Resource resource) {
+        return fixBy(label, scenario, [&](Scenario& s) { s.resource = resource; });
+    };
+    if (function == Function::Tex1D && geometry == Geometry::Linear) return moveToArray(scenario);
+    if (function == Function::Tex1Dfetch) return edit("Use linear memory", {.type = ResourceType::Linear});
+    if (function == Function::Tex2D && geometry == Geometry::Linear && scenario.data.size[1] != 0)
+        return edit("Use pitched memory", {.type = ResourceType::Pitch2D});
+    if (function == Function::Tex3D && scenario.data.size[2] != 0) return edit("Use a 3D array", {});
+    if (function == Function::Tex2DLayered && geometry == Geometry::Array3D)
+        return edit("Make the array layered", {.layered = true});
+    if (function == Function::Tex2Dgather && geometry <= Geometry::Array2D)
+        return edit("Use an array with the gather flag", {.textureGather = true});
+    if (function == Function::TexCubemap) return edit("Make the array a cubemap", {.cubemap = true});
+    return std::nullopt;
+}
+
+std::string whatHappensInstead(const Scenario& scenario) {
+    const Function function = scenario.fetch.function;
+    const Geometry geometry = geometryOf(scenario);
+    const auto arguments = argumentsOf(function);
+    const auto takes = [&](Role role) {
+        return std::ranges::find(arguments, role, &Argument::role) != arguments.end();
+    };
+    if (takes(Role::Lod) && scenario.resource.type != ResourceType::MipmappedArray)
+        return "there are no mip levels, so the level is ignored";
+    if (scenario.resource.layered && !takes(Role::Layer)) return "only layer 0 is ever read";
+    if (takes(Role::Layer) && !scenario.resource.layered) return "there are no layers, so the layer is ignored";
+    if (!takes(Role::Y) && geometry != Geometry::Array1D)
+        return "it reads at y = 0, so it never gets past the first row";
+    return "it happens to work on the measured hardware, but CUDA does not promise that";
+}
+
+void checkFunction(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    const Function function = scenario.fetch.function;
+    const Geometry geometry = geometryOf(scenario);
+    const bool gathers = function == Function::Tex2Dgather && geometry == Geometry::Array2D;
+    if (function == suitableFunction(scenario) || (gathers && scenario.resource.textureGather)) return;
+
+    Finding finding{"fetch-function-mismatch",
+                    Severity::Warning,
+                    Verdict::Silent,
+                    "fetch.function",
+                    "",
+                    {useFunction(scenario, suitableFunction(scenario))},
+                    everySample};
+    if (const auto other = resourceFor(scenario))
+        finding.fixes.insert(function == Function::Tex2Dgather ? finding.fixes.begin() : finding.fixes.end(), *other);
+    if (!canRead(function, geometry)) {
+        finding.severity = Severity::Error;
+        finding.message = fmt::format("{} cannot read {}, so every fetch returns 0, with no error. That takes {}",
+                                      keyOf(function), describe(geometry), keyOf(suitableFunction(scenario)));
+    } else {
+        finding.message =
+            fmt::format("{} is not meant for {}{}: {}", keyOf(function), describe(geometry),
+                        gathers ? " made without cudaArrayTextureGather" : "", whatHappensInstead(scenario));
+    }
+    findings.push_back(std::move(finding));
+}
+
+/// A fetched word that the two kinds read as different numbers.
+std::string misreadExample(const Evidence& evidence, ChannelKind real, ChannelKind asked) {
+    if (!evidence.knowsCoordinates() || real == asked) return {};
+    for (const Words& words : evidence.results()) {
+        for (const std::uint32_t word : std::span(words).first(componentsOf(evidence.scenario.fetch.type))) {
+            if (wordValue(real, word) != wordValue(asked, word))
+                return fmt::format(": {} comes back as {}", formatWord(real, word), formatWord(asked, word));
+        }
+    }
+    return {};
+}
+
+void checkType(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    const TexelFormat format = storedFormat(scenario);
+    if (format.type == ScalarType::Float64) return;
+    const ChannelKind real = resultKind(scenario);
+    const ChannelKind asked = kindOf(scenario.fetch.type);
+    const std::size_t components = componentsOf(scenario.fetch.type);
+    const bool gathers = scenario.fetch.function == Function::Tex2Dgather;
+    const auto fetchAs = [&](FetchType type) {
+        return fixBy(fmt::format("Fetch as {}", keyOf(type)), scenario, [&](Scenario& s) { s.fetch.type = type; });
+    };
+    const auto add = [&](Severity severity, const char* field, std::string message, std::vector<Fix> fixes) {
+        findings.push_back({"fetch-type-mismatch", severity, Verdict::Silent, field, std::move(message),
+                            std::move(fixes), everySample});
+    };
+    const std::size_t width = gathers ? 4 : std::min(components, format.channels);
+    const std::string example = misreadExample(evidence, real, asked);
+    if ((real == ChannelKind::Float) != (asked == ChannelKind::Float) || !example.empty()) {
+        std::vector fixes{fetchAs(fetchType(real, width))};
+        if (kindOf(format.type) != ChannelKind::Float && bytesOf(format.type) <= 2 &&
+            (real == ChannelKind::Float || asked == ChannelKind::Float)) {
+            const ReadMode other = asked == ChannelKind::Float ? ReadMode::NormalizedFloat : ReadMode::ElementType;
+            const Fix reread = fixBy(fmt::format("Read as {}", keyOf(other)), scenario,
+                                     [&](Scenario& s) { s.texture.readMode = other; });
+            fixes.insert(asked == ChannelKind::Float ? fixes.begin() : fixes.end(), reread);
+        }
+        add(Severity::Error, "fetch.type",
+            fmt::format("this texture returns {} values, but they are fetched as {}. The type converts nothing, so the "
+                        "bits are reinterpreted{}",
+                        keyOf(real), keyOf(scenario.fetch.type), example),
+            fixes);
+    } else if (gathers && static_cast<std::size_t>(scenario.fetch.component) >= format.channels) {
+        add(Severity::Error, "fetch.component",
+            fmt::format("component {} does not exist in a texture of {}, so it reads 0", scenario.fetch.component,
+                        describe(format)),
+            {fixBy("Gather component 0", scenario, [](Scenario& s) { s.fetch.component = 0; })});
+    } else if (!gathers && components > roundUp(format.channels, format.channels == 3 ? 4 : 1)) {
+        add(Severity::Warning, "fetch.type",
+            fmt::format("{} asks for {} channels of a texture that has {}. The missing ones read 0, alpha too",
+                        keyOf(scenario.fetch.type), components, format.channels),
+            {fetchAs(fetchType(real, format.channels))});
+    }
+}
+
+} // namespace
+
+void checkFetch(const Evidence& evidence, Findings& findings) {
+    if (!evidence.knowsFunction()) return;
+    checkFunction(evidence, findings);
+    checkType(evidence, findings);
+}
+
+} // namespace texelscope

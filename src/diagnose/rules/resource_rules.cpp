@@ -1,0 +1,134 @@
+#include "diagnose/rules/rules.hpp"
+#include "scenario/edits.hpp"
+
+namespace texelscope {
+
+namespace {
+
+Fix changeResource(std::string label, const Scenario& scenario, ResourceType type) {
+    Scenario next = scenario;
+    next.resource = {.type = type};
+    return {std::move(label), withMatchingFetch(scenario, next)};
+}
+
+void checkShape(const Scenario& scenario, Findings& findings) {
+    const Resource& resource = scenario.resource;
+    if (!gatherFlagFits(scenario)) {
+        findings.push_back(
+            {"array-shape-invalid",
+             Severity::Error,
+             Verdict::Rejected,
+             "resource.textureGather",
+             fmt::format("cudaArrayTextureGather is for plain 2D arrays, and this is {}",
+                         describe(geometryOf(scenario))),
+             {fixBy("Drop the gather flag", scenario, [](Scenario& s) { s.resource.textureGather = false; })}});
+    }
+    if (shapeSuitsFlags(scenario)) return;
+    Finding finding{"array-shape-invalid", Severity::Error, Verdict::Rejected, "data.size"};
+    const std::string size =
+        fmt::format("({}, {}, {})", scenario.data.size[0], scenario.data.size[1], scenario.data.size[2]);
+    Scenario next = scenario;
+    if (resource.cubemap) {
+        finding.message = fmt::format("a cubemap needs equal width and height and a depth of {}, not the extent {}",
+                                      resource.layered ? "a multiple of 6" : "6", size);
+        next.resource.cubemap = false;
+        next.resource.layered = scenario.data.size[2] != 0;
+        finding.fixes.push_back({"Drop the cubemap flag", withMatchingFetch(scenario, next)});
+    } else if (resource.layered) {
+        finding.message = fmt::format("a layered array counts its layers in depth, which is 0 in the extent {}", size);
+        const bool rowsAreLayers = scenario.fetch.function == Function::Tex1DLayered;
+        next.data.size = {next.data.size[0], rowsAreLayers ? 0 : next.data.size[1],
+                          rowsAreLayers ? atLeastOne(next.data.size)[1] : 1};
+        finding.fixes.push_back(
+            {rowsAreLayers ? "Move the layer count from height to depth" : "Set the depth to one layer", next});
+    } else {
+        finding.message =
+            fmt::format("the extent {} has a depth but no height, which only a 1D layered array may", size);
+        next.resource.layered = true;
+        finding.fixes.push_back({"Make the array layered", next});
+    }
+    findings.push_back(std::move(finding));
+}
+
+void checkSize(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    if (withinSizeLimit(scenario, evidence.device)) return;
+    const Extent size = evidence.plan.levels[0].size;
+    const Extent limit = sizeLimit(scenario, evidence.device);
+    std::size_t axis = 0;
+    while (size[axis] <= limit[axis]) ++axis;
+    const std::array<std::string_view, 3> sides{"width", "height", scenario.resource.layered ? "layer count" : "depth"};
+    const Geometry geometry = geometryOf(scenario);
+    std::vector<Fix> fixes;
+    if (geometry == Geometry::Array1D)
+        fixes.push_back(changeResource("Use linear memory and tex1Dfetch", scenario, ResourceType::Linear));
+    if (geometry == Geometry::Pitched || (geometry == Geometry::Array2D && scenario.resource != Resource{})) {
+        fixes.push_back(changeResource("Use a plain 2D array", scenario, ResourceType::Array));
+    }
+    if (geometry == Geometry::Layered1D || geometry == Geometry::Layered2D)
+        fixes.push_back({"Use a 3D array", withLayers(scenario, false)});
+    if (geometry == Geometry::Array3D) fixes.push_back({"Use layers", withLayers(scenario, true)});
+    findings.push_back({"size-over-limit", Severity::Error, Verdict::Rejected, "data.size",
+                        fmt::format("{} {} is over the limit of {} for {} on {}", sides[axis], size[axis], limit[axis],
+                                    describe(geometry), evidence.device.name),
+                        fixes});
+}
+
+void checkAlignment(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    const Plan& plan = evidence.plan;
+    const DeviceProfile& device = evidence.device;
+    if (plan.offset % device.addressAlignment != 0) {
+        const std::size_t aligned = roundUp(plan.offset, device.addressAlignment);
+        findings.push_back({"pointer-misaligned",
+                            Severity::Error,
+                            Verdict::Rejected,
+                            "resource.offsetInBytes",
+                            fmt::format("the address is {} bytes into the allocation, which is not a multiple of {}; "
+                                        "the next offset that works is {}",
+                                        plan.offset, device.addressAlignment, aligned),
+                            {fixBy(fmt::format("Put the data at offset {}", aligned), scenario,
+                                   [&](Scenario& s) { s.resource.offsetInBytes = aligned; }),
+                             fixBy("Start at the allocation's own address", scenario,
+                                   [](Scenario& s) { s.resource.offsetInBytes = 0; })}});
+    }
+    if (plan.type != ResourceType::Pitch2D || !scenario.resource.pitchInBytes) return;
+    const std::size_t enough = roundUp(
+        plan.pitch > device.maxPitch ? plan.rowBytes : std::max(plan.pitch, plan.rowBytes), device.pitchAlignment);
+    const std::vector fixes{
+        fixBy(fmt::format("Pad rows to a pitch of {}", enough), scenario,
+              [&](Scenario& s) { s.resource.pitchInBytes = enough; }),
+        fixBy("Let cudaMallocPitch choose", scenario, [](Scenario& s) { s.resource.pitchInBytes.reset(); })};
+    const auto add = [&](const char* id, std::string message) {
+        findings.push_back(
+            {id, Severity::Error, Verdict::Rejected, "resource.pitchInBytes", std::move(message), fixes});
+    };
+    if (plan.pitch < plan.rowBytes) {
+        add("pitch-misaligned",
+            fmt::format(
+                "pitch {} is less than a row's {} bytes{}; the first that works is {}", plan.pitch, plan.rowBytes,
+                plan.pitch == plan.levels[0].size[0] ? ": it counts texels where bytes are wanted" : "", enough));
+    } else if (plan.pitch % device.pitchAlignment != 0) {
+        add("pitch-misaligned", fmt::format("pitch {} is not a multiple of {}; the next that works is {}", plan.pitch,
+                                            device.pitchAlignment, enough));
+    }
+    if (plan.pitch > device.maxPitch)
+        add("size-over-limit",
+            fmt::format("pitch {} is over the limit of {} on {}", plan.pitch, device.maxPitch, device.name));
+}
+
+} // namespace
+
+Fix moveToArray(const Scenario& scenario) {
+    Scenario flat = scenario;
+    flat.data.size = {texelCount(scenario.data.size), 0, 0};
+    return changeResource("Use a 1D array", flat, ResourceType::Array);
+}
+
+void checkResource(const Evidence& evidence, Findings& findings) {
+    checkShape(evidence.scenario, findings);
+    if (shapeSuitsFlags(evidence.scenario)) checkSize(evidence, findings);
+    if (!isArray(evidence.scenario.resource)) checkAlignment(evidence, findings);
+}
+
+} // namespace texelscope

@@ -1,0 +1,95 @@
+#include "engine/comparison.hpp"
+
+#include "model/model.hpp"
+#include "scenario/edits.hpp"
+
+#include <cmath>
+#include <oneapi/tbb/parallel_for.h>
+
+namespace texelscope {
+
+namespace {
+
+Evaluation exactCounterpart(Evaluation evaluation) {
+    Outcome& outcome = evaluation.outcome;
+    if (!evaluation.sampler)
+        return {.error = evaluation.error.empty() ? "there is no texture to interpolate" : evaluation.error};
+    std::vector<std::uint32_t> words(outcome.words.size());
+    tbb::parallel_for(std::size_t{0}, evaluation.coordinates->size(), [&](std::size_t i) {
+        const std::array<double, 4> exact = evaluation.sampler->exact(evaluation.coordinates->at(i));
+        for (std::size_t c = 0; c < outcome.components; ++c) {
+            words[i * outcome.components + c] =
+                asWord(static_cast<float>(evaluation.scenario().kernel.square ? exact[c] * exact[c] : exact[c]));
+        }
+    });
+    outcome.kind = ChannelKind::Float;
+    outcome.statistics = measure(words, outcome.kind, outcome.components);
+    outcome.words = Shared<std::uint32_t>(std::move(words));
+    return evaluation;
+}
+
+void measureDifference(ComparisonResult& result) {
+    if (result.variants.size() != 2) return;
+    const Outcome& a = result.variants[0].evaluation.outcome;
+    const Outcome& b = result.variants[1].evaluation.outcome;
+    if (a.words.empty() || a.shape != b.shape || a.words.size() != b.words.size()) return;
+    double largest = 0;
+    for (std::size_t i = 0; i < a.words.size(); ++i) {
+        const double x = wordValue(a.kind, a.words[i]);
+        const double y = wordValue(b.kind, b.words[i]);
+        if (x == y || (std::isnan(x) && std::isnan(y))) continue;
+        ++result.differingValues;
+        if (std::isfinite(x - y)) largest = std::max(largest, std::abs(x - y));
+    }
+    result.largestDifference = largest;
+}
+
+} // namespace
+
+ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned) {
+    request.inspect = true;
+    request.keepOnGpu = request.diagnose = request.timeLayers = false;
+    ComparisonResult result;
+    const auto add = [&](std::string_view label, auto edit) {
+        Request variant = request;
+        edit(variant);
+        result.variants.push_back({std::string(label), engine.evaluate(variant)});
+    };
+    switch (comparison) {
+    case Comparison::None: break;
+    case Comparison::Pinned:
+        add("A (pinned)", [&](Request& r) {
+            r.codeAllowed = r.codeAllowed && pinned.kernel.source == r.scenario.kernel.source;
+            r.scenario = pinned;
+        });
+        add("B (editing)", [](Request&) {});
+        break;
+    case Comparison::GpuAndModel:
+        add("GPU", [](Request& r) { r.backend = BackendChoice::Cuda; });
+        add("CPU model", [](Request& r) { r.backend = BackendChoice::Cpu; });
+        break;
+    case Comparison::HardwareAndExact:
+        add("Hardware (GPU)", [](Request&) {});
+        if (result.variants[0].evaluation.backend == Backend::Model) result.variants[0].label = "Hardware (modelled)";
+        result.variants.push_back({"Exact", exactCounterpart(result.variants[0].evaluation)});
+        break;
+    case Comparison::AddressModes:
+        // Wrap and mirror would both show as clamp otherwise.
+        request.scenario = withNormalization(request.scenario, true);
+        for (const AddressMode mode :
+             {AddressMode::Wrap, AddressMode::Clamp, AddressMode::Mirror, AddressMode::Border}) {
+            const bool oneRow = geometryOf(request.scenario) == Geometry::Array1D;
+            add(keyOf(mode),
+                [&](Request& r) { r.scenario.texture.addressMode = {mode, oneRow ? AddressMode::Clamp : mode, mode}; });
+        }
+        break;
+    case Comparison::Filters:
+        for (const FilterMode mode : {FilterMode::Point, FilterMode::Linear})
+            add(keyOf(mode), [&](Request& r) { r.scenario.texture.filterMode = mode; });
+        break;
+    }
+    measureDifference(result);
+    return result;
+}
+
+} // namespace texelscope

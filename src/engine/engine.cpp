@@ -1,0 +1,185 @@
+#include "engine/engine.hpp"
+
+#include "base/limits.hpp"
+#include "base/recent_cache.hpp"
+#include "codegen/own_kernel.hpp"
+#include "labs/labs.hpp"
+#include "model/model.hpp"
+#include "model/setup.hpp"
+#include "model/simd/sweep.hpp"
+#include "model/texture_memory.hpp"
+#include "scenario/edits.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
+
+namespace texelscope {
+
+namespace {
+
+void chooseBackend(Evaluation& evaluation) {
+    if (evaluation.request.backend == BackendChoice::Cpu) return;
+    const GpuInfo& info = gpuInfo();
+    if (info.usable) {
+        evaluation.backend = Backend::Cuda;
+        evaluation.device = info.profile;
+    } else if (evaluation.request.backend == BackendChoice::Cuda) {
+        refuse("CUDA cannot be used: {}. The CPU model (--backend cpu) needs no GPU", info.whyNot);
+    } else {
+        evaluation.whyModel = info.whyNot;
+    }
+}
+
+Statistics measureTexels(const Buffer& memory, TexelFormat format, std::size_t texels) {
+    constexpr std::size_t chunk = 1 << 16;
+    Statistics total{texels, std::vector<ComponentStatistics>(format.channels)};
+    std::vector parts(divideUp(texels, chunk), total.components);
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
+        for (std::size_t i = part * chunk; i < std::min((part + 1) * chunk, texels); ++i) {
+            for (std::size_t c = 0; c < format.channels; ++c)
+                parts[part][c].add(loadScalar(format.type, memory.data(), i * format.channels + c));
+        }
+    });
+    for (const auto& part : parts) {
+        for (std::size_t c = 0; c < format.channels; ++c) total.components[c].merge(part[c]);
+    }
+    return total;
+}
+
+void prepareInspection(Evaluation& evaluation) {
+    const Scenario& scenario = evaluation.scenario();
+    evaluation.coordinates.emplace(scenario);
+    const Plan plan = planFor(scenario, evaluation.device);
+    if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
+    SourceTexels source{textureMemory(scenario), plan.format, plan.levels};
+    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(1);
+    source.statistics = cache.get({source.memory, source.format}, [&] {
+        return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
+    });
+    evaluation.source = std::move(source);
+    if (predictSetup(scenario, plan, evaluation.device).hasTexture)
+        evaluation.sampler = std::make_shared<const Sampler>(scenario);
+}
+
+Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coordinates) {
+    const Scenario& scenario = evaluation.scenario();
+    Outcome predicted{.calls = predictSetup(scenario, planFor(scenario, evaluation.device), evaluation.device).calls};
+    const Launch launch = launchFor(scenario.kernel, coordinates.shape());
+    if (!launchIsValid(launch))
+        predicted.calls.push_back({"cudaLaunchKernel", "", evaluation.device.invalidLaunchStatus});
+
+    std::vector<Point> points;
+    for (const std::size_t sample : coordinates.spread(coordinates.size() <= 4096 ? 4096 : 512))
+        points.push_back(coordinates.at(sample));
+    const std::vector<std::uint32_t> measured = evaluation.gpu->fetchAt(points);
+    const std::size_t components = evaluation.outcome.components;
+    Agreement agreement{.compared = points.size(), .sameCalls = sameFailure(predicted, evaluation.outcome)};
+    std::vector<Words> modelled(points.size());
+    if (evaluation.sampler)
+        forEachFetch(points.size(), [&](std::size_t i) { modelled[i] = evaluation.sampler->fetch(points[i]); });
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        bool same = true;
+        for (std::size_t c = 0; c < components; ++c)
+            same = same && sameWord(evaluation.outcome.kind, afterKernel(scenario, modelled[i][c]),
+                                    measured[i * components + c]);
+        agreement.agreeing += same ? 1 : 0;
+    }
+    return agreement;
+}
+
+std::vector<Timing> timeLayeredAndVolume(const Scenario& scenario) {
+    std::vector<Timing> timings;
+    std::optional<Outcome> first;
+    for (const bool layered : {true, false}) {
+        const auto run = makeGpuBackend()->prepare(withLayers(scenario, layered));
+        const Outcome outcome = run->withSamples();
+        if (outcome.firstFailure() != nullptr) return {};
+        if (!first) first = outcome;
+        timings.push_back({layered ? "layered" : "3D", run->kernelMilliseconds(), outcome.words == first->words});
+    }
+    return timings;
+}
+
+} // namespace
+
+Engine::Engine(const std::filesystem::path& program) : sandbox_({program.string(), "worker"}) {}
+
+GpuBackend& Engine::gpu() {
+    if (!gpu_) gpu_ = makeGpuBackend();
+    return *gpu_;
+}
+
+void Engine::runOwnKernel(Evaluation& evaluation) {
+    if (!evaluation.request.codeAllowed)
+        refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
+    const bool onGpu = evaluation.backend == Backend::Cuda;
+    const Compilation& compiled = evaluation.compilation.emplace(
+        compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? gpuInfo().architecture : 0));
+    if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
+    if (!onGpu) refuse("your kernel compiles, but running it needs a GPU");
+    Outcome& outcome = evaluation.outcome = sandbox_.runOwnKernel(evaluation.scenario(), compiled.image);
+    outcome.statistics = measure(outcome.words.view(), outcome.kind, outcome.components);
+}
+
+void Engine::runTexture(Evaluation& evaluation) {
+    const Request& request = evaluation.request;
+    const auto start = std::chrono::steady_clock::now();
+    if (!request.scenario.kernel.source.empty()) {
+        runOwnKernel(evaluation);
+    } else if (evaluation.backend == Backend::Model) {
+        evaluation.outcome = runModel(request.scenario, evaluation.device);
+    } else {
+        evaluation.gpu = gpu().prepare(request.scenario);
+        evaluation.outcome = request.keepOnGpu ? evaluation.gpu->outcome() : evaluation.gpu->withSamples();
+    }
+    evaluation.milliseconds =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+
+    if (request.inspect) prepareInspection(evaluation);
+    if (request.diagnose) {
+        tbb::parallel_invoke(
+            [&] { evaluation.findings = diagnoseTexture(request.scenario, evaluation.device, &evaluation.outcome); },
+            [&] {
+                if (evaluation.gpu && evaluation.coordinates)
+                    evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
+            });
+    }
+    if (evaluation.gpu && request.timeLayers && request.scenario.data.size[2] != 0)
+        evaluation.timings = timeLayeredAndVolume(request.scenario);
+}
+
+void Engine::runLab(Evaluation& evaluation) {
+    const Scenario& scenario = evaluation.scenario();
+    LabResult result = modelLab(scenario, evaluation.device);
+    if (evaluation.backend == Backend::Cuda && result.mayFault && !evaluation.request.faultsAllowed) {
+        evaluation.backend = Backend::Model;
+        evaluation.whyModel = "this lab would fault";
+    }
+    if (scenario.lab == Lab::Shared && scenario.shared.pointers == PointerType::Int) {
+        result.compilerLog = compileWithNvrtc(sharedLabSource(scenario.shared), 0).log;
+        if (nvrtcIsAvailable()) result.calls.push_back({"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"});
+    } else if (evaluation.backend == Backend::Cuda) {
+        const LabResult modelled = std::exchange(result, sandbox_.runLab(scenario));
+        const auto [agreeing, compared] = labAgreement(modelled, result);
+        if (compared > 0) evaluation.agreement = Agreement{agreeing, compared};
+        evaluation.timings = result.timings;
+    }
+    evaluation.findings = diagnoseLab(scenario, evaluation.device, result);
+    evaluation.lab = std::move(result);
+}
+
+Evaluation Engine::evaluate(const Request& request) {
+    Evaluation evaluation{request};
+    try {
+        chooseBackend(evaluation);
+        if (request.scenario.lab == Lab::Texture) runTexture(evaluation);
+        else runLab(evaluation);
+    } catch (const UserError& error) {
+        evaluation.error = error.what();
+    } catch (const std::bad_alloc&) {
+        evaluation.error = "the computer ran out of memory; use less data or fewer samples";
+    }
+    return evaluation;
+}
+
+} // namespace texelscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "scenario/shape.hpp"
+
+namespace texelscope {
+
+/// What a scenario states about its files. A part left out is the file's own.
+struct DataRequest {
+    std::optional<ScalarType> type;
+    std::optional<std::size_t> channels;
+    std::optional<Extent> size;
+};
+
+/// The file's values are of a type that no texture has; stating `offered` as the type converts them.
+class ConversionNeeded : public UserError {
+public:
+    ConversionNeeded(const std::string& message, ScalarType type) : UserError(message), offered(type) {}
+    ScalarType offered;
+};
+
+/// Raw binary, which says nothing about itself, came without a type and a size.
+class LayoutNeeded : public UserError {
+public:
+    using UserError::UserError;
+};
+
+/// Loads files of equal size and format, stacked as slices. Values are not rescaled or gamma-corrected.
+Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataRequest& request = {},
+                   Progress* progress = nullptr);
+
+} // namespace texelscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "outcome/outcome.hpp"
+#include "scenario/coordinates.hpp"
+
+namespace texelscope {
+
+/// A header, then the arguments and the value of each sample. `outcome` must hold its samples.
+std::string samplesAsCsv(Function function, const Coordinates& coordinates, const Outcome& outcome);
+
+/// Shape (slices, rows, columns, components), less the leading and trailing axes of length 1.
+std::string samplesAsNpy(const Outcome& outcome);
+
+} // namespace texelscope

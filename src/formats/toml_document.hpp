@@ -1,0 +1,26 @@
+#pragma once
+
+#include "formats/scenario_reader.hpp"
+
+#include "base/toml_library.hpp"
+
+namespace texelscope {
+
+// For readers of documents that hold scenarios, such as lessons.
+
+/// Parses within the product's limits, and refuses a format version newer than this program's.
+toml::table parseDocument(std::string text, const std::filesystem::path& origin);
+
+/// Throws "file:line: key: problem".
+[[noreturn]] void refuseAt(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
+                           std::string_view problem);
+
+/// The known key that `key` spells, in any letter case. Refuses an unknown one, naming the nearest.
+std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
+                          std::span<const std::string_view> known);
+
+/// Reads the table's keys over `base`, or as a whole scenario where there is none.
+LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem::path& origin, const Scenario* base,
+                                 Progress* progress = nullptr);
+
+} // namespace texelscope

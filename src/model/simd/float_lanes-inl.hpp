@@ -1,0 +1,220 @@
+// The vector loops that blend floats. Highway includes this once for each instruction set.
+#if defined(TEXELSCOPE_FLOAT_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef TEXELSCOPE_FLOAT_LANES
+#undef TEXELSCOPE_FLOAT_LANES
+#else
+#define TEXELSCOPE_FLOAT_LANES
+#endif
+
+#include "model/simd/lane_basics-inl.hpp"
+
+#include <hwy/cache_control.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace texelscope::HWY_NAMESPACE {
+
+/// A quad's sum, high * 256 + low, which is too wide for one 32-bit lane, and its largest biased exponent.
+struct QuadSum {
+    Ints high;
+    Ints low;
+    Ints exponent;
+};
+
+template <bool Half> struct FloatLanes {
+    using Stored = std::conditional_t<Half, std::uint16_t, std::int32_t>;
+    static constexpr int fractionBits = Half ? 10 : 23;
+    static constexpr int bias = Half ? 15 : 127;
+
+    /// `worst` collects the largest exponent field seen.
+    static HWY_INLINE QuadSum sumQuad(const QuadRun& quad, std::size_t at, Ints& worst) {
+        const auto weights = weightsOf(quad, at);
+        std::array<Ints, 4> bits{};
+        std::array<Ints, 4> fields{};
+        QuadSum sum{all(0), all(0), all(1)};
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k) {
+            bits[k] = loadLanes<Stored>(quad.texels[k], at);
+            fields[k] = hn::And(hn::ShiftRight<fractionBits>(bits[k]), all(2 * bias + 1));
+            worst = hn::Max(worst, fields[k]);
+            sum.exponent = hn::Max(sum.exponent, hn::IfThenZeroElse(hn::Eq(weights[k], all(0)), fields[k]));
+        }
+        HWY_UNROLL(4)
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Ints fraction = hn::And(bits[k], all((1 << fractionBits) - 1));
+            const Ints whole = hn::IfThenElse(hn::Eq(fields[k], all(0)), Half ? fraction : all(0),
+                                              hn::Or(fraction, all(1 << fractionBits)));
+            const Ints shift = hn::Clamp(hn::Sub(sum.exponent, hn::Max(fields[k], all(1))), all(0), all(31));
+            const Ints kept = hn::IfNegativeThenNegOrUndefIfZero(
+                hn::Or(hn::ShiftLeft<(Half ? 16 : 0)>(bits[k]), all(1)), hn::Shr(hn::ShiftLeft<4>(whole), shift));
+            sum.high = hn::MulAdd(hn::ShiftRight<8>(kept), weights[k], sum.high);
+            sum.low = hn::MulAdd(hn::And(kept, all(255)), weights[k], sum.low);
+        }
+        return sum;
+    }
+
+    template <bool Upper, class Tag> static HWY_INLINE auto widened(Tag tag, Ints values) {
+        if constexpr (Upper) return hn::PromoteUpperTo(tag, values);
+        else return hn::PromoteLowerTo(tag, values);
+    }
+
+    template <bool Upper> static HWY_INLINE Doubles powerOfTwo(Ints exponent) {
+        return hn::BitCast(DoubleTag(), hn::ShiftLeft<52>(widened<Upper>(WideTag(), hn::Add(exponent, all(1023)))));
+    }
+
+    template <bool Upper> static HWY_INLINE auto roundedSum(const QuadSum* sums, std::size_t quads, Ints common) {
+        Doubles total = hn::Zero(DoubleTag());
+        for (std::size_t q = 0; q < quads; ++q) {
+            const Doubles sum = hn::MulAdd(widened<Upper>(DoubleTag(), sums[q].high), hn::Set(DoubleTag(), 256),
+                                           widened<Upper>(DoubleTag(), sums[q].low));
+            total = quads == 1
+                        ? sum
+                        : hn::Add(total, hn::Floor(hn::Mul(sum, powerOfTwo<Upper>(hn::Sub(sums[q].exponent, common)))));
+        }
+        total = hn::Mul(total, powerOfTwo<Upper>(hn::Sub(common, all(bias + fractionBits + 4 + 8))));
+        // Adding half a unit to the magnitude's bits and cutting there rounds ties away from zero.
+        constexpr std::int64_t unit = std::int64_t{1} << (52 - fractionBits);
+        const auto bits =
+            hn::And(hn::Add(hn::BitCast(WideTag(), total), hn::Set(WideTag(), unit / 2)), hn::Set(WideTag(), -unit));
+        return hn::DemoteTo(hn::Half<FloatTag>(), hn::BitCast(DoubleTag(), bits));
+    }
+
+    template <std::size_t Most> static bool run(std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+        const std::size_t quadCount = Most == 1 ? 1 : quads.size();
+        auto anyUnresolved = hn::MaskFalse(IntTag());
+        for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
+            std::array<QuadSum, Most> sums{};
+            Ints worst = all(0);
+            Ints common = all(0);
+            for (std::size_t q = 0; q < quadCount; ++q) {
+                sums[q] = sumQuad(quads[q], i, worst);
+                common = hn::Max(common, sums[q].exponent);
+            }
+            if (quadCount > 1) common = hn::Sub(common, hn::And(common, all(3)));
+            const Ints result =
+                hn::BitCast(IntTag(), hn::Combine(FloatTag(), roundedSum<true>(sums.data(), quadCount, common),
+                                                  roundedSum<false>(sums.data(), quadCount, common)));
+
+            const auto tiny = hn::Le(hn::And(result, all(0x7FFFFFFF)), all((128 - bias) << 23));
+            const Ints firstSign = hn::ShiftLeft<(Half ? 16 : 0)>(loadLanes<Stored>(quads[0].texels[0], i));
+            const auto plainZero = hn::And(hn::Eq(result, all(0)), hn::Ge(firstSign, all(0)));
+            const auto unresolved = hn::Or(hn::Eq(worst, all(2 * bias + 1)), hn::AndNot(plainZero, tiny));
+            anyUnresolved = hn::Or(anyUnresolved, unresolved);
+            storeLanes(hn::Or(result, hn::VecFromMask(IntTag(), unresolved)), out + i);
+        }
+        return !hn::AllFalse(IntTag(), anyUnresolved);
+    }
+};
+
+/// Twice `weightsOf`, for a quad that has all of the weight.
+HWY_INLINE std::array<Floats, 4> doubledWeights(const std::int32_t* xFraction, float yFraction) {
+    const Floats x = hn::ConvertTo(FloatTag(), hn::LoadU(IntTag(), xFraction));
+    const Floats corner = hn::Floor(hn::MulAdd(x, allFloats(yFraction / 256), allFloats(0.5F)));
+    const Floats upperRight = hn::Add(corner, corner);
+    const Floats lowerRight = hn::Sub(hn::Add(x, x), upperRight);
+    return {hn::Sub(allFloats(512 - 2 * yFraction), lowerRight), lowerRight,
+            hn::Sub(allFloats(2 * yFraction), upperRight), upperRight};
+}
+
+/// One quad of float32, the common case, in float arithmetic. The three steps are loops of their own over a block of
+/// lanes, since one long chain of dependent instructions would leave the processor waiting.
+class FloatQuadBlock {
+public:
+    /// Finds the weights, and the largest exponent among the texels that have any.
+    HWY_INLINE void weigh(const QuadRun& quad, std::size_t first) {
+        for (std::size_t i = 0; i < lanePadding; i += hn::Lanes(IntTag())) {
+            const auto weights = doubledWeights(quad.xFraction + first + i, static_cast<float>(quad.yFraction));
+            Ints top = all(0);
+            HWY_UNROLL(4)
+            for (std::size_t k = 0; k < 4; ++k) {
+                hn::Store(weights[k], FloatTag(), &weights_[k][i]);
+                // A doubled weight other than 0 overflows to infinity, whose bits are the exponent's mask.
+                const Ints mask = bitsOf(hn::Mul(weights[k], allFloats(0x1p127F)));
+                const Ints exponent = hn::And(loadLanes<std::int32_t>(quad.texels[k], first + i), mask);
+                top = k == 0 ? exponent : hn::Max(top, exponent);
+            }
+            hn::Store(top, IntTag(), &top_[i]);
+        }
+    }
+
+    /// Each term is split in two, so that both sums are exact. A texel that is not finite makes the low one NaN.
+    HWY_INLINE void sum(const QuadRun& quad, std::size_t first) {
+        const Floats keepsMultiplesOf4096 = allFloats(0x1.8p35F);
+        for (std::size_t i = 0; i < lanePadding; i += hn::Lanes(IntTag())) {
+            const Floats toFixed =
+                hn::BitCast(FloatTag(), hn::Sub(all(217 << 23), hn::Sub(exponentAt(i), all(smallestScalable))));
+            Floats high = allFloats(0);
+            Floats low = allFloats(0);
+            HWY_UNROLL(4)
+            for (std::size_t k = 0; k < 4; ++k) {
+                const Floats weight = hn::Load(FloatTag(), &weights_[k][i]);
+                const Floats fixed =
+                    hn::Mul(hn::BitCast(FloatTag(), loadLanes<std::int32_t>(quad.texels[k], first + i)), toFixed);
+                const Floats upper = hn::Sub(hn::Add(fixed, keepsMultiplesOf4096), keepsMultiplesOf4096);
+                high = hn::MulAdd(upper, weight, high);
+                low = hn::MulAdd(hn::Sub(hn::Trunc(fixed), upper), weight, low);
+            }
+            hn::Store(high, FloatTag(), &high_[i]);
+            hn::Store(low, FloatTag(), &low_[i]);
+        }
+    }
+
+    /// Returns whether any lane is unresolved.
+    HWY_INLINE bool round(const QuadRun& quad, std::size_t first, std::uint32_t* out) const {
+        bool anyUnresolved = false;
+        for (std::size_t i = 0; i < lanePadding; i += hn::Lanes(IntTag())) {
+            const Floats high = hn::Load(FloatTag(), &high_[i]);
+            const Floats low = hn::Load(FloatTag(), &low_[i]);
+            const Ints top = hn::Load(IntTag(), &top_[i]);
+            const Floats fromFixed = hn::BitCast(FloatTag(), hn::Sub(exponentAt(i), all(36 << 23)));
+            // Where the sum needs rounding, a quarter more sends ties away from zero and moves nothing else.
+            const Floats away = hn::Add(high, hn::Add(low, hn::CopySignToAbs(allFloats(0.25F), high)));
+            const auto rounds = hn::Gt(hn::Abs(away), allFloats(0x1p24F));
+            const auto tiny = hn::Lt(top, all(smallestScalable));
+            if (HWY_LIKELY(hn::AllTrue(IntTag(), hn::AndNot(tiny, hn::RebindMask(IntTag(), rounds))))) {
+                storeLanes(bitsOf(hn::Mul(away, fromFixed)), out + first + i);
+                continue;
+            }
+            const Ints result = bitsOf(hn::Mul(hn::IfThenElse(rounds, away, hn::Add(high, low)), fromFixed));
+            const Ints firstTexel = loadLanes<std::int32_t>(quad.texels[0], first + i);
+            const auto signedZero =
+                hn::And(hn::Eq(hn::ShiftLeft<1>(result), all(0)), hn::Lt(hn::Or(firstTexel, result), all(0)));
+            const auto unresolved = hn::Or(hn::RebindMask(IntTag(), hn::IsNaN(low)),
+                                           hn::Or(signedZero, hn::And(tiny, hn::Gt(top, all(0)))));
+            anyUnresolved = anyUnresolved || !hn::AllFalse(IntTag(), unresolved);
+            storeLanes(hn::Or(result, hn::VecFromMask(IntTag(), unresolved)), out + first + i);
+        }
+        return anyUnresolved;
+    }
+
+private:
+    static constexpr std::int32_t smallestScalable = 64 << 23;
+
+    [[nodiscard]] HWY_INLINE Ints exponentAt(std::size_t i) const {
+        return hn::Max(hn::Load(IntTag(), &top_[i]), all(smallestScalable));
+    }
+
+    HWY_ALIGN std::array<std::array<float, lanePadding>, 4> weights_{};
+    HWY_ALIGN std::array<std::int32_t, lanePadding> top_{};
+    HWY_ALIGN std::array<float, lanePadding> high_{};
+    HWY_ALIGN std::array<float, lanePadding> low_{};
+};
+
+inline bool blendOneFloatQuad(QuadRun quad, std::size_t count, std::uint32_t* out) {
+    constexpr std::size_t cacheLine = 64;
+    FloatQuadBlock block;
+    bool anyUnresolved = false;
+    for (std::size_t first = 0; first < count; first += lanePadding) {
+        // The wait for the next row's memory hides behind this row's arithmetic.
+        const std::size_t end = std::min((first + lanePadding) * sizeof(float), quad.upcoming.size());
+        for (std::size_t at = first * sizeof(float); at < end; at += cacheLine) hwy::Prefetch(&quad.upcoming[at]);
+        block.weigh(quad, first);
+        block.sum(quad, first);
+        anyUnresolved = block.round(quad, first, out) || anyUnresolved;
+    }
+    return anyUnresolved;
+}
+
+} // namespace texelscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

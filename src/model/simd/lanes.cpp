@@ -1,0 +1,150 @@
+#include "model/simd/lanes.hpp"
+
+// One target for each vector width keeps the build short.
+#define HWY_DISABLED_TARGETS                                                                                           \
+    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "model/simd/lanes.cpp"
+#include <hwy/foreach_target.h>
+
+#include "model/simd/float_lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace texelscope::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Ints dividedBy(Ints values, std::int32_t top) {
+    const auto floats = hn::ConvertTo(FloatTag(), hn::Max(values, all(-top)));
+    return hn::BitCast(IntTag(), hn::Div(floats, hn::Set(FloatTag(), static_cast<float>(top))));
+}
+
+template <class T> void decodeAs(bool normalized, const std::byte* stored, std::size_t count, std::uint32_t* out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
+        const Ints values = loadLanes<T>(stored, i);
+        storeLanes(normalized ? dividedBy(values, std::numeric_limits<T>::max()) : values, out + i);
+    }
+}
+
+void decodeHalves(const std::byte* stored, std::size_t count, std::uint32_t* out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
+        const Ints bits = loadLanes<std::uint16_t>(stored, i);
+        const Ints magnitude = hn::And(bits, all(0x7FFF));
+        const Ints rebias = hn::IfThenElse(hn::Ge(magnitude, all(0x7C00)), all(224 << 23), all(112 << 23));
+        const Ints denormal =
+            hn::BitCast(IntTag(), hn::Mul(hn::ConvertTo(FloatTag(), magnitude), hn::Set(FloatTag(), 0x1p-24F)));
+        const Ints value =
+            hn::IfThenElse(hn::Lt(magnitude, all(0x400)), denormal, hn::Add(hn::ShiftLeft<13>(magnitude), rebias));
+        storeLanes(hn::Or(value, hn::ShiftLeft<16>(hn::And(bits, all(0x8000)))), out + i);
+    }
+}
+
+template <class T> bool blendIntegerLanes(std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
+        Ints sum = all(0);
+        for (const QuadRun& quad : quads) {
+            const auto weights = weightsOf(quad, i);
+            HWY_UNROLL(4)
+            for (std::size_t k = 0; k < 4; ++k) sum = hn::MulAdd(loadLanes<T>(quad.texels[k], i), weights[k], sum);
+        }
+        if constexpr (std::is_same_v<T, std::uint8_t>) sum = hn::Add(sum, hn::ShiftLeft<8>(sum));
+        if constexpr (std::is_same_v<T, std::int8_t>) {
+            sum = hn::Add(sum,
+                          hn::ShiftRight<3>(hn::Add(hn::Add(hn::ShiftRight<4>(sum), hn::ShiftRight<12>(sum)), all(4))));
+        } else {
+            sum = hn::ShiftRight<8>(hn::Add(sum, all(128)));
+        }
+        storeLanes(dividedBy(sum, std::is_signed_v<T> ? 32767 : 65535), out + i);
+    }
+    return false;
+}
+
+template <class T> void measureAs(std::span<const std::uint32_t> words, std::span<ComponentStatistics> components) {
+    const hn::ScalableTag<T> tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    auto lowest = hn::Set(tag, std::numeric_limits<T>::max());
+    auto highest = hn::Set(tag, std::numeric_limits<T>::lowest());
+    Ints zeros = all(0);
+    Ints finites = all(0);
+    const std::size_t rounds = words.size() / lanes;
+    for (std::size_t i = 0; i < rounds; ++i) {
+        const auto values = hn::BitCast(tag, hn::LoadU(hn::ScalableTag<std::uint32_t>(), &words[i * lanes]));
+        auto finite = hn::Not(hn::MaskFalse(tag));
+        if constexpr (std::is_floating_point_v<T>) finite = hn::IsFinite(values);
+        lowest = hn::MaskedMinOr(lowest, finite, lowest, values);
+        highest = hn::MaskedMaxOr(highest, finite, highest, values);
+        zeros = hn::Sub(zeros, hn::BitCast(IntTag(), hn::VecFromMask(tag, hn::Eq(values, hn::Zero(tag)))));
+        finites = hn::Sub(finites, hn::BitCast(IntTag(), hn::VecFromMask(tag, finite)));
+    }
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const auto finite = static_cast<std::size_t>(hn::ExtractLane(finites, lane));
+        ComponentStatistics part{.zeros = static_cast<std::size_t>(hn::ExtractLane(zeros, lane)),
+                                 .nonFinite = rounds - finite};
+        if (finite > 0) {
+            part.min = hn::ExtractLane(lowest, lane);
+            part.max = hn::ExtractLane(highest, lane);
+        }
+        components[lane % components.size()].merge(part);
+    }
+    for (std::size_t i = rounds * lanes; i < words.size(); ++i)
+        components[i % components.size()].add(std::bit_cast<T>(words[i]));
+}
+
+void decodeForTarget(const ChannelCodec& codec, const std::byte* stored, std::size_t count, std::uint32_t* out) {
+    switch (codec.type) {
+    case ScalarType::Float16: decodeHalves(stored, count, out); break;
+    case ScalarType::Int8: decodeAs<std::int8_t>(codec.normalized, stored, count, out); break;
+    case ScalarType::Uint8: decodeAs<std::uint8_t>(codec.normalized, stored, count, out); break;
+    case ScalarType::Int16: decodeAs<std::int16_t>(codec.normalized, stored, count, out); break;
+    case ScalarType::Uint16: decodeAs<std::uint16_t>(codec.normalized, stored, count, out); break;
+    default: decodeAs<std::int32_t>(false, stored, count, out);
+    }
+}
+
+bool blendForTarget(const ChannelCodec& codec, std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+    switch (codec.type) {
+    case ScalarType::Float16:
+        return quads.size() == 1 ? FloatLanes<true>::run<1>(quads, count, out)
+                                 : FloatLanes<true>::run<4>(quads, count, out);
+    case ScalarType::Int8: return blendIntegerLanes<std::int8_t>(quads, count, out);
+    case ScalarType::Uint8: return blendIntegerLanes<std::uint8_t>(quads, count, out);
+    case ScalarType::Int16: return blendIntegerLanes<std::int16_t>(quads, count, out);
+    case ScalarType::Uint16: return blendIntegerLanes<std::uint16_t>(quads, count, out);
+    default:
+        return quads.size() == 1 ? blendOneFloatQuad(quads[0], count, out)
+                                 : FloatLanes<false>::run<4>(quads, count, out);
+    }
+}
+
+void measureForTarget(std::span<const std::uint32_t> words, ChannelKind kind,
+                      std::span<ComponentStatistics> components) {
+    if (kind == ChannelKind::Float) measureAs<float>(words, components);
+    else if (kind == ChannelKind::Signed) measureAs<std::int32_t>(words, components);
+    else measureAs<std::uint32_t>(words, components);
+}
+
+} // namespace
+} // namespace texelscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+
+namespace texelscope {
+
+HWY_EXPORT(decodeForTarget);
+HWY_EXPORT(blendForTarget);
+HWY_EXPORT(measureForTarget);
+
+void decodeLanes(const ChannelCodec& codec, const std::byte* stored, std::size_t count, std::uint32_t* out) {
+    HWY_DYNAMIC_DISPATCH(decodeForTarget)(codec, stored, count, out);
+}
+
+bool blendLanes(const ChannelCodec& codec, std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+    return HWY_DYNAMIC_DISPATCH(blendForTarget)(codec, quads, count, out);
+}
+
+void measureLanes(std::span<const std::uint32_t> words, ChannelKind kind, std::span<ComponentStatistics> components) {
+    HWY_DYNAMIC_DISPATCH(measureForTarget)(words, kind, components);
+}
+
+} // namespace texelscope
+#endif

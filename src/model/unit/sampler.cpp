@@ -1,0 +1,231 @@
+#include "model/unit/sampler.hpp"
+
+#include "model/texture_memory.hpp"
+#include "model/unit/cubemap.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texelscope {
+
+namespace {
+
+/// tex2Dgather returns the quad counter-clockwise from the lower left.
+constexpr std::array<std::size_t, 4> gatherOrder{2, 3, 1, 0};
+
+std::array<double, 4> splitOverQuad(double total, double x, double y, Precision precision) {
+    if (precision == Precision::Exact) {
+        const double a = x / fullWeight;
+        const double b = y / fullWeight;
+        return {total * (1 - a) * (1 - b), total * a * (1 - b), total * (1 - a) * b, total * a * b};
+    }
+    std::array<double, 4> weights{};
+    std::ranges::copy(quadWeights(static_cast<int>(total), static_cast<int>(x), static_cast<int>(y)), weights.begin());
+    return weights;
+}
+
+} // namespace
+
+bool canRead(Function function, Geometry geometry) {
+    switch (geometry) {
+    case Geometry::Linear: return function == Function::Tex1Dfetch;
+    case Geometry::Layered1D: return function == Function::Tex1Dfetch || function == Function::Tex1DLayered;
+    case Geometry::Array3D: return function == Function::Tex3D || function == Function::Tex3DLod;
+    case Geometry::Cubemap:
+    case Geometry::LayeredCubemap: return function == Function::TexCubemap || function == Function::TexCubemapLayered;
+    default:
+        return function == Function::Tex1D || function == Function::Tex2D || function == Function::Tex2DLayered ||
+               function == Function::Tex2Dgather || function == Function::Tex1DLod || function == Function::Tex2DLod;
+    }
+}
+
+AddressMode effectiveAddressMode(const Scenario& scenario, std::size_t axis) {
+    const AddressMode asked = scenario.texture.addressMode[axis];
+    if (scenario.fetch.function == Function::Tex1Dfetch) return AddressMode::Border;
+    if (isArray(scenario.resource) && scenario.resource.cubemap)
+        return scenario.texture.seamlessCubemap ? AddressMode::Clamp : asked;
+    return scenario.texture.normalizedCoords || asked == AddressMode::Border ? asked : AddressMode::Clamp;
+}
+
+Sampler::Sampler(const Scenario& scenario)
+    : scenario_(scenario), geometry_(geometryOf(scenario)), format_(storedFormat(scenario)),
+      levels_(textureLevels(scenario)), memory_(textureMemory(scenario)),
+      gathers_(scenario.fetch.function == Function::Tex2Dgather) {
+    const bool byIndex = scenario.fetch.function == Function::Tex1Dfetch;
+    const Texture& texture = scenario.texture;
+    normalized_ = isCube() || (readsNormalized(scenario) && !byIndex);
+    blends_ = gathers_ || (texture.filterMode == FilterMode::Linear && !byIndex);
+    const bool blendsLevels = texture.mipmapFilterMode == FilterMode::Linear &&
+                              scenario.resource.type == ResourceType::MipmappedArray && !byIndex;
+    const bool anisotropic = texture.maxAnisotropy > 1 && !byIndex && geometry_ != Geometry::Array3D;
+    // Integers cannot be filtered within a level, but CUDA lets them be blended between levels.
+    filters_ =
+        resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels || anisotropic : blendsLevels && !gathers_;
+    if (geometry_ == Geometry::Array3D) dimensions_ = 3;
+    if (geometry_ == Geometry::Linear || geometry_ == Geometry::Layered1D) dimensions_ = 1;
+    for (std::size_t channel = 0; channel < format_.channels; ++channel) {
+        codecs_[channel] = channelCodec(scenario, channel);
+        border_[channel] = byIndex ? 0 : storedBorder(codecs_[channel], texture.borderColor[channel]);
+    }
+    for (std::size_t which = 0; which < 3; ++which) modes_[which] = effectiveAddressMode(scenario, which);
+}
+
+Axis Sampler::axis(std::size_t level, std::size_t which) const {
+    const Extent& size = levels_[level].size;
+    // On a seamless cube, the border stands in for the next face until joinFaces finds it.
+    const bool seamless = isCube() && scenario_.texture.seamlessCubemap && blends_;
+    return {static_cast<std::int64_t>(size[which]), seamless ? AddressMode::Border : modes_[which], normalized_,
+            blends_, fractionBits(size)};
+}
+
+/// The larger a level's longest side, the more of a normalized coordinate is kept, on every axis.
+int Sampler::fractionBits(const Extent& size) const {
+    const std::size_t longest = std::max({size[0], size[1], dimensions_ == 3 ? size[2] : 1});
+    const Resource& resource = scenario_.resource;
+    const bool plain2D =
+        geometry_ == Geometry::Pitched ||
+        (geometry_ <= Geometry::Array2D && resource.type == ResourceType::Array && !resource.textureGather);
+    if (longest <= 8192 && (dimensions_ < 3 || size[2] <= 2048)) return 21;
+    return longest <= (plain2D ? 65536U : 16384U) ? 22 : 23;
+}
+
+void Sampler::locate(const Point& point, Footprint& footprint, Precision precision) const {
+    const auto arguments = argumentsOf(scenario_.fetch.function);
+    std::optional<double> lod;
+    std::uint32_t layer = 0;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        if (arguments[k].role == Role::Lod) lod = static_cast<float>(point[k]);
+        else if (arguments[k].role == Role::Layer) layer = argumentWord(arguments[k], point[k]);
+        else footprint.coordinate[k] = arguments[k].isInteger() ? point[k] : static_cast<float>(point[k]);
+    }
+    const std::size_t slicesPerLayer = isCube() ? 6 : 1;
+    if (dimensions_ < 3) {
+        footprint.slice = static_cast<std::int64_t>(
+            std::min<std::size_t>(layer, levels_[0].size[2] / slicesPerLayer - 1) * slicesPerLayer);
+    }
+    if (isCube()) {
+        const FacePoint onFace =
+            projectOntoCube({static_cast<float>(point[0]), static_cast<float>(point[1]), static_cast<float>(point[2])});
+        footprint.coordinate = {onFace.u, onFace.v, 0};
+        footprint.slice += onFace.face;
+    }
+    if (levels_.size() > 1 && !gathers_ && scenario_.fetch.function != Function::Tex1Dfetch) {
+        footprint.level = chooseLevel(scenario_.texture, levels_.size(), lod, precision);
+    }
+}
+
+void Sampler::addLevel(Footprint& footprint, std::size_t which, double share, Precision precision) const {
+    const std::size_t level = footprint.level.level + which;
+    std::array<AxisStep, 3>& steps = footprint.steps[which];
+    steps[2] = {.first = footprint.slice, .index = {footprint.slice, footprint.slice}};
+    for (std::size_t a = 0; a < dimensions_; ++a)
+        steps[a] = stepAlong(axis(level, a), footprint.coordinate[a], precision);
+
+    const double upper = precision == Precision::Exact
+                             ? share * steps[2].fraction / fullWeight
+                             : upperSliceWeight(static_cast<int>(share), static_cast<int>(steps[2].fraction));
+    for (std::size_t z = 0; z < (steps[2].fraction > 0 ? 2U : 1U); ++z) {
+        const auto weights =
+            splitOverQuad(z == 0 ? share - upper : upper, steps[0].fraction, steps[1].fraction, precision);
+        const std::span<Tap> quad(&footprint.taps[footprint.tapCount], 4);
+        for (std::size_t corner = 0; corner < 4; ++corner) {
+            const std::array<std::size_t, 3> side{corner % 2, corner / 2, z};
+            quad[corner] = {.level = level, .weight = weights[corner], .used = true};
+            for (std::size_t a = 0; a < 3; ++a) {
+                quad[corner].position[a] = steps[a].first + static_cast<std::int64_t>(side[a]);
+                quad[corner].texel[a] = steps[a].index[side[a]];
+                if (side[a] == 1 && steps[a].fraction == 0 && !gathers_) quad[corner].used = false;
+            }
+        }
+        if (isCube() && scenario_.texture.seamlessCubemap && blends_) joinFaces(quad, precision);
+        footprint.tapCount += 4;
+    }
+}
+
+void Sampler::joinFaces(std::span<Tap> quad, Precision precision) const {
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+        Tap& tap = quad[corner];
+        if (tap.texel[0] == borderIndex && tap.texel[1] == borderIndex) {
+            // Three texels meet at a cube's corner, and they share the weight of the fourth.
+            const double third = precision == Precision::Exact ? tap.weight / 3 : std::round(tap.weight / 3);
+            quad[corner ^ 1].weight += third;
+            quad[corner ^ 2].weight += third;
+            quad[corner ^ 3].weight += tap.weight - 2 * third;
+            tap.weight = 0;
+            tap.used = false;
+        } else if (tap.isBorder()) {
+            const std::int64_t face = tap.texel[2] % 6;
+            const std::int64_t cube = tap.texel[2] - face;
+            tap.texel = acrossEdge(tap.position[0], tap.position[1], face,
+                                   static_cast<std::int64_t>(levels_[tap.level].size[0]));
+            tap.texel[2] += cube;
+        }
+    }
+}
+
+Footprint Sampler::footprint(const Point& point, Precision precision) const {
+    Footprint footprint;
+    if (!canRead(scenario_.fetch.function, geometry_)) return footprint;
+    locate(point, footprint, precision);
+    addLevel(footprint, 0, fullWeight - footprint.level.fraction, precision);
+    if (footprint.level.fraction > 0) addLevel(footprint, 1, footprint.level.fraction, precision);
+    return footprint;
+}
+
+std::uint32_t Sampler::stored(const Tap& tap, std::size_t channel) const {
+    if (tap.isBorder()) return border_[channel];
+    const std::size_t texel =
+        levels_[tap.level].index(static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
+                                 static_cast<std::size_t>(tap.texel[2]));
+    return loadStored(format_.type, memory_.data(), texel * format_.channels + channel);
+}
+
+Words Sampler::resolve(const Footprint& footprint) const {
+    Words result{};
+    if (footprint.tapCount == 0) return result;
+    if (gathers_) {
+        const auto channel = static_cast<std::size_t>(scenario_.fetch.component);
+        for (std::size_t i = 0; i < 4 && channel < format_.channels; ++i) {
+            const std::array texel{WeightedTexel{stored(footprint.taps[gatherOrder[i]], channel), fullWeight, true}};
+            result[i] = filters_ ? blend(codecs_[channel], texel) : unfiltered(codecs_[channel], texel[0].stored);
+        }
+        return result;
+    }
+    for (std::size_t channel = 0; channel < format_.channels; ++channel) {
+        if (!filters_) {
+            result[channel] = unfiltered(codecs_[channel], stored(footprint.taps[0], channel));
+            continue;
+        }
+        std::array<WeightedTexel, 16> texels;
+        for (std::size_t i = 0; i < footprint.tapCount; ++i) {
+            const Tap& tap = footprint.taps[i];
+            if (tap.used) texels[i] = {stored(tap, channel), static_cast<int>(tap.weight), true};
+        }
+        result[channel] = blend(codecs_[channel], std::span(texels).first(footprint.tapCount));
+    }
+    return result;
+}
+
+std::array<double, 4> Sampler::exact(const Point& point) const {
+    const Footprint read = footprint(point, gathers_ ? Precision::Hardware : Precision::Exact);
+    std::array<double, 4> result{};
+    for (std::size_t i = 0; i < 4 && read.tapCount > 0; ++i) {
+        const std::size_t channel = gathers_ ? static_cast<std::size_t>(scenario_.fetch.component) : i;
+        if (channel >= format_.channels) break;
+        if (gathers_) {
+            result[i] = exactValue(codecs_[channel], stored(read.taps[gatherOrder[i]], channel));
+            continue;
+        }
+        for (const Tap& tap : read.allTaps()) {
+            if (tap.used) result[i] += tap.weight / fullWeight * exactValue(codecs_[channel], stored(tap, channel));
+        }
+    }
+    return result;
+}
+
+FetchTrace Sampler::trace(const Point& point) const {
+    const Footprint read = footprint(point);
+    return {read, resolve(read), exact(point)};
+}
+
+} // namespace texelscope

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "model/unit/filter.hpp"
+#include "model/unit/level_of_detail.hpp"
+#include "scenario/coordinates.hpp"
+
+namespace texelscope {
+
+/// Whether the hardware reads anything for this pair. Several undocumented pairs work by accident.
+bool canRead(Function function, Geometry geometry);
+
+/// The address mode that takes effect, which is not always the one asked for.
+AddressMode effectiveAddressMode(const Scenario& scenario, std::size_t axis);
+
+struct Tap {
+    std::array<std::int64_t, 3> position{}; ///< before addressing
+    std::array<std::int64_t, 3> texel{};    ///< x, y and slice after it
+    std::size_t level = 0;
+    double weight = 0; ///< in 256ths
+    bool used = false;
+
+    [[nodiscard]] bool isBorder() const {
+        return texel[0] == borderIndex || texel[1] == borderIndex || texel[2] == borderIndex;
+    }
+};
+
+/// The way from a fetch's arguments to the texels that it reads.
+struct Footprint {
+    std::array<double, 3> coordinate{}; ///< as the texture unit gets it; for a cubemap, on the face
+    std::int64_t slice = 0;             ///< the layer or face, where z does not choose it
+    LevelChoice level;
+    std::array<std::array<AxisStep, 3>, 2> steps{}; ///< for each level read
+    std::array<Tap, 16> taps{};                     ///< whole quads, x fastest
+    std::size_t tapCount = 0;                       ///< 0 where nothing is read
+
+    [[nodiscard]] std::span<const Tap> allTaps() const { return {taps.data(), tapCount}; }
+};
+
+struct FetchTrace {
+    Footprint footprint;
+    Words result{};
+    std::array<double, 4> exact{};
+};
+
+/// The texture unit, for a scenario whose texture object was created.
+class Sampler {
+public:
+    explicit Sampler(const Scenario& scenario);
+
+    [[nodiscard]] Footprint footprint(const Point& point, Precision precision = Precision::Hardware) const;
+    [[nodiscard]] Words fetch(const Point& point) const { return resolve(footprint(point)); }
+
+    /// The same interpolation in doubles, with no rounded fraction, weight or sum.
+    [[nodiscard]] std::array<double, 4> exact(const Point& point) const;
+    [[nodiscard]] FetchTrace trace(const Point& point) const;
+
+    [[nodiscard]] std::uint32_t stored(const Tap& tap, std::size_t channel) const;
+    [[nodiscard]] Axis axis(std::size_t level, std::size_t which) const;
+
+    [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+    [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
+    [[nodiscard]] const TexelFormat& format() const { return format_; }
+    [[nodiscard]] const ChannelCodec& codec(std::size_t channel) const { return codecs_[channel]; }
+    [[nodiscard]] const Buffer& memory() const { return memory_; }
+    [[nodiscard]] const Words& border() const { return border_; }
+    [[nodiscard]] Geometry geometry() const { return geometry_; }
+
+    /// How many axes are addressed: a plain 1D array has two, being one row of a 2D one.
+    [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
+    [[nodiscard]] bool isCube() const {
+        return geometry_ == Geometry::Cubemap || geometry_ == Geometry::LayeredCubemap;
+    }
+
+    /// Whether results pass through the filter's arithmetic, even with all the weight on one texel.
+    [[nodiscard]] bool filters() const { return filters_; }
+
+private:
+    [[nodiscard]] int fractionBits(const Extent& size) const;
+    void locate(const Point& point, Footprint& footprint, Precision precision) const;
+    void addLevel(Footprint& footprint, std::size_t which, double share, Precision precision) const;
+    void joinFaces(std::span<Tap> quad, Precision precision) const;
+    [[nodiscard]] Words resolve(const Footprint& footprint) const;
+
+    Scenario scenario_;
+    Geometry geometry_;
+    TexelFormat format_;
+    std::vector<Level> levels_;
+    Buffer memory_;
+    std::array<ChannelCodec, 4> codecs_;
+    Words border_{};
+    std::array<AddressMode, 3> modes_{};
+    std::size_t dimensions_ = 2;
+    bool gathers_;
+    bool normalized_;
+    bool blends_;
+    bool filters_;
+};
+
+} // namespace texelscope

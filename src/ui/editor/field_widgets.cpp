@@ -1,0 +1,216 @@
+#include "ui/editor/field_widgets.hpp"
+
+#include "ui/editor/field_rules.hpp"
+
+#include <cmath>
+
+namespace texelscope {
+
+namespace {
+
+constexpr float labelEms = 6.3F;
+
+void fieldTooltip(const Field& field, std::string_view unused, const Finding* finding) {
+    if (ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+    ImGui::PushTextWrapPos(em(22));
+    if (!field.cudaName.empty()) monoText(field.cudaName, palette().accent);
+    text(field.help);
+    markItem("tooltip", fmt::format("{} {}", field.cudaName, field.help));
+    if (!unused.empty()) text(fmt::format("No effect here. {}", unused), palette().dim);
+    if (finding != nullptr) text(capitalized(finding->message) + ".", severityColour(finding->severity));
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+/// Lights the item that was just drawn, from behind, if a finding or the lesson points at it.
+void lightItem(Workbench& bench, const Field& field, const Finding* finding) {
+    const LessonStep* step = bench.lessonStep();
+    const bool taught = step != nullptr && step->highlight == field.key;
+    ImRect area(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    markArea(std::string(field.key), area, finding != nullptr ? finding->id : "");
+    if (bench.editor.reveal == field.key) {
+        ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {area.Min - ImVec2(0, em(2)), area.Max + ImVec2(0, em(3))});
+        bench.editor.reveal.clear();
+    }
+    area.Expand({em(0.2F), em(0.08F)});
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    if (finding != nullptr)
+        draw.AddRectFilled(area.Min, area.Max, packed(severityColour(finding->severity), 0.22F), em(0.2F));
+    if (taught || finding != nullptr)
+        draw.AddRect(area.Min, area.Max, packed(taught ? palette().accent : severityColour(finding->severity)),
+                     em(0.2F), 0, em(taught ? 0.12F : 0.06F));
+}
+
+bool choiceControl(const Field& field, const std::string& name, double& value, float width) {
+    auto chosen = static_cast<std::size_t>(value);
+    std::vector<std::string_view> keys;
+    float natural = 0;
+    for (const Choice& choice : field.choices) natural += buttonWidth(keys.emplace_back(choice.key)) + 1;
+    if (keys.size() <= 3 && natural <= width) {
+        segmented(name, keys, chosen, width);
+    } else {
+        ImGui::SetNextItemWidth(width);
+        const bool open =
+            ImGui::BeginCombo(("##" + name).c_str(), std::string(keys[chosen]).c_str(),
+                              ImGuiComboFlags_HeightLarge | (field.count > 1 ? ImGuiComboFlags_NoArrowButton : 0));
+        if (!open) markItem(name + ".open");
+        for (std::size_t i = 0; open && i < keys.size(); ++i) {
+            if (ImGui::Selectable(std::string(keys[i]).c_str(), i == chosen)) chosen = i;
+            markItem(fmt::format("{}={}", name, keys[i]));
+            const Choice& choice = field.choices[i];
+            if (!choice.help.empty())
+                tooltip(choice.cudaName.empty() ? std::string(choice.help)
+                                                : fmt::format("{}\n{}", choice.cudaName, choice.help));
+        }
+        if (open) ImGui::EndCombo();
+    }
+    return std::exchange(value, static_cast<double>(chosen)) != static_cast<double>(chosen);
+}
+
+bool numberControl(const Field& field, const std::string& name, double& value, float width) {
+    const bool whole = field.kind == FieldKind::Integer;
+    const auto speed =
+        static_cast<float>(whole ? std::max(0.1, std::abs(value) / 200)
+                                 : 0.01 * std::clamp(std::isfinite(value) ? std::abs(value) / 4 : 1, 1.0, 1e6));
+    double edited = value;
+    ImGui::SetNextItemWidth(width);
+    const bool changed = ImGui::DragScalar(("##" + name).c_str(), ImGuiDataType_Double, &edited, speed, nullptr,
+                                           nullptr, whole ? "%.0f" : "%.5g");
+    markItem(name + ".number");
+    if (!changed || (!std::isfinite(edited) && !field.singlePrecision)) return false;
+    value = whole ? std::clamp(std::round(edited), field.min, field.max) : edited;
+    return true;
+}
+
+/// How many of an array field's values matter here.
+std::size_t shownCount(const Field& field, const Scenario& scenario) {
+    return field.section() == "fetch.grid" ? argumentsOf(scenario.fetch.function).size() : field.count;
+}
+
+bool valueControl(const Field& field, const Scenario& scenario, FieldValue& value, float width) {
+    if (field.kind == FieldKind::Text) {
+        ImGui::SetNextItemWidth(width);
+        return ImGui::InputText("##text", &value.text);
+    }
+    const std::size_t count = shownCount(field, scenario);
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float each = std::floor((width + gap) / static_cast<float>(count) - gap);
+    bool changed = false;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        const std::string name = field.count == 1 ? std::string(field.key) : fmt::format("{}[{}]", field.key, i);
+        const bool edited = field.kind == FieldKind::Choice ? choiceControl(field, name, value.numbers[i], each)
+                                                            : numberControl(field, name, value.numbers[i], each);
+        if (edited && field.kind == FieldKind::Choice && ImGui::GetIO().KeyShift)
+            std::ranges::fill(value.numbers, static_cast<double>(value.numbers[i]));
+        changed = changed || edited;
+    }
+    return changed;
+}
+
+void setField(Workbench& bench, const Field& field, const FieldValue& value) {
+    editWith(bench, [&] { return withField(bench.scenario(), field, value, bench.document.beforeGesture().data); });
+}
+
+} // namespace
+
+const Finding* faultAt(const Workbench& bench, std::string_view key) {
+    const Finding* worst = nullptr;
+    for (const Finding& finding : bench.findings()) {
+        if (finding.field == key && finding.isFault() && (worst == nullptr || finding.severity < worst->severity))
+            worst = &finding;
+    }
+    return worst;
+}
+
+void editWith(Workbench& bench, const std::function<Scenario()>& edit) {
+    try {
+        Scenario next = edit();
+        checkSampleCount(next);
+        bench.document.edit(std::move(next));
+        bench.status.clear();
+    } catch (const UserError& error) {
+        bench.status = error.what();
+    }
+}
+
+FieldRow::FieldRow(Workbench& bench, const Field& field, std::string_view label)
+    : bench_(bench), field_(field), unused_(whyUnused(field, bench.scenario())), finding_(faultAt(bench, field.key)),
+      width_(std::max(ImGui::GetContentRegionAvail().x - em(labelEms), em(3))) {
+    layers_.Split(ImGui::GetWindowDrawList(), 2);
+    layers_.SetCurrentChannel(ImGui::GetWindowDrawList(), 1);
+    ImGui::PushID(std::string(field.key).c_str());
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused_.empty() || finding_ != nullptr ? 1 : 0.45F);
+    ImGui::BeginGroup();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::AlignTextToFramePadding();
+    text(label.empty() ? field.label : label);
+    if (finding_ != nullptr && ImGui::GetItemRectSize().x < em(labelEms - 1.1F))
+        drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms - 0.65F), ImGui::GetFrameHeight() / 2));
+    else if (finding_ != nullptr)
+        drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms + 2), ImGui::GetFrameHeight() / 2));
+    ImGui::SameLine(em(labelEms));
+}
+
+FieldRow::~FieldRow() {
+    ImGui::EndGroup();
+    ImGui::PopStyleVar();
+    layers_.SetCurrentChannel(ImGui::GetWindowDrawList(), 0);
+    lightItem(bench_, field_, finding_);
+    layers_.Merge(ImGui::GetWindowDrawList());
+    fieldTooltip(field_, unused_, finding_);
+    ImGui::PopID();
+
+    const Call* failure = bench_.documentRun ? bench_.documentRun->firstFailure() : nullptr;
+    if (failure != nullptr && finding_ != nullptr && finding_ == bench_.findings().data()) {
+        const FontScope small(fonts().mono, 0.86F);
+        paragraph(fmt::format("{}: {}", failure->name, failure->status), palette().error);
+        markItem("editor.failure", fmt::format("{} {} {}", field_.key, failure->name, failure->status));
+    }
+}
+
+void fieldRow(Workbench& bench, std::string_view key) {
+    const Field& field = fieldOf(key);
+    const FieldRow row(bench, field);
+    FieldValue value = field.get(bench.scenario());
+    if (field.kind == FieldKind::Flag) {
+        bool on = value.numbers[0] != 0;
+        if (ImGui::Checkbox("##flag", &on)) setField(bench, field, {{on ? 1.0 : 0.0}});
+        markItem(fmt::format("{}.flag", key));
+        ImGui::SameLine();
+        ImGui::Dummy({ImGui::GetContentRegionAvail().x, 0});
+        return;
+    }
+    const bool automatic = field.optional && value.numbers.empty();
+    if (automatic) value = automaticValue(field, bench.scenario());
+    const float toggleWidth = field.optional ? em(1.5F) : 0;
+    ImGui::PushStyleColor(ImGuiCol_Text, automatic ? palette().dim : palette().text);
+    const bool changed = valueControl(field, bench.scenario(), value, row.controlWidth() - toggleWidth);
+    ImGui::PopStyleColor();
+    if (changed) setField(bench, field, value);
+    if (!field.optional) return;
+
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::PushStyleColor(ImGuiCol_Button, automatic ? palette().accentFill : palette().control);
+    if (ImGui::Button("A", {-FLT_MIN, 0})) setField(bench, field, automatic ? value : FieldValue());
+    ImGui::PopStyleColor();
+    markItem(fmt::format("{}.auto", key));
+    tooltip("Automatic: follows the rest of the scenario.");
+}
+
+void flagRow(Workbench& bench, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+        const Field& field = fieldOf(key);
+        const std::string_view unused = whyUnused(field, bench.scenario());
+        const Finding* finding = faultAt(bench, key);
+        if (key != *keys.begin()) sameLineIfFits(buttonWidth(field.label) + em(1.2F));
+        bool on = field.get(bench.scenario()).numbers[0] != 0;
+        ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() || finding != nullptr ? 1 : 0.45F);
+        if (ImGui::Checkbox(std::string(field.label).c_str(), &on)) setField(bench, field, {{on ? 1.0 : 0.0}});
+        ImGui::PopStyleVar();
+        lightItem(bench, field, finding);
+        fieldTooltip(field, unused, finding);
+    }
+}
+
+} // namespace texelscope

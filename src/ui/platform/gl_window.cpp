@@ -1,0 +1,241 @@
+#include "ui/platform/gl_window.hpp"
+
+#include "base/error.hpp"
+
+#include <glad/glad.h>
+
+#include <GLFW/glfw3.h>
+#include <algorithm>
+#include <atomic>
+#include <dlfcn.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <utility>
+
+namespace texelscope {
+
+namespace {
+
+std::atomic<bool> woken;
+
+std::string glfwProblem() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+bool hasDisplay() {
+    const auto isSet = [](const char* name) {
+        const char* value = std::getenv(name);
+        return value != nullptr && value[0] != 0;
+    };
+    return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY");
+}
+
+/// A conda environment's EGL does not find the Mesa that lies beside it unless it is told.
+void pointEglAtMesa() {
+    Dl_info library{};
+    if (dladdr(reinterpret_cast<void*>(&glfwInit), &library) == 0) return;
+    const auto vendor =
+        std::filesystem::path(library.dli_fname).parent_path() / "../share/glvnd/egl_vendor.d/50_mesa.json";
+    if (std::filesystem::exists(vendor)) ::setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor.c_str(), 0);
+}
+
+std::array<int, 2> firstSize(bool offscreen) {
+    constexpr std::array<int, 2> usual{1500, 900};
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (offscreen || monitor == nullptr) return usual;
+    std::array<int, 2> room{};
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, room.data(), &room[1]);
+    const float scale = ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
+    const auto side = [&](std::size_t axis) {
+        return std::min(static_cast<int>(static_cast<float>(usual[axis]) * scale), std::max(room[axis], 640));
+    };
+    return {side(0), side(1)};
+}
+
+/// The H100's chip, under each of its names.
+bool isHopper(std::string_view renderer) {
+    return std::ranges::any_of(std::array{"NVIDIA H100", "NVIDIA H20", "NVIDIA H800", "NVIDIA GH200"},
+                               [&](const char* name) { return renderer.starts_with(name); });
+}
+
+GlWindow& ownerOf(GLFWwindow* window) { return *static_cast<GlWindow*>(glfwGetWindowUserPointer(window)); }
+
+} // namespace
+
+std::array<int, 3> Pixels::at(ImVec2 position) const {
+    const std::size_t index = 3 * (static_cast<std::size_t>(position.y) * width + static_cast<std::size_t>(position.x));
+    return {rgb.at(index), rgb.at(index + 1), rgb.at(index + 2)};
+}
+
+void GlWindow::createNative(bool useDisplay) {
+    if (!useDisplay) pointEglAtMesa();
+    // Trying Wayland where it is not in use prints an error.
+    const bool onlyX11 = std::getenv("DISPLAY") != nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr;
+    const int platform = onlyX11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM;
+    glfwInitHint(GLFW_PLATFORM, useDisplay ? platform : GLFW_PLATFORM_NULL);
+    if (glfwInit() == GLFW_FALSE) refuse("cannot open the display: {}. `texelscope run` needs none", glfwProblem());
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_VISIBLE, offscreen_ ? GLFW_FALSE : GLFW_TRUE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "texelscope");
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "texelscope");
+    if (!useDisplay) glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+    if (size_[0] == 0 || size_[1] == 0) size_ = firstSize(offscreen_);
+    window_ = glfwCreateWindow(offscreen_ ? 64 : size_[0], offscreen_ ? 64 : size_[1], "Texelscope", nullptr, nullptr);
+    if (window_ == nullptr) {
+        const std::string problem = glfwProblem();
+        glfwTerminate();
+        refuse("the window needs OpenGL 3.3, which this system did not give: {}. Install or update the graphics "
+               "driver; `texelscope run` needs none",
+               problem);
+    }
+    glfwMakeContextCurrent(window_);
+    gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
+}
+
+GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscreen), size_(size) {
+    if (!offscreen && !hasDisplay())
+        refuse("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `texelscope run` and `texelscope "
+               "screenshot` need none");
+    createNative(hasDisplay());
+    fragile_ = isHopper(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+    ImGui::CreateContext();
+    ImPlot::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+    io.ConfigDragClickToInputText = true;
+    io.ConfigInputTextCursorBlink = false;
+    // Dear ImGui's loader closes OpenGL at shutdown but keeps its addresses for the next window, so it is held open,
+    // and GLFW is never terminated.
+    for (const char* library : {"libOpenGL.so.0", "libGL.so.1"}) ::dlopen(library, RTLD_LAZY | RTLD_NODELETE);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    if (offscreen) {
+        GLuint colour = 0;
+        glGenRenderbuffers(1, &colour);
+        glBindRenderbuffer(GL_RENDERBUFFER, colour);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size_[0], size_[1]);
+        glGenFramebuffers(1, &framebuffer_);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
+        return;
+    }
+    glfwSwapInterval(1);
+    glfwSetWindowSizeLimits(window_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { ownerOf(window).damaged_ = true; });
+    glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { ownerOf(window).damaged_ = true; });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        ownerOf(window).dropped_.assign(paths, paths + count);
+    });
+    ImGui_ImplGlfw_InitForOpenGL(window_, true);
+}
+
+GlWindow::~GlWindow() {
+    ImGui_ImplOpenGL3_Shutdown();
+    if (!offscreen_) ImGui_ImplGlfw_Shutdown();
+    ImPlot::DestroyContext();
+    ImGui::DestroyContext();
+    glfwDestroyWindow(window_);
+}
+
+void GlWindow::beginFrame() {
+    ImGui_ImplOpenGL3_NewFrame();
+    if (offscreen_) {
+        ImGui::GetIO().DisplaySize = {static_cast<float>(size_[0]), static_cast<float>(size_[1])};
+        ImGui::GetIO().DeltaTime = 1.0F / 20;
+    } else {
+        ImGui_ImplGlfw_NewFrame();
+    }
+    ImGui::NewFrame();
+}
+
+void GlWindow::render(const ImVec4& background) {
+    ImGui::Render();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    glClearColor(background.x, background.y, background.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (fragile_) glFinish();
+}
+
+void GlWindow::present() {
+    if (!offscreen_) glfwSwapBuffers(window_);
+    if (offscreen_ || fragile_) glFinish();
+}
+
+Pixels GlWindow::readPixels(const ImRect& area) const {
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 corner = ImFloor(ImVec2(area.Min.x, io.DisplaySize.y - area.Max.y) * io.DisplayFramebufferScale);
+    const ImVec2 extent = ImFloor(area.GetSize() * io.DisplayFramebufferScale);
+    Pixels pixels{static_cast<std::size_t>(extent.x), static_cast<std::size_t>(extent.y)};
+    std::vector<std::uint8_t> upsideDown(pixels.width * pixels.height * 3);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(static_cast<int>(corner.x), static_cast<int>(corner.y), static_cast<int>(extent.x),
+                 static_cast<int>(extent.y), GL_RGB, GL_UNSIGNED_BYTE, upsideDown.data());
+    for (std::size_t y = pixels.height; y-- > 0;) {
+        const std::uint8_t* row = &upsideDown[y * pixels.width * 3];
+        pixels.rgb.insert(pixels.rgb.end(), row, row + pixels.width * 3);
+    }
+    return pixels;
+}
+
+bool GlWindow::waitForEvents(double timeoutSeconds) {
+    const auto happened = [&] {
+        return damaged_ || woken || !ImGui::GetCurrentContext()->InputEventsQueue.empty() || !dropped_.empty() ||
+               glfwWindowShouldClose(window_) != 0;
+    };
+    if (happened()) glfwPollEvents();
+    else if (timeoutSeconds > 0) glfwWaitEventsTimeout(timeoutSeconds);
+    else glfwWaitEvents();
+    const bool result = woken.exchange(false) || happened();
+    damaged_ = false;
+    return result;
+}
+
+void GlWindow::wake() {
+    woken = true;
+    glfwPostEmptyEvent();
+}
+
+bool GlWindow::takeCloseRequest() {
+    const bool requested = glfwWindowShouldClose(window_) != 0;
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    return requested;
+}
+
+std::vector<std::filesystem::path> GlWindow::takeDroppedFiles() { return std::exchange(dropped_, {}); }
+
+void GlWindow::setTitle(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void GlWindow::setFullScreen(bool fullScreen) {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    if (offscreen_ || monitor == nullptr || fullScreen == (glfwGetWindowMonitor(window_) != nullptr)) return;
+    if (fullScreen) {
+        size_ = windowedSize();
+        glfwGetWindowPos(window_, position_.data(), &position_[1]);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
+    } else {
+        glfwSetWindowMonitor(window_, nullptr, position_[0], position_[1], size_[0], size_[1], GLFW_DONT_CARE);
+    }
+}
+
+float GlWindow::monitorScale() const {
+    // Wayland scales the framebuffer itself, and this then gives 1.
+    return offscreen_ ? 1 : ImGui_ImplGlfw_GetContentScaleForWindow(window_);
+}
+
+std::array<int, 2> GlWindow::windowedSize() const {
+    std::array<int, 2> size = size_;
+    if (!offscreen_ && glfwGetWindowMonitor(window_) == nullptr) glfwGetWindowSize(window_, size.data(), &size[1]);
+    return size;
+}
+
+} // namespace texelscope

@@ -1,0 +1,68 @@
+#include "base/text.hpp"
+#include "formats/scenario_reader.hpp"
+#include "ui/shell/file_actions.hpp"
+#include "ui/shell/panels.hpp"
+
+namespace texelscope {
+
+namespace {
+
+struct GalleryEntry {
+    std::string name;
+    std::string title;
+    std::string notes;
+    std::size_t shelf;
+};
+
+constexpr auto shelves = std::to_array<std::string_view>({"Things to try", "Mistakes to fix", "The five labs"});
+
+const std::vector<GalleryEntry>& galleryEntries() {
+    static const std::vector<GalleryEntry> entries = [] {
+        std::vector<GalleryEntry> all;
+        for (const std::string& name : presetNames()) {
+            const Scenario preset = loadPreset(name);
+            all.push_back({name, preset.title, preset.notes,
+                           name.starts_with("lab") ? 2U : static_cast<std::size_t>(name.starts_with("mistake"))});
+        }
+        return all;
+    }();
+    return entries;
+}
+
+} // namespace
+
+void drawGallery(Workbench& bench) {
+    if (!ImGui::IsPopupOpen("Gallery")) ImGui::OpenPopup("Gallery");
+    ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize(ImMin({em(62), em(38)}, ImGui::GetIO().DisplaySize * 0.92F));
+    if (!ImGui::BeginPopupModal("Gallery", &bench.galleryOpen, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+        return;
+    std::string& search = bench.gallerySearch;
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::InputTextWithHint("##search", "Search", &search);
+    std::string chosen;
+    if (ImGui::BeginTable("shelves", shelves.size(), ImGuiTableFlags_SizingStretchSame | ImGuiTableFlags_ScrollY)) {
+        for (std::size_t shelf = 0; shelf < shelves.size(); ++shelf) {
+            ImGui::TableNextColumn();
+            heading(shelves[shelf]);
+            for (const GalleryEntry& entry : galleryEntries()) {
+                if (entry.shelf != shelf ||
+                    lowerCase(entry.name + entry.title + entry.notes).find(lowerCase(search)) == std::string::npos)
+                    continue;
+                if (ImGui::Selectable(entry.title.c_str())) chosen = entry.name;
+                markItem("gallery." + entry.name);
+                tooltip(entry.notes);
+            }
+        }
+        ImGui::EndTable();
+    }
+    if (!chosen.empty() || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+        bench.galleryOpen = false;
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+    if (!chosen.empty()) openPreset(bench, chosen);
+}
+
+} // namespace texelscope

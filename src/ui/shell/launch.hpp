@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/engine.hpp"
+
+namespace texelscope {
+
+struct WindowOptions {
+    std::string open; ///< a path, or preset:NAME
+    BackendChoice backend = BackendChoice::Auto;
+    bool noInterop = false;
+    bool allowCode = false;
+    bool present = false;
+    std::array<int, 2> size{}; ///< 0 takes the remembered size
+    float scale = 0;
+    std::string theme;
+    std::string tab;
+
+    /// Hidden, with default settings and no files of its own. Works without a display.
+    bool offscreen = false;
+    bool keepsWork = false;        ///< unsaved work is kept safe from a kill, and abandoned work is offered
+    std::filesystem::path program; ///< the texelscope executable, where that is not this process
+};
+
+void runWindow(WindowOptions options);
+void saveScreenshot(WindowOptions options, const std::filesystem::path& output);
+
+} // namespace texelscope

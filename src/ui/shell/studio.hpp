@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/platform/card_watch.hpp"
+#include "ui/platform/gl_window.hpp"
+#include "ui/shell/work_keeper.hpp"
+
+namespace texelscope {
+
+/// The window and everything in it.
+class Studio {
+public:
+    explicit Studio(WindowOptions options);
+    Studio(const Studio&) = delete;
+    Studio& operator=(const Studio&) = delete;
+    ~Studio();
+
+    /// Draws only when something changed, until the user quits.
+    void run();
+
+    /// A frame that nobody will see can leave out the drawing, which is most of its time without a GPU.
+    void frame(bool draws = true);
+
+    /// Makes frames until no work is left and the layout has come to rest. The last one is always drawn.
+    void settle(bool drawsEach = true);
+
+    [[nodiscard]] bool busy() const;
+    [[nodiscard]] Pixels screenshot() const;
+    Workbench& bench() { return bench_; }
+    GlWindow& window() { return window_; }
+
+private:
+    void collectFinishedWork();
+    void applyAppearance();
+    void layOut();
+    void draw();
+    void saveViewIfAsked();
+
+    /// Comes first, since it must act before any thread starts.
+    struct OneHeap {
+        OneHeap();
+    };
+
+    OneHeap heap_;
+    Settings remembered_;
+    GlWindow window_;
+    Workbench bench_;
+    std::optional<std::pair<bool, float>> appearance_;
+    CardWatch cardWatch_;
+
+    int framesBeforeSavingView_ = 0;
+
+    WorkKeeper keeper_;
+};
+
+} // namespace texelscope

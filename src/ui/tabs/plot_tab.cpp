@@ -1,0 +1,165 @@
+#include "model/model.hpp"
+#include "ui/views/view_support.hpp"
+
+#include <cmath>
+
+namespace texelscope {
+
+namespace {
+
+constexpr std::size_t freeLine = 3;
+constexpr std::size_t curvePoints = 1024;
+
+/// The arguments that can be walked along: x, y, and z or the layer.
+std::size_t walkableArguments(const Scenario& scenario) {
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    return std::min<std::size_t>(arguments.size(), 3);
+}
+
+/// Plot units, which are texels, to one unit of the argument.
+double plotUnit(const Evaluation& run, std::size_t k) {
+    const bool scaled = argumentsOf(run.scenario().fetch.function)[k].isSpatial() && readsNormalized(run.scenario());
+    return scaled ? static_cast<double>(run.sampler->levels()[0].size[k]) : 1;
+}
+
+Point pointOnLine(const Evaluation& run, const PlotState& plot, Point through, double position) {
+    const auto arguments = argumentsOf(run.scenario().fetch.function);
+    for (std::size_t k = 0; k < walkableArguments(run.scenario()); ++k) {
+        const auto side = static_cast<double>(run.sampler->levels()[0].size[k]);
+        if (plot.direction == freeLine && arguments[k].isSpatial())
+            through[k] = std::lerp<double>(plot.ends[0][k], plot.ends[1][k], position) * side / plotUnit(run, k);
+        if (plot.direction == k) through[k] = position / plotUnit(run, k);
+        through[k] = wordValue(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float,
+                               argumentWord(arguments[k], through[k]));
+    }
+    return through;
+}
+
+std::array<double, 2> naturalSpan(const Evaluation& run, std::size_t direction) {
+    if (direction == freeLine) return {0, 1};
+    const Role role = argumentsOf(run.scenario().fetch.function)[direction].role;
+    if (role == Role::Direction) return {-3, 3};
+    const Extent size = run.sampler->levels()[0].size;
+    const auto side = static_cast<double>(role == Role::Lod ? run.sampler->levels().size() - 1
+                                                            : size[role == Role::Layer ? 2 : direction]);
+    return {-std::max(side / 4, 1.0), side + std::max(side / 4, 1.0)};
+}
+
+void drawPlotControls(PlotState& plot, const Evaluation& run) {
+    const auto arguments = argumentsOf(run.scenario().fetch.function);
+    std::vector<std::string_view> names;
+    for (const Argument& argument : arguments.first(walkableArguments(run.scenario()))) names.push_back(argument.name);
+    const auto spatial = static_cast<int>(std::ranges::count_if(arguments, &Argument::isSpatial));
+    const std::size_t axes = names.size();
+    if (spatial > 1) names.emplace_back("any line");
+    std::size_t chosen = plot.direction == freeLine && spatial > 1 ? axes : std::min(plot.direction, axes - 1);
+    ImGui::AlignTextToFramePadding();
+    text("Along");
+    ImGui::SameLine();
+    segmented("plot.direction", names, chosen);
+    plot.direction = chosen == axes ? freeLine : chosen;
+    for (std::size_t end = 0; plot.direction == freeLine && end < 2; ++end) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(em(2.6F) * static_cast<float>(spatial));
+        ImGui::DragScalarN(end == 0 ? "to" : "##end", ImGuiDataType_Float, plot.ends[end].data(), spatial, 0.005F,
+                           nullptr, nullptr, "%.2f");
+        tooltip("An end of the line, as a fraction of the texture's size");
+    }
+    if (plot.direction == freeLine) return;
+    ImGui::SameLine();
+    text("through the fetch in focus. Zoom in to see the filter's steps.", palette().dim);
+}
+
+void refreshCurve(PlotState& plot, const EvaluationPtr& run, std::vector<Point> points) {
+    if (plot.drawn == run && std::ranges::equal(plot.points, points)) return;
+    plot.drawn = run;
+    plot.points = std::move(points);
+    if (run->gpu) {
+        plot.words = run->gpu->fetchAt(plot.points);
+        return;
+    }
+    plot.words.clear();
+    for (const Point& point : plot.points) {
+        const Words words = run->sampler->fetch(point);
+        for (std::size_t c = 0; c < run->outcome.components; ++c)
+            plot.words.push_back(afterKernel(run->scenario(), words[c]));
+    }
+}
+
+/// The texels on the line: those of the row that the fetch reads most.
+void plotTexels(const Evaluation& run, const PlotState& plot, const Point& through, const ImPlotRange& view,
+                std::size_t channel) {
+    if (plot.direction == freeLine || view.Size() > 400 || channel >= run.sampler->format().channels) return;
+    const Role role = argumentsOf(run.scenario().fetch.function)[plot.direction].role;
+    const Footprint footprint = run.sampler->footprint(through);
+    if (role == Role::Lod || role == Role::Direction || footprint.tapCount == 0) return;
+    Tap tap = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);
+    const std::size_t axis = role == Role::Layer ? 2 : plot.direction;
+    const auto count = static_cast<double>(run.sampler->levels()[tap.level].size[axis]);
+    const double width = static_cast<double>(run.sampler->levels()[0].size[axis]) / count;
+    std::vector<double> xs;
+    std::vector<double> ys;
+    for (auto i = static_cast<std::int64_t>(std::clamp(view.Min / width, 0.0, count));
+         static_cast<double>(i) < std::min(view.Max / width, count); ++i) {
+        tap.texel[axis] = i;
+        xs.push_back((static_cast<double>(i) + 0.5) * width);
+        ys.push_back(exactValue(run.sampler->codec(channel), run.sampler->stored(tap, channel)));
+    }
+    ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, IMPLOT_AUTO, palette().text, 0, palette().text);
+    ImPlot::PlotScatter("Texels", xs.data(), ys.data(), static_cast<int>(xs.size()));
+}
+
+} // namespace
+
+void drawPlotTab(Workbench& bench) {
+    const std::optional<Focus> focus = bench.focus();
+    if (!focus) return;
+    const EvaluationPtr& run = bench.results.samples().evaluationPtr();
+    if (!run->sampler || !run->scenario().kernel.source.empty()) {
+        paragraph(run->sampler ? "The plot follows the built-in kernel only." : "There is no texture object to plot.",
+                  palette().dim);
+        return;
+    }
+    PlotState& plot = bench.tabs.plot;
+    drawPlotControls(plot, *run);
+    if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect)) return;
+    const std::array<double, 2> span = naturalSpan(*run, plot.direction);
+    ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit);
+    ImPlot::SetupAxisLimits(ImAxis_X1, span[0], span[1],
+                            std::exchange(plot.fitted, span) != span ? ImPlotCond_Always : ImPlotCond_Once);
+    ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, -1e9, 1e9);
+    ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
+    const ImPlotRange view = ImPlot::GetPlotLimits().X;
+    std::vector<double> xs(curvePoints);
+    std::vector<Point> points(curvePoints);
+    for (std::size_t i = 0; i < curvePoints; ++i) {
+        xs[i] = std::lerp(view.Min, view.Max, static_cast<double>(i) / (curvePoints - 1));
+        points[i] = pointOnLine(*run, plot, focus->point, xs[i]);
+    }
+    refreshCurve(plot, run, points);
+
+    const std::size_t components = run->outcome.components;
+    const int solo = bench.view.display.solo < static_cast<int>(components) ? bench.view.display.solo : -1;
+    const auto lead = static_cast<std::size_t>(std::max(solo, 0));
+    std::vector<double> ys(curvePoints);
+    if (run->sampler->filters() && !run->scenario().kernel.square) {
+        std::ranges::transform(points, ys.begin(),
+                               [&](const Point& point) { return run->sampler->exact(point)[lead]; });
+        ImPlot::SetNextLineStyle(palette().dim, 1);
+        ImPlot::PlotLine("Exact", xs.data(), ys.data(), curvePoints);
+    }
+    for (std::size_t c = 0; c < components; ++c) {
+        if (solo >= 0 && c != lead) continue;
+        for (std::size_t i = 0; i < curvePoints; ++i)
+            ys[i] = wordValue(run->outcome.kind, plot.words[i * components + c]);
+        ImPlot::SetNextLineStyle(components == 1 ? palette().accent : categoryColour(c));
+        ImPlot::PlotLine(
+            (components == 1 ? std::string(originOf(*run)) : fmt::format("{} .{}", originOf(*run), "xyzw"[c])).c_str(),
+            xs.data(), ys.data(), curvePoints);
+    }
+    plotTexels(*run, plot, focus->point, view, lead);
+    markArea("plot", {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()});
+    ImPlot::EndPlot();
+}
+
+} // namespace texelscope

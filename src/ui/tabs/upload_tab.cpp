@@ -1,0 +1,69 @@
+#include "model/setup.hpp"
+#include "ui/views/view_support.hpp"
+
+namespace texelscope {
+
+namespace {
+
+constexpr std::size_t mostSlicesShown = 12;
+
+void drawSliceCoverage(const Plan& plan, std::size_t slice, float side) {
+    const Extent size = plan.levels[0].size;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({side, side});
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(corner, corner + ImVec2(side, side), packed(palette().canvas));
+    std::string label = "unfilled";
+    for (std::size_t i = 0; i < plan.copies.size() && plan.copies[i].level == 0; ++i) {
+        const ArrayCopy& copy = plan.copies[i];
+        const Extent start = copy.legacyBytes ? Extent{} : copy.dstPos;
+        const Extent extent = copy.legacyBytes ? size : copy.extent;
+        if (copyFault(plan, copy) != CopyFault::None || slice < start[2] || slice >= start[2] + extent[2] ||
+            extent[0] == 0 || extent[1] == 0)
+            continue;
+        const auto place = [&](std::size_t x, std::size_t y) {
+            return corner + ImVec2(static_cast<float>(x) / static_cast<float>(size[0]),
+                                   static_cast<float>(y) / static_cast<float>(size[1])) *
+                                side;
+        };
+        draw.AddRectFilled(place(start[0], start[1]), place(start[0] + extent[0], start[1] + extent[1]),
+                           packed(categoryColour(i + 2)));
+        label = fmt::format("copy {}", i + 1);
+    }
+    draw.AddRect(corner, corner + ImVec2(side, side), packed(palette().dim));
+    const FontScope small(fonts().text, 0.82F);
+    drawTag(corner + ImVec2(side / 2, em(0.2F)), {0.5F, 0}, fmt::format("z {}", slice));
+    drawTag(corner + ImVec2(side / 2, side - em(0.2F)), {0.5F, 1}, label);
+    markItem(fmt::format("upload.slice{}", slice), label);
+}
+
+} // namespace
+
+void drawUploadTab(Workbench& bench) {
+    if (bench.results.samples().empty()) return;
+    const Evaluation& run = bench.results.samples().evaluation();
+    const Plan plan = planFor(run.scenario(), run.device);
+    const Launch launch = launchFor(run.scenario().kernel, run.outcome.shape);
+    paragraph(fmt::format("The launch is {} blocks of {} threads, for {} samples.", describe(launch.grid),
+                          describe(launch.block), describe(run.outcome.shape)),
+              palette().dim);
+    if (!isArray(run.scenario().resource)) {
+        paragraph("One plain copy fills this memory. The Memory tab shows its bytes.", palette().dim);
+        return;
+    }
+    const float side = std::clamp(ImGui::GetContentRegionAvail().y - em(0.3F), em(3.6F), em(5.5F));
+    const std::size_t slices = plan.levels[0].size[2];
+    for (std::size_t slice = 0; slice < std::min(slices, mostSlicesShown); ++slice) {
+        if (slice > 0) sameLineIfFits(side);
+        drawSliceCoverage(plan, slice, side);
+    }
+    if (slices > mostSlicesShown) text(fmt::format("and {} more slices", slices - mostSlicesShown), palette().dim);
+    if (run.scenario().data.size[2] == 0) return;
+    sameLineIfFits(em(20));
+    ImGui::BeginGroup();
+    heading("The same reads, layered and 3D");
+    drawTimings(run);
+    ImGui::EndGroup();
+}
+
+} // namespace texelscope

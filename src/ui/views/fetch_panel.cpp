@@ -1,0 +1,185 @@
+#include "base/text.hpp"
+#include "model/model.hpp"
+#include "ui/views/view_support.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope {
+
+namespace {
+
+void stepHeading(std::string_view title) {
+    ImGui::Dummy({0, em(0.1F)});
+    const FontScope small(fonts().bold, 0.86F);
+    text(title, palette().accent);
+}
+
+void stepLine(const std::string& name, const std::string& line, const ImVec4& colour = palette().text) {
+    const FontScope mono(fonts().mono, 0.94F);
+    paragraph(line, colour);
+    markItem("fetch." + name, line);
+}
+
+/// Breaks lines between arguments only, since Dear ImGui would also break at a decimal point.
+void drawCall(const std::string& call) {
+    const FontScope mono(fonts().mono, 0.94F);
+    std::string wrapped;
+    for (const std::string_view word : split(call, ' ')) {
+        const bool fits =
+            ImGui::CalcTextSize(fmt::format("{} {}", wrapped, word).c_str()).x <= ImGui::GetContentRegionAvail().x;
+        if (!wrapped.empty()) wrapped += fits ? " " : "\n  ";
+        wrapped += word;
+    }
+    text(wrapped);
+    markItem("fetch.call", call);
+}
+
+std::string indexText(std::int64_t index) { return index == borderIndex ? "border" : std::to_string(index); }
+
+void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
+    const std::size_t axes = sampler.geometry() == Geometry::Array1D && sampler.axis(0, 1).mode != AddressMode::Border
+                                 ? 1
+                                 : sampler.dimensions();
+    const auto& steps = footprint.steps[0];
+    const auto eachAxis = [&](const char* name, auto describeAxis) {
+        for (std::size_t a = 0; a < axes; ++a)
+            stepLine(
+                fmt::format("{}.{}", name, "xyz"[a]),
+                fmt::format("{}  {}", "xyz"[a], describeAxis(sampler.axis(footprint.level.level, a), steps[a], a)));
+    };
+    if (sampler.isCube()) {
+        stepHeading("The longest axis picks the face");
+        stepLine("face", fmt::format("{}, at ({:.5g}, {:.5g})",
+                                     sliceName(sampler.scenario(), static_cast<std::size_t>(footprint.slice)),
+                                     footprint.coordinate[0], footprint.coordinate[1]));
+    } else if (sampler.scenario().resource.layered) {
+        stepHeading("Layer");
+        stepLine("layer", fmt::format("{} of 0 to {}", footprint.slice, sampler.levels()[0].size[2] - 1));
+    }
+    if (sampler.levels().size() > 1) {
+        stepHeading("Level, after bias and clamps");
+        const LevelChoice& level = footprint.level;
+        stepLine("level", level.fraction > 0
+                              ? fmt::format("{}, and {}/256 of {}", level.level, level.fraction, level.level + 1)
+                              : std::to_string(level.level));
+    }
+    if (sampler.axis(0, 0).normalized) {
+        stepHeading("Scale to texels");
+        eachAxis("scale", [&](const Axis& axis, const AxisStep& step, std::size_t a) {
+            return fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, step.scaled);
+        });
+    }
+    const bool blends = sampler.axis(0, 0).blends;
+    stepHeading(blends ? "Shift by half a texel, and split" : "Round down");
+    eachAxis("split", [&](const Axis&, const AxisStep& step, std::size_t) {
+        return blends ? fmt::format("{:.6g} \u2192 {} + {}/256", step.scaled - 0.5, step.first, step.fraction)
+                      : fmt::format("{:.6g} \u2192 {}", step.scaled, step.first);
+    });
+    stepHeading("Address");
+    eachAxis("address", [&](const Axis& axis, const AxisStep& step, std::size_t) {
+        if (sampler.scenario().fetch.function == Function::Tex1Dfetch)
+            return std::string(step.index[0] == borderIndex ? "out of range: 0" : "in range");
+        if (sampler.isCube() && sampler.scenario().texture.seamlessCubemap) return std::string("seamless");
+        if (!blends) return fmt::format("{}: {} \u2192 {}", keyOf(axis.mode), step.first, indexText(step.index[0]));
+        return fmt::format("{}: {}, {} \u2192 {}, {}", keyOf(axis.mode), step.first, step.first + 1,
+                           indexText(step.index[0]), indexText(step.index[1]));
+    });
+}
+
+void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t component) {
+    const Fetch& fetch = sampler.scenario().fetch;
+    const bool gathers = fetch.function == Function::Tex2Dgather;
+    const std::size_t channel = gathers ? static_cast<std::size_t>(fetch.component) : component;
+    if (channel >= sampler.format().channels) {
+        stepLine("taps", "The texture has no such channel, so it reads 0.", palette().dim);
+        return;
+    }
+    stepHeading(gathers ? "The four texels" : "Weight \u00D7 texel");
+    for (std::size_t i = 0; i < footprint.tapCount; ++i) {
+        const Tap& tap = footprint.taps[i];
+        if (!tap.used) continue;
+        std::string place = fmt::format(
+            "[{}]",
+            fmt::join(std::span(tap.texel).first(sampler.levels()[0].size[2] > 1 ? 3 : sampler.dimensions()), ","));
+        if (sampler.levels().size() > 1) place += fmt::format(" L{}", tap.level);
+        const std::string value =
+            fmt::format("{:<9.7g} {}", exactValue(sampler.codec(channel), sampler.stored(tap, channel)),
+                        tap.isBorder() ? "border" : place);
+        stepLine(fmt::format("tap{}", i), gathers ? value : fmt::format("{:3}/256 \u00D7 {}", tap.weight, value));
+    }
+}
+
+/// The GPU's own answer for the fetch, where a GPU ran this scenario.
+std::optional<Words> measuredWords(const SampleImage& samples, const Focus& focus) {
+    const Evaluation& run = samples.evaluation();
+    if (run.backend != Backend::Cuda) return std::nullopt;
+    // Fetching again is cheaper than waiting for OpenGL, but knows nothing of samples that no thread wrote.
+    const Kernel& kernel = run.scenario().kernel;
+    if (focus.sample && (!run.gpu || kernel.block || kernel.grid)) return samples.sample(*focus.sample);
+    return run.gpu ? std::optional(samples.fetchOnGpu(focus.point)) : std::nullopt;
+}
+
+void drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace& trace, std::size_t component) {
+    const Evaluation& run = samples.evaluation();
+    const auto wordLine = [&](std::string_view origin, std::uint32_t word) {
+        return fmt::format("{:<6}{:<13} {:08x}", origin, formatWord(run.outcome.kind, word), word);
+    };
+    stepHeading(run.scenario().kernel.square ? "Result, squared by the kernel" : "Result");
+    const std::uint32_t modelled = afterKernel(run.scenario(), trace.result[component]);
+    const std::optional<Words> measured = measuredWords(samples, focus);
+    if (measured) stepLine("gpu", wordLine("GPU", (*measured)[component]));
+    if (!run.scenario().kernel.source.empty()) return;
+    stepLine("model", wordLine("Model", modelled),
+             measured && !sameWord(run.outcome.kind, modelled, (*measured)[component]) ? palette().error
+                                                                                       : palette().text);
+    if (trace.footprint.tapCount == 0) return;
+    const double exact =
+        run.scenario().kernel.square ? trace.exact[component] * trace.exact[component] : trace.exact[component];
+    stepLine("exact", fmt::format("Exact {:.10g}", exact), palette().dim);
+    const double error = wordValue(run.outcome.kind, modelled) - exact;
+    if (run.sampler->filters() && error != 0) stepLine("error", fmt::format("Error {:+.3g}", error), palette().dim);
+}
+
+} // namespace
+
+void drawFetchPanel(Workbench& bench) {
+    ImGui::AlignTextToFramePadding();
+    heading("This fetch");
+    const std::optional<Focus> focus = bench.focus();
+    if (!focus || bench.resultHidden()) return;
+    const SampleImage& samples = bench.results.samples();
+    const Evaluation& run = samples.evaluation();
+    const Scenario& scenario = run.scenario();
+
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const int remembered =
+        bench.view.display.solo >= 0 ? bench.view.display.solo : storage.GetInt(ImGui::GetID("component"));
+    std::size_t component = std::min(static_cast<std::size_t>(remembered), run.outcome.components - 1);
+    if (run.outcome.components > 1) {
+        constexpr auto names = std::to_array<std::string_view>({".x", ".y", ".z", ".w"});
+        ImGui::SameLine();
+        if (segmented("fetch.component", std::span(names).first(run.outcome.components), component))
+            storage.SetInt(ImGui::GetID("component"), static_cast<int>(component));
+    }
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
+    const bool own = !scenario.kernel.source.empty();
+    drawCall((own ? "your sample(), in place of " : "") + describeFetch(scenario.fetch, focus->point));
+    const FetchTrace trace = run.sampler && !own ? run.sampler->trace(focus->point) : FetchTrace();
+    if (trace.footprint.tapCount > 0) {
+        drawAddressing(*run.sampler, trace.footprint);
+        drawTaps(*run.sampler, trace.footprint, component);
+    } else if (!own) {
+        stepHeading("Nothing is read");
+        paragraph(run.sampler ? fmt::format("{} cannot read {}.", keyOf(scenario.fetch.function),
+                                            describe(geometryOf(scenario)))
+                              : "The handle is 0, because the texture object was not created.");
+    }
+    drawValues(samples, *focus, trace, component);
+    ImGui::PopStyleVar();
+    ImGui::Dummy({0, em(0.2F)});
+    caption(bench.view.pinnedSample || bench.view.probe
+                ? "Pinned. Escape lets go; Alt and the arrows move a pinned sample."
+                : "Hover or click a sample, or drag over the source.");
+}
+
+} // namespace texelscope

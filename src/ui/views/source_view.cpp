@@ -1,0 +1,208 @@
+#include "model/unit/cubemap.hpp"
+#include "ui/views/view_support.hpp"
+
+#include <cmath>
+
+namespace texelscope {
+
+namespace {
+
+std::vector<Tile> sourceTiles(const Evaluation& run, const SourceTexels& source, const ViewState& view, ImVec2 area) {
+    const bool layersAsRows = rowsAreLayers(run.scenario());
+    const Extent base = source.levels[0].size;
+    const std::size_t chosenLevel = std::min(view.sourceLevel, source.levels.size() - 1);
+    std::vector<Tile> tiles;
+    for (std::size_t level = 0; level < source.levels.size(); ++level) {
+        const Extent size = source.levels[level].size;
+        const std::size_t slices = layersAsRows ? 1 : size[2];
+        for (std::size_t slice = 0; slice < slices && (tiles.size() < mostTiles || !view.allSlices); ++slice) {
+            if (!view.allSlices && (level != chosenLevel || slice != std::min(view.sourceSlice, slices - 1))) continue;
+            std::string label = source.levels.size() > 1 ? fmt::format("level {}", level) : "";
+            if (slices > 1) label += (label.empty() ? "" : ", ") + sliceName(run.scenario(), slice);
+            // Every level covers the same ground, as it does for a fetch.
+            tiles.push_back({{0, 0},
+                             {static_cast<double>(base[0]), static_cast<double>(base[layersAsRows ? 2 : 1])},
+                             {size[0], size[layersAsRows ? 2 : 1]},
+                             source.levels[level].index(0, 0, slice),
+                             slice,
+                             level,
+                             view.allSlices ? label : ""});
+        }
+    }
+    arrangeTiles(tiles, base[1] == 1 ? 1 : bestColumns(tiles, area));
+    return tiles;
+}
+
+/// The arguments that read this place of a tile, leaving the others as they are in `point`.
+Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point point) {
+    const Scenario& scenario = run.scenario();
+    const World cells = tile.toCells(place);
+    const Extent size = run.source->levels[tile.level].size;
+    const std::array<double, 3> texels{cells[0], cells[1], static_cast<double>(tile.slice) + 0.5};
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    const auto direction =
+        directionOf({static_cast<std::int64_t>(tile.slice % 6), cells[0] / static_cast<double>(size[0]),
+                     cells[1] / static_cast<double>(size[1])});
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const std::size_t layer = tile.slice / (scenario.resource.cubemap ? 6 : 1);
+        switch (arguments[k].role) {
+        case Role::Index: point[k] = std::floor(cells[0]); break;
+        case Role::Layer: point[k] = rowsAreLayers(scenario) ? std::floor(cells[1]) : static_cast<double>(layer); break;
+        case Role::Lod: point[k] = static_cast<double>(tile.level); break;
+        case Role::Direction: point[k] = static_cast<float>(direction[k]); break;
+        default:
+            point[k] = static_cast<float>(texels[k] / (readsNormalized(scenario) ? static_cast<double>(size[k]) : 1));
+        }
+    }
+    return point;
+}
+
+void drawFootprint(const Canvas& canvas, const Evaluation& run, const Tile& tile, const Footprint& footprint) {
+    const bool layersAsRows = rowsAreLayers(run.scenario());
+    const auto isHere = [&](const Tap& tap) {
+        return tap.used && tap.level == tile.level && (layersAsRows || std::cmp_equal(tap.texel[2], tile.slice));
+    };
+    std::map<std::array<std::int64_t, 2>, double> weights;
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const auto rectOf = [&](std::int64_t x, std::int64_t y) {
+        return canvas.cellRect(tile, static_cast<double>(x), static_cast<double>(y));
+    };
+    for (const Tap& tap : footprint.allTaps()) {
+        if (!isHere(tap)) continue;
+        const auto& at = tap.isBorder() ? tap.position : tap.texel;
+        weights[{at[0], layersAsRows ? tap.texel[2] : at[1]}] += tap.weight;
+        const ImRect asked = rectOf(tap.position[0], layersAsRows ? tap.texel[2] : tap.position[1]);
+        if (tile.cells[1] > 1 && !run.sampler->isCube())
+            draw.AddRect(asked.Min, asked.Max, IM_COL32(255, 255, 255, 110));
+    }
+    const FontScope small(fonts().mono, 0.82F);
+    for (const auto& [cell, weight] : weights) {
+        const ImRect rect = rectOf(cell[0], cell[1]);
+        draw.AddRect(rect.Min, rect.Max, IM_COL32_BLACK, 0, 0, em(0.2F));
+        draw.AddRect(rect.Min, rect.Max, IM_COL32_WHITE, 0, 0, em(0.09F));
+    }
+    for (const auto& [cell, weight] : weights) {
+        const ImRect rect = rectOf(cell[0], cell[1]);
+        if (rect.GetWidth() < em(1.5F) || !run.sampler->filters()) continue;
+        // In a strip, the centre is marked below the number, level with the coordinate.
+        const ImVec2 centre(rect.GetCenter().x, run.sampler->levels()[0].size[1] == 1
+                                                    ? ImLerp(rect.Min.y, rect.Max.y, 0.85F)
+                                                    : rect.GetCenter().y);
+        draw.AddCircleFilled(centre, em(0.15F), IM_COL32_BLACK);
+        draw.AddCircleFilled(centre, em(0.09F), IM_COL32_WHITE);
+        const bool below = cell[1] > weights.begin()->first[1];
+        drawTag({rect.GetCenter().x, below ? rect.Max.y : rect.Min.y}, {0.5F, below ? 0.2F : 0.8F},
+                fmt::format("{}{}", weight, rect.GetWidth() > em(3.6F) ? "/256" : ""), palette().accent);
+    }
+    if (weights.empty() || (run.sampler->isCube() && !std::cmp_equal(footprint.slice, tile.slice))) return;
+    const auto& steps = footprint.steps[tile.level - footprint.level.level];
+    const bool byIndex = run.scenario().fetch.function == Function::Tex1Dfetch;
+    double y = argumentsOf(run.scenario().fetch.function).size() > 1 && tile.cells[1] > 1 ? steps[1].scaled : 0.85;
+    if (layersAsRows) y = static_cast<double>(footprint.slice) + 0.85;
+    const ImVec2 at = canvas.toScreen(tile.cellCorner(steps[0].scaled + (byIndex ? 0.5 : 0), y));
+    draw.AddCircleFilled(at, em(0.27F), IM_COL32_BLACK);
+    draw.AddCircleFilled(at, em(0.19F), IM_COL32(255, 210, 80, 255));
+}
+
+/// Turns to the slice and level that the fetch in focus reads most, whenever that fetch changes.
+void followFocus(ViewState& view, const Footprint& footprint, const Point& point) {
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const auto hash = static_cast<int>(ImHashData(point.data(), sizeof point));
+    if (storage.GetInt(ImGui::GetID("followed")) == hash || footprint.tapCount == 0) return;
+    storage.SetInt(ImGui::GetID("followed"), hash);
+    const Tap heaviest = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);
+    view.sourceLevel = heaviest.level;
+    if (heaviest.texel[2] != borderIndex) view.sourceSlice = static_cast<std::size_t>(heaviest.texel[2]);
+}
+
+void drawSourceHeader(ViewState& view, const Evaluation& run, const SourceTexels& source) {
+    ImGui::AlignTextToFramePadding();
+    heading("Source texels");
+    const std::size_t level = std::min(view.sourceLevel, source.levels.size() - 1);
+    const std::size_t slices = rowsAreLayers(run.scenario()) ? 1 : source.levels[level].size[2];
+    const float width = slices > 1 && source.levels.size() > 1 ? (ImGui::GetContentRegionAvail().x - em(7)) / 2 : em(9);
+    if (view.allSlices) return;
+    scrubber("source.level", view.sourceLevel, source.levels.size(), fmt::format("level {}", level), width);
+    scrubber("source.slice", view.sourceSlice, slices,
+             sliceName(run.scenario(), std::min(view.sourceSlice, slices - 1)), width);
+}
+
+Picture sourcePicture(const Workbench& bench, const Evaluation& run, const SourceTexels& source, bool withCopies) {
+    Picture picture{.image = bench.results.source(),
+                    .range = rangeOf(source.statistics, bench.view.display),
+                    .display = bench.view.display};
+    if (const auto& manual = bench.view.display.manualRange) {
+        for (std::size_t end = 0; end < 2; ++end)
+            picture.range[end] = (*manual)[end] / static_cast<float>(sourceScale(run));
+    }
+    if (!withCopies || !run.sampler || run.sampler->isCube()) return picture;
+    picture.outside[0] = effectiveAddressMode(run.scenario(), 0);
+    if (run.sampler->geometry() != Geometry::Array1D && run.sampler->dimensions() > 1)
+        picture.outside[1] = effectiveAddressMode(run.scenario(), 1);
+    for (std::size_t c = 0; c < source.format.channels; ++c)
+        picture.border[c] = static_cast<float>(exactValue({source.format.type}, run.sampler->border()[c]));
+    return picture;
+}
+
+} // namespace
+
+void drawSourceView(Workbench& bench) {
+    ViewState& view = bench.view;
+    if (bench.results.samples().empty() || bench.results.source() == nullptr) {
+        heading("Source texels");
+        if (!bench.results.samples().empty()) paragraph("The data is too large to show.", palette().dim);
+        return;
+    }
+    const Evaluation& run = bench.results.samples().evaluation();
+    const SourceTexels& source = *run.source;
+    const std::optional<Focus> focus = bench.resultHidden() ? std::nullopt : bench.focus();
+    const Footprint footprint = focus && run.sampler ? run.sampler->footprint(focus->point) : Footprint();
+    if (focus) followFocus(view, footprint, focus->point);
+    drawSourceHeader(view, run, source);
+
+    const ImVec2 size = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
+    const std::vector<Tile> tiles = sourceTiles(run, source, view, size);
+    CanvasOptions options{.strip = source.levels[0].size[1] == 1, .leftButtonPans = false, .rulers = tiles.size() == 1};
+    options.include(tiles);
+    if (view.normalizedRulers) options.rulerUnit = {tiles[0].to[0], options.strip ? 1 : tiles[0].to[1]};
+    const bool linked = view.linked && liesOverSource(run) && !view.allSlices;
+    if (linked) {
+        // Fitting shows the same ground as in the result, unless that would shrink the texture to a speck.
+        const CanvasOptions result = resultCanvasOptions(run, view, resultTiles(run, view, size));
+        for (std::size_t axis = 0; axis < (options.strip || result.strip ? 1U : 2U); ++axis) {
+            const double side = options.to[axis];
+            options.from[axis] = std::clamp(result.from[axis], -side, 0.0);
+            options.to[axis] = std::clamp(result.to[axis], side, 2 * side);
+        }
+    }
+    const Picture picture = sourcePicture(bench, run, source, tiles.size() == 1 && !bench.resultHidden());
+    {
+        const Canvas canvas("source", size, linked ? view.resultCamera : view.sourceCamera, options);
+        for (const Tile& tile : tiles) {
+            canvas.drawTile(bench.renderer, tile, picture, [&](std::size_t texel) {
+                std::array<double, 4> values{};
+                for (std::size_t c = 0; c < source.format.channels; ++c)
+                    values[c] =
+                        loadScalar(source.format.type, source.memory.data(), texel * source.format.channels + c);
+                return values;
+            });
+            markArea(fmt::format("source.tile{}", &tile - tiles.data()),
+                     {canvas.toScreen(tile.from), canvas.toScreen(tile.to)}, tile.label);
+            const auto mouse = canvas.mouse();
+            if (focus && mouse && canvas.leftHeld() && (tiles.size() == 1 || tile.cellAt(*mouse))) {
+                view.probe = probeAt(run, tile, *mouse, focus->point);
+                view.pinnedSample.reset();
+            }
+        }
+        for (const Tile& tile : tiles) {
+            if (footprint.tapCount > 0) drawFootprint(canvas, run, tile, footprint);
+        }
+    }
+    drawLegend(picture.range, view.display, source.format.channels);
+    const FontScope small(fonts().text, 0.82F);
+    const std::string summary = fmt::format("{} of {}", describe(run.scenario().data.size), describe(source.format));
+    ImGui::SameLine(0, em());
+    text(ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(summary.c_str()).x ? summary : "", palette().dim);
+}
+
+} // namespace texelscope

@@ -1,0 +1,97 @@
+#include "ui/views/view_support.hpp"
+
+namespace texelscope {
+
+namespace {
+
+void drawDisplayPopup(Workbench& bench) {
+    Display& display = bench.view.display;
+    heading("Colour map");
+    constexpr auto maps = std::to_array<std::string_view>({"Viridis", "Plasma", "Grey", "Diverging"});
+    auto map = static_cast<std::size_t>(display.map);
+    if (segmented("map", maps, map)) display.map = static_cast<ColourMap>(map);
+
+    heading("Range");
+    const SampleImage& samples = bench.results.samples();
+    ValueRange range = samples.empty() ? ValueRange{0, 1} : resultRange(samples.evaluation(), display);
+    bool automatic = !display.manualRange;
+    if (ImGui::Checkbox("Automatic", &automatic)) display.manualRange = automatic ? std::nullopt : std::optional(range);
+    markItem("range.automatic");
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(em(9));
+    if (ImGui::DragFloat2("##range", range.data(), std::abs(range[1] - range[0]) / 200, 0, 0, "%.4g") &&
+        range[0] != range[1])
+        display.manualRange = range;
+
+    heading("Overlays");
+    ImGui::Checkbox("Zero, in blue", &display.markZero);
+    markItem("overlay.zero");
+    ImGui::Checkbox("NaN, in magenta", &display.markNan);
+    ImGui::Checkbox("Infinity, in cyan", &display.markInfinity);
+    ImGui::Checkbox("Samples that a finding affects, hatched", &display.shadeAffected);
+    markItem("overlay.affected");
+
+    heading("Rulers");
+    constexpr auto units = std::to_array<std::string_view>({"Texels", "Normalized"});
+    std::size_t unit = bench.view.normalizedRulers ? 1 : 0;
+    if (segmented("rulers", units, unit)) bench.view.normalizedRulers = unit == 1;
+}
+
+void drawComparePopup(Workbench& bench) {
+    CompareState& compare = bench.compare;
+    if (menuItem("Pin this as A, and edit B", "Ctrl+B")) {
+        compare.pinned = bench.scenario();
+        compare.mode = Comparison::Pinned;
+    }
+    const auto offer = [&](const char* label, Comparison mode, bool enabled = true) {
+        if (menuItem(label, nullptr, compare.mode == mode, enabled))
+            compare.mode = compare.mode == mode ? Comparison::None : mode;
+    };
+    offer("GPU with model", Comparison::GpuAndModel,
+          bench.results.latest() && bench.results.latest()->whyModel.empty());
+    offer("Hardware with exact", Comparison::HardwareAndExact);
+    offer("All four address modes", Comparison::AddressModes);
+    offer("Both filters", Comparison::Filters);
+}
+
+void popupButton(const char* label, Workbench& bench, void (*content)(Workbench&)) {
+    sameLineIfFits(buttonWidth(label));
+    if (button(label)) ImGui::OpenPopup(label);
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
+    if (!ImGui::BeginPopup(label)) return;
+    content(bench);
+    ImGui::EndPopup();
+}
+
+} // namespace
+
+void drawViewToolbar(Workbench& bench) {
+    ViewState& view = bench.view;
+    if (button("Fit")) view.sourceCamera = view.resultCamera = {};
+    tooltip("Shows everything (F). The wheel zooms about the cursor, and the right button pans.");
+    ImGui::SameLine();
+    toggleButton("Link", view.linked, "Zooms and pans the source and the result together");
+
+    const SampleImage& samples = bench.results.samples();
+    const Evaluation* run = samples.empty() ? nullptr : &samples.evaluation();
+    if (run != nullptr &&
+        (run->outcome.shape[2] > 1 || hostLevels(run->scenario()).size() > 1 || run->scenario().data.size[2] > 1)) {
+        ImGui::SameLine();
+        if (toggleButton("All slices", view.allSlices, "Shows every layer, slice, mip level and cube face at once (G)"))
+            view.sourceCamera = view.resultCamera = {};
+    }
+    const std::size_t channels =
+        run != nullptr ? std::max(run->outcome.components, storedFormat(run->scenario()).channels) : 1;
+    if (channels > 1) {
+        constexpr auto names = std::to_array<std::string_view>({"RGB", "x", "y", "z", "w"});
+        std::size_t chosen = view.display.solo < 0 ? 0 : static_cast<std::size_t>(view.display.solo) + 1;
+        ImGui::SameLine(0, em());
+        if (segmented("channel", std::span(names).first(channels + 1), chosen))
+            view.display.solo = static_cast<int>(chosen) - 1;
+        tooltip("Shows one channel alone (0 to 4)");
+    }
+    popupButton("Display", bench, drawDisplayPopup);
+    popupButton("Compare", bench, drawComparePopup);
+}
+
+} // namespace texelscope

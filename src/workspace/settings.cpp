@@ -1,0 +1,54 @@
+#include "workspace/settings.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace texelscope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, lightTheme, scale, windowWidth, windowHeight, editorWidth,
+                                                inspectorWidth, tabsShare, sourceShare, recentFiles)
+
+namespace {
+
+std::filesystem::path xdgFolder(const char* variable, const char* fallback) {
+    const char* chosen = std::getenv(variable);
+    if (chosen != nullptr && chosen[0] == '/') return std::filesystem::path(chosen) / "texelscope";
+    const char* home = std::getenv("HOME");
+    return std::filesystem::path(home != nullptr ? home : ".") / fallback / "texelscope";
+}
+
+} // namespace
+
+void Settings::remember(const std::filesystem::path& file) {
+    const std::string name = std::filesystem::absolute(file).lexically_normal().string();
+    std::erase(recentFiles, name);
+    recentFiles.insert(recentFiles.begin(), name);
+    recentFiles.resize(std::min<std::size_t>(recentFiles.size(), 10));
+}
+
+std::filesystem::path configFolder() { return xdgFolder("XDG_CONFIG_HOME", ".config"); }
+std::filesystem::path stateFolder() { return xdgFolder("XDG_STATE_HOME", ".local/state"); }
+
+Settings loadSettings() {
+    try {
+        Settings settings = nlohmann::json::parse(readFile(configFolder() / "settings.json", limits::mebibyte));
+        settings.scale = settings.scale > 0 ? std::clamp(settings.scale, 0.5F, 4.0F) : 0;
+        settings.windowWidth = std::clamp(settings.windowWidth, 0, 16384);
+        settings.windowHeight = std::clamp(settings.windowHeight, 0, 16384);
+        return settings;
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+void saveSettings(const Settings& settings) {
+    std::error_code ignored;
+    std::filesystem::create_directories(configFolder(), ignored);
+    writeFileAtomically(configFolder() / "settings.json",
+                        nlohmann::json(settings).dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+} // namespace texelscope
