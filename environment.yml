@@ -23,7 +23,7 @@ dependencies:
   - cli11=2.7
   - fmt=12.2
   - magic_enum=0.9
-  - reproc-cpp=14.2
+  - libuv=1
   - cpptrace=1.0
   - libpng=1.6
   - zlib=1.3

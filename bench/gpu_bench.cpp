@@ -85,18 +85,18 @@ void editToTexture(benchmark::State& state, bool interop) {
 void editToFrame(benchmark::State& state) {
     if (skipsWithoutGpu(state)) return;
     Studio studio({.backend = BackendChoice::Cuda, .size = {1500, 900}, .offscreen = true});
-    Workbench& bench = studio.bench();
-    bench.replace(Document(bilinearFloat4(state)));
+    Workspace& workspace = studio.workspace();
+    workspace.replace(Document(bilinearFloat4(state)));
     studio.settle();
     afterWarmingUp(state, [&] {
-        bench.apply(nextEdit(bench.scenario()));
+        workspace.document.apply(nextEdit(workspace.scenario()));
         studio.frame();
-        while (bench.documentRun->scenario() != bench.scenario()) {
+        while (workspace.runs.ofDocument()->scenario() != workspace.scenario()) {
             if (studio.window().waitForEvents(1)) studio.frame();
         }
     });
-    if (!bench.status.empty()) state.SkipWithError(bench.status);
-    if (bench.results.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
+    if (!workspace.dialogue.status.empty()) state.SkipWithError(workspace.dialogue.status);
+    if (workspace.runs.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
 }
 
 void editCompileRun(benchmark::State& state) {

@@ -6,11 +6,13 @@
 
 namespace texelscope::kernels {
 
+using Arguments = const float (&)[maxArguments];
+
 /// N fetches, as a program would write them. T is the template argument and T4 its four-wide form, which gather needs.
 /// Arguments arrive as float bits; an index or a layer is reinterpreted as the int that it is.
 template <class T, class T4, unsigned N>
-__device__ void fetch(Function function, cudaTextureObject_t tex, const float4 (&arguments)[N], int component,
-                      T (&values)[N]) {
+__device__ void fetch(Function function, cudaTextureObject_t tex, const float (&arguments)[N][maxArguments],
+                      int component, T (&values)[N]) {
     // The function is chosen outside the loop, so that all N fetches are in flight at once.
     const auto each = [&](auto call) {
         for (unsigned i = 0; i < N; ++i) {
@@ -19,20 +21,21 @@ __device__ void fetch(Function function, cudaTextureObject_t tex, const float4 (
         }
     };
     switch (function) {
-    case Function::Tex1Dfetch: return each([&](float4 a) { return tex1Dfetch<T>(tex, __float_as_int(a.x)); });
-    case Function::Tex1D: return each([&](float4 a) { return tex1D<T>(tex, a.x); });
-    case Function::Tex2D: return each([&](float4 a) { return tex2D<T>(tex, a.x, a.y); });
-    case Function::Tex3D: return each([&](float4 a) { return tex3D<T>(tex, a.x, a.y, a.z); });
-    case Function::Tex1DLayered: return each([&](float4 a) { return tex1DLayered<T>(tex, a.x, __float_as_int(a.y)); });
+    case Function::Tex1Dfetch: return each([&](Arguments a) { return tex1Dfetch<T>(tex, __float_as_int(a[0])); });
+    case Function::Tex1D: return each([&](Arguments a) { return tex1D<T>(tex, a[0]); });
+    case Function::Tex2D: return each([&](Arguments a) { return tex2D<T>(tex, a[0], a[1]); });
+    case Function::Tex3D: return each([&](Arguments a) { return tex3D<T>(tex, a[0], a[1], a[2]); });
+    case Function::Tex1DLayered:
+        return each([&](Arguments a) { return tex1DLayered<T>(tex, a[0], __float_as_int(a[1])); });
     case Function::Tex2DLayered:
-        return each([&](float4 a) { return tex2DLayered<T>(tex, a.x, a.y, __float_as_int(a.z)); });
-    case Function::TexCubemap: return each([&](float4 a) { return texCubemap<T>(tex, a.x, a.y, a.z); });
+        return each([&](Arguments a) { return tex2DLayered<T>(tex, a[0], a[1], __float_as_int(a[2])); });
+    case Function::TexCubemap: return each([&](Arguments a) { return texCubemap<T>(tex, a[0], a[1], a[2]); });
     case Function::TexCubemapLayered:
-        return each([&](float4 a) { return texCubemapLayered<T>(tex, a.x, a.y, a.z, __float_as_int(a.w)); });
-    case Function::Tex2Dgather: return each([&](float4 a) { return tex2Dgather<T4>(tex, a.x, a.y, component); });
-    case Function::Tex1DLod: return each([&](float4 a) { return tex1DLod<T>(tex, a.x, a.y); });
-    case Function::Tex2DLod: return each([&](float4 a) { return tex2DLod<T>(tex, a.x, a.y, a.z); });
-    case Function::Tex3DLod: return each([&](float4 a) { return tex3DLod<T>(tex, a.x, a.y, a.z, a.w); });
+        return each([&](Arguments a) { return texCubemapLayered<T>(tex, a[0], a[1], a[2], __float_as_int(a[3])); });
+    case Function::Tex2Dgather: return each([&](Arguments a) { return tex2Dgather<T4>(tex, a[0], a[1], component); });
+    case Function::Tex1DLod: return each([&](Arguments a) { return tex1DLod<T>(tex, a[0], a[1]); });
+    case Function::Tex2DLod: return each([&](Arguments a) { return tex2DLod<T>(tex, a[0], a[1], a[2]); });
+    case Function::Tex3DLod: return each([&](Arguments a) { return tex3DLod<T>(tex, a[0], a[1], a[2], a[3]); });
     }
 }
 

@@ -17,13 +17,8 @@ template <class Part, class T, class T4> struct Sampling {
     /// N samples of one row, at the columns `x`.
     template <unsigned N>
     static __device__ void at(const Sweep& s, const unsigned (&x)[N], unsigned y, unsigned z, T (&values)[N]) {
-        float4 arguments[N];
-        if (s.list) {
-            for (unsigned i = 0; i < N; ++i) arguments[i] = make_float4(s.x[x[i]], s.y[x[i]], s.z[x[i]], s.w[x[i]]);
-        } else {
-            const float4 row = make_float4(0, s.y[y], s.z[z == 0 ? 0 : z % s.zCount], s.w[z == 0 ? 0 : z / s.zCount]);
-            for (unsigned i = 0; i < N; ++i) arguments[i] = make_float4(s.x[x[i]], row.y, row.z, row.w);
-        }
+        float arguments[N][maxArguments];
+        s.arguments.at(x, y, z, arguments);
         fetch<T, T4>(s.function, s.texture, arguments, s.gatherComponent, values);
         if (!s.square) return;
         // Unsigned, since signed overflow is undefined.

@@ -4,11 +4,14 @@
 
 #include <cuda_runtime_api.h>
 
+// After the runtime's header, which defines __device__ for a host compiler.
+#include "arguments.cuh"
+
 namespace texelscope::kernels {
 
 enum class Lane : unsigned char { Float, Signed, Unsigned };
 
-/// The fetches of one run. Each argument has a table of values: a grid crosses the tables, a list walks them together.
+/// The fetches of one run.
 struct Sweep {
     cudaTextureObject_t texture = 0;
     Function function = Function::Tex1Dfetch;
@@ -17,12 +20,7 @@ struct Sweep {
     int gatherComponent = 0;
     bool square = false;
     bool guardLetsOneThrough = false;
-    bool list = false;
-    const float* x = nullptr;
-    const float* y = nullptr;
-    const float* z = nullptr;
-    const float* w = nullptr;
-    unsigned zCount = 1;
+    ArgumentTables<maxArguments> arguments{};
     uint3 shape{};
     uint3 covered{}; ///< the part of the shape that the launch has threads for
 };

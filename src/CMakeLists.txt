@@ -1,7 +1,7 @@
 # From the bottom up: each folder may use those that it links, and nothing else.
-texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE reproc++)
+texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE third_party::uv)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
-  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*")
+  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*" "${PROJECT_SOURCE_DIR}/kernels/arguments.cuh")
 texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${TEXELSCOPE_FONTS})
 target_sources(ts_base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
 
@@ -20,12 +20,17 @@ endif()
 
 texelscope_library(diagnose PUBLIC ts_model)
 texelscope_library(labs PUBLIC ts_diagnose lab_headers)
-texelscope_library(codegen PUBLIC ts_labs PRIVATE ${CMAKE_DL_LIBS})
+if(NVRTC_INCLUDE_DIR)
+  texelscope_library(codegen PUBLIC ts_labs PRIVATE ${CMAKE_DL_LIBS} EXCLUDE no_nvrtc)
+  target_include_directories(ts_codegen SYSTEM PRIVATE "${NVRTC_INCLUDE_DIR}")
+else()
+  texelscope_library(codegen PUBLIC ts_labs EXCLUDE nvrtc)
+endif()
 
 if(TEXELSCOPE_HAS_CUDA)
-  texelscope_library(gpu PUBLIC ts_labs PRIVATE kernels EXCLUDE no_cuda)
+  texelscope_library(gpu PUBLIC ts_outcome lab_headers PRIVATE kernels EXCLUDE no_cuda)
 else()
-  texelscope_library(gpu PUBLIC ts_labs EXCLUDE backend device interop upload lab_runs)
+  texelscope_library(gpu PUBLIC ts_outcome lab_headers EXCLUDE backend device interop upload lab_runs)
 endif()
 
 texelscope_library(capture PUBLIC ts_diagnose ts_formats nlohmann_json::nlohmann_json

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <variant>
 #include <vector>
 
 /// The labs' settings and results. With one of the .cuh files beside it, this is a whole program but for main().
@@ -40,6 +41,8 @@ struct Shared {
     bool guard, barrierAfterFill, barrierAfterRead;
     int dynamicBytes;
 };
+
+using Settings = std::variant<Table, Pitched, Shared>;
 
 struct Access {
     int thread, phase, index, write;

@@ -9,38 +9,47 @@ constexpr int margin = 16;
 constexpr int poolSize = 128;
 constexpr int accessesPerThread = 4;
 
-/// `d` stands for __shared__ float d[arraySize]. It lies inside a larger pool, so that a stray index harms nothing.
-__global__ void pairwiseDistance(const float* a, const float* b, float* out, float* inputsAsRead, Shared settings,
-                                 Access* log) {
+/// Stands for __shared__ float d[arraySize], and logs each access. It lies inside a larger pool, so that a stray index
+/// harms nothing.
+struct LoggedArray {
+    struct Element {
+        LoggedArray& array;
+        int index;
+
+        __device__ operator float() const { return array.access(index, false); }
+        __device__ void operator=(float value) const { array.access(index, true) = value; }
+    };
+
+    volatile float* first;
+    Access* log;
+    int phase; // how many barriers this thread has passed
+
+    __device__ Element operator[](int index) { return {*this, index}; }
+    __device__ volatile float& access(int index, bool write) {
+        *log++ = {static_cast<int>(threadIdx.x), phase, index, write};
+        return first[index];
+    }
+};
+
+/// Gives `distance` the names that it uses: the settings, `d` and the barrier. The window shows that function, and the
+/// CPU model runs it too.
+struct DistanceThread : Shared {
+    LoggedArray d;
+
+    __device__ void __syncthreads() {
+        ::__syncthreads();
+        ++d.phase;
+    }
+
+#include "distance.cuh"
+};
+
+__global__ void pairwiseDistance(float* a, float* b, float* out, float* inputsAsRead, Shared settings, Access* log) {
     __shared__ float pool[poolSize];
     for (int k = threadIdx.x; k < poolSize; k += blockDim.x) pool[k] = 0;
     __syncthreads();
-    volatile float* d = pool + margin;
-
-    const int i = threadIdx.x;
-    int phase = 0;
-    Access* next = log + i * accessesPerThread;
-    const auto at = [&](int index, bool write)->volatile float& {
-        *next++ = {i, phase, index, write};
-        return d[index];
-    };
-    const auto barrier = [&](bool present) {
-        if (present) __syncthreads();
-        phase += present;
-    };
-
-    const int n = min(settings.threads, settings.arraySize);
-    const bool active = !settings.guard || i < n;
-    const int neighbour = i + settings.offset;
-    inputsAsRead[i] = a[i];
-
-    if (active) at(i, true) = (a[i] - b[i]) * (a[i] - b[i]);
-    barrier(settings.barrierAfterFill);
-    float sum = active ? at(i, false) : 0;
-    if (active && (!settings.guard || (neighbour >= 0 && neighbour < n))) sum += at(neighbour, false);
-    barrier(settings.barrierAfterRead);
-    if (active) at(i, true) = sum;
-    out[i] = sqrtf(sum);
+    inputsAsRead[threadIdx.x] = a[threadIdx.x];
+    DistanceThread{settings, {pool + margin, log + threadIdx.x * accessesPerThread, 0}}.distance(a, b, out);
 }
 
 template <class T> Report runShared(const Shared& shared) {
@@ -51,8 +60,8 @@ template <class T> Report runShared(const Shared& shared) {
     }
     Session session;
     // With T = int, these casts silence the compiler and convert nothing.
-    const float* deviceA = reinterpret_cast<const float*>(session.upload(a));
-    const float* deviceB = reinterpret_cast<const float*>(session.upload(b));
+    float* deviceA = reinterpret_cast<float*>(session.upload(a));
+    float* deviceB = reinterpret_cast<float*>(session.upload(b));
     float* out = session.upload(std::vector<float>(a.size()));
     float* inputs = session.upload(std::vector<float>(a.size()));
     Access* log = session.upload(std::vector<Access>(a.size() * accessesPerThread, {-1, 0, 0, 0}));

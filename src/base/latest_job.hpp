@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -30,12 +29,6 @@ public:
         return std::exchange(finished_, std::nullopt);
     }
 
-    /// Waits for the newest job, and returns whether it is done.
-    bool finishesWithin(std::chrono::milliseconds patience) {
-        std::unique_lock lock(mutex_);
-        return changed_.wait_for(lock, patience, [&] { return !running_ && !waiting_; });
-    }
-
     /// Whether a result is still to come or to be taken.
     [[nodiscard]] bool pending() const {
         const std::scoped_lock lock(mutex_);
@@ -60,7 +53,6 @@ private:
             finished_ = std::move(result);
             failure_ = failure;
             running_ = false;
-            changed_.notify_all();
             wake_();
         }
     }

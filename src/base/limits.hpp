@@ -9,6 +9,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t documentBytes = 64 * mebibyte;
 constexpr std::size_t nesting = 32;
 constexpr std::size_t dataBytes = 2048 * mebibyte;
+constexpr std::size_t conversions = 64;
 constexpr std::size_t imageSide = 131072;
 constexpr std::size_t samples = std::size_t{1} << 26;
 constexpr std::size_t points = std::size_t{1} << 20;

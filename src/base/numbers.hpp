@@ -19,12 +19,15 @@ struct Real {
     }
 };
 
+/// Past every limit, with room left to add to it.
+constexpr std::size_t tooLarge = std::size_t{1} << 60;
+
 /// Sizes come from users, so a product that overflows must stay too large rather than wrap.
 constexpr std::size_t saturatingProduct(std::initializer_list<std::size_t> factors) {
-    constexpr std::size_t ceiling = std::size_t{1} << 60;
+
     std::size_t product = 1;
     for (const std::size_t factor : factors) {
-        product = factor != 0 && product > ceiling / factor ? ceiling : product * factor;
+        product = factor != 0 && product > tooLarge / factor ? tooLarge : product * factor;
     }
     return product;
 }

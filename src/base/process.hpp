@@ -1,15 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace texelscope {
 
+/// Unless these say otherwise, a child shares this process's standard streams and other inherited descriptors.
 struct ProcessOptions {
-    std::vector<std::string> environment; ///< NAME=value, added to this process's own
+    std::vector<std::string> environment; ///< NAME=value, added to this process's own or replacing one
     std::filesystem::path outputFile;     ///< takes standard output and error
     bool outputToError = false;
+    std::optional<int> inputDescriptor; ///< becomes standard input
 };
 
 struct ProcessEnd {
@@ -17,10 +21,23 @@ struct ProcessEnd {
     int signal = 0;
 };
 
-/// Pointers into the words and then null, as posix_spawn takes them.
-std::vector<char*> spawnList(std::vector<std::string>& words);
+/// A running program, which is killed if its owner goes first.
+class ChildProcess {
+public:
+    /// Starts a program, found on PATH, with no shell. Throws UserError if that fails.
+    ChildProcess(std::vector<std::string> command, const ProcessOptions& options);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    ~ChildProcess();
 
-/// Runs a program, found on PATH, with no shell, and waits for it. Ctrl+C ends the program but not the caller.
-ProcessEnd runProcess(std::vector<std::string> command, const ProcessOptions& options = {});
+    ProcessEnd wait();
+
+private:
+    struct Watch;
+    std::unique_ptr<Watch> watch_;
+};
+
+/// Runs a program and waits for it. Ctrl+C ends the program but not the caller.
+ProcessEnd runProcess(const std::vector<std::string>& command, const ProcessOptions& options = {});
 
 } // namespace texelscope

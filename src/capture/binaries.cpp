@@ -1,14 +1,13 @@
 #include "capture/binaries.hpp"
 
 #include "base/limits.hpp"
+#include "capture/fat_binary.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <cxxabi.h>
 #include <elf.h>
 #include <fstream>
 #include <lz4.h>
-#include <memory>
 #include <zstd.h>
 
 namespace texelscope {
@@ -30,35 +29,68 @@ std::string_view stringAt(std::string_view table, std::size_t offset) {
     return rest.substr(0, rest.find('\0'));
 }
 
-std::string entryText(std::string_view header, std::string_view payload) {
-    constexpr std::uint64_t lz4Flag = 0x2000;
-    constexpr std::uint64_t zstdFlag = 0x8000;
-    const auto flags = readAt<std::uint64_t>(header, 40);
-    if ((flags & (lz4Flag | zstdFlag)) == 0) return std::string(payload);
-    const std::string_view packed = payload.substr(0, readAt<std::uint32_t>(header, 16));
-    // The size that the header claims is believed only as far as the packed bytes could hold it.
-    const std::size_t most =
-        (flags & zstdFlag) != 0 ? ZSTD_getFrameContentSize(packed.data(), packed.size()) : 255 * packed.size();
+// The size that a header claims is believed only as far as the packed bytes could hold it.
+
+std::string unpackZstd(std::string_view packed, std::size_t claimedBytes) {
+    const std::size_t most = ZSTD_getFrameContentSize(packed.data(), packed.size());
     if (most == ZSTD_CONTENTSIZE_ERROR) return "";
-    std::string text(std::min<std::size_t>({readAt<std::uint64_t>(header, 56), most, largestSection}), '\0');
-    if ((flags & zstdFlag) != 0)
-        return ZSTD_isError(ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size())) != 0 ? "" : text;
-    return LZ4_decompress_safe(packed.data(), text.data(), static_cast<int>(packed.size()),
-                               static_cast<int>(text.size())) < 0
-               ? ""
-               : text;
+    std::string text(std::min({claimedBytes, most, largestSection}), '\0');
+    const std::size_t result = ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size());
+    return ZSTD_isError(result) != 0 ? "" : text;
 }
 
+std::string unpackLz4(std::string_view packed, std::size_t claimedBytes) {
+    constexpr std::size_t bestLz4Ratio = 255;
+    std::string text(std::min({claimedBytes, bestLz4Ratio * packed.size(), largestSection}), '\0');
+    const int result =
+        LZ4_decompress_safe(packed.data(), text.data(), static_cast<int>(packed.size()), static_cast<int>(text.size()));
+    return result < 0 ? "" : text;
+}
+
+std::string entryText(std::string_view wholeHeader, std::string_view payload) {
+    const auto header = readAt<FatEntryHeader>(wholeHeader, 0);
+    const std::string_view packed = payload.substr(0, header.packedBytes);
+    const std::size_t claimedBytes = readAt<PackedFatEntryHeader>(wholeHeader, 0).unpackedBytes;
+    if ((header.flags & FatEntryHeader::zstdFlag) != 0) return unpackZstd(packed, claimedBytes);
+    if ((header.flags & FatEntryHeader::lz4Flag) != 0) return unpackLz4(packed, claimedBytes);
+    return std::string(payload);
+}
+
+void addPtxEntries(std::string_view entries, std::vector<std::string>& texts) {
+    while (!entries.empty()) {
+        const auto header = readAt<FatEntryHeader>(entries, 0);
+        if (header.headerBytes < sizeof header || header.headerBytes > entries.size()) return;
+        const std::string_view payload = entries.substr(header.headerBytes, header.payloadBytes);
+        if (header.kind == FatEntryHeader::ptxKind)
+            texts.push_back(entryText(entries.substr(0, header.headerBytes), payload));
+        entries.remove_prefix(header.headerBytes + payload.size());
+    }
+}
+
+/// ELF is the format of Linux's executables and libraries. A file that is not one has no sections.
 class ElfFile {
 public:
-    explicit ElfFile(const std::filesystem::path& path) : file_(path, std::ios::binary) {
+    explicit ElfFile(const std::filesystem::path& path) {
+        // Only a regular file has a size. Opening anything else, such as a pipe, could wait for ever.
+        std::error_code error;
+        fileBytes_ = std::filesystem::file_size(path, error);
+        if (error) return;
+        file_.open(path, std::ios::binary);
         const auto header = readAt<Elf64_Ehdr>(read(0, sizeof(Elf64_Ehdr)), 0);
-        if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return;
+        if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64 ||
+            header.e_ident[EI_DATA] != ELFDATA2LSB || header.e_shentsize != sizeof(Elf64_Shdr))
+            return;
         const std::string table = read(header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
         for (std::size_t at = 0; at < table.size(); at += sizeof(Elf64_Shdr))
             sections_.push_back(readAt<Elf64_Shdr>(table, at));
         if (header.e_shstrndx < sections_.size())
             names_ = read(sections_[header.e_shstrndx].sh_offset, sections_[header.e_shstrndx].sh_size);
+    }
+
+    bool isSound() {
+        return !sections_.empty() && std::ranges::all_of(sections_, [this](const Elf64_Shdr& header) {
+            return liesWithinFile(header) && symbolsHaveNames(header);
+        });
     }
 
     std::string section(std::string_view name) {
@@ -69,6 +101,22 @@ public:
     }
 
 private:
+    [[nodiscard]] bool liesWithinFile(const Elf64_Shdr& header) const {
+        const bool takesNoRoom = header.sh_type == SHT_NOBITS;
+        return takesNoRoom || (header.sh_offset <= fileBytes_ && header.sh_size <= fileBytes_ - header.sh_offset);
+    }
+
+    /// A symbol's name is an offset into the section of strings that its table links to.
+    bool symbolsHaveNames(const Elf64_Shdr& header) {
+        if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) return true;
+        if (header.sh_link >= sections_.size()) return false;
+        const std::string symbols = read(header.sh_offset, header.sh_size);
+        for (std::size_t at = 0; at < symbols.size(); at += sizeof(Elf64_Sym)) {
+            if (readAt<Elf64_Sym>(symbols, at).st_name >= sections_[header.sh_link].sh_size) return false;
+        }
+        return symbols.size() == header.sh_size;
+    }
+
     std::string read(std::uint64_t offset, std::size_t size) {
         std::string bytes(size <= largestSection ? size : 0, '\0');
         file_.clear();
@@ -79,6 +127,7 @@ private:
     }
 
     std::ifstream file_;
+    std::uintmax_t fileBytes_ = 0;
     std::vector<Elf64_Shdr> sections_;
     std::string names_;
 };
@@ -86,21 +135,16 @@ private:
 } // namespace
 
 std::vector<std::string> ptxInImage(std::string_view image) {
-    constexpr std::string_view magic = "\x50\xED\x55\xBA";
-    constexpr std::uint16_t ptxKind = 1;
-    if (!image.starts_with(magic)) return {std::string(image)};
+    if (!image.starts_with(fatBinaryMagic)) return {std::string(image)};
     std::vector<std::string> texts;
-    for (std::size_t start = 0; start != std::string_view::npos && image.size() - start >= 16;
-         start = image.find(magic, start)) {
-        std::string_view entries = image.substr(start + 16, readAt<std::uint64_t>(image, start + 8));
-        start += 16 + entries.size();
-        for (std::size_t headerSize = 0;
-             (headerSize = readAt<std::uint32_t>(entries, 4)) >= 48 && headerSize <= entries.size();) {
-            const std::string_view payload = entries.substr(headerSize, readAt<std::uint64_t>(entries, 8));
-            if (readAt<std::uint16_t>(entries, 0) == ptxKind)
-                texts.push_back(entryText(entries.substr(0, headerSize), payload));
-            entries.remove_prefix(headerSize + payload.size());
-        }
+    while (image.size() >= sizeof(FatBinaryHeader)) {
+        const auto header = readAt<FatBinaryHeader>(image, 0);
+        const std::string_view entries = image.substr(sizeof header, header.entryBytes);
+        addPtxEntries(entries, texts);
+        // Padding may come before the next one.
+        const std::size_t next = image.find(fatBinaryMagic, sizeof header + entries.size());
+        if (next == std::string_view::npos) break;
+        image.remove_prefix(next);
     }
     return texts;
 }
@@ -109,24 +153,6 @@ std::vector<std::string> ptxInProgram(const std::filesystem::path& path) {
     return ptxInImage(ElfFile(path).section(".nv_fatbin"));
 }
 
-std::string functionAt(const std::filesystem::path& path, std::uint64_t address) {
-    ElfFile file(path);
-    for (const auto& [symbolSection, nameSection] : {std::pair{".symtab", ".strtab"}, {".dynsym", ".dynstr"}}) {
-        const std::string symbols = file.section(symbolSection);
-        for (std::size_t at = 0; at < symbols.size(); at += sizeof(Elf64_Sym)) {
-            const auto symbol = readAt<Elf64_Sym>(symbols, at);
-            if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && address - symbol.st_value < symbol.st_size)
-                return demangled(std::string(stringAt(file.section(nameSection), symbol.st_name)));
-        }
-    }
-    return {};
-}
-
-std::string demangled(const std::string& name) {
-    if (!name.starts_with("_Z")) return name;
-    const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                       std::free);
-    return plain ? plain.get() : name;
-}
+bool isSoundElfFile(const std::filesystem::path& path) { return ElfFile(path).isSound(); }
 
 } // namespace texelscope

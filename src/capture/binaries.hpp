@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -13,9 +12,7 @@ std::vector<std::string> ptxInImage(std::string_view image);
 /// The PTX that nvcc built into an executable or a shared library.
 std::vector<std::string> ptxInProgram(const std::filesystem::path& path);
 
-/// The function at an address of a program, from its symbol table; empty if it has none.
-std::string functionAt(const std::filesystem::path& path, std::uint64_t address);
-
-std::string demangled(const std::string& name);
+/// Whether this is a 64-bit executable or library whose sections lie within it, and whose symbols all have names.
+bool isSoundElfFile(const std::filesystem::path& path);
 
 } // namespace texelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/process.hpp"
+#include "diagnose/finding_id.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {
@@ -17,7 +18,7 @@ ProcessEnd runUnderCapture(const std::vector<std::string>& command, const std::f
 
 /// A kernel fetched through a handle that was not good at the time.
 struct HandleFault {
-    std::string id;
+    FindingId id{};
     std::string message;
     bool operator==(const HandleFault&) const = default;
 };

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "diagnose/diagnose.hpp"
 #include "formats/scenario_writer.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/shape.hpp"
 
 namespace texelscope {
@@ -19,7 +20,7 @@ void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem:
     if (!call.remark.empty()) scenario.notes += fmt::format(" Note: {}.", call.remark);
     for (const HandleFault& fault : call.faults) scenario.notes += fmt::format(" Error: {}.", fault.message);
     if (!scenario.data.values.empty()) {
-        scenario.data.files = {stem.string() + ".bin"};
+        scenario.data = storedIn(scenario.data, stem.string() + ".bin");
         writeFileAtomically(scenario.data.files[0],
                             {reinterpret_cast<const char*>(scenario.data.values.data()), scenario.data.values.size()});
     }
@@ -40,7 +41,7 @@ std::string describe(const CapturedCall& call) {
 Findings findingsOf(std::span<const HandleFault> faults) {
     Findings findings;
     for (const HandleFault& fault : faults)
-        findings.push_back({fault.id, Severity::Error, Verdict::Silent, "fetch.function", fault.message});
+        findings.push_back({fault.id, Severity::Error, Verdict::Silent, FieldId::FetchFunction, fault.message});
     return findings;
 }
 
@@ -59,7 +60,7 @@ std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem
             const std::string hint = call.scenario ? "a host pointer, or an earlier fault on the device, can cause that"
                                                    : "the cause was not looked for: " + call.remark;
             saved.findings.insert(saved.findings.begin(),
-                                  {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
+                                  {FindingId::CudaError, Severity::Error, Verdict::Rejected, FieldId::ResourceType,
                                    fmt::format("{} returned {}; {}", call.call, call.status, hint)});
         }
     }

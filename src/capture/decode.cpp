@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "capture/binaries.hpp"
+#include "capture/call_site.hpp"
 #include "capture/capture.hpp"
 #include "capture/logged_scenario.hpp"
 #include "scenario/shape.hpp"
@@ -28,32 +29,18 @@ template <class T> void addOnce(std::vector<T>& list, const T& item) {
     if (std::ranges::find(list, item) == list.end()) list.push_back(item);
 }
 
-/// "file:line", where the program has debug information and binutils is installed.
-std::string sourceLine(const std::string& module, std::uint64_t address) {
-    try {
-        const TemporaryFolder scratch;
-        const auto output = scratch.path() / "line";
-        if (runProcess({"addr2line", "--exe=" + module, fmt::format("{:#x}", address)}, {.outputFile = output})
-                .exitCode != 0)
-            return {};
-        const std::string line(trimmed(readFile(output, limits::mebibyte)));
-        return line.starts_with('/') && !line.ends_with('?') ? line.substr(0, line.find(" (discriminator")) : "";
-    } catch (const UserError&) {
-        return {};
-    }
-}
-
 /// The first caller that is not part of a statically linked CUDA runtime.
 std::string callSite(const LogEvent& callers) {
     for (const LogEvent& frame : callers) {
         const auto module = frame.at(0).get<std::string>();
+        // The log has return addresses. One byte earlier is still within the call.
         const std::uint64_t address = frame.at(1).get<std::uint64_t>() - 1;
-        const std::string function = functionAt(module, address);
+        const auto [function, file, line] = callSiteAt(module, address);
         if (function.starts_with("cuda") || function.starts_with("__cuda") || function.starts_with("libcudart"))
             continue;
-        const std::string line = function.empty() ? "" : sourceLine(module, address);
         const std::string place =
-            line.empty() ? fmt::format("{}+{:#x}", std::filesystem::path(module).filename().string(), address) : line;
+            line != 0 ? fmt::format("{}:{}", file, line)
+                      : fmt::format("{}+{:#x}", std::filesystem::path(module).filename().string(), address);
         return function.empty() ? place : fmt::format("{} at {}", function, place);
     }
     return "an unknown place";
@@ -153,9 +140,9 @@ private:
         const std::string what =
             fmt::format("{} fetches with {} through its argument {}", kernel, keyOf(site.function), site.parameter + 1);
         if (state == "null") {
-            addOnce(capture_.nullHandles,
-                    {"handle-null", what + ", which is 0: no texture object was created for it, or its creation "
-                                           "failed. Such a fetch returns 0 with no error"});
+            addOnce(capture_.nullHandles, {FindingId::HandleNull,
+                                           what + ", which is 0: no texture object was created for it, or its creation "
+                                                  "failed. Such a fetch returns 0 with no error"});
             return;
         }
         Entry& entry = entryOf(word);
@@ -163,9 +150,11 @@ private:
         addOnce(entry.fetches, site);
         addOnce(entry.call.kernels, kernel);
         if (state == "destroyed")
-            addOnce(entry.call.faults, {"handle-destroyed", what + ", after that texture object was destroyed"});
+            addOnce(entry.call.faults,
+                    {FindingId::HandleDestroyed, what + ", after that texture object was destroyed"});
         if (state == "freed")
-            addOnce(entry.call.faults, {"memory-freed", what + ", after the memory behind that texture was freed"});
+            addOnce(entry.call.faults,
+                    {FindingId::MemoryFreed, what + ", after the memory behind that texture was freed"});
     }
 
     std::filesystem::path folder_;

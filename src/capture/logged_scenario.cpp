@@ -9,20 +9,21 @@ namespace texelscope {
 namespace {
 
 /// Through the field's own description, so that a log can set nothing that a file could not.
-void setLogged(Scenario& scenario, std::string_view key, const nlohmann::json& logged) {
-    const Field& field = fieldOf(key);
+void setLogged(Scenario& scenario, FieldId id, const nlohmann::json& logged) {
+    const Field& field = info(id);
     FieldValue value;
     for (const nlohmann::json& item : logged.is_array() ? logged : nlohmann::json::array({logged})) {
         const double number = field.singlePrecision ? asFloat(item.get<std::uint32_t>()) : item.get<double>();
-        const double most = field.kind == FieldKind::Choice ? static_cast<double>(field.choices.size() - 1) : field.max;
+        const double most =
+            field.kind == FieldKind::Choice ? static_cast<double>(field.choices().size() - 1) : field.max;
         if ((field.kind == FieldKind::Choice || field.kind == FieldKind::Integer) &&
             !(number >= field.min && number <= most)) {
-            refuse("{} is {}, which is no valid value; was the descriptor zeroed before it was filled in?", key,
+            refuse("{} is {}, which is no valid value; was the descriptor zeroed before it was filled in?", field.key,
                    number);
         }
         value.numbers.push_back(number);
     }
-    if (value.numbers.empty()) refuse("{} is missing from the log", key);
+    if (value.numbers.empty()) refuse("{} is missing from the log", field.key);
     field.set(scenario, value);
 }
 
@@ -39,45 +40,48 @@ TexelFormat plausibleFormat(const ChannelFormat& channel) {
 void readResource(const nlohmann::json& logged, Scenario& scenario) {
     if (logged.at("kind").get<int>() > static_cast<int>(ChannelKind::None))
         refuse("its format is block-compressed, planar or packed, which Texelscope cannot show");
-    setLogged(scenario, "channel.bits", logged.at("bits"));
-    setLogged(scenario, "channel.kind", logged.at("kind"));
+    setLogged(scenario, FieldId::ChannelBits, logged.at("bits"));
+    setLogged(scenario, FieldId::ChannelKind, logged.at("kind"));
     const TexelFormat format = plausibleFormat(writtenChannel(scenario));
     scenario.data.type = format.type;
     scenario.data.channels = static_cast<int>(format.channels);
 
     Resource& resource = scenario.resource;
     const bool linear = logged.at("type") == "linear";
-    setLogged(scenario, "data.size",
+    setLogged(scenario, FieldId::DataSize,
               linear ? nlohmann::json(logged.at("bytes").get<std::size_t>() / format.bytes()) : logged.at("size"));
     if (scenario.data.size[0] == 0) refuse("its width is 0 texels{}", linear ? "; sizeInBytes counts bytes" : "");
     if (logged.at("type") != "array") {
         resource.type = linear ? ResourceType::Linear : ResourceType::Pitch2D;
-        setLogged(scenario, "resource.offsetInBytes", logged.at("offset"));
-        if (!linear) setLogged(scenario, "resource.pitchInBytes", logged.at("pitch"));
+        setLogged(scenario, FieldId::ResourceOffsetInBytes, logged.at("offset"));
+        if (!linear) setLogged(scenario, FieldId::ResourcePitchInBytes, logged.at("pitch"));
         return;
     }
     const auto flags = logged.at("flags").get<unsigned>();
     resource = {.layered = (flags & 1) != 0, .cubemap = (flags & 4) != 0, .textureGather = (flags & 8) != 0};
     if (!logged.contains("levels")) return;
     resource.type = ResourceType::MipmappedArray;
-    setLogged(scenario, "resource.levels", logged.at("levels"));
+    setLogged(scenario, FieldId::ResourceLevels, logged.at("levels"));
+}
+
+bool describesTexture(const Field& field) {
+    return field.group == FieldGroup::Texture || field.group == FieldGroup::Mipmaps;
 }
 
 void readTexture(const nlohmann::json& logged, Scenario& scenario) {
     for (const Field& field : allFields()) {
-        if (field.section() == "texture" && logged.contains(field.name()))
-            setLogged(scenario, field.key, logged.at(field.name()));
+        if (describesTexture(field) && logged.contains(field.name()))
+            setLogged(scenario, field.id, logged.at(field.name()));
     }
     // The driver API promotes small integers unless told not to, and ignores the flag for other formats.
-    const ScalarType type = scenario.data.type;
-    if (logged.value("promotesIntegers", false) && kindOf(type) != ChannelKind::Float && bytesOf(type) <= 2)
+    if (logged.value("promotesIntegers", false) && info(scenario.data.type).normalizable)
         scenario.texture.readMode = ReadMode::NormalizedFloat;
 }
 
 void readCopy(const nlohmann::json& logged, Scenario& scenario) {
     if (logged.contains("legacy")) scenario.upload.method = CopyMethod::Legacy;
-    for (const char* name : {"extent", "dstPos", "srcPitch"}) {
-        if (logged.contains(name)) setLogged(scenario, fmt::format("upload.{}", name), logged.at(name));
+    for (const FieldId id : {FieldId::UploadExtent, FieldId::UploadDstPos, FieldId::UploadSrcPitch}) {
+        if (logged.contains(info(id).name())) setLogged(scenario, id, logged.at(info(id).name()));
     }
     if (!logged.contains("widthInBytes") || !scenario.upload.extent) return;
     (*scenario.upload.extent)[0] /= dataFormat(scenario.data).bytes();
@@ -100,11 +104,11 @@ Scenario scenarioOfCall(const nlohmann::json& call) {
 
 void setCapturedFetch(Scenario& scenario, const FetchSite* seen) {
     Fetch& fetch = scenario.fetch = {.functionAssumed = seen == nullptr, .coordinatesAssumed = true};
-    fetch.function = seen != nullptr ? seen->function : naturalFunction(scenario);
+    fetch.function = seen != nullptr ? seen->function : impliedFunction(scenario);
     fetch.component = seen != nullptr ? seen->component : 0;
     // PTX always fetches four channels, so the width is the texture's own.
-    fetch.type = fetchType(seen != nullptr ? seen->kind : resultKind(scenario),
-                           fetch.function == Function::Tex2Dgather ? 4 : storedFormat(scenario).channels);
+    fetch.type =
+        fetchType(seen != nullptr ? seen->kind : resultKind(scenario), componentsOf(naturalFetchType(scenario)));
 
     const auto arguments = argumentsOf(fetch.function);
     const Extent size = textureLevels(scenario)[0].size;

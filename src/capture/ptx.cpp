@@ -1,6 +1,7 @@
 #include "capture/ptx.hpp"
 
 #include "base/text.hpp"
+#include "scenario/function_table.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -28,24 +29,17 @@ std::optional<FetchSite> fetchOf(std::string_view opcode) {
     FetchSite site;
     const std::string_view result = parts[parts.size() - 2];
     if (result == "s32" || result == "u32") site.kind = result == "s32" ? ChannelKind::Signed : ChannelKind::Unsigned;
-    const bool lod = has("level");
-    if (parts[0] == "tld4") {
-        site.function = Function::Tex2Dgather;
-        site.component = static_cast<int>(std::min<std::size_t>(std::string_view("rgba").find(parts[1]), 3));
-    } else if (has("1d")) {
-        if (parts.back() == "f32") site.function = lod ? Function::Tex1DLod : Function::Tex1D;
-    } else if (has("2d")) {
-        site.function = lod ? Function::Tex2DLod : Function::Tex2D;
-    } else if (has("3d")) {
-        site.function = lod ? Function::Tex3DLod : Function::Tex3D;
-    } else if (has("a1d") || has("a2d")) {
-        site.function = has("a1d") ? Function::Tex1DLayered : Function::Tex2DLayered;
-    } else if (has("cube") || has("acube")) {
-        site.function = has("cube") ? Function::TexCubemap : Function::TexCubemapLayered;
-    } else {
-        return std::nullopt;
+    const bool gathers = parts[0] == "tld4";
+    if (gathers) site.component = static_cast<int>(std::min<std::size_t>(std::string_view("rgba").find(parts[1]), 3));
+    const bool byIndex = has("1d") && parts.back() != "f32";
+    for (const FunctionInfo& function : allFunctions()) {
+        if (!has(info(function.geometry).ptxName) || function.gathers != gathers || function.takesIndex() != byIndex ||
+            function.takesLevel() != has("level"))
+            continue;
+        site.function = function.id;
+        return site;
     }
-    return site;
+    return std::nullopt;
 }
 
 /// Follows registers back to the kernel's parameters. A register that is written twice could hold either value.

@@ -63,7 +63,7 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
         text += findingsText(name, saved.findings, saved.lines);
     }
     for (const HandleFault& fault : capture.nullHandles)
-        text += fmt::format("\nerror: {} [{}]\n", fault.message, fault.id);
+        text += fmt::format("\nerror: {} [{}]\n", fault.message, keyOf(fault.id));
     for (const std::string& problem : capture.problems) text += fmt::format("\nwarning: {}\n", problem);
     return text;
 }

@@ -104,13 +104,13 @@ Json findingsJson(const Findings& findings, const SourceLines& lines) {
         Json fixes = Json::array();
         for (const Fix& fix : finding.fixes) fixes.push_back(fix.label);
         list.push_back(
-            {{"id", finding.id},
+            {{"id", keyOf(finding.id)},
              {"severity", nameOf(finding.severity)},
-             {"field", finding.field},
+             {"field", keyOf(finding.field)},
              {"message", finding.message},
              {"fix", fixes.empty() ? Json() : fixes[0]},
              {"fixes", fixes},
-             {"line", lineOf(finding.field, lines)},
+             {"line", lineOf(keyOf(finding.field), lines)},
              {"cuda", std::array{"rejected", "silent", "as-told"}[static_cast<std::size_t>(finding.verdict)]}});
     }
     return list;
@@ -134,8 +134,8 @@ void printJson(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', false, 
 std::string findingsText(const std::string& file, const Findings& findings, const SourceLines& lines) {
     std::string text;
     for (const Finding& finding : findings) {
-        text += fmt::format("{}:{}: {}: {}: {} [{}]\n", printable(file), lineOf(finding.field, lines),
-                            nameOf(finding.severity), finding.field, finding.message, finding.id);
+        text += fmt::format("{}:{}: {}: {}: {} [{}]\n", printable(file), lineOf(keyOf(finding.field), lines),
+                            nameOf(finding.severity), keyOf(finding.field), finding.message, keyOf(finding.id));
         if (finding.isFault()) text += fmt::format("  {}.\n", describe(finding.verdict));
         for (const Fix& fix : finding.fixes)
             text += fmt::format("  {}: {}\n", &fix == finding.fixes.data() ? "fix" : "or ", fix.label);

@@ -1,4 +1,3 @@
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "formats/sample_export.hpp"
@@ -7,19 +6,14 @@ namespace texelscope {
 
 namespace {
 
-void saveSamples(const Evaluation& evaluation, const std::filesystem::path& path) {
-    if (evaluation.lab) refuse("--samples is for texture scenarios; a lab's values are in --json");
-    const Scenario& scenario = evaluation.scenario();
-    const bool npy = lowerCase(path.extension().string()) == ".npy";
-    writeFileAtomically(path, npy ? samplesAsNpy(evaluation.outcome)
-                                  : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), evaluation.outcome));
-}
-
 int runFile(Engine& engine, const std::string& file, const RunOptions& options) {
     const LoadedScenario loaded = loadArgument(file);
     const Evaluation evaluation = engine.evaluate({loaded.scenario, options.backend, options.allowCode});
     if (!evaluation.error.empty()) refuse("{}: {}", file, evaluation.error);
-    if (!options.samplesFile.empty()) saveSamples(evaluation, options.samplesFile);
+    if (!options.samplesFile.empty()) {
+        if (evaluation.lab) refuse("--samples is for texture scenarios; a lab's values are in --json");
+        saveSamples(evaluation.scenario(), evaluation.outcome, options.samplesFile);
+    }
     if (options.json) printJson(evaluationJson(file, evaluation, loaded.lines));
     else fmt::print("{}", evaluationText(file, evaluation, loaded.lines));
     return hasErrors(evaluation.findings) ? exitFaults : exitClean;

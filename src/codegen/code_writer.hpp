@@ -7,17 +7,19 @@
 
 namespace texelscope {
 
+using Fields = std::vector<FieldId>;
+
 class CodeWriter {
 public:
     /// Lines that come from the given scenario fields.
-    template <class... Args> void from(std::string_view fields, fmt::format_string<Args...> format, Args&&... args) {
+    template <class... Args> void from(const Fields& fields, fmt::format_string<Args...> format, Args&&... args) {
         verbatim(fmt::format(format, std::forward<Args>(args)...), fields);
     }
     template <class... Args> void add(fmt::format_string<Args...> format, Args&&... args) {
-        from("", format, std::forward<Args>(args)...);
+        from({}, format, std::forward<Args>(args)...);
     }
 
-    void verbatim(std::string_view text, std::string_view fields = {}) {
+    void verbatim(std::string_view text, const Fields& fields = {}) {
         for (const std::string_view line : split(text, '\n')) program.lines.push_back({std::string(line), fields});
     }
 

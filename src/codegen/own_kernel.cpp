@@ -1,5 +1,6 @@
 #include "codegen/own_kernel.hpp"
 
+#include "codegen/kernel_text.hpp"
 #include "scenario/coordinates.hpp"
 
 #include <fmt/format.h>
@@ -7,7 +8,7 @@
 namespace texelscope {
 
 std::string fetchExpression(const Fetch& fetch) {
-    const bool gathers = fetch.function == Function::Tex2Dgather;
+    const bool gathers = info(fetch.function).gathers;
     std::string text = fmt::format("{}<{}>(tex", keyOf(fetch.function),
                                    cudaNameOf(gathers ? fetchType(kindOf(fetch.type), 4) : fetch.type));
     for (const Argument& argument : argumentsOf(fetch.function)) text += fmt::format(", {}", argument.name);
@@ -27,25 +28,30 @@ std::string starterKernel(const Fetch& fetch) {
 }
 
 std::string ownKernelProgram(const Scenario& scenario) {
-    constexpr auto values = std::to_array<std::string_view>(
-        {"xs[x]", "ys[list ? x : y]", "zs[list ? x : z % zCount]", "ws[list ? x : z / zCount]"});
     std::string passed;
     const auto arguments = argumentsOf(scenario.fetch.function);
     for (std::size_t k = 0; k < arguments.size(); ++k)
-        passed +=
-            arguments[k].isInteger() ? fmt::format(", __float_as_int({})", values[k]) : fmt::format(", {}", values[k]);
-    return fmt::format(R"({}
+        passed += fmt::format(", {}(texelscope_row[0][{}])", arguments[k].isInteger() ? "__float_as_int" : "", k);
+    // The tables come before the user's code, where its macros cannot reach them.
+    return fmt::format(R"({tables}
+using texelscope_tables = texelscope::kernels::ArgumentTables<{most}>;
+#line 1 "kernel.cu"
+{source}
 #line 1 "the caller of sample"
-extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, const float* xs, const float* ys, const float* zs,
-                                            const float* ws, bool list, unsigned zCount, uint3 shape, {}* out) {{
+extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, texelscope_tables texelscope_arguments, uint3 shape,
+                                            {type}* out) {{
     const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
     const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
     const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
     if (x >= shape.x || y >= shape.y || z >= shape.z) return;
-    out[(z * shape.y + y) * shape.x + x] = sample(tex{});
+    float texelscope_row[1][{most}];
+    texelscope_arguments.at({{x}}, y, z, texelscope_row);
+    out[(z * shape.y + y) * shape.x + x] = sample(tex{passed});
 }}
 )",
-                       scenario.kernel.source, cudaNameOf(scenario.fetch.type), passed);
+                       fmt::arg("tables", kernelText("kernels/arguments.cuh")), fmt::arg("most", maxArguments),
+                       fmt::arg("source", scenario.kernel.source), fmt::arg("type", cudaNameOf(scenario.fetch.type)),
+                       fmt::arg("passed", passed));
 }
 
 } // namespace texelscope

@@ -3,10 +3,7 @@
 
 namespace texelscope {
 
-bool CodeLine::comesFrom(std::string_view key) const {
-    const auto keys = split(fields, ' ');
-    return std::ranges::find(keys, key) != keys.end();
-}
+bool CodeLine::comesFrom(FieldId field) const { return std::ranges::find(fields, field) != fields.end(); }
 
 std::string Program::text() const {
     std::string joined;
@@ -28,7 +25,7 @@ std::string stringLiteral(std::string_view text) {
 Program generateProgram(const Scenario& scenario, std::string_view dataFileName) {
     CodeWriter code;
     // On one line and in quotes, so that a title can neither end the comment nor continue it with a backslash.
-    if (!scenario.title.empty()) code.from("title", "// \"{}\"", printable(scenario.title));
+    if (!scenario.title.empty()) code.from({FieldId::Title}, "// \"{}\"", printable(scenario.title));
     code.add("// Written by Texelscope. Build it with nvcc 12 or 13: nvcc -std=c++17 this.cu\n");
     if (scenario.lab == Lab::Texture) writeTextureProgram(scenario, dataFileName, code);
     else writeLabProgram(scenario, code);

@@ -1,14 +1,15 @@
 #pragma once
 
+#include "scenario/field_id.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {
 
 struct CodeLine {
     std::string text;
-    std::string_view fields; ///< the keys of the scenario fields that it comes from, separated by spaces
+    std::vector<FieldId> fields; ///< those of the scenario that it comes from
 
-    [[nodiscard]] bool comesFrom(std::string_view key) const;
+    [[nodiscard]] bool comesFrom(FieldId field) const;
 };
 
 struct Program {

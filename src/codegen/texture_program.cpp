@@ -68,7 +68,7 @@ template <class T> static T* toDevice(const std::vector<T>& host) {
 
 private:
     template <class Literal>
-    void writeList(std::string_view fields, std::string_view declaration, std::size_t count, Literal literal) {
+    void writeList(const Fields& fields, std::string_view declaration, std::size_t count, Literal literal) {
         std::string text = fmt::format("    {} = {{", declaration);
         std::size_t column = text.size();
         for (std::size_t i = 0; i < count; ++i) {
@@ -81,20 +81,29 @@ private:
         code_.verbatim(text + "};", fields);
     }
 
+    /// The entry of argument `k`'s table that thread (x, y, z) reads.
+    [[nodiscard]] std::string indexOfArgument(std::size_t k) const {
+        if (k == 0 || coordinates_.isList()) return "x";
+        if (k == 1) return "y";
+        std::size_t stride = 1;
+        for (std::size_t faster = 2; faster < k; ++faster) stride *= coordinates_.axis(faster).size();
+        const std::string index = k == 2 ? "z" : fmt::format("z / {}", stride);
+        const bool last = k + 1 == argumentsOf(s_.fetch.function).size();
+        return last ? index : fmt::format("{} % {}", index, coordinates_.axis(k).size());
+    }
+
     void writeKernel() {
         const std::string_view type = cudaNameOf(s_.fetch.type);
         const bool own = !s_.kernel.source.empty();
         code_.verbatim(own ? s_.kernel.source : starterKernel(s_.fetch),
-                       own ? "kernel.source" : "fetch.function fetch.type fetch.component");
+                       own ? Fields{FieldId::KernelSource}
+                           : Fields{FieldId::FetchFunction, FieldId::FetchType, FieldId::FetchComponent});
         const auto arguments = argumentsOf(s_.fetch.function);
-        const std::array<std::string, 4> indices{
-            "x", "y", arguments.size() > 3 ? fmt::format("z % {}", coordinates_.axis(2).size()) : "z",
-            fmt::format("z / {}", coordinates_.axis(2).size())};
         std::string parameters;
         std::string passed;
         for (std::size_t k = 0; k < arguments.size(); ++k) {
             parameters += fmt::format(", const {}* {}s", arguments[k].isInteger() ? "int" : "float", arguments[k].name);
-            passed += fmt::format(", {}s[{}]", arguments[k].name, coordinates_.isList() ? "x" : indices[k]);
+            passed += fmt::format(", {}s[{}]", arguments[k].name, indexOfArgument(k));
         }
         const Extent shape = coordinates_.shape();
         code_.add("constexpr unsigned width = {}, height = {}, depth = {}; // samples", shape[0], shape[1], shape[2]);
@@ -104,17 +113,20 @@ private:
         code_.add("__global__ void sweep(cudaTextureObject_t tex{}, {}* out) {{", parameters, type);
         for (const char axis : {'x', 'y', 'z'})
             code_.add("    const unsigned {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0};", axis);
-        code_.from("kernel.guard", "    if (x {} width || y >= height || z >= depth) return;", keyOf(s_.kernel.guard));
+        code_.from({FieldId::KernelGuard}, "    if (x {} width || y >= height || z >= depth) return;",
+                   keyOf(s_.kernel.guard));
         code_.add("    {} v = sample(tex{});", type, passed);
         const std::size_t components = componentsOf(s_.fetch.type);
         for (std::size_t c = 0; s_.kernel.square && !own && c < components; ++c) {
-            code_.from("kernel.square", "    {0} *= {0};", components == 1 ? "v" : fmt::format("v.{}", "xyzw"[c]));
+            code_.from({FieldId::KernelSquare}, "    {0} *= {0};",
+                       components == 1 ? "v" : fmt::format("v.{}", "xyzw"[c]));
         }
         code_.add("    out[(z * height + y) * stride + x] = v;\n}}\n");
     }
 
     void writeData() {
-        constexpr std::string_view fields = "data.type data.channels data.pattern data.values data.files";
+        const Fields fields = {FieldId::DataType, FieldId::DataChannels, FieldId::DataPattern, FieldId::DataValues,
+                               FieldId::DataFiles};
         const ScalarType type = s_.data.type;
         const bool halves = type == ScalarType::Float16;
         const std::string_view element = halves ? "unsigned short" : cudaNameOf(type);
@@ -154,28 +166,28 @@ private:
         const Extent size = plan_.levels[0].size;
         code_.add("    char* memory = nullptr;");
         if (plan_.type == ResourceType::Pitch2D)
-            code_.from("resource.pitchInBytes", "    size_t pitch = {};", plan_.ownPitch ? plan_.pitch : 0);
+            code_.from({FieldId::ResourcePitchInBytes}, "    size_t pitch = {};", plan_.ownPitch ? plan_.pitch : 0);
         if (plan_.ownPitch)
             code_.add("    const bool allocated = CHECK(cudaMalloc, &memory, {});", plan_.allocatedBytes);
         else
             code_.add("    const bool allocated = CHECK(cudaMallocPitch, &memory, &pitch, {}, {});", plan_.rowBytes,
                       size[1]);
-        code_.from("resource.offsetInBytes", "    char* start = memory + {};", plan_.offset);
+        code_.from({FieldId::ResourceOffsetInBytes}, "    char* start = memory + {};", plan_.offset);
         if (plan_.type == ResourceType::Linear) {
             code_.add("    CHECK(cudaMemcpy, start, bytes, {}, cudaMemcpyHostToDevice);", plan_.rowBytes);
-            code_.from("data.size",
+            code_.from({FieldId::DataSize},
                        "    resource.res.linear.devPtr = start;\n    resource.res.linear.sizeInBytes = {};",
                        plan_.rowBytes);
         } else {
             code_.add("    CHECK(cudaMemcpy2D, start, pitch, bytes, {0}, {0}, {1}, cudaMemcpyHostToDevice);",
                       plan_.rowBytes, size[1]);
-            code_.from("data.size",
+            code_.from({FieldId::DataSize},
                        "    resource.res.pitch2D.devPtr = start;\n    resource.res.pitch2D.width = {};\n    "
                        "resource.res.pitch2D.height = {};",
                        size[0], size[1]);
-            code_.from("resource.pitchInBytes", "    resource.res.pitch2D.pitchInBytes = pitch;");
+            code_.from({FieldId::ResourcePitchInBytes}, "    resource.res.pitch2D.pitchInBytes = pitch;");
         }
-        code_.from("channel.assigned", "    {}resource.res.{}.desc = channel;",
+        code_.from({FieldId::ChannelAssigned}, "    {}resource.res.{}.desc = channel;",
                    s_.channel.assigned ? "" : "// forgotten: ", keyOf(plan_.type));
     }
 
@@ -189,11 +201,13 @@ private:
         }
         if (flags.empty()) flags.emplace_back("cudaArrayDefault");
         if (!s_.channel.assigned)
-            code_.from("channel.assigned", "    channel = {{}}; // the descriptor above is never passed on");
+            code_.from({FieldId::ChannelAssigned}, "    channel = {{}}; // the descriptor above is never passed on");
         code_.add("    cudaArray_t array = nullptr;{}",
                   mipmapped ? "\n    cudaMipmappedArray_t mipmapped = nullptr;" : "");
-        code_.from("data.size", "    const cudaExtent extent = make_cudaExtent({});", fmt::join(plan_.extent, ", "));
-        code_.from("resource.layered resource.cubemap resource.textureGather resource.levels",
+        code_.from({FieldId::DataSize}, "    const cudaExtent extent = make_cudaExtent({});",
+                   fmt::join(plan_.extent, ", "));
+        code_.from({FieldId::ResourceLayered, FieldId::ResourceCubemap, FieldId::ResourceTextureGather,
+                    FieldId::ResourceLevels},
                    "    const bool allocated = CHECK({}, &channel, extent, {}{});",
                    mipmapped ? "cudaMallocMipmappedArray, &mipmapped" : "cudaMalloc3DArray, &array",
                    mipmapped ? fmt::format("{}, ", plan_.requestedLevels) : "", fmt::join(flags, " | "));
@@ -217,11 +231,11 @@ private:
                 code_.add(
                     "        // Cleared first, so that what the copies miss is 0 rather than undefined.\n"
                     "        upload(std::vector<char>({}).data(), {}, {}, make_cudaPos(0, 0, 0), make_cudaExtent({}));",
-                    level.texels() * plan_.format.bytes(), level.size[0] * plan_.format.bytes(), level.size[1],
-                    fmt::join(level.size, ", "));
+                    plan_.storage.bytes(level.size), plan_.storage.rowBytes(level.size[0]),
+                    plan_.storage.rows(level.size[1]), fmt::join(level.size, ", "));
             }
-            constexpr std::string_view fields =
-                "upload.method upload.dstPos upload.dstStep upload.extent upload.srcPitch";
+            const Fields fields = {FieldId::UploadMethod, FieldId::UploadDstPos, FieldId::UploadDstStep,
+                                   FieldId::UploadExtent, FieldId::UploadSrcPitch};
             if (copy.legacyBytes)
                 code_.from(fields, "        CHECK(cudaMemcpyToArray, array, 0, 0, bytes, {}, cudaMemcpyHostToDevice);",
                            *copy.legacyBytes);
@@ -235,46 +249,48 @@ private:
 
     void writeResource() {
         const ChannelFormat channel = writtenChannel(s_);
-        code_.from("channel.bits channel.kind", "    cudaChannelFormatDesc channel = cudaCreateChannelDesc({}, {});",
-                   fmt::join(channel.bits, ", "), cudaNameOf(channel.kind));
+        code_.from({FieldId::ChannelBits, FieldId::ChannelKind},
+                   "    cudaChannelFormatDesc channel = cudaCreateChannelDesc({}, {});", fmt::join(channel.bits, ", "),
+                   cudaNameOf(channel.kind));
         code_.add("    cudaResourceDesc resource = {{}};");
-        code_.from("resource.type", "    resource.resType = {};", cudaNameOf(plan_.type));
+        code_.from({FieldId::ResourceType}, "    resource.resType = {};", cudaNameOf(plan_.type));
         if (isArray(s_.resource)) writeArray();
         else writeMemory();
     }
 
     void writeTexture() {
         const Texture& t = s_.texture;
-        const auto set = [&](std::string_view field, auto value, bool wanted = true) {
-            if (wanted) code_.from(field, "    {} = {};", field, value);
+        const auto set = [&](FieldId field, auto value, bool wanted = true) {
+            if (wanted) code_.from({field}, "    {} = {};", keyOf(field), value);
         };
         code_.add("\n    cudaTextureDesc texture = {{}};");
         for (std::size_t axis = 0; axis < 3; ++axis)
-            code_.from("texture.addressMode", "    texture.addressMode[{}] = {};", axis,
+            code_.from({FieldId::TextureAddressMode}, "    texture.addressMode[{}] = {};", axis,
                        cudaNameOf(t.addressMode[axis]));
-        set("texture.filterMode", cudaNameOf(t.filterMode));
-        set("texture.readMode", cudaNameOf(t.readMode));
-        set("texture.normalizedCoords", t.normalizedCoords ? 1 : 0);
-        set("texture.sRGB", 1, t.sRGB);
+        set(FieldId::TextureFilterMode, cudaNameOf(t.filterMode));
+        set(FieldId::TextureReadMode, cudaNameOf(t.readMode));
+        set(FieldId::TextureNormalizedCoords, t.normalizedCoords ? 1 : 0);
+        set(FieldId::TextureSrgb, 1, t.sRGB);
         for (std::size_t c = 0; c < 4 && t.borderColor != Texture().borderColor; ++c)
-            code_.from("texture.borderColor", "    texture.borderColor[{}] = {};", c, floatLiteral(t.borderColor[c]));
+            code_.from({FieldId::TextureBorderColor}, "    texture.borderColor[{}] = {};", c,
+                       floatLiteral(t.borderColor[c]));
         const bool mipmapped = plan_.type == ResourceType::MipmappedArray;
-        set("texture.mipmapFilterMode", cudaNameOf(t.mipmapFilterMode),
+        set(FieldId::TextureMipmapFilterMode, cudaNameOf(t.mipmapFilterMode),
             mipmapped || t.mipmapFilterMode != FilterMode::Point);
-        set("texture.mipmapLevelBias", floatLiteral(t.mipmapLevelBias), t.mipmapLevelBias != Real());
-        set("texture.minMipmapLevelClamp", floatLiteral(t.minMipmapLevelClamp), t.minMipmapLevelClamp != Real());
-        set("texture.maxMipmapLevelClamp", floatLiteral(t.maxMipmapLevelClamp),
+        set(FieldId::TextureMipmapLevelBias, floatLiteral(t.mipmapLevelBias), t.mipmapLevelBias != Real());
+        set(FieldId::TextureMinMipmapLevelClamp, floatLiteral(t.minMipmapLevelClamp), t.minMipmapLevelClamp != Real());
+        set(FieldId::TextureMaxMipmapLevelClamp, floatLiteral(t.maxMipmapLevelClamp),
             mipmapped || t.maxMipmapLevelClamp != Real());
-        set("texture.maxAnisotropy", t.maxAnisotropy, t.maxAnisotropy != 0);
-        set("texture.disableTrilinearOptimization", 1, t.disableTrilinearOptimization);
-        set("texture.seamlessCubemap", 1, t.seamlessCubemap);
+        set(FieldId::TextureMaxAnisotropy, t.maxAnisotropy, t.maxAnisotropy != 0);
+        set(FieldId::TextureDisableTrilinearOptimization, 1, t.disableTrilinearOptimization);
+        set(FieldId::TextureSeamlessCubemap, 1, t.seamlessCubemap);
         code_.add("    cudaTextureObject_t tex = 0;\n    if (allocated) CHECK(cudaCreateTextureObject, &tex, "
                   "&resource, &texture, nullptr);\n");
     }
 
     void writeLaunch() {
-        constexpr std::string_view fields =
-            "fetch.points fetch.grid.from fetch.grid.to fetch.grid.count fetch.grid.offset";
+        const Fields fields = {FieldId::FetchPoints, FieldId::FetchGridFrom, FieldId::FetchGridTo,
+                               FieldId::FetchGridCount, FieldId::FetchGridOffset};
         const auto arguments = argumentsOf(s_.fetch.function);
         const FullGrid grid = fullGrid(s_);
         std::string passed;
@@ -304,7 +320,7 @@ private:
         const Launch launch = launchFor(s_.kernel, coordinates_.shape());
         code_.add("    std::vector<{}> samples(size_t(stride) * height * depth);\n    auto* out = toDevice(samples);",
                   cudaNameOf(s_.fetch.type));
-        code_.from("kernel.block kernel.grid", "    sweep<<<dim3({}), dim3({})>>>(tex{}, out);",
+        code_.from({FieldId::KernelBlock, FieldId::KernelGrid}, "    sweep<<<dim3({}), dim3({})>>>(tex{}, out);",
                    fmt::join(launch.grid, ", "), fmt::join(launch.block, ", "), passed);
         code_.verbatim("    check(\"cudaLaunchKernel\", cudaGetLastError());\n    check(\"cudaDeviceSynchronize\", "
                        "cudaDeviceSynchronize());\n"

@@ -15,9 +15,10 @@ Findings findFaults(const Evidence& evidence, const Outcome* observed) {
 
     const Call* failure = observed != nullptr ? observed->firstFailure() : nullptr;
     if (failure != nullptr && (findings.empty() || findings[0].verdict != Verdict::Rejected)) {
-        findings.insert(findings.begin(), {"cuda-error", Severity::Error, Verdict::Rejected, "resource.type",
-                                           fmt::format("{} returned {}, which the model does not expect on {}",
-                                                       failure->name, failure->status, evidence.device.name)});
+        findings.insert(findings.begin(),
+                        {FindingId::CudaError, Severity::Error, Verdict::Rejected, FieldId::ResourceType,
+                         fmt::format("{} returned {}, which the model does not expect on {}", failure->name,
+                                     failure->status, evidence.device.name)});
         return findings;
     }
     checkSymptoms(evidence, observed != nullptr ? &observed->statistics : nullptr, findings);

@@ -27,7 +27,7 @@ Scenario withDoublesAsInts(Scenario scenario) {
 
 std::optional<Scenario> accepted(Scenario scenario, const DeviceProfile& device) {
     if (!shapeSuitsFlags(scenario) || !withinSizeLimit(scenario, device)) return std::nullopt;
-    if (storedFormat(scenario).type == ScalarType::Float64) {
+    if (texelOf(scenario).type == ScalarType::Float64) {
         if (scenario.data.channels > 2) return std::nullopt;
         scenario = withDoublesAsInts(std::move(scenario));
     }
@@ -58,7 +58,7 @@ std::size_t Evidence::changedBy(const Scenario& variant, const AffectedArgument&
     std::size_t changed = 0;
     for (std::size_t i = 0; i < picks_.size(); ++i) {
         const Point point = coordinates.at(picks_[i]);
-        if (among && !among(0, point[0]) && !among(1, point[1]) && !among(2, point[2]) && !among(3, point[3])) continue;
+        if (among && !affectsAnyArgument(among, point)) continue;
         const Words words = other.fetch(moved.at(picks_[i]));
         changed +=
             std::ranges::equal(std::span(words).first(components), std::span(results_[i]).first(components), same) ? 0

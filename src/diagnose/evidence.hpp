@@ -37,8 +37,8 @@ public:
 
     /// The automatic grid reaches past the edges on purpose, so its range is never a mistake.
     [[nodiscard]] bool userChoseRange() const;
-    [[nodiscard]] std::string coordinateField() const {
-        return coordinates.isList() ? "fetch.points" : "fetch.grid.to";
+    [[nodiscard]] FieldId coordinateField() const {
+        return coordinates.isList() ? FieldId::FetchPoints : FieldId::FetchGridTo;
     }
 
 private:

@@ -13,7 +13,14 @@ std::string_view describe(Verdict verdict) {
     return texts[static_cast<std::size_t>(verdict)];
 }
 
-const Finding* findFinding(const Findings& findings, std::string_view id) {
+bool affectsAnyArgument(const AffectedArgument& affects, const Point& point) {
+    for (std::size_t k = 0; k < point.size(); ++k) {
+        if (affects(k, point[k])) return true;
+    }
+    return false;
+}
+
+const Finding* findFinding(const Findings& findings, FindingId id) {
     const auto found = std::ranges::find(findings, id, &Finding::id);
     return found == findings.end() ? nullptr : &*found;
 }

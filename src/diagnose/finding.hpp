@@ -1,5 +1,7 @@
 #pragma once
 
+#include "diagnose/finding_id.hpp"
+#include "scenario/field_id.hpp"
 #include "scenario/scenario.hpp"
 
 #include <functional>
@@ -22,11 +24,13 @@ struct Fix {
 /// A sample is affected when this holds for any of its arguments.
 using AffectedArgument = std::function<bool(std::size_t argument, double value)>;
 
+bool affectsAnyArgument(const AffectedArgument& affects, const Point& point);
+
 struct Finding {
-    std::string id;
+    FindingId id{};
     Severity severity = Severity::Warning;
     Verdict verdict = Verdict::AsTold;
-    std::string field;
+    FieldId field{};
     std::string message;
     std::vector<Fix> fixes; ///< the least invasive first
     AffectedArgument affects;
@@ -36,7 +40,7 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-const Finding* findFinding(const Findings& findings, std::string_view id);
+const Finding* findFinding(const Findings& findings, FindingId id);
 bool hasErrors(const Findings& findings);
 bool hasFaults(const Findings& findings);
 

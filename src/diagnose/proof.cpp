@@ -64,7 +64,7 @@ Repair repair(const Scenario& scenario, const Examiner& examine) {
         Finding& finding = done.remaining[i++];
         proveFixesOf(finding, done.remaining, examine, 1);
         if (finding.fixes.empty()) continue;
-        done.steps.push_back(fmt::format("{} [{}]", finding.fixes[0].label, finding.id));
+        done.steps.push_back(fmt::format("{} [{}]", finding.fixes[0].label, keyOf(finding.id)));
         done.result = finding.fixes[0].result;
         done.remaining = examine(done.result);
         i = 0;

@@ -48,7 +48,8 @@ void measureDifference(ComparisonResult& result) {
 
 ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned) {
     request.inspect = true;
-    request.keepOnGpu = request.diagnose = request.timeLayers = false;
+    request.keepOnGpu = request.diagnose = false;
+    request.leadingValues = 0;
     ComparisonResult result;
     const auto add = [&](std::string_view label, auto edit) {
         Request variant = request;

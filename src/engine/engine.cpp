@@ -3,12 +3,12 @@
 #include "base/limits.hpp"
 #include "base/recent_cache.hpp"
 #include "codegen/own_kernel.hpp"
+#include "engine/follow_up.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
 #include "model/setup.hpp"
 #include "model/simd/sweep.hpp"
 #include "model/texture_memory.hpp"
-#include "scenario/edits.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
@@ -51,7 +51,7 @@ void prepareInspection(Evaluation& evaluation) {
     evaluation.coordinates.emplace(scenario);
     const Plan plan = planFor(scenario, evaluation.device);
     if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
-    SourceTexels source{textureMemory(scenario), plan.format, plan.levels};
+    SourceTexels source{textureMemory(scenario), plan.storage.texel, plan.levels};
     static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(1);
     source.statistics = cache.get({source.memory, source.format}, [&] {
         return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
@@ -85,19 +85,6 @@ Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coor
         agreement.agreeing += same ? 1 : 0;
     }
     return agreement;
-}
-
-std::vector<Timing> timeLayeredAndVolume(const Scenario& scenario) {
-    std::vector<Timing> timings;
-    std::optional<Outcome> first;
-    for (const bool layered : {true, false}) {
-        const auto run = makeGpuBackend()->prepare(withLayers(scenario, layered));
-        const Outcome outcome = run->withSamples();
-        if (outcome.firstFailure() != nullptr) return {};
-        if (!first) first = outcome;
-        timings.push_back({layered ? "layered" : "3D", run->kernelMilliseconds(), outcome.words == first->words});
-    }
-    return timings;
 }
 
 } // namespace
@@ -144,8 +131,6 @@ void Engine::runTexture(Evaluation& evaluation) {
                     evaluation.agreement = compareWithModel(evaluation, *evaluation.coordinates);
             });
     }
-    if (evaluation.gpu && request.timeLayers && request.scenario.data.size[2] != 0)
-        evaluation.timings = timeLayeredAndVolume(request.scenario);
 }
 
 void Engine::runLab(Evaluation& evaluation) {
@@ -154,15 +139,15 @@ void Engine::runLab(Evaluation& evaluation) {
     if (evaluation.backend == Backend::Cuda && result.mayFault && !evaluation.request.faultsAllowed) {
         evaluation.backend = Backend::Model;
         evaluation.whyModel = "this lab would fault";
+        evaluation.sparedCard = true;
     }
-    if (scenario.lab == Lab::Shared && scenario.shared.pointers == PointerType::Int) {
-        result.compilerLog = compileWithNvrtc(sharedLabSource(scenario.shared), 0).log;
+    if (const std::string broken = info(scenario.lab).brokenSource(scenario); !broken.empty()) {
+        result.compilerLog = compileWithNvrtc(broken, 0).log;
         if (nvrtcIsAvailable()) result.calls.push_back({"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"});
     } else if (evaluation.backend == Backend::Cuda) {
         const LabResult modelled = std::exchange(result, sandbox_.runLab(scenario));
         const auto [agreeing, compared] = labAgreement(modelled, result);
         if (compared > 0) evaluation.agreement = Agreement{agreeing, compared};
-        evaluation.timings = result.timings;
     }
     evaluation.findings = diagnoseLab(scenario, evaluation.device, result);
     evaluation.lab = std::move(result);
@@ -174,6 +159,7 @@ Evaluation Engine::evaluate(const Request& request) {
         chooseBackend(evaluation);
         if (request.scenario.lab == Lab::Texture) runTexture(evaluation);
         else runLab(evaluation);
+        evaluation.leadingValues = leadingValues(evaluation, request.leadingValues);
     } catch (const UserError& error) {
         evaluation.error = error.what();
     } catch (const std::bad_alloc&) {

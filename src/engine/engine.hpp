@@ -18,7 +18,7 @@ struct Request {
     bool keepOnGpu = false;    ///< the samples will be written straight into an OpenGL texture
     bool inspect = false;      ///< also prepare what the window shows beside the samples
     bool diagnose = true;
-    bool timeLayers = false; ///< time the same reads on a layered and on a 3D array
+    std::size_t leadingValues = 0; ///< how many values to bring to the host even so, for a lesson's goal
     bool operator==(const Request&) const = default;
 };
 
@@ -44,8 +44,9 @@ struct Evaluation {
     Request request;
     Backend backend = Backend::Model;
     DeviceProfile device;
-    std::string whyModel; ///< set when the model stands in for the GPU unasked
-    std::string error;    ///< why there is no result
+    std::string whyModel;    ///< set when the model stands in for the GPU unasked
+    bool sparedCard = false; ///< it does so because the lab would fault
+    std::string error;       ///< why there is no result
 
     Outcome outcome;
     std::shared_ptr<const GpuRun> gpu;
@@ -53,8 +54,8 @@ struct Evaluation {
     std::optional<Compilation> compilation;
     Findings findings;
     std::optional<Agreement> agreement;
-    std::vector<Timing> timings;
-    double milliseconds = 0; ///< from the start of the run to its statistics
+    std::vector<double> leadingValues; ///< as many as were asked for, up to the first undefined one
+    double milliseconds = 0;           ///< from the start of the run to its statistics
 
     std::optional<SourceTexels> source;
     std::optional<Coordinates> coordinates;
@@ -64,6 +65,8 @@ struct Evaluation {
     [[nodiscard]] const std::vector<Call>& calls() const { return lab ? lab->calls : outcome.calls; }
     [[nodiscard]] const Call* firstFailure() const { return lab ? lab->firstFailure() : outcome.firstFailure(); }
 };
+
+using EvaluationPtr = std::shared_ptr<const Evaluation>;
 
 /// Runs scenarios on the backend that was asked for. For one thread at a time.
 class Engine {

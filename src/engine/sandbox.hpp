@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/process.hpp"
+#include "engine/frame_socket.hpp"
 #include "outcome/lab_result.hpp"
 #include "scenario/scenario.hpp"
 
@@ -12,9 +14,6 @@ class Sandbox {
 public:
     /// `command` must end up in serveSandbox.
     explicit Sandbox(std::vector<std::string> command, std::chrono::milliseconds limit = std::chrono::seconds(8));
-    Sandbox(const Sandbox&) = delete;
-    Sandbox& operator=(const Sandbox&) = delete;
-    ~Sandbox();
 
     // Both throw UserError when the child fails, dies or runs out of time.
     LabResult runLab(const Scenario& scenario);
@@ -22,13 +21,14 @@ public:
 
 private:
     std::string exchange(const Scenario& scenario, const std::string& image);
+    bool receiveWithin(std::chrono::milliseconds limit, std::string& frame);
     void start();
     void stop();
 
     std::vector<std::string> command_;
     std::chrono::milliseconds limit_;
-    int child_ = -1;
-    int socket_ = -1;
+    std::optional<ChildProcess> child_;
+    std::optional<FrameSocket> socket_;
     Buffer sentValues_;
 };
 

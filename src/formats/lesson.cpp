@@ -14,9 +14,8 @@ namespace texelscope {
 
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string LessonStep::*>, 6> stepTexts{
+constexpr std::array<std::pair<std::string_view, std::string LessonStep::*>, 5> stepTexts{
     {{"text", &LessonStep::text},
-     {"highlight", &LessonStep::highlight},
      {"question", &LessonStep::question},
      {"answer", &LessonStep::answer},
      {"goal", &LessonStep::goal},
@@ -77,10 +76,11 @@ LessonStep readStep(const toml::table& table, const std::filesystem::path& origi
     }
     if (!step.goal.empty() && step.expect.empty())
         refuseAt(origin, *given["goal"], "goal", "a goal needs `expect`, the values to reach");
-    if (!step.highlight.empty()) {
+    if (given.contains("highlight")) {
         std::vector<std::string_view> keys;
         for (const Field& field : allFields()) keys.push_back(field.key);
-        step.highlight = knownKey(origin, *given["highlight"], step.highlight, keys);
+        const std::string key = textOf(*given["highlight"], "highlight", origin);
+        if (!key.empty()) step.highlight = findField(knownKey(origin, *given["highlight"], key, keys))->id;
     }
     return step;
 }
@@ -89,7 +89,8 @@ LessonStep readStep(const toml::table& table, const std::filesystem::path& origi
 
 bool LessonStep::operator==(const LessonStep& other) const {
     const auto sameText = [&](const auto& entry) { return this->*entry.second == other.*entry.second; };
-    return std::ranges::all_of(stepTexts, sameText) && scenario == other.scenario && solution == other.solution &&
+    return std::ranges::all_of(stepTexts, sameText) && highlight == other.highlight && scenario == other.scenario &&
+           solution == other.solution &&
            std::ranges::equal(std::as_bytes(std::span(expect)), std::as_bytes(std::span(other.expect)));
 }
 
@@ -121,6 +122,7 @@ std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folde
         for (const auto& [key, member] : stepTexts) {
             if (!(step.*member).empty()) text += fmt::format("{} = {}\n", key, quotedToml(step.*member));
         }
+        if (step.highlight) text += fmt::format("highlight = {}\n", quotedToml(keyOf(*step.highlight)));
         std::vector<std::string> expected;
         expected.reserve(step.expect.size());
         for (const double value : step.expect) expected.push_back(numberToml(ScalarType::Float64, value));

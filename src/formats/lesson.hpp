@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scenario/field_id.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {
@@ -7,8 +8,8 @@ namespace texelscope {
 struct LessonStep {
     std::string text;
     Scenario scenario;
-    std::string highlight; ///< a field's key
-    std::string question;  ///< asked before the result is shown
+    std::optional<FieldId> highlight;
+    std::string question; ///< asked before the result is shown
     std::string answer;
     std::string goal; ///< met when the result is `expect`
 

@@ -1,5 +1,7 @@
 #include "formats/sample_export.hpp"
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "formats/data/encoders.hpp"
 
 namespace texelscope {
@@ -29,6 +31,12 @@ std::string samplesAsNpy(const Outcome& outcome) {
     if (outcome.components > 1) shape.push_back(outcome.components);
     return encodeNpy(scalarType(outcome.kind, 32).value_or(ScalarType::Uint32), shape,
                      std::as_bytes(outcome.words.view()));
+}
+
+void saveSamples(const Scenario& scenario, const Outcome& outcome, const std::filesystem::path& path) {
+    const bool npy = lowerCase(path.extension().string()) == ".npy";
+    writeFileAtomically(path, npy ? samplesAsNpy(outcome)
+                                  : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), outcome));
 }
 
 } // namespace texelscope

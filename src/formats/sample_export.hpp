@@ -11,4 +11,7 @@ std::string samplesAsCsv(Function function, const Coordinates& coordinates, cons
 /// Shape (slices, rows, columns, components), less the leading and trailing axes of length 1.
 std::string samplesAsNpy(const Outcome& outcome);
 
+/// As .npy where the path ends so, and otherwise as CSV.
+void saveSamples(const Scenario& scenario, const Outcome& outcome, const std::filesystem::path& path);
+
 } // namespace texelscope

@@ -4,10 +4,12 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "scenario/coordinates.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/spelling.hpp"
 
 #include <algorithm>
+#include <fmt/ranges.h>
 
 namespace texelscope {
 
@@ -28,53 +30,90 @@ template <class Item> std::string listToml(std::size_t count, std::size_t perLin
     return text + (wraps ? ",\n]" : "]");
 }
 
-std::string bulkToml(const Field& field, const Scenario& scenario, const std::filesystem::path& folder) {
-    const Data& data = scenario.data;
-    if (field.key == "data.files" && !data.files.empty()) {
-        const std::filesystem::path base =
-            std::filesystem::weakly_canonical(std::filesystem::absolute(folder.empty() ? "." : folder));
-        return listToml(data.files.size(), 3, [&](std::size_t i) {
-            return quotedToml(data.files[i].lexically_proximate(base).generic_string());
-        });
-    }
-    if (field.key == "data.values" && data.files.empty() && !data.values.empty()) {
-        const std::size_t row = data.size[0] * dataFormat(data).channels;
-        return listToml(data.values.size() / bytesOf(data.type), row >= 4 && row <= 16 ? row : 12, [&](std::size_t i) {
-            return numberToml(data.type, loadScalar(data.type, data.values.data(), i));
-        });
-    }
-    if (field.key == "fetch.points" && !scenario.fetch.points.empty()) {
-        const Fetch& fetch = scenario.fetch;
-        return listToml(fetch.points.size(), 12 / argumentsOf(fetch.function).size(),
-                        [&](std::size_t i) { return pointToml(fetch.function, fetch.points[i]); });
-    }
-    return {};
+std::string filesToml(const Data& data, const std::filesystem::path& folder) {
+    if (data.files.empty()) return {};
+    const std::filesystem::path base =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(folder.empty() ? "." : folder));
+    return listToml(data.files.size(), 3, [&](std::size_t i) {
+        return quotedToml(data.files[i].lexically_proximate(base).generic_string());
+    });
 }
 
-/// Keys that are written even at their defaults, since a reader looks for them.
+std::string valuesToml(const Data& data) {
+    if (hasSource(data) || data.values.empty()) return {};
+    const std::size_t row = data.size[0] * dataFormat(data).channels;
+    return listToml(data.values.size() / bytesOf(data.type), row >= 4 && row <= 16 ? row : 12,
+                    [&](std::size_t i) { return numberToml(data.type, loadScalar(data.type, data.values.data(), i)); });
+}
+
+/// The type, channels or size of a layout; empty where that part is not stated.
+std::string layoutToml(const DataLayout& layout, FieldId part) {
+    const bool stated = (part == FieldId::DataType && layout.type) ||
+                        (part == FieldId::DataChannels && layout.channels) ||
+                        (part == FieldId::DataSize && layout.size);
+    return stated ? formatField(info(part), {.data = withLayout({}, layout)}) : "";
+}
+
+std::string conversionToml(const Conversion& step) {
+    std::vector<std::string> parts;
+    for (const FieldId part : {FieldId::DataType, FieldId::DataChannels, FieldId::DataSize}) {
+        if (const std::string value = layoutToml(step.to, part); !value.empty())
+            parts.push_back(fmt::format("{} = {}", info(part).name(), value));
+    }
+    if (step.keep) parts.push_back(fmt::format("keep = {}", *step.keep));
+    return fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
+/// Whether a key is written even at its default.
 bool alwaysWritten(const Field& field, const Scenario& scenario) {
-    constexpr auto core = std::to_array<std::string_view>(
-        {"data.type", "data.channels", "data.size", "resource.type", "texture.addressMode", "texture.filterMode",
-         "texture.readMode", "texture.normalizedCoords", "fetch.function", "fetch.type"});
+    switch (field.id) {
     // The reader infers these two where they are missing.
-    if (field.key == "fetch.function" && scenario.fetch.function != naturalFunction(scenario)) return true;
-    if (field.key == "fetch.type" && scenario.fetch.type != impliedFetchType(scenario)) return true;
-    if (scenario.lab != Lab::Texture) return field.section() == keyOf(scenario.lab);
-    return std::ranges::find(core, field.key) != core.end() ||
-           (field.key == "data.pattern" && scenario.data.values.empty());
+    case FieldId::FetchFunction:
+        if (scenario.fetch.function != impliedFunction(scenario)) return true;
+        break;
+    case FieldId::FetchType:
+        if (scenario.fetch.type != impliedFetchType(scenario)) return true;
+        break;
+    case FieldId::DataPattern: return scenario.lab == Lab::Texture && scenario.data.values.empty();
+    default: break;
+    }
+    return scenario.lab == Lab::Texture ? field.core : info(field.group).lab == scenario.lab;
+}
+
+/// Empty for a key that is left out.
+std::string valueToml(const Field& field, const Scenario& scenario, const std::filesystem::path& folder) {
+    static const Scenario defaults;
+    const Data& data = scenario.data;
+    const Fetch& fetch = scenario.fetch;
+    switch (field.id) {
+    case FieldId::DataType:
+    case FieldId::DataChannels:
+    case FieldId::DataSize:
+        // In a file these describe the source, which the conversions then change.
+        if (hasSource(data)) return layoutToml(data.stated, field.id);
+        break;
+    case FieldId::DataValues: return valuesToml(data);
+    case FieldId::DataFiles: return filesToml(data, folder);
+    case FieldId::DataConvert:
+        if (data.convert.empty()) return {};
+        return listToml(data.convert.size(), 3, [&](std::size_t i) { return conversionToml(data.convert[i]); });
+    case FieldId::FetchPoints:
+        if (fetch.points.empty()) return {};
+        return listToml(fetch.points.size(), std::max<std::size_t>(12 / argumentsOf(fetch.function).size(), 1),
+                        [&](std::size_t i) { return pointToml(fetch.function, fetch.points[i]); });
+    default: break;
+    }
+    return field.same(scenario, defaults) && !alwaysWritten(field, scenario) ? "" : formatField(field, scenario);
 }
 
 } // namespace
 
 std::string writeScenario(const Scenario& scenario, const std::filesystem::path& folder, std::string_view prefix) {
-    static const Scenario defaults;
     std::string text = prefix.empty() ? fmt::format("version = {}\n", formatVersion)
                                       : fmt::format("[{}]\nversion = {}\n", prefix, formatVersion);
     std::string_view section;
     for (const Field& field : allFields()) {
-        if (field.same(scenario, defaults) && !alwaysWritten(field, scenario)) continue;
-        const std::string value =
-            field.kind == FieldKind::Bulk ? bulkToml(field, scenario, folder) : formatField(field, scenario);
+        const std::string value = valueToml(field, scenario, folder);
         if (value.empty()) continue;
         if (field.section() != section)
             text += fmt::format("\n[{}{}{}]\n", prefix, prefix.empty() ? "" : ".", field.section());
@@ -85,7 +124,7 @@ std::string writeScenario(const Scenario& scenario, const std::filesystem::path&
 }
 
 std::string shareableText(Scenario scenario) {
-    scenario.data.files.clear();
+    if (!scenario.data.files.empty()) scenario.data = detached(scenario.data);
     return writeScenario(scenario, {});
 }
 

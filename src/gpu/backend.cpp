@@ -14,40 +14,52 @@ dim3 toDim3(const Extent& extent) {
     return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])};
 }
 
-/// Each argument's values as the bits that the kernel passes.
-using ArgumentTables = std::array<std::vector<std::uint32_t>, 4>;
+/// For each of the function's arguments, its values as the bits that the kernel passes.
+using ArgumentWords = std::vector<std::vector<std::uint32_t>>;
+using DeviceArguments = kernels::ArgumentTables<maxArguments>;
 
-template <class ValueAt>
-ArgumentTables argumentTables(Function function, const std::array<std::size_t, 4>& counts, ValueAt valueAt) {
-    const auto arguments = argumentsOf(function);
-    ArgumentTables tables;
-    for (std::size_t k = 0; k < 4; ++k) {
-        tables[k].resize(counts[k]);
-        for (std::size_t i = 0; k < arguments.size() && i < counts[k]; ++i)
-            tables[k][i] = argumentWord(arguments[k], valueAt(k, i));
+ArgumentWords wordsOf(Function function, const Coordinates& coordinates) {
+    ArgumentWords words;
+    for (const Argument& argument : argumentsOf(function)) {
+        const std::vector<double>& values = coordinates.axis(words.size());
+        std::ranges::transform(values, words.emplace_back(values.size()).begin(),
+                               [&](double value) { return argumentWord(argument, value); });
     }
+    return words;
+}
+
+ArgumentWords wordsOf(Function function, std::span<const Point> points) {
+    const auto arguments = argumentsOf(function);
+    ArgumentWords words(arguments.size());
+    for (const Point& point : points) {
+        for (std::size_t k = 0; k < arguments.size(); ++k) words[k].push_back(argumentWord(arguments[k], point[k]));
+    }
+    return words;
+}
+
+DeviceArguments uploadArguments(const ArgumentWords& words, void* memory) {
+    DeviceArguments tables{};
+    std::vector<std::uint32_t> joined;
+    for (const std::vector<std::uint32_t>& table : words) {
+        tables.values[tables.used] = static_cast<const float*>(memory) + joined.size();
+        tables.counts[tables.used++] = static_cast<unsigned>(table.size());
+        joined.insert(joined.end(), table.begin(), table.end());
+    }
+    require(cudaMemcpy(memory, joined.data(), joined.size() * 4, cudaMemcpyHostToDevice), "uploading the coordinates");
     return tables;
 }
 
-void uploadTables(const ArgumentTables& tables, void* memory, kernels::Sweep& sweep) {
-    std::vector<std::uint32_t> joined;
-    const std::array pointers{&sweep.x, &sweep.y, &sweep.z, &sweep.w};
-    for (std::size_t k = 0; k < 4; ++k) {
-        *pointers[k] = static_cast<const float*>(memory) + joined.size();
-        joined.insert(joined.end(), tables[k].begin(), tables[k].end());
-    }
-    require(cudaMemcpy(memory, joined.data(), joined.size() * 4, cudaMemcpyHostToDevice), "uploading the coordinates");
-}
-
-/// The coordinates on the device; `sweep` points into `memory`.
+/// The coordinates on the device; `tables` points into `memory`.
 struct UploadedCoordinates {
-    ArgumentTables tables;
+    ArgumentWords words;
     DeviceMemory memory;
-    kernels::Sweep sweep;
+    DeviceArguments tables{};
 
-    explicit UploadedCoordinates(ArgumentTables values) : tables(std::move(values)) {
-        memory = allocateZeroed(4 * (tables[0].size() + tables[1].size() + tables[2].size() + tables[3].size()));
-        uploadTables(tables, memory.get(), sweep);
+    explicit UploadedCoordinates(ArgumentWords values) : words(std::move(values)) {
+        std::size_t count = 0;
+        for (const std::vector<std::uint32_t>& table : words) count += table.size();
+        memory = allocateZeroed(4 * count);
+        tables = uploadArguments(words, memory.get());
     }
 };
 
@@ -60,7 +72,7 @@ struct Tallies {
 struct Scratch {
     static constexpr std::size_t points = 4096;
     DeviceMemory tallies = allocateZeroed(sizeof(Tallies));
-    DeviceMemory arguments = allocateZeroed(points * sizeof(Words));
+    DeviceMemory arguments = allocateZeroed(points * maxArguments * sizeof(float));
     DeviceMemory samples = allocateZeroed(points * sizeof(Words));
     std::mutex mutex;
 
@@ -73,11 +85,11 @@ public:
             bool reused, std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
         : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)),
           function_(scenario.fetch.function), launch_(launchFor(scenario.kernel, coordinates.shape())),
-          sweep_(tables_->sweep), outcome_{.backend = Backend::Cuda,
-                                           .calls = data_->calls(),
-                                           .shape = coordinates.shape(),
-                                           .kind = kindOf(scenario.fetch.type),
-                                           .components = componentsOf(scenario.fetch.type)} {
+          outcome_{.backend = Backend::Cuda,
+                   .calls = data_->calls(),
+                   .shape = coordinates.shape(),
+                   .kind = kindOf(scenario.fetch.type),
+                   .components = componentsOf(scenario.fetch.type)} {
         for (Call& call : outcome_.calls) call.reused = reused;
         if (const auto& resource = data_->resource()) {
             const cudaTextureDesc description = textureDesc(scenario.texture);
@@ -105,12 +117,11 @@ public:
         for (std::size_t first = 0; first < points.size(); first += Scratch::points) {
             const std::size_t count = std::min(Scratch::points, points.size() - first);
             kernels::Sweep list = sweep_;
-            list.list = true;
             list.guardLetsOneThrough = false;
             list.shape = toDim3({count, 1, 1});
-            uploadTables(argumentTables(function_, {count, count, count, count},
-                                        [&](std::size_t k, std::size_t i) { return points[first + i][k]; }),
-                         scratch_->arguments.get(), list);
+            list.arguments =
+                uploadArguments(wordsOf(function_, points.subspan(first, count)), scratch_->arguments.get());
+            list.arguments.list = true;
             require(kernels::launchSweep(list, {.memory = static_cast<unsigned*>(scratch_->samples.get())},
                                          toDim3({divideUp(count, 256), 1, 1}), 256),
                     "sampling");
@@ -157,15 +168,7 @@ public:
         require(cudaLibraryGetKernel(&kernel, library.get(), "texelscope_sweep"), "loading your kernel");
         DeviceMemory samples = allocateZeroed(sampleBytes());
         kernels::Sweep s = sweep_;
-        std::array<void*, 9> arguments{&s.texture,
-                                       static_cast<void*>(&s.x),
-                                       static_cast<void*>(&s.y),
-                                       static_cast<void*>(&s.z),
-                                       static_cast<void*>(&s.w),
-                                       &s.list,
-                                       &s.zCount,
-                                       &s.shape,
-                                       static_cast<void*>(samples.out())};
+        std::array<void*, 4> arguments{&s.texture, &s.arguments, &s.shape, static_cast<void*>(samples.out())};
         Outcome result = outcome_;
         record(result.calls, {"cudaLaunchKernel", "your kernel"}, [&] {
             return cudaLaunchKernel(kernel, toDim3(launch_.grid), toDim3(launch_.block), arguments.data(), 0, nullptr);
@@ -187,8 +190,8 @@ private:
         sweep_.gatherComponent = scenario.fetch.component;
         sweep_.square = scenario.kernel.square;
         sweep_.guardLetsOneThrough = scenario.kernel.guard == Guard::Greater;
-        sweep_.list = coordinates.isList();
-        sweep_.zCount = static_cast<unsigned>(coordinates.axis(2).size());
+        sweep_.arguments = tables_->tables;
+        sweep_.arguments.list = coordinates.isList();
         sweep_.shape = toDim3(outcome_.shape);
         sweep_.covered = toDim3(launch_.covered(outcome_.shape));
     }
@@ -262,13 +265,10 @@ public:
             data_.reset();
             data_ = std::make_shared<const UploadedData>(scenario, std::move(plan));
         }
-        const std::array counts{coordinates.axis(0).size(), coordinates.axis(1).size(), coordinates.axis(2).size(),
-                                coordinates.axis(3).size()};
-        ArgumentTables tables = argumentTables(scenario.fetch.function, counts,
-                                               [&](std::size_t k, std::size_t i) { return coordinates.axis(k)[i]; });
+        ArgumentWords words = wordsOf(scenario.fetch.function, coordinates);
         const CudaTurn turn;
-        if (!tables_ || tables_->tables != tables)
-            tables_ = std::make_shared<const UploadedCoordinates>(std::move(tables));
+        if (!tables_ || tables_->words != words)
+            tables_ = std::make_shared<const UploadedCoordinates>(std::move(words));
         return std::make_shared<const CudaRun>(scenario, coordinates, data_, reused, tables_, scratch_);
     }
 

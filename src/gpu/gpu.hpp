@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "lab.hpp"
 #include "outcome/lab_result.hpp"
 #include "scenario/device_profile.hpp"
 #include "scenario/scenario.hpp"
@@ -68,7 +69,7 @@ public:
 std::unique_ptr<GpuBackend> makeGpuBackend();
 
 /// Runs a lab's real kernels. Some variants fault and kill the CUDA context, so call it in a child process.
-LabResult runLabOnGpu(const Scenario& scenario);
+LabResult runLabOnGpu(const lab::Settings& settings);
 
 std::size_t usedDeviceBytes();
 

@@ -1,14 +1,9 @@
 #include "gpu/gpu.hpp"
-#include "labs/lab_settings.hpp"
 
 namespace texelscope {
 
-LabResult runLabOnGpu(const Scenario& scenario) {
-    lab::Report report;
-    if (scenario.lab == Lab::Table) report = lab::run(labSettings(scenario.table));
-    if (scenario.lab == Lab::Pitched) report = lab::run(labSettings(scenario.pitched));
-    if (scenario.lab == Lab::Shared) report = lab::run(labSettings(scenario.shared));
-
+LabResult runLabOnGpu(const lab::Settings& settings) {
+    const lab::Report report = std::visit([](const auto& chosen) { return lab::run(chosen); }, settings);
     LabResult result{.values = report.values,
                      .localBytes = report.localBytes,
                      .pitch = report.pitch,

@@ -11,7 +11,7 @@ std::unique_ptr<InteropTarget> registerGlTexture(unsigned /*texture*/, unsigned 
     throw GpuError(gpuInfo().whyNot);
 }
 std::unique_ptr<GpuBackend> makeGpuBackend() { throw GpuError(gpuInfo().whyNot); }
-LabResult runLabOnGpu(const Scenario& /*scenario*/) { throw GpuError(gpuInfo().whyNot); }
+LabResult runLabOnGpu(const lab::Settings& /*settings*/) { throw GpuError(gpuInfo().whyNot); }
 std::size_t usedDeviceBytes() { throw GpuError(gpuInfo().whyNot); }
 
 } // namespace texelscope

@@ -87,10 +87,8 @@ void UploadedData::uploadArray(const Scenario& scenario) {
     const CudaTurn turn;
     if (!plan_.fillsEverything) {
         // What the user's copies miss would otherwise hold some earlier run's data.
-        const Level& first = plan_.levels[0];
-        const Bytes zeros(first.texels() * plan_.format.bytes());
-        require(copy({0, 0, first.size[0] * plan_.format.bytes(), first.size[1], {}, first.size}, zeros.data()),
-                "clearing the array");
+        const Bytes zeros(plan_.storage.bytes(plan_.levels[0].size));
+        require(copy(plan_.plainCopy(0), zeros.data()), "clearing the array");
     }
     for (const ArrayCopy& step : plan_.copies)
         record(calls_, arrayCopyCall(step), [&] { return copy(step, host.data()); });

@@ -1,29 +1,33 @@
 #include "labs/labs.hpp"
 
+#include "base/enum_table.hpp"
+#include "labs/pitched/pitched_lab.hpp"
+#include "labs/shared/shared_lab.hpp"
+#include "labs/table/table_lab.hpp"
+
 namespace texelscope {
 
 namespace {
 
-Findings examineLab(const Scenario& scenario, const LabResult& result) {
-    if (scenario.lab == Lab::Table) return examineTable(scenario);
-    return scenario.lab == Lab::Pitched ? examinePitched(scenario, result) : examineShared(scenario, result);
-}
+constexpr std::array labs{tableLab, pitchedLab, sharedLab};
+static_assert(describesEveryValue(labs, 1));
 
 Examiner examinerFor(const DeviceProfile& device) {
     return [&device](const Scenario& s) {
-        return s.lab == Lab::Texture ? examineTexture(s, device) : examineLab(s, modelLab(s, device));
+        return s.lab == Lab::Texture ? examineTexture(s, device) : info(s.lab).examine(s, modelLab(s, device));
     };
 }
 
 } // namespace
 
+const LabInfo& info(Lab lab) { return rowOf(labs, lab); }
+
 LabResult modelLab(const Scenario& scenario, const DeviceProfile& device) {
-    if (scenario.lab == Lab::Table) return modelTable(scenario.table);
-    return scenario.lab == Lab::Pitched ? modelPitched(scenario.pitched, device) : modelShared(scenario.shared);
+    return info(scenario.lab).model(scenario, device);
 }
 
 Findings diagnoseLab(const Scenario& scenario, const DeviceProfile& device, const LabResult& result) {
-    Findings findings = examineLab(scenario, result);
+    Findings findings = info(scenario.lab).examine(scenario, result);
     proveFixes(findings, examinerFor(device));
     return findings;
 }

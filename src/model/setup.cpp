@@ -14,7 +14,7 @@ bool fitsIn(const Extent& size, const Extent& limit) {
 
 std::string_view arrayStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
     if (!shapeSuitsFlags(scenario)) return invalidValue;
-    if (!texelFormat(plan.channel)) return invalidChannel;
+    if (!storageFormat(plan.channel)) return invalidChannel;
     return gatherFlagFits(scenario) && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
 }
 
@@ -28,7 +28,7 @@ std::string_view copyStatus(const Plan& plan, const ArrayCopy& copy) {
 }
 
 std::string_view creationStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
-    if (!texelFormat(plan.channel)) return invalidChannel;
+    if (!storageFormat(plan.channel)) return invalidChannel;
     if (filtersIntegers(scenario)) return "cudaErrorInvalidFilterSetting";
     if (readModeIsInvalid(scenario)) return "cudaErrorInvalidNormSetting";
     if (seamlessIsInvalid(scenario)) return invalidValue;
@@ -44,7 +44,8 @@ bool shapeSuitsFlags(const Scenario& scenario) {
     const auto [width, height, depth] = scenario.data.size;
     const Resource& resource = scenario.resource;
     if (!isArray(resource)) return true;
-    if (resource.cubemap) return width == height && depth != 0 && (resource.layered ? depth % 6 == 0 : depth == 6);
+    if (resource.cubemap)
+        return width == height && depth != 0 && (resource.layered ? depth % facesPerCube == 0 : depth == facesPerCube);
     return resource.layered ? depth != 0 : height != 0 || depth == 0;
 }
 
@@ -56,7 +57,7 @@ Extent sizeLimit(const Scenario& scenario, const DeviceProfile& device) {
     const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
     switch (geometryOf(scenario)) {
     case Geometry::Linear: {
-        const auto sizeClass = static_cast<std::size_t>(std::bit_width(storedFormat(scenario).bytes() - 1));
+        const auto sizeClass = static_cast<std::size_t>(std::bit_width(texelOf(scenario).bytes() - 1));
         return {device.linearTexels[std::min(sizeClass, device.linearTexels.size() - 1)], 1, 1};
     }
     case Geometry::Pitched: return device.pitched;
@@ -82,13 +83,11 @@ bool filtersIntegers(const Scenario& scenario) {
 }
 
 bool readModeIsInvalid(const Scenario& scenario) {
-    const ScalarType type = storedFormat(scenario).type;
-    return scenario.texture.readMode == ReadMode::NormalizedFloat &&
-           (bytesOf(type) > 2 || kindOf(type) == ChannelKind::Float);
+    return scenario.texture.readMode == ReadMode::NormalizedFloat && !info(texelOf(scenario).type).normalizable;
 }
 
 bool seamlessIsInvalid(const Scenario& scenario) {
-    return scenario.texture.seamlessCubemap && geometryOf(scenario) < Geometry::Cubemap;
+    return scenario.texture.seamlessCubemap && !info(geometryOf(scenario)).cube;
 }
 
 CopyFault copyFault(const Plan& plan, const ArrayCopy& copy) {
@@ -98,8 +97,8 @@ CopyFault copyFault(const Plan& plan, const ArrayCopy& copy) {
     const Extent end{copy.dstPos[0] + copy.extent[0], copy.dstPos[1] + copy.extent[1], copy.dstPos[2] + copy.extent[2]};
     if (!fitsIn(end, size)) return CopyFault::OutsideArray;
     const bool needsNoPitch = copy.srcPitch == 0 && copy.extent[1] == 1 && copy.extent[2] == 1;
-    return !needsNoPitch && copy.srcPitch < copy.extent[0] * plan.format.bytes() ? CopyFault::PitchTooSmall
-                                                                                 : CopyFault::None;
+    return !needsNoPitch && copy.srcPitch < plan.storage.rowBytes(copy.extent[0]) ? CopyFault::PitchTooSmall
+                                                                                  : CopyFault::None;
 }
 
 SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {

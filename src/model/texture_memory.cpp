@@ -8,20 +8,18 @@ namespace texelscope {
 namespace {
 
 /// A legacy copy that succeeds is a plain copy of the one slice.
-ArrayCopy asBox(const Plan& plan, const ArrayCopy& copy) {
-    const Extent size = plan.levels[0].size;
-    return copy.legacyBytes ? ArrayCopy{0, 0, size[0] * plan.format.bytes(), size[1], {}, size} : copy;
-}
+ArrayCopy asBox(const Plan& plan, const ArrayCopy& copy) { return copy.legacyBytes ? plan.plainCopy(0) : copy; }
 
 void applyCopy(const Plan& plan, const ArrayCopy& copy, const Buffer& host, Bytes& memory) {
-    const std::size_t texelBytes = plan.format.bytes();
     if (copy.extent[0] == 0 || copy.extent[1] == 0) return;
+    const StorageFormat& storage = plan.storage;
+    const ArrayCopy packed = plan.plainCopy(copy.level);
     for (std::size_t z = 0; z < copy.extent[2]; ++z) {
-        for (std::size_t y = 0; y < copy.extent[1]; ++y) {
-            const std::size_t target =
-                plan.levels[copy.level].index(copy.dstPos[0], copy.dstPos[1] + y, copy.dstPos[2] + z);
-            std::memcpy(&memory[target * texelBytes], &host[copy.hostOffset + (z * copy.srcRows + y) * copy.srcPitch],
-                        copy.extent[0] * texelBytes);
+        for (std::size_t y = 0; y < storage.rows(copy.extent[1]); ++y) {
+            const std::size_t row = (copy.dstPos[2] + z) * packed.srcRows + storage.rows(copy.dstPos[1]) + y;
+            std::memcpy(&memory[packed.hostOffset + row * packed.srcPitch + storage.rowBytes(copy.dstPos[0])],
+                        &host[copy.hostOffset + (z * copy.srcRows + y) * copy.srcPitch],
+                        storage.rowBytes(copy.extent[0]));
         }
     }
 }
@@ -31,7 +29,7 @@ void applyCopy(const Plan& plan, const ArrayCopy& copy, const Buffer& host, Byte
 Buffer textureMemory(const Scenario& scenario) {
     const Plan plan = planFor(scenario, {});
     Buffer host = stagedBytes(scenario, plan);
-    const std::size_t total = plan.levels.back().endByte(plan.format);
+    const std::size_t total = plan.packedBytes();
     if (plan.pitch < plan.rowBytes) return Buffer(Bytes(total));
     if (plan.fillsEverything) return host;
 

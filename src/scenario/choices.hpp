@@ -35,6 +35,9 @@ struct Choice {
 };
 
 template <class Enum> std::span<const Choice> choicesOf();
+template <> std::span<const Choice> choicesOf<Function>();
+template <> std::span<const Choice> choicesOf<ScalarType>();
+template <> std::span<const Choice> choicesOf<FetchType>();
 template <class Enum> std::string_view keyOf(Enum value) {
     return choicesOf<Enum>()[static_cast<std::size_t>(value)].key;
 }

@@ -31,7 +31,7 @@ Range automaticRange(const Scenario& scenario, std::span<const Argument> argumen
     };
     switch (arguments[k].role) {
     case Role::Index: return {-2, static_cast<double>(size[0]) + 2, std::min<std::size_t>(size[0] + 4, 4096)};
-    case Role::Layer: return whole(std::max<std::size_t>(size[2] / (scenario.resource.cubemap ? 6 : 1), 1), 16);
+    case Role::Layer: return whole(layerCount(scenario), 16);
     case Role::Lod: return {-0.5, static_cast<double>(levels.size()) - 0.5, levels.size()};
     case Role::Direction: return k < 2 ? Range{-2.5, 2.5, 240} : Range{2, -2, 2};
     default: break;
@@ -45,7 +45,7 @@ Range automaticRange(const Scenario& scenario, std::span<const Argument> argumen
 }
 
 Extent checkedShape(const FullGrid& grid) {
-    const Extent shape{grid.count[0], grid.count[1], saturatingProduct({grid.count[2], grid.count[3]})};
+    const Extent shape = grid.shape();
     if (texelCount(shape) > limits::samples || std::max(shape[1], shape[2]) > limits::sampleRows) {
         refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices",
                describe(shape), limits::samples, limits::sampleRows, limits::sampleRows);
@@ -55,46 +55,26 @@ Extent checkedShape(const FullGrid& grid) {
 
 } // namespace
 
-std::span<const Argument> argumentsOf(Function function) {
-    constexpr Argument x{Role::X, "x"};
-    constexpr Argument y{Role::Y, "y"};
-    constexpr Argument z{Role::Z, "z"};
-    constexpr Argument layer{Role::Layer, "layer"};
-    constexpr Argument lod{Role::Lod, "level"};
-    constexpr Argument dx{Role::Direction, "x"};
-    constexpr Argument dy{Role::Direction, "y"};
-    constexpr Argument dz{Role::Direction, "z"};
-    static const std::array<std::vector<Argument>, 12> all{{{{Role::Index, "i"}},
-                                                            {x},
-                                                            {x, y},
-                                                            {x, y, z},
-                                                            {x, layer},
-                                                            {x, y, layer},
-                                                            {dx, dy, dz},
-                                                            {dx, dy, dz, layer},
-                                                            {x, y},
-                                                            {x, lod},
-                                                            {x, y, lod},
-                                                            {x, y, z, lod}}};
-    return all[static_cast<std::size_t>(function)];
+Function naturalFunction(const Scenario& scenario) {
+    return functionFor(geometryOf(scenario), scenario.resource.type == ResourceType::MipmappedArray);
 }
 
-Function naturalFunction(const Scenario& scenario) {
-    const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
-    switch (geometryOf(scenario)) {
-    case Geometry::Linear: return Function::Tex1Dfetch;
-    case Geometry::Array1D: return mipmapped ? Function::Tex1DLod : Function::Tex1D;
-    case Geometry::Array3D: return mipmapped ? Function::Tex3DLod : Function::Tex3D;
-    case Geometry::Layered1D: return Function::Tex1DLayered;
-    case Geometry::Layered2D: return Function::Tex2DLayered;
-    case Geometry::Cubemap: return Function::TexCubemap;
-    case Geometry::LayeredCubemap: return Function::TexCubemapLayered;
-    default: return mipmapped ? Function::Tex2DLod : Function::Tex2D;
-    }
+Function impliedFunction(const Scenario& scenario) {
+    // In version 1 of the format, the points of mipmapped layers and cubes have no level unless the function is named.
+    const GeometryInfo& geometry = info(geometryOf(scenario));
+    return geometry.layered || geometry.cube ? functionFor(geometry.id, false) : naturalFunction(scenario);
+}
+
+FetchType naturalFetchType(const Scenario& scenario) {
+    return info(scenario.fetch.function).gathers ? fetchType(resultKind(scenario), 4) : impliedFetchType(scenario);
+}
+
+std::size_t channelOfComponent(const Fetch& fetch, std::size_t component) {
+    return info(fetch.function).gathers ? static_cast<std::size_t>(fetch.component) : component;
 }
 
 FetchType impliedFetchType(const Scenario& scenario) {
-    return fetchType(resultKind(scenario), storedFormat(scenario).channels);
+    return fetchType(resultKind(scenario), texelOf(scenario).channels);
 }
 
 bool readsNormalized(const Scenario& scenario) {
@@ -115,7 +95,7 @@ std::string describeFetch(const Fetch& fetch, const Point& point) {
         text += ", " + formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float,
                                   argumentWord(arguments[k], point[k]));
     }
-    if (fetch.function == Function::Tex2Dgather) text += fmt::format(", {}", fetch.component);
+    if (info(fetch.function).gathers) text += fmt::format(", {}", fetch.component);
     return text + ")";
 }
 
@@ -132,6 +112,16 @@ FullGrid fullGrid(const Scenario& scenario) {
     return full;
 }
 
+Extent FullGrid::shape() const {
+    Extent size{count[0], count[1], 1};
+    for (const std::size_t further : std::span(count).subspan(2)) size[2] = saturatingProduct({size[2], further});
+    return size;
+}
+
+Extent resultShape(const Scenario& scenario) {
+    return scenario.fetch.points.empty() ? fullGrid(scenario).shape() : Extent{scenario.fetch.points.size(), 1, 1};
+}
+
 void checkSampleCount(const Scenario& scenario) {
     if (scenario.fetch.points.empty()) checkedShape(fullGrid(scenario));
 }
@@ -140,7 +130,7 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
     const auto arguments = argumentsOf(scenario.fetch.function);
     if (list_) {
         shape_ = {scenario.fetch.points.size(), 1, 1};
-        for (std::size_t k = 0; k < 4; ++k) {
+        for (std::size_t k = 0; k < maxArguments; ++k) {
             for (const Point& point : scenario.fetch.points.view()) {
                 axes_[k].push_back(k < arguments.size() ? roundedForKernel(arguments[k], point[k]) : 0);
             }
@@ -149,7 +139,7 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
     }
     const FullGrid grid = fullGrid(scenario);
     shape_ = checkedShape(grid);
-    for (std::size_t k = 0; k < 4; ++k) {
+    for (std::size_t k = 0; k < maxArguments; ++k) {
         axes_[k].resize(grid.count[k]);
         for (std::size_t i = 0; k < arguments.size() && i < grid.count[k]; ++i) {
             const double along = (static_cast<double>(i) + grid.offset[k]) * (grid.to[k] - grid.from[k]);
@@ -160,7 +150,7 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
 
 Point Coordinates::at(std::size_t sample) const {
     Point point{};
-    for (std::size_t k = 0; k < 4; ++k) {
+    for (std::size_t k = 0; k < maxArguments; ++k) {
         point[k] = axes_[k][sample % axes_[k].size()];
         if (!list_) sample /= axes_[k].size();
     }

@@ -1,27 +1,24 @@
 #pragma once
 
+#include "scenario/function_table.hpp"
 #include "scenario/shape.hpp"
 
 namespace texelscope {
 
-/// What an argument of a fetch function means. X, Y and Z double as axis numbers.
-enum class Role : std::uint8_t { X, Y, Z, Index, Layer, Lod, Direction };
-
-struct Argument {
-    Role role;
-    std::string_view name;
-
-    [[nodiscard]] bool isInteger() const { return role == Role::Index || role == Role::Layer; }
-    [[nodiscard]] bool isSpatial() const { return role <= Role::Z; }
-};
-
-std::span<const Argument> argumentsOf(Function function);
-
-/// The function that CUDA documents for this resource.
+/// The function that CUDA documents for this resource. For a mipmapped array, it takes a level.
 Function naturalFunction(const Scenario& scenario);
+
+/// The function of a file that names none.
+Function impliedFunction(const Scenario& scenario);
+
+/// The type that takes all that the scenario's function returns.
+FetchType naturalFetchType(const Scenario& scenario);
 
 /// The fetch type of a file that names none.
 FetchType impliedFetchType(const Scenario& scenario);
+
+/// The texel's channel that a component of the result comes from.
+std::size_t channelOfComponent(const Fetch& fetch, std::size_t component);
 
 /// Whether the hardware takes x, y and z as fractions of the size. Arrays with mip levels do, whatever was asked.
 bool readsNormalized(const Scenario& scenario);
@@ -36,10 +33,15 @@ std::string describeFetch(const Fetch& fetch, const Point& point);
 struct FullGrid {
     Point from{};
     Point to{};
-    std::array<std::size_t, 4> count{1, 1, 1, 1};
+    Counts count = forEachArgument<std::size_t>(1);
     Point offset{};
+
+    /// The first argument runs along a row and the second down a slice. The rest share the slices.
+    [[nodiscard]] Extent shape() const;
 };
 FullGrid fullGrid(const Scenario& scenario);
+
+Extent resultShape(const Scenario& scenario);
 
 /// Refuses a grid over the limits. The reader does, so an edit must too, or its file would not open again.
 void checkSampleCount(const Scenario& scenario);
@@ -64,7 +66,7 @@ public:
 private:
     bool list_;
     Extent shape_{};
-    std::array<std::vector<double>, 4> axes_;
+    std::array<std::vector<double>, maxArguments> axes_;
 };
 
 } // namespace texelscope

@@ -1,201 +1,285 @@
+#include "base/enum_table.hpp"
 #include "base/limits.hpp"
-#include "scenario/fields.hpp"
+#include "scenario/field_access.hpp"
+#include "scenario/field_rules.hpp"
 
 namespace texelscope {
-
 namespace {
 
-/// How one C++ type appears as a FieldValue.
-template <class T> struct Codec {
-    static void describe(Field& field) {
-        if constexpr (std::is_enum_v<T>) {
-            field.kind = FieldKind::Choice;
-            field.choices = choicesOf<T>();
-        } else if constexpr (std::is_integral_v<T>) {
-            field.kind = std::is_same_v<T, bool> ? FieldKind::Flag : FieldKind::Integer;
-        } else {
-            field.kind = FieldKind::Real;
-            field.singlePrecision = std::is_same_v<T, Real>;
-        }
-    }
-    static void encode(const T& value, FieldValue& out) { out.numbers.push_back(static_cast<double>(value)); }
-    static T decode(const FieldValue& in, std::size_t i) {
-        if constexpr (std::is_enum_v<T>) return static_cast<T>(static_cast<int>(in.numbers[i]));
-        else if constexpr (std::is_same_v<T, Real>) return static_cast<float>(in.numbers[i]);
-        else return static_cast<T>(in.numbers[i]);
-    }
-};
-
-template <> struct Codec<std::string> {
-    static void describe(Field& field) { field.kind = FieldKind::Text; }
-    static void encode(const std::string& value, FieldValue& out) { out.text = value; }
-    static std::string decode(const FieldValue& in, std::size_t /*index*/) { return in.text; }
-};
-
-template <class T, std::size_t N> struct Codec<std::array<T, N>> {
-    static void describe(Field& field) {
-        Codec<T>::describe(field);
-        field.count = N;
-    }
-    static void encode(const std::array<T, N>& values, FieldValue& out) {
-        for (const T& value : values) Codec<T>::encode(value, out);
-    }
-    static std::array<T, N> decode(const FieldValue& in, std::size_t /*index*/) {
-        std::array<T, N> values{};
-        for (std::size_t i = 0; i < std::min(N, in.numbers.size()); ++i) values[i] = Codec<T>::decode(in, i);
-        return values;
-    }
-};
-
-template <class T> struct Codec<std::optional<T>> {
-    static void describe(Field& field) {
-        Codec<T>::describe(field);
-        field.optional = true;
-    }
-    static void encode(const std::optional<T>& value, FieldValue& out) {
-        if (value) Codec<T>::encode(*value, out);
-    }
-    static std::optional<T> decode(const FieldValue& in, std::size_t index) {
-        return in.numbers.empty() ? std::nullopt : std::optional(Codec<T>::decode(in, index));
-    }
-};
-
-template <class T> struct Member {
-    std::string_view key;
-    const T& (*read)(const Scenario&);
-    T& (*write)(Scenario&);
-};
-
-template <class T>
-Field bulkField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help) {
-    Field field{.key = member.key, .label = label, .cudaName = cudaName, .help = help};
-    field.same = [read = member.read](const Scenario& a, const Scenario& b) { return read(a) == read(b); };
-    return field;
-}
-
-constexpr double intMax = std::numeric_limits<int>::max();
-
-template <class T>
-Field plainField(Member<T> member, std::string_view label, std::string_view cudaName, std::string_view help,
-                 double min = 0, double max = intMax) {
-    Field field = bulkField(member, label, cudaName, help);
-    Codec<T>::describe(field);
-    field.min = min;
-    field.max = max;
-    field.get = [read = member.read](const Scenario& scenario) {
-        FieldValue value;
-        Codec<T>::encode(read(scenario), value);
-        return value;
-    };
-    field.set = [write = member.write](Scenario& scenario, const FieldValue& value) {
-        write(scenario) = Codec<T>::decode(value, 0);
-    };
-    return field;
-}
+using namespace field_rules;
+using Id = FieldId;
+using Group = FieldGroup;
 
 // A member's path in Scenario is its key in the file.
-#define KEY(path)                                                                                                      \
-    Member<decltype(Scenario().path)> {                                                                                \
-        #path, [](const Scenario& s) -> auto& { return s.path; }, [](Scenario& s) -> auto& { return s.path; }          \
-    }
+#define MEMBER(path) #path, [](auto& s) -> auto& { return s.path; }
 
 // clang-format off
-std::vector<Field> describeFields() {
-    return {
-        plainField(KEY(title), "Title", "", "Names the scenario in the window and in the gallery."),
-        plainField(KEY(notes), "Notes", "", "Free text, shown above the findings."),
-        plainField(KEY(lab), "Lab", "", "Which experiment this scenario is."),
+constexpr std::array fields{
+    field(Id::Title, MEMBER(title), Group::About, "Title", "",
+          "Names the scenario in the window and in the gallery."),
+    field(Id::Notes, MEMBER(notes), Group::About, "Notes", "",
+          "Free text, shown above the findings."),
+    field(Id::Lab, MEMBER(lab), Group::About, "Lab", "",
+          "Which experiment this scenario is.",
+          {.shown = never}),
 
-        plainField(KEY(data.type), "Type", "the host array's element type", "What each value in the host buffer really is."),
-        plainField(KEY(data.channels), "Channels", "float, float2, float3, float4", "Values in each texel. CUDA has no three-channel format.", 1, 4),
-        plainField(KEY(data.size), "Size", "cudaExtent", "Width, height and depth in texels. Height 0 makes a 1D array and depth 0 a 2D one; for layers, depth counts them."),
-        plainField(KEY(data.pattern), "Pattern", "the host array's contents", "Generated contents, used where no values or files are given."),
-        bulkField(KEY(data.values), "Values", "the host array's contents", "Channel fastest, then x, y and z. For mipmaps, level 0 alone or every level in turn."),
-        bulkField(KEY(data.files), "Files", "the host array's contents", "Images, .npy, CSV or raw binary. Several files stack as slices."),
+    field(Id::DataType, MEMBER(data.type), Group::Data, "Type", "the host array's element type",
+          "What each value in the host buffer really is.",
+          {.core = true}),
+    field(Id::DataChannels, MEMBER(data.channels), Group::Data, "Channels", "float, float2, float3, float4",
+          "Values in each texel. CUDA has no three-channel format.",
+          {.min = 1, .max = 4, .core = true}),
+    field(Id::DataSize, MEMBER(data.size), Group::Data, "Size", "cudaExtent",
+          "Width, height and depth in texels. Height 0 makes a 1D array and depth 0 a 2D one; for layers, depth counts them.",
+          {.dropsFill = true, .core = true}),
+    field(Id::DataValues, MEMBER(data.values), Group::Data, "Values", "the host array's contents",
+          "Channel fastest, then x, y and z. For mipmaps, level 0 alone or every level in turn.",
+          {.summary = countOfValues}),
+    field(Id::DataFiles, MEMBER(data.files), Group::Data, "Files", "the host array's contents",
+          "Images, .npy, CSV or raw binary. Several files stack as slices.",
+          {.shown = never, .summary = countOfFiles}),
+    field(Id::DataPattern, MEMBER(data.pattern), Group::Data, "Pattern", "the host array's contents",
+          "Generated contents, used where no values or files are given.",
+          {.shown = whileGenerated}),
+    field(Id::DataConvert, MEMBER(data.convert), Group::Data, "Conversions", "a loop on the host",
+          "Changes of type, channels or size that are made in turn to the files' or the pattern's values.",
+          {.shown = whileConverted, .summary = countOfConversions}),
 
-        plainField(KEY(channel.bits), "Bits", "cudaChannelFormatDesc::x, y, z, w", "Bits in each channel of one texel: 8, 16 or 32, in one, two or four equal channels. Not a size in texels.", -intMax),
-        plainField(KEY(channel.kind), "Kind", "cudaChannelFormatDesc::f", "How the texture unit interprets those bits. It converts nothing."),
-        plainField(KEY(channel.assigned), "Passed to CUDA", "cudaResourceDesc::res.linear.desc", "Off acts out a descriptor that was made but never assigned, so CUDA sees zeros."),
+    field(Id::ChannelBits, MEMBER(channel.bits), Group::Channel, "Bits", "cudaChannelFormatDesc::x, y, z, w",
+          "Bits in each channel of one texel: 8, 16 or 32, in one, two or four equal channels. Not a size in texels.",
+          {.min = -largestInt, .automatic = matchingBits}),
+    field(Id::ChannelKind, MEMBER(channel.kind), Group::Channel, "Kind", "cudaChannelFormatDesc::f",
+          "How the texture unit interprets those bits. It converts nothing.",
+          {.automatic = matchingKind}),
+    field(Id::ChannelAssigned, MEMBER(channel.assigned), Group::Channel, "Passed to CUDA", "cudaResourceDesc::res.linear.desc",
+          "Off acts out a descriptor that was made but never assigned, so CUDA sees zeros."),
 
-        plainField(KEY(resource.type), "Type", "cudaResourceDesc::resType", "The kind of memory behind the texture. It decides which fetch function works."),
-        plainField(KEY(resource.layered), "Layered", "cudaArrayLayered", "Depth counts separate layers, which never blend."),
-        plainField(KEY(resource.cubemap), "Cubemap", "cudaArrayCubemap", "Six square faces for each cube, read by direction."),
-        plainField(KEY(resource.textureGather), "Gather", "cudaArrayTextureGather", "Declares that tex2Dgather will read this 2D array."),
-        plainField(KEY(resource.levels), "Levels", "numLevels of cudaMallocMipmappedArray", "Mip levels, each half the size of the last. CUDA lowers a number that the size cannot give.", 0, 64),
-        plainField(KEY(resource.pitchInBytes), "Pitch", "cudaResourceDesc::res.pitch2D.pitchInBytes", "Bytes from one row to the next. Left out, cudaMallocPitch chooses."),
-        plainField(KEY(resource.offsetInBytes), "Offset", "cudaResourceDesc::res.linear.devPtr", "Bytes added to the allocation's address, as for a texture over part of a buffer."),
+    field(Id::ResourceType, MEMBER(resource.type), Group::Resource, "Type", "cudaResourceDesc::resType",
+          "The kind of memory behind the texture. It decides which fetch function works.",
+          {.core = true}),
+    field(Id::ResourceLayered, MEMBER(resource.layered), Group::Resource, "Layered", "cudaArrayLayered",
+          "Depth counts separate layers, which never blend.",
+          {.unused = needsArray}),
+    field(Id::ResourceLevels, MEMBER(resource.levels), Group::Resource, "Levels", "numLevels of cudaMallocMipmappedArray",
+          "Mip levels, each half the size of the last. CUDA lowers a number that the size cannot give.",
+          {.max = 64, .unused = needsMipmappedArray, .shown = whileUsed}),
+    field(Id::ResourcePitchInBytes, MEMBER(resource.pitchInBytes), Group::Resource, "Pitch", "cudaResourceDesc::res.pitch2D.pitchInBytes",
+          "Bytes from one row to the next. Left out, cudaMallocPitch chooses.",
+          {.automatic = allocatedPitch, .unused = needsPitchedMemory, .shown = whileUsed}),
+    field(Id::ResourceOffsetInBytes, MEMBER(resource.offsetInBytes), Group::Resource, "Offset", "cudaResourceDesc::res.linear.devPtr",
+          "Bytes added to the allocation's address, as for a texture over part of a buffer.",
+          {.unused = needsAddress, .shown = whileUsed}),
+    field(Id::ResourceCubemap, MEMBER(resource.cubemap), Group::Resource, "Cubemap", "cudaArrayCubemap",
+          "Six square faces for each cube, read by direction.",
+          {.compact = true, .unused = needsArray, .shown = whileUsed}),
+    field(Id::ResourceTextureGather, MEMBER(resource.textureGather), Group::Resource, "Gather", "cudaArrayTextureGather",
+          "Declares that tex2Dgather will read this 2D array.",
+          {.compact = true, .unused = needsArray, .shown = whileUsed}),
 
-        plainField(KEY(upload.method), "Method", "cudaMemcpy3D, cudaMemcpyToArray", "How level 0 gets into the array."),
-        plainField(KEY(upload.dstPos), "dstPos", "cudaMemcpy3DParms::dstPos", "Where the first copy lands, in texels."),
-        plainField(KEY(upload.dstStep), "z step", "cudaMemcpy3DParms::dstPos.z", "How far dstPos.z moves from one slice's copy to the next.", 0, 32768),
-        plainField(KEY(upload.extent), "Extent", "cudaMemcpy3DParms::extent", "What each copy moves, in texels, not bytes. A 0 anywhere copies nothing."),
-        plainField(KEY(upload.srcPitch), "Source pitch", "cudaMemcpy3DParms::srcPtr.pitch", "Bytes, not texels, from one host row to the next."),
+    field(Id::UploadMethod, MEMBER(upload.method), Group::Upload, "Method", "cudaMemcpy3D, cudaMemcpyToArray",
+          "How level 0 gets into the array.",
+          {.unused = needsArray}),
+    field(Id::UploadDstPos, MEMBER(upload.dstPos), Group::Upload, "dstPos", "cudaMemcpy3DParms::dstPos",
+          "Where the first copy lands, in texels.",
+          {.unused = needsBoxCopy}),
+    field(Id::UploadDstStep, MEMBER(upload.dstStep), Group::Upload, "z step", "cudaMemcpy3DParms::dstPos.z",
+          "How far dstPos.z moves from one slice's copy to the next.",
+          {.max = 32768, .unused = needsCopyPerSlice}),
+    field(Id::UploadExtent, MEMBER(upload.extent), Group::Upload, "Extent", "cudaMemcpy3DParms::extent",
+          "What each copy moves, in texels, not bytes. A 0 anywhere copies nothing.",
+          {.fill = 1, .automatic = rightExtent, .unused = needsBoxCopy}),
+    field(Id::UploadSrcPitch, MEMBER(upload.srcPitch), Group::Upload, "Source pitch", "cudaMemcpy3DParms::srcPtr.pitch",
+          "Bytes, not texels, from one host row to the next.",
+          {.automatic = rightSourcePitch, .unused = needsBoxCopy}),
 
-        plainField(KEY(texture.addressMode), "Address", "cudaTextureDesc::addressMode", "What a coordinate outside the texture reads, for x, y and z."),
-        plainField(KEY(texture.filterMode), "Filter", "cudaTextureDesc::filterMode", "Whether a fetch takes one texel or blends its neighbours. Texel centres lie at i + 0.5."),
-        plainField(KEY(texture.readMode), "Read mode", "cudaTextureDesc::readMode", "Whether small integers come back as they are or as floats."),
-        plainField(KEY(texture.normalizedCoords), "Normalized", "cudaTextureDesc::normalizedCoords", "Coordinates run from 0 to 1 instead of from 0 to the size."),
-        plainField(KEY(texture.sRGB), "sRGB", "cudaTextureDesc::sRGB", "Converts 8-bit unsigned colour to linear light before filtering."),
-        plainField(KEY(texture.borderColor), "Border", "cudaTextureDesc::borderColor", "What the border address mode returns. An integer result takes these floats' bits."),
-        plainField(KEY(texture.mipmapFilterMode), "Mip filter", "cudaTextureDesc::mipmapFilterMode", "Whether a fetch takes one mip level or blends two."),
-        plainField(KEY(texture.mipmapLevelBias), "Level bias", "cudaTextureDesc::mipmapLevelBias", "Added to the level of detail."),
-        plainField(KEY(texture.minMipmapLevelClamp), "Min level", "cudaTextureDesc::minMipmapLevelClamp", "The lowest level that a fetch may read."),
-        plainField(KEY(texture.maxMipmapLevelClamp), "Max level", "cudaTextureDesc::maxMipmapLevelClamp", "The highest level that a fetch may read. Left at 0, it pins every fetch to level 0."),
-        plainField(KEY(texture.maxAnisotropy), "Anisotropy", "cudaTextureDesc::maxAnisotropy", "For gradient fetches. Above 1 it also shortens the blend between mip levels."),
-        plainField(KEY(texture.disableTrilinearOptimization), "Full trilinear", "cudaTextureDesc::disableTrilinearOptimization", "Keeps the full blend between mip levels when anisotropy is on."),
-        plainField(KEY(texture.seamlessCubemap), "Seamless", "cudaTextureDesc::seamlessCubemap", "Filters across the edges of cube faces."),
+    field(Id::TextureAddressMode, MEMBER(texture.addressMode), Group::Texture, "Address", "cudaTextureDesc::addressMode",
+          "What a coordinate outside the texture reads, for x, y and z.",
+          {.spreads = true, .core = true, .unused = needsAddressing}),
+    field(Id::TextureBorderColor, MEMBER(texture.borderColor), Group::Texture, "Border", "cudaTextureDesc::borderColor",
+          "What the border address mode returns. An integer result takes these floats' bits.",
+          {.spreads = true, .unused = needsBorderMode}),
+    field(Id::TextureFilterMode, MEMBER(texture.filterMode), Group::Texture, "Filter", "cudaTextureDesc::filterMode",
+          "Whether a fetch takes one texel or blends its neighbours. Texel centres lie at i + 0.5.",
+          {.core = true, .unused = needsAddressing}),
+    field(Id::TextureReadMode, MEMBER(texture.readMode), Group::Texture, "Read mode", "cudaTextureDesc::readMode",
+          "Whether small integers come back as they are or as floats.",
+          {.core = true}),
+    field(Id::TextureNormalizedCoords, MEMBER(texture.normalizedCoords), Group::Texture, "Normalized", "cudaTextureDesc::normalizedCoords",
+          "Coordinates run from 0 to 1 instead of from 0 to the size.",
+          {.core = true, .compact = true, .unused = needsAddressing}),
+    field(Id::TextureSrgb, MEMBER(texture.sRGB), Group::Texture, "sRGB", "cudaTextureDesc::sRGB",
+          "Converts 8-bit unsigned colour to linear light before filtering.",
+          {.compact = true, .unused = needsBytes}),
+    field(Id::TextureSeamlessCubemap, MEMBER(texture.seamlessCubemap), Group::Texture, "Seamless", "cudaTextureDesc::seamlessCubemap",
+          "Filters across the edges of cube faces.",
+          {.compact = true, .unused = needsCubemap}),
 
-        plainField(KEY(fetch.function), "Function", "tex1Dfetch, tex2D and the rest", "The call that the kernel makes. It must suit the resource, and nothing checks that it does."),
-        plainField(KEY(fetch.type), "Type", "the template argument, as in tex2D<float>", "How the kernel interprets the returned bits. It converts nothing."),
-        plainField(KEY(fetch.component), "Component", "comp of tex2Dgather", "Which channel to gather.", 0, 3),
-        plainField(KEY(fetch.functionAssumed), "Function assumed", "", "A capture could not see the fetch, so no finding rests on its function or type."),
-        plainField(KEY(fetch.coordinatesAssumed), "Coords assumed", "", "A capture could not see the coordinates, so no finding rests on them."),
-        bulkField(KEY(fetch.points), "Points", "the fetch's arguments after the handle", "One fetch for each point."),
-        plainField(KEY(fetch.grid.from), "From", "the fetch's arguments after the handle", "Where each argument's range starts. Left out, the grid reaches past the edges."),
-        plainField(KEY(fetch.grid.to), "To", "the fetch's arguments after the handle", "Where each argument's range ends."),
-        plainField(KEY(fetch.grid.count), "Samples", "one thread for each", "How many samples to take along each argument.", 0, limits::points),
-        plainField(KEY(fetch.grid.offset), "Offset", "the 0.5f in x + 0.5f", "Where a sample lies within its step: 0 at the start, 0.5 in the middle."),
+    field(Id::TextureMipmapFilterMode, MEMBER(texture.mipmapFilterMode), Group::Mipmaps, "Mip filter", "cudaTextureDesc::mipmapFilterMode",
+          "Whether a fetch takes one mip level or blends two.",
+          {.unused = needsLevels}),
+    field(Id::TextureMipmapLevelBias, MEMBER(texture.mipmapLevelBias), Group::Mipmaps, "Level bias", "cudaTextureDesc::mipmapLevelBias",
+          "Added to the level of detail.",
+          {.unused = needsLevels}),
+    field(Id::TextureMinMipmapLevelClamp, MEMBER(texture.minMipmapLevelClamp), Group::Mipmaps, "Min level", "cudaTextureDesc::minMipmapLevelClamp",
+          "The lowest level that a fetch may read.",
+          {.unused = needsLevels}),
+    field(Id::TextureMaxMipmapLevelClamp, MEMBER(texture.maxMipmapLevelClamp), Group::Mipmaps, "Max level", "cudaTextureDesc::maxMipmapLevelClamp",
+          "The highest level that a fetch may read. Left at 0, it pins every fetch to level 0.",
+          {.unused = needsLevels}),
+    field(Id::TextureMaxAnisotropy, MEMBER(texture.maxAnisotropy), Group::Mipmaps, "Anisotropy", "cudaTextureDesc::maxAnisotropy",
+          "For gradient fetches. Above 1 it also shortens the blend between mip levels.",
+          {.unused = needsLevels}),
+    field(Id::TextureDisableTrilinearOptimization, MEMBER(texture.disableTrilinearOptimization), Group::Mipmaps, "Full trilinear", "cudaTextureDesc::disableTrilinearOptimization",
+          "Keeps the full blend between mip levels when anisotropy is on.",
+          {.unused = needsLevels}),
 
-        plainField(KEY(kernel.square), "Square", "v * v", "The kernel squares what it fetched."),
-        plainField(KEY(kernel.block), "Block", "blockDim", "Threads in a block, at most 1024 in all.", 0, 4096),
-        plainField(KEY(kernel.grid), "Grid", "gridDim", "Blocks in the launch. Left out, just enough to cover the samples.", 0, 1024),
-        plainField(KEY(kernel.guard), "Guard", "if (x >= n) return;", "The comparison that sends spare threads home."),
-        plainField(KEY(kernel.source), "Own kernel", "a __device__ function, compiled by NVRTC", "Your own sampling function. It runs only once you agree."),
+    field(Id::FetchFunction, MEMBER(fetch.function), Group::Fetch, "Function", "tex1Dfetch, tex2D and the rest",
+          "The call that the kernel makes. It must suit the resource, and nothing checks that it does.",
+          {.core = true}),
+    field(Id::FetchType, MEMBER(fetch.type), Group::Fetch, "Type", "the template argument, as in tex2D<float>",
+          "How the kernel interprets the returned bits. It converts nothing.",
+          {.core = true}),
+    field(Id::FetchComponent, MEMBER(fetch.component), Group::Fetch, "Component", "comp of tex2Dgather",
+          "Which channel to gather.",
+          {.max = 3, .unused = needsGather, .shown = whileUsed}),
+    field(Id::FetchFunctionAssumed, MEMBER(fetch.functionAssumed), Group::Fetch, "Function assumed", "",
+          "A capture could not see the fetch, so no finding rests on its function or type.",
+          {.compact = true, .shown = whileAssumed}),
+    field(Id::FetchCoordinatesAssumed, MEMBER(fetch.coordinatesAssumed), Group::Fetch, "Coords assumed", "",
+          "A capture could not see the coordinates, so no finding rests on them.",
+          {.compact = true, .shown = whileAssumed}),
+    field(Id::FetchPoints, MEMBER(fetch.points), Group::Fetch, "Points", "the fetch's arguments after the handle",
+          "One fetch for each point.",
+          {.summary = firstPoints}),
+    field(Id::FetchGridFrom, MEMBER(fetch.grid.from), Group::Fetch, "From", "the fetch's arguments after the handle",
+          "Where each argument's range starts. Left out, the grid reaches past the edges.",
+          {.spreads = true, .perArgument = true, .automatic = gridStart, .shown = whileGrid}),
+    field(Id::FetchGridTo, MEMBER(fetch.grid.to), Group::Fetch, "To", "the fetch's arguments after the handle",
+          "Where each argument's range ends.",
+          {.spreads = true, .perArgument = true, .automatic = gridEnd, .shown = whileGrid}),
+    field(Id::FetchGridCount, MEMBER(fetch.grid.count), Group::Fetch, "Samples", "one thread for each",
+          "How many samples to take along each argument.",
+          {.max = limits::points, .spreads = true, .perArgument = true, .automatic = gridCount, .shown = whileGrid}),
+    field(Id::FetchGridOffset, MEMBER(fetch.grid.offset), Group::Fetch, "Offset", "the 0.5f in x + 0.5f",
+          "Where a sample lies within its step: 0 at the start, 0.5 in the middle.",
+          {.spreads = true, .fill = 0.5, .perArgument = true, .shown = whileGrid}),
 
-        plainField(KEY(table.rows), "Rows (M)", "table[M][N]", "Rows of buffers.", 1, 64),
-        plainField(KEY(table.columns), "Columns (N)", "table[M][N]", "Buffers in each row.", 1, 8),
-        plainField(KEY(table.length), "Length", "sizeInBytes / sizeof(T)", "Elements in the first buffer.", 1, 16384),
-        plainField(KEY(table.equalLengths), "Equal lengths", "cudaExtent::width", "Off makes the buffers differ in length."),
-        plainField(KEY(table.doubles), "Doubles", "__hiloint2double", "Doubles, carried as int2, instead of floats."),
-        plainField(KEY(table.method), "Read by", "tex1Dfetch, tex1DLayered, __ldg", "Whose values are the result. Every way that can run is timed."),
-        plainField(KEY(table.index), "Index", "cudaFuncAttributes::localSizeBytes", "When the index into the kernel's own array of handles is known."),
-        plainField(KEY(table.memory), "Buffers in", "cudaMalloc", "Where the buffers live."),
+    field(Id::KernelBlock, MEMBER(kernel.block), Group::Launch, "Block", "blockDim",
+          "Threads in a block, at most 1024 in all.",
+          {.max = 4096, .automatic = usualBlock}),
+    field(Id::KernelGrid, MEMBER(kernel.grid), Group::Launch, "Grid", "gridDim",
+          "Blocks in the launch. Left out, just enough to cover the samples.",
+          {.max = 1024, .automatic = coveringGrid}),
+    field(Id::KernelGuard, MEMBER(kernel.guard), Group::Launch, "Guard", "if (x >= n) return;",
+          "The comparison that sends spare threads home.",
+          {.unused = needsBuiltInKernel}),
+    field(Id::KernelSquare, MEMBER(kernel.square), Group::Launch, "Square", "v * v",
+          "The kernel squares what it fetched.",
+          {.unused = needsBuiltInKernel}),
+    field(Id::KernelSource, MEMBER(kernel.source), Group::Launch, "Own kernel", "a __device__ function, compiled by NVRTC",
+          "Your own sampling function. It runs only once you agree.",
+          {.shown = never}),
 
-        plainField(KEY(pitched.element), "Element", "float, double, double2", "The matrix's element type."),
-        plainField(KEY(pitched.width), "Width", "width of cudaMallocPitch", "Elements in a row.", 1, 512),
-        plainField(KEY(pitched.height), "Height", "height of cudaMallocPitch", "Rows.", 1, 64),
-        plainField(KEY(pitched.host), "Host rows", "src of cudaMemcpy2D", "How the host holds the matrix."),
-        plainField(KEY(pitched.indexing), "Kernel reads", "(T*)((char*)base + i * pitch) + j", "How the kernel finds element (i, j)."),
+    field(Id::TableRows, MEMBER(table.rows), Group::TableLab, "Rows (M)", "table[M][N]",
+          "Rows of buffers.",
+          {.min = 1, .max = 64}),
+    field(Id::TableColumns, MEMBER(table.columns), Group::TableLab, "Columns (N)", "table[M][N]",
+          "Buffers in each row.",
+          {.min = 1, .max = 8}),
+    field(Id::TableLength, MEMBER(table.length), Group::TableLab, "Length", "sizeInBytes / sizeof(T)",
+          "Elements in the first buffer.",
+          {.min = 1, .max = 16384}),
+    field(Id::TableEqualLengths, MEMBER(table.equalLengths), Group::TableLab, "Equal lengths", "cudaExtent::width",
+          "Off makes the buffers differ in length."),
+    field(Id::TableDoubles, MEMBER(table.doubles), Group::TableLab, "Doubles", "__hiloint2double",
+          "Doubles, carried as int2, instead of floats."),
+    field(Id::TableMethod, MEMBER(table.method), Group::TableLab, "Read by", "tex1Dfetch, tex1DLayered, __ldg",
+          "Whose values are the result. Every way that can run is timed."),
+    field(Id::TableIndex, MEMBER(table.index), Group::TableLab, "Index", "cudaFuncAttributes::localSizeBytes",
+          "When the index into the kernel's own array of handles is known.",
+          {.unused = needsTextureObjects}),
+    field(Id::TableMemory, MEMBER(table.memory), Group::TableLab, "Buffers in", "cudaMalloc",
+          "Where the buffers live."),
 
-        plainField(KEY(shared.pointers), "Pointers", "the launch's arguments", "The type of the device pointers passed to the kernel's float* parameters."),
-        plainField(KEY(shared.threads), "Threads", "blockDim.x", "Threads in the one block.", 1, 64),
-        plainField(KEY(shared.arraySize), "Array size", "__shared__ float d[N]", "Elements in the shared array.", 1, 96),
-        plainField(KEY(shared.offset), "Neighbour", "d[i + offset]", "Which neighbour each thread adds to its own element.", -16, 16),
-        plainField(KEY(shared.guard), "Guard", "if (i + offset < n)", "Skips a neighbour that does not exist."),
-        plainField(KEY(shared.barrierAfterFill), "Sync after fill", "__syncthreads()", "A barrier between filling the array and reading the neighbour."),
-        plainField(KEY(shared.barrierAfterRead), "Sync after read", "__syncthreads()", "A barrier between reading the neighbour and writing the sum."),
-        plainField(KEY(shared.dynamicBytes), "Dynamic bytes", "the third launch parameter", "Dynamic shared memory, which only an extern __shared__ array uses.", 0, 16384),
-    };
-}
+    field(Id::PitchedElement, MEMBER(pitched.element), Group::PitchedLab, "Element", "float, double, double2",
+          "The matrix's element type."),
+    field(Id::PitchedWidth, MEMBER(pitched.width), Group::PitchedLab, "Width", "width of cudaMallocPitch",
+          "Elements in a row.",
+          {.min = 1, .max = 512}),
+    field(Id::PitchedHeight, MEMBER(pitched.height), Group::PitchedLab, "Height", "height of cudaMallocPitch",
+          "Rows.",
+          {.min = 1, .max = 64}),
+    field(Id::PitchedHost, MEMBER(pitched.host), Group::PitchedLab, "Host rows", "src of cudaMemcpy2D",
+          "How the host holds the matrix."),
+    field(Id::PitchedIndexing, MEMBER(pitched.indexing), Group::PitchedLab, "Kernel reads", "(T*)((char*)base + i * pitch) + j",
+          "How the kernel finds element (i, j)."),
+
+    field(Id::SharedPointers, MEMBER(shared.pointers), Group::SharedLab, "Pointers", "the launch's arguments",
+          "The type of the device pointers passed to the kernel's float* parameters."),
+    field(Id::SharedThreads, MEMBER(shared.threads), Group::SharedLab, "Threads", "blockDim.x",
+          "Threads in the one block.",
+          {.min = 1, .max = 64}),
+    field(Id::SharedArraySize, MEMBER(shared.arraySize), Group::SharedLab, "Array size", "__shared__ float d[N]",
+          "Elements in the shared array.",
+          {.min = 1, .max = 96}),
+    field(Id::SharedOffset, MEMBER(shared.offset), Group::SharedLab, "Neighbour", "d[i + offset]",
+          "Which neighbour each thread adds to its own element.",
+          {.min = -16, .max = 16}),
+    field(Id::SharedGuard, MEMBER(shared.guard), Group::SharedLab, "Guard", "if (i + offset < n)",
+          "Skips a neighbour that does not exist."),
+    field(Id::SharedBarrierAfterFill, MEMBER(shared.barrierAfterFill), Group::SharedLab, "Sync after fill", "__syncthreads()",
+          "A barrier between filling the array and reading the neighbour."),
+    field(Id::SharedBarrierAfterRead, MEMBER(shared.barrierAfterRead), Group::SharedLab, "Sync after read", "__syncthreads()",
+          "A barrier between reading the neighbour and writing the sum."),
+    field(Id::SharedDynamicBytes, MEMBER(shared.dynamicBytes), Group::SharedLab, "Dynamic bytes", "the third launch parameter",
+          "Dynamic shared memory, which only an extern __shared__ array uses.",
+          {.max = 16384}),
+};
+
+constexpr auto groups = std::to_array<GroupInfo>({
+    {Group::Data, "Data", Lab::Texture},
+    {Group::Channel, "Channel format", Lab::Texture},
+    {Group::Resource, "Resource", Lab::Texture},
+    {Group::Texture, "Texture", Lab::Texture},
+    {Group::Fetch, "Fetch", Lab::Texture},
+    {Group::Mipmaps, "Mipmaps", Lab::Texture, [](const Scenario& s) { return s.resource.type == ResourceType::MipmappedArray; }},
+    {Group::Upload, "Upload", Lab::Texture, [](const Scenario& s) { return s.upload != Upload(); }},
+    {Group::Launch, "Launch", Lab::Texture, [](const Scenario& s) { return s.kernel != Kernel(); }},
+    {Group::TableLab, "Lab", Lab::Table},
+    {Group::PitchedLab, "Lab", Lab::Pitched},
+    {Group::SharedLab, "Lab", Lab::Shared},
+    {Group::About, "About", std::nullopt, [](const Scenario&) { return false; }},
+});
 // clang-format on
 
-#undef KEY
+#undef MEMBER
+
+/// Whether a section has a row for each member of its struct, but for `others` that are no fields.
+template <class Section> consteval bool describesEveryMember(std::string_view section, std::size_t others = 0) {
+    return static_cast<std::size_t>(std::ranges::count(fields, section, &Field::section)) + others ==
+           memberCount<Section>();
+}
+
+static_assert(describesEveryValue(fields) && describesEveryValue(groups));
+static_assert(describesEveryMember<Data>("data", 1), "`stated` is written as type, channels and size");
+static_assert(describesEveryMember<Fetch>("fetch", 1) && describesEveryMember<Grid>("fetch.grid"));
+static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));
+static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture"));
+static_assert(describesEveryMember<Kernel>("kernel") && describesEveryMember<TableLab>("table"));
+static_assert(describesEveryMember<PitchedLab>("pitched") && describesEveryMember<SharedLab>("shared"));
+static_assert(std::ranges::all_of(fields, [](const Field& f) { return f.optional == f.automatic.has_value(); }),
+              "a field that can be left out says what it then amounts to");
+static_assert(std::ranges::all_of(fields,
+                                  [](const Field& f) { return (f.kind == FieldKind::Bulk) == f.summary.has_value(); }),
+              "a list says how a difference in it is shown");
 
 } // namespace
 
-std::span<const Field> allFields() {
-    static const std::vector<Field> fields = describeFields();
-    return fields;
-}
+std::span<const Field> allFields() { return fields; }
+const Field& info(FieldId id) { return rowOf(fields, id); }
+std::string_view keyOf(FieldId id) { return info(id).key; }
+
+std::span<const GroupInfo> allGroups() { return groups; }
+const GroupInfo& info(FieldGroup group) { return rowOf(groups, group); }
 
 } // namespace texelscope

@@ -4,7 +4,11 @@
 
 namespace texelscope {
 
-/// The kernels include this too, as C++17.
+// The kernels include this too, as C++17. function_table.cpp describes each function.
+
+/// The most arguments that any function takes after the handle.
+constexpr unsigned maxArguments = 4;
+
 enum class Function : std::uint8_t {
     Tex1Dfetch,
     Tex1D,

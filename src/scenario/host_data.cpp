@@ -62,27 +62,4 @@ Buffer hostBytes(const Scenario& scenario) {
     });
 }
 
-Buffer refitValues(const Data& before, const Data& after) {
-    const TexelFormat from = dataFormat(before);
-    const TexelFormat to = dataFormat(after);
-    const Level old{atLeastOne(before.size)};
-    const Level now{atLeastOne(after.size)};
-    const bool sameTexels = old.texels() == now.texels();
-    if (before.values.empty() || (sameTexels && from == to)) return before.values;
-
-    const std::size_t texels = sameTexels ? before.values.size() / from.bytes() : now.texels();
-    checkDataBytes(saturatingProduct({texels, to.bytes()}), "data.size: the data");
-    Bytes bytes(texels * to.bytes());
-    for (std::size_t i = 0; i < texels; ++i) {
-        const Extent at{i % now.size[0], i / now.size[0] % now.size[1], i / now.size[0] / now.size[1]};
-        if (!sameTexels && (at[0] >= old.size[0] || at[1] >= old.size[1] || at[2] >= old.size[2])) continue;
-        const std::size_t source = sameTexels ? i : old.index(at[0], at[1], at[2]);
-        for (std::size_t channel = 0; channel < std::min(from.channels, to.channels); ++channel) {
-            storeScalar(to.type, bytes.data(), i * to.channels + channel,
-                        loadScalar(from.type, before.values.data(), source * from.channels + channel));
-        }
-    }
-    return Buffer(std::move(bytes));
-}
-
 } // namespace texelscope

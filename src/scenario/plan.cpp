@@ -9,12 +9,18 @@ namespace texelscope {
 
 namespace {
 
+std::size_t bytesOfLevels(const StorageFormat& storage, std::span<const Level> levels) {
+    std::size_t total = 0;
+    for (const Level& level : levels) total = std::min(total + storage.bytes(level.size), tooLarge);
+    return total;
+}
+
 void planCopies(const Scenario& scenario, Plan& plan) {
     const Upload& upload = scenario.upload;
-    const std::size_t texelBytes = plan.format.bytes();
     for (std::size_t i = 0; i < plan.levels.size(); ++i) {
         const Level& level = plan.levels[i];
-        ArrayCopy copy{i, level.firstTexel * texelBytes, level.size[0] * texelBytes, level.size[1], {}, level.size};
+        ArrayCopy copy = plan.plainCopy(i);
+        const std::size_t rowBytes = copy.srcPitch;
         std::size_t repeats = 1;
         if (i == 0) {
             copy.dstPos = upload.dstPos;
@@ -22,17 +28,17 @@ void planCopies(const Scenario& scenario, Plan& plan) {
             // More slices than any array has: the allocation fails, and no copy is made.
             if (upload.method == CopyMethod::PerSlice)
                 repeats = std::min<std::size_t>(std::exchange(copy.extent[2], 1), 32768);
-            if (upload.method == CopyMethod::Legacy) copy.legacyBytes = saturatingProduct({level.texels(), texelBytes});
+            if (upload.method == CopyMethod::Legacy) copy.legacyBytes = plan.storage.bytes(level.size);
             copy.extent = upload.extent.value_or(copy.extent);
         }
         for (std::size_t slice = 0; slice < repeats; ++slice) {
             plan.copies.push_back(copy);
             // A copy larger than the array is refused before it reads anything.
             const std::size_t slices = std::min(copy.extent[2], level.size[2]);
-            const std::size_t rowReach = std::max(copy.srcPitch, level.size[0] * texelBytes);
+            const std::size_t rowReach = std::max(copy.srcPitch, rowBytes);
             const std::size_t read = copy.legacyBytes.value_or(saturatingProduct({rowReach, copy.srcRows, slices}));
             plan.readBytes = std::max(plan.readBytes, copy.hostOffset + read);
-            copy.hostOffset += level.size[0] * level.size[1] * texelBytes;
+            copy.hostOffset += rowBytes * copy.srcRows;
             copy.dstPos[2] += upload.dstStep;
         }
     }
@@ -41,14 +47,25 @@ void planCopies(const Scenario& scenario, Plan& plan) {
 
 } // namespace
 
+std::size_t Plan::packedBytes() const { return bytesOfLevels(storage, levels); }
+
+ArrayCopy Plan::plainCopy(std::size_t level) const {
+    const Extent& size = levels[level].size;
+    return {.level = level,
+            .hostOffset = bytesOfLevels(storage, std::span(levels).first(level)),
+            .srcPitch = storage.rowBytes(size[0]),
+            .srcRows = storage.rows(size[1]),
+            .extent = size};
+}
+
 Plan planFor(const Scenario& scenario, const DeviceProfile& device) {
     const Resource& resource = scenario.resource;
     Plan plan{.type = resource.type,
               .channel = givenChannel(scenario),
-              .format = storedFormat(scenario),
+              .storage = storageOf(scenario),
               .levels = textureLevels(scenario),
               .hostBytes = hostLevels(scenario).back().endByte(dataFormat(scenario.data))};
-    plan.readBytes = plan.levels.back().endByte(plan.format);
+    plan.readBytes = plan.packedBytes();
     if (isArray(resource)) {
         plan.extent = scenario.data.size;
         plan.flags = (resource.layered ? 1U : 0U) | (resource.cubemap ? 4U : 0U) | (resource.textureGather ? 8U : 0U);
@@ -58,7 +75,7 @@ Plan planFor(const Scenario& scenario, const DeviceProfile& device) {
     }
     const Extent size = plan.levels[0].size;
     plan.offset = resource.offsetInBytes;
-    plan.rowBytes = saturatingProduct({size[0], plan.format.bytes()});
+    plan.rowBytes = plan.storage.rowBytes(size[0]);
     const bool pitched = resource.type == ResourceType::Pitch2D;
     plan.pitch =
         pitched ? resource.pitchInBytes.value_or(roundUp(plan.rowBytes, device.allocationPitch)) : plan.rowBytes;

@@ -23,7 +23,7 @@ struct ArrayCopy {
 struct Plan {
     ResourceType type = ResourceType::Array;
     ChannelFormat channel;
-    TexelFormat format;
+    StorageFormat storage;
     std::vector<Level> levels;
     std::size_t hostBytes = 0; ///< what the host buffer holds
     std::size_t readBytes = 0; ///< what the copies read, which a mistake can make more
@@ -39,6 +39,11 @@ struct Plan {
     std::size_t pitch = 0;
     bool ownPitch = false; ///< the pitch is the user's or the offset needs room, so cudaMalloc allocates
     std::size_t allocatedBytes = 0;
+
+    /// The bytes of every level together, with no padding.
+    [[nodiscard]] std::size_t packedBytes() const;
+    /// The copy that fills one level from a host buffer that holds every level in turn.
+    [[nodiscard]] ArrayCopy plainCopy(std::size_t level) const;
     bool operator==(const Plan&) const = default;
 };
 

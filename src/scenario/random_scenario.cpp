@@ -22,17 +22,12 @@ public:
         chooseResource(chooseGeometry());
         chooseTexture();
         s_.fetch.function = naturalFunction(s_);
-        if (s_.resource.type == ResourceType::MipmappedArray && oneIn(8)) {
-            Scenario plain = s_;
-            plain.resource.type = ResourceType::Array;
-            s_.fetch.function = naturalFunction(plain);
-        }
-        if (group_ == "gather") s_.fetch.function = Function::Tex2Dgather;
+        if (s_.resource.type == ResourceType::MipmappedArray && oneIn(8))
+            s_.fetch.function = functionFor(geometryOf(s_), false);
+        if (group_ == "gather") s_.fetch.function = std::ranges::find(allFunctions(), true, &FunctionInfo::gathers)->id;
         if (group_ == "wrong-function") s_.fetch.function = any<Function>();
-        const bool gathers = s_.fetch.function == Function::Tex2Dgather;
-        if (gathers) s_.fetch.component = static_cast<int>(below(4));
-        s_.fetch.type = group_ == "wrong-type" ? any<FetchType>()
-                                               : fetchType(resultKind(s_), gathers ? 4 : dataFormat(s_.data).channels);
+        if (info(s_.fetch.function).gathers) s_.fetch.component = static_cast<int>(below(4));
+        s_.fetch.type = group_ == "wrong-type" ? any<FetchType>() : naturalFetchType(s_);
         if (group_ == "validity") spoil();
         if (group_ == "upload") chooseUpload();
         chooseValues();
@@ -49,6 +44,13 @@ private:
     }
     float floatBetween(double low, double high) { return static_cast<float>(between(low, high)); }
     template <class T> T pick(std::initializer_list<T> options) { return options.begin()[below(options.size())]; }
+    template <class Row, class Suits> const Row& pickFrom(std::span<const Row> table, Suits suits) {
+        std::vector<const Row*> suitable;
+        for (const Row& row : table) {
+            if (suits(row)) suitable.push_back(&row);
+        }
+        return *suitable[below(suitable.size())];
+    }
     template <class Enum> Enum any() { return static_cast<Enum>(below(choicesOf<Enum>().size())); }
 
     [[nodiscard]] bool mustFilter() const { return group_.starts_with("linear"); }
@@ -70,9 +72,11 @@ private:
         if (group_ == "linear-3d") return Array3D;
         if (group_ == "gather") return Array2D;
         if (group_ == "cubemap") return pick({Cubemap, LayeredCubemap});
-        if (group_ == "mipmap") return pick({Array1D, Array2D, Array3D});
+        if (group_ == "mipmap")
+            return pickFrom(allFunctions(), [](const FunctionInfo& f) { return f.takesLevel(); }).geometry;
         if (group_ == "upload") return pick({Array1D, Array2D, Array3D, Layered1D, Layered2D});
-        return static_cast<Geometry>(below(group_ == "wide" ? 7 : 9));
+        // A wide cube would be as tall as it is wide.
+        return pickFrom(allGeometries(), [&](const GeometryInfo& g) { return group_ != "wide" || !g.cube; }).id;
     }
 
     void chooseResource(Geometry geometry) {
@@ -81,12 +85,13 @@ private:
         Extent& size = s_.data.size;
         const std::size_t most = group_ == "mipmap" ? 24 : 12;
         size = {1 + below(most), 1 + below(most), 1 + below(most / 2)};
-        if (geometry == Linear || geometry == Array1D || geometry == Layered1D) size[1] = 0;
-        if (geometry <= Array2D) size[2] = 0;
-        resource.layered = geometry == Layered1D || geometry == Layered2D || geometry == LayeredCubemap;
-        resource.cubemap = geometry >= Cubemap;
+        if (!info(geometry).hasRows) size[1] = 0;
+        if (!info(geometry).hasSlices) size[2] = 0;
+        resource.layered = info(geometry).layered;
+        resource.cubemap = info(geometry).cube;
         resource.textureGather = group_ == "gather";
-        if (resource.cubemap) size = {size[0], size[0], resource.layered ? 6 * (1 + below(3)) : 6};
+        if (resource.cubemap)
+            size = {size[0], size[0], resource.layered ? facesPerCube * (1 + below(3)) : facesPerCube};
         if (geometry == Linear) resource.type = ResourceType::Linear;
         if (geometry == Pitched) resource.type = ResourceType::Pitch2D;
         if (isArray(resource) && (group_ == "mipmap" || (!mustFilter() && oneIn(6)))) {
@@ -96,7 +101,7 @@ private:
         if (group_ != "wide") return;
         for (std::size_t& side : size) side = std::min<std::size_t>(side, 3);
         const std::size_t axis = geometry == Array3D ? below(3) : below(size[1] != 0 ? 2 : 1);
-        const bool plain = geometry <= Array2D && resource.type != ResourceType::MipmappedArray;
+        const bool plain = !info(geometry).hasSlices && resource.type != ResourceType::MipmappedArray;
         const double widest = plain ? 16.99 - static_cast<double>(axis) * 1.01 : 14 + (geometry == Array3D ? 0 : 1);
         size[axis] = static_cast<std::size_t>(std::exp2(between(8, widest)));
     }
@@ -193,8 +198,7 @@ private:
         if (group_ == "extremes" && !argument.isInteger() && oneIn(4)) return extreme();
         switch (argument.role) {
         case Role::Index: return std::floor(between(-2, static_cast<double>(size[0]) + 2));
-        case Role::Layer:
-            return std::floor(between(-1, static_cast<double>(s_.resource.cubemap ? size[2] / 6 : size[2]) + 1));
+        case Role::Layer: return std::floor(between(-1, static_cast<double>(layerCount(s_)) + 1));
         case Role::Lod: return oneIn(4) ? std::floor(between(0, 8)) / 2 : between(-1, 5);
         case Role::Direction: return oneIn(8) ? std::floor(between(-2, 3)) / 2 : between(-1, 1);
         default: return spatial(static_cast<double>(size[static_cast<std::size_t>(argument.role)]));

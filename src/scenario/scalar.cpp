@@ -26,32 +26,6 @@ template <class Action> auto withType(ScalarType type, Action action) {
 
 } // namespace
 
-std::size_t bytesOf(ScalarType type) {
-    return withType(type, []<class T>(T) { return sizeof(T); });
-}
-
-ChannelKind kindOf(ScalarType type) {
-    if (type <= ScalarType::Float64) return ChannelKind::Float;
-    return type <= ScalarType::Int32 ? ChannelKind::Signed : ChannelKind::Unsigned;
-}
-
-std::optional<ScalarType> scalarType(ChannelKind kind, int bits) {
-    for (std::size_t i = 0; i < choicesOf<ScalarType>().size(); ++i) {
-        const auto type = static_cast<ScalarType>(i);
-        if (kindOf(type) == kind && static_cast<int>(bytesOf(type)) * 8 == bits) return type;
-    }
-    return std::nullopt;
-}
-
-double highestOf(ScalarType type) {
-    return withType(type, []<class T>(T) { return static_cast<double>(std::numeric_limits<T>::max()); });
-}
-
-double lowestOf(ScalarType type) {
-    if (kindOf(type) == ChannelKind::Unsigned) return 0;
-    return -highestOf(type) - (kindOf(type) == ChannelKind::Signed ? 1 : 0);
-}
-
 bool holds(ScalarType type, double value) {
     if (kindOf(type) != ChannelKind::Float)
         return value == std::trunc(value) && value >= lowestOf(type) && value <= highestOf(type);
@@ -108,20 +82,6 @@ std::string formatScalar(ScalarType type, double value) {
 
 float halfToFloat(std::uint16_t bits) { return imath_half_to_float(bits); }
 std::uint16_t floatToHalf(float value) { return imath_float_to_half(value); }
-
-std::size_t componentsOf(FetchType type) { return std::size_t{1} << (static_cast<unsigned>(type) % 3); }
-
-ChannelKind kindOf(FetchType type) {
-    if (type <= FetchType::Float4) return ChannelKind::Float;
-    return type <= FetchType::Int4 ? ChannelKind::Signed : ChannelKind::Unsigned;
-}
-
-FetchType fetchType(ChannelKind kind, std::size_t components) {
-    FetchType first = FetchType::Float;
-    if (kind == ChannelKind::Signed) first = FetchType::Int;
-    if (kind == ChannelKind::Unsigned) first = FetchType::Uint;
-    return static_cast<FetchType>(static_cast<std::size_t>(first) + std::clamp<std::size_t>(components, 1, 3) - 1);
-}
 
 double wordValue(ChannelKind kind, std::uint32_t word) {
     if (kind == ChannelKind::Float) return asFloat(word);

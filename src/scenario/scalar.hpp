@@ -1,20 +1,12 @@
 #pragma once
 
-#include "scenario/choices.hpp"
+#include "scenario/format_table.hpp"
 #include "scenario/values.hpp"
 
 #include <optional>
 #include <string>
 
 namespace texelscope {
-
-std::size_t bytesOf(ScalarType type);
-ChannelKind kindOf(ScalarType type);
-std::optional<ScalarType> scalarType(ChannelKind kind, int bits);
-
-/// The range of finite values.
-double lowestOf(ScalarType type);
-double highestOf(ScalarType type);
 
 /// Whether the value fits: whole and in range for an integer type, not overflowing for a float type.
 bool holds(ScalarType type, double value);
@@ -32,10 +24,6 @@ std::string formatScalar(ScalarType type, double value);
 
 float halfToFloat(std::uint16_t bits);
 std::uint16_t floatToHalf(float value);
-
-std::size_t componentsOf(FetchType type);
-ChannelKind kindOf(FetchType type);
-FetchType fetchType(ChannelKind kind, std::size_t components);
 
 /// A fetched word as the kernel sees it.
 double wordValue(ChannelKind kind, std::uint32_t word);

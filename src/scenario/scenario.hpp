@@ -9,14 +9,32 @@
 
 namespace texelscope {
 
-/// What the host buffer really holds.
+/// How values are cut into texels. A part left out is not stated.
+struct DataLayout {
+    std::optional<ScalarType> type;
+    std::optional<std::size_t> channels;
+    std::optional<Extent> size;
+    bool operator==(const DataLayout&) const = default;
+};
+
+/// One change to the values. Each keeps its place, and new places hold 0. A part left out stays as it is.
+struct Conversion {
+    DataLayout to;
+    std::optional<std::size_t> keep; ///< drops all but this many texels, such as mip levels that are no longer needed
+    bool operator==(const Conversion&) const = default;
+};
+
+/// What the host buffer really holds: typed values, or a source (files or a pattern) after any conversions.
+/// data_source.hpp keeps `values` in step with the source.
 struct Data {
     ScalarType type = ScalarType::Float32;
     int channels = 1;
     Extent size{8, 0, 0};
     Pattern pattern = Pattern::Ramp;          ///< used while `values` is empty
-    Buffer values;                            ///< typed in, or loaded from `files`
+    Buffer values;                            ///< typed in, loaded from `files`, or converted
     std::vector<std::filesystem::path> files; ///< absolute
+    DataLayout stated;                        ///< how the files are read, or how a converted pattern was made
+    std::vector<Conversion> convert;
     bool operator==(const Data&) const = default;
 };
 
@@ -71,8 +89,8 @@ struct Texture {
 struct Grid {
     std::optional<Point> from;
     std::optional<Point> to;
-    std::optional<std::array<std::size_t, 4>> count;
-    Point offset{0.5, 0.5, 0.5, 0.5};
+    std::optional<Counts> count;
+    Point offset = forEachArgument(0.5);
     bool operator==(const Grid&) const = default;
 };
 

@@ -7,13 +7,6 @@ namespace texelscope {
 
 TexelFormat dataFormat(const Data& data) { return {data.type, static_cast<std::size_t>(data.channels)}; }
 
-ChannelFormat channelFormat(TexelFormat format) {
-    ChannelFormat channel{.kind = kindOf(format.type)};
-    std::fill_n(channel.bits.begin(), std::min<std::size_t>(format.channels, 4),
-                static_cast<int>(bytesOf(format.type)) * 8);
-    return channel;
-}
-
 ChannelFormat writtenChannel(const Scenario& scenario) {
     const ChannelFormat matching = channelFormat(dataFormat(scenario.data));
     return {scenario.channel.bits.value_or(matching.bits), scenario.channel.kind.value_or(matching.kind)};
@@ -23,23 +16,14 @@ ChannelFormat givenChannel(const Scenario& scenario) {
     return scenario.channel.assigned ? writtenChannel(scenario) : ChannelFormat{};
 }
 
-std::optional<TexelFormat> texelFormat(const ChannelFormat& channel) {
-    const auto type = scalarType(channel.kind, channel.bits[0]);
-    if (!type || *type == ScalarType::Float64) return std::nullopt;
-    for (const std::size_t channels : {1U, 2U, 4U}) {
-        if (channelFormat({*type, channels}) == channel) return TexelFormat{*type, channels};
-    }
-    return std::nullopt;
-}
-
-TexelFormat storedFormat(const Scenario& scenario) {
-    return texelFormat(writtenChannel(scenario)).value_or(dataFormat(scenario.data));
+StorageFormat storageOf(const Scenario& scenario) {
+    return storageFormat(writtenChannel(scenario)).value_or(StorageFormat{dataFormat(scenario.data)});
 }
 
 ChannelKind resultKind(const Scenario& scenario) {
-    const ScalarType type = storedFormat(scenario).type;
-    return scenario.texture.readMode == ReadMode::NormalizedFloat && bytesOf(type) <= 2 ? ChannelKind::Float
-                                                                                        : kindOf(type);
+    const ScalarType type = texelOf(scenario).type;
+    const bool normalizes = scenario.texture.readMode == ReadMode::NormalizedFloat && info(type).normalizable;
+    return normalizes ? ChannelKind::Float : kindOf(type);
 }
 
 bool isArray(const Resource& resource) {
@@ -57,21 +41,9 @@ Geometry geometryOf(const Scenario& scenario) {
     return size[1] == 0 ? Geometry::Array1D : Geometry::Array2D;
 }
 
-std::string_view describe(Geometry geometry) {
-    constexpr auto names =
-        std::to_array<std::string_view>({"linear memory", "pitched memory", "a 1D array", "a 2D array", "a 3D array",
-                                         "a 1D layered array", "a 2D layered array", "a cubemap", "a layered cubemap"});
-    return names[static_cast<std::size_t>(geometry)];
-}
-
 std::string describe(const Extent& size) {
     if (size[2] != 0) return fmt::format("{} x {} x {}", size[0], size[1], size[2]);
     return size[1] != 0 ? fmt::format("{} x {}", size[0], size[1]) : fmt::format("{}", size[0]);
-}
-
-std::string describe(TexelFormat format) {
-    return format.channels == 1 ? std::string(keyOf(format.type))
-                                : fmt::format("{} x {}", format.channels, keyOf(format.type));
 }
 
 Extent atLeastOne(const Extent& size) {
@@ -93,6 +65,16 @@ std::vector<Level> hostLevels(const Scenario& scenario) {
     return levels;
 }
 
+std::vector<Level> possibleLevels(Scenario scenario) {
+    scenario.resource.levels = std::numeric_limits<int>::max();
+    return hostLevels(scenario);
+}
+
+std::size_t layerCount(const Scenario& scenario) {
+    const std::size_t slices = textureLevels(scenario)[0].size[2];
+    return std::max<std::size_t>(slices / (scenario.resource.cubemap ? facesPerCube : 1), 1);
+}
+
 bool hasMipLevels(const Scenario& scenario) {
     return scenario.resource.type == ResourceType::MipmappedArray && hostLevels(scenario).size() > 1;
 }
@@ -102,7 +84,7 @@ std::vector<Level> textureLevels(const Scenario& scenario) {
     if (scenario.resource.type == ResourceType::Pitch2D) return {{{size[0], saturatingProduct({size[1], size[2]}), 1}}};
     if (scenario.resource.type != ResourceType::Linear) return hostLevels(scenario);
     const std::size_t bytes = saturatingProduct({texelCount(size), dataFormat(scenario.data).bytes()});
-    return {{{divideUp(bytes, storedFormat(scenario).bytes()), 1, 1}}};
+    return {{{divideUp(bytes, texelOf(scenario).bytes()), 1, 1}}};
 }
 
 } // namespace texelscope

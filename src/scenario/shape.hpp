@@ -1,27 +1,12 @@
 #pragma once
 
+#include "scenario/geometry.hpp"
 #include "scenario/scalar.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {
 
-/// cudaChannelFormatDesc.
-struct ChannelFormat {
-    std::array<int, 4> bits{};
-    ChannelKind kind = ChannelKind::Signed;
-    bool operator==(const ChannelFormat&) const = default;
-};
-
-struct TexelFormat {
-    ScalarType type = ScalarType::Float32;
-    std::size_t channels = 1;
-
-    [[nodiscard]] std::size_t bytes() const { return bytesOf(type) * channels; }
-    bool operator==(const TexelFormat&) const = default;
-};
-
 TexelFormat dataFormat(const Data& data);
-ChannelFormat channelFormat(TexelFormat format);
 
 /// The descriptor that the user wrote, whether or not it reaches CUDA.
 ChannelFormat writtenChannel(const Scenario& scenario);
@@ -29,32 +14,17 @@ ChannelFormat writtenChannel(const Scenario& scenario);
 /// The descriptor that CUDA is given.
 ChannelFormat givenChannel(const Scenario& scenario);
 
-/// Nothing where CUDA has no such format.
-std::optional<TexelFormat> texelFormat(const ChannelFormat& channel);
-
-/// How the bytes are cut into texels: by the channel descriptor, or by the data's own type where that is unusable.
-TexelFormat storedFormat(const Scenario& scenario);
+/// How the bytes are stored: as the channel descriptor says, or as the data's own type where that is unusable.
+StorageFormat storageOf(const Scenario& scenario);
+/// What a fetch finds in one texel of that storage.
+inline TexelFormat texelOf(const Scenario& scenario) { return storageOf(scenario).texel; }
 
 /// Whether a fetch yields float, signed or unsigned words.
 ChannelKind resultKind(const Scenario& scenario);
 
-enum class Geometry : std::uint8_t {
-    Linear,
-    Pitched,
-    Array1D,
-    Array2D,
-    Array3D,
-    Layered1D,
-    Layered2D,
-    Cubemap,
-    LayeredCubemap
-};
-
 bool isArray(const Resource& resource);
 Geometry geometryOf(const Scenario& scenario);
-std::string_view describe(Geometry geometry);
 std::string describe(const Extent& size);
-std::string describe(TexelFormat format);
 
 /// One mip level. No side is 0, and slices are z, layers or cube faces.
 struct Level {
@@ -78,6 +48,12 @@ std::size_t texelCount(const Extent& size);
 
 /// The host data's levels. CUDA silently limits their number to what the size allows, and so does this.
 std::vector<Level> hostLevels(const Scenario& scenario);
+
+/// As many levels as the size allows, however few the resource asks for.
+std::vector<Level> possibleLevels(Scenario scenario);
+
+/// At least 1. A layer of a cubemap is a whole cube.
+std::size_t layerCount(const Scenario& scenario);
 
 bool hasMipLevels(const Scenario& scenario);
 

@@ -14,7 +14,16 @@ namespace texelscope {
 using Extent = std::array<std::size_t, 3>;
 
 /// A fetch function's arguments after the handle. A double holds any float and any int exactly.
-using Point = std::array<double, 4>;
+using Point = std::array<double, maxArguments>;
+/// How many values each argument takes in a grid.
+using Counts = std::array<std::size_t, maxArguments>;
+
+/// The same value for every argument.
+template <class T> constexpr std::array<T, maxArguments> forEachArgument(T value) {
+    std::array<T, maxArguments> values{};
+    values.fill(value);
+    return values;
+}
 
 /// The raw 32-bit words that one fetch returns.
 using Words = std::array<std::uint32_t, 4>;

@@ -23,6 +23,12 @@ void Document::edit(Scenario next) {
     current_ = std::move(next);
 }
 
+void Document::apply(Scenario next) {
+    finishGesture();
+    edit(std::move(next));
+    finishGesture();
+}
+
 void Document::undo() {
     if (!canUndo()) return;
     redone_.push_back(std::exchange(current_, undone_.back()));
@@ -38,9 +44,7 @@ void Document::redo() {
 }
 
 void Document::adopt(const Scenario& scenario) {
-    finishGesture();
-    edit(scenario);
-    finishGesture();
+    apply(scenario);
     saved_ = scenario;
     path_.clear();
 }

@@ -18,6 +18,8 @@ public:
 
     /// Edits up to the next `finishGesture` are one step of undo, so a drag is undone as a whole.
     void edit(Scenario next);
+    /// A whole step of undo, as opposed to a part of a drag.
+    void apply(Scenario next);
     void finishGesture() { inGesture_ = false; }
 
     [[nodiscard]] const Scenario& beforeGesture() const { return inGesture_ ? undone_.back() : current_; }

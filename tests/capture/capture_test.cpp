@@ -1,7 +1,9 @@
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "capture/binaries.hpp"
 #include "capture/capture_report.hpp"
 #include "capture/ptx.hpp"
+#include "codegen/own_kernel.hpp"
 #include "model/model.hpp"
 #include "support/testing.hpp"
 
@@ -61,6 +63,27 @@ TEST(Ptx, FetchesAreTiedToArgumentsInEveryKindOfImage) {
     }
 }
 
+TEST(Ptx, EveryFunctionIsRecognizedAsNvccCompilesIt) {
+    if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
+    const TemporaryFolder folder;
+    std::string source;
+    for (const FunctionInfo& function : allFunctions()) {
+        const Fetch fetch = scenarioFor(function).fetch;
+        source += fmt::format("extern \"C\" __global__ void with_{}(cudaTextureObject_t tex, float x, float y, float "
+                              "z, int i, int layer, "
+                              "float level, {}* out) {{ *out = {}; }}\n",
+                              function.key, cudaNameOf(fetch.type), fetchExpression(fetch));
+    }
+    writeFileAtomically(folder.path() / "a.cu", source);
+    const Finished built =
+        execute({nvcc().string(), "-ptx", (folder.path() / "a.cu").string(), "-o", (folder.path() / "a.ptx").string()});
+    ASSERT_EQ(built.exitCode, 0) << built.output;
+    const KernelFetches kernels = fetchesInPtx(readFile(folder.path() / "a.ptx", limits::mebibyte));
+    for (const FunctionInfo& function : allFunctions())
+        EXPECT_THAT(kernels.at(fmt::format("with_{}", function.key)), ElementsAre(FetchSite{0, 0, function.id}))
+            << function.key;
+}
+
 TEST(Ptx, IsFoundInsideAProgram) {
     if (!std::filesystem::exists(builtProgram("capture_subject"))) GTEST_SKIP() << "needs a CUDA compiler";
     KernelFetches kernels;
@@ -90,7 +113,7 @@ TEST(Capture, ALogBecomesDiagnosedScenarios) {
     EXPECT_THAT(valuesOf(loadScenario(calls[0].file).scenario.data), ElementsAre(1, 2, 3, 4));
     // Its number stood in an argument, but the kernel never fetches through that one.
     EXPECT_THAT(faultIds(calls[1].findings), IsEmpty());
-    EXPECT_NE(findFinding(calls[1].findings, "fetch-assumed"), nullptr);
+    EXPECT_NE(findingCalled(calls[1].findings, "fetch-assumed"), nullptr);
     EXPECT_THAT(faultIds(calls[2].findings), Contains("channel-invalid"));
     EXPECT_THAT(calls[3].call.remark, HasSubstr("block-compressed"));
     EXPECT_EQ(capture.nullHandles.size(), 1U);
@@ -118,6 +141,10 @@ TEST(Gpu, CaptureFindsEachKindOfFaultAndChangesNothing) {
         EXPECT_EQ(captured.programOutput, execute(subject(what)).output) << what;
         EXPECT_EQ(captured.report.at("exit_code"), 7) << what;
     }
+}
+
+TEST(Gpu, CaptureSeesAFetchThroughAStaleHandle) {
+    SKIP_UNLESS_FAULTS_ARE_ALLOWED();
     EXPECT_THAT(Captured(subject("destroyed")).faults(), ElementsAre("handle-destroyed"));
     EXPECT_THAT(Captured(subject("freed")).faults(), ElementsAre("memory-freed"));
 }

@@ -1,11 +1,8 @@
-#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/data_files.hpp"
-#include "scenario/fields.hpp"
 #include "support/testing.hpp"
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 namespace texelscope::test {
 
@@ -70,33 +67,6 @@ TEST(CommandLine, ScreenshotSavesTheWindow) {
     ASSERT_EQ(saved.exitCode, 0) << saved.output;
     EXPECT_EQ(loadDataFiles(png).size, (Extent{800, 600, 0}));
     EXPECT_EQ(texelscopeCommand({"screenshot", "missing.toml", "-o", png[0].string()}).exitCode, 2);
-}
-
-TEST(Manual, DescribesEveryFieldAndChoice) {
-    const std::string page = readFile(sourceRoot() / "docs/scenarios.md", limits::mebibyte);
-    for (const Field& field : allFields()) {
-        EXPECT_NE(page.find(fmt::format("`{}`", field.key)), std::string::npos) << field.key;
-        for (const Choice& choice : field.choices)
-            EXPECT_NE(page.find(fmt::format("`{}`", choice.key)), std::string::npos) << choice.key;
-    }
-}
-
-TEST(Manual, ListsEveryFindingWithAPresetThatShowsIt) {
-    const std::string page = readFile(sourceRoot() / "docs/findings.md", limits::mebibyte);
-    Engine engine(builtProgram("texelscope"));
-    std::set<std::string> raised;
-    std::set<std::string> listed;
-    for (const std::string& name : presetNames()) {
-        for (const Finding& finding : engine.evaluate({loadPreset(name), BackendChoice::Cpu}).findings) {
-            raised.insert(finding.id);
-            const std::size_t row = page.find(fmt::format("| `{}` |", finding.id));
-            if (row != std::string::npos &&
-                page.substr(row, page.find('\n', row) - row).ends_with(fmt::format("`{}` |", name)))
-                listed.insert(finding.id);
-        }
-    }
-    EXPECT_GE(raised.size(), 44U);
-    EXPECT_EQ(listed, raised);
 }
 
 } // namespace texelscope::test

@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "codegen/own_kernel.hpp"
 #include "codegen/program.hpp"
+#include "model/model.hpp"
+#include "scenario/edits.hpp"
 #include "support/testing.hpp"
 
 #include <future>
@@ -69,20 +71,31 @@ TEST(Export, ProgramsCompile) {
 
 TEST(Export, KeepsMistakesAndSaysWhereLinesComeFrom) {
     const Program program = generateProgram(loadPreset("lab1-asked"));
-    const auto lineOf = [&](std::string_view field) {
+    const auto lineOf = [&](FieldId field) {
         return std::ranges::find_if(program.lines, [&](const CodeLine& line) { return line.comesFrom(field); })->text;
     };
-    EXPECT_THAT(lineOf("channel.bits"), HasSubstr("cudaCreateChannelDesc(10, 0, 0, 0, cudaChannelFormatKindFloat)"));
-    EXPECT_THAT(lineOf("channel.assigned"), HasSubstr("// forgotten"));
-    EXPECT_THAT(lineOf("kernel.guard"), HasSubstr("x > width"));
+    EXPECT_THAT(lineOf(FieldId::ChannelBits),
+                HasSubstr("cudaCreateChannelDesc(10, 0, 0, 0, cudaChannelFormatKindFloat)"));
+    EXPECT_THAT(lineOf(FieldId::ChannelAssigned), HasSubstr("// forgotten"));
+    EXPECT_THAT(lineOf(FieldId::KernelGuard), HasSubstr("x > width"));
     EXPECT_TRUE(program.dataFile.empty());
     EXPECT_EQ(generateProgram(loadPreset("lab2-centred")).dataFile.size(), 512U * 512 * 3 * 4);
 }
 
-TEST(Gpu, EveryExportedPresetPrintsWhatTheProductGives) {
+TEST(Gpu, EveryExportedPresetAndFunctionPrintsWhatTheProductGives) {
     SKIP_WITHOUT_GPU();
     if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
-    const std::vector<std::string> names = presetNames();
+    std::vector<std::string> names;
+    std::vector<Scenario> scenarios;
+    for (const std::string& name : presetNames()) {
+        if (wouldHarmGpu(loadPreset(name))) continue;
+        names.push_back(name);
+        scenarios.push_back(loadPreset(name));
+    }
+    for (const FunctionInfo& function : allFunctions()) {
+        names.emplace_back(function.key);
+        scenarios.push_back(scenarioFor(function));
+    }
     const std::vector<TemporaryFolder> folders(names.size());
     std::vector<Finished> built(names.size());
     std::atomic<std::size_t> next = 0;
@@ -90,14 +103,14 @@ TEST(Gpu, EveryExportedPresetPrintsWhatTheProductGives) {
     for (auto& compiler : compilers) {
         compiler = std::async(std::launch::async, [&] {
             for (std::size_t i = 0; (i = next++) < names.size();)
-                built[i] = compileExport(loadPreset(names[i]), folders[i].path(),
-                                         fmt::format("-arch=sm_{}", gpuInfo().architecture));
+                built[i] =
+                    compileExport(scenarios[i], folders[i].path(), fmt::format("-arch=sm_{}", gpuInfo().architecture));
         });
     }
     for (auto& compiler : compilers) compiler.get();
     Engine engine(builtProgram("texelscope"));
     for (std::size_t i = 0; i < names.size(); ++i)
-        expectSameAsProduct(names[i], engine.evaluate({loadPreset(names[i]), BackendChoice::Cuda, true}), built[i],
+        expectSameAsProduct(names[i], engine.evaluate({scenarios[i], BackendChoice::Cuda, true}), built[i],
                             folders[i].path() / "program");
 }
 
@@ -111,17 +124,33 @@ TEST(OwnKernel, IsCheckedWithoutAGpuAndNeverRunsUnasked) {
     const Evaluation unasked = engine.evaluate({loadPreset("own-kernel")});
     EXPECT_THAT(unasked.error, HasSubstr("--allow-code"));
     EXPECT_FALSE(unasked.compilation);
-    for (const char* name : {"layers", "gather", "doubles", "cubemap"}) {
-        Scenario s = loadPreset(name);
+    for (const FunctionInfo& function : allFunctions()) {
+        Scenario s = scenarioFor(function);
         s.kernel.source = starterKernel(s.fetch);
-        EXPECT_TRUE(compileWithNvrtc(ownKernelProgram(s), 0).succeeded) << name;
+        EXPECT_TRUE(compileWithNvrtc(ownKernelProgram(s), 0).succeeded) << function.key;
     }
     EXPECT_EQ(ownKernelProgram(loadPreset("own-kernel")),
               ownKernelProgram(edited("own-kernel", "texture.filterMode = 'point'")));
 }
 
-TEST(Gpu, AnOwnKernelsFaultOrEndlessLoopDoesNoHarm) {
+TEST(Gpu, TheStarterKernelOfEveryFunctionGivesWhatTheBuiltInOneDoes) {
     SKIP_WITHOUT_GPU();
+    Engine engine(builtProgram("texelscope"));
+    for (const FunctionInfo& function : allFunctions()) {
+        for (const Scenario& builtIn : {scenarioFor(function), withPointList(scenarioFor(function), 7)}) {
+            Scenario own = builtIn;
+            own.kernel.source = "#define N 3\n#define list 4\n" + starterKernel(own.fetch);
+            const Evaluation run = engine.evaluate({own, BackendChoice::Cuda, true});
+            ASSERT_EQ(run.error, "") << function.key;
+            EXPECT_TRUE(run.outcome.words == engine.evaluate({builtIn, BackendChoice::Cuda}).outcome.words)
+                << function.key;
+            EXPECT_TRUE(run.outcome.words == runModel(builtIn).words) << function.key;
+        }
+    }
+}
+
+TEST(Gpu, AnOwnKernelsFaultOrEndlessLoopDoesNoHarm) {
+    SKIP_UNLESS_FAULTS_ARE_ALLOWED();
     Engine engine(builtProgram("texelscope"));
     EXPECT_THAT(runOwn(engine, "return *(volatile float*)8;", BackendChoice::Cuda).error,
                 HasSubstr("cudaErrorIllegalAddress"));

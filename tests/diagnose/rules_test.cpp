@@ -100,7 +100,7 @@ TEST(Rules, FireWithTheScenariosOwnNumbersAndCanBeFixed) {
         SCOPED_TRACE(fmt::format("{} on {} with {}", rule.id, rule.preset, rule.edit));
         const Scenario s = edited(rule.preset, rule.edit);
         const Findings findings = findingsFor(s);
-        const Finding* finding = findFinding(findings, rule.id);
+        const Finding* finding = findingCalled(findings, rule.id);
         ASSERT_NE(finding, nullptr);
         EXPECT_TRUE(finding->isFault());
         EXPECT_THAT(finding->message, HasSubstr(rule.says));
@@ -157,11 +157,11 @@ TEST(Fixes, HoldOnRandomScenariosAndKeepTheValues) {
         for (const Finding& finding : before) {
             for (const Fix& fix : finding.fixes) {
                 ++offered;
-                SCOPED_TRACE(fmt::format("seed {}: {} for {}", seed, fix.label, finding.id));
+                SCOPED_TRACE(fmt::format("seed {}: {} for {}", seed, fix.label, keyOf(finding.id)));
                 const Scenario saved = parse(writeScenario(fix.result, {}));
                 for (const Finding& after : examineTexture(saved, {})) {
                     ASSERT_FALSE(after.id == finding.id && after.field == finding.field);
-                    ASSERT_TRUE(!after.isFault() || findFinding(before, after.id) != nullptr) << after.id;
+                    ASSERT_TRUE(!after.isFault() || findFinding(before, after.id) != nullptr) << keyOf(after.id);
                 }
                 const std::vector<double> kept = valuesOf(saved.data);
                 ASSERT_GE(kept.size(), texelCount(s.data.size) * dataFormat(s.data).channels);

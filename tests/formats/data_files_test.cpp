@@ -11,11 +11,11 @@
 namespace texelscope::test {
 namespace {
 
-Data loadFixture(std::string_view name, const DataRequest& request = {}) {
+Data loadFixture(std::string_view name, const DataLayout& request = {}) {
     return loadDataFiles(std::array{dataFile(name)}, request);
 }
 
-Data loadContent(std::string_view name, std::string_view content, const DataRequest& request = {}) {
+Data loadContent(std::string_view name, std::string_view content, const DataLayout& request = {}) {
     const TemporaryFolder folder;
     writeFileAtomically(folder.path() / name, content);
     return loadDataFiles(std::array{folder.path() / name}, request);

@@ -1,11 +1,7 @@
 #include "formats/scenario_writer.hpp"
-#include "scenario/edits.hpp"
 #include "scenario/host_data.hpp"
 #include "scenario/random_scenario.hpp"
 #include "support/testing.hpp"
-
-#include <csignal>
-#include <sys/resource.h>
 
 namespace texelscope::test {
 
@@ -85,45 +81,6 @@ TEST(FileFormat, ErrorsNameFileLineKeyAndCure) {
 TEST(FileFormat, OverflowingSizesAreRefusedBeforeAllocation) {
     const Scenario s = parse("[data]\nchannels = 4\nsize = [2147483647, 2147483647, 2147483647]");
     EXPECT_THAT(errorOf([&] { hostBytes(s); }), HasSubstr("over the limit of 2048 MiB"));
-}
-
-TEST(Files, FoldersAndDevicesAreNamedAsSuch) {
-    EXPECT_THAT(errorOf([] { loadScenario(sourceRoot()); }), HasSubstr("is a folder"));
-    EXPECT_THAT(errorOf([] { loadScenario("/dev/zero"); }), HasSubstr("is a device"));
-    EXPECT_THAT(errorOf([] { writeFileAtomically("/dev/null", "x"); }), HasSubstr("is a device"));
-    EXPECT_THAT(errorOf([] { writeFileAtomically("/no/such/folder/a", "x"); }), HasSubstr("No such file or directory"));
-}
-
-TEST(Files, ASaveThatRunsOutOfRoomLeavesTheOldFile) {
-    const TemporaryFolder folder;
-    const auto path = folder.path() / "a.toml";
-    writeFileAtomically(path, "old");
-    rlimit before{};
-    getrlimit(RLIMIT_FSIZE, &before);
-    const rlimit tight{100, before.rlim_max};
-    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &tight);
-    const std::string error = errorOf([&] { writeFileAtomically(path, std::string(1000, 'n')); });
-    setrlimit(RLIMIT_FSIZE, &before);
-    std::signal(SIGXFSZ, handler);
-    EXPECT_THAT(error, HasSubstr("cannot write"));
-    EXPECT_EQ(readFile(path, 1000), "old");
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
-}
-
-TEST(HostData, MissingMipLevelsAreBoxFiltered) {
-    const Scenario s =
-        parse("[data]\nsize = [4]\nvalues = [0, 2, 4, 10]\n[resource]\ntype = 'mipmappedArray'\nlevels = 9");
-    EXPECT_THAT(valuesOf(Data{.values = hostBytes(s)}), ElementsAre(0, 2, 4, 10, 1, 7, 4));
-}
-
-TEST(Edits, LayersAndVolumeKeepTheDataAndThePlaces) {
-    const Scenario volume = loadPreset("lab2-centred");
-    const Scenario layers = withLayers(volume, true);
-    EXPECT_TRUE(layers.data == volume.data);
-    EXPECT_EQ(layers.fetch.function, Function::Tex2DLayered);
-    EXPECT_EQ(layers.fetch.points[2][2], 2);
-    EXPECT_TRUE(withLayers(layers, false) == volume);
 }
 
 } // namespace texelscope::test

@@ -1,5 +1,11 @@
+#include "base/assets.hpp"
+#include "codegen/program.hpp"
+#include "engine/follow_up.hpp"
 #include "labs/labs.hpp"
+#include "labs/shared/shared_lab.hpp"
 #include "support/testing.hpp"
+
+#include <cmath>
 
 namespace texelscope::test {
 
@@ -28,17 +34,52 @@ TEST(Labs, ThePointerErrorIsTheCompilersOwn) {
 }
 
 TEST(Gpu, ALabSurvivesItsOwnFault) {
-    SKIP_WITHOUT_GPU();
+    SKIP_UNLESS_FAULTS_ARE_ALLOWED();
     Engine engine(builtProgram("texelscope"));
     const Evaluation faulting = engine.evaluate({loadPreset("lab4-asked")});
     ASSERT_NE(faulting.firstFailure(), nullptr);
     EXPECT_EQ(faulting.firstFailure()->status, "cudaErrorIllegalAddress");
+    EXPECT_EQ(engine.evaluate({loadPreset("lab4-pitch")}).firstFailure(), nullptr);
+}
+
+TEST(Labs, TheKernelOnScreenIsTheOneThatRunsAndIsExported) {
+    const Scenario lab = loadPreset("lab5-sound");
+    const std::string kernel(asset("labs/distance.cuh"));
+    ASSERT_THAT(kernel, HasSubstr("__syncthreads"));
+    EXPECT_THAT(sharedLabSource(lab.shared), HasSubstr(kernel));
+    EXPECT_THAT(generateProgram(lab).text(), HasSubstr(kernel));
+    std::vector<double> expected(9, std::sqrt(2.0F));
+    expected.push_back(1);
+    EXPECT_EQ(modelLab(lab).values, expected);
+}
+
+TEST(Gpu, GivesLabFivesAccessesAndDefinedValuesInEveryVariant) {
+    SKIP_WITHOUT_GPU();
+    Engine engine(builtProgram("texelscope"));
+    for (unsigned variant = 0; variant < 32; ++variant) {
+        Scenario s = loadPreset("lab5-sound");
+        const auto has = [&](unsigned bit) { return (variant >> bit & 1) != 0; };
+        s.shared = {.threads = has(0) ? 40 : 10,
+                    .arraySize = 12,
+                    .offset = has(1) ? -3 : 2,
+                    .guard = has(2),
+                    .barrierAfterFill = has(3),
+                    .barrierAfterRead = has(4)};
+        const Evaluation gpu = engine.evaluate({s, BackendChoice::Cuda});
+        EXPECT_EQ(gpu.lab->accesses, modelLab(s).accesses) << variant;
+        EXPECT_TRUE(!gpu.agreement || gpu.agreement->holds()) << variant;
+    }
+}
+
+TEST(Gpu, TimesEachWayOfReadingATable) {
+    SKIP_WITHOUT_GPU();
+    Engine engine(builtProgram("texelscope"));
     const Evaluation table = engine.evaluate({loadPreset("lab3-objects")});
-    ASSERT_EQ(table.timings.size(), 3U);
-    for (const Timing& timing : table.timings) EXPECT_TRUE(timing.agrees && timing.milliseconds > 0);
+    ASSERT_EQ(table.lab->timings.size(), 3U);
+    for (const Timing& timing : table.lab->timings) EXPECT_TRUE(timing.agrees && timing.milliseconds > 0);
     EXPECT_EQ(table.lab->localBytes.at(0), 0U);
     EXPECT_GT(table.lab->localBytes.at(1), 0U);
-    EXPECT_EQ(engine.evaluate({.scenario = loadPreset("lab2-layered"), .timeLayers = true}).timings.size(), 2U);
+    EXPECT_EQ(timeLayeredAndVolume(loadPreset("lab2-layered")).size(), 2U);
 }
 
 } // namespace texelscope::test

@@ -94,7 +94,7 @@ void Driver::replaceText(std::string_view name, const std::string& text) {
 }
 
 std::vector<std::uint32_t> Driver::wordsOnScreen() {
-    const SampleImage& samples = bench().results.samples();
+    const SampleImage& samples = scene().samples();
     const std::size_t count = samples.evaluation().coordinates->size() * samples.evaluation().outcome.components;
     std::vector<std::uint32_t> words;
     for (std::size_t row = 0; words.size() < count; ++row) {
@@ -106,8 +106,8 @@ std::vector<std::uint32_t> Driver::wordsOnScreen() {
 }
 
 std::vector<double> Driver::valuesOnScreen() {
-    return valuesOf(Outcome{.kind = bench().results.samples().evaluation().outcome.kind,
-                            .words = Shared<std::uint32_t>(wordsOnScreen())});
+    return valuesOf(
+        Outcome{.kind = scene().samples().evaluation().outcome.kind, .words = Shared<std::uint32_t>(wordsOnScreen())});
 }
 
 } // namespace texelscope::test

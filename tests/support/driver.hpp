@@ -34,7 +34,8 @@ public:
     void choose(const std::string& name, const std::string& value);
     void replaceText(std::string_view name, const std::string& text);
 
-    Workbench& bench() { return studio_.bench(); }
+    Workspace& workspace() { return studio_.workspace(); }
+    Scene scene() { return studio_.shell().scene(); }
     Studio& studio() { return studio_; }
 
     /// Every word in the OpenGL texture of the result, read back from it.
@@ -43,7 +44,7 @@ public:
 
 private:
     /// There, every frame is drawn, since how drawing and CUDA interleave is under test.
-    bool onGpu() { return bench().options.backend != BackendChoice::Cpu && gpuInfo().usable; }
+    bool onGpu() { return workspace().runs.place().backend != BackendChoice::Cpu && gpuInfo().usable; }
 
     Studio studio_;
 };

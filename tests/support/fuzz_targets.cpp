@@ -42,6 +42,7 @@ auto fixtureSeeds(Seeds names) {
 /// The presets are what people write; the random scenarios bring in the rarer keys.
 Seeds scenarioSeeds() {
     Seeds seeds = assetSeeds("presets/")();
+    seeds.emplace_back("[data]\nsize = [4, 2]\nconvert = [{type = 'int8', channels = 2}, {size = [3, 3]}, {keep = 9}]");
     for (const std::string_view group : scenarioGroups()) {
         for (std::uint64_t seed = 0; seed < 4; ++seed) {
             Scenario scenario = randomScenario(group, seed, 3);

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "formats/toml_document.hpp"
+#include "labs/labs.hpp"
 
 #include <thread>
 
@@ -32,6 +33,25 @@ Scenario edited(std::string_view preset, const std::string& toml) {
     return readScenarioTable(parseDocument(toml, "edit"), "edit", &base).scenario;
 }
 
+Scenario scenarioFor(const FunctionInfo& function) {
+    const GeometryInfo& geometry = info(function.geometry);
+    const std::size_t slices = geometry.cube ? facesPerCube * (geometry.layered ? 2 : 1) : 4;
+    Scenario s =
+        parse("data = {channels = 2, pattern = 'noise'}\ntexture = {addressMode = 'clamp', maxMipmapLevelClamp = 2}");
+    s.data.size = {4, geometry.hasRows ? 4U : 0U, geometry.hasSlices ? slices : 0};
+    s.resource = {.layered = geometry.layered, .cubemap = geometry.cube, .textureGather = function.gathers};
+    if (function.takesIndex()) s.resource.type = ResourceType::Linear;
+    if (function.takesLevel()) {
+        s.resource.type = ResourceType::MipmappedArray;
+        s.resource.levels = 3;
+    }
+    s.fetch.function = function.id;
+    s.fetch.type = naturalFetchType(s);
+    s.fetch.grid.count = {5, 4, 3, 2};
+    for (std::size_t k = 4; k < maxArguments; ++k) s.fetch.grid.count->at(k) = 3;
+    return s;
+}
+
 std::vector<double> valuesOf(const Outcome& outcome) {
     std::vector<double> values;
     for (const std::uint32_t word : outcome.words.view()) values.push_back(wordValue(outcome.kind, word));
@@ -44,10 +64,21 @@ std::vector<double> valuesOf(const Data& data) {
     return values;
 }
 
+const Finding* findingCalled(const Findings& findings, std::string_view id) {
+    const auto found = std::ranges::find(findings, id, [](const Finding& finding) { return keyOf(finding.id); });
+    return found == findings.end() ? nullptr : &*found;
+}
+
+bool mayFaultGpu() { return countFrom("TEXELSCOPE_FAULT_GPU", 0) != 0; }
+
+bool wouldHarmGpu(const Scenario& scenario) {
+    return !mayFaultGpu() && scenario.lab != Lab::Texture && modelLab(scenario).mayFault;
+}
+
 std::vector<std::string> faultIds(const Findings& findings) {
     std::vector<std::string> ids;
     for (const Finding& finding : findings) {
-        if (finding.isFault()) ids.push_back(finding.id);
+        if (finding.isFault()) ids.emplace_back(keyOf(finding.id));
     }
     return ids;
 }

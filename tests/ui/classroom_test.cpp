@@ -18,7 +18,7 @@ TEST(Classroom, EveryLessonPlaysToItsEnd) {
                 user.press(ImGuiKey_PageDown);
             }
             EXPECT_TRUE(step.finding.empty() || Driver::shows("finding." + step.finding)) << step.text;
-            EXPECT_TRUE(step.highlight.empty() || Driver::shows(step.highlight)) << step.text;
+            EXPECT_TRUE(!step.highlight || Driver::shows(keyOf(*step.highlight))) << step.text;
             if (!step.goal.empty()) {
                 EXPECT_EQ(Driver::textOf("lesson.goal"), "open") << step.text;
                 user.click("Show me");
@@ -77,15 +77,15 @@ TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
         teacher.click("Add current state as a step");
         teacher.replaceText("author.What this step says", "half written");
         teacher.choose("texture.filterMode", "point");
-        unsaved = {.scenario = teacher.bench().scenario(), .lesson = teacher.bench().lesson.lesson};
+        unsaved = {.scenario = teacher.workspace().scenario(), .lesson = teacher.workspace().lesson.lesson};
         ASSERT_TRUE(eventually(isKeptOnce));
     }
     const std::filesystem::path abandoned = abandonedWork().at(0);
     Driver teacher("", keeping);
     teacher.click("Restore");
-    EXPECT_EQ(teacher.bench().lessonStep()->text, "half written");
-    EXPECT_TRUE(teacher.bench().scenario() == unsaved.scenario);
-    EXPECT_TRUE(teacher.bench().lesson.modified && teacher.bench().document.isModified());
+    EXPECT_EQ(teacher.workspace().lesson.step()->text, "half written");
+    EXPECT_TRUE(teacher.workspace().scenario() == unsaved.scenario);
+    EXPECT_TRUE(teacher.workspace().lesson.isModified() && teacher.workspace().document.isModified());
     ASSERT_TRUE(eventually([&] { return !std::filesystem::exists(abandoned); }));
     EXPECT_TRUE(isKeptOnce());
 }
@@ -100,7 +100,7 @@ TEST(Classroom, LabChartsFollowTheirControls) {
     user.click("shared.phase=after barrier 2");
     EXPECT_EQ(Driver::textOf("shared.access.0.0"), "W");
 
-    user.bench().replace(Document(loadPreset("lab4-width")));
+    user.workspace().replace(Document(loadPreset("lab4-width")));
     user.studio().settle();
     user.click("pitched.2.0");
     EXPECT_THAT(Driver::textOf("pitched.landing"),

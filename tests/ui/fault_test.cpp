@@ -1,7 +1,4 @@
-#include "gpu/turns.hpp"
 #include "support/driver.hpp"
-
-#include <future>
 
 namespace texelscope::test {
 
@@ -21,26 +18,8 @@ TEST(CardWatch, NeedsSlowDrawingAfterSeveralRunsInARow) {
     EXPECT_EQ(reports("rsrsrsrqrsrsrsrs"), "rsrsrsrqrsrsrsr!");
 }
 
-TEST(Turns, DrawingAndCudaWaitForEachOtherButNotForEver) {
-    const auto waitsFor = [](auto held, auto wanted) {
-        auto holding = held();
-        const std::future<void> other = std::async(std::launch::async, wanted);
-        const bool waited = other.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout;
-        holding.reset();
-        return waited;
-    };
-    EXPECT_TRUE(waitsFor([] { return std::make_unique<DrawingTurn>(); }, [] { const CudaTurn turn; }));
-    EXPECT_TRUE(
-        waitsFor([] { return std::make_unique<CudaTurn>(); }, [] { const DrawingTurn turn(std::chrono::hours(1)); }));
-
-    std::optional<CudaTurn> endless(std::in_place);
-    const auto impatient = std::async(std::launch::async, [] { const DrawingTurn turn(std::chrono::milliseconds(1)); });
-    EXPECT_EQ(impatient.wait_for(std::chrono::minutes(1)), std::future_status::ready);
-    endless.reset();
-}
-
 TEST(Gpu, TheWindowGoesOnAfterARealFault) {
-    SKIP_WITHOUT_GPU();
+    SKIP_UNLESS_FAULTS_ARE_ALLOWED();
     Driver user("preset:lab4-asked", {});
     if (user.studio().window().isFragile()) {
         EXPECT_TRUE(Driver::shows("lab.undefined"));
@@ -50,13 +29,13 @@ TEST(Gpu, TheWindowGoesOnAfterARealFault) {
     EXPECT_EQ(Driver::textOf("lab.failure"), "cudaErrorIllegalAddress");
 
     // More edits than a damaged card's driver would survive.
-    user.bench().replace(Document(loadPreset("texel-centres")));
+    user.workspace().replace(Document(loadPreset("texel-centres")));
     for (int edit = 0; edit < 150; ++edit) {
-        user.bench().apply(edited("texel-centres", fmt::format("data.values = [{}, 20, 40, 30]", edit)));
+        user.workspace().document.apply(edited("texel-centres", fmt::format("data.values = [{}, 20, 40, 30]", edit)));
         user.studio().settle();
         ASSERT_THAT(user.valuesOnScreen(), ElementsAre(edit, 20, 40, 30));
     }
-    EXPECT_EQ(Driver::shows("prompt"), user.bench().results.path() == DisplayPath::Model);
+    EXPECT_EQ(Driver::shows("prompt"), user.workspace().runs.path() == DisplayPath::Model);
 }
 
 } // namespace texelscope::test

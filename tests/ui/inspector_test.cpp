@@ -4,10 +4,15 @@
 namespace texelscope::test {
 namespace {
 
+std::set<std::uint32_t> plottedWords(Driver& user) {
+    const Curve curve = user.studio().shell().tabs().plot.curve();
+    return {curve.words.begin(), curve.words.end()};
+}
+
 void expectPanelShowsTrace(Driver& user, const Point& point) {
-    const Sampler sampler(user.bench().scenario());
+    const Sampler sampler(user.workspace().scenario());
     const FetchTrace trace = sampler.trace(point);
-    EXPECT_EQ(Driver::textOf("fetch.call"), describeFetch(user.bench().scenario().fetch, point));
+    EXPECT_EQ(Driver::textOf("fetch.call"), describeFetch(user.workspace().scenario().fetch, point));
     const AxisStep& x = trace.footprint.steps[0][0];
     EXPECT_THAT(Driver::textOf("fetch.split.x"), HasSubstr(fmt::format("{} + {}/256", x.first, x.fraction)));
     for (std::size_t i = 0; i < trace.footprint.tapCount; ++i) {
@@ -28,16 +33,16 @@ TEST(Inspector, HoverPinAndProbeExplainTheFetch) {
     Driver user("preset:welcome");
     user.clickAt(Driver::placeIn("result.tile0", 0.2F, 0.7F));
     user.hover({5, 5});
-    const Point pinned = user.bench().focus()->point;
+    const Point pinned = user.scene().focus()->point;
     EXPECT_NEAR(pinned[0], -0.1, 0.01);
     EXPECT_NEAR(pinned[1], 0.9, 0.01);
     expectPanelShowsTrace(user, pinned);
-    const std::size_t sample = *user.bench().view.pinnedSample;
+    const std::size_t sample = *user.scene().view.pinnedSample;
     user.press(ImGuiMod_Alt | ImGuiKey_RightArrow);
-    EXPECT_EQ(user.bench().view.pinnedSample, sample + 1);
+    EXPECT_EQ(user.scene().view.pinnedSample, sample + 1);
 
     user.drag(Driver::placeIn("source.tile0"), Driver::placeIn("source.tile0", 0.3F, 0.1F));
-    const Point probed = user.bench().focus()->point;
+    const Point probed = user.scene().focus()->point;
     EXPECT_NEAR(probed[0], 0.3, 0.01);
     EXPECT_NEAR(probed[1], 0.1, 0.01);
     expectPanelShowsTrace(user, probed);
@@ -47,11 +52,11 @@ TEST(Inspector, ZoomKeepsTheCursorsSampleAndIsLinked) {
     Driver user("preset:welcome");
     const ImVec2 cursor = ImFloor(Driver::placeIn("result.tile0", 0.3F, 0.6F));
     const float width = Driver::find("source.tile0").area.GetWidth();
-    const EvaluationPtr run = user.bench().results.latest();
+    const EvaluationPtr run = user.workspace().runs.latest();
     user.hover(cursor);
-    const auto sample = user.bench().view.hoveredSample;
+    const auto sample = user.scene().view.hoveredSample;
     user.wheel(cursor, 6);
-    EXPECT_EQ(user.bench().view.hoveredSample, sample);
+    EXPECT_EQ(user.scene().view.hoveredSample, sample);
     EXPECT_NEAR(Driver::find("source.tile0").area.GetWidth() / width, std::pow(1.25, 6), 0.1);
     const float left = Driver::find("result.tile0").area.Min.x;
     user.drag(cursor, cursor + ImVec2(40, 0), ImGuiMouseButton_Right);
@@ -64,7 +69,7 @@ TEST(Inspector, ZoomKeepsTheCursorsSampleAndIsLinked) {
     user.click("map=Grey");
     const auto [red, green, blue] = user.studio().screenshot().at(Driver::placeIn("result.tile0", 0.7F, 0.9F));
     EXPECT_TRUE(red == green && green == blue && red > 0);
-    EXPECT_EQ(user.bench().results.latest(), run) << "display mapping must re-run nothing";
+    EXPECT_EQ(user.workspace().runs.latest(), run) << "display mapping must re-run nothing";
 }
 
 TEST(Inspector, SlicesScrubOrShowAtOnceAndAVolumeBlendsWhereLayersDoNot) {
@@ -75,14 +80,12 @@ TEST(Inspector, SlicesScrubOrShowAtOnceAndAVolumeBlendsWhereLayersDoNot) {
     user.click("All slices");
     EXPECT_EQ(Driver::textOf("source.tile7"), "z 7");
     user.hover(Driver::placeIn("result.tile5"));
-    EXPECT_EQ(user.bench().focus()->point[2], 2.75);
-    expectPanelShowsTrace(user, user.bench().focus()->point);
+    EXPECT_EQ(user.scene().focus()->point[2], 2.75);
+    expectPanelShowsTrace(user, user.scene().focus()->point);
 
     user.click("tab.Plot");
     user.click("plot.direction=z");
-    const auto levels = [&] {
-        return std::set(user.bench().tabs.plot.words.begin(), user.bench().tabs.plot.words.end()).size();
-    };
+    const auto levels = [&] { return plottedWords(user).size(); };
     EXPECT_GT(levels(), 100U);
     user.choose("shape", "layers");
     EXPECT_LE(levels(), 8U);
@@ -92,7 +95,7 @@ TEST(Inspector, ThePlotShowsTheFiltersStepsWhenZoomedIn) {
     Driver user("preset:filter-precision");
     user.click("tab.Plot");
     for (int i = 0; i < 45; ++i) user.wheel(Driver::placeIn("plot"), 1);
-    const std::set steps(user.bench().tabs.plot.words.begin(), user.bench().tabs.plot.words.end());
+    const std::set steps = plottedWords(user);
     EXPECT_TRUE(steps.size() > 2 && steps.size() < 40) << steps.size();
     for (const std::uint32_t word : steps) EXPECT_EQ(asFloat(word), std::round(asFloat(word)));
 }
@@ -115,7 +118,7 @@ TEST(Inspector, ComparesAWithBAndSmallMultiples) {
     user.click("All four address modes");
     for (const char* mode : {"wrap", "clamp", "mirror", "border"})
         EXPECT_TRUE(Driver::shows(fmt::format("compare.{}", mode)));
-    user.bench().apply(loadPreset("filter-precision"));
+    user.workspace().document.apply(loadPreset("filter-precision"));
     user.click("Compare");
     user.click("Hardware with exact");
     EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("by up to 0.4375"));
@@ -131,12 +134,12 @@ TEST(Inspector, TablesShowValuesBytesStatisticsAndCalls) {
     EXPECT_EQ(Driver::textOf("statistics.0.2"), "23");
     EXPECT_EQ(Driver::textOf("statistics.0.3"), "11.5");
 
-    user.bench().apply(edited("pitched-memory", "fetch.grid.count = [2000, 1000]"));
+    user.workspace().document.apply(edited("pitched-memory", "fetch.grid.count = [2000, 1000]"));
     user.click("tab.Values");
     user.drag(Driver::placeIn("rows.scrollbar", 0.5F, 0.02F), Driver::placeIn("rows.scrollbar", 0.5F, 1.2F));
-    EXPECT_GT(user.bench().tabs.firstValueRow, 1999900U);
+    EXPECT_GT(std::stoul(Driver::textOf("values.row0")), 1999900U);
     EXPECT_THAT(Driver::textOf("values.row0"), HasSubstr("23   41b80000"));
-    user.bench().apply(loadPreset("texel-centres"));
+    user.workspace().document.apply(loadPreset("texel-centres"));
     user.studio().settle();
     user.click("Copy as CSV");
     EXPECT_THAT(ImGui::GetClipboardText(), HasSubstr("2.5,40\n"));
@@ -146,7 +149,7 @@ TEST(Inspector, PanesResizeAndTheViewAndSamplesAreSaved) {
     const TemporaryFolder folder;
     Driver user("preset:gather");
     user.drag(Driver::placeIn("split.editor"), Driver::placeIn("split.editor") + ImVec2(50, 0));
-    EXPECT_NEAR(user.bench().settings.editorWidth, Settings().editorWidth + 50, 1);
+    EXPECT_NEAR(user.workspace().settings.editorWidth, Settings().editorWidth + 50, 1);
     for (const auto& [item, name] :
          {std::pair{"Save view as PNG...", "view.png"}, {"Save samples as CSV or .npy...", "samples.npy"}}) {
         user.click("menu.File");
@@ -155,7 +158,7 @@ TEST(Inspector, PanesResizeAndTheViewAndSamplesAreSaved) {
         user.press(ImGuiKey_Enter);
     }
     EXPECT_EQ(loadDataFiles(std::array{folder.path() / "view.png"}).size[0],
-              static_cast<std::size_t>(user.bench().view.pictureArea.GetWidth()));
+              static_cast<std::size_t>(user.studio().shell().pictureArea().GetWidth()));
     EXPECT_EQ(valuesOf(loadDataFiles(std::array{folder.path() / "samples.npy"})), user.valuesOnScreen());
 }
 

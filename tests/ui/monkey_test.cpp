@@ -1,54 +1,43 @@
 #include "base/blocks.hpp"
 #include "formats/scenario_writer.hpp"
+#include "model/model.hpp"
 #include "support/driver.hpp"
-#include "ui/editor/field_rules.hpp"
-#include "ui/editor/field_widgets.hpp"
+#include "support/random_edits.hpp"
 
 #include <csignal>
 #include <execinfo.h>
-#include <fstream>
+#include <glad/glad.h>
 #include <malloc.h>
-#include <random>
 #include <unistd.h>
+
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
 
 namespace texelscope::test {
 namespace {
 
 class Monkey {
 public:
-    explicit Monkey(Driver& user) : user_(user), random_(countFrom("TEXELSCOPE_MONKEY_SEED", 1)) {
-        // A faulting lab restarts its child process, which takes a second each time on a GPU.
-        std::erase_if(presets_, [](const std::string& name) {
-            return name.starts_with("lab2") || (gpuInfo().usable && name >= "lab3" && name < "lab6");
-        });
-    }
+    Monkey(Driver& user, std::uint64_t seed) : user_(user), edits_(seed) {}
 
-    void act(bool mayClick = true) {
-        Workbench& bench = user_.bench();
-        const std::size_t roll = below(100);
-        if (roll < 5) bench.replace(Document(loadPreset(presets_[below(presets_.size())])));
-        else if (roll < 12) bench.document.undo();
-        else if (roll < 15) bench.document.redo();
-        else if (roll < 22 && mayClick) clickSomewhere();
-        else editAField();
+    /// Acts, and waits until the window has caught up.
+    void step(std::size_t number) {
+        act();
+        // As under a dragged slider, some edits arrive while the last one's run is still under way.
+        if (number % 8 >= 6) {
+            user_.studio().frame();
+            act();
+        }
+        do {
+            user_.studio().frame();
+        } while (user_.studio().busy());
     }
 
 private:
-    std::size_t below(std::size_t count) { return random_() % count; }
-
-    void editAField() {
-        Workbench& bench = user_.bench();
-        const Field* field = nullptr;
-        while (field == nullptr || field->kind >= FieldKind::Text || field->key == "lab")
-            field = &allFields()[below(allFields().size())];
-        FieldValue value = field->get(bench.scenario());
-        if (value.numbers.empty()) value = automaticValue(*field, bench.scenario());
-        double& number = value.numbers[below(value.numbers.size())];
-        number = static_cast<double>(
-            below(field->kind == FieldKind::Flag ? 2 : (field->choices.empty() ? 20 : field->choices.size())));
-        if (field->kind == FieldKind::Integer) number = std::clamp(number, field->min, field->max);
-        if (field->kind == FieldKind::Real) number = number / 4 - 1;
-        editWith(bench, [&] { return withField(bench.scenario(), *field, value, bench.scenario().data); });
+    void act() {
+        if (edits_.below(100) < 7) clickSomewhere();
+        else edits_.act(user_.workspace());
     }
 
     void clickSomewhere() {
@@ -59,13 +48,12 @@ private:
                 name.starts_with("Use ") || name == "All slices" || name == "Fix all")
                 names.push_back(name);
         }
-        std::erase_if(names, [](const std::string& name) { return name == "tab.Kernel"; });
-        user_.click(names[below(names.size())]);
+        std::erase(names, "tab.Kernel");
+        user_.click(names[edits_.below(names.size())]);
     }
 
     Driver& user_;
-    std::mt19937_64 random_;
-    std::vector<std::string> presets_ = presetNames();
+    RandomEdits edits_;
 };
 
 /// A crash inside a driver prints nothing, and a long run is too slow to repeat under a debugger.
@@ -96,71 +84,94 @@ private:
     static inline std::string text;
 };
 
-/// The resident host memory and the device memory in use, with the window brought back to one known state.
-std::array<std::size_t, 2> memoryAtRest(Driver& user) {
-    user.bench().replace(Document(loadPreset("welcome")));
-    for (const char* tab : {"Statistics", "Plot", "Findings"}) {
-        user.bench().tabs.wanted = tab;
-        user.studio().settle();
+struct MemoryUse {
+    std::size_t heap = 0; ///< allocated and not yet freed
+    std::size_t device = 0;
+    std::size_t textures = 0; ///< how many OpenGL has
+};
+
+std::size_t liveHeapBytes() {
+#ifdef __SANITIZE_ADDRESS__
+    return __sanitizer_get_current_allocated_bytes();
+#else
+    const struct mallinfo heap = mallinfo();
+    return static_cast<std::size_t>(heap.uordblks) + static_cast<std::size_t>(heap.hblkhd);
+#endif
+}
+
+/// Names are handed out in order, so none is far above that of a new texture.
+std::size_t liveTextures() {
+    GLuint fresh = 0;
+    glGenTextures(1, &fresh);
+    glDeleteTextures(1, &fresh);
+    std::size_t count = 0;
+    for (GLuint name = 1; name < fresh + 1000; ++name) count += glIsTexture(name);
+    return count;
+}
+
+/// With the window brought back to one known state, in which every panel and cache holds the same again.
+MemoryUse memoryAtRest(Driver& user) {
+    for (const char* preset : {"mistake-copy-extent-mismatch", "volume", "welcome"}) {
+        user.workspace().replace(Document(loadPreset(preset)));
+        for (const char* tab : {"Statistics", "Plot", "Upload", "Code", "Findings"}) {
+            user.studio().shell().tabs().turnTo(tab);
+            user.studio().settle(false);
+        }
     }
     releaseSpareBlocks(); // as the idle window does
-    malloc_trim(0);
-    std::size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages >> pages;
-    return {pages * 4096, gpuInfo().usable ? usedDeviceBytes() : 0};
+    return {liveHeapBytes(), gpuInfo().usable ? usedDeviceBytes() : 0, liveTextures()};
 }
+
+/// Plays the same steps twice. The first round fills every cache that they can fill, so what the second adds is lost.
+/// `eachStep` is called in both.
+std::array<MemoryUse, 2> playTwice(Driver& user, std::size_t steps, const std::function<void(std::size_t)>& eachStep) {
+    std::array<MemoryUse, 2> readings;
+    memoryAtRest(user);
+    for (MemoryUse& reading : readings) {
+        Monkey monkey(user, countFrom("TEXELSCOPE_MONKEY_SEED", 1));
+        for (std::size_t step = 0; step < steps && !testing::Test::HasFailure(); ++step) {
+            monkey.step(step);
+            eachStep(step);
+        }
+        reading = memoryAtRest(user);
+        fmt::print("after {} steps: heap {} KiB, device {} KiB, {} textures\n", steps, reading.heap / 1024,
+                   reading.device / 1024, reading.textures);
+    }
+    return readings;
+}
+
+/// Less than one result of the welcome scene, which is 4 MiB. Drivers and fonts move by a fraction of it.
+constexpr std::size_t heapSlack = std::size_t{2} << 20;
 
 } // namespace
 
-TEST(Window, WhateverEditsMakeOpensAgainTheSame) {
-    Driver user("preset:welcome");
-    Monkey monkey(user);
-    for (std::size_t step = 0; step < countFrom("TEXELSCOPE_MONKEY_STEPS", 300); ++step) {
-        monkey.act(false);
-        const std::string text = writeScenario(user.bench().scenario(), {});
-        std::string again;
-        ASSERT_EQ(errorOf([&] { again = writeScenario(parse(text), {}); }), "") << text;
-        ASSERT_EQ(again, text);
-    }
+TEST(Monkey, RandomEditsUndosAndLoadsBreakNothingAndLeakNothing) {
+    Driver user("preset:welcome", {.size = {1280, 720}});
+    const CrashReport report;
+    const auto [first, second] = playTwice(user, countFrom("TEXELSCOPE_MONKEY_STEPS", 120), [&](std::size_t step) {
+        CrashReport::note(step, user.workspace().scenario());
+        ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
+        ASSERT_TRUE(user.workspace().runIsCurrent()) << step;
+    });
+    if (user.workspace().runs.place().backend == BackendChoice::Cpu)
+        GTEST_SKIP() << "the window left the GPU, on which a kernel has faulted; see docs/hardware.md";
+    // The driver hands out device memory in pieces of up to this size.
+    constexpr std::size_t deviceSlack = std::size_t{16} << 20;
+    EXPECT_LT(second.heap, first.heap + heapSlack);
+    EXPECT_LE(second.device, first.device + deviceSlack);
+    EXPECT_LE(second.textures, first.textures);
 }
 
-TEST(Monkey, RandomEditsUndosAndLoadsBreakNothing) {
-    Driver user("preset:welcome", {.size = {1280, 720}});
-    Monkey monkey(user);
-    const CrashReport report;
-    const std::size_t steps = countFrom("TEXELSCOPE_MONKEY_STEPS", 120);
-    constexpr std::size_t stepsBetweenReadings = 2500;
-    std::vector<std::array<std::size_t, 2>> readings;
-    for (std::size_t step = 0; step < steps; ++step) {
-        monkey.act();
-        CrashReport::note(step, user.bench().scenario());
-        // As under a dragged slider, some edits arrive while the last one's run is still under way.
-        if (step % 8 >= 6) {
-            user.studio().frame();
-            monkey.act();
-        }
-        do {
-            user.studio().frame();
-        } while (user.studio().busy());
-        const Scenario& scenario = user.bench().scenario();
-        ASSERT_EQ(ImGui::GetCurrentContext()->ErrorCountCurrentFrame, 0) << step;
-        ASSERT_TRUE(user.bench().results.latestIsPreview() || user.bench().results.latest()->scenario() == scenario)
-            << step;
-        ASSERT_EQ(errorOf([&] { parse(writeScenario(scenario, {})); }), "") << step;
-        if ((step + 1) % stepsBetweenReadings != 0) continue;
-        const auto [host, device] = readings.emplace_back(memoryAtRest(user));
-        const struct mallinfo heap = mallinfo();
-        fmt::print("step {}: host {} KiB, of which live heap {}; device {} KiB\n", step + 1, host / 1024,
-                   (heap.uordblks + heap.hblkhd) / 1024, device / 1024);
-    }
-    if (user.bench().options.backend == BackendChoice::Cpu)
-        GTEST_SKIP() << "the window left the GPU, on which a kernel has faulted; see docs/hardware.md";
-    constexpr std::size_t slack = 16 << 20;
-    // Before the first reading, the drivers are still filling their caches.
-    for (const auto& [host, device] : readings) {
-        EXPECT_LT(host, readings[0][0] + slack);
-        EXPECT_LT(device, readings[0][1] + slack);
-    }
+TEST(Monkey, ItsLeakCheckNoticesOneKeptResultAndOneKeptTexture) {
+    Driver user("preset:welcome", {.backend = BackendChoice::Cpu, .size = {640, 400}});
+    std::vector<Outcome> results;
+    std::list<TexelImage> images;
+    const auto [first, second] = playTwice(user, 1, [&](std::size_t) {
+        results.push_back(runModel(loadPreset("welcome")));
+        images.emplace_back().upload({}, Bytes(4));
+    });
+    EXPECT_GE(second.heap, first.heap + heapSlack);
+    EXPECT_GT(second.textures, first.textures);
 }
 
 } // namespace texelscope::test

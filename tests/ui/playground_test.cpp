@@ -2,8 +2,10 @@
 #include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "support/driver.hpp"
-#include "ui/editor/field_widgets.hpp"
-#include "ui/shell/file_actions.hpp"
+#include "workspace/editing.hpp"
+#include "workspace/opening.hpp"
+
+#include <glad/glad.h>
 
 namespace texelscope::test {
 
@@ -17,10 +19,14 @@ protected:
     void SetUp() override {
         if (GetParam() == DisplayPath::Model) return;
         SKIP_WITHOUT_GPU();
-        if (GetParam() == DisplayPath::Interop && std::getenv("DISPLAY") == nullptr)
-            GTEST_SKIP() << "interop needs a display";
+        // Asked of OpenGL and not of the product, so that interop that is wrongly refused fails the test.
+        if (GetParam() == DisplayPath::Interop && !openGlIsNvidias()) GTEST_SKIP() << "interop needs NVIDIA's OpenGL";
     }
 
+    static bool openGlIsNvidias() {
+        const GlWindow context({64, 64}, true);
+        return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VENDOR))).starts_with("NVIDIA");
+    }
     static WindowOptions options() {
         return {.backend = GetParam() == DisplayPath::Model ? BackendChoice::Cpu : BackendChoice::Cuda,
                 .noInterop = GetParam() == DisplayPath::Copy};
@@ -32,8 +38,7 @@ INSTANTIATE_TEST_SUITE_P(Window, EachPath, testing::Values(DisplayPath::Model, D
 
 TEST_P(EachPath, ClicksTakeTheFoundingProblemFromZerosToItsValues) {
     Driver user("preset:lab1-asked", options());
-    if (!user.bench().results.whyNoInterop().empty()) GTEST_SKIP() << "OpenGL is not on the CUDA device";
-    EXPECT_EQ(user.bench().results.path(), GetParam());
+    EXPECT_EQ(user.workspace().runs.path(), GetParam());
     EXPECT_THAT(
         Driver::textOf("status.path"),
         HasSubstr(std::array{"interop", "copied through the host", "CPU model"}[static_cast<std::size_t>(GetParam())]));
@@ -64,13 +69,15 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     Engine engine(builtProgram("texelscope"));
     std::vector<std::uint8_t> before = user.studio().window().readPixels(Driver::find("result").area).rgb;
     const auto expectNewPicture = [&] {
-        const Outcome kernels = engine.evaluate({user.bench().scenario(), options().backend}).outcome;
+        EXPECT_EQ(user.workspace().runs.path(), GetParam()) << user.workspace().runs.whyNoInterop();
+        const Outcome kernels = engine.evaluate({user.workspace().scenario(), options().backend}).outcome;
         EXPECT_TRUE(std::ranges::equal(user.wordsOnScreen(), kernels.words.view()));
-        EXPECT_TRUE(user.bench().results.latest()->outcome.statistics ==
+        EXPECT_TRUE(user.workspace().runs.latest()->outcome.statistics ==
                     measure(kernels.words.view(), kernels.kind, kernels.components));
         if (GetParam() != DisplayPath::Model) {
-            const Focus focus = *user.bench().focus();
-            EXPECT_EQ(user.bench().results.samples().fetchOnGpu(focus.point), kernels.sample(*focus.sample));
+            const Focus focus = *user.scene().focus();
+            EXPECT_THAT(Driver::textOf("fetch.gpu"),
+                        testing::EndsWith(fmt::format("{:08x}", kernels.sample(*focus.sample)[0])));
         }
         EXPECT_TRUE(std::exchange(before, user.studio().window().readPixels(Driver::find("result").area).rgb) !=
                     before);
@@ -91,36 +98,99 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     }
 }
 
+TEST_P(EachPath, GoalsPlotsTimingsAndCopiesComeFromTheRun) {
+    Driver user("preset:lab2-layered", options());
+    user.click("tab.Upload");
+    EXPECT_EQ(Driver::shows("timing.layered") && Driver::shows("timing.3D"), GetParam() != DisplayPath::Model);
+    user.click("tab.Values");
+    user.click("Copy as CSV");
+    EXPECT_THAT(ImGui::GetClipboardText(), HasSubstr(",2,30\n"));
+    user.click("tab.Plot");
+    user.click("plot.direction=layer");
+    EXPECT_THAT(user.studio().shell().tabs().plot.curve().words, Contains(asWord(30)));
+    addLessonStep(user.workspace());
+    user.studio().settle();
+    user.workspace().document.apply(loadPreset("lab2-centred"));
+    user.studio().settle();
+    user.click("Make it this step's goal");
+    EXPECT_THAT(user.workspace().lesson.step()->expect, ElementsAre(10, 20, 30));
+    EXPECT_EQ(user.workspace().runs.path(), GetParam());
+}
+
+TEST(Window, AFailureBehindAPanelIsShownInIt) {
+    struct FailingGpu final : GpuRun {
+        Outcome held;
+        [[nodiscard]] const Outcome& outcome() const override { return held; }
+        [[nodiscard]] Outcome withSamples() const override { throw GpuError("the card is gone"); }
+        [[nodiscard]] std::vector<std::uint32_t> fetchAt(std::span<const Point>) const override {
+            throw GpuError("the card is gone");
+        }
+        void writeTo(InteropTarget&) const override { throw GpuError("the card is gone"); }
+        [[nodiscard]] double kernelMilliseconds() const override { throw GpuError("the card is gone"); }
+        [[nodiscard]] Outcome withOwnKernel(std::string_view) const override { throw GpuError("the card is gone"); }
+    };
+    Driver user("preset:welcome");
+    auto run = std::make_shared<Evaluation>(*user.workspace().runs.latest());
+    run->backend = Backend::Cuda;
+    run->gpu = std::make_shared<FailingGpu>();
+    const_cast<Pictures&>(user.scene().pictures).show(run);
+    user.drag(Driver::placeIn("source.tile0"), Driver::placeIn("source.tile0", 0.3F, 0.1F));
+    EXPECT_THAT(Driver::textOf("fetch.gpu"), HasSubstr("the card is gone"));
+    user.click("tab.Plot");
+    EXPECT_TRUE(Driver::shows("plot"));
+}
+
+TEST(Window, EveryFieldHasAControlAndEveryFunctionDrawsInEveryTab) {
+    Driver user("preset:welcome", {.backend = BackendChoice::Cpu, .size = {900, 700}});
+    for (const FunctionInfo& function : allFunctions()) {
+        user.workspace().replace(Document(scenarioFor(function)));
+        for (const char* tab : {"Plot", "Values", "Code"}) {
+            user.studio().shell().tabs().turnTo(tab);
+            user.studio().settle(false);
+        }
+        EXPECT_THAT(Driver::textOf("fetch.call"), testing::StartsWith(std::string(function.key)));
+        EXPECT_TRUE(Driver::shows(fmt::format("fetch.grid.count[{}].number", function.arguments().size() - 1)))
+            << function.key;
+    }
+    for (const Field& field : allFields()) {
+        user.workspace().replace(Document({.lab = info(field.group).lab.value_or(Lab::Texture)}));
+        if (!field.shown(field, user.workspace().scenario())) continue;
+        user.workspace().cues.reveal = field.id;
+        user.studio().frame(false);
+        EXPECT_TRUE(Driver::shows(field.key)) << field.key;
+    }
+}
+
 TEST(Window, NoEditMakesAGridThatItsFileWouldBeRefusedFor) {
     Driver user("preset:welcome");
-    user.bench().apply(edited("welcome", "fetch.grid = {from = 0, to = 1, count = 480}"));
+    user.workspace().document.apply(edited("welcome", "fetch.grid = {from = 0, to = 1, count = 480}"));
     for (const char* function : {"tex1DLayered", "tex3D"}) user.choose("fetch.function", function);
-    EXPECT_EQ(user.bench().scenario().fetch.function, Function::Tex3D);
-    EXPECT_THAT(Coordinates(user.bench().scenario()).shape(), ElementsAre(480, 1, 480));
+    EXPECT_EQ(user.workspace().scenario().fetch.function, Function::Tex3D);
+    EXPECT_THAT(Coordinates(user.workspace().scenario()).shape(), ElementsAre(480, 1, 480));
 
-    const Scenario before = user.bench().scenario();
-    editWith(user.bench(), [&] {
+    const Scenario before = user.workspace().scenario();
+    editWith(user.workspace(), [&] {
         Scenario next = before;
         next.fetch.grid.count->at(1) = 480;
         return next;
     });
     user.studio().settle();
     EXPECT_THAT(Driver::textOf("status.message"), HasSubstr("480 x 480 x 480 samples are too many"));
-    EXPECT_TRUE(user.bench().scenario() == before);
+    EXPECT_TRUE(user.workspace().scenario() == before);
 }
 
 TEST(Window, AFixIsPreviewedAppliedAndUndone) {
     Driver user("preset:lab1-published");
     user.hover(Driver::placeIn("Use tex1Dfetch"));
     EXPECT_EQ(user.valuesOnScreen()[3], 9);
-    EXPECT_FALSE(user.bench().document.isModified());
+    EXPECT_FALSE(user.workspace().document.isModified());
     user.hover({5, 5});
     EXPECT_EQ(user.valuesOnScreen()[3], 0);
     user.click("Use a 1D array");
-    EXPECT_EQ(user.bench().scenario().resource.type, ResourceType::Array);
+    EXPECT_EQ(user.workspace().scenario().resource.type, ResourceType::Array);
     user.hover({5, 5});
     user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
-    EXPECT_TRUE(user.bench().scenario() == loadPreset("lab1-published"));
+    EXPECT_TRUE(user.workspace().scenario() == loadPreset("lab1-published"));
     user.press(ImGuiMod_Ctrl | ImGuiKey_Y);
     EXPECT_EQ(user.valuesOnScreen()[3], 9);
 }
@@ -130,7 +200,7 @@ TEST(Window, FixAllCleansUpAndMarksShowInCodeAndPicture) {
     user.click("Fix all");
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(10, 20, 30));
 
-    user.bench().replace(Document(loadPreset("mistake-index-out-of-range")));
+    user.workspace().replace(Document(loadPreset("mistake-index-out-of-range")));
     user.click("tab.Code");
     EXPECT_THAT(Driver::textOf("code.index-out-of-range"), HasSubstr("iValues"));
     const auto coloursAlong = [&](float x) {
@@ -160,7 +230,7 @@ TEST(Window, TypedValuesAndPointsActOnEachKeystroke) {
 TEST(Window, TheLayerSwitchKeepsTheData) {
     Driver user("preset:lab2-centred");
     user.choose("shape", "layers");
-    EXPECT_EQ(user.bench().scenario().fetch.function, Function::Tex2DLayered);
+    EXPECT_EQ(user.workspace().scenario().fetch.function, Function::Tex2DLayered);
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(10, 20, 30));
     user.choose("upload.method", "whole");
     user.replaceText("upload.extent[2].number", "2");
@@ -173,7 +243,7 @@ TEST(Window, UnsavedWorkIsGuardedAndABadFileChangesNothing) {
     const TemporaryFolder folder;
     Driver user("preset:welcome");
     user.choose("texture.filterMode", "point");
-    const Scenario mine = user.bench().scenario();
+    const Scenario mine = user.workspace().scenario();
     writeFileAtomically(folder.path() / "bad.toml", "[texture]\nreadMode = 'x'");
     user.press(ImGuiMod_Ctrl | ImGuiKey_O);
     user.type((folder.path() / "bad.toml").string());
@@ -183,8 +253,8 @@ TEST(Window, UnsavedWorkIsGuardedAndABadFileChangesNothing) {
 
     user.press(ImGuiMod_Ctrl | ImGuiKey_Q);
     user.click("Cancel");
-    EXPECT_FALSE(user.bench().quit);
-    EXPECT_TRUE(user.bench().scenario() == mine);
+    EXPECT_FALSE(user.workspace().quit);
+    EXPECT_TRUE(user.workspace().scenario() == mine);
 
     user.press(ImGuiMod_Ctrl | ImGuiKey_G);
     user.click("gallery.gather");
@@ -192,47 +262,47 @@ TEST(Window, UnsavedWorkIsGuardedAndABadFileChangesNothing) {
     user.type((folder.path() / "纹理 1").string());
     user.press(ImGuiKey_Enter);
     EXPECT_TRUE(loadScenario(folder.path() / "纹理 1.toml").scenario == mine);
-    EXPECT_TRUE(user.bench().scenario() == loadPreset("gather"));
+    EXPECT_TRUE(user.workspace().scenario() == loadPreset("gather"));
 
     user.click("menu.File");
     user.click("Open recent");
     user.click((folder.path() / "纹理 1.toml").string());
-    EXPECT_TRUE(user.bench().scenario() == mine);
+    EXPECT_TRUE(user.workspace().scenario() == mine);
 }
 
 TEST(Window, DataFilesFoldersAndTheClipboardOpen) {
     Driver user("preset:welcome");
-    openPaths(user.bench(), {dataFile("int64.npy")});
+    openPaths(user.workspace(), {dataFile("int64.npy")});
     user.studio().settle();
     user.click("Convert to int32");
-    EXPECT_THAT(valuesOf(user.bench().scenario().data), ElementsAre(1, -2, 3));
+    EXPECT_THAT(valuesOf(user.workspace().scenario().data), ElementsAre(1, -2, 3));
     user.press(ImGuiMod_Ctrl | ImGuiKey_C);
-    openPaths(user.bench(), {dataFile("rgb.png"), dataFile("interlaced.png")});
+    openPaths(user.workspace(), {dataFile("rgb.png"), dataFile("interlaced.png")});
     user.studio().settle();
-    EXPECT_EQ(user.bench().scenario().fetch.function, Function::Tex2DLayered);
+    EXPECT_EQ(user.workspace().scenario().fetch.function, Function::Tex2DLayered);
     EXPECT_TRUE(Driver::shows("Pad the data to four channels"));
     user.press(ImGuiMod_Ctrl | ImGuiKey_V);
-    EXPECT_THAT(valuesOf(user.bench().scenario().data), ElementsAre(1, -2, 3));
+    EXPECT_THAT(valuesOf(user.workspace().scenario().data), ElementsAre(1, -2, 3));
 
     const TemporaryFolder folder;
     saveScenario(loadPreset("gather"), folder.path() / "a.toml");
     saveScenario(loadPreset("layers"), folder.path() / "b.toml");
-    openPaths(user.bench(), {folder.path()});
+    openPaths(user.workspace(), {folder.path()});
     user.studio().settle();
     user.click("Discard");
     user.click("folder.b");
-    EXPECT_TRUE(user.bench().scenario() == loadPreset("layers"));
+    EXPECT_TRUE(user.workspace().scenario() == loadPreset("layers"));
 }
 
 TEST(Window, CodeRunsOnlyAfterConsentAndAWatchedFileIsFollowed) {
     if (!nvrtcIsAvailable()) GTEST_SKIP() << "needs NVRTC";
     Driver user("preset:own-kernel");
-    EXPECT_FALSE(user.bench().results.latest()->compilation);
+    EXPECT_FALSE(user.workspace().runs.latest()->compilation);
     user.click("Run this code");
     EXPECT_THAT(Driver::textOf("kernel.verdict"), HasSubstr("running it needs a GPU"));
     const TemporaryFolder folder;
     writeFileAtomically(folder.path() / "k.cu", "\n\nnonsense");
-    openPaths(user.bench(), {folder.path() / "k.cu"});
+    openPaths(user.workspace(), {folder.path() / "k.cu"});
     user.studio().settle();
     EXPECT_TRUE(Driver::shows("kernel.line3"));
 }

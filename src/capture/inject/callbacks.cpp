@@ -1,4 +1,5 @@
 // The CUDA driver loads this library into the program under capture, because CUDA_INJECTION64_PATH names it.
+#include "../fat_binary.hpp"
 #include "recorder.hpp"
 
 #include <array>
@@ -149,7 +150,7 @@ void onGraphLaunch(const CUpti_CallbackData& data) {
 
 /// Keeps code that is loaded at run time. What is built into a program is read from its file later.
 void keepImage(std::string_view image) {
-    if (image.find(".entry") != std::string_view::npos || image.starts_with("\x50\xED\x55\xBA"))
+    if (image.find(".entry") != std::string_view::npos || image.starts_with(fatBinaryMagic))
         journal({{"event", "image"}, {"file", keepFile(image, ".image")}});
 }
 
@@ -159,10 +160,10 @@ void onLoad(const CUpti_CallbackData& data) {
     const std::string_view name = data.functionName;
     if (name == "cuModuleLoad" || name == "cuLibraryLoadFromFile") {
         keepImage((std::ostringstream() << std::ifstream(code, std::ios::binary).rdbuf()).str());
-    } else if (std::strncmp(code, "\x50\xED\x55\xBA", 4) == 0) {
-        std::uint64_t size = 0;
-        std::memcpy(&size, code + 8, sizeof size);
-        keepImage({code, size + 16});
+    } else if (std::strncmp(code, fatBinaryMagic.data(), fatBinaryMagic.size()) == 0) {
+        FatBinaryHeader header{};
+        std::memcpy(&header, code, sizeof header);
+        keepImage({code, sizeof header + header.entryBytes});
     } else {
         keepImage(code);
     }

@@ -1,5 +1,6 @@
 #include "base/limits.hpp"
 #include "diagnose/rules/rules.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/host_data.hpp"
 
 #include <cmath>
@@ -27,18 +28,15 @@ bool survivesAs(const Evidence& evidence, ScalarType type) {
     for (std::size_t i = 0; i < host.size() / bytesOf(own); ++i) {
         const double value = loadScalar(own, host.data(), i);
         storeScalar(type, scratch.data(), 0, value);
-        const double converted = loadScalar(type, scratch.data(), 0);
-        if (converted != value && !(std::isnan(value) && std::isnan(converted))) return false;
+        const double kept = loadScalar(type, scratch.data(), 0);
+        if (kept != value && !(std::isnan(value) && std::isnan(kept))) return false;
     }
     return true;
 }
 
 Fix convertData(const Scenario& scenario, ScalarType type) {
     Scenario next = scenario;
-    next.data.type = type;
-    // A pattern is scaled to its type, so it must become values to stay the same.
-    next.data.values = Buffer(convertScalars(
-        (scenario.data.values.empty() ? hostBytes(scenario) : scenario.data.values).view(), scenario.data.type, type));
+    next.data = converted(scenario.data, {{.type = type}});
     return {fmt::format("Convert the host data to {}", keyOf(type)), withChannelOfData(next)};
 }
 
@@ -50,9 +48,8 @@ std::vector<Fix> channelFixes(const Evidence& evidence) {
         if (scenario.data.channels <= 2) fixes.push_back({"Carry each double as int2", withDoublesAsInts(scenario)});
     } else if (scenario.data.channels == 3) {
         Scenario padded = scenario;
-        padded.data.channels = 4;
         if (evidence.plan.hostBytes > limits::dataBytes / 2) return fixes;
-        padded.data.values = refitValues(scenario.data, padded.data);
+        padded.data = withLayout(scenario.data, {.channels = 4});
         fixes.push_back({"Pad the data to four channels", withChannelOfData(padded)});
     } else {
         const ChannelFormat right = channelFormat(dataFormat(scenario.data));
@@ -124,8 +121,8 @@ void checkDataType(const Evidence& evidence, TexelFormat told, Findings& finding
     if (held.type != ScalarType::Float64 && held.channels == told.channels && survivesAs(evidence, told.type))
         fixes.push_back(convertData(scenario, told.type));
     const bool kindAlone = bytesOf(held.type) == bytesOf(told.type) && held.channels == told.channels;
-    findings.push_back({"data-type-mismatch", Severity::Error, Verdict::Silent,
-                        kindAlone ? "channel.kind" : "channel.bits", message, fixes, everySample});
+    findings.push_back({FindingId::DataTypeMismatch, Severity::Error, Verdict::Silent,
+                        kindAlone ? FieldId::ChannelKind : FieldId::ChannelBits, message, fixes, everySample});
 }
 
 } // namespace
@@ -135,26 +132,26 @@ void checkChannel(const Evidence& evidence, Findings& findings) {
     const ChannelFormat channel = writtenChannel(scenario);
     if (!scenario.channel.assigned) {
         findings.push_back(
-            {"channel-unset",
+            {FindingId::ChannelUnset,
              Severity::Error,
              Verdict::Rejected,
-             "channel.assigned",
+             FieldId::ChannelAssigned,
              "the channel descriptor is never assigned, so CUDA sees a zeroed one, with 0 bits in every channel",
              {fixBy("Assign the channel descriptor", scenario, [](Scenario& s) { s.channel.assigned = true; })}});
     }
-    if (const auto told = texelFormat(channel)) {
-        checkDataType(evidence, *told, findings);
+    if (const auto told = storageFormat(channel)) {
+        checkDataType(evidence, told->texel, findings);
     } else if (channel.bits == std::array<int, 4>{}) {
         findings.push_back(
-            {"channel-unset", Severity::Error, Verdict::Rejected, "channel.bits",
+            {FindingId::ChannelUnset, Severity::Error, Verdict::Rejected, FieldId::ChannelBits,
              fmt::format(
                  "every channel has 0 bits, as in a descriptor that was zeroed and never filled in; the data is {}",
                  describe(dataFormat(scenario.data))),
              channelFixes(evidence)});
     } else {
-        const bool bitsAreFine = texelFormat({channel.bits, ChannelKind::Unsigned}).has_value();
-        findings.push_back({"channel-invalid", Severity::Error, Verdict::Rejected,
-                            bitsAreFine ? "channel.kind" : "channel.bits",
+        const bool bitsAreFine = storageFormat({channel.bits, ChannelKind::Unsigned}).has_value();
+        findings.push_back({FindingId::ChannelInvalid, Severity::Error, Verdict::Rejected,
+                            bitsAreFine ? FieldId::ChannelKind : FieldId::ChannelBits,
                             fmt::format("({}), {} is no channel format: {}", fmt::join(channel.bits, ", "),
                                         keyOf(channel.kind), whyInvalid(scenario, channel)),
                             channelFixes(evidence)});

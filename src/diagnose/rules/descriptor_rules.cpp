@@ -10,12 +10,12 @@ Fix usePointFilter(const Scenario& scenario) {
 }
 
 void checkReadAndFilter(const Scenario& scenario, Findings& findings) {
-    const TexelFormat format = storedFormat(scenario);
+    const TexelFormat format = texelOf(scenario);
     if (readModeIsInvalid(scenario)) {
-        findings.push_back({"read-mode-invalid",
+        findings.push_back({FindingId::ReadModeInvalid,
                             Severity::Error,
                             Verdict::Rejected,
-                            "texture.readMode",
+                            FieldId::TextureReadMode,
                             fmt::format("normalizedFloat is for 8-bit and 16-bit integers, and these texels are {}",
                                         keyOf(format.type)),
                             {fixBy("Read as elementType", scenario,
@@ -23,16 +23,16 @@ void checkReadAndFilter(const Scenario& scenario, Findings& findings) {
     }
     if (seamlessIsInvalid(scenario)) {
         findings.push_back(
-            {"seamless-needs-cubemap",
+            {FindingId::SeamlessNeedsCubemap,
              Severity::Error,
              Verdict::Rejected,
-             "texture.seamlessCubemap",
+             FieldId::TextureSeamlessCubemap,
              fmt::format("seamlessCubemap is set, but the resource is {}", describe(geometryOf(scenario))),
              {fixBy("Clear seamlessCubemap", scenario, [](Scenario& s) { s.texture.seamlessCubemap = false; })}});
     }
     if (filtersIntegers(scenario)) {
         std::vector fixes{usePointFilter(scenario)};
-        if (bytesOf(format.type) <= 2) {
+        if (info(format.type).normalizable) {
             const Fix asFloats = fixBy("Read as normalizedFloat", scenario, [](Scenario& s) {
                 s.texture.readMode = ReadMode::NormalizedFloat;
                 s.fetch.type = fetchType(ChannelKind::Float, componentsOf(s.fetch.type));
@@ -40,17 +40,17 @@ void checkReadAndFilter(const Scenario& scenario, Findings& findings) {
             fixes.insert(kindOf(scenario.fetch.type) == ChannelKind::Float ? fixes.begin() : fixes.end(), asFloats);
         }
         findings.push_back(
-            {"filter-needs-float", Severity::Error, Verdict::Rejected, "texture.filterMode",
+            {FindingId::FilterNeedsFloat, Severity::Error, Verdict::Rejected, FieldId::TextureFilterMode,
              fmt::format("a linear filter needs a float result, but these {} texels come back as integers",
                          keyOf(format.type)),
              fixes});
     }
     if (scenario.resource.type == ResourceType::Linear && scenario.texture.filterMode == FilterMode::Linear) {
         findings.push_back(
-            {"filter-ignored",
+            {FindingId::FilterIgnored,
              Severity::Warning,
              Verdict::Silent,
-             "texture.filterMode",
+             FieldId::TextureFilterMode,
              "linear memory is never filtered: tex1Dfetch takes a whole index and returns that one texel",
              {usePointFilter(scenario), moveToArray(scenario)}});
     }
@@ -60,7 +60,7 @@ void checkAddressModes(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.readable;
     if (!evidence.knowsCoordinates() || scenario.texture.normalizedCoords) return;
     const auto arguments = argumentsOf(scenario.fetch.function);
-    std::array<double, 4> ends{};
+    Point ends{};
     Scenario clamped = scenario;
     std::optional<std::size_t> first;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
@@ -77,10 +77,10 @@ void checkAddressModes(const Evidence& evidence, Findings& findings) {
     const Scenario normalized = withNormalization(scenario, true);
     if (!first || evidence.changedBy(normalized, outside) == 0) return;
     const auto [lowest, highest] = std::ranges::minmax(evidence.coordinates.axis(*first));
-    findings.push_back({"address-mode-ignored",
+    findings.push_back({FindingId::AddressModeIgnored,
                         Severity::Warning,
                         Verdict::Silent,
-                        "texture.addressMode",
+                        FieldId::TextureAddressMode,
                         fmt::format("{} works only with normalized coordinates, so it acts as clamp. {} runs from "
                                     "{:.6g} to {:.6g}, and outside 0 to {} it gets the edge texel",
                                     keyOf(scenario.texture.addressMode[*first]), arguments[*first].name, lowest,
@@ -91,18 +91,17 @@ void checkAddressModes(const Evidence& evidence, Findings& findings) {
 
 void checkBorderBleed(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.readable;
-    const bool oneDimensional =
-        scenario.fetch.function == Function::Tex1D || scenario.fetch.function == Function::Tex1DLod;
+    const bool oneDimensional = info(scenario.fetch.function).geometry == Geometry::Array1D;
     if (!oneDimensional || scenario.texture.filterMode != FilterMode::Linear ||
         scenario.texture.addressMode[1] != AddressMode::Border)
         return;
     const Fix fix =
         fixBy("Clamp the unused y axis", scenario, [](Scenario& s) { s.texture.addressMode[1] = AddressMode::Clamp; });
     if (evidence.changedBy(fix.result) == 0) return;
-    findings.push_back({"border-bleeds-into-1d",
+    findings.push_back({FindingId::BorderBleedsInto1D,
                         Severity::Error,
                         Verdict::Silent,
-                        "texture.addressMode",
+                        FieldId::TextureAddressMode,
                         fmt::format("a 1D array is one row of a 2D one, read at y = 0, on the row's edge. With "
                                     "addressMode[1] = border and a linear filter, "
                                     "every value is half texel and half border colour ({})",
@@ -113,16 +112,15 @@ void checkBorderBleed(const Evidence& evidence, Findings& findings) {
 
 void checkMipClamp(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.readable;
-    const auto arguments = argumentsOf(scenario.fetch.function);
+    const std::optional<std::size_t> level = info(scenario.fetch.function).position(Role::Lod);
     const Texture& texture = scenario.texture;
     const auto last = static_cast<float>(evidence.plan.levels.size() - 1);
-    if (!evidence.knowsFunction() || arguments.back().role != Role::Lod || !(texture.maxMipmapLevelClamp < last))
-        return;
+    if (!evidence.knowsFunction() || !level || !(texture.maxMipmapLevelClamp < last)) return;
     if (!evidence.knowsCoordinates() && texture.maxMipmapLevelClamp > 0) return;
     const Fix fix = fixBy(fmt::format("Set maxMipmapLevelClamp to {}", last), scenario,
                           [&](Scenario& s) { s.texture.maxMipmapLevelClamp = last; });
     if (evidence.changedBy(fix.result) == 0) return;
-    const std::size_t lod = arguments.size() - 1;
+    const std::size_t lod = *level;
     const double reachable = texture.maxMipmapLevelClamp - texture.mipmapLevelBias;
     std::string message =
         fmt::format("maxMipmapLevelClamp is {}, so no fetch gets past that level, though the array has levels up to {}",
@@ -130,10 +128,10 @@ void checkMipClamp(const Evidence& evidence, Findings& findings) {
     if (evidence.knowsCoordinates())
         message +=
             fmt::format(" and the fetches ask for up to {:.6g}", std::ranges::max(evidence.coordinates.axis(lod)));
-    findings.push_back({"mip-level-clamped",
+    findings.push_back({FindingId::MipLevelClamped,
                         Severity::Warning,
                         Verdict::AsTold,
-                        "texture.maxMipmapLevelClamp",
+                        FieldId::TextureMaxMipmapLevelClamp,
                         message,
                         {fix},
                         [lod, reachable](std::size_t k, double value) { return k == lod && value > reachable; }});

@@ -11,44 +11,44 @@ Fix useFunction(const Scenario& scenario, Function function) {
 
 /// The function for this shape of resource that takes a level of detail only if the user's does.
 Function suitableFunction(const Scenario& scenario) {
-    Scenario plain = scenario;
-    if (isArray(plain.resource) && scenario.fetch.function < Function::Tex1DLod)
-        plain.resource.type = ResourceType::Array;
-    return naturalFunction(plain);
+    const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
+    return functionFor(geometryOf(scenario), mipmapped && info(scenario.fetch.function).takesLevel());
 }
 
 /// The other cure: keep the function and change the resource.
 std::optional<Fix> resourceFor(const Scenario& scenario) {
-    const Function function = scenario.fetch.function;
+    const FunctionInfo& function = info(scenario.fetch.function);
     const Geometry geometry = geometryOf(scenario);
-    const auto edit = [&](const char* label, Resource resource) {
+    const auto editIf = [&](bool possible, const char* label, Resource resource) -> std::optional<Fix> {
+        if (!possible) return std::nullopt;
         return fixBy(label, scenario, [&](Scenario& s) { s.resource = resource; });
     };
-    if (function == Function::Tex1D && geometry == Geometry::Linear) return moveToArray(scenario);
-    if (function == Function::Tex1Dfetch) return edit("Use linear memory", {.type = ResourceType::Linear});
-    if (function == Function::Tex2D && geometry == Geometry::Linear && scenario.data.size[1] != 0)
-        return edit("Use pitched memory", {.type = ResourceType::Pitch2D});
-    if (function == Function::Tex3D && scenario.data.size[2] != 0) return edit("Use a 3D array", {});
-    if (function == Function::Tex2DLayered && geometry == Geometry::Array3D)
-        return edit("Make the array layered", {.layered = true});
-    if (function == Function::Tex2Dgather && geometry <= Geometry::Array2D)
-        return edit("Use an array with the gather flag", {.textureGather = true});
-    if (function == Function::TexCubemap) return edit("Make the array a cubemap", {.cubemap = true});
-    return std::nullopt;
+    // Mip levels would be new data, which no fix invents.
+    if (function.takesLevel()) return std::nullopt;
+    if (function.gathers)
+        return editIf(!info(geometry).hasSlices, "Use an array with the gather flag", {.textureGather = true});
+    switch (function.geometry) {
+    case Geometry::Linear: return editIf(true, "Use linear memory", {.type = ResourceType::Linear});
+    case Geometry::Array1D: return geometry == Geometry::Linear ? std::optional(moveToArray(scenario)) : std::nullopt;
+    case Geometry::Array2D:
+        return editIf(geometry == Geometry::Linear && scenario.data.size[1] != 0, "Use pitched memory",
+                      {.type = ResourceType::Pitch2D});
+    case Geometry::Array3D: return editIf(scenario.data.size[2] != 0, "Use a 3D array", {});
+    case Geometry::Layered2D: return editIf(geometry == Geometry::Array3D, "Make the array layered", {.layered = true});
+    case Geometry::Cubemap: return editIf(true, "Make the array a cubemap", {.cubemap = true});
+    default: return std::nullopt;
+    }
 }
 
 std::string whatHappensInstead(const Scenario& scenario) {
-    const Function function = scenario.fetch.function;
+    const FunctionInfo& function = info(scenario.fetch.function);
     const Geometry geometry = geometryOf(scenario);
-    const auto arguments = argumentsOf(function);
-    const auto takes = [&](Role role) {
-        return std::ranges::find(arguments, role, &Argument::role) != arguments.end();
-    };
-    if (takes(Role::Lod) && scenario.resource.type != ResourceType::MipmappedArray)
+    if (function.takes(Role::Lod) && scenario.resource.type != ResourceType::MipmappedArray)
         return "there are no mip levels, so the level is ignored";
-    if (scenario.resource.layered && !takes(Role::Layer)) return "only layer 0 is ever read";
-    if (takes(Role::Layer) && !scenario.resource.layered) return "there are no layers, so the layer is ignored";
-    if (!takes(Role::Y) && geometry != Geometry::Array1D)
+    if (scenario.resource.layered && !function.takes(Role::Layer)) return "only layer 0 is ever read";
+    if (function.takes(Role::Layer) && !scenario.resource.layered)
+        return "there are no layers, so the layer is ignored";
+    if (!function.takes(Role::Y) && geometry != Geometry::Array1D)
         return "it reads at y = 0, so it never gets past the first row";
     return "it happens to work on the measured hardware, but CUDA does not promise that";
 }
@@ -57,18 +57,18 @@ void checkFunction(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.scenario;
     const Function function = scenario.fetch.function;
     const Geometry geometry = geometryOf(scenario);
-    const bool gathers = function == Function::Tex2Dgather && geometry == Geometry::Array2D;
+    const bool gathers = info(function).gathers && geometry == Geometry::Array2D;
     if (function == suitableFunction(scenario) || (gathers && scenario.resource.textureGather)) return;
 
-    Finding finding{"fetch-function-mismatch",
+    Finding finding{FindingId::FetchFunctionMismatch,
                     Severity::Warning,
                     Verdict::Silent,
-                    "fetch.function",
+                    FieldId::FetchFunction,
                     "",
                     {useFunction(scenario, suitableFunction(scenario))},
                     everySample};
     if (const auto other = resourceFor(scenario))
-        finding.fixes.insert(function == Function::Tex2Dgather ? finding.fixes.begin() : finding.fixes.end(), *other);
+        finding.fixes.insert(info(function).gathers ? finding.fixes.begin() : finding.fixes.end(), *other);
     if (!canRead(function, geometry)) {
         finding.severity = Severity::Error;
         finding.message = fmt::format("{} cannot read {}, so every fetch returns 0, with no error. That takes {}",
@@ -95,42 +95,41 @@ std::string misreadExample(const Evidence& evidence, ChannelKind real, ChannelKi
 
 void checkType(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.scenario;
-    const TexelFormat format = storedFormat(scenario);
-    if (format.type == ScalarType::Float64) return;
+    const TexelFormat format = texelOf(scenario);
+    if (!info(format.type).inTextures) return;
     const ChannelKind real = resultKind(scenario);
     const ChannelKind asked = kindOf(scenario.fetch.type);
     const std::size_t components = componentsOf(scenario.fetch.type);
-    const bool gathers = scenario.fetch.function == Function::Tex2Dgather;
+    const bool gathers = info(scenario.fetch.function).gathers;
     const auto fetchAs = [&](FetchType type) {
         return fixBy(fmt::format("Fetch as {}", keyOf(type)), scenario, [&](Scenario& s) { s.fetch.type = type; });
     };
-    const auto add = [&](Severity severity, const char* field, std::string message, std::vector<Fix> fixes) {
-        findings.push_back({"fetch-type-mismatch", severity, Verdict::Silent, field, std::move(message),
+    const auto add = [&](Severity severity, FieldId field, std::string message, std::vector<Fix> fixes) {
+        findings.push_back({FindingId::FetchTypeMismatch, severity, Verdict::Silent, field, std::move(message),
                             std::move(fixes), everySample});
     };
     const std::size_t width = gathers ? 4 : std::min(components, format.channels);
     const std::string example = misreadExample(evidence, real, asked);
     if ((real == ChannelKind::Float) != (asked == ChannelKind::Float) || !example.empty()) {
         std::vector fixes{fetchAs(fetchType(real, width))};
-        if (kindOf(format.type) != ChannelKind::Float && bytesOf(format.type) <= 2 &&
-            (real == ChannelKind::Float || asked == ChannelKind::Float)) {
+        if (info(format.type).normalizable && (real == ChannelKind::Float || asked == ChannelKind::Float)) {
             const ReadMode other = asked == ChannelKind::Float ? ReadMode::NormalizedFloat : ReadMode::ElementType;
             const Fix reread = fixBy(fmt::format("Read as {}", keyOf(other)), scenario,
                                      [&](Scenario& s) { s.texture.readMode = other; });
             fixes.insert(asked == ChannelKind::Float ? fixes.begin() : fixes.end(), reread);
         }
-        add(Severity::Error, "fetch.type",
+        add(Severity::Error, FieldId::FetchType,
             fmt::format("this texture returns {} values, but they are fetched as {}. The type converts nothing, so the "
                         "bits are reinterpreted{}",
                         keyOf(real), keyOf(scenario.fetch.type), example),
             fixes);
     } else if (gathers && static_cast<std::size_t>(scenario.fetch.component) >= format.channels) {
-        add(Severity::Error, "fetch.component",
+        add(Severity::Error, FieldId::FetchComponent,
             fmt::format("component {} does not exist in a texture of {}, so it reads 0", scenario.fetch.component,
                         describe(format)),
             {fixBy("Gather component 0", scenario, [](Scenario& s) { s.fetch.component = 0; })});
     } else if (!gathers && components > roundUp(format.channels, format.channels == 3 ? 4 : 1)) {
-        add(Severity::Warning, "fetch.type",
+        add(Severity::Warning, FieldId::FetchType,
             fmt::format("{} asks for {} channels of a texture that has {}. The missing ones read 0, alpha too",
                         keyOf(scenario.fetch.type), components, format.channels),
             {fetchAs(fetchType(real, format.channels))});

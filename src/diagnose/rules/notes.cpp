@@ -8,8 +8,7 @@ namespace texelscope {
 
 namespace {
 
-void addNote(Findings& findings, const char* id, const char* field, std::string message,
-             Verdict verdict = Verdict::AsTold) {
+void addNote(Findings& findings, FindingId id, FieldId field, std::string message, Verdict verdict = Verdict::AsTold) {
     findings.push_back({id, Severity::Note, verdict, field, std::move(message)});
 }
 
@@ -36,13 +35,13 @@ void noteFiltering(const Evidence& evidence, const Sampler& sampler, Findings& f
                                   ? fmt::format("{} samples tried", evidence.picks().size())
                                   : "these samples";
     if (worst > magnitude * 1e-6) {
-        addNote(findings, "weight-error", "texture.filterMode",
+        addNote(findings, FindingId::WeightError, FieldId::TextureFilterMode,
                 fmt::format("the filter's weights have 8 bits. Among {}, the result is up to {:.3g} from exact "
                             "interpolation, {:.2g}% of the largest value",
                             among, worst, 100 * worst / std::max(magnitude, worst)));
     }
     if (blended > 0) {
-        addNote(findings, "slices-blend", "resource.layered",
+        addNote(findings, FindingId::SlicesBlend, FieldId::ResourceLayered,
                 fmt::format("{} of {} mix two slices, as a 3D array filters along z too. Layers never blend", blended,
                             among));
     }
@@ -52,27 +51,29 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.readable;
     const Texture& texture = scenario.texture;
     const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
-    const auto add = [&](const char* field, std::string message) {
-        addNote(findings, "effective-value", field, std::move(message), Verdict::Silent);
+    const auto add = [&](FieldId field, std::string message) {
+        addNote(findings, FindingId::EffectiveValue, field, std::move(message), Verdict::Silent);
     };
     const auto arguments = argumentsOf(scenario.fetch.function);
-    for (std::size_t k = 0; k < arguments.size() && findFinding(findings, "address-mode-ignored") == nullptr; ++k) {
+    for (std::size_t k = 0; k < arguments.size() && findFinding(findings, FindingId::AddressModeIgnored) == nullptr;
+         ++k) {
         if (!arguments[k].isSpatial() || effectiveAddressMode(scenario, k) == texture.addressMode[k]) continue;
-        add("texture.addressMode",
+        add(FieldId::TextureAddressMode,
             fmt::format("{} is requested, but clamp is in effect, since coordinates are not normalized",
                         keyOf(texture.addressMode[k])));
         break;
     }
     if (readsNormalized(scenario) != texture.normalizedCoords) {
-        add("texture.normalizedCoords",
+        add(FieldId::TextureNormalizedCoords,
             mipmapped ? "texel coordinates are requested, but a mipmapped array always takes normalized ones"
                       : "normalized coordinates are requested, but tex1Dfetch always takes an index");
     }
     if (texture.sRGB && !channelCodec(scenario, 0).sRGB)
-        add("texture.sRGB", "sRGB is requested, but it acts only on 8-bit unsigned texels read as normalizedFloat");
+        add(FieldId::TextureSrgb,
+            "sRGB is requested, but it acts only on 8-bit unsigned texels read as normalizedFloat");
     if (mipmapped && std::ssize(evidence.plan.levels) != scenario.resource.levels) {
-        add("resource.levels", fmt::format("{} levels are requested, but this size gives {}", scenario.resource.levels,
-                                           evidence.plan.levels.size()));
+        add(FieldId::ResourceLevels, fmt::format("{} levels are requested, but this size gives {}",
+                                                 scenario.resource.levels, evidence.plan.levels.size()));
     }
     const bool usesBorder = std::ranges::find(texture.addressMode, AddressMode::Border) != texture.addressMode.end();
     if (usesBorder && evidence.sampler() != nullptr && scenario.resource.type != ResourceType::Linear) {
@@ -80,7 +81,7 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
         const double effective =
             wordValue(resultKind(scenario), unfiltered(evidence.sampler()->codec(0), evidence.sampler()->border()[0]));
         if (std::abs(requested - effective) > 0.01 * std::max(1.0, std::abs(requested))) {
-            add("texture.borderColor",
+            add(FieldId::TextureBorderColor,
                 fmt::format(
                     "a border of {:.7g} is requested, but in this format it reads {:.10g}{}", requested, effective,
                     resultKind(scenario) == ChannelKind::Float ? "" : ": an integer result takes the float's bits"));
@@ -93,8 +94,8 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
 void addNotes(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.scenario;
     if (scenario.fetch.functionAssumed || scenario.fetch.coordinatesAssumed) {
-        addNote(findings, "fetch-assumed",
-                scenario.fetch.functionAssumed ? "fetch.functionAssumed" : "fetch.coordinatesAssumed",
+        addNote(findings, FindingId::FetchAssumed,
+                scenario.fetch.functionAssumed ? FieldId::FetchFunctionAssumed : FieldId::FetchCoordinatesAssumed,
                 fmt::format("the {} assumed, not seen, so no finding rests on them",
                             scenario.fetch.functionAssumed ? "fetch and its coordinates are" : "coordinates are"));
     }
@@ -104,10 +105,10 @@ void addNotes(const Evidence& evidence, Findings& findings) {
         kindOf(scenario.fetch.type) == ChannelKind::Float)
         noteFiltering(evidence, *sampler, findings);
     noteEffectiveValues(evidence, findings);
-    const std::size_t channels = evidence.plan.format.channels;
-    if (evidence.knowsFunction() && scenario.fetch.function != Function::Tex2Dgather &&
+    const std::size_t channels = evidence.plan.storage.texel.channels;
+    if (evidence.knowsFunction() && !info(scenario.fetch.function).gathers &&
         componentsOf(scenario.fetch.type) < channels) {
-        addNote(findings, "channels-dropped", "fetch.type",
+        addNote(findings, FindingId::ChannelsDropped, FieldId::FetchType,
                 fmt::format("{} returns only the first {} of {} channels", keyOf(scenario.fetch.type),
                             componentsOf(scenario.fetch.type), channels));
     }

@@ -1,4 +1,5 @@
 #include "diagnose/rules/rules.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/edits.hpp"
 
 namespace texelscope {
@@ -15,16 +16,16 @@ void checkShape(const Scenario& scenario, Findings& findings) {
     const Resource& resource = scenario.resource;
     if (!gatherFlagFits(scenario)) {
         findings.push_back(
-            {"array-shape-invalid",
+            {FindingId::ArrayShapeInvalid,
              Severity::Error,
              Verdict::Rejected,
-             "resource.textureGather",
+             FieldId::ResourceTextureGather,
              fmt::format("cudaArrayTextureGather is for plain 2D arrays, and this is {}",
                          describe(geometryOf(scenario))),
              {fixBy("Drop the gather flag", scenario, [](Scenario& s) { s.resource.textureGather = false; })}});
     }
     if (shapeSuitsFlags(scenario)) return;
-    Finding finding{"array-shape-invalid", Severity::Error, Verdict::Rejected, "data.size"};
+    Finding finding{FindingId::ArrayShapeInvalid, Severity::Error, Verdict::Rejected, FieldId::DataSize};
     const std::string size =
         fmt::format("({}, {}, {})", scenario.data.size[0], scenario.data.size[1], scenario.data.size[2]);
     Scenario next = scenario;
@@ -36,9 +37,11 @@ void checkShape(const Scenario& scenario, Findings& findings) {
         finding.fixes.push_back({"Drop the cubemap flag", withMatchingFetch(scenario, next)});
     } else if (resource.layered) {
         finding.message = fmt::format("a layered array counts its layers in depth, which is 0 in the extent {}", size);
-        const bool rowsAreLayers = scenario.fetch.function == Function::Tex1DLayered;
-        next.data.size = {next.data.size[0], rowsAreLayers ? 0 : next.data.size[1],
-                          rowsAreLayers ? atLeastOne(next.data.size)[1] : 1};
+        const bool rowsAreLayers = info(scenario.fetch.function).geometry == Geometry::Layered1D;
+        const auto [width, height, depth] = scenario.data.size;
+        next.data =
+            withLayout(scenario.data, {.size = rowsAreLayers ? Extent{width, 0, std::max<std::size_t>(height, 1)}
+                                                             : Extent{width, height, 1}});
         finding.fixes.push_back(
             {rowsAreLayers ? "Move the layer count from height to depth" : "Set the depth to one layer", next});
     } else {
@@ -68,7 +71,7 @@ void checkSize(const Evidence& evidence, Findings& findings) {
     if (geometry == Geometry::Layered1D || geometry == Geometry::Layered2D)
         fixes.push_back({"Use a 3D array", withLayers(scenario, false)});
     if (geometry == Geometry::Array3D) fixes.push_back({"Use layers", withLayers(scenario, true)});
-    findings.push_back({"size-over-limit", Severity::Error, Verdict::Rejected, "data.size",
+    findings.push_back({FindingId::SizeOverLimit, Severity::Error, Verdict::Rejected, FieldId::DataSize,
                         fmt::format("{} {} is over the limit of {} for {} on {}", sides[axis], size[axis], limit[axis],
                                     describe(geometry), evidence.device.name),
                         fixes});
@@ -80,10 +83,10 @@ void checkAlignment(const Evidence& evidence, Findings& findings) {
     const DeviceProfile& device = evidence.device;
     if (plan.offset % device.addressAlignment != 0) {
         const std::size_t aligned = roundUp(plan.offset, device.addressAlignment);
-        findings.push_back({"pointer-misaligned",
+        findings.push_back({FindingId::PointerMisaligned,
                             Severity::Error,
                             Verdict::Rejected,
-                            "resource.offsetInBytes",
+                            FieldId::ResourceOffsetInBytes,
                             fmt::format("the address is {} bytes into the allocation, which is not a multiple of {}; "
                                         "the next offset that works is {}",
                                         plan.offset, device.addressAlignment, aligned),
@@ -99,21 +102,21 @@ void checkAlignment(const Evidence& evidence, Findings& findings) {
         fixBy(fmt::format("Pad rows to a pitch of {}", enough), scenario,
               [&](Scenario& s) { s.resource.pitchInBytes = enough; }),
         fixBy("Let cudaMallocPitch choose", scenario, [](Scenario& s) { s.resource.pitchInBytes.reset(); })};
-    const auto add = [&](const char* id, std::string message) {
+    const auto add = [&](FindingId id, std::string message) {
         findings.push_back(
-            {id, Severity::Error, Verdict::Rejected, "resource.pitchInBytes", std::move(message), fixes});
+            {id, Severity::Error, Verdict::Rejected, FieldId::ResourcePitchInBytes, std::move(message), fixes});
     };
     if (plan.pitch < plan.rowBytes) {
-        add("pitch-misaligned",
+        add(FindingId::PitchMisaligned,
             fmt::format(
                 "pitch {} is less than a row's {} bytes{}; the first that works is {}", plan.pitch, plan.rowBytes,
                 plan.pitch == plan.levels[0].size[0] ? ": it counts texels where bytes are wanted" : "", enough));
     } else if (plan.pitch % device.pitchAlignment != 0) {
-        add("pitch-misaligned", fmt::format("pitch {} is not a multiple of {}; the next that works is {}", plan.pitch,
-                                            device.pitchAlignment, enough));
+        add(FindingId::PitchMisaligned, fmt::format("pitch {} is not a multiple of {}; the next that works is {}",
+                                                    plan.pitch, device.pitchAlignment, enough));
     }
     if (plan.pitch > device.maxPitch)
-        add("size-over-limit",
+        add(FindingId::SizeOverLimit,
             fmt::format("pitch {} is over the limit of {} on {}", plan.pitch, device.maxPitch, device.name));
 }
 
@@ -121,7 +124,7 @@ void checkAlignment(const Evidence& evidence, Findings& findings) {
 
 Fix moveToArray(const Scenario& scenario) {
     Scenario flat = scenario;
-    flat.data.size = {texelCount(scenario.data.size), 0, 0};
+    flat.data = withLayout(scenario.data, {.size = Extent{texelCount(scenario.data.size), 0, 0}});
     return changeResource("Use a 1D array", flat, ResourceType::Array);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/evidence.hpp"
+#include "diagnose/axis_values.hpp"
 
 #include <fmt/format.h>
 
@@ -14,6 +14,8 @@ void checkUpload(const Evidence& evidence, Findings& findings);
 void checkFetch(const Evidence& evidence, Findings& findings);
 void checkDescriptor(const Evidence& evidence, Findings& findings);
 void checkCoordinates(const Evidence& evidence, Findings& findings);
+/// Returns whether the coordinates seem to be in the wrong units.
+bool checkUnits(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings);
 void checkLaunch(const Evidence& evidence, Findings& findings);
 
 /// Comes after the causes, which it refers to. `statistics` are of the whole result, where they are known.

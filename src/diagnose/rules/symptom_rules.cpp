@@ -44,8 +44,8 @@ Statistics sampledStatistics(const Scenario& working, const DeviceProfile& devic
 Statistics texelStatistics(const Sampler& sampler) {
     const TexelFormat format = sampler.format();
     const Fetch& fetch = sampler.scenario().fetch;
-    const bool gathers = fetch.function == Function::Tex2Dgather;
-    const std::size_t first = gathers ? std::min(static_cast<std::size_t>(fetch.component), format.channels - 1) : 0;
+    const bool gathers = info(fetch.function).gathers;
+    const std::size_t first = std::min(channelOfComponent(fetch, 0), format.channels - 1);
     Statistics statistics{
         sampler.levels().back().endTexel(),
         std::vector<ComponentStatistics>(gathers ? 1 : std::min(format.channels, componentsOf(fetch.type)))};
@@ -84,12 +84,13 @@ Reads readsOf(const Evidence& evidence, const Sampler& sampler) {
 /// Changes of one descriptor field under which the model shows no symptom.
 std::vector<Fix> singleFieldCures(const Evidence& evidence) {
     std::vector<Fix> cures;
-    for (const std::string_view key :
-         {"texture.addressMode", "texture.filterMode", "texture.normalizedCoords", "texture.readMode", "texture.sRGB",
-          "texture.mipmapFilterMode", "texture.minMipmapLevelClamp", "texture.mipmapLevelBias", "texture.borderColor",
-          "kernel.square"}) {
-        const Field& field = fieldOf(key);
-        const std::size_t options = field.kind == FieldKind::Real ? 1 : std::max<std::size_t>(field.choices.size(), 2);
+    for (const FieldId id : {FieldId::TextureAddressMode, FieldId::TextureFilterMode, FieldId::TextureNormalizedCoords,
+                             FieldId::TextureReadMode, FieldId::TextureSrgb, FieldId::TextureMipmapFilterMode,
+                             FieldId::TextureMinMipmapLevelClamp, FieldId::TextureMipmapLevelBias,
+                             FieldId::TextureBorderColor, FieldId::KernelSquare}) {
+        const Field& field = info(id);
+        const std::size_t options =
+            field.kind == FieldKind::Real ? 1 : std::max<std::size_t>(field.choices().size(), 2);
         for (std::size_t option = 0; option < options; ++option) {
             Scenario next = evidence.readable;
             field.set(next, {std::vector(field.count, static_cast<double>(option))});
@@ -99,10 +100,10 @@ std::vector<Fix> singleFieldCures(const Evidence& evidence) {
             if (symptomOf(sampledStatistics(*working, evidence.device, evidence.picks()), kindOf(next.fetch.type)) !=
                 Symptom::None)
                 continue;
-            cures.push_back(
-                {fmt::format("Set {} to {}", field.name(),
-                             field.choices.empty() ? formatField(field, next) : std::string(field.choices[option].key)),
-                 next});
+            cures.push_back({fmt::format("Set {} to {}", field.name(),
+                                         field.choices().empty() ? formatField(field, next)
+                                                                 : std::string(field.choices()[option].key)),
+                             next});
             break;
         }
     }
@@ -111,16 +112,18 @@ std::vector<Fix> singleFieldCures(const Evidence& evidence) {
 
 /// The earlier finding that accounts for a symptom.
 const Finding* causeAmong(const Findings& findings, Symptom symptom) {
-    std::vector<std::string_view> ids{"fetch-type-mismatch", "data-type-mismatch"};
+    std::vector ids{FindingId::FetchTypeMismatch, FindingId::DataTypeMismatch};
     if (symptom != Symptom::NonFinite) {
         ids.insert(ids.end(),
-                   {"copy-extent-mismatch", "copy-pitch-mismatch", "coords-not-normalized", "coords-look-normalized",
-                    "index-out-of-range", "layer-out-of-range", "mip-level-clamped", "address-mode-ignored",
-                    "fetch-function-mismatch", "half-texel-offset", "too-few-threads"});
+                   {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::CoordsNotNormalized,
+                    FindingId::CoordsLookNormalized, FindingId::IndexOutOfRange, FindingId::LayerOutOfRange,
+                    FindingId::MipLevelClamped, FindingId::AddressModeIgnored, FindingId::FetchFunctionMismatch,
+                    FindingId::HalfTexelOffset, FindingId::TooFewThreads});
     }
-    for (const std::string_view id : ids) {
+    for (const FindingId id : ids) {
         const Finding* found = findFinding(findings, id);
-        const bool onlyWider = id == "fetch-type-mismatch" && found != nullptr && found->severity != Severity::Error;
+        const bool onlyWider =
+            id == FindingId::FetchTypeMismatch && found != nullptr && found->severity != Severity::Error;
         if (found != nullptr && !onlyWider) return found;
     }
     return nullptr;
@@ -129,14 +132,15 @@ const Finding* causeAmong(const Findings& findings, Symptom symptom) {
 Finding symptomFinding(Symptom symptom, const Statistics& statistics) {
     const ComponentStatistics all = statistics.overall();
     if (symptom == Symptom::NonFinite)
-        return {.id = "non-finite",
+        return {.id = FindingId::NonFinite,
                 .message = fmt::format("{} of {} values are NaN or infinite", all.nonFinite,
                                        statistics.samples * statistics.components.size())};
     if (symptom == Symptom::AllZero)
-        return {.id = "all-zero",
+        return {.id = FindingId::AllZero,
                 .message =
                     statistics.allZero() ? "every sample is 0" : "every sample is 0 or a denormal that prints as 0"};
-    return {.id = "all-constant", .message = fmt::format("every sample is {:.7g}", statistics.components[0].min)};
+    return {.id = FindingId::AllConstant,
+            .message = fmt::format("every sample is {:.7g}", statistics.components[0].min)};
 }
 
 void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, Finding& finding,
@@ -149,9 +153,9 @@ void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, 
                             ? texels.overall().nonFinite > 0
                             : symptomOf(texels, ChannelKind::Float) == Symptom::AllZero ||
                                   (symptom == Symptom::AllConstant && (texels.allConstant() || texels.samples == 1));
-    if (inData && (cause == nullptr || cause->id != "data-type-mismatch")) {
-        finding.field = data.values.empty() ? "data.pattern" : "data.values";
-        if (!data.files.empty()) finding.field = "data.files";
+    if (inData && (cause == nullptr || cause->id != FindingId::DataTypeMismatch)) {
+        finding.field = data.values.empty() ? FieldId::DataPattern : FieldId::DataValues;
+        if (!data.files.empty()) finding.field = FieldId::DataFiles;
         finding.message +=
             symptom == Symptom::NonFinite
                 ? ", because the data holds such values; a filter spreads them to every sample that touches one"
@@ -160,12 +164,12 @@ void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, 
     }
     if (cause != nullptr) {
         finding.field = cause->field;
-        const bool denormals =
-            cause->id == "fetch-type-mismatch" && symptom == Symptom::AllZero && cause->field == "fetch.type";
+        const bool denormals = cause->id == FindingId::FetchTypeMismatch && symptom == Symptom::AllZero &&
+                               cause->field == FieldId::FetchType;
         finding.message += fmt::format(", because {} ({})",
                                        denormals ? "small integers' bits are denormals when read as floats"
-                                                 : "of the fault in " + cause->field,
-                                       cause->id);
+                                                 : fmt::format("of the fault in {}", keyOf(cause->field)),
+                                       keyOf(cause->id));
         return;
     }
     finding.field = evidence.coordinateField();
@@ -191,26 +195,27 @@ void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, 
         }));
     }
     // Reading equal texels, in range, is nobody's mistake.
-    if (ordinary) finding = {"uniform-texels", Severity::Note, Verdict::AsTold, finding.field, finding.message};
+    if (ordinary) finding = {FindingId::UniformTexels, Severity::Note, Verdict::AsTold, finding.field, finding.message};
 }
 
 std::optional<Finding> nothingIsRead(const Evidence& evidence, const Findings& causes) {
-    const auto allZero = [](const std::string& field, std::string_view why) {
-        return Finding{"all-zero", Severity::Warning, Verdict::Silent, field,
+    const auto allZero = [](FieldId field, std::string_view why) {
+        return Finding{FindingId::AllZero, Severity::Warning, Verdict::Silent, field,
                        fmt::format("every sample is 0, because {}", why)};
     };
     if (!evidence.setup.hasTexture) {
         const auto rejected = std::ranges::find(causes, Verdict::Rejected, &Finding::verdict);
         return allZero(
-            rejected != causes.end() ? rejected->field : "resource.type",
+            rejected != causes.end() ? rejected->field : FieldId::ResourceType,
             "the texture object was never created. The handle stays 0, and a fetch through it returns 0 with no error");
     }
-    if (findFinding(causes, "launch-invalid") != nullptr) return allZero("kernel.block", "the kernel never ran");
+    if (findFinding(causes, FindingId::LaunchInvalid) != nullptr)
+        return allZero(FieldId::KernelBlock, "the kernel never ran");
     if (evidence.knowsFunction() && evidence.readable.fetch.function != evidence.scenario.fetch.function) {
-        return allZero("fetch.function", fmt::format("{} cannot read {}", keyOf(evidence.scenario.fetch.function),
-                                                     describe(geometryOf(evidence.scenario))));
+        return allZero(FieldId::FetchFunction, fmt::format("{} cannot read {}", keyOf(evidence.scenario.fetch.function),
+                                                           describe(geometryOf(evidence.scenario))));
     }
-    if (evidence.plan.pitch < evidence.plan.rowBytes) return allZero("resource.pitchInBytes", "the copy failed");
+    if (evidence.plan.pitch < evidence.plan.rowBytes) return allZero(FieldId::ResourcePitchInBytes, "the copy failed");
     return std::nullopt;
 }
 
@@ -236,7 +241,8 @@ void checkSymptoms(const Evidence& evidence, const Statistics* statistics, Findi
     explain(evidence, *sampler, symptom, finding, findings);
     if (blocked) {
         // What lies behind the first fault is worth saying only if no other finding says it.
-        if (!finding.isFault() || (!finding.field.starts_with("data.") && causeAmong(findings, symptom) != nullptr))
+        if (!finding.isFault() ||
+            (info(finding.field).group != FieldGroup::Data && causeAmong(findings, symptom) != nullptr))
             return;
         finding.message = "once it can be read, " + finding.message;
     }

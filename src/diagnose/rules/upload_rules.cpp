@@ -18,24 +18,24 @@ void checkExtent(const Evidence& evidence, Findings& findings) {
     const Plan& plan = evidence.plan;
     const Upload& upload = evidence.scenario.upload;
     const Extent size = plan.levels[0].size;
-    const auto add = [&](Verdict verdict, const char* field, std::string message) {
-        findings.push_back({"copy-extent-mismatch", Severity::Error, verdict, field, std::move(message),
+    const auto add = [&](Verdict verdict, FieldId field, std::string message) {
+        findings.push_back({FindingId::CopyExtentMismatch, Severity::Error, verdict, field, std::move(message),
                             extentFixes(evidence.scenario)});
     };
-    const char* movedField = upload.dstPos != Extent{} ? "upload.dstPos" : "upload.dstStep";
+    const FieldId movedField = upload.dstPos != Extent{} ? FieldId::UploadDstPos : FieldId::UploadDstStep;
     std::vector<bool> filled(size[2]);
     for (const ArrayCopy& copy : plan.copies) {
         if (copy.level != 0) break;
         const CopyFault fault = copyFault(plan, copy);
         if (fault == CopyFault::LegacyTooLarge) {
-            add(Verdict::Rejected, "upload.method",
+            add(Verdict::Rejected, FieldId::UploadMethod,
                 fmt::format("cudaMemcpyToArray knows only one slice, of {} bytes, and is given all {} slices",
-                            size[0] * size[1] * plan.format.bytes(), size[2]));
+                            plan.storage.bytes({size[0], size[1], 1}), size[2]));
             return;
         }
         if (fault == CopyFault::OutsideArray) {
-            const bool inBytes = copy.extent[0] == size[0] * plan.format.bytes() && plan.format.bytes() > 1;
-            add(Verdict::Rejected, upload.extent ? "upload.extent" : movedField,
+            const bool inBytes = copy.extent[0] == plan.storage.rowBytes(size[0]) && plan.storage.blockBytes > 1;
+            add(Verdict::Rejected, upload.extent ? FieldId::UploadExtent : movedField,
                 fmt::format("a copy of extent {} to {} does not fit the array's {}{}", triple(copy.extent),
                             triple(copy.dstPos), triple(size),
                             inBytes ? ": the width is in bytes, but an array counts it in texels" : ""));
@@ -49,7 +49,7 @@ void checkExtent(const Evidence& evidence, Findings& findings) {
     if (complete == size[2]) return;
     const Extent extent = plan.copies[0].extent;
     const bool copiesNothing = std::ranges::find(extent, 0U) != extent.end();
-    add(Verdict::Silent, upload.extent ? "upload.extent" : movedField,
+    add(Verdict::Silent, upload.extent ? FieldId::UploadExtent : movedField,
         fmt::format("{} The texels left out are undefined in a real program, and 0 here",
                     copiesNothing
                         ? fmt::format("an extent of {} has a 0 in it, so the copy succeeds and moves nothing; an "
@@ -70,15 +70,15 @@ void checkUpload(const Evidence& evidence, Findings& findings) {
 
     const ArrayCopy& copy = plan.copies[0];
     const std::size_t width = plan.levels[0].size[0];
-    const std::size_t rowBytes = width * plan.format.bytes();
+    const std::size_t rowBytes = plan.storage.rowBytes(width);
     const bool rejected = copyFault(plan, copy) == CopyFault::PitchTooSmall;
     if (copy.legacyBytes || copy.srcPitch == rowBytes || (!rejected && copy.extent[1] <= 1 && copy.extent[2] <= 1))
         return;
     findings.push_back(
-        {"copy-pitch-mismatch",
+        {FindingId::CopyPitchMismatch,
          Severity::Error,
          copy.srcPitch < rowBytes ? Verdict::Rejected : Verdict::Silent,
-         "upload.srcPitch",
+         FieldId::UploadSrcPitch,
          fmt::format("the source pitch is {}, but the host's rows are {} bytes apart{}", copy.srcPitch, rowBytes,
                      copy.srcPitch == width ? ": it counts texels where bytes are wanted"
                                             : ", so every row after the first is taken from the wrong place"),

@@ -108,7 +108,7 @@ private:
 
 } // namespace
 
-DecodedFile decodeCsv(std::string content, const DataRequest& request, Progress* progress) {
+DecodedFile decodeCsv(std::string content, const DataLayout& request, Progress* progress) {
     content = toUtf8(std::move(content));
     const std::vector<CsvLine> lines = meaningfulLines(content);
     if (lines.empty()) refuse("there are no numbers in it");

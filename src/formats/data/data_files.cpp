@@ -3,13 +3,14 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/decoders.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/host_data.hpp"
 
 namespace texelscope {
 
 namespace {
 
-DecodedFile decodeRaw(std::string_view content, const DataRequest& request) {
+DecodedFile decodeRaw(std::string_view content, const DataLayout& request) {
     if (!request.type || !request.size) {
         throw LayoutNeeded(
             "this is not PNG, JPEG, OpenEXR, .npy, CSV or TSV; to read it as raw binary, state its type and size");
@@ -22,7 +23,7 @@ DecodedFile decodeRaw(std::string_view content, const DataRequest& request) {
 }
 
 /// By content where the format has a signature, since endings are often wrong.
-DecodedFile decode(const std::filesystem::path& path, const DataRequest& request, Progress* progress) {
+DecodedFile decode(const std::filesystem::path& path, const DataLayout& request, Progress* progress) {
     std::string content = readFile(path, limits::dataBytes + limits::mebibyte, progress);
     const std::string ending = lowerCase(path.extension().string());
     try {
@@ -70,7 +71,7 @@ DecodedFile allocateImage(TexelFormat format, std::size_t width, std::size_t hei
     return {format, {width, height, 0}, Bytes(width * height * format.bytes())};
 }
 
-Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataRequest& request, Progress* progress) {
+Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayout& request, Progress* progress) {
     if (paths.empty()) refuse("the list of files is empty");
     DecodedFile stack = decode(paths[0], request, progress);
     checkDataBytes(saturatingProduct({stack.bytes.size(), paths.size()}), "the files");
@@ -91,7 +92,7 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataReque
               .values = Buffer(std::move(stack.bytes))};
     const std::size_t channels = request.channels.value_or(stack.format.channels);
     if (stack.format.channels == 3 && channels == 4) {
-        data.values = refitValues(data, {.type = data.type, .channels = 4, .size = data.size});
+        data.values = converted(data, {{.channels = 4}}).values;
     } else if (channels != stack.format.channels && !request.size) {
         if (stack.format.channels != 1 || data.size[0] % channels != 0) {
             refuse("{} has {} and a width of {}, which cannot be read as {}", paths[0].string(),
@@ -112,6 +113,7 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataReque
         data.files.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(path).parent_path()) /
                              path.filename());
     }
+    data.stated = request;
     return data;
 }
 

@@ -6,13 +6,6 @@
 
 namespace texelscope {
 
-/// What a scenario states about its files. A part left out is the file's own.
-struct DataRequest {
-    std::optional<ScalarType> type;
-    std::optional<std::size_t> channels;
-    std::optional<Extent> size;
-};
-
 /// The file's values are of a type that no texture has; stating `offered` as the type converts them.
 class ConversionNeeded : public UserError {
 public:
@@ -26,8 +19,9 @@ public:
     using UserError::UserError;
 };
 
-/// Loads files of equal size and format, stacked as slices. Values are not rescaled or gamma-corrected.
-Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataRequest& request = {},
+/// Loads files of equal size and format, stacked as slices. What `request` leaves out is the file's own.
+/// Values are not rescaled or gamma-corrected.
+Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayout& request = {},
                    Progress* progress = nullptr);
 
 } // namespace texelscope

@@ -16,7 +16,7 @@ DecodedFile allocateImage(TexelFormat format, std::size_t width, std::size_t hei
 DecodedFile decodePng(std::string_view content, Progress* progress);
 DecodedFile decodeJpeg(std::string_view content, Progress* progress);
 DecodedFile decodeExr(const std::filesystem::path& path, Progress* progress);
-DecodedFile decodeNpy(std::string_view content, const DataRequest& request, Progress* progress);
-DecodedFile decodeCsv(std::string content, const DataRequest& request, Progress* progress);
+DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progress* progress);
+DecodedFile decodeCsv(std::string content, const DataLayout& request, Progress* progress);
 
 } // namespace texelscope

@@ -82,7 +82,7 @@ Bytes plainValues(const NpyHeader& header, std::size_t count, Progress* progress
 }
 
 /// Rewrites 64-bit integers as doubles, which the caller then converts to the stated type.
-void widenIntegers(Bytes& bytes, ChannelKind kind, const DataRequest& request) {
+void widenIntegers(Bytes& bytes, ChannelKind kind, const DataLayout& request) {
     bool fitsInt32 = true;
     for (std::size_t i = 0; i < bytes.size() / 8; ++i) {
         std::uint64_t word = 0;
@@ -104,7 +104,7 @@ void widenIntegers(Bytes& bytes, ChannelKind kind, const DataRequest& request) {
 
 } // namespace
 
-DecodedFile decodeNpy(std::string_view content, const DataRequest& request, Progress* progress) {
+DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progress* progress) {
     const NpyHeader header = readHeader(content);
     std::size_t count = 1;
     for (const std::size_t side : header.shape) count = saturatingProduct({count, side});

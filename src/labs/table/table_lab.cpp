@@ -1,7 +1,7 @@
-#include "labs/lab_settings.hpp"
-#include "labs/labs.hpp"
+#include "labs/table/table_lab.hpp"
 
 #include <fmt/format.h>
+#include <magic_enum/magic_enum.hpp>
 
 namespace texelscope {
 
@@ -17,7 +17,32 @@ bool passesHostPointers(const TableLab& table) {
 
 } // namespace
 
-LabResult modelTable(const TableLab& table) {
+lab::Table labSettings(const TableLab& table) {
+    return {.rows = table.rows,
+            .columns = table.columns,
+            .length = table.length,
+            .equalLengths = table.equalLengths,
+            .doubles = table.doubles,
+            .method = static_cast<lab::Table::Method>(table.method),
+            .runTimeIndex = table.index == TableIndex::RunTime,
+            .hostBuffers = table.memory == Memory::Host};
+}
+
+std::vector<SettingLine> tableSettingLines(const Scenario& scenario) {
+    const lab::Table settings = labSettings(scenario.table);
+    return {settingLine(FieldId::TableRows, "rows", settings.rows),
+            settingLine(FieldId::TableColumns, "columns", settings.columns),
+            settingLine(FieldId::TableLength, "length", settings.length),
+            settingLine(FieldId::TableEqualLengths, "equalLengths", settings.equalLengths),
+            settingLine(FieldId::TableDoubles, "doubles", settings.doubles),
+            settingLine(FieldId::TableMethod, "method",
+                        fmt::format("lab::Table::Method::{}", magic_enum::enum_name(settings.method))),
+            settingLine(FieldId::TableIndex, "runTimeIndex", settings.runTimeIndex),
+            settingLine(FieldId::TableMemory, "hostBuffers", settings.hostBuffers)};
+}
+
+LabResult modelTable(const Scenario& scenario, const DeviceProfile& /*device*/) {
+    const TableLab& table = scenario.table;
     LabResult result{.mayFault = passesHostPointers(table) && table.method == TableMethod::Ldg};
     if (passesHostPointers(table) && !result.mayFault)
         result.calls.push_back({"cudaCreateTextureObject", "", "cudaErrorInvalidValue"});
@@ -36,15 +61,15 @@ LabResult modelTable(const TableLab& table) {
     return result;
 }
 
-Findings examineTable(const Scenario& scenario) {
+Findings examineTable(const Scenario& scenario, const LabResult& /*result*/) {
     const TableLab& table = scenario.table;
     Findings findings;
     if (passesHostPointers(table)) {
         findings.push_back(
-            {"host-pointer-on-device",
+            {FindingId::HostPointerOnDevice,
              Severity::Error,
              table.method == TableMethod::Objects ? Verdict::Rejected : Verdict::Silent,
-             "table.memory",
+             FieldId::TableMemory,
              fmt::format(
                  "the {} buffers are in host memory, and their addresses are handed to the device as they are. {}",
                  table.rows * table.columns,
@@ -55,13 +80,13 @@ Findings examineTable(const Scenario& scenario) {
                     [](Scenario& s) { s.table.memory = Memory::Device; })}});
     }
     if (layersAreRuledOut(table)) {
-        Finding finding{"layers-need-equal-length", Severity::Note, Verdict::AsTold, "table.equalLengths",
+        Finding finding{FindingId::LayersNeedEqualLength, Severity::Note, Verdict::AsTold, FieldId::TableEqualLengths,
                         fmt::format("the buffers have from {} to {} elements, but every layer has the array's one "
                                     "width, so they cannot be layers without padding",
                                     shortestLength(table), table.length)};
         if (table.method == TableMethod::Layered) {
             finding.severity = Severity::Error;
-            finding.field = "table.method";
+            finding.field = FieldId::TableMethod;
             finding.fixes = {
                 fixBy("Use texture objects", scenario, [](Scenario& s) { s.table.method = TableMethod::Objects; }),
                 fixBy("Use __ldg", scenario, [](Scenario& s) { s.table.method = TableMethod::Ldg; })};

@@ -8,6 +8,7 @@
 
 #include "model/simd/lanes.hpp"
 
+#include <bit>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -21,6 +22,34 @@ using WideTag = hn::ScalableTag<std::int64_t>;
 using Ints = hn::Vec<IntTag>;
 using Floats = hn::Vec<FloatTag>;
 using Doubles = hn::Vec<DoubleTag>;
+
+/// How a floating-point number is stored. From the top: a sign bit, an exponent field and a fraction. A normal number
+/// is 1.fraction * 2^(field - bias). A field of 0 marks zeros and denormals, which are 0.fraction * 2^(1 - bias).
+template <int ExponentBits, int FractionBits> struct FloatFormat {
+    static constexpr int fractionBits = FractionBits;
+    static constexpr int signPosition = ExponentBits + FractionBits;
+    static constexpr int bias = (1 << (ExponentBits - 1)) - 1;
+    /// The field of infinities and NaNs. It is all ones, so it is also the field's mask.
+    static constexpr int nonFiniteField = (1 << ExponentBits) - 1;
+    static constexpr int smallestNormalExponent = 1 - bias;
+    static constexpr std::uint64_t magnitudeMask = (std::uint64_t{1} << signPosition) - 1;
+
+    /// An exponent field, moved to its place in a number's bits. Adding `placed(n)` to those multiplies it by 2^n.
+    static constexpr std::int32_t placed(int field) { return field << FractionBits; }
+};
+using Float16 = FloatFormat<5, 10>;
+using Float32 = FloatFormat<8, 23>;
+using Float64 = FloatFormat<11, 52>;
+
+constexpr float twoToThe(int exponent) { return std::bit_cast<float>(Float32::placed(Float32::bias + exponent)); }
+
+/// Weights and fractions are whole numbers of 256ths.
+constexpr int weightBits = 8;
+constexpr std::int32_t fullWeight = 1 << weightBits;
+
+/// Added before a shift by `weightBits`, each of these rounds to the nearest. They differ only for a tie.
+constexpr std::int32_t tiesUp = fullWeight / 2;
+constexpr std::int32_t tiesDown = tiesUp - 1;
 
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(IntTag(), value); }
 
@@ -38,13 +67,14 @@ HWY_INLINE Floats allFloats(float value) { return hn::Set(FloatTag(), value); }
 
 HWY_INLINE Ints bitsOf(Floats values) { return hn::BitCast(IntTag(), values); }
 
+/// The same as `quadWeights`, for each lane.
 HWY_INLINE std::array<Ints, 4> weightsOf(const QuadRun& quad, std::size_t at) {
     const auto part = [](Ints whole, Ints fraction, std::int32_t tie)
-                          HWY_ATTR { return hn::ShiftRight<8>(hn::MulAdd(whole, fraction, all(tie))); };
-    const Ints right = part(all(quad.total), hn::LoadU(IntTag(), quad.xFraction + at), 128);
+                          HWY_ATTR { return hn::ShiftRight<weightBits>(hn::MulAdd(whole, fraction, all(tie))); };
+    const Ints right = part(all(quad.total), hn::LoadU(IntTag(), quad.xFraction + at), tiesUp);
     const Ints left = hn::Sub(all(quad.total), right);
-    const Ints upperRight = part(right, all(quad.yFraction), 128);
-    const Ints upperLeft = part(left, all(quad.yFraction), 127);
+    const Ints upperRight = part(right, all(quad.yFraction), tiesUp);
+    const Ints upperLeft = part(left, all(quad.yFraction), tiesDown);
     return {hn::Sub(left, upperLeft), hn::Sub(right, upperRight), upperLeft, upperRight};
 }
 

@@ -25,20 +25,32 @@ template <class T> void decodeAs(bool normalized, const std::byte* stored, std::
     }
 }
 
+/// Turns each float16 into the float32 of the same value.
 void decodeHalves(const std::byte* stored, std::size_t count, std::uint32_t* out) {
+    // Once the fractions are lined up, only the exponent field needs to change.
+    constexpr int extraFractionBits = Float32::fractionBits - Float16::fractionBits;
+    constexpr std::int32_t normalRebias = Float32::placed(Float32::bias - Float16::bias);
+    constexpr std::int32_t nonFiniteRebias = Float32::placed(Float32::nonFiniteField - Float16::nonFiniteField);
+    constexpr std::int32_t infinity = Float16::placed(Float16::nonFiniteField);
+    constexpr std::int32_t smallestNormal = Float16::placed(1);
+    // A denormal's bits are a count of these.
+    constexpr float smallestDenormal = twoToThe(Float16::smallestNormalExponent - Float16::fractionBits);
+    constexpr int signShift = Float32::signPosition - Float16::signPosition;
     for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
         const Ints bits = loadLanes<std::uint16_t>(stored, i);
-        const Ints magnitude = hn::And(bits, all(0x7FFF));
-        const Ints rebias = hn::IfThenElse(hn::Ge(magnitude, all(0x7C00)), all(224 << 23), all(112 << 23));
+        const Ints magnitude = hn::And(bits, all(Float16::magnitudeMask));
+        const Ints rebias = hn::IfThenElse(hn::Ge(magnitude, all(infinity)), all(nonFiniteRebias), all(normalRebias));
         const Ints denormal =
-            hn::BitCast(IntTag(), hn::Mul(hn::ConvertTo(FloatTag(), magnitude), hn::Set(FloatTag(), 0x1p-24F)));
-        const Ints value =
-            hn::IfThenElse(hn::Lt(magnitude, all(0x400)), denormal, hn::Add(hn::ShiftLeft<13>(magnitude), rebias));
-        storeLanes(hn::Or(value, hn::ShiftLeft<16>(hn::And(bits, all(0x8000)))), out + i);
+            hn::BitCast(IntTag(), hn::Mul(hn::ConvertTo(FloatTag(), magnitude), hn::Set(FloatTag(), smallestDenormal)));
+        const Ints value = hn::IfThenElse(hn::Lt(magnitude, all(smallestNormal)), denormal,
+                                          hn::Add(hn::ShiftLeft<extraFractionBits>(magnitude), rebias));
+        storeLanes(hn::Or(value, hn::ShiftLeft<signShift>(hn::And(bits, all(1 << Float16::signPosition)))), out + i);
     }
 }
 
+/// Every integer format is filtered to 16 bits, and then divided by the largest 16-bit value.
 template <class T> bool blendIntegerLanes(std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+    using Filtered = std::conditional_t<std::is_signed_v<T>, std::int16_t, std::uint16_t>;
     for (std::size_t i = 0; i < count; i += hn::Lanes(IntTag())) {
         Ints sum = all(0);
         for (const QuadRun& quad : quads) {
@@ -46,14 +58,16 @@ template <class T> bool blendIntegerLanes(std::span<const QuadRun> quads, std::s
             HWY_UNROLL(4)
             for (std::size_t k = 0; k < 4; ++k) sum = hn::MulAdd(loadLanes<T>(quad.texels[k], i), weights[k], sum);
         }
+        // Times 257, which takes 255 to 65535.
         if constexpr (std::is_same_v<T, std::uint8_t>) sum = hn::Add(sum, hn::ShiftLeft<8>(sum));
         if constexpr (std::is_same_v<T, std::int8_t>) {
+            // The hardware's way to take 127 * 256 to 32767: about sum * (1 + 2^-7 + 2^-15), rounded in eighths.
             sum = hn::Add(sum,
                           hn::ShiftRight<3>(hn::Add(hn::Add(hn::ShiftRight<4>(sum), hn::ShiftRight<12>(sum)), all(4))));
         } else {
-            sum = hn::ShiftRight<8>(hn::Add(sum, all(128)));
+            sum = hn::ShiftRight<weightBits>(hn::Add(sum, all(tiesUp)));
         }
-        storeLanes(dividedBy(sum, std::is_signed_v<T> ? 32767 : 65535), out + i);
+        storeLanes(dividedBy(sum, std::numeric_limits<Filtered>::max()), out + i);
     }
     return false;
 }
@@ -72,6 +86,7 @@ template <class T> void measureAs(std::span<const std::uint32_t> words, std::spa
         if constexpr (std::is_floating_point_v<T>) finite = hn::IsFinite(values);
         lowest = hn::MaskedMinOr(lowest, finite, lowest, values);
         highest = hn::MaskedMaxOr(highest, finite, highest, values);
+        // A true mask is -1 in its lane, so subtracting it counts.
         zeros = hn::Sub(zeros, hn::BitCast(IntTag(), hn::VecFromMask(tag, hn::Eq(values, hn::Zero(tag)))));
         finites = hn::Sub(finites, hn::BitCast(IntTag(), hn::VecFromMask(tag, finite)));
     }
@@ -101,17 +116,18 @@ void decodeForTarget(const ChannelCodec& codec, const std::byte* stored, std::si
 }
 
 bool blendForTarget(const ChannelCodec& codec, std::span<const QuadRun> quads, std::size_t count, std::uint32_t* out) {
+    constexpr std::size_t mostQuads = 4; // two slices in each of two mip levels
     switch (codec.type) {
     case ScalarType::Float16:
-        return quads.size() == 1 ? FloatLanes<true>::run<1>(quads, count, out)
-                                 : FloatLanes<true>::run<4>(quads, count, out);
+        return quads.size() == 1 ? FloatLanes<Float16>::run<1>(quads, count, out)
+                                 : FloatLanes<Float16>::run<mostQuads>(quads, count, out);
     case ScalarType::Int8: return blendIntegerLanes<std::int8_t>(quads, count, out);
     case ScalarType::Uint8: return blendIntegerLanes<std::uint8_t>(quads, count, out);
     case ScalarType::Int16: return blendIntegerLanes<std::int16_t>(quads, count, out);
     case ScalarType::Uint16: return blendIntegerLanes<std::uint16_t>(quads, count, out);
     default:
         return quads.size() == 1 ? blendOneFloatQuad(quads[0], count, out)
-                                 : FloatLanes<false>::run<4>(quads, count, out);
+                                 : FloatLanes<Float32>::run<mostQuads>(quads, count, out);
     }
 }
 

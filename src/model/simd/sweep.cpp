@@ -145,7 +145,7 @@ private:
 bool sweepsByRows(const Sampler& sampler, const Coordinates& coordinates) {
     const Function function = sampler.scenario().fetch.function;
     const bool blendsIntegers = sampler.filters() && resultKind(sampler.scenario()) != ChannelKind::Float;
-    return !blendsIntegers && !coordinates.isList() && !sampler.isCube() && function != Function::Tex2Dgather &&
+    return !blendsIntegers && !coordinates.isList() && !sampler.isCube() && !info(function).gathers &&
            !sampler.codec(0).sRGB && canRead(function, sampler.geometry());
 }
 

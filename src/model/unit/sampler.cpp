@@ -26,32 +26,19 @@ std::array<double, 4> splitOverQuad(double total, double x, double y, Precision 
 
 } // namespace
 
-bool canRead(Function function, Geometry geometry) {
-    switch (geometry) {
-    case Geometry::Linear: return function == Function::Tex1Dfetch;
-    case Geometry::Layered1D: return function == Function::Tex1Dfetch || function == Function::Tex1DLayered;
-    case Geometry::Array3D: return function == Function::Tex3D || function == Function::Tex3DLod;
-    case Geometry::Cubemap:
-    case Geometry::LayeredCubemap: return function == Function::TexCubemap || function == Function::TexCubemapLayered;
-    default:
-        return function == Function::Tex1D || function == Function::Tex2D || function == Function::Tex2DLayered ||
-               function == Function::Tex2Dgather || function == Function::Tex1DLod || function == Function::Tex2DLod;
-    }
-}
-
 AddressMode effectiveAddressMode(const Scenario& scenario, std::size_t axis) {
     const AddressMode asked = scenario.texture.addressMode[axis];
-    if (scenario.fetch.function == Function::Tex1Dfetch) return AddressMode::Border;
+    if (info(scenario.fetch.function).takesIndex()) return AddressMode::Border;
     if (isArray(scenario.resource) && scenario.resource.cubemap)
         return scenario.texture.seamlessCubemap ? AddressMode::Clamp : asked;
     return scenario.texture.normalizedCoords || asked == AddressMode::Border ? asked : AddressMode::Clamp;
 }
 
 Sampler::Sampler(const Scenario& scenario)
-    : scenario_(scenario), geometry_(geometryOf(scenario)), format_(storedFormat(scenario)),
-      levels_(textureLevels(scenario)), memory_(textureMemory(scenario)),
-      gathers_(scenario.fetch.function == Function::Tex2Dgather) {
-    const bool byIndex = scenario.fetch.function == Function::Tex1Dfetch;
+    : scenario_(scenario), geometry_(geometryOf(scenario)), format_(texelOf(scenario)),
+      levels_(textureLevels(scenario)), memory_(textureMemory(scenario)), dimensions_(info(geometry_).addressedAxes),
+      gathers_(info(scenario.fetch.function).gathers) {
+    const bool byIndex = info(scenario.fetch.function).takesIndex();
     const Texture& texture = scenario.texture;
     normalized_ = isCube() || (readsNormalized(scenario) && !byIndex);
     blends_ = gathers_ || (texture.filterMode == FilterMode::Linear && !byIndex);
@@ -61,8 +48,6 @@ Sampler::Sampler(const Scenario& scenario)
     // Integers cannot be filtered within a level, but CUDA lets them be blended between levels.
     filters_ =
         resultKind(scenario) == ChannelKind::Float ? blends_ || blendsLevels || anisotropic : blendsLevels && !gathers_;
-    if (geometry_ == Geometry::Array3D) dimensions_ = 3;
-    if (geometry_ == Geometry::Linear || geometry_ == Geometry::Layered1D) dimensions_ = 1;
     for (std::size_t channel = 0; channel < format_.channels; ++channel) {
         codecs_[channel] = channelCodec(scenario, channel);
         border_[channel] = byIndex ? 0 : storedBorder(codecs_[channel], texture.borderColor[channel]);
@@ -84,7 +69,7 @@ int Sampler::fractionBits(const Extent& size) const {
     const Resource& resource = scenario_.resource;
     const bool plain2D =
         geometry_ == Geometry::Pitched ||
-        (geometry_ <= Geometry::Array2D && resource.type == ResourceType::Array && !resource.textureGather);
+        (!info(geometry_).hasSlices && resource.type == ResourceType::Array && !resource.textureGather);
     if (longest <= 8192 && (dimensions_ < 3 || size[2] <= 2048)) return 21;
     return longest <= (plain2D ? 65536U : 16384U) ? 22 : 23;
 }
@@ -98,7 +83,7 @@ void Sampler::locate(const Point& point, Footprint& footprint, Precision precisi
         else if (arguments[k].role == Role::Layer) layer = argumentWord(arguments[k], point[k]);
         else footprint.coordinate[k] = arguments[k].isInteger() ? point[k] : static_cast<float>(point[k]);
     }
-    const std::size_t slicesPerLayer = isCube() ? 6 : 1;
+    const std::size_t slicesPerLayer = isCube() ? facesPerCube : 1;
     if (dimensions_ < 3) {
         footprint.slice = static_cast<std::int64_t>(
             std::min<std::size_t>(layer, levels_[0].size[2] / slicesPerLayer - 1) * slicesPerLayer);
@@ -109,7 +94,7 @@ void Sampler::locate(const Point& point, Footprint& footprint, Precision precisi
         footprint.coordinate = {onFace.u, onFace.v, 0};
         footprint.slice += onFace.face;
     }
-    if (levels_.size() > 1 && !gathers_ && scenario_.fetch.function != Function::Tex1Dfetch) {
+    if (levels_.size() > 1 && !gathers_ && !info(scenario_.fetch.function).takesIndex()) {
         footprint.level = chooseLevel(scenario_.texture, levels_.size(), lod, precision);
     }
 }
@@ -154,7 +139,7 @@ void Sampler::joinFaces(std::span<Tap> quad, Precision precision) const {
             tap.weight = 0;
             tap.used = false;
         } else if (tap.isBorder()) {
-            const std::int64_t face = tap.texel[2] % 6;
+            const std::int64_t face = tap.texel[2] % std::int64_t{facesPerCube};
             const std::int64_t cube = tap.texel[2] - face;
             tap.texel = acrossEdge(tap.position[0], tap.position[1], face,
                                    static_cast<std::int64_t>(levels_[tap.level].size[0]));
@@ -210,7 +195,7 @@ std::array<double, 4> Sampler::exact(const Point& point) const {
     const Footprint read = footprint(point, gathers_ ? Precision::Hardware : Precision::Exact);
     std::array<double, 4> result{};
     for (std::size_t i = 0; i < 4 && read.tapCount > 0; ++i) {
-        const std::size_t channel = gathers_ ? static_cast<std::size_t>(scenario_.fetch.component) : i;
+        const std::size_t channel = channelOfComponent(scenario_.fetch, i);
         if (channel >= format_.channels) break;
         if (gathers_) {
             result[i] = exactValue(codecs_[channel], stored(read.taps[gatherOrder[i]], channel));

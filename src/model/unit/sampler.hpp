@@ -6,9 +6,6 @@
 
 namespace texelscope {
 
-/// Whether the hardware reads anything for this pair. Several undocumented pairs work by accident.
-bool canRead(Function function, Geometry geometry);
-
 /// The address mode that takes effect, which is not always the one asked for.
 AddressMode effectiveAddressMode(const Scenario& scenario, std::size_t axis);
 
@@ -65,11 +62,9 @@ public:
     [[nodiscard]] const Words& border() const { return border_; }
     [[nodiscard]] Geometry geometry() const { return geometry_; }
 
-    /// How many axes are addressed: a plain 1D array has two, being one row of a 2D one.
+    /// How many axes are addressed.
     [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
-    [[nodiscard]] bool isCube() const {
-        return geometry_ == Geometry::Cubemap || geometry_ == Geometry::LayeredCubemap;
-    }
+    [[nodiscard]] bool isCube() const { return info(geometry_).cube; }
 
     /// Whether results pass through the filter's arithmetic, even with all the weight on one texel.
     [[nodiscard]] bool filters() const { return filters_; }
@@ -89,7 +84,7 @@ private:
     std::array<ChannelCodec, 4> codecs_;
     Words border_{};
     std::array<AddressMode, 3> modes_{};
-    std::size_t dimensions_ = 2;
+    std::size_t dimensions_;
     bool gathers_;
     bool normalized_;
     bool blends_;

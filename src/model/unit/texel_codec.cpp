@@ -27,7 +27,7 @@ std::uint32_t normalizedBorder(const ChannelCodec& codec, float color) {
 } // namespace
 
 ChannelCodec channelCodec(const Scenario& scenario, std::size_t channel) {
-    const TexelFormat format = storedFormat(scenario);
+    const TexelFormat format = texelOf(scenario);
     const bool normalized = kindOf(format.type) != ChannelKind::Float && resultKind(scenario) == ChannelKind::Float;
     const bool alpha = format.channels > 1 && channel == format.channels - 1;
     return {format.type, normalized, normalized && scenario.texture.sRGB && format.type == ScalarType::Uint8 && !alpha};

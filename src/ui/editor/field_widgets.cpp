@@ -1,6 +1,6 @@
 #include "ui/editor/field_widgets.hpp"
 
-#include "ui/editor/field_rules.hpp"
+#include "workspace/editing.hpp"
 
 #include <cmath>
 
@@ -23,15 +23,13 @@ void fieldTooltip(const Field& field, std::string_view unused, const Finding* fi
 }
 
 /// Lights the item that was just drawn, from behind, if a finding or the lesson points at it.
-void lightItem(Workbench& bench, const Field& field, const Finding* finding) {
-    const LessonStep* step = bench.lessonStep();
-    const bool taught = step != nullptr && step->highlight == field.key;
+void lightItem(const Form& form, const Field& field, const Finding* finding) {
+    const LessonStep* step = form.workspace.lesson.step();
+    const bool taught = step != nullptr && step->highlight == field.id;
     ImRect area(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-    markArea(std::string(field.key), area, finding != nullptr ? finding->id : "");
-    if (bench.editor.reveal == field.key) {
+    markArea(std::string(field.key), area, finding != nullptr ? std::string(keyOf(finding->id)) : "");
+    if (form.reveal == field.id)
         ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {area.Min - ImVec2(0, em(2)), area.Max + ImVec2(0, em(3))});
-        bench.editor.reveal.clear();
-    }
     area.Expand({em(0.2F), em(0.08F)});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     if (finding != nullptr)
@@ -45,7 +43,7 @@ bool choiceControl(const Field& field, const std::string& name, double& value, f
     auto chosen = static_cast<std::size_t>(value);
     std::vector<std::string_view> keys;
     float natural = 0;
-    for (const Choice& choice : field.choices) natural += buttonWidth(keys.emplace_back(choice.key)) + 1;
+    for (const Choice& choice : field.choices()) natural += buttonWidth(keys.emplace_back(choice.key)) + 1;
     if (keys.size() <= 3 && natural <= width) {
         segmented(name, keys, chosen, width);
     } else {
@@ -57,7 +55,7 @@ bool choiceControl(const Field& field, const std::string& name, double& value, f
         for (std::size_t i = 0; open && i < keys.size(); ++i) {
             if (ImGui::Selectable(std::string(keys[i]).c_str(), i == chosen)) chosen = i;
             markItem(fmt::format("{}={}", name, keys[i]));
-            const Choice& choice = field.choices[i];
+            const Choice& choice = field.choices()[i];
             if (!choice.help.empty())
                 tooltip(choice.cudaName.empty() ? std::string(choice.help)
                                                 : fmt::format("{}\n{}", choice.cudaName, choice.help));
@@ -84,7 +82,7 @@ bool numberControl(const Field& field, const std::string& name, double& value, f
 
 /// How many of an array field's values matter here.
 std::size_t shownCount(const Field& field, const Scenario& scenario) {
-    return field.section() == "fetch.grid" ? argumentsOf(scenario.fetch.function).size() : field.count;
+    return field.perArgument ? argumentsOf(scenario.fetch.function).size() : field.count;
 }
 
 bool valueControl(const Field& field, const Scenario& scenario, FieldValue& value, float width) {
@@ -108,34 +106,23 @@ bool valueControl(const Field& field, const Scenario& scenario, FieldValue& valu
     return changed;
 }
 
-void setField(Workbench& bench, const Field& field, const FieldValue& value) {
-    editWith(bench, [&] { return withField(bench.scenario(), field, value, bench.document.beforeGesture().data); });
+const Finding* faultAt(const Form& form, const Field& field) {
+    return worstFault(form.workspace.findings(), [&](const Field& at) { return at.id == field.id; });
 }
 
 } // namespace
 
-const Finding* faultAt(const Workbench& bench, std::string_view key) {
+const Finding* worstFault(const Findings& findings, const std::function<bool(const Field&)>& among) {
     const Finding* worst = nullptr;
-    for (const Finding& finding : bench.findings()) {
-        if (finding.field == key && finding.isFault() && (worst == nullptr || finding.severity < worst->severity))
+    for (const Finding& finding : findings) {
+        if (finding.isFault() && among(info(finding.field)) && (worst == nullptr || finding.severity < worst->severity))
             worst = &finding;
     }
     return worst;
 }
 
-void editWith(Workbench& bench, const std::function<Scenario()>& edit) {
-    try {
-        Scenario next = edit();
-        checkSampleCount(next);
-        bench.document.edit(std::move(next));
-        bench.status.clear();
-    } catch (const UserError& error) {
-        bench.status = error.what();
-    }
-}
-
-FieldRow::FieldRow(Workbench& bench, const Field& field, std::string_view label)
-    : bench_(bench), field_(field), unused_(whyUnused(field, bench.scenario())), finding_(faultAt(bench, field.key)),
+FieldRow::FieldRow(const Form& form, const Field& field, std::string_view label)
+    : form_(form), field_(field), unused_(field.unused(form.workspace.scenario())), finding_(faultAt(form, field)),
       width_(std::max(ImGui::GetContentRegionAvail().x - em(labelEms), em(3))) {
     layers_.Split(ImGui::GetWindowDrawList(), 2);
     layers_.SetCurrentChannel(ImGui::GetWindowDrawList(), 1);
@@ -156,61 +143,59 @@ FieldRow::~FieldRow() {
     ImGui::EndGroup();
     ImGui::PopStyleVar();
     layers_.SetCurrentChannel(ImGui::GetWindowDrawList(), 0);
-    lightItem(bench_, field_, finding_);
+    lightItem(form_, field_, finding_);
     layers_.Merge(ImGui::GetWindowDrawList());
     fieldTooltip(field_, unused_, finding_);
     ImGui::PopID();
 
-    const Call* failure = bench_.documentRun ? bench_.documentRun->firstFailure() : nullptr;
-    if (failure != nullptr && finding_ != nullptr && finding_ == bench_.findings().data()) {
+    const EvaluationPtr& run = form_.workspace.runs.ofDocument();
+    const Call* failure = run ? run->firstFailure() : nullptr;
+    if (failure != nullptr && finding_ != nullptr && finding_ == form_.workspace.findings().data()) {
         const FontScope small(fonts().mono, 0.86F);
         paragraph(fmt::format("{}: {}", failure->name, failure->status), palette().error);
         markItem("editor.failure", fmt::format("{} {} {}", field_.key, failure->name, failure->status));
     }
 }
 
-void fieldRow(Workbench& bench, std::string_view key) {
-    const Field& field = fieldOf(key);
-    const FieldRow row(bench, field);
-    FieldValue value = field.get(bench.scenario());
+void fieldRow(const Form& form, const Field& field) {
+    Workspace& workspace = form.workspace;
+    const FieldRow row(form, field);
+    FieldValue value = field.get(workspace.scenario());
     if (field.kind == FieldKind::Flag) {
         bool on = value.numbers[0] != 0;
-        if (ImGui::Checkbox("##flag", &on)) setField(bench, field, {{on ? 1.0 : 0.0}});
-        markItem(fmt::format("{}.flag", key));
+        if (ImGui::Checkbox("##flag", &on)) setField(workspace, field.id, {{on ? 1.0 : 0.0}});
+        markItem(fmt::format("{}.flag", field.key));
         ImGui::SameLine();
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, 0});
         return;
     }
     const bool automatic = field.optional && value.numbers.empty();
-    if (automatic) value = automaticValue(field, bench.scenario());
+    if (automatic) value = field.effective(workspace.scenario());
     const float toggleWidth = field.optional ? em(1.5F) : 0;
     ImGui::PushStyleColor(ImGuiCol_Text, automatic ? palette().dim : palette().text);
-    const bool changed = valueControl(field, bench.scenario(), value, row.controlWidth() - toggleWidth);
+    const bool changed = valueControl(field, workspace.scenario(), value, row.controlWidth() - toggleWidth);
     ImGui::PopStyleColor();
-    if (changed) setField(bench, field, value);
+    if (changed) setField(workspace, field.id, value);
     if (!field.optional) return;
 
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::PushStyleColor(ImGuiCol_Button, automatic ? palette().accentFill : palette().control);
-    if (ImGui::Button("A", {-FLT_MIN, 0})) setField(bench, field, automatic ? value : FieldValue());
+    if (ImGui::Button("A", {-FLT_MIN, 0})) setField(workspace, field.id, automatic ? value : FieldValue());
     ImGui::PopStyleColor();
-    markItem(fmt::format("{}.auto", key));
+    markItem(fmt::format("{}.auto", field.key));
     tooltip("Automatic: follows the rest of the scenario.");
 }
 
-void flagRow(Workbench& bench, std::initializer_list<std::string_view> keys) {
-    for (const std::string_view key : keys) {
-        const Field& field = fieldOf(key);
-        const std::string_view unused = whyUnused(field, bench.scenario());
-        const Finding* finding = faultAt(bench, key);
-        if (key != *keys.begin()) sameLineIfFits(buttonWidth(field.label) + em(1.2F));
-        bool on = field.get(bench.scenario()).numbers[0] != 0;
-        ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() || finding != nullptr ? 1 : 0.45F);
-        if (ImGui::Checkbox(std::string(field.label).c_str(), &on)) setField(bench, field, {{on ? 1.0 : 0.0}});
-        ImGui::PopStyleVar();
-        lightItem(bench, field, finding);
-        fieldTooltip(field, unused, finding);
-    }
+void compactFlag(const Form& form, const Field& field, bool besideLast) {
+    const std::string_view unused = field.unused(form.workspace.scenario());
+    const Finding* finding = faultAt(form, field);
+    if (besideLast) sameLineIfFits(buttonWidth(field.label) + em(1.2F));
+    bool on = field.get(form.workspace.scenario()).numbers[0] != 0;
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() || finding != nullptr ? 1 : 0.45F);
+    if (ImGui::Checkbox(std::string(field.label).c_str(), &on)) setField(form.workspace, field.id, {{on ? 1.0 : 0.0}});
+    ImGui::PopStyleVar();
+    lightItem(form, field, finding);
+    fieldTooltip(field, unused, finding);
 }
 
 } // namespace texelscope

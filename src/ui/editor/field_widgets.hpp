@@ -1,15 +1,22 @@
 #pragma once
 
 #include "scenario/fields.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/workspace.hpp"
 
 namespace texelscope {
+
+/// What the editor's rows work on in one frame.
+struct Form {
+    Workspace& workspace;
+    std::optional<FieldId> reveal; ///< a field to scroll to
+};
 
 /// One labelled row of the editor. While it lives, draw the control; it then adds the tooltip, the marks of findings
 /// and a failed call.
 class FieldRow {
 public:
-    FieldRow(Workbench& bench, const Field& field, std::string_view label = {});
+    FieldRow(const Form& form, const Field& field, std::string_view label = {});
     FieldRow(const FieldRow&) = delete;
     FieldRow& operator=(const FieldRow&) = delete;
     ~FieldRow();
@@ -17,7 +24,7 @@ public:
     [[nodiscard]] float controlWidth() const { return width_; }
 
 private:
-    Workbench& bench_;
+    const Form& form_;
     const Field& field_;
     std::string_view unused_;
     const Finding* finding_ = nullptr;
@@ -26,18 +33,11 @@ private:
 };
 
 /// A row with the control that the field's description calls for.
-void fieldRow(Workbench& bench, std::string_view key);
+void fieldRow(const Form& form, const Field& field);
+/// A checkbox with its own label, beside the last one if there is room.
+void compactFlag(const Form& form, const Field& field, bool besideLast);
 
-/// Checkboxes side by side.
-void flagRow(Workbench& bench, std::initializer_list<std::string_view> keys);
-
-/// The most severe warning or error at a field.
-const Finding* faultAt(const Workbench& bench, std::string_view key);
-
-/// Makes an edit as part of the current gesture. One that is over a limit is refused in the status bar.
-void editWith(Workbench& bench, const std::function<Scenario()>& edit);
-
-void dataSourceRows(Workbench& bench);
-void coordinateRows(Workbench& bench);
+/// The most severe warning or error at any field that `among` accepts.
+const Finding* worstFault(const Findings& findings, const std::function<bool(const Field&)>& among);
 
 } // namespace texelscope

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ui/shell/panels.hpp"
+#include "ui/labs/lab_pane.hpp"
+#include "ui/widgets/run_widgets.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
-
-/// A lab's title, and its failed call or undefined outcome if it has one.
-void drawLabHeading(Workbench& bench, std::string_view title, const Evaluation& run);
 
 /// A value as the lab shows it: the model says "?" rather than invent one.
 std::string labValue(const LabResult& result, std::size_t index);

@@ -1,5 +1,4 @@
-#include "labs/lab_settings.hpp"
-#include "labs/labs.hpp"
+#include "labs/pitched/pitched_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
 namespace texelscope {
@@ -15,7 +14,7 @@ struct Matrix {
     std::size_t pickedColumn;
 };
 
-void drawReadValues(Workbench& bench, const Evaluation& run, const Matrix& matrix) {
+void drawReadValues(LabPick& pick, const Evaluation& run, const Matrix& matrix) {
     const bool complex = run.scenario().pitched.element == Element::Complex;
     const FontScope mono(fonts().mono);
     const ImVec2 cell(em(complex ? 6.4F : 3.6F), em(1.35F));
@@ -39,7 +38,7 @@ void drawReadValues(Workbench& bench, const Evaluation& run, const Matrix& matri
                 if (j > 0) ImGui::SameLine();
                 if (labCell(fmt::format("pitched.{}.{}", i, j), label, cell, right ? palette().good : palette().error,
                             0.22F, i == matrix.pickedRow && j == matrix.pickedColumn))
-                    bench.labPick = i * matrix.width + j;
+                    pick.element = i * matrix.width + j;
             }
         }
     }
@@ -89,18 +88,17 @@ void drawByteMap(const PitchedLab& pitched, const Matrix& matrix) {
 
 } // namespace
 
-void drawPitchedLab(Workbench& bench, const Evaluation& run) {
+void drawPitchedLab(const Evaluation& run, LabPick& pick) {
     const PitchedLab& pitched = run.scenario().pitched;
     const auto width = static_cast<std::size_t>(pitched.width);
     const auto height = static_cast<std::size_t>(pitched.height);
-    const std::size_t pick = std::min(bench.labPick.value_or(width + 1), width * height - 1);
-    const Matrix matrix{width,          height,       static_cast<std::size_t>(labSettings(pitched).elementBytes),
-                        run.lab->pitch, pick / width, pick % width};
-    drawLabHeading(bench, "A pitched 2D array in a kernel", run);
+    const std::size_t picked = std::min(pick.element.value_or(width + 1), width * height - 1);
+    const Matrix matrix{width,          height,         static_cast<std::size_t>(labSettings(pitched).elementBytes),
+                        run.lab->pitch, picked / width, picked % width};
     paragraph(fmt::format("What {} read, by the {}. Click an element to follow it.", cudaNameOf(pitched.indexing),
                           originOf(run)),
               palette().dim);
-    drawReadValues(bench, run, matrix);
+    drawReadValues(pick, run, matrix);
     if (matrix.pitch != 0) drawByteMap(pitched, matrix);
     if (!run.lab->roundTripMatches) return;
     ImGui::Spacing();

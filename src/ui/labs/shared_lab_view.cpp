@@ -1,4 +1,4 @@
-#include "labs/labs.hpp"
+#include "labs/shared/shared_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
 namespace texelscope {
@@ -18,11 +18,11 @@ void drawValueRow(std::string_view title, const char* name, std::size_t count,
     }
 }
 
-void drawPhaseControl(Workbench& bench, int last) {
+void drawPhaseControl(LabPick& pick, int last) {
     std::vector<std::string_view> names{"from the start", "after barrier 1", "after barrier 2"};
     names.resize(static_cast<std::size_t>(last) + 1);
-    auto phase = static_cast<std::size_t>(std::min(bench.labPhase, last));
-    if (segmented("shared.phase", names, phase)) bench.labPhase = static_cast<int>(phase);
+    auto phase = static_cast<std::size_t>(std::min(pick.phase, last));
+    if (segmented("shared.phase", names, phase)) pick.phase = static_cast<int>(phase);
 }
 
 /// Threads down, addresses across, for the accesses between two barriers.
@@ -76,10 +76,9 @@ void drawAccessChart(const SharedLab& shared, std::span<const SharedAccess> acce
 
 } // namespace
 
-void drawSharedLab(Workbench& bench, const Evaluation& run) {
+void drawSharedLab(const Evaluation& run, LabPick& pick) {
     const SharedLab& shared = run.scenario().shared;
     const LabResult& result = *run.lab;
-    drawLabHeading(bench, "Shared memory and pointer types", run);
     if (!result.values.empty()) {
         if (shared.pointers == PointerType::IntCast)
             drawValueRow("The ints 1, 2, 3 ... as the kernel reads them", "input", result.inputsAsRead.size(),
@@ -101,8 +100,8 @@ void drawSharedLab(Workbench& bench, const Evaluation& run) {
         markItem("shared.log", result.compilerLog);
     } else {
         const int last = std::ranges::max(result.accesses, {}, &SharedAccess::phase).phase;
-        drawPhaseControl(bench, last);
-        drawAccessChart(shared, result.accesses, std::min(bench.labPhase, last));
+        drawPhaseControl(pick, last);
+        drawAccessChart(shared, result.accesses, std::min(pick.phase, last));
     }
     ImGui::EndTable();
 }

@@ -1,20 +1,20 @@
-#include "labs/lab_settings.hpp"
+#include "labs/table/table_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
 namespace texelscope {
 
 namespace {
 
-void drawBuffers(Workbench& bench, const Evaluation& run) {
+void drawBuffers(LabPick& pick, const Evaluation& run) {
     const TableLab& table = run.scenario().table;
     const lab::Table settings = labSettings(table);
-    int element = static_cast<int>(std::min(bench.labPick.value_or(16), static_cast<std::size_t>(table.length - 1)));
+    int element = static_cast<int>(std::min(pick.element.value_or(16), static_cast<std::size_t>(table.length - 1)));
     ImGui::AlignTextToFramePadding();
     text("out[i][k] sums table[i][j][k] over j. Show");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(9));
     if (ImGui::SliderInt("##element", &element, 0, table.length - 1, "k = %d", ImGuiSliderFlags_AlwaysClamp))
-        bench.labPick = static_cast<std::size_t>(element);
+        pick.element = static_cast<std::size_t>(element);
 
     const FontScope mono(fonts().mono);
     const float gap = ImGui::GetStyle().ItemSpacing.x;
@@ -45,16 +45,15 @@ void drawBuffers(Workbench& bench, const Evaluation& run) {
 
 } // namespace
 
-void drawTableLab(Workbench& bench, const Evaluation& run) {
-    drawLabHeading(bench, "A table of textures", run);
-    drawBuffers(bench, run);
+void drawTableLab(const Evaluation& run, LabPick& pick) {
+    drawBuffers(pick, run);
     if (run.scenario().table.doubles)
         paragraph("Each double is stored as int2 and rebuilt by __hiloint2double. The sums' last digits, beyond a "
                   "float's reach, show that every bit came through.",
                   palette().dim);
     ImGui::Spacing();
     heading("Time for each way");
-    drawTimings(run);
+    drawTimings(run.lab->timings, run);
     ImGui::Spacing();
     heading("Local memory for the kernel's own array of handles");
     const auto& local = run.lab->localBytes;

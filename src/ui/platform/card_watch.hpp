@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <utility>
+#include <cstdint>
 
 namespace texelscope {
 
@@ -9,21 +9,40 @@ namespace texelscope {
 /// faults and is slowly recovered, and after some dozens of those the driver aborts the program.
 class CardWatch {
 public:
-    void noteGpuRun() { newRun_ = true; }
+    /// Several runs between two frames count as one.
+    void noteGpuRun() { ranSinceLastFrame_ = true; }
 
-    /// Returns true each time that several more runs in a row have been followed by slow drawing.
+    /// Call this for each frame. Returns true each time that several more runs in a row have been followed by slow
+    /// drawing.
     bool showsDamage(std::chrono::steady_clock::duration drawing) {
-        // A sound frame takes about 1 ms, and a recovered one 25 ms or more.
-        constexpr auto slow = std::chrono::milliseconds(15);
-        constexpr int convincing = 4;
-        if (std::exchange(newRun_, false) && std::exchange(awaitsSlowFrame_, true)) streak_ = 0;
-        return drawing >= slow && std::exchange(awaitsSlowFrame_, false) && ++streak_ % convincing == 0;
+        if (ranSinceLastFrame_) startWatchingNewRun();
+        if (state_ == State::Idle || drawing < slowFrame) return false;
+        state_ = State::Idle;
+        ++slowRunsInARow_;
+        return slowRunsInARow_ % convincingRuns == 0;
     }
 
 private:
-    bool newRun_ = false;
-    bool awaitsSlowFrame_ = false;
-    int streak_ = 0;
+    enum class State : std::uint8_t {
+        Idle,             ///< there has been no run, or the last one's slow frame is already counted
+        AwaitingSlowFrame ///< every frame since the last run was quick
+    };
+
+    /// A sound frame takes about 1 ms, and a recovered one 25 ms or more.
+    static constexpr std::chrono::milliseconds slowFrame{15};
+    /// Enough to rule out chance, and far fewer than make the driver abort.
+    static constexpr int convincingRuns = 4;
+
+    void startWatchingNewRun() {
+        const bool lastRunDidNoHarm = state_ == State::AwaitingSlowFrame;
+        if (lastRunDidNoHarm) slowRunsInARow_ = 0;
+        state_ = State::AwaitingSlowFrame;
+        ranSinceLastFrame_ = false;
+    }
+
+    State state_ = State::Idle;
+    bool ranSinceLastFrame_ = false;
+    int slowRunsInARow_ = 0;
 };
 
 } // namespace texelscope

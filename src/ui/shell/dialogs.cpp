@@ -1,54 +1,93 @@
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/shell/dialogs.hpp"
+
+#include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
-
 namespace {
 
-void drawPrompt(Workbench& bench) {
-    const Prompt prompt = bench.prompts.front();
-    if (!ImGui::IsPopupOpen(prompt.title.c_str())) ImGui::OpenPopup(prompt.title.c_str());
+bool beginDialog(const std::string& title) {
+    if (!ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-    if (!ImGui::BeginPopupModal(prompt.title.c_str(), nullptr,
-                                ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove))
-        return;
+    return ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+}
+
+/// Draws the buttons, and returns the one that was chosen. Escape chooses the last.
+std::optional<std::size_t> endDialog(const std::vector<std::string>& labels, bool enterChoosesFirst) {
+    ImGui::Spacing();
+    std::optional<std::size_t> answer;
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        if (i > 0) ImGui::SameLine();
+        if (button(labels[i], i == 0)) answer = i;
+        if (i == 0) ImGui::SetItemDefaultFocus();
+    }
+    if (!ImGui::IsWindowAppearing() && !answer) {
+        if (enterChoosesFirst && ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !ImGui::GetIO().NavVisible) answer = 0;
+        if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) answer = labels.size() - 1;
+    }
+    if (answer) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return answer;
+}
+
+void drawRawLayout(RawLayout& layout) {
+    const auto types = choicesOf<ScalarType>();
+    ImGui::PushItemWidth(em(12));
+    if (ImGui::BeginCombo("Type", std::string(keyOf(layout.type)).c_str())) {
+        for (std::size_t i = 0; i < types.size(); ++i) {
+            if (ImGui::Selectable(std::string(types[i].key).c_str())) layout.type = static_cast<ScalarType>(i);
+        }
+        ImGui::EndCombo();
+    }
+    ImGui::SliderInt("Channels", &layout.channels, 1, 4, "%d", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::InputInt3("Width, height, depth", layout.size.data());
+    ImGui::PopItemWidth();
+}
+
+std::optional<std::size_t> drawPrompt(const Prompt& prompt) {
+    if (!beginDialog(prompt.title)) return std::nullopt;
     ImGui::PushTextWrapPos(em(30));
-    if (!prompt.text.empty()) text(prompt.text);
+    text(prompt.text);
     ImGui::PopTextWrapPos();
     markItem("prompt", prompt.title + ": " + prompt.text);
-    if (prompt.extra) prompt.extra(bench);
-    ImGui::Spacing();
-    const Action* answer = nullptr;
-    for (const auto& option : prompt.answers) {
-        const bool first = &option == prompt.answers.data();
-        if (!first) ImGui::SameLine();
-        if (button(option.first, first)) answer = &option.second;
-        if (first) ImGui::SetItemDefaultFocus();
-    }
-    if (!ImGui::IsWindowAppearing() && answer == nullptr) {
-        if (ImGui::IsKeyPressed(ImGuiKey_Enter, false) && !ImGui::GetIO().NavVisible && !prompt.extra)
-            answer = &prompt.answers.front().second;
-        if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) answer = &prompt.answers.back().second;
-    }
-    if (answer != nullptr) ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
-    if (answer == nullptr) return;
-    bench.prompts.pop_front();
-    attempt(bench, *answer);
+    if (prompt.layout) drawRawLayout(*prompt.layout);
+    std::vector<std::string> labels;
+    labels.reserve(prompt.answers.size());
+    for (const auto& [label, action] : prompt.answers) labels.push_back(label);
+    return endDialog(labels, !prompt.layout);
 }
 
 } // namespace
 
-void drawDialogs(Workbench& bench) {
-    if (bench.fileDialog) {
-        if (bench.fileDialog->draw()) return;
-        const std::function<void()> result = bench.fileDialog->takeResult();
-        bench.fileDialog.reset();
-        if (result) attempt(bench, [&](Workbench&) { result(); });
-    } else if (!bench.prompts.empty()) {
-        drawPrompt(bench);
-    } else if (bench.galleryOpen) {
-        drawGallery(bench);
+void Dialogs::drawShortcuts() {
+    if (!beginDialog("Shortcuts")) return;
+    if (ImGui::BeginTable("shortcuts", 4, ImGuiTableFlags_SizingFixedFit)) {
+        for (const auto& [keys, what] : shortcuts_) {
+            ImGui::TableNextColumn();
+            text(keys, palette().accent);
+            ImGui::TableNextColumn();
+            text(what);
+        }
+        ImGui::EndTable();
+    }
+    if (endDialog({"Close##shortcuts"}, false)) shortcuts_.clear();
+}
+
+void Dialogs::draw(Workspace& workspace) {
+    if (auto request = std::exchange(workspace.dialogue.fileRequest, std::nullopt)) {
+        files_.emplace(request->title, request->folder, request->endings, request->suggestedName,
+                       [&workspace, chosen = request->chosen](const Paths& paths) { chosen(workspace, paths); });
+    }
+    if (files_) {
+        if (files_->draw()) return;
+        const std::function<void()> result = files_->takeResult();
+        files_.reset();
+        if (result) attempt(workspace, [&](Workspace&) { result(); });
+    } else if (!workspace.dialogue.prompts.empty()) {
+        if (const auto answer = drawPrompt(workspace.dialogue.prompts.front())) answerPrompt(workspace, *answer);
+    } else if (!shortcuts_.empty()) {
+        drawShortcuts();
+    } else {
+        gallery_.draw(workspace);
     }
 }
 

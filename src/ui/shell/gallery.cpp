@@ -1,7 +1,9 @@
+#include "ui/shell/gallery.hpp"
+
 #include "base/text.hpp"
 #include "formats/scenario_reader.hpp"
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/opening.hpp"
 
 namespace texelscope {
 
@@ -31,16 +33,15 @@ const std::vector<GalleryEntry>& galleryEntries() {
 
 } // namespace
 
-void drawGallery(Workbench& bench) {
+void Gallery::draw(Workspace& workspace) {
+    if (!open_) return;
     if (!ImGui::IsPopupOpen("Gallery")) ImGui::OpenPopup("Gallery");
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize(ImMin({em(62), em(38)}, ImGui::GetIO().DisplaySize * 0.92F));
-    if (!ImGui::BeginPopupModal("Gallery", &bench.galleryOpen, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
-        return;
-    std::string& search = bench.gallerySearch;
+    if (!ImGui::BeginPopupModal("Gallery", &open_, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##search", "Search", &search);
+    ImGui::InputTextWithHint("##search", "Search", &search_);
     std::string chosen;
     if (ImGui::BeginTable("shelves", shelves.size(), ImGuiTableFlags_SizingStretchSame | ImGuiTableFlags_ScrollY)) {
         for (std::size_t shelf = 0; shelf < shelves.size(); ++shelf) {
@@ -48,7 +49,7 @@ void drawGallery(Workbench& bench) {
             heading(shelves[shelf]);
             for (const GalleryEntry& entry : galleryEntries()) {
                 if (entry.shelf != shelf ||
-                    lowerCase(entry.name + entry.title + entry.notes).find(lowerCase(search)) == std::string::npos)
+                    lowerCase(entry.name + entry.title + entry.notes).find(lowerCase(search_)) == std::string::npos)
                     continue;
                 if (ImGui::Selectable(entry.title.c_str())) chosen = entry.name;
                 markItem("gallery." + entry.name);
@@ -58,11 +59,11 @@ void drawGallery(Workbench& bench) {
         ImGui::EndTable();
     }
     if (!chosen.empty() || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
-        bench.galleryOpen = false;
+        open_ = false;
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
-    if (!chosen.empty()) openPreset(bench, chosen);
+    if (!chosen.empty()) openPreset(workspace, chosen);
 }
 
 } // namespace texelscope

@@ -1,5 +1,9 @@
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/shell/menus.hpp"
+
+#include "formats/scenario_writer.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/opening.hpp"
+#include "workspace/saving.hpp"
 
 namespace texelscope {
 
@@ -9,55 +13,75 @@ struct Command {
     std::string_view menu;
     const char* label;
     ImGuiKeyChord keys;
-    Action run;
-    std::function<bool(const Workbench&)> enabled;
+    void (*run)(const Controls&);
+    bool (*enabled)(const Workspace&) = nullptr;
     bool startsGroup = false;
+
+    [[nodiscard]] bool isEnabled(const Workspace& workspace) const { return enabled == nullptr || enabled(workspace); }
+    void runOn(const Controls& controls) const {
+        attempt(controls.workspace, [&](Workspace&) { run(controls); });
+    }
 };
 
-void showShortcuts(Workbench& bench);
+void showShortcuts(const Controls& controls);
 
-void rescale(Workbench& bench, float step) {
-    bench.options.scale = bench.settings.scale = std::clamp(ImGui::GetStyle().FontScaleDpi + step, 0.75F, 4.0F);
+void rescale(const Controls& controls, float step) {
+    controls.window.scale = controls.workspace.settings.scale =
+        std::clamp(ImGui::GetStyle().FontScaleDpi + step, 0.75F, 4.0F);
+}
+
+void askToSaveView(const Controls& controls) {
+    askForName(
+        controls.workspace, "Save the view", {".png"},
+        [&window = controls.window](Workspace&, const std::filesystem::path& path) { window.viewToSave = path; });
+}
+
+void copyToClipboard(const Controls& controls) {
+    ImGui::SetClipboardText(shareableText(controls.workspace.scenario()).c_str());
+    controls.workspace.dialogue.status = "Copied the scenario as text";
+}
+
+void pasteFromClipboard(const Controls& controls) {
+    const char* pasted = ImGui::GetClipboardText();
+    pasteScenario(controls.workspace, pasted != nullptr ? pasted : "");
 }
 
 const std::vector<Command>& commands() {
+    using C = const Controls&;
     constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl;
     constexpr ImGuiKeyChord ctrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
-    const auto isTexture = [](const Workbench& b) { return b.scenario().lab == Lab::Texture; };
+    const auto isTexture = [](const Workspace& w) { return w.scenario().lab == Lab::Texture; };
     static const std::vector<Command> all{
-        {"File", "New", ctrl | ImGuiKey_N, [](Workbench& b) { openPreset(b, "welcome"); }},
-        {"File", "Gallery...", ctrl | ImGuiKey_G, [](Workbench& b) { b.galleryOpen = true; }},
-        {"File", "Open...", ctrl | ImGuiKey_O, askToOpen},
-        {"File", "Load data...", ctrl | ImGuiKey_L, askToImportData},
-        {"File", "Save", ctrl | ImGuiKey_S, [](Workbench& b) { saveDocument(b); }, nullptr, true},
-        {"File", "Save as...", ctrlShift | ImGuiKey_S, [](Workbench& b) { askToSaveAs(b); }},
-        {"File", "Export CUDA program...", ctrl | ImGuiKey_E, askToExportProgram, nullptr, true},
-        {"File", "Save samples as CSV or .npy...", 0, askToSaveSamples, isTexture},
+        {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "welcome"); }},
+        {"File", "Gallery...", ctrl | ImGuiKey_G, [](C c) { c.dialogs.openGallery(); }},
+        {"File", "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
+        {"File", "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
+        {"File", "Save", ctrl | ImGuiKey_S, [](C c) { saveDocument(c.workspace); }, nullptr, true},
+        {"File", "Save as...", ctrlShift | ImGuiKey_S, [](C c) { askToSaveAs(c.workspace); }},
+        {"File", "Export CUDA program...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); }, nullptr,
+         true},
+        {"File", "Save samples as CSV or .npy...", 0,
+         [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
         {"File", "Save view as PNG...", 0, askToSaveView},
-        {"File", "Quit", ctrl | ImGuiKey_Q, requestQuit, nullptr, true},
-        {"Edit", "Undo", ctrl | ImGuiKey_Z, [](Workbench& b) { b.document.undo(); },
-         [](const Workbench& b) { return b.document.canUndo(); }},
-        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, [](Workbench& b) { b.document.redo(); },
-         [](const Workbench& b) { return b.document.canRedo(); }},
-        {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyScenario, nullptr, true},
-        {"Edit", "Paste scenario", ctrl | ImGuiKey_V, pasteScenario},
-        {"View", "Fit the pictures", ImGuiKey_F, [](Workbench& b) { b.view.sourceCamera = b.view.resultCamera = {}; }},
-        {"View", "All slices at once", ImGuiKey_G, [](Workbench& b) { b.view.allSlices = !b.view.allSlices; }},
-        {"View", "Pin as A and compare", ctrl | ImGuiKey_B,
-         [](Workbench& b) {
-             b.compare.pinned = b.scenario();
-             b.compare.mode = Comparison::Pinned;
-         },
+        {"File", "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
+        {"Edit", "Undo", ctrl | ImGuiKey_Z, [](C c) { c.workspace.document.undo(); },
+         [](const Workspace& w) { return w.document.canUndo(); }},
+        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, [](C c) { c.workspace.document.redo(); },
+         [](const Workspace& w) { return w.document.canRedo(); }},
+        {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, nullptr, true},
+        {"Edit", "Paste scenario", ctrl | ImGuiKey_V, pasteFromClipboard},
+        {"View", "Fit the pictures", ImGuiKey_F, [](C c) { c.scene.view.fit(); }},
+        {"View", "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; }},
+        {"View", "Pin as A and compare", ctrl | ImGuiKey_B, [](C c) { c.compare.pin(c.workspace.scenario()); },
          isTexture},
         {"View", "Dark or light theme", ctrl | ImGuiKey_T,
-         [](Workbench& b) { b.settings.lightTheme = !b.settings.lightTheme; }, nullptr, true},
-        {"View", "Larger interface", ctrl | ImGuiKey_Equal, [](Workbench& b) { rescale(b, 0.25F); }},
-        {"View", "Smaller interface", ctrl | ImGuiKey_Minus, [](Workbench& b) { rescale(b, -0.25F); }},
-        {"View", "Presenter mode", ImGuiKey_F5, [](Workbench& b) { b.options.present = !b.options.present; }, nullptr,
-         true},
-        {"Lessons", "Add current state as a step", 0, addLessonStep, nullptr, true},
-        {"Lessons", "Save lesson as...", 0, [](Workbench& b) { askToSaveLesson(b); },
-         [](const Workbench& b) { return b.lesson.lesson.has_value(); }},
+         [](C c) { c.workspace.settings.lightTheme = !c.workspace.settings.lightTheme; }, nullptr, true},
+        {"View", "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
+        {"View", "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
+        {"View", "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr, true},
+        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
+        {"Lessons", "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); },
+         [](const Workspace& w) { return w.lesson.lesson.has_value(); }},
         {"Help", "Shortcuts", ImGuiKey_F1, showShortcuts},
     };
     return all;
@@ -65,65 +89,47 @@ const std::vector<Command>& commands() {
 
 std::string keysText(ImGuiKeyChord keys) { return keys == 0 ? "" : ImGui::GetKeyChordName(keys); }
 
-void showShortcuts(Workbench& bench) {
-    const Action table = [](Workbench&) {
-        if (!ImGui::BeginTable("shortcuts", 4, ImGuiTableFlags_SizingFixedFit)) return;
-        const auto row = [](std::string_view keys, std::string_view what) {
-            ImGui::TableNextColumn();
-            text(keys, palette().accent);
-            ImGui::TableNextColumn();
-            text(what);
-        };
-        for (const Command& command : commands()) {
-            if (command.keys != 0) row(keysText(command.keys), command.label);
-        }
-        constexpr std::array<std::array<std::string_view, 2>, 11> others{
-            {{"Wheel, + and -", "Zoom about the cursor"},
-             {"Right drag", "Pan"},
-             {"Click a sample", "Pin it"},
-             {"Drag on source", "Probe"},
-             {"Alt+arrows", "Move the pinned sample"},
-             {"0 to 4", "All channels, or one"},
-             {"[ and ]", "Previous or next slice"},
-             {"X", "Flip a comparison"},
-             {"Page Up, Down", "Lesson steps"},
-             {"Tab, arrows", "Move between controls"},
-             {"Shift+choose", "One address mode for all axes"}}};
-        for (const auto& [keys, what] : others) row(keys, what);
-        ImGui::EndTable();
-    };
-    bench.prompts.push_back({"Shortcuts", "", {{"Close##shortcuts", nullptr}}, table});
+void showShortcuts(const Controls& controls) {
+    Dialogs::Shortcuts rows;
+    for (const Command& command : commands()) {
+        if (command.keys != 0) rows.push_back({keysText(command.keys), command.label});
+    }
+    rows.insert(rows.end(), {{"Wheel, + and -", "Zoom about the cursor"},
+                             {"Right drag", "Pan"},
+                             {"Click a sample", "Pin it"},
+                             {"Drag on source", "Probe"},
+                             {"Alt+arrows", "Move the pinned sample"},
+                             {"0 to 4", "All channels, or one"},
+                             {"[ and ]", "Previous or next slice"},
+                             {"X", "Flip a comparison"},
+                             {"Page Up, Down", "Lesson steps"},
+                             {"Tab, arrows", "Move between controls"},
+                             {"Shift+choose", "One address mode for all axes"}});
+    controls.dialogs.showShortcuts(std::move(rows));
 }
 
-void drawRecentFiles(Workbench& bench) {
-    if (!ImGui::BeginMenu("Open recent", !bench.settings.recentFiles.empty())) {
+void drawRecentFiles(Workspace& workspace) {
+    if (!ImGui::BeginMenu("Open recent", !workspace.settings.recentFiles.empty())) {
         markItem("Open recent");
         return;
     }
-    for (const std::string& file : std::vector(bench.settings.recentFiles)) {
-        if (menuItem(file)) openPaths(bench, {file});
+    for (const std::string& file : std::vector(workspace.settings.recentFiles)) {
+        if (menuItem(file)) openPaths(workspace, {file});
     }
     ImGui::EndMenu();
 }
 
-void drawLessonList(Workbench& bench) {
+void drawLessonList(Workspace& workspace) {
     for (const Lesson& lesson : builtInLessons()) {
-        if (menuItem(lesson.title))
-            guardLesson(bench, [&lesson](Workbench& b) {
-                guardUnsaved(b, [&lesson](Workbench& c) { startLesson(c, lesson); });
-            });
+        if (menuItem(lesson.title)) openLesson(workspace, lesson);
     }
 }
 
-void drawBackendChoice(Workbench& bench) {
-    WindowOptions& options = bench.options;
+void drawBackendChoice(Runs& runs) {
     const auto offer = [&](const char* label, BackendChoice backend, bool noInterop) {
-        if (!menuItem(label, nullptr,
-                      options.backend == backend && (backend == BackendChoice::Cpu || options.noInterop == noInterop)))
-            return;
-        options.backend = backend;
-        options.noInterop = noInterop;
-        bench.results.retryInterop();
+        const RunPlace& now = runs.place();
+        const bool chosen = now.backend == backend && (backend == BackendChoice::Cpu || now.noInterop == noInterop);
+        if (menuItem(label, nullptr, chosen)) runs.moveTo({backend, noInterop});
     };
     offer("The best there is", BackendChoice::Auto, false);
     offer("GPU, with interop", BackendChoice::Cuda, false);
@@ -131,73 +137,71 @@ void drawBackendChoice(Workbench& bench) {
     offer("CPU model", BackendChoice::Cpu, false);
 }
 
-void movePinnedSample(Workbench& bench) {
-    const std::optional<Focus> focus = bench.focus();
+void movePinnedSample(const Scene& scene) {
+    const std::optional<Focus> focus = scene.focus();
     if (!focus || !focus->sample) return;
-    const Coordinates& coordinates = *bench.results.samples().evaluation().coordinates;
+    const Coordinates& coordinates = *scene.samples().evaluation().coordinates;
     const auto row = static_cast<std::ptrdiff_t>(coordinates.shape()[0]);
     for (const auto& [key, step] : {std::pair<ImGuiKey, std::ptrdiff_t>{ImGuiKey_LeftArrow, -1},
                                     {ImGuiKey_RightArrow, 1},
                                     {ImGuiKey_UpArrow, -row},
                                     {ImGuiKey_DownArrow, row}}) {
         const std::ptrdiff_t moved =
-            static_cast<std::ptrdiff_t>(bench.view.pinnedSample.value_or(*focus->sample)) + step;
+            static_cast<std::ptrdiff_t>(scene.view.pinnedSample.value_or(*focus->sample)) + step;
         if (ImGui::GetIO().KeyAlt && ImGui::IsKeyPressed(key) && moved >= 0 && moved < std::ssize(coordinates))
-            bench.view.pinnedSample = moved;
+            scene.view.pinnedSample = moved;
     }
 }
 
-void handleViewKeys(Workbench& bench) {
-    ViewState& view = bench.view;
+void handleViewKeys(const Controls& controls) {
+    const Scene& scene = controls.scene;
+    ViewState& view = scene.view;
     for (int digit = 0; digit <= 4; ++digit) {
         if (ImGui::IsKeyChordPressed(ImGuiKey_0 + digit)) view.display.solo = digit - 1;
     }
-    const std::size_t slices =
-        bench.results.samples().empty() ? 1 : bench.results.samples().evaluation().outcome.shape[2];
+    const std::size_t slices = scene.samples().empty() ? 1 : scene.samples().evaluation().outcome.shape[2];
     if (ImGui::IsKeyPressed(ImGuiKey_RightBracket)) view.resultSlice = std::min(view.resultSlice + 1, slices - 1);
     if (ImGui::IsKeyPressed(ImGuiKey_LeftBracket) && view.resultSlice > 0) --view.resultSlice;
     if (ImGui::IsKeyPressed(ImGuiKey_Escape)) {
         view.pinnedSample.reset();
         view.probe.reset();
-        bench.options.present = false;
+        controls.window.presenting = false;
     }
-    movePinnedSample(bench);
+    movePinnedSample(scene);
 }
 
-void handleLessonKeys(Workbench& bench) {
+void handleLessonKeys(const Controls& controls) {
+    Workspace& workspace = controls.workspace;
     const auto pressed = [&](ImGuiKey page, ImGuiKey arrow) {
-        return ImGui::IsKeyPressed(page, false) || (bench.options.present && ImGui::IsKeyChordPressed(arrow));
+        return ImGui::IsKeyPressed(page, false) || (controls.window.presenting && ImGui::IsKeyChordPressed(arrow));
     };
-    if (pressed(ImGuiKey_PageDown, ImGuiKey_RightArrow)) advanceLesson(bench);
-    if (pressed(ImGuiKey_PageUp, ImGuiKey_LeftArrow) && bench.lesson.step > 0) goToStep(bench, bench.lesson.step - 1);
+    if (pressed(ImGuiKey_PageDown, ImGuiKey_RightArrow)) advanceLesson(workspace);
+    if (pressed(ImGuiKey_PageUp, ImGuiKey_LeftArrow) && workspace.lesson.position > 0)
+        goToStep(workspace, workspace.lesson.position - 1);
 }
 
 } // namespace
 
-void requestQuit(Workbench& bench) {
-    guardLesson(bench, [](Workbench& b) { guardUnsaved(b, [](Workbench& c) { c.quit = true; }); });
-}
-
-void drawMenus(Workbench& bench) {
+void drawMenus(const Controls& controls) {
+    Workspace& workspace = controls.workspace;
     if (!ImGui::BeginMenuBar()) return;
     for (const std::string_view menu : {"File", "Edit", "View", "Run on", "Lessons", "Help"}) {
         if (!ImGui::BeginMenu(std::string(menu).c_str())) {
             markItem(fmt::format("menu.{}", menu));
             continue;
         }
-        if (menu == "Run on") drawBackendChoice(bench);
-        if (menu == "Lessons") drawLessonList(bench);
+        if (menu == "Run on") drawBackendChoice(workspace.runs);
+        if (menu == "Lessons") drawLessonList(workspace);
         for (const Command& command : commands()) {
             if (command.menu != menu) continue;
             if (command.startsGroup) ImGui::Separator();
-            if (menuItem(command.label, keysText(command.keys).c_str(), false,
-                         !command.enabled || command.enabled(bench)))
-                attempt(bench, command.run);
-            if (command.keys == (ImGuiMod_Ctrl | ImGuiKey_O)) drawRecentFiles(bench);
+            if (menuItem(command.label, keysText(command.keys).c_str(), false, command.isEnabled(workspace)))
+                command.runOn(controls);
+            if (command.keys == (ImGuiMod_Ctrl | ImGuiKey_O)) drawRecentFiles(workspace);
         }
         ImGui::EndMenu();
     }
-    const std::string name = asLabel(bench.document.name()) + (bench.document.isModified() ? " *" : "");
+    const std::string name = asLabel(workspace.document.name()) + (workspace.document.isModified() ? " *" : "");
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(),
                                   ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x - em(0.8F)));
     text(name, palette().dim);
@@ -205,17 +209,18 @@ void drawMenus(Workbench& bench) {
     ImGui::EndMenuBar();
 }
 
-void handleShortcuts(Workbench& bench) {
+void handleShortcuts(const Controls& controls) {
+    Workspace& workspace = controls.workspace;
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
     const bool typing = ImGui::GetIO().WantTextInput;
     for (const Command& command : commands()) {
-        const bool available = (!typing || command.menu == "File") && (!command.enabled || command.enabled(bench));
-        if (command.keys != 0 && available && ImGui::IsKeyChordPressed(command.keys)) attempt(bench, command.run);
+        const bool available = (!typing || command.menu == "File") && command.isEnabled(workspace);
+        if (command.keys != 0 && available && ImGui::IsKeyChordPressed(command.keys)) command.runOn(controls);
     }
     if (typing) return;
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) bench.document.redo();
-    handleViewKeys(bench);
-    handleLessonKeys(bench);
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) workspace.document.redo();
+    handleViewKeys(controls);
+    handleLessonKeys(controls);
 }
 
 } // namespace texelscope

@@ -1,21 +1,23 @@
+#include "ui/shell/status_bar.hpp"
+
 #include "base/text.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
 
 namespace {
 
-std::string pathText(const Workbench& bench, const Evaluation& run) {
+std::string pathText(const Workspace& workspace, const Evaluation& run) {
     if (!run.error.empty() && run.request.backend == BackendChoice::Cuda && run.backend == Backend::Model)
         return "No GPU, and the GPU was asked for";
     if (run.backend == Backend::Model)
         return fmt::format("CPU model of {}: {}", run.device.name, run.whyModel.empty() ? "as chosen" : run.whyModel);
     if (run.lab || !run.scenario().kernel.source.empty())
         return fmt::format("{}, copied from a child process", run.device.name);
-    if (bench.results.path() == DisplayPath::Interop)
+    if (workspace.runs.path() == DisplayPath::Interop)
         return fmt::format("{}, interop: OpenGL is on this GPU", run.device.name);
     if (!run.error.empty()) return run.device.name;
-    const std::string& refused = bench.results.whyNoInterop();
+    const std::string& refused = workspace.runs.whyNoInterop();
     return fmt::format("{}, copied through the host: {}", run.device.name,
                        refused.empty() ? "as chosen" : "no interop (" + refused + ")");
 }
@@ -26,8 +28,8 @@ void statusPart(const char* name, const std::string& content, const ImVec4& colo
     markItem(name, content);
 }
 
-void drawRunStatus(const Workbench& bench, const Evaluation& run) {
-    const std::string path = pathText(bench, run);
+void drawRunStatus(const Workspace& workspace, const Evaluation& run) {
+    const std::string path = pathText(workspace, run);
     text(path, run.backend == Backend::Cuda ? palette().good : palette().accent);
     markItem("status.path", path);
     if (run.error.empty() && !run.lab)
@@ -47,18 +49,18 @@ void drawRunStatus(const Workbench& bench, const Evaluation& run) {
 
 } // namespace
 
-void drawStatusBar(Workbench& bench) {
+void drawStatusBar(Workspace& workspace) {
     const FontScope small(fonts().text, 0.9F);
-    if (bench.results.latest()) drawRunStatus(bench, *bench.results.latest());
+    if (workspace.runs.latest()) drawRunStatus(workspace, *workspace.runs.latest());
     else text("Starting...", palette().dim);
-    if (bench.loading) {
+    if (const std::optional<float> progress = workspace.tasks.progress()) {
         ImGui::SameLine(0, em());
-        ImGui::ProgressBar(bench.loading->fraction, {em(9), em(0.9F)}, "");
+        ImGui::ProgressBar(*progress, {em(9), em(0.9F)}, "");
         ImGui::SameLine();
-        if (ImGui::SmallButton("Cancel##load")) bench.loading->cancelled = true;
+        if (ImGui::SmallButton("Cancel##load")) workspace.tasks.cancel();
         markItem("Cancel##load");
-    } else if (!bench.status.empty()) {
-        statusPart("status.message", printable(bench.status), palette().text);
+    } else if (!workspace.dialogue.status.empty()) {
+        statusPart("status.message", printable(workspace.dialogue.status), palette().text);
     }
 }
 

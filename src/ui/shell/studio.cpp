@@ -2,10 +2,10 @@
 
 #include "base/blocks.hpp"
 #include "formats/data/encoders.hpp"
-#include "formats/scenario_reader.hpp"
 #include "gpu/turns.hpp"
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "workspace/editing.hpp"
+#include "workspace/opening.hpp"
+#include "workspace/saving.hpp"
 
 #include <malloc.h>
 
@@ -13,22 +13,22 @@ namespace texelscope {
 
 namespace {
 
-WindowOptions completed(WindowOptions options) {
-    if (options.program.empty()) options.program = executablePath();
-    return options;
+std::filesystem::path programOf(const WindowOptions& options) {
+    return options.program.empty() ? executablePath() : options.program;
 }
 
-void leaveDamagedCard(Workbench& bench) {
-    if (bench.options.backend != BackendChoice::Auto) {
-        bench.status =
+void leaveDamagedCard(Workspace& workspace) {
+    if (workspace.runs.place().backend != BackendChoice::Auto) {
+        workspace.dialogue.status =
             "Drawing stalls after each GPU run, as it does after a fault. Save your work, or run on the model.";
         return;
     }
-    bench.options.backend = BackendChoice::Cpu;
-    bench.tell("Now on the CPU model",
-               "Drawing stalls after each GPU run. On this card, that follows any kernel's fault, in any program, and "
-               "lasts until the card is reset; the driver would soon close this window. Nothing was lost, and "
-               "`texelscope run` still uses the GPU.\n\nIf the card is only busy, choose the GPU under Run on.");
+    workspace.runs.moveTo({BackendChoice::Cpu});
+    workspace.dialogue.tell(
+        "Now on the CPU model",
+        "Drawing stalls after each GPU run. On this card, that follows any kernel's fault, in any program, and "
+        "lasts until the card is reset; the driver would soon close this window. Nothing was lost, and "
+        "`texelscope run` still uses the GPU.\n\nIf the card is only busy, choose the GPU under Run on.");
 }
 
 void savePng(const Pixels& pixels, const std::filesystem::path& path) {
@@ -40,63 +40,55 @@ void savePng(const Pixels& pixels, const std::filesystem::path& path) {
 // With an arena for each thread, glibc holds on to more and more freed memory over a long sitting.
 Studio::OneHeap::OneHeap() { mallopt(M_ARENA_MAX, 1); }
 
-Studio::Studio(WindowOptions options)
+Studio::Studio(const WindowOptions& options)
     : remembered_(options.offscreen ? Settings() : loadSettings()),
       window_(options.size[0] > 0 ? options.size : std::array{remembered_.windowWidth, remembered_.windowHeight},
               options.offscreen),
-      bench_(completed(std::move(options)), remembered_, GlWindow::wake) {
+      activity_(GlWindow::wake), workspace_(programOf(options), {options.backend, options.noInterop}, activity_),
+      shell_(workspace_, programOf(options), activity_), keepsWork_(options.keepsWork) {
     loadFonts();
-    bench_.sparesCard = window_.isFragile();
-    const WindowOptions& given = bench_.options;
-    if (!given.theme.empty()) bench_.settings.lightTheme = given.theme == "light";
-    if (given.open.starts_with("preset:")) openPreset(bench_, given.open.substr(given.open.find(':') + 1));
-    else if (!given.open.empty()) openPaths(bench_, {given.open});
-    if (!given.tab.empty()) bench_.tabs.wanted = given.tab;
-    if (given.keepsWork) keeper_.offerAbandoned(bench_);
-}
-
-Studio::~Studio() {
-    if (bench_.loading) bench_.loading->cancelled = true;
+    workspace_.settings = remembered_;
+    workspace_.consent = {.allCode = options.allowCode, .sparesCard = window_.isFragile()};
+    shell_.window() = {.presenting = options.present, .scale = options.scale};
+    if (!options.theme.empty()) workspace_.settings.lightTheme = options.theme == "light";
+    if (options.open.starts_with("preset:")) openPreset(workspace_, options.open.substr(options.open.find(':') + 1));
+    else if (!options.open.empty()) openPaths(workspace_, {options.open});
+    shell_.followCues();
+    if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
+    if (keepsWork_) keeper_.offerAbandoned(workspace_);
 }
 
 void Studio::collectFinishedWork() {
-    if (bench_.results.poll()) {
-        if (!bench_.results.latestIsPreview()) bench_.documentRun = bench_.results.latest();
-        if (bench_.results.latest()->backend == Backend::Cuda) cardWatch_.noteGpuRun();
-    }
-    for (LatestJob<Action>* job : {&bench_.fileJob, &bench_.compareJob, &bench_.tabJob}) {
-        attempt(bench_, [job](Workbench& bench) {
-            if (const std::optional<Action> finished = job->take()) (*finished)(bench);
-        });
-    }
-    if (const auto dropped = window_.takeDroppedFiles(); !dropped.empty()) openPaths(bench_, dropped);
-    if (window_.takeCloseRequest() && bench_.prompts.empty()) requestQuit(bench_);
+    if (shell_.collectRuns() && workspace_.runs.latest()->backend == Backend::Cuda) cardWatch_.noteGpuRun();
+    attempt(workspace_, workspace_.tasks.take());
+    if (const auto dropped = window_.takeDroppedFiles(); !dropped.empty()) openPaths(workspace_, dropped);
+    if (window_.takeCloseRequest() && workspace_.dialogue.prompts.empty()) requestQuit(workspace_);
 }
 
 void Studio::applyAppearance() {
-    const bool presenting = bench_.options.present;
-    float scale = bench_.options.scale > 0 ? bench_.options.scale : bench_.settings.scale;
+    const bool presenting = shell_.window().presenting;
+    float scale = shell_.window().scale > 0 ? shell_.window().scale : workspace_.settings.scale;
     if (scale <= 0) scale = window_.monitorScale();
     // Type for the back of a room follows the screen's height.
     if (presenting) scale = std::max(ImGui::GetIO().DisplaySize.y / 600, 1.0F);
-    const std::pair wanted{bench_.settings.lightTheme, scale};
+    const std::pair wanted{workspace_.settings.lightTheme, scale};
     if (std::exchange(appearance_, wanted) != wanted) applyTheme(wanted.first, wanted.second);
     ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
     flags = presenting ? flags & ~ImGuiConfigFlags_NavEnableKeyboard : flags | ImGuiConfigFlags_NavEnableKeyboard;
     window_.setFullScreen(presenting);
     window_.setTitle(
-        fmt::format("{}{} - Texelscope", bench_.document.name(), bench_.document.isModified() ? " *" : ""));
+        fmt::format("{}{} - Texelscope", workspace_.document.name(), workspace_.document.isModified() ? " *" : ""));
 }
 
 void Studio::saveViewIfAsked() {
     // The dialog that asked for the name must fade out of the picture first.
     constexpr int fadeFrames = 12;
-    framesBeforeSavingView_ = bench_.viewToSave.empty() ? fadeFrames : framesBeforeSavingView_ - 1;
+    framesBeforeSavingView_ = shell_.window().viewToSave.empty() ? fadeFrames : framesBeforeSavingView_ - 1;
     if (framesBeforeSavingView_ > 0) return;
-    attempt(bench_, [&](Workbench& bench) {
-        const std::filesystem::path path = std::exchange(bench.viewToSave, {});
-        savePng(window_.readPixels(bench.view.pictureArea), path);
-        bench.status = "Saved " + path.string();
+    attempt(workspace_, [&](Workspace& workspace) {
+        const std::filesystem::path path = std::exchange(shell_.window().viewToSave, {});
+        savePng(window_.readPixels(shell_.pictureArea()), path);
+        workspace.dialogue.status = "Saved " + path.string();
     });
 }
 
@@ -105,13 +97,7 @@ void Studio::layOut() {
     applyAppearance();
     window_.beginFrame();
     forgetLandmarks();
-    bench_.renderer.newFrame();
-    handleShortcuts(bench_);
-    drawLayout(bench_);
-    if (!ImGui::IsAnyItemActive()) bench_.document.finishGesture();
-    // A preview waits for the document's own run, whose findings stay listed meanwhile.
-    if (!bench_.documentRun || bench_.documentRun->scenario() != bench_.scenario()) bench_.preview.reset();
-    bench_.requestRun();
+    shell_.layOut();
 }
 
 void Studio::draw() {
@@ -119,29 +105,32 @@ void Studio::draw() {
     if (window_.isFragile()) turn.emplace();
     const auto start = std::chrono::steady_clock::now();
     window_.render(palette().window);
-    if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(bench_);
+    if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(workspace_);
     saveViewIfAsked();
     window_.present();
-    bench_.drawn = true;
+    drawn_ = true;
+    shell_.allowRuns();
 }
 
 void Studio::frame(bool draws) {
     // A quick run is shown in the frame of its edit. Drawing the old picture first would cost a refresh of the screen.
     constexpr auto patience = std::chrono::milliseconds(5);
+    // One for the run, and one for what the panels then ask about it.
+    constexpr int mostRepeats = 2;
     layOut();
-    if (bench_.results.awaitNewRun(patience)) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (int repeat = 0; repeat < mostRepeats && activity_.awaitQuickWork(deadline); ++repeat) {
         ImGui::EndFrame();
         layOut();
     }
-    if (draws || !bench_.drawn || !bench_.viewToSave.empty()) draw();
+    if (draws || !drawn_ || !shell_.window().viewToSave.empty()) draw();
     else ImGui::EndFrame();
-    updateComparison(bench_);
-    if (bench_.options.keepsWork) keeper_.keep(bench_);
+    if (keepsWork_) keeper_.keep(workspace_);
 }
 
 bool Studio::busy() const {
-    return bench_.results.pending() || bench_.fileJob.pending() || bench_.compareJob.pending() ||
-           bench_.tabJob.pending() || !bench_.viewToSave.empty();
+    return activity_.busy() || workspace_.runs.pending() || workspace_.tasks.pending() ||
+           !shell_.window().viewToSave.empty();
 }
 
 void Studio::settle(bool drawsEach) {
@@ -162,23 +151,24 @@ void Studio::run() {
     Clock::time_point lastEvent = Clock::now();
     // A window that was killed a moment ago may still hold its lock.
     const Clock::time_point stopLooking = lastEvent + std::chrono::seconds(3);
-    while (!bench_.quit) {
-        const bool looking = bench_.options.keepsWork && Clock::now() < stopLooking;
-        const bool animating = Clock::now() < lastEvent + afterglow || bench_.loading || !bench_.viewToSave.empty();
-        const bool watching = !bench_.editor.watchedFile.empty();
+    while (!workspace_.quit) {
+        const bool looking = keepsWork_ && Clock::now() < stopLooking;
+        const bool animating =
+            Clock::now() < lastEvent + afterglow || workspace_.tasks.progress() || !shell_.window().viewToSave.empty();
+        const bool watching = workspace_.watchedKernel.has_value();
         const double idleTimeout = watching || looking ? 0.3 : 0;
         if (!animating && !busy()) releaseSpareBlocks();
         const bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) ||
-                              (watching && pollWatchedFile(bench_)) || (looking && keeper_.offerAbandoned(bench_));
+                              pollWatchedKernel(workspace_) || (looking && keeper_.offerAbandoned(workspace_));
         if (happened) lastEvent = Clock::now();
         if (happened || animating) frame();
     }
     keeper_.forget();
     const auto [width, height] = window_.windowedSize();
-    bench_.settings.windowWidth = width;
-    bench_.settings.windowHeight = height;
+    workspace_.settings.windowWidth = width;
+    workspace_.settings.windowHeight = height;
     try {
-        saveSettings(bench_.settings);
+        saveSettings(workspace_.settings);
     } catch (const UserError& error) {
         fmt::print(stderr, "texelscope: the settings were not kept: {}\n", error.what());
     }
@@ -186,16 +176,16 @@ void Studio::run() {
 
 void runWindow(WindowOptions options) {
     options.keepsWork = true;
-    Studio(std::move(options)).run();
+    Studio(options).run();
 }
 
 void saveScreenshot(WindowOptions options, const std::filesystem::path& output) {
     options.offscreen = true;
-    Studio studio(std::move(options));
+    Studio studio(options);
     studio.settle();
-    const Workbench& bench = studio.bench();
-    if (!bench.prompts.empty()) throw UserError(bench.prompts.front().text);
-    const Evaluation& run = *bench.results.latest();
+    const Workspace& workspace = studio.workspace();
+    if (!workspace.dialogue.prompts.empty()) throw UserError(workspace.dialogue.prompts.front().text);
+    const Evaluation& run = *workspace.runs.latest();
     if (!run.error.empty() && run.scenario().kernel.source.empty()) throw UserError(run.error);
     savePng(studio.screenshot(), output);
 }

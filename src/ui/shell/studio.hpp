@@ -2,17 +2,16 @@
 
 #include "ui/platform/card_watch.hpp"
 #include "ui/platform/gl_window.hpp"
-#include "ui/shell/work_keeper.hpp"
+#include "ui/shell/launch.hpp"
+#include "ui/shell/shell.hpp"
+#include "workspace/work_keeper.hpp"
 
 namespace texelscope {
 
 /// The window and everything in it.
 class Studio {
 public:
-    explicit Studio(WindowOptions options);
-    Studio(const Studio&) = delete;
-    Studio& operator=(const Studio&) = delete;
-    ~Studio();
+    explicit Studio(const WindowOptions& options);
 
     /// Draws only when something changed, until the user quits.
     void run();
@@ -25,7 +24,8 @@ public:
 
     [[nodiscard]] bool busy() const;
     [[nodiscard]] Pixels screenshot() const;
-    Workbench& bench() { return bench_; }
+    Workspace& workspace() { return workspace_; }
+    Shell& shell() { return shell_; }
     GlWindow& window() { return window_; }
 
 private:
@@ -43,7 +43,11 @@ private:
     OneHeap heap_;
     Settings remembered_;
     GlWindow window_;
-    Workbench bench_;
+    Activity activity_;
+    Workspace workspace_;
+    Shell shell_;
+    bool keepsWork_;
+    bool drawn_ = false;
     std::optional<std::pair<bool, float>> appearance_;
     CardWatch cardWatch_;
 

@@ -1,5 +1,7 @@
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/tabs/code_tab.hpp"
+
+#include "ui/widgets/widgets.hpp"
+#include "workspace/saving.hpp"
 
 namespace texelscope {
 
@@ -11,44 +13,38 @@ const Finding* findingAtLine(const Findings& findings, const CodeLine& line) {
     return found == findings.end() ? nullptr : &*found;
 }
 
-void refreshCode(Workbench& bench) {
-    if (bench.tabs.codeOf == bench.scenario()) return;
-    bench.tabs.codeOf = bench.scenario();
-    bench.tabJob.submit([scenario = bench.scenario()]() -> Action {
-        Program program;
-        try {
-            program = generateProgram(scenario);
-        } catch (const UserError& error) {
-            program.lines = {{fmt::format("// {}", error.what()), ""}};
-        }
-        return [program](Workbench& b) { b.tabs.code = program; };
-    });
-}
-
-/// Scrolls to the first marked line, or to the descriptor, whenever that becomes another line.
-void scrollToInterest(const Program& program, const Findings& findings) {
-    auto line =
-        std::ranges::find_if(program.lines, [&](const CodeLine& l) { return findingAtLine(findings, l) != nullptr; });
+/// The first marked line, or else the descriptor, or else the first kernel.
+std::size_t lineOfInterest(const Program& program, const Findings& findings) {
+    const auto first = [&](auto suits) { return std::ranges::find_if(program.lines, suits); };
+    auto line = first([&](const CodeLine& l) { return findingAtLine(findings, l) != nullptr; });
     if (line == program.lines.end())
-        line = std::ranges::find_if(program.lines, [](const CodeLine& l) {
-            return l.comesFrom("texture.addressMode") || l.text.starts_with("__global__ void pair") ||
-                   l.text.starts_with("template <class T, bool") || l.text.starts_with("template <class T> __global__");
-        });
-    if (line == program.lines.end()) return;
-    int& remembered = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("interest"), -1);
-    const auto index = static_cast<int>(line - program.lines.begin());
-    if (std::exchange(remembered, index) != index)
-        ImGui::SetScrollY(static_cast<float>(std::max(index - 2, 0)) * ImGui::GetTextLineHeightWithSpacing());
+        line = first([](const CodeLine& l) { return l.comesFrom(FieldId::TextureAddressMode); });
+    if (line == program.lines.end())
+        line = first([](const CodeLine& l) { return l.text.find("__global__") != std::string::npos; });
+    return static_cast<std::size_t>(line - program.lines.begin());
 }
 
 } // namespace
 
-void drawCodeTab(Workbench& bench) {
-    refreshCode(bench);
-    const Program& program = bench.tabs.code;
+void CodeTab::scrollToInterest(const Program& program, const Findings& findings) {
+    constexpr float linesAbove = 2;
+    const std::size_t line = lineOfInterest(program, findings);
+    if (std::exchange(scrolledTo_, line) != line)
+        ImGui::SetScrollY(std::max(static_cast<float>(line) - linesAbove, 0.0F) *
+                          ImGui::GetTextLineHeightWithSpacing());
+}
+
+void CodeTab::draw(Workspace& workspace) {
+    const auto* answer = program_.ask(workspace.scenario(), [](const Scenario& s) { return generateProgram(s); });
+    if (answer == nullptr) return;
+    if (!answer->value) {
+        paragraph(capitalized(answer->error), palette().warning);
+        return;
+    }
+    const Program& program = *answer->value;
     if (button("Copy code")) ImGui::SetClipboardText(program.text().c_str());
     ImGui::SameLine();
-    if (button("Export...")) askToExportProgram(bench);
+    if (button("Export...")) askToExportProgram(workspace);
     ImGui::SameLine();
     text(program.dataFile.empty() ? "A whole program for plain nvcc."
                                   : "The data is too large to print; Export writes it beside the program.",
@@ -57,13 +53,13 @@ void drawCodeTab(Workbench& bench) {
     const FontScope mono(fonts().mono);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2);
     ImGui::BeginChild("code", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
-    scrollToInterest(program, bench.findings());
+    scrollToInterest(program, workspace.findings());
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(program.lines.size()), ImGui::GetTextLineHeightWithSpacing());
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             const CodeLine& line = program.lines[static_cast<std::size_t>(i)];
-            const Finding* finding = findingAtLine(bench.findings(), line);
+            const Finding* finding = findingAtLine(workspace.findings(), line);
             const ImVec2 corner = ImGui::GetCursorScreenPos();
             if (finding != nullptr) {
                 ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(1e4F, ImGui::GetTextLineHeight()),
@@ -76,7 +72,7 @@ void drawCodeTab(Workbench& bench) {
             text(line.text,
                  start != std::string::npos && line.text.compare(start, 2, "//") == 0 ? palette().dim : palette().text);
             if (finding == nullptr) continue;
-            markItem("code." + finding->id, line.text);
+            markItem(fmt::format("code.{}", keyOf(finding->id)), line.text);
             tooltip(capitalized(finding->message) + ".");
         }
     }

@@ -1,38 +1,37 @@
-#include "labs/labs.hpp"
-#include "scenario/fields.hpp"
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/tabs/findings_tab.hpp"
+
+#include "ui/widgets/widgets.hpp"
+#include "workspace/editing.hpp"
 
 namespace texelscope {
 
-namespace {
-
 /// Returns whether it was clicked. Hovering or focusing it previews the fix.
-bool fixButton(Workbench& bench, const Fix& fix, bool first) {
+bool FindingsTab::fixButton(const Scenario& scenario, const Fix& fix, bool first) {
     const bool clicked = button(fix.label, first);
-    if (ImGui::IsItemHovered()) bench.preview = fix.result;
+    if (ImGui::IsItemHovered()) preview_ = fix.result;
     if (ImGui::BeginItemTooltip()) {
-        for (const Difference& change : differences(bench.scenario(), fix.result))
+        for (const Difference& change : differences(scenario, fix.result))
             monoText(fmt::format("{}: {} \u2192 {}", change.key, change.before, change.after));
         ImGui::EndTooltip();
     }
     return clicked;
 }
 
-void drawFinding(Workbench& bench, const Finding& finding, bool current) {
+void FindingsTab::drawFinding(Workspace& workspace, const Finding& finding, bool brief) {
     ImGui::PushID(&finding);
     severityIcon(finding.severity);
     ImGui::SameLine();
     ImGui::BeginGroup();
     {
         const FontScope bold(fonts().bold);
-        text(fmt::format("{}: {}", nameOf(finding.severity), finding.id), severityColour(finding.severity));
+        text(fmt::format("{}: {}", nameOf(finding.severity), keyOf(finding.id)), severityColour(finding.severity));
     }
-    markItem("finding." + finding.id, finding.message);
-    sameLineIfFits(buttonWidth(finding.field));
-    if (ImGui::TextLink(finding.field.c_str())) bench.editor.reveal = finding.field;
+    markItem(fmt::format("finding.{}", keyOf(finding.id)), finding.message);
+    const std::string field(keyOf(finding.field));
+    sameLineIfFits(buttonWidth(field));
+    if (ImGui::TextLink(field.c_str())) workspace.cues.reveal = finding.field;
     tooltip("Shows this field in the editor");
-    if (finding.isFault() && !bench.options.present) {
+    if (finding.isFault() && !brief) {
         sameLineIfFits(buttonWidth(describe(finding.verdict)));
         text(describe(finding.verdict), palette().dim);
     }
@@ -41,43 +40,28 @@ void drawFinding(Workbench& bench, const Finding& finding, bool current) {
         const bool first = &fix == finding.fixes.data();
         if (!first) sameLineIfFits(buttonWidth(fix.label));
         // A fix made for an older scenario would undo the edits since.
-        if (fixButton(bench, fix, first) && current) bench.apply(fix.result);
+        if (fixButton(workspace.scenario(), fix, first) && workspace.runIsCurrent())
+            workspace.document.apply(fix.result);
     }
     ImGui::EndGroup();
     ImGui::Dummy({0, em(0.1F)});
     ImGui::PopID();
 }
 
-void fixEverything(Workbench& bench) {
-    inBackground(bench, "Cannot apply the fixes",
-                 [scenario = bench.scenario(), device = bench.documentRun->device](Progress*) -> Action {
-                     return [scenario, repaired = repairScenario(scenario, device)](Workbench& b) {
-                         if (b.scenario() != scenario) return;
-                         b.apply(repaired.result);
-                         b.status = "Changed";
-                         for (const Difference& change : differences(scenario, repaired.result))
-                             b.status += fmt::format("{} {}", b.status.ends_with("Changed") ? "" : ",", change.key);
-                     };
-                 });
-}
-
-} // namespace
-
-void drawFindingsTab(Workbench& bench) {
-    if (!bench.documentRun || bench.resultHidden()) return;
-    const EvaluationPtr run = bench.documentRun;
+void FindingsTab::draw(Workspace& workspace, bool brief) {
+    if (!workspace.runs.ofDocument() || workspace.lesson.hidesResult()) return;
+    const EvaluationPtr run = workspace.runs.ofDocument();
     const Findings& findings = run->findings;
-    if (!bench.scenario().notes.empty() && bench.lessonStep() == nullptr)
-        paragraph(bench.scenario().notes, palette().dim);
+    if (!workspace.scenario().notes.empty() && workspace.lesson.step() == nullptr)
+        paragraph(workspace.scenario().notes, palette().dim);
     if (!run->error.empty()) paragraph(capitalized(run->error), palette().warning);
     else if (!hasFaults(findings)) text("No errors or warnings.", palette().good);
     if (std::ranges::count_if(findings, [](const Finding& f) { return !f.fixes.empty(); }) > 1) {
-        if (button("Fix all", true) && !bench.loading) fixEverything(bench);
+        if (button("Fix all", true) && !workspace.tasks.progress()) fixEverything(workspace);
         ImGui::SameLine();
         text("Each fix was run before it was offered. Hover over one to preview it.", palette().dim);
     }
-    const bool current = run->scenario() == bench.scenario();
-    for (const Finding& finding : findings) drawFinding(bench, finding, current);
+    for (const Finding& finding : findings) drawFinding(workspace, finding, brief);
 }
 
 } // namespace texelscope

@@ -1,8 +1,9 @@
-#include "base/limits.hpp"
-#include "base/text.hpp"
+#include "ui/tabs/kernel_tab.hpp"
+
 #include "codegen/own_kernel.hpp"
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/editing.hpp"
+#include "workspace/opening.hpp"
 
 namespace texelscope {
 
@@ -36,41 +37,19 @@ void drawKernelVerdict(const Evaluation& run) {
 
 } // namespace
 
-void setKernelSource(Workbench& bench, const std::string& source) {
-    // Code that the user wrote or chose needs no further consent.
-    bench.agreedCode.push_back(source);
-    Scenario next = bench.scenario();
-    next.kernel.source = source;
-    bench.document.edit(std::move(next));
-}
-
-bool pollWatchedFile(Workbench& bench) {
-    EditorState& editor = bench.editor;
-    std::error_code error;
-    const auto written = std::filesystem::last_write_time(editor.watchedFile, error);
-    // An editor that saves by renaming leaves no file for a moment.
-    if (error || std::exchange(editor.watchedTime, written) == written) return false;
-    try {
-        setKernelSource(bench, toUtf8(readFile(editor.watchedFile, limits::mebibyte)));
-    } catch (const UserError& problem) {
-        bench.status = problem.what();
-    }
-    return true;
-}
-
-void drawKernelTab(Workbench& bench) {
-    std::string source = bench.scenario().kernel.source;
+void drawKernelTab(Workspace& workspace) {
+    std::string source = workspace.scenario().kernel.source;
     if (source.empty()) {
         paragraph("Replace the fetch with a function of your own. NVRTC compiles it as you type, and it runs in a "
                   "child process, so a fault or an endless loop does no harm.",
                   palette().dim);
-        if (button("Write my own", true)) setKernelSource(bench, starterKernel(bench.scenario().fetch));
+        if (button("Write my own", true)) setKernelSource(workspace, starterKernel(workspace.scenario().fetch));
         ImGui::SameLine();
-        if (button("Watch a file...")) askToWatchKernel(bench);
+        if (button("Watch a file...")) askToWatchKernel(workspace);
         return;
     }
-    const bool agreed = bench.request().codeAllowed;
-    const bool watching = !bench.editor.watchedFile.empty();
+    const bool agreed = workspace.consent.allows(source);
+    const bool watching = workspace.watchedKernel.has_value();
     {
         const FontScope mono(fonts().mono);
         const ImGuiInputTextFlags flags =
@@ -78,20 +57,22 @@ void drawKernelTab(Workbench& bench) {
         if (ImGui::InputTextMultiline("##kernel", &source, {ImGui::GetContentRegionAvail().x * 0.64F, -FLT_MIN},
                                       flags) &&
             !source.empty())
-            setKernelSource(bench, source);
+            setKernelSource(workspace, source);
         markItem("kernel.source", source);
-        if (bench.documentRun && bench.documentRun->compilation) markErrorLines(*bench.documentRun->compilation);
+        if (workspace.runs.ofDocument() && workspace.runs.ofDocument()->compilation)
+            markErrorLines(*workspace.runs.ofDocument()->compilation);
     }
     ImGui::SameLine();
     ImGui::BeginChild("verdict");
-    if (!agreed && button("Run this code", true)) bench.agreedCode.push_back(source);
+    if (!agreed && button("Run this code", true)) workspace.consent.agreedCode.insert(source);
     if (button("Use the built-in kernel")) {
-        bench.editor.watchedFile.clear();
-        setKernelSource(bench, "");
+        workspace.watchedKernel.reset();
+        setKernelSource(workspace, "");
     }
-    if (watching) paragraph("Watching " + bench.editor.watchedFile.filename().string(), palette().dim);
+    if (workspace.watchedKernel)
+        paragraph("Watching " + workspace.watchedKernel->path.filename().string(), palette().dim);
     if (!agreed) paragraph("This code came with the scenario. It does not run until you agree.", palette().warning);
-    else if (bench.documentRun) drawKernelVerdict(*bench.documentRun);
+    else if (workspace.runs.ofDocument()) drawKernelVerdict(*workspace.runs.ofDocument());
     ImGui::EndChild();
 }
 

@@ -1,5 +1,7 @@
+#include "ui/tabs/memory_tab.hpp"
+
 #include "scenario/plan.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
 
@@ -66,9 +68,9 @@ void drawByteLine(const ByteLayout& layout, std::size_t start, std::size_t count
 
 } // namespace
 
-void drawMemoryTab(Workbench& bench) {
-    if (bench.results.samples().empty()) return;
-    const Evaluation& run = bench.results.samples().evaluation();
+void MemoryTab::draw(const Scene& scene) {
+    if (scene.samples().empty()) return;
+    const Evaluation& run = scene.samples().evaluation();
     if (!run.source) return;
     const SourceTexels& source = *run.source;
     const Plan plan = planFor(run.scenario(), run.device);
@@ -78,8 +80,8 @@ void drawMemoryTab(Workbench& bench) {
                             pitched ? plan.pitch * plan.levels[0].size[1] : packedBytes};
 
     std::string summary = fmt::format("{} cuts the bytes into texels of {}.",
-                                      texelFormat(plan.channel) ? "The channel descriptor"
-                                                                : "With no valid descriptor, the data's own type",
+                                      storageFormat(plan.channel) ? "The channel descriptor"
+                                                                  : "With no valid descriptor, the data's own type",
                                       describe(source.format));
     if (pitched)
         summary += fmt::format(" Each row has {} bytes of texels and {} of padding.", plan.rowBytes,
@@ -96,9 +98,9 @@ void drawMemoryTab(Workbench& bench) {
                               8);
     const std::size_t linesPerRow = divideUp(layout.pitch, perLine);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2);
-    const std::size_t shown = scrollRows(layout.total / layout.pitch * linesPerRow,
-                                         ImGui::GetTextLineHeightWithSpacing(), bench.tabs.firstMemoryRow);
-    for (std::size_t line = bench.tabs.firstMemoryRow; line < bench.tabs.firstMemoryRow + shown; ++line) {
+    const std::size_t shown =
+        scrollRows(layout.total / layout.pitch * linesPerRow, ImGui::GetTextLineHeightWithSpacing(), firstRow_);
+    for (std::size_t line = firstRow_; line < firstRow_ + shown; ++line) {
         const std::size_t within = line % linesPerRow * perLine;
         drawByteLine(layout, line / linesPerRow * layout.pitch + within, std::min(perLine, layout.pitch - within),
                      byteWidth);

@@ -1,5 +1,7 @@
-#include "model/model.hpp"
+#include "ui/tabs/plot_tab.hpp"
+
 #include "ui/views/view_support.hpp"
+#include "ui/widgets/run_widgets.hpp"
 
 #include <cmath>
 
@@ -22,7 +24,7 @@ double plotUnit(const Evaluation& run, std::size_t k) {
     return scaled ? static_cast<double>(run.sampler->levels()[0].size[k]) : 1;
 }
 
-Point pointOnLine(const Evaluation& run, const PlotState& plot, Point through, double position) {
+Point pointOnLine(const Evaluation& run, const PlotLine& plot, Point through, double position) {
     const auto arguments = argumentsOf(run.scenario().fetch.function);
     for (std::size_t k = 0; k < walkableArguments(run.scenario()); ++k) {
         const auto side = static_cast<double>(run.sampler->levels()[0].size[k]);
@@ -45,7 +47,7 @@ std::array<double, 2> naturalSpan(const Evaluation& run, std::size_t direction) 
     return {-std::max(side / 4, 1.0), side + std::max(side / 4, 1.0)};
 }
 
-void drawPlotControls(PlotState& plot, const Evaluation& run) {
+void drawPlotControls(PlotLine& plot, const Evaluation& run) {
     const auto arguments = argumentsOf(run.scenario().fetch.function);
     std::vector<std::string_view> names;
     for (const Argument& argument : arguments.first(walkableArguments(run.scenario()))) names.push_back(argument.name);
@@ -70,24 +72,34 @@ void drawPlotControls(PlotState& plot, const Evaluation& run) {
     text("through the fetch in focus. Zoom in to see the filter's steps.", palette().dim);
 }
 
-void refreshCurve(PlotState& plot, const EvaluationPtr& run, std::vector<Point> points) {
-    if (plot.drawn == run && std::ranges::equal(plot.points, points)) return;
-    plot.drawn = run;
-    plot.points = std::move(points);
-    if (run->gpu) {
-        plot.words = run->gpu->fetchAt(plot.points);
-        return;
+std::optional<std::size_t> soloChannel(const Evaluation& run, int solo) {
+    return solo >= 0 && std::cmp_less(solo, run.outcome.components) ? std::optional<std::size_t>(solo) : std::nullopt;
+}
+
+void plotCurve(const Refetch& asked, const Curve& curve, int solo) {
+    const Evaluation& run = *asked.run;
+    const std::size_t components = run.outcome.components;
+    const std::optional<std::size_t> alone = soloChannel(run, solo);
+    std::vector<double> ys(curvePoints);
+    if (run.sampler->filters() && !run.scenario().kernel.square) {
+        std::ranges::transform(asked.points.view(), ys.begin(),
+                               [&](const Point& point) { return run.sampler->exact(point)[alone.value_or(0)]; });
+        ImPlot::SetNextLineStyle(palette().dim, 1);
+        ImPlot::PlotLine("Exact", curve.positions.data(), ys.data(), curvePoints);
     }
-    plot.words.clear();
-    for (const Point& point : plot.points) {
-        const Words words = run->sampler->fetch(point);
-        for (std::size_t c = 0; c < run->outcome.components; ++c)
-            plot.words.push_back(afterKernel(run->scenario(), words[c]));
+    for (std::size_t c = 0; c < components; ++c) {
+        if (alone && c != *alone) continue;
+        for (std::size_t i = 0; i < curvePoints; ++i)
+            ys[i] = wordValue(run.outcome.kind, curve.words[i * components + c]);
+        ImPlot::SetNextLineStyle(components == 1 ? palette().accent : categoryColour(c));
+        const std::string label =
+            components == 1 ? std::string(originOf(run)) : fmt::format("{} .{}", originOf(run), "xyzw"[c]);
+        ImPlot::PlotLine(label.c_str(), curve.positions.data(), ys.data(), curvePoints);
     }
 }
 
 /// The texels on the line: those of the row that the fetch reads most.
-void plotTexels(const Evaluation& run, const PlotState& plot, const Point& through, const ImPlotRange& view,
+void plotTexels(const Evaluation& run, const PlotLine& plot, const Point& through, const ImPlotRange& view,
                 std::size_t channel) {
     if (plot.direction == freeLine || view.Size() > 400 || channel >= run.sampler->format().channels) return;
     const Role role = argumentsOf(run.scenario().fetch.function)[plot.direction].role;
@@ -111,22 +123,29 @@ void plotTexels(const Evaluation& run, const PlotState& plot, const Point& throu
 
 } // namespace
 
-void drawPlotTab(Workbench& bench) {
-    const std::optional<Focus> focus = bench.focus();
+void PlotTab::startOver() {
+    line_ = {};
+    fitted_ = {};
+    curve_.forget();
+}
+
+Curve PlotTab::curve() const { return curve_.latest() ? curve_.latest()->value.value_or(Curve()) : Curve(); }
+
+void PlotTab::draw(const Scene& scene) {
+    const std::optional<Focus> focus = scene.focus();
     if (!focus) return;
-    const EvaluationPtr& run = bench.results.samples().evaluationPtr();
+    const EvaluationPtr& run = scene.samples().evaluationPtr();
     if (!run->sampler || !run->scenario().kernel.source.empty()) {
         paragraph(run->sampler ? "The plot follows the built-in kernel only." : "There is no texture object to plot.",
                   palette().dim);
         return;
     }
-    PlotState& plot = bench.tabs.plot;
-    drawPlotControls(plot, *run);
+    drawPlotControls(line_, *run);
     if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect)) return;
-    const std::array<double, 2> span = naturalSpan(*run, plot.direction);
+    const std::array<double, 2> span = naturalSpan(*run, line_.direction);
     ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit);
     ImPlot::SetupAxisLimits(ImAxis_X1, span[0], span[1],
-                            std::exchange(plot.fitted, span) != span ? ImPlotCond_Always : ImPlotCond_Once);
+                            std::exchange(fitted_, span) != span ? ImPlotCond_Always : ImPlotCond_Once);
     ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, -1e9, 1e9);
     ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
     const ImPlotRange view = ImPlot::GetPlotLimits().X;
@@ -134,30 +153,13 @@ void drawPlotTab(Workbench& bench) {
     std::vector<Point> points(curvePoints);
     for (std::size_t i = 0; i < curvePoints; ++i) {
         xs[i] = std::lerp(view.Min, view.Max, static_cast<double>(i) / (curvePoints - 1));
-        points[i] = pointOnLine(*run, plot, focus->point, xs[i]);
+        points[i] = pointOnLine(*run, line_, focus->point, xs[i]);
     }
-    refreshCurve(plot, run, points);
-
-    const std::size_t components = run->outcome.components;
-    const int solo = bench.view.display.solo < static_cast<int>(components) ? bench.view.display.solo : -1;
-    const auto lead = static_cast<std::size_t>(std::max(solo, 0));
-    std::vector<double> ys(curvePoints);
-    if (run->sampler->filters() && !run->scenario().kernel.square) {
-        std::ranges::transform(points, ys.begin(),
-                               [&](const Point& point) { return run->sampler->exact(point)[lead]; });
-        ImPlot::SetNextLineStyle(palette().dim, 1);
-        ImPlot::PlotLine("Exact", xs.data(), ys.data(), curvePoints);
-    }
-    for (std::size_t c = 0; c < components; ++c) {
-        if (solo >= 0 && c != lead) continue;
-        for (std::size_t i = 0; i < curvePoints; ++i)
-            ys[i] = wordValue(run->outcome.kind, plot.words[i * components + c]);
-        ImPlot::SetNextLineStyle(components == 1 ? palette().accent : categoryColour(c));
-        ImPlot::PlotLine(
-            (components == 1 ? std::string(originOf(*run)) : fmt::format("{} .{}", originOf(*run), "xyzw"[c])).c_str(),
-            xs.data(), ys.data(), curvePoints);
-    }
-    plotTexels(*run, plot, focus->point, view, lead);
+    const auto* answer = curve_.ask({run, Shared<Point>(std::move(points))},
+                                    [xs](const Refetch& asked) { return Curve{xs, asked.words()}; });
+    if (answer != nullptr && answer->value) plotCurve(answer->key, *answer->value, scene.view.display.solo);
+    else if (answer != nullptr) drawTag(ImPlot::GetPlotPos(), {0, 0}, capitalized(answer->error), palette().warning);
+    plotTexels(*run, line_, focus->point, view, soloChannel(*run, scene.view.display.solo).value_or(0));
     markArea("plot", {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()});
     ImPlot::EndPlot();
 }

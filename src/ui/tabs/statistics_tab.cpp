@@ -1,4 +1,7 @@
-#include "ui/shell/panels.hpp"
+#include "ui/tabs/statistics_tab.hpp"
+
+#include "engine/follow_up.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <cmath>
 
@@ -53,17 +56,15 @@ void drawStatisticsTable(const Statistics& statistics, const std::vector<std::ve
 
 } // namespace
 
-void drawStatisticsTab(Workbench& bench) {
-    if (bench.results.samples().empty()) return;
-    const EvaluationPtr& run = bench.results.samples().evaluationPtr();
-    TabState& tabs = bench.tabs;
+void StatisticsTab::draw(const Scene& scene) {
+    if (scene.samples().empty()) return;
+    const EvaluationPtr& run = scene.samples().evaluationPtr();
     // Only this tab needs every sample on the host, so only it pays for that.
-    if (std::exchange(tabs.histogramOf, run) != run) {
-        bench.tabJob.submit([run]() -> Action {
-            return [bins = histogramsOf(completeOutcome(*run))](Workbench& b) { b.tabs.histogram = bins; };
-        });
-    }
-    drawStatisticsTable(run->outcome.statistics, tabs.histogram);
+    const auto* answer =
+        histograms_.ask(run, [](const EvaluationPtr& of) { return histogramsOf(completeOutcome(*of)); });
+    if (answer != nullptr && !answer->value) paragraph(capitalized(answer->error), palette().warning);
+    const Histograms histograms = answer != nullptr ? answer->value.value_or(Histograms()) : Histograms();
+    drawStatisticsTable(run->outcome.statistics, histograms);
     ImGui::SameLine();
     const ComponentStatistics all = run->outcome.statistics.overall();
     if (all.min > all.max || !ImPlot::BeginPlot("##histogram", {-1, -1}, ImPlotFlags_CanvasOnly)) return;
@@ -71,12 +72,12 @@ void drawStatisticsTab(Workbench& bench) {
     std::vector<double> centres(histogramBins);
     for (std::size_t i = 0; i < histogramBins; ++i)
         centres[i] = all.min + (static_cast<double>(i) + 0.5) * binWidthOf(all);
-    for (std::size_t c = 0; c < tabs.histogram.size(); ++c) {
-        const int solo = bench.view.display.solo;
-        if (solo >= 0 && solo < std::ssize(tabs.histogram) ? !std::cmp_equal(c, solo) : c == 3) continue;
-        ImPlot::SetNextFillStyle(tabs.histogram.size() == 1 ? palette().accent : categoryColour(c), 0.6F);
+    for (std::size_t c = 0; c < histograms.size(); ++c) {
+        const int solo = scene.view.display.solo;
+        if (solo >= 0 && solo < std::ssize(histograms) ? !std::cmp_equal(c, solo) : c == 3) continue;
+        ImPlot::SetNextFillStyle(histograms.size() == 1 ? palette().accent : categoryColour(c), 0.6F);
         ImPlot::SetNextLineStyle({0, 0, 0, 0});
-        ImPlot::PlotBars(fmt::format("##{}", c).c_str(), centres.data(), tabs.histogram[c].data(), histogramBins,
+        ImPlot::PlotBars(fmt::format("##{}", c).c_str(), centres.data(), histograms[c].data(), histogramBins,
                          binWidthOf(all));
     }
     ImPlot::EndPlot();

@@ -1,5 +1,9 @@
+#include "ui/tabs/upload_tab.hpp"
+
+#include "engine/follow_up.hpp"
 #include "model/setup.hpp"
 #include "ui/views/view_support.hpp"
+#include "ui/widgets/run_widgets.hpp"
 
 namespace texelscope {
 
@@ -39,9 +43,20 @@ void drawSliceCoverage(const Plan& plan, std::size_t slice, float side) {
 
 } // namespace
 
-void drawUploadTab(Workbench& bench) {
-    if (bench.results.samples().empty()) return;
-    const Evaluation& run = bench.results.samples().evaluation();
+void UploadTab::drawLayerTimings(const Evaluation& run) {
+    if (!run.gpu) {
+        drawTimings({}, run);
+        return;
+    }
+    const auto* answer = timings_.ask(run.scenario(), timeLayeredAndVolume);
+    if (answer == nullptr || answer->key != run.scenario()) text("Timing...", palette().dim);
+    else if (answer->value) drawTimings(*answer->value, run);
+    else paragraph(capitalized(answer->error), palette().warning);
+}
+
+void UploadTab::draw(const Scene& scene) {
+    if (scene.samples().empty()) return;
+    const Evaluation& run = scene.samples().evaluation();
     const Plan plan = planFor(run.scenario(), run.device);
     const Launch launch = launchFor(run.scenario().kernel, run.outcome.shape);
     paragraph(fmt::format("The launch is {} blocks of {} threads, for {} samples.", describe(launch.grid),
@@ -62,7 +77,7 @@ void drawUploadTab(Workbench& bench) {
     sameLineIfFits(em(20));
     ImGui::BeginGroup();
     heading("The same reads, layered and 3D");
-    drawTimings(run);
+    drawLayerTimings(run);
     ImGui::EndGroup();
 }
 

@@ -1,6 +1,10 @@
+#include "ui/tabs/values_tab.hpp"
+
+#include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
-#include "ui/shell/file_actions.hpp"
-#include "ui/shell/panels.hpp"
+#include "ui/widgets/run_widgets.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/saving.hpp"
 
 namespace texelscope {
 
@@ -8,30 +12,37 @@ namespace {
 
 constexpr std::size_t mostCopiedSamples = 1 << 20;
 
-void drawValueActions(Workbench& bench, const Evaluation& run) {
-    ImGui::BeginDisabled(run.coordinates->size() > mostCopiedSamples);
-    if (button("Copy as CSV")) {
-        ImGui::SetClipboardText(
-            samplesAsCsv(run.scenario().fetch.function, *run.coordinates, completeOutcome(run)).c_str());
-        bench.status = fmt::format("Copied {} samples", run.coordinates->size());
-    }
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    if (button("Save samples...")) askToSaveSamples(bench);
-    ImGui::SameLine();
-    const std::optional<Focus> focus = bench.focus();
-    if (button("Go to the fetch in focus") && focus && focus->sample) bench.tabs.firstValueRow = *focus->sample;
-    ImGui::SameLine();
-    text(fmt::format("{} samples from the {}", run.coordinates->size(), originOf(run)), palette().dim);
+void copySamples(Workspace& workspace, const EvaluationPtr& run) {
+    workspace.tasks.start("Cannot copy the samples", [run](Progress*) -> Action {
+        return [count = run->coordinates->size(), csv = samplesAsCsv(run->scenario().fetch.function, *run->coordinates,
+                                                                     completeOutcome(*run))](Workspace& w) {
+            ImGui::SetClipboardText(csv.c_str());
+            w.dialogue.status = fmt::format("Copied {} samples", count);
+        };
+    });
 }
 
 } // namespace
 
-void drawValuesTab(Workbench& bench) {
-    const SampleImage& samples = bench.results.samples();
+void ValuesTab::drawActions(Workspace& workspace, const Scene& scene) {
+    const EvaluationPtr& run = scene.samples().evaluationPtr();
+    ImGui::BeginDisabled(run->coordinates->size() > mostCopiedSamples);
+    if (button("Copy as CSV")) copySamples(workspace, run);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (button("Save samples...")) askToSaveSamples(workspace, run);
+    ImGui::SameLine();
+    const std::optional<Focus> focus = scene.focus();
+    if (button("Go to the fetch in focus") && focus && focus->sample) firstRow_ = *focus->sample;
+    ImGui::SameLine();
+    text(fmt::format("{} samples from the {}", run->coordinates->size(), originOf(*run)), palette().dim);
+}
+
+void ValuesTab::draw(Workspace& workspace, const Scene& scene) {
+    const SampleImage& samples = scene.samples();
     if (samples.empty()) return;
     const Evaluation& run = samples.evaluation();
-    drawValueActions(bench, run);
+    drawActions(workspace, scene);
 
     const auto arguments = argumentsOf(run.scenario().fetch.function);
     const std::size_t components = run.outcome.components;
@@ -43,10 +54,9 @@ void drawValuesTab(Workbench& bench) {
     text(components > 2 ? header : header + "   bits", palette().dim);
 
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 2);
-    const std::size_t shown =
-        scrollRows(run.coordinates->size(), ImGui::GetTextLineHeightWithSpacing(), bench.tabs.firstValueRow);
+    const std::size_t shown = scrollRows(run.coordinates->size(), ImGui::GetTextLineHeightWithSpacing(), firstRow_);
     const float width = ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ScrollbarSize;
-    for (std::size_t i = bench.tabs.firstValueRow; i < bench.tabs.firstValueRow + shown; ++i) {
+    for (std::size_t i = firstRow_; i < firstRow_ + shown; ++i) {
         const Point point = run.coordinates->at(i);
         const Words words = samples.sample(i);
         std::string row = fmt::format("{:>8}", i);
@@ -54,11 +64,11 @@ void drawValuesTab(Workbench& bench) {
         for (std::size_t c = 0; c < components; ++c)
             row += fmt::format(" {:>14}", formatWord(run.outcome.kind, words[c]));
         for (std::size_t c = 0; c < components && components <= 2; ++c) row += fmt::format("   {:08x}", words[c]);
-        if (ImGui::Selectable(row.c_str(), bench.view.pinnedSample == i, 0, {width, 0})) {
-            bench.view.pinnedSample = i;
-            bench.view.probe.reset();
+        if (ImGui::Selectable(row.c_str(), scene.view.pinnedSample == i, 0, {width, 0})) {
+            scene.view.pinnedSample = i;
+            scene.view.probe.reset();
         }
-        markItem(fmt::format("values.row{}", i - bench.tabs.firstValueRow), row);
+        markItem(fmt::format("values.row{}", i - firstRow_), row);
     }
     ImGui::PopStyleVar();
 }

@@ -1,3 +1,5 @@
+#include "ui/views/fetch_panel.hpp"
+
 #include "base/text.hpp"
 #include "model/model.hpp"
 #include "ui/views/view_support.hpp"
@@ -77,7 +79,7 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
     });
     stepHeading("Address");
     eachAxis("address", [&](const Axis& axis, const AxisStep& step, std::size_t) {
-        if (sampler.scenario().fetch.function == Function::Tex1Dfetch)
+        if (info(sampler.scenario().fetch.function).takesIndex())
             return std::string(step.index[0] == borderIndex ? "out of range: 0" : "in range");
         if (sampler.isCube() && sampler.scenario().texture.seamlessCubemap) return std::string("seamless");
         if (!blends) return fmt::format("{}: {} \u2192 {}", keyOf(axis.mode), step.first, indexText(step.index[0]));
@@ -88,8 +90,8 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
 
 void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t component) {
     const Fetch& fetch = sampler.scenario().fetch;
-    const bool gathers = fetch.function == Function::Tex2Dgather;
-    const std::size_t channel = gathers ? static_cast<std::size_t>(fetch.component) : component;
+    const bool gathers = info(fetch.function).gathers;
+    const std::size_t channel = channelOfComponent(fetch, component);
     if (channel >= sampler.format().channels) {
         stepLine("taps", "The texture has no such channel, so it reads 0.", palette().dim);
         return;
@@ -109,29 +111,38 @@ void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t co
     }
 }
 
-/// The GPU's own answer for the fetch, where a GPU ran this scenario.
-std::optional<Words> measuredWords(const SampleImage& samples, const Focus& focus) {
+} // namespace
+
+FetchPanel::Measured FetchPanel::measure(const SampleImage& samples, const Focus& focus, std::size_t component) {
     const Evaluation& run = samples.evaluation();
-    if (run.backend != Backend::Cuda) return std::nullopt;
-    // Fetching again is cheaper than waiting for OpenGL, but knows nothing of samples that no thread wrote.
-    const Kernel& kernel = run.scenario().kernel;
-    if (focus.sample && (!run.gpu || kernel.block || kernel.grid)) return samples.sample(*focus.sample);
-    return run.gpu ? std::optional(samples.fetchOnGpu(focus.point)) : std::nullopt;
+    if (run.backend != Backend::Cuda) {
+        fetched_.forget();
+        return {};
+    }
+    // After interop, fetching again is cheaper than waiting for OpenGL to read the sample back.
+    if (focus.sample && (!run.outcome.words.empty() || !canFetchAgain(run)))
+        return {samples.sample(*focus.sample)[component]};
+    if (!run.gpu) return {};
+    const Refetch wanted{samples.evaluationPtr(), Shared<Point>({focus.point})};
+    const auto* answer = fetched_.ask(wanted, &Refetch::words);
+    if (answer == nullptr || answer->key != wanted) return {.missing = "..."};
+    return answer->value ? Measured{(*answer->value)[component]} : Measured{.missing = answer->error};
 }
 
-void drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace& trace, std::size_t component) {
+void FetchPanel::drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace& trace,
+                            std::size_t component) {
     const Evaluation& run = samples.evaluation();
     const auto wordLine = [&](std::string_view origin, std::uint32_t word) {
         return fmt::format("{:<6}{:<13} {:08x}", origin, formatWord(run.outcome.kind, word), word);
     };
     stepHeading(run.scenario().kernel.square ? "Result, squared by the kernel" : "Result");
     const std::uint32_t modelled = afterKernel(run.scenario(), trace.result[component]);
-    const std::optional<Words> measured = measuredWords(samples, focus);
-    if (measured) stepLine("gpu", wordLine("GPU", (*measured)[component]));
+    const auto [measured, missing] = measure(samples, focus, component);
+    if (measured) stepLine("gpu", wordLine("GPU", *measured));
+    else if (!missing.empty()) stepLine("gpu", "GPU   " + missing, palette().dim);
     if (!run.scenario().kernel.source.empty()) return;
     stepLine("model", wordLine("Model", modelled),
-             measured && !sameWord(run.outcome.kind, modelled, (*measured)[component]) ? palette().error
-                                                                                       : palette().text);
+             measured && !sameWord(run.outcome.kind, modelled, *measured) ? palette().error : palette().text);
     if (trace.footprint.tapCount == 0) return;
     const double exact =
         run.scenario().kernel.square ? trace.exact[component] * trace.exact[component] : trace.exact[component];
@@ -140,26 +151,23 @@ void drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace
     if (run.sampler->filters() && error != 0) stepLine("error", fmt::format("Error {:+.3g}", error), palette().dim);
 }
 
-} // namespace
-
-void drawFetchPanel(Workbench& bench) {
+void FetchPanel::draw(const Scene& scene) {
     ImGui::AlignTextToFramePadding();
     heading("This fetch");
-    const std::optional<Focus> focus = bench.focus();
-    if (!focus || bench.resultHidden()) return;
-    const SampleImage& samples = bench.results.samples();
+    const std::optional<Focus> focus = scene.focus();
+    if (!focus || scene.hidden) return;
+    const SampleImage& samples = scene.samples();
     const Evaluation& run = samples.evaluation();
     const Scenario& scenario = run.scenario();
 
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const int remembered =
-        bench.view.display.solo >= 0 ? bench.view.display.solo : storage.GetInt(ImGui::GetID("component"));
-    std::size_t component = std::min(static_cast<std::size_t>(remembered), run.outcome.components - 1);
+    const int solo = scene.view.display.solo;
+    std::size_t component =
+        std::min(solo >= 0 ? static_cast<std::size_t>(solo) : component_, run.outcome.components - 1);
     if (run.outcome.components > 1) {
         constexpr auto names = std::to_array<std::string_view>({".x", ".y", ".z", ".w"});
         ImGui::SameLine();
         if (segmented("fetch.component", std::span(names).first(run.outcome.components), component))
-            storage.SetInt(ImGui::GetID("component"), static_cast<int>(component));
+            component_ = component;
     }
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
     const bool own = !scenario.kernel.source.empty();
@@ -177,7 +185,7 @@ void drawFetchPanel(Workbench& bench) {
     drawValues(samples, *focus, trace, component);
     ImGui::PopStyleVar();
     ImGui::Dummy({0, em(0.2F)});
-    caption(bench.view.pinnedSample || bench.view.probe
+    caption(scene.view.pinnedSample || scene.view.probe
                 ? "Pinned. Escape lets go; Alt and the arrows move a pinned sample."
                 : "Hover or click a sample, or drag over the source.");
 }

@@ -1,3 +1,5 @@
+#include "ui/views/result_view.hpp"
+
 #include "ui/views/view_support.hpp"
 
 namespace texelscope {
@@ -24,11 +26,11 @@ void drawBanner(const char* name, const ImRect& area, std::string_view title, co
     markArea(name, plate, detail);
 }
 
-void drawBanners(const Workbench& bench, const ImRect& area) {
-    const Evaluation* latest = bench.results.latest().get();
+void drawBanners(const Scene& scene, const ImRect& area) {
+    const Evaluation* latest = scene.latest.get();
     if (latest == nullptr) return;
     const Call* failure = latest->firstFailure();
-    const Finding* zero = findFinding(latest->findings, "all-zero");
+    const Finding* zero = findFinding(latest->findings, FindingId::AllZero);
     if (!latest->error.empty()) {
         const bool waiting = !latest->scenario().kernel.source.empty() && !latest->request.codeAllowed;
         drawBanner("banner.error", area, "NOT RUN",
@@ -36,7 +38,7 @@ void drawBanners(const Workbench& bench, const ImRect& area) {
                            : capitalized(latest->error),
                    palette().warning);
     } else if (zero != nullptr || latest->outcome.statistics.allZero()) {
-        if (zero == nullptr) zero = findFinding(latest->findings, "uniform-texels");
+        if (zero == nullptr) zero = findFinding(latest->findings, FindingId::UniformTexels);
         const std::string why = zero != nullptr ? capitalized(zero->message) + "." : "";
         drawBanner("banner.zero", area, "ALL ZERO",
                    failure != nullptr ? fmt::format("{} returned {}. A program that ignores it gets this.",
@@ -48,21 +50,21 @@ void drawBanners(const Workbench& bench, const ImRect& area) {
                    fmt::format("{} returned {}. A program that ignores it gets this.", failure->name, failure->status),
                    palette().error);
     }
-    if (bench.preview)
+    if (scene.previewing)
         drawTag({area.GetCenter().x, area.Max.y - em(0.4F)}, {0.5F, 1}, "Preview of the fix", palette().good);
 }
 
 } // namespace
 
-void drawResultView(Workbench& bench) {
-    ViewState& view = bench.view;
-    const SampleImage& samples = bench.results.samples();
+void drawResultView(const Scene& scene) {
+    ViewState& view = scene.view;
+    const SampleImage& samples = scene.samples();
     ImGui::AlignTextToFramePadding();
     heading("Sampled result");
-    if (samples.empty() || bench.resultHidden()) {
+    if (samples.empty() || scene.hidden) {
         const ImRect area(ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail());
-        if (bench.resultHidden()) drawTag(area.GetCenter(), {0.5F, 0.5F}, "Predict it, then reveal", palette().dim);
-        else if (bench.results.latest()) drawBanners(bench, area);
+        if (scene.hidden) drawTag(area.GetCenter(), {0.5F, 0.5F}, "Predict it, then reveal", palette().dim);
+        else if (scene.latest) drawBanners(scene, area);
         else drawTag(area.GetCenter(), {0.5F, 0.5F}, "Starting...", palette().dim);
         return;
     }
@@ -79,20 +81,19 @@ void drawResultView(Workbench& bench) {
                     .end = coordinates.size(),
                     .range = resultRange(run, view.display),
                     .display = view.display,
-                    .affected = bench.results.affected(),
+                    .affected = scene.pictures.affected(),
                     .affectedByCell = coordinates.isList()};
     {
         const Canvas canvas("result", size, view.resultCamera, resultCanvasOptions(run, view, tiles));
         for (const Tile& tile : tiles) {
-            const Point corner = coordinates.at(tile.first);
-            picture.sliceAffected = isAffected(run.findings, 2, corner[2]) || isAffected(run.findings, 3, corner[3]);
-            canvas.drawTile(bench.renderer, tile, picture,
+            picture.sliceAffected = isSliceAffected(run.findings, coordinates.at(tile.first));
+            canvas.drawTile(scene.renderer, tile, picture,
                             [&](std::size_t index) { return sampleValues(samples, index); });
             markArea(fmt::format("result.tile{}", &tile - tiles.data()),
                      {canvas.toScreen(tile.from), canvas.toScreen(tile.to)}, tile.label);
-            pickSamples(bench, canvas, tile, coordinates.size());
+            pickSamples(scene, canvas, tile, coordinates.size());
         }
-        drawBanners(bench, canvas.area());
+        drawBanners(scene, canvas.area());
     }
     drawLegend(picture.range, view.display, run.outcome.components);
     const FontScope small(fonts().text, 0.82F);

@@ -1,3 +1,5 @@
+#include "ui/views/source_view.hpp"
+
 #include "model/unit/cubemap.hpp"
 #include "ui/views/view_support.hpp"
 
@@ -41,10 +43,10 @@ Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point
     const std::array<double, 3> texels{cells[0], cells[1], static_cast<double>(tile.slice) + 0.5};
     const auto arguments = argumentsOf(scenario.fetch.function);
     const auto direction =
-        directionOf({static_cast<std::int64_t>(tile.slice % 6), cells[0] / static_cast<double>(size[0]),
+        directionOf({static_cast<std::int64_t>(tile.slice % facesPerCube), cells[0] / static_cast<double>(size[0]),
                      cells[1] / static_cast<double>(size[1])});
     for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const std::size_t layer = tile.slice / (scenario.resource.cubemap ? 6 : 1);
+        const std::size_t layer = tile.slice / (scenario.resource.cubemap ? facesPerCube : 1);
         switch (arguments[k].role) {
         case Role::Index: point[k] = std::floor(cells[0]); break;
         case Role::Layer: point[k] = rowsAreLayers(scenario) ? std::floor(cells[1]) : static_cast<double>(layer); break;
@@ -96,7 +98,7 @@ void drawFootprint(const Canvas& canvas, const Evaluation& run, const Tile& tile
     }
     if (weights.empty() || (run.sampler->isCube() && !std::cmp_equal(footprint.slice, tile.slice))) return;
     const auto& steps = footprint.steps[tile.level - footprint.level.level];
-    const bool byIndex = run.scenario().fetch.function == Function::Tex1Dfetch;
+    const bool byIndex = info(run.scenario().fetch.function).takesIndex();
     double y = argumentsOf(run.scenario().fetch.function).size() > 1 && tile.cells[1] > 1 ? steps[1].scaled : 0.85;
     if (layersAsRows) y = static_cast<double>(footprint.slice) + 0.85;
     const ImVec2 at = canvas.toScreen(tile.cellCorner(steps[0].scaled + (byIndex ? 0.5 : 0), y));
@@ -127,11 +129,11 @@ void drawSourceHeader(ViewState& view, const Evaluation& run, const SourceTexels
              sliceName(run.scenario(), std::min(view.sourceSlice, slices - 1)), width);
 }
 
-Picture sourcePicture(const Workbench& bench, const Evaluation& run, const SourceTexels& source, bool withCopies) {
-    Picture picture{.image = bench.results.source(),
-                    .range = rangeOf(source.statistics, bench.view.display),
-                    .display = bench.view.display};
-    if (const auto& manual = bench.view.display.manualRange) {
+Picture sourcePicture(const Scene& scene, const Evaluation& run, const SourceTexels& source, bool withCopies) {
+    Picture picture{.image = scene.pictures.source(),
+                    .range = rangeOf(source.statistics, scene.view.display),
+                    .display = scene.view.display};
+    if (const auto& manual = scene.view.display.manualRange) {
         for (std::size_t end = 0; end < 2; ++end)
             picture.range[end] = (*manual)[end] / static_cast<float>(sourceScale(run));
     }
@@ -146,16 +148,16 @@ Picture sourcePicture(const Workbench& bench, const Evaluation& run, const Sourc
 
 } // namespace
 
-void drawSourceView(Workbench& bench) {
-    ViewState& view = bench.view;
-    if (bench.results.samples().empty() || bench.results.source() == nullptr) {
+void drawSourceView(const Scene& scene) {
+    ViewState& view = scene.view;
+    if (scene.samples().empty() || scene.pictures.source() == nullptr) {
         heading("Source texels");
-        if (!bench.results.samples().empty()) paragraph("The data is too large to show.", palette().dim);
+        if (!scene.samples().empty()) paragraph("The data is too large to show.", palette().dim);
         return;
     }
-    const Evaluation& run = bench.results.samples().evaluation();
+    const Evaluation& run = scene.samples().evaluation();
     const SourceTexels& source = *run.source;
-    const std::optional<Focus> focus = bench.resultHidden() ? std::nullopt : bench.focus();
+    const std::optional<Focus> focus = scene.hidden ? std::nullopt : scene.focus();
     const Footprint footprint = focus && run.sampler ? run.sampler->footprint(focus->point) : Footprint();
     if (focus) followFocus(view, footprint, focus->point);
     drawSourceHeader(view, run, source);
@@ -175,11 +177,11 @@ void drawSourceView(Workbench& bench) {
             options.to[axis] = std::clamp(result.to[axis], side, 2 * side);
         }
     }
-    const Picture picture = sourcePicture(bench, run, source, tiles.size() == 1 && !bench.resultHidden());
+    const Picture picture = sourcePicture(scene, run, source, tiles.size() == 1 && !scene.hidden);
     {
         const Canvas canvas("source", size, linked ? view.resultCamera : view.sourceCamera, options);
         for (const Tile& tile : tiles) {
-            canvas.drawTile(bench.renderer, tile, picture, [&](std::size_t texel) {
+            canvas.drawTile(scene.renderer, tile, picture, [&](std::size_t texel) {
                 std::array<double, 4> values{};
                 for (std::size_t c = 0; c < source.format.channels; ++c)
                     values[c] =

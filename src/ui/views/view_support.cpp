@@ -42,10 +42,9 @@ bool liesOverSource(const Evaluation& run) {
 bool rowsAreLayers(const Scenario& scenario) { return geometryOf(scenario) == Geometry::Layered1D; }
 
 std::string sliceName(const Scenario& scenario, std::size_t slice) {
-    if (geometryOf(scenario) < Geometry::Cubemap)
-        return fmt::format("{} {}", scenario.resource.layered ? "layer" : "z", slice);
-    const std::string face = fmt::format("{}{}", slice % 2 == 0 ? '+' : '-', "xyz"[slice % 6 / 2]);
-    return scenario.resource.layered ? fmt::format("cube {} {}", slice / 6, face) : "face " + face;
+    if (!info(geometryOf(scenario)).cube) return fmt::format("{} {}", scenario.resource.layered ? "layer" : "z", slice);
+    const std::string face = fmt::format("{}{}", slice % 2 == 0 ? '+' : '-', "xyz"[slice % facesPerCube / 2]);
+    return scenario.resource.layered ? fmt::format("cube {} {}", slice / facesPerCube, face) : "face " + face;
 }
 
 std::string resultSliceName(const Evaluation& run, std::size_t slice) {
@@ -114,8 +113,8 @@ std::array<double, 4> sampleValues(const SampleImage& samples, std::size_t index
     return values;
 }
 
-void pickSamples(Workbench& bench, const Canvas& canvas, const Tile& tile, std::size_t count) {
-    ViewState& view = bench.view;
+void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std::size_t count) {
+    ViewState& view = scene.view;
     const auto mouse = canvas.mouse();
     if (const auto cell = mouse ? tile.cellAt(*mouse) : std::nullopt) {
         const std::size_t sample = tile.first + (*cell)[1] * tile.cells[0] + (*cell)[0];
@@ -125,7 +124,7 @@ void pickSamples(Workbench& bench, const Canvas& canvas, const Tile& tile, std::
             view.probe.reset();
         }
     }
-    const auto focus = bench.focus();
+    const auto focus = scene.focus();
     for (const auto& sample : {focus ? focus->sample : std::nullopt, view.pinnedSample}) {
         if (!sample || *sample < tile.first || *sample >= tile.first + tile.cells[0] * tile.cells[1]) continue;
         const std::size_t row = (*sample - tile.first) / tile.cells[0];

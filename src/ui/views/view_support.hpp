@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/shell/panels.hpp"
+#include "ui/views/scene.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
 
@@ -31,7 +32,7 @@ CanvasOptions resultCanvasOptions(const Evaluation& run, const ViewState& view, 
 std::array<double, 4> sampleValues(const SampleImage& samples, std::size_t index);
 
 /// Lets the mouse hover and pin the tile's samples, and outlines the one in focus.
-void pickSamples(Workbench& bench, const Canvas& canvas, const Tile& tile, std::size_t count);
+void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std::size_t count);
 
 /// A slider over `count` slices or levels, at the end of the current line; nothing where there is only one.
 void scrubber(const char* name, std::size_t& index, std::size_t count, const std::string& label, float width);

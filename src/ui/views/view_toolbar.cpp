@@ -1,18 +1,20 @@
+#include "ui/views/view_toolbar.hpp"
+
 #include "ui/views/view_support.hpp"
 
 namespace texelscope {
 
 namespace {
 
-void drawDisplayPopup(Workbench& bench) {
-    Display& display = bench.view.display;
+void drawDisplayPopup(const Scene& scene) {
+    Display& display = scene.view.display;
     heading("Colour map");
     constexpr auto maps = std::to_array<std::string_view>({"Viridis", "Plasma", "Grey", "Diverging"});
     auto map = static_cast<std::size_t>(display.map);
     if (segmented("map", maps, map)) display.map = static_cast<ColourMap>(map);
 
     heading("Range");
-    const SampleImage& samples = bench.results.samples();
+    const SampleImage& samples = scene.samples();
     ValueRange range = samples.empty() ? ValueRange{0, 1} : resultRange(samples.evaluation(), display);
     bool automatic = !display.manualRange;
     if (ImGui::Checkbox("Automatic", &automatic)) display.manualRange = automatic ? std::nullopt : std::optional(range);
@@ -33,55 +35,50 @@ void drawDisplayPopup(Workbench& bench) {
 
     heading("Rulers");
     constexpr auto units = std::to_array<std::string_view>({"Texels", "Normalized"});
-    std::size_t unit = bench.view.normalizedRulers ? 1 : 0;
-    if (segmented("rulers", units, unit)) bench.view.normalizedRulers = unit == 1;
+    std::size_t unit = scene.view.normalizedRulers ? 1 : 0;
+    if (segmented("rulers", units, unit)) scene.view.normalizedRulers = unit == 1;
 }
 
-void drawComparePopup(Workbench& bench) {
-    CompareState& compare = bench.compare;
-    if (menuItem("Pin this as A, and edit B", "Ctrl+B")) {
-        compare.pinned = bench.scenario();
-        compare.mode = Comparison::Pinned;
-    }
+void drawComparePopup(const Scene& scene, CompareView& compare, const Scenario& open) {
+    if (menuItem("Pin this as A, and edit B", "Ctrl+B")) compare.pin(open);
     const auto offer = [&](const char* label, Comparison mode, bool enabled = true) {
-        if (menuItem(label, nullptr, compare.mode == mode, enabled))
-            compare.mode = compare.mode == mode ? Comparison::None : mode;
+        if (menuItem(label, nullptr, compare.mode() == mode, enabled))
+            compare.show(compare.mode() == mode ? Comparison::None : mode);
     };
-    offer("GPU with model", Comparison::GpuAndModel,
-          bench.results.latest() && bench.results.latest()->whyModel.empty());
+    offer("GPU with model", Comparison::GpuAndModel, scene.latest && scene.latest->whyModel.empty());
     offer("Hardware with exact", Comparison::HardwareAndExact);
     offer("All four address modes", Comparison::AddressModes);
     offer("Both filters", Comparison::Filters);
 }
 
-void popupButton(const char* label, Workbench& bench, void (*content)(Workbench&)) {
+void popupButton(const char* label, const std::function<void()>& content) {
     sameLineIfFits(buttonWidth(label));
     if (button(label)) ImGui::OpenPopup(label);
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
     if (!ImGui::BeginPopup(label)) return;
-    content(bench);
+    content();
     ImGui::EndPopup();
 }
 
 } // namespace
 
-void drawViewToolbar(Workbench& bench) {
-    ViewState& view = bench.view;
-    if (button("Fit")) view.sourceCamera = view.resultCamera = {};
+void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& open) {
+    ViewState& view = scene.view;
+    if (button("Fit")) view.fit();
     tooltip("Shows everything (F). The wheel zooms about the cursor, and the right button pans.");
     ImGui::SameLine();
     toggleButton("Link", view.linked, "Zooms and pans the source and the result together");
 
-    const SampleImage& samples = bench.results.samples();
+    const SampleImage& samples = scene.samples();
     const Evaluation* run = samples.empty() ? nullptr : &samples.evaluation();
     if (run != nullptr &&
         (run->outcome.shape[2] > 1 || hostLevels(run->scenario()).size() > 1 || run->scenario().data.size[2] > 1)) {
         ImGui::SameLine();
         if (toggleButton("All slices", view.allSlices, "Shows every layer, slice, mip level and cube face at once (G)"))
-            view.sourceCamera = view.resultCamera = {};
+            view.fit();
     }
     const std::size_t channels =
-        run != nullptr ? std::max(run->outcome.components, storedFormat(run->scenario()).channels) : 1;
+        run != nullptr ? std::max(run->outcome.components, texelOf(run->scenario()).channels) : 1;
     if (channels > 1) {
         constexpr auto names = std::to_array<std::string_view>({"RGB", "x", "y", "z", "w"});
         std::size_t chosen = view.display.solo < 0 ? 0 : static_cast<std::size_t>(view.display.solo) + 1;
@@ -90,8 +87,8 @@ void drawViewToolbar(Workbench& bench) {
             view.display.solo = static_cast<int>(chosen) - 1;
         tooltip("Shows one channel alone (0 to 4)");
     }
-    popupButton("Display", bench, drawDisplayPopup);
-    popupButton("Compare", bench, drawComparePopup);
+    popupButton("Display", [&] { drawDisplayPopup(scene); });
+    popupButton("Compare", [&] { drawComparePopup(scene, compare, open); });
 }
 
 } // namespace texelscope

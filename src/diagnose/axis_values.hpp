@@ -1,0 +1,39 @@
+#pragma once
+
+#include "diagnose/evidence.hpp"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+/// To within what typing a coordinate, or holding it in a float, loses.
+bool isWhole(double value);
+
+/// The distinct finite values that one argument takes, in order.
+struct AxisValues {
+    std::size_t k;
+    Argument argument;
+    double size;
+    std::vector<double> values;
+
+    [[nodiscard]] double lowest() const { return values.front(); }
+    [[nodiscard]] double highest() const { return values.back(); }
+    [[nodiscard]] bool allWhole(double scale, double shift = 0) const {
+        return std::ranges::all_of(values, [&](double v) { return isWhole(v * scale + shift); });
+    }
+    /// With `scale` the texels to a unit: all on texels' edges, or all on their centres.
+    [[nodiscard]] bool allOnEdges(double scale = 1) const { return allWhole(scale); }
+    [[nodiscard]] bool allOnCentres(double scale = 1) const { return allWhole(scale, 0.5); }
+    [[nodiscard]] bool withinUnit() const { return lowest() >= 0 && highest() <= 1; }
+    [[nodiscard]] std::string range() const {
+        if (values.size() == 1) return fmt::format("{} is {:.6g}", argument.name, lowest());
+        return fmt::format("{} runs from {:.6g} to {:.6g}", argument.name, lowest(), highest());
+    }
+};
+
+/// For x, y and z.
+std::vector<AxisValues> spatialAxes(const Evidence& evidence);
+/// For an index or a layer.
+std::vector<AxisValues> integerAxes(const Evidence& evidence);
+
+} // namespace texelscope

@@ -1,0 +1,68 @@
+#include "diagnose/finding_id.hpp"
+
+#include "base/enum_table.hpp"
+
+#include <array>
+
+namespace texelscope {
+namespace {
+
+constexpr auto findingIds = std::to_array<FindingInfo>({
+    {FindingId::ChannelInvalid, "channel-invalid", "mistake-channel-invalid"},
+    {FindingId::ChannelUnset, "channel-unset", "mistake-channel-unset"},
+    {FindingId::FilterNeedsFloat, "filter-needs-float", "mistake-filter-needs-float"},
+    {FindingId::ReadModeInvalid, "read-mode-invalid", "mistake-read-mode-invalid"},
+    {FindingId::PitchMisaligned, "pitch-misaligned", "mistake-pitch-misaligned"},
+    {FindingId::PointerMisaligned, "pointer-misaligned", "mistake-pointer-misaligned"},
+    {FindingId::SizeOverLimit, "size-over-limit", "mistake-size-over-limit"},
+    {FindingId::ArrayShapeInvalid, "array-shape-invalid", "mistake-array-shape-invalid"},
+    {FindingId::SeamlessNeedsCubemap, "seamless-needs-cubemap", "mistake-seamless-needs-cubemap"},
+    {FindingId::LaunchInvalid, "launch-invalid", "mistake-launch-invalid"},
+    {FindingId::FetchFunctionMismatch, "fetch-function-mismatch", "mistake-fetch-function-mismatch"},
+    {FindingId::FetchTypeMismatch, "fetch-type-mismatch", "mistake-fetch-type-mismatch"},
+    {FindingId::DataTypeMismatch, "data-type-mismatch", "mistake-data-type-mismatch"},
+    {FindingId::AddressModeIgnored, "address-mode-ignored", "mistake-address-mode-ignored"},
+    {FindingId::FilterIgnored, "filter-ignored", "mistake-filter-ignored"},
+    {FindingId::BorderBleedsInto1D, "border-bleeds-into-1d", "mistake-border-bleeds-into-1d"},
+    {FindingId::MipLevelClamped, "mip-level-clamped", "mistake-mip-level-clamped"},
+    {FindingId::HalfTexelOffset, "half-texel-offset", "mistake-half-texel-offset"},
+    {FindingId::CoordsNotNormalized, "coords-not-normalized", "mistake-coords-not-normalized"},
+    {FindingId::CoordsLookNormalized, "coords-look-normalized", "mistake-coords-look-normalized"},
+    {FindingId::IndexOutOfRange, "index-out-of-range", "mistake-index-out-of-range"},
+    {FindingId::LayerOutOfRange, "layer-out-of-range", "mistake-layer-out-of-range"},
+    {FindingId::AllZero, "all-zero", "mistake-all-zero"},
+    {FindingId::AllConstant, "all-constant", "mistake-all-constant"},
+    {FindingId::NonFinite, "non-finite", "mistake-non-finite"},
+    {FindingId::CopyExtentMismatch, "copy-extent-mismatch", "mistake-copy-extent-mismatch"},
+    {FindingId::CopyPitchMismatch, "copy-pitch-mismatch", "mistake-copy-pitch-mismatch"},
+    {FindingId::TooFewThreads, "too-few-threads", "mistake-too-few-threads"},
+    {FindingId::GuardOffByOne, "guard-off-by-one", "lab1-asked"},
+    {FindingId::HostPointerOnDevice, "host-pointer-on-device", "lab3-host-pointers"},
+    {FindingId::LayersNeedEqualLength, "layers-need-equal-length", "lab3-unequal-layers"},
+    {FindingId::PitchIgnored, "pitch-ignored", "lab4-width"},
+    {FindingId::PointerTypeMismatch, "pointer-type-mismatch", "lab5-asked"},
+    {FindingId::SharedOutOfBounds, "shared-out-of-bounds", "lab5-hazards"},
+    {FindingId::SharedRace, "shared-race", "lab5-hazards"},
+    {FindingId::SharedUnwritten, "shared-unwritten", "lab5-unwritten"},
+    {FindingId::WeightError, "weight-error", "filter-precision"},
+    {FindingId::SlicesBlend, "slices-blend", "volume"},
+    {FindingId::EffectiveValue, "effective-value", "first-channel"},
+    {FindingId::ChannelsDropped, "channels-dropped", "first-channel"},
+    {FindingId::UniformTexels, "uniform-texels", "flat-region"},
+    {FindingId::FetchAssumed, "fetch-assumed", "captured"},
+    {FindingId::WorksByLuck, "works-by-luck", "lab4-lucky"},
+    {FindingId::DynamicSharedUnused, "dynamic-shared-unused", "lab5-hazards"},
+    {FindingId::CudaError, "cuda-error", ""},
+    {FindingId::HandleNull, "handle-null", ""},
+    {FindingId::HandleDestroyed, "handle-destroyed", ""},
+    {FindingId::MemoryFreed, "memory-freed", ""},
+});
+static_assert(describesEveryValue(findingIds));
+
+} // namespace
+
+std::span<const FindingInfo> allFindingIds() { return findingIds; }
+
+std::string_view keyOf(FindingId id) { return rowOf(findingIds, id).key; }
+
+} // namespace texelscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace texelscope {
+
+// clang-format off
+enum class FindingId : std::uint8_t {
+    ChannelInvalid, ChannelUnset, FilterNeedsFloat, ReadModeInvalid, PitchMisaligned, PointerMisaligned,
+    SizeOverLimit, ArrayShapeInvalid, SeamlessNeedsCubemap, LaunchInvalid, FetchFunctionMismatch,
+    FetchTypeMismatch, DataTypeMismatch, AddressModeIgnored, FilterIgnored, BorderBleedsInto1D, MipLevelClamped,
+    HalfTexelOffset, CoordsNotNormalized, CoordsLookNormalized, IndexOutOfRange, LayerOutOfRange, AllZero,
+    AllConstant, NonFinite, CopyExtentMismatch, CopyPitchMismatch, TooFewThreads, GuardOffByOne,
+    HostPointerOnDevice, LayersNeedEqualLength, PitchIgnored, PointerTypeMismatch, SharedOutOfBounds, SharedRace,
+    SharedUnwritten, WeightError, SlicesBlend, EffectiveValue, ChannelsDropped, UniformTexels, FetchAssumed,
+    WorksByLuck, DynamicSharedUnused, CudaError, HandleNull, HandleDestroyed, MemoryFreed,
+};
+// clang-format on
+
+struct FindingInfo {
+    FindingId id;
+    std::string_view key;     ///< scripts rely on it, so it never changes
+    std::string_view example; ///< a preset that raises it; empty where that takes a real program or GPU
+};
+
+std::span<const FindingInfo> allFindingIds();
+std::string_view keyOf(FindingId id);
+
+} // namespace texelscope

@@ -1,0 +1,129 @@
+#include "diagnose/rules/rules.hpp"
+#include "scenario/edits.hpp"
+
+namespace texelscope {
+namespace {
+
+// These rules guess which units were meant, from the range and the spacing of the coordinates.
+
+/// Below this size, 0 to 1 is the whole texture in either unit.
+constexpr double fewestTexelsToTell = 2;
+constexpr double firstCentre = 0.5;
+constexpr double secondCentre = 1.5;
+constexpr double thirdCentre = 2.5;
+
+/// A filter in texel coordinates reads about one neighbour past each edge.
+constexpr double neighbourReach = 1;
+
+/// Normalized coordinates that probe the edges stay within two textures. Under wrap or mirror, people tile four times,
+/// and a large texture up to sixteen.
+constexpr double probingReach = 2;
+constexpr double usualTiles = 4;
+constexpr double mostTiles = 16;
+
+/// In a texture this large, nobody studies only the first texel.
+constexpr double tooLargeToStudy = 16;
+
+/// Beside axes in texels, a range within 0 to 1 is a mistake only if it covers much of that, and little of the texture.
+constexpr double muchOfTheUnit = 0.5;
+constexpr double fewestTexelsToMiss = 3;
+
+Scenario scaledBySize(Scenario scenario, const std::vector<AxisValues>& axes, bool divide) {
+    for (const AxisValues& axis : axes)
+        scenario = withArgumentMapped(std::move(scenario), axis.k, divide ? 1 / axis.size : axis.size, 0);
+    return scenario;
+}
+
+bool stepsByTexels(const AxisValues& axis) { return axis.allOnEdges() || axis.allOnCentres(); }
+
+/// For whole steps, which under normalized coordinates all name the same place.
+bool stepsLookLikeTexels(const AxisValues& axis) {
+    const bool reachesLastTexel = axis.highest() >= axis.size - 1;
+    // -1, 0, 1, 2 is also how people try out the address modes.
+    if (axis.lowest() < 0) return reachesLastTexel && axis.highest() > thirdCentre;
+    const bool loneProbe = axis.values.size() == 1 && axis.highest() < probingReach;
+    return reachesLastTexel || !loneProbe;
+}
+
+/// For fractions, which look like texels once most are past 1 and they go further than tiling would.
+bool fractionsLookLikeTexels(const AxisValues& axis, AddressMode mode) {
+    const auto pastOne = std::ranges::count_if(axis.values, [](double v) { return v > 1; });
+    if (2 * pastOne <= std::ssize(axis.values) || axis.lowest() < -firstCentre) return false;
+    const bool repeats = mode == AddressMode::Wrap || mode == AddressMode::Mirror;
+    return axis.highest() > (repeats ? std::clamp(axis.size / 2, usualTiles, mostTiles) : probingReach);
+}
+
+/// Tells texel coordinates from normalized ones that tile or probe the edges on purpose.
+bool looksLikeTexels(const AxisValues& axis, AddressMode mode) {
+    const bool leavesFirstTexel = axis.size >= fewestTexelsToTell && axis.highest() >= secondCentre;
+    const bool staysNearTexture =
+        axis.lowest() >= -firstCentre - neighbourReach && axis.highest() <= axis.size + neighbourReach;
+    if (!leavesFirstTexel || !staysNearTexture) return false;
+    return stepsByTexels(axis) ? stepsLookLikeTexels(axis) : fractionsLookLikeTexels(axis, mode);
+}
+
+bool looksNormalized(const AxisValues& axis) {
+    if (!axis.withinUnit() || axis.size < fewestTexelsToTell || axis.values.size() < 2 || axis.allOnEdges())
+        return false;
+    const bool edgeAndCentre = axis.values.size() == 2 && axis.allWhole(2);
+    // A sweep from the first centre onward studies the filter. One that starts before it was meant for the whole
+    // texture.
+    const bool studiesFilter = axis.lowest() >= firstCentre && axis.size < tooLargeToStudy;
+    return !edgeAndCentre && !studiesFilter;
+}
+
+bool checkNotNormalized(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+    const Scenario& scenario = evidence.readable;
+    const auto found = std::ranges::find_if(
+        axes, [&](const AxisValues& a) { return looksLikeTexels(a, effectiveAddressMode(scenario, a.k)); });
+    if (found == axes.end()) return false;
+    const bool forced = hasMipLevels(scenario);
+    std::vector<AxisValues> inTexels = axes;
+    // Where another axis is plainly normalized already, only the rest need dividing.
+    std::erase_if(inTexels, [](const AxisValues& a) { return a.withinUnit() && !stepsByTexels(a); });
+    std::vector<Fix> fixes{{"Divide the coordinates by the size", scaledBySize(scenario, inTexels, true)}};
+    if (!forced && inTexels.size() == axes.size()) {
+        fixes.insert(fixes.begin(), fixBy("Turn normalized coordinates off", scenario,
+                                          [](Scenario& s) { s.texture.normalizedCoords = false; }));
+    }
+    findings.push_back(
+        {FindingId::CoordsNotNormalized, Severity::Warning,
+         scenario.texture.normalizedCoords ? Verdict::AsTold : Verdict::Silent,
+         forced ? evidence.coordinateField() : FieldId::TextureNormalizedCoords,
+         fmt::format("{}, like a position among {} texels, but {}: 1 is already the far edge, and {} decides the rest",
+                     found->range(), found->size,
+                     forced ? "a mipmapped array always takes normalized coordinates" : "coordinates are normalized",
+                     keyOf(effectiveAddressMode(scenario, found->k))),
+         fixes, [count = axes.size()](std::size_t k, double value) { return k < count && value > 1; }});
+    return true;
+}
+
+bool checkLooksNormalized(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+    const auto found = std::ranges::find_if(axes, looksNormalized);
+    if (found == axes.end()) return false;
+    const bool everyAxis = std::ranges::all_of(axes, &AxisValues::withinUnit);
+    if (!everyAxis && (found->size < fewestTexelsToMiss || found->highest() - found->lowest() < muchOfTheUnit))
+        return false;
+    std::vector<AxisValues> inUnits = axes;
+    std::erase_if(inUnits, [&](const AxisValues& a) { return !everyAxis && !looksNormalized(a); });
+    std::vector<Fix> fixes{{"Multiply the coordinates by the size", scaledBySize(evidence.readable, inUnits, false)}};
+    if (everyAxis)
+        fixes.insert(fixes.begin(), fixBy("Turn normalized coordinates on", evidence.readable,
+                                          [](Scenario& s) { s.texture.normalizedCoords = true; }));
+    findings.push_back(
+        {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
+         fmt::format(
+             "{}, like a normalized coordinate, but coordinates are in texels: every fetch stays at the first of {}",
+             found->range(), found->size),
+         fixes, everySample});
+    return true;
+}
+
+} // namespace
+
+bool checkUnits(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+    return readsNormalized(evidence.readable) ? checkNotNormalized(evidence, axes, findings)
+                                              : checkLooksNormalized(evidence, axes, findings);
+}
+
+} // namespace texelscope

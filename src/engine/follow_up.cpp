@@ -1,0 +1,66 @@
+#include "engine/follow_up.hpp"
+
+#include "model/model.hpp"
+#include "scenario/edits.hpp"
+
+namespace texelscope {
+namespace {
+
+/// At least `count` words, where the result has that many.
+Shared<std::uint32_t> leadingWords(const Evaluation& evaluation, std::size_t count) {
+    if (!evaluation.outcome.words.empty() || !canFetchAgain(evaluation)) return completeOutcome(evaluation).words;
+    const Coordinates coordinates(evaluation.scenario());
+    std::vector<Point> points(std::min(divideUp(count, evaluation.outcome.components), coordinates.size()));
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = coordinates.at(i);
+    return Shared<std::uint32_t>(fetchAgain(evaluation, points));
+}
+
+} // namespace
+
+Outcome completeOutcome(const Evaluation& evaluation) {
+    return evaluation.outcome.words.empty() ? evaluation.gpu->withSamples() : evaluation.outcome;
+}
+
+std::vector<std::uint32_t> fetchAgain(const Evaluation& evaluation, std::span<const Point> points) {
+    if (evaluation.gpu) return evaluation.gpu->fetchAt(points);
+    std::vector<std::uint32_t> words;
+    for (const Point& point : points) {
+        const Words fetched = evaluation.sampler ? evaluation.sampler->fetch(point) : Words();
+        for (std::size_t c = 0; c < evaluation.outcome.components; ++c)
+            words.push_back(afterKernel(evaluation.scenario(), fetched[c]));
+    }
+    return words;
+}
+
+bool canFetchAgain(const Evaluation& evaluation) {
+    const Kernel& kernel = evaluation.scenario().kernel;
+    return kernel.source.empty() && !kernel.block && !kernel.grid;
+}
+
+std::vector<double> leadingValues(const Evaluation& evaluation, std::size_t count) {
+    std::vector<double> values;
+    if (const auto& lab = evaluation.lab) {
+        for (std::size_t i = 0; i < std::min(count, lab->values.size()) && lab->isDefined(i); ++i)
+            values.push_back(lab->values[i]);
+    } else if (count > 0) {
+        const Shared<std::uint32_t> words = leadingWords(evaluation, count);
+        for (std::size_t i = 0; i < std::min(count, words.size()); ++i)
+            values.push_back(wordValue(evaluation.outcome.kind, words[i]));
+    }
+    return values;
+}
+
+std::vector<Timing> timeLayeredAndVolume(const Scenario& scenario) {
+    std::vector<Timing> timings;
+    std::optional<Outcome> first;
+    for (const bool layered : {true, false}) {
+        const auto run = makeGpuBackend()->prepare(withLayers(scenario, layered));
+        const Outcome outcome = run->withSamples();
+        if (outcome.firstFailure() != nullptr) return {};
+        if (!first) first = outcome;
+        timings.push_back({layered ? "layered" : "3D", run->kernelMilliseconds(), outcome.words == first->words});
+    }
+    return timings;
+}
+
+} // namespace texelscope

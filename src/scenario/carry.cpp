@@ -1,0 +1,109 @@
+#include "scenario/carry.hpp"
+
+#include "scenario/coordinates.hpp"
+
+#include <algorithm>
+
+namespace texelscope {
+namespace {
+
+constexpr double halfTexel = 0.5;
+
+/// One argument of the new function, in terms of the old function's.
+struct Carried {
+    std::optional<std::size_t> source; ///< empty for an argument that is new, and so has one constant value
+    double scale = 1;
+    double shift = 0;
+
+    [[nodiscard]] double valueFor(const Point& old) const { return (source ? old[*source] * scale : 0) + shift; }
+};
+
+/// An index is a place along x, and a layer a place along z.
+Role axisNamedBy(Role role) {
+    if (role == Role::Index) return Role::X;
+    return role == Role::Layer ? Role::Z : role;
+}
+
+/// How many texels one unit of argument `k` spans.
+double texelsPerUnit(const Scenario& scenario, std::size_t k) {
+    const bool scaled = argumentsOf(scenario.fetch.function)[k].isSpatial() && readsNormalized(scenario);
+    return scaled ? static_cast<double>(textureLevels(scenario)[0].size[k]) : 1;
+}
+
+std::optional<std::size_t> argumentOnSameAxis(const FunctionInfo& old, const FunctionInfo& now, std::size_t k) {
+    const Role wanted = axisNamedBy(now.arguments()[k].role);
+    for (std::size_t j = 0; j < old.arguments().size(); ++j) {
+        // A direction has three arguments of one role, told apart by their places.
+        if (axisNamedBy(old.arguments()[j].role) == wanted && (wanted != Role::Direction || j == k)) return j;
+    }
+    return std::nullopt;
+}
+
+/// Whether the second argument chooses among rows: the y of a flat image, or the layer of a 1D layered array.
+bool secondArgumentIsRow(const FunctionInfo& function) {
+    return function.geometry == Geometry::Array2D || function.geometry == Geometry::Layered1D;
+}
+
+Carried carried(const Scenario& before, const Scenario& after, std::size_t k) {
+    const FunctionInfo& old = info(before.fetch.function);
+    const FunctionInfo& now = info(after.fetch.function);
+    const Argument& argument = now.arguments()[k];
+    const double toCentre = halfTexel / texelsPerUnit(after, k);
+
+    std::optional<std::size_t> source = argumentOnSameAxis(old, now, k);
+    if (!source && k == 1 && secondArgumentIsRow(old) && secondArgumentIsRow(now)) source = 1;
+    if (source) {
+        const bool becomesCoordinate = old.arguments()[*source].isInteger() && !argument.isInteger();
+        return {source, texelsPerUnit(before, *source) / texelsPerUnit(after, k), becomesCoordinate ? toCentre : 0};
+    }
+    // No place in a flat texture is a direction, so the old numbers are kept, and a missing one is 1.
+    if (argument.role == Role::Direction) return k < old.arguments().size() ? Carried{k} : Carried{.shift = 1};
+    return {.shift = argument.isSpatial() ? toCentre : 0};
+}
+
+Shared<Point> carriedPoints(const Scenario& before, Function function, std::span<const Carried> arguments) {
+    // Scaling can leave a whole number a hair too small, and an int argument is rounded down.
+    constexpr double roundingSlack = 1e-4;
+    std::vector<Point> points(before.fetch.points.size());
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const Argument& argument = argumentsOf(function)[k];
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const double value = arguments[k].valueFor(before.fetch.points[i]);
+            points[i][k] = argument.isInteger()
+                               ? wordValue(ChannelKind::Signed, argumentWord(argument, value + roundingSlack))
+                               : value;
+        }
+    }
+    return Shared<Point>(std::move(points));
+}
+
+Grid carriedGrid(const Scenario& before, std::span<const Carried> arguments) {
+    const FullGrid old = fullGrid(before);
+    FullGrid grid{.offset = Grid().offset};
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        Carried argument = arguments[k];
+        if (const auto source = argument.source) {
+            grid.count[k] = old.count[*source];
+            grid.offset[k] = old.offset[*source];
+            // An int argument was rounded down from inside its cell, so it needs no further half.
+            if (argumentsOf(before.fetch.function)[*source].isInteger() && grid.offset[k] > 0) argument.shift = 0;
+        }
+        grid.from[k] = argument.valueFor(old.from);
+        grid.to[k] = argument.valueFor(old.to);
+    }
+    return {grid.from, grid.to, grid.count, grid.offset};
+}
+
+} // namespace
+
+Scenario carryCoordinates(const Scenario& before, Scenario after) {
+    std::vector<Carried> arguments;
+    for (std::size_t k = 0; k < argumentsOf(after.fetch.function).size(); ++k)
+        arguments.push_back(carried(before, after, k));
+    after.fetch.points = carriedPoints(before, after.fetch.function, arguments);
+    const bool rangeIsAutomatic = !before.fetch.grid.from && !before.fetch.grid.to;
+    after.fetch.grid = rangeIsAutomatic ? Grid{} : carriedGrid(before, arguments);
+    return after;
+}
+
+} // namespace texelscope

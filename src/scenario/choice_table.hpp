@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/enum_table.hpp"
+#include "scenario/choices.hpp"
+
+#include <array>
+
+namespace texelscope {
+
+/// The part of a table that files and the editor need, from rows that each have a key, a CUDA name and help.
+template <const auto& Rows> std::span<const Choice> choicesIn() {
+    static_assert(describesEveryValue(Rows));
+    static constexpr auto choices = [] {
+        std::array<Choice, Rows.size()> list{};
+        for (std::size_t i = 0; i < list.size(); ++i) list[i] = {Rows[i].key, Rows[i].cudaName, Rows[i].help};
+        return list;
+    }();
+    return choices;
+}
+
+} // namespace texelscope

@@ -1,0 +1,102 @@
+#include "scenario/data_source.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "scenario/host_data.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope {
+namespace {
+
+Buffer refitValues(const Data& before, const Data& after) {
+    const TexelFormat from = dataFormat(before);
+    const TexelFormat to = dataFormat(after);
+    const Level old{atLeastOne(before.size)};
+    const Level now{atLeastOne(after.size)};
+    const bool sameTexels = old.texels() == now.texels();
+    if (sameTexels && from == to) return before.values;
+
+    const std::size_t texels = sameTexels ? before.values.size() / from.bytes() : now.texels();
+    checkDataBytes(saturatingProduct({texels, to.bytes()}), "data.size: the data");
+    Bytes bytes(texels * to.bytes());
+    for (std::size_t i = 0; i < texels; ++i) {
+        const Extent at{i % now.size[0], i / now.size[0] % now.size[1], i / now.size[0] / now.size[1]};
+        if (!sameTexels && (at[0] >= old.size[0] || at[1] >= old.size[1] || at[2] >= old.size[2])) continue;
+        const std::size_t source = sameTexels ? i : old.index(at[0], at[1], at[2]);
+        for (std::size_t channel = 0; channel < std::min(from.channels, to.channels); ++channel) {
+            storeScalar(to.type, bytes.data(), i * to.channels + channel,
+                        loadScalar(from.type, before.values.data(), source * from.channels + channel));
+        }
+    }
+    return Buffer(std::move(bytes));
+}
+
+Data relabelled(Data data, const DataLayout& layout) {
+    data.type = layout.type.value_or(data.type);
+    if (layout.channels) data.channels = static_cast<int>(*layout.channels);
+    data.size = layout.size.value_or(data.size);
+    return data;
+}
+
+Conversion changesOnly(const Data& data, Conversion step) {
+    if (step.to.type == data.type) step.to.type.reset();
+    if (step.to.channels == dataFormat(data).channels) step.to.channels.reset();
+    if (step.to.size == data.size) step.to.size.reset();
+    return step;
+}
+
+} // namespace
+
+bool hasSource(const Data& data) { return !data.files.empty() || !data.convert.empty(); }
+
+DataLayout layoutOf(const Data& data) { return {data.type, dataFormat(data).channels, data.size}; }
+
+Data converted(Data data, const Conversion& step) {
+    const Conversion change = changesOnly(data, step);
+    if (change == Conversion()) return data;
+    const bool generated = data.values.empty();
+    if (generated) {
+        data.values = hostBytes({.data = data});
+        data.stated = layoutOf(data);
+    }
+    Data next = relabelled(data, change.to);
+    next.values = refitValues(data, next);
+    if (change.keep) {
+        const auto kept = next.values.view().first(
+            std::min(saturatingProduct({*change.keep, dataFormat(next).bytes()}), next.values.size()));
+        next.values = Buffer(Bytes(kept.begin(), kept.end()));
+    }
+    if (generated || hasSource(data)) next.convert.push_back(change);
+    return next.convert.size() > limits::conversions ? detached(std::move(next)) : next;
+}
+
+Data withLayout(Data data, const DataLayout& layout) {
+    if (data.values.empty()) return relabelled(std::move(data), layout);
+    return converted(std::move(data), {layout});
+}
+
+Data detached(Data data) {
+    data.files.clear();
+    data.stated = {};
+    data.convert.clear();
+    return data;
+}
+
+Data storedIn(Data data, const std::filesystem::path& file) {
+    data.files = {file};
+    data.stated = layoutOf(data);
+    data.convert.clear();
+    return data;
+}
+
+std::string describe(const Conversion& step) {
+    std::vector<std::string> parts;
+    if (step.to.type) parts.emplace_back(keyOf(*step.to.type));
+    if (step.to.channels) parts.push_back(counted(*step.to.channels, "channel"));
+    if (step.to.size) parts.push_back("size " + describe(*step.to.size));
+    if (step.keep) parts.push_back("the first " + counted(*step.keep, "texel"));
+    return fmt::format("to {}", fmt::join(parts, ", "));
+}
+
+} // namespace texelscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "scenario/shape.hpp"
+
+#include <filesystem>
+
+namespace texelscope {
+
+/// Whether the values can be made again from files or from a converted pattern, so that a file need not list them.
+bool hasSource(const Data& data);
+
+DataLayout layoutOf(const Data& data);
+
+/// The data after one more conversion, which is recorded where there is a source. A pattern is such a source.
+/// Refuses a result over the product's limit.
+Data converted(Data data, const Conversion& step);
+
+/// The data in another layout: values are converted, and a pattern is simply made in that layout.
+Data withLayout(Data data, const DataLayout& layout);
+
+/// The same values, as if they had been typed.
+Data detached(Data data);
+
+/// The same values, which the caller has written to this file as raw binary.
+Data storedIn(Data data, const std::filesystem::path& file);
+
+/// Such as "to float32, 4 channels".
+std::string describe(const Conversion& step);
+
+} // namespace texelscope

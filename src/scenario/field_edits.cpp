@@ -1,0 +1,65 @@
+#include "scenario/field_edits.hpp"
+
+#include "scenario/data_source.hpp"
+#include "scenario/edits.hpp"
+
+namespace texelscope {
+namespace {
+
+bool isMipmapped(const Scenario& scenario) { return scenario.resource.type == ResourceType::MipmappedArray; }
+
+Data followedData(const Data& before, Data next, const Data& original) {
+    next.size[0] = std::max<std::size_t>(next.size[0], 1);
+    if (layoutOf(next) != layoutOf(before)) return withLayout(original, layoutOf(next));
+    if (next.pattern != before.pattern && next.files.empty() && hasSource(next)) {
+        next = detached(std::move(next));
+        next.values = {};
+    }
+    return next;
+}
+
+/// A function or a type that suited the texture goes on suiting it.
+Scenario followed(const Scenario& scenario, Scenario next, const Data& original) {
+    next.data = followedData(scenario.data, std::move(next.data), original);
+    next = withWholeLevels(std::move(next));
+    if (scenario.fetch.type == next.fetch.type && scenario.fetch.type == naturalFetchType(scenario))
+        next.fetch.type = naturalFetchType(next);
+    const bool suited =
+        scenario.fetch.function == naturalFunction(scenario) || scenario.fetch.function == impliedFunction(scenario);
+    const bool needsAnother = naturalFunction(next) != naturalFunction(scenario);
+    return suited && needsAnother ? withMatchingFetch(scenario, std::move(next)) : next;
+}
+
+} // namespace
+
+Scenario withField(const Scenario& scenario, FieldId id, const FieldValue& value, const Data& original) {
+    constexpr int levelsToStartWith = 4;
+    Scenario next = scenario;
+    info(id).set(next, value);
+    if (next.fetch.function != scenario.fetch.function) return withFunction(scenario, next.fetch.function);
+    if (isMipmapped(next) && !isMipmapped(scenario) && next.resource.levels == 1)
+        next.resource.levels = levelsToStartWith;
+    return followed(scenario, std::move(next), original);
+}
+
+Shape shapeOf(const Scenario& scenario) {
+    if (scenario.resource.layered) return Shape::Layers;
+    if (scenario.data.size[2] != 0) return Shape::Volume;
+    return scenario.data.size[1] == 0 ? Shape::Line : Shape::Plane;
+}
+
+Scenario withShape(const Scenario& scenario, Shape shape) {
+    constexpr std::size_t mostNewRows = 8;
+    constexpr std::size_t fewestSlices = 3;
+    const auto [width, height, depth] = scenario.data.size;
+    const bool hasSlices = shape == Shape::Volume || shape == Shape::Layers;
+    if (hasSlices && depth != 0 && !scenario.resource.cubemap) return withLayers(scenario, shape == Shape::Layers);
+    Scenario next = scenario;
+    next.resource.layered = shape == Shape::Layers;
+    next.resource.cubemap = false;
+    const std::size_t rows = height != 0 ? height : std::min(width, mostNewRows);
+    next.data.size = {width, shape == Shape::Line ? 0 : rows, hasSlices ? std::max(depth, fewestSlices) : 0};
+    return followed(scenario, std::move(next), scenario.data);
+}
+
+} // namespace texelscope

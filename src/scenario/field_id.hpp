@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace texelscope {
+
+/// Every key of a scenario, in the order of the file and of the editor. field_table.cpp describes each.
+// clang-format off
+enum class FieldId : std::uint8_t {
+    Title, Notes, Lab,
+    DataType, DataChannels, DataSize, DataValues, DataFiles, DataPattern, DataConvert,
+    ChannelBits, ChannelKind, ChannelAssigned,
+    ResourceType, ResourceLayered, ResourceLevels, ResourcePitchInBytes, ResourceOffsetInBytes, ResourceCubemap,
+    ResourceTextureGather,
+    UploadMethod, UploadDstPos, UploadDstStep, UploadExtent, UploadSrcPitch,
+    TextureAddressMode, TextureBorderColor, TextureFilterMode, TextureReadMode, TextureNormalizedCoords,
+    TextureSrgb, TextureSeamlessCubemap,
+    TextureMipmapFilterMode, TextureMipmapLevelBias, TextureMinMipmapLevelClamp, TextureMaxMipmapLevelClamp,
+    TextureMaxAnisotropy, TextureDisableTrilinearOptimization,
+    FetchFunction, FetchType, FetchComponent, FetchFunctionAssumed, FetchCoordinatesAssumed, FetchPoints,
+    FetchGridFrom, FetchGridTo, FetchGridCount, FetchGridOffset,
+    KernelBlock, KernelGrid, KernelGuard, KernelSquare, KernelSource,
+    TableRows, TableColumns, TableLength, TableEqualLengths, TableDoubles, TableMethod, TableIndex, TableMemory,
+    PitchedElement, PitchedWidth, PitchedHeight, PitchedHost, PitchedIndexing,
+    SharedPointers, SharedThreads, SharedArraySize, SharedOffset, SharedGuard, SharedBarrierAfterFill,
+    SharedBarrierAfterRead, SharedDynamicBytes,
+};
+// clang-format on
+
+/// Such as "texture.filterMode".
+std::string_view keyOf(FieldId id);
+
+} // namespace texelscope

@@ -1,0 +1,144 @@
+#include "scenario/field_rules.hpp"
+
+#include "base/text.hpp"
+#include "scenario/coordinates.hpp"
+#include "scenario/data_source.hpp"
+#include "scenario/plan.hpp"
+#include "scenario/spelling.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope::field_rules {
+namespace {
+
+std::string_view firstReason(std::initializer_list<std::string_view> reasons) {
+    for (const std::string_view reason : reasons) {
+        if (!reason.empty()) return reason;
+    }
+    return {};
+}
+
+template <class Range> FieldValue numbersIn(const Range& range) {
+    return {std::vector<double>(range.begin(), range.end())};
+}
+
+std::size_t rowBytesOf(const Scenario& s) { return storageOf(s).rowBytes(atLeastOne(s.data.size)[0]); }
+
+Extent extentOfOneCopy(const Scenario& s) {
+    Extent size = atLeastOne(s.data.size);
+    if (s.upload.method == CopyMethod::PerSlice) size[2] = 1;
+    return size;
+}
+
+} // namespace
+
+std::string_view needsArray(const Scenario& s) { return isArray(s.resource) ? "" : "This is for arrays."; }
+
+std::string_view needsMipmappedArray(const Scenario& s) {
+    return s.resource.type == ResourceType::MipmappedArray ? "" : "Only a mipmapped array has levels.";
+}
+
+std::string_view needsPitchedMemory(const Scenario& s) {
+    return s.resource.type == ResourceType::Pitch2D ? "" : "Only pitched memory has a pitch.";
+}
+
+std::string_view needsAddress(const Scenario& s) {
+    return isArray(s.resource) ? "An array has no address to offset." : "";
+}
+
+std::string_view needsBoxCopy(const Scenario& s) {
+    return firstReason(
+        {needsArray(s), s.upload.method == CopyMethod::Legacy ? "The legacy copy takes only a byte count." : ""});
+}
+
+std::string_view needsCopyPerSlice(const Scenario& s) {
+    return firstReason({needsArray(s), s.upload.method == CopyMethod::PerSlice ? "" : "There is only one copy."});
+}
+
+std::string_view needsAddressing(const Scenario& s) {
+    return s.resource.type == ResourceType::Linear ? "Linear memory is read by index, with no addressing or filtering."
+                                                   : "";
+}
+
+std::string_view needsBorderMode(const Scenario& s) {
+    return firstReason({needsAddressing(s), std::ranges::count(s.texture.addressMode, AddressMode::Border) > 0
+                                                ? ""
+                                                : "No axis has the border address mode."});
+}
+
+std::string_view needsBytes(const Scenario& s) {
+    return texelOf(s).type == ScalarType::Uint8 ? "" : "Only 8-bit unsigned texels are converted.";
+}
+
+std::string_view needsCubemap(const Scenario& s) {
+    return firstReason({needsAddressing(s), s.resource.cubemap ? "" : "This is no cubemap."});
+}
+
+std::string_view needsLevels(const Scenario& s) { return firstReason({needsAddressing(s), needsMipmappedArray(s)}); }
+
+std::string_view needsGather(const Scenario& s) {
+    return info(s.fetch.function).gathers ? "" : "Only tex2Dgather takes a component.";
+}
+
+std::string_view needsBuiltInKernel(const Scenario& s) {
+    return s.kernel.source.empty() ? "" : "Your own kernel is in use.";
+}
+
+std::string_view needsTextureObjects(const Scenario& s) {
+    return s.table.method == TableMethod::Objects ? "" : "This changes only the time of the texture objects.";
+}
+
+FieldValue matchingBits(const Scenario& s) { return numbersIn(writtenChannel(s).bits); }
+
+FieldValue matchingKind(const Scenario& s) { return {{static_cast<double>(writtenChannel(s).kind)}}; }
+
+FieldValue allocatedPitch(const Scenario& s) {
+    return {{static_cast<double>(roundUp(rowBytesOf(s), DeviceProfile().allocationPitch))}};
+}
+
+FieldValue rightExtent(const Scenario& s) { return numbersIn(extentOfOneCopy(s)); }
+
+FieldValue rightSourcePitch(const Scenario& s) { return {{static_cast<double>(rowBytesOf(s))}}; }
+
+FieldValue gridStart(const Scenario& s) { return numbersIn(fullGrid(s).from); }
+
+FieldValue gridEnd(const Scenario& s) { return numbersIn(fullGrid(s).to); }
+
+FieldValue gridCount(const Scenario& s) { return numbersIn(fullGrid(s).count); }
+
+FieldValue usualBlock(const Scenario& s) { return numbersIn(launchFor(s.kernel, resultShape(s)).block); }
+
+FieldValue coveringGrid(const Scenario& s) { return numbersIn(launchFor(s.kernel, resultShape(s)).grid); }
+
+bool never(const Field& /*field*/, const Scenario& /*s*/) { return false; }
+
+bool whileUsed(const Field& field, const Scenario& s) { return field.unused(s).empty(); }
+
+bool whileGenerated(const Field& /*field*/, const Scenario& s) {
+    return s.data.files.empty() && (s.data.values.empty() || hasSource(s.data));
+}
+
+bool whileConverted(const Field& /*field*/, const Scenario& s) { return !s.data.convert.empty(); }
+
+bool whileAssumed(const Field& /*field*/, const Scenario& s) {
+    return s.fetch.functionAssumed || s.fetch.coordinatesAssumed;
+}
+
+bool whileGrid(const Field& /*field*/, const Scenario& s) { return s.fetch.points.empty(); }
+
+std::string countOfValues(const Scenario& s) { return counted(s.data.values.size() / bytesOf(s.data.type), "value"); }
+
+std::string countOfFiles(const Scenario& s) { return counted(s.data.files.size(), "file"); }
+
+std::string countOfConversions(const Scenario& s) { return counted(s.data.convert.size(), "conversion"); }
+
+std::string firstPoints(const Scenario& s) {
+    constexpr std::size_t mostShown = 3;
+    const auto points = s.fetch.points.view();
+    std::vector<std::string> first;
+    for (const Point& point : points.first(std::min(points.size(), mostShown)))
+        first.push_back(pointToml(s.fetch.function, point));
+    return fmt::format("[{}{}]", fmt::join(first, ", "), points.size() > mostShown ? ", ..." : "");
+}
+
+} // namespace texelscope::field_rules

@@ -1,0 +1,91 @@
+#include "scenario/format_table.hpp"
+
+#include "scenario/choice_table.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <fmt/format.h>
+
+namespace texelscope {
+namespace {
+
+// clang-format off
+constexpr auto scalarTypes = [] {
+    using enum ScalarType;
+    using enum ChannelKind;
+    return std::to_array<ScalarInfo>({
+        // id     key        CUDA name         kind   bytes  lowest     highest   inTextures normalizable
+        {Float16, "float16", "half",           Float,    2, -65504,    65504,      true,  false, "16-bit floats"},
+        {Float32, "float32", "float",          Float,    4, -FLT_MAX,  FLT_MAX,    true,  false, "32-bit floats"},
+        {Float64, "float64", "double",         Float,    8, -DBL_MAX,  DBL_MAX,    false, false, "Doubles. There is no double texel: they travel as int2"},
+        {Int8,    "int8",    "signed char",    Signed,   1, INT8_MIN,  INT8_MAX,   true,  true,  "-128 to 127"},
+        {Int16,   "int16",   "short",          Signed,   2, INT16_MIN, INT16_MAX,  true,  true,  "-32768 to 32767"},
+        {Int32,   "int32",   "int",            Signed,   4, INT32_MIN, INT32_MAX,  true,  false, "32-bit signed integers"},
+        {Uint8,   "uint8",   "unsigned char",  Unsigned, 1, 0,         UINT8_MAX,  true,  true,  "0 to 255"},
+        {Uint16,  "uint16",  "unsigned short", Unsigned, 2, 0,         UINT16_MAX, true,  true,  "0 to 65535"},
+        {Uint32,  "uint32",  "unsigned int",   Unsigned, 4, 0,         UINT32_MAX, true,  false, "32-bit unsigned integers"},
+    });
+}();
+
+/// Within a kind, the narrowest comes first.
+constexpr auto fetchTypes = std::to_array<FetchTypeInfo>({
+    {FetchType::Float,  "float",  "float",        ChannelKind::Float,    1},
+    {FetchType::Float2, "float2", "float2",       ChannelKind::Float,    2},
+    {FetchType::Float4, "float4", "float4",       ChannelKind::Float,    4},
+    {FetchType::Int,    "int",    "int",          ChannelKind::Signed,   1},
+    {FetchType::Int2,   "int2",   "int2",         ChannelKind::Signed,   2},
+    {FetchType::Int4,   "int4",   "int4",         ChannelKind::Signed,   4},
+    {FetchType::Uint,   "uint",   "unsigned int", ChannelKind::Unsigned, 1},
+    {FetchType::Uint2,  "uint2",  "uint2",        ChannelKind::Unsigned, 2},
+    {FetchType::Uint4,  "uint4",  "uint4",        ChannelKind::Unsigned, 4},
+});
+// clang-format on
+static_assert(describesEveryValue(scalarTypes) && describesEveryValue(fetchTypes));
+
+} // namespace
+
+template <> std::span<const Choice> choicesOf<ScalarType>() { return choicesIn<scalarTypes>(); }
+template <> std::span<const Choice> choicesOf<FetchType>() { return choicesIn<fetchTypes>(); }
+
+const ScalarInfo& info(ScalarType type) { return rowOf(scalarTypes, type); }
+const FetchTypeInfo& info(FetchType type) { return rowOf(fetchTypes, type); }
+
+std::optional<ScalarType> scalarType(ChannelKind kind, int bits) {
+    const auto found = std::ranges::find_if(scalarTypes, [&](const ScalarInfo& type) {
+        return type.kind == kind && static_cast<int>(type.bytes) * 8 == bits;
+    });
+    return found == scalarTypes.end() ? std::nullopt : std::optional(found->id);
+}
+
+FetchType fetchType(ChannelKind kind, std::size_t components) {
+    const ChannelKind returned = kind == ChannelKind::None ? ChannelKind::Float : kind;
+    return std::ranges::find_if(fetchTypes,
+                                [&](const FetchTypeInfo& type) {
+                                    return type.kind == returned &&
+                                           type.components >= std::min<std::size_t>(components, 4);
+                                })
+        ->id;
+}
+
+std::optional<StorageFormat> storageFormat(const ChannelFormat& channel) {
+    const auto type = scalarType(channel.kind, channel.bits[0]);
+    if (!type || !info(*type).inTextures) return std::nullopt;
+    for (const std::size_t channels : {1U, 2U, 4U}) {
+        if (channelFormat({*type, channels}) == channel) return StorageFormat{{*type, channels}};
+    }
+    return std::nullopt;
+}
+
+ChannelFormat channelFormat(TexelFormat format) {
+    ChannelFormat channel{.kind = kindOf(format.type)};
+    std::fill_n(channel.bits.begin(), std::min<std::size_t>(format.channels, 4),
+                static_cast<int>(bytesOf(format.type)) * 8);
+    return channel;
+}
+
+std::string describe(TexelFormat format) {
+    return format.channels == 1 ? std::string(keyOf(format.type))
+                                : fmt::format("{} x {}", format.channels, keyOf(format.type));
+}
+
+} // namespace texelscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "base/numbers.hpp"
+#include "scenario/choices.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace texelscope {
+
+/// The type of one value in a host buffer or a texel.
+struct ScalarInfo {
+    ScalarType id;
+    std::string_view key;
+    std::string_view cudaName;
+    ChannelKind kind;
+    std::size_t bytes;
+    double lowest; ///< of the finite values
+    double highest;
+    bool inTextures;   ///< CUDA has texels of it
+    bool normalizable; ///< cudaReadModeNormalizedFloat applies to it
+    std::string_view help;
+};
+
+const ScalarInfo& info(ScalarType type);
+inline std::size_t bytesOf(ScalarType type) { return info(type).bytes; }
+inline ChannelKind kindOf(ScalarType type) { return info(type).kind; }
+inline double lowestOf(ScalarType type) { return info(type).lowest; }
+inline double highestOf(ScalarType type) { return info(type).highest; }
+std::optional<ScalarType> scalarType(ChannelKind kind, int bits);
+
+/// A fetch's template argument.
+struct FetchTypeInfo {
+    FetchType id;
+    std::string_view key;
+    std::string_view cudaName;
+    ChannelKind kind;
+    std::size_t components;
+    static constexpr std::string_view help{};
+};
+
+const FetchTypeInfo& info(FetchType type);
+inline std::size_t componentsOf(FetchType type) { return info(type).components; }
+inline ChannelKind kindOf(FetchType type) { return info(type).kind; }
+/// The narrowest type that has room for this many components.
+FetchType fetchType(ChannelKind kind, std::size_t components);
+
+/// cudaChannelFormatDesc.
+struct ChannelFormat {
+    std::array<int, 4> bits{};
+    ChannelKind kind = ChannelKind::Signed;
+    bool operator==(const ChannelFormat&) const = default;
+};
+
+/// What one texel holds, once it is decoded.
+struct TexelFormat {
+    ScalarType type = ScalarType::Float32;
+    std::size_t channels = 1;
+
+    [[nodiscard]] std::size_t bytes() const { return bytesOf(type) * channels; }
+    bool operator==(const TexelFormat&) const = default;
+};
+
+/// How texels lie in memory. Allocations and copies are measured by this, and fetches by its `texel`.
+struct StorageFormat {
+    TexelFormat texel;
+    std::size_t blockSide = 1; ///< texels are stored in squares of this side
+    std::size_t blockBytes = texel.bytes();
+
+    [[nodiscard]] std::size_t rowBytes(std::size_t width) const {
+        return saturatingProduct({divideUp(width, blockSide), blockBytes});
+    }
+    [[nodiscard]] std::size_t rows(std::size_t height) const { return divideUp(height, blockSide); }
+    [[nodiscard]] std::size_t bytes(const std::array<std::size_t, 3>& size) const {
+        return saturatingProduct({rowBytes(size[0]), rows(size[1]), size[2]});
+    }
+    bool operator==(const StorageFormat&) const = default;
+};
+
+/// The descriptor that says exactly this format, whether or not CUDA has it.
+ChannelFormat channelFormat(TexelFormat format);
+/// Nothing where CUDA has no such format.
+std::optional<StorageFormat> storageFormat(const ChannelFormat& channel);
+std::string describe(TexelFormat format);
+
+} // namespace texelscope

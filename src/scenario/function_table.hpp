@@ -1,0 +1,55 @@
+#pragma once
+
+#include "scenario/choices.hpp"
+#include "scenario/geometry.hpp"
+
+#include <array>
+#include <optional>
+
+namespace texelscope {
+
+/// What an argument of a fetch function means.
+enum class Role : std::uint8_t { X, Y, Z, Index, Layer, Lod, Direction };
+
+struct Argument {
+    Role role = Role::X;
+    std::string_view name;
+
+    [[nodiscard]] constexpr bool isInteger() const { return role == Role::Index || role == Role::Layer; }
+    /// A function's spatial arguments come first, so argument k runs along axis k.
+    [[nodiscard]] constexpr bool isSpatial() const { return role == Role::X || role == Role::Y || role == Role::Z; }
+};
+
+/// One fetch function. The model, the rules, the editor, export, capture and verify all ask this.
+struct FunctionInfo {
+    Function id;
+    std::string_view key;
+    Geometry geometry;                        ///< what CUDA documents it for
+    std::array<Argument, maxArguments> slots; ///< its arguments after the handle, and then unnamed ones
+    std::string_view help;
+    bool gathers = false;                         ///< it returns one channel of four texels, not four channels of one
+    static constexpr std::string_view cudaName{}; ///< none apart from its key
+
+    [[nodiscard]] constexpr std::span<const Argument> arguments() const {
+        std::size_t count = 0;
+        while (count < slots.size() && !slots[count].name.empty()) ++count;
+        return std::span(slots).first(count);
+    }
+    /// Which argument has this role.
+    [[nodiscard]] std::optional<std::size_t> position(Role role) const;
+    [[nodiscard]] bool takes(Role role) const { return position(role).has_value(); }
+    [[nodiscard]] bool takesLevel() const { return takes(Role::Lod); }
+    [[nodiscard]] bool takesIndex() const { return geometry == Geometry::Linear; }
+};
+
+const FunctionInfo& info(Function function);
+std::span<const FunctionInfo> allFunctions();
+inline std::span<const Argument> argumentsOf(Function function) { return info(function).arguments(); }
+
+/// The function that CUDA documents for a geometry. It takes a level if one is wanted and there is such a function.
+Function functionFor(Geometry geometry, bool withLevel);
+
+/// Whether the hardware reads anything for this pair. Several undocumented pairs work by accident.
+bool canRead(Function function, Geometry geometry);
+
+} // namespace texelscope

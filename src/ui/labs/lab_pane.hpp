@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "workspace/consent.hpp"
+
+namespace texelscope {
+
+/// What the user has pointed at in a lab.
+struct LabPick {
+    std::optional<std::size_t> element;
+    int phase = 1; ///< how many barriers have been passed
+};
+
+// Each lab's view, in a file of its own. lab_pane.cpp lists them.
+void drawTableLab(const Evaluation& run, LabPick& pick);
+void drawPitchedLab(const Evaluation& run, LabPick& pick);
+void drawSharedLab(const Evaluation& run, LabPick& pick);
+
+/// The pane that shows a lab's run in place of the pictures.
+class LabPane {
+public:
+    /// `run` is null before the first. `hidden` is for a lesson's question.
+    void draw(const Evaluation* run, bool hidden, Consent& consent);
+    /// For another document.
+    void startOver() { pick_.element.reset(); }
+
+private:
+    LabPick pick_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/shell/dialogs.hpp"
+#include "ui/views/compare_view.hpp"
+
+namespace texelscope {
+
+/// What the menus ask of the window itself.
+struct WindowState {
+    bool presenting = false;
+    float scale = 0; ///< 0 takes the remembered one
+    std::filesystem::path viewToSave;
+};
+
+/// All that a menu item or a key can act on.
+struct Controls {
+    Workspace& workspace;
+    Scene scene;
+    CompareView& compare;
+    Dialogs& dialogs;
+    WindowState& window;
+};
+
+void drawMenus(const Controls& controls);
+void handleShortcuts(const Controls& controls);
+
+} // namespace texelscope

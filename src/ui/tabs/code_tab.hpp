@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/background.hpp"
+#include "codegen/program.hpp"
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+/// The whole CUDA program, with the lines of each finding marked.
+class CodeTab {
+public:
+    explicit CodeTab(Activity& activity) : program_(activity, Pace::Slow) {}
+
+    void draw(Workspace& workspace);
+
+private:
+    void scrollToInterest(const Program& program, const Findings& findings);
+
+    std::optional<std::size_t> scrolledTo_;
+    Background<Scenario, Program> program_;
+};
+
+} // namespace texelscope

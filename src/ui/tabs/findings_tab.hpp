@@ -1,0 +1,23 @@
+#pragma once
+
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+/// Each finding, with its fixes.
+class FindingsTab {
+public:
+    /// `brief` leaves out what the back of a room could not read.
+    void draw(Workspace& workspace, bool brief);
+
+    /// The result of the fix under the pointer, once.
+    std::optional<Scenario> takePreview() { return std::exchange(preview_, std::nullopt); }
+
+private:
+    bool fixButton(const Scenario& scenario, const Fix& fix, bool first);
+    void drawFinding(Workspace& workspace, const Finding& finding, bool brief);
+
+    std::optional<Scenario> preview_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+/// The scenario's own sampling function, and the consent that it needs.
+void drawKernelTab(Workspace& workspace);
+
+} // namespace texelscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/background.hpp"
+#include "ui/views/scene.hpp"
+
+namespace texelscope {
+
+/// Each channel's range, mean and histogram.
+class StatisticsTab {
+public:
+    explicit StatisticsTab(Activity& activity) : histograms_(activity, Pace::Slow) {}
+
+    void draw(const Scene& scene);
+
+private:
+    using Histograms = std::vector<std::vector<double>>;
+
+    Background<EvaluationPtr, Histograms> histograms_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/tabs/code_tab.hpp"
+#include "ui/tabs/findings_tab.hpp"
+#include "ui/tabs/memory_tab.hpp"
+#include "ui/tabs/plot_tab.hpp"
+#include "ui/tabs/statistics_tab.hpp"
+#include "ui/tabs/upload_tab.hpp"
+#include "ui/tabs/values_tab.hpp"
+
+namespace texelscope {
+
+/// The bottom pane.
+class Tabs {
+public:
+    explicit Tabs(Activity& activity) : plot(activity), statistics_(activity), upload_(activity), code_(activity) {}
+
+    void draw(Workspace& workspace, const Scene& scene);
+    /// By its title, in any letter case.
+    void turnTo(std::string_view title) { wanted_ = title; }
+    void turnTo(Topic topic);
+
+    FindingsTab findings;
+    PlotTab plot;
+
+private:
+    ValuesTab values_;
+    StatisticsTab statistics_;
+    MemoryTab memory_;
+    UploadTab upload_;
+    CodeTab code_;
+    std::string wanted_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/background.hpp"
+#include "engine/comparison.hpp"
+#include "ui/views/scene.hpp"
+
+#include <list>
+
+namespace texelscope {
+
+/// Variants of the open scenario, side by side, flipped or as a difference.
+class CompareView {
+public:
+    /// `program` is the texelscope executable.
+    CompareView(const std::filesystem::path& program, Activity& activity)
+        : engine_(program), results_(activity, Pace::Slow) {}
+
+    [[nodiscard]] Comparison mode() const { return mode_; }
+    void show(Comparison mode) { mode_ = mode; }
+    /// Keeps this scenario as A, and compares what is open with it.
+    void pin(const Scenario& scenario);
+
+    /// Runs the variants of `request` unless they have been, and takes those that are done. Call it between frames.
+    void update(const Request& request);
+    void draw(const Scene& scene, const Scenario& open);
+
+private:
+    enum class Style : std::uint8_t { SideBySide, Flip, Difference };
+    struct Question {
+        Comparison mode;
+        Request request;
+        Scenario pinned;
+        bool operator==(const Question&) const = default;
+    };
+
+    void drawHeader(const ComparisonResult& result, const Scenario& open);
+
+    Comparison mode_ = Comparison::None;
+    Style style_ = Style::SideBySide;
+    bool showSecond_ = false;
+    Scenario pinned_;
+    std::shared_ptr<const ComparisonResult> shown_;
+    std::list<SampleImage> images_; ///< one for each variant, empty where it failed
+    std::string problem_;
+    Engine engine_;
+    Background<Question, std::shared_ptr<const ComparisonResult>> results_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/views/refetch.hpp"
+#include "ui/views/scene.hpp"
+
+namespace texelscope {
+
+/// "This fetch": the way from one call to its value.
+class FetchPanel {
+public:
+    explicit FetchPanel(Activity& activity) : fetched_(activity, Pace::Quick) {}
+
+    void draw(const Scene& scene);
+
+private:
+    /// The GPU's own answer for the fetch. It may be yet to come, or have failed, and `missing` then says so.
+    struct Measured {
+        std::optional<std::uint32_t> word;
+        std::string missing;
+    };
+
+    Measured measure(const SampleImage& samples, const Focus& focus, std::size_t component);
+    void drawValues(const SampleImage& samples, const Focus& focus, const FetchTrace& trace, std::size_t component);
+
+    std::size_t component_ = 0;
+    Background<Refetch, std::vector<std::uint32_t>> fetched_;
+};
+
+} // namespace texelscope

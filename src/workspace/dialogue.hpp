@@ -1,0 +1,48 @@
+#pragma once
+
+#include "scenario/scenario.hpp"
+
+#include <deque>
+#include <functional>
+
+namespace texelscope {
+
+struct Workspace;
+using Action = std::function<void(Workspace&)>;
+using Paths = std::vector<std::filesystem::path>;
+
+/// What the user must say of raw binary.
+struct RawLayout {
+    ScalarType type = ScalarType::Float32;
+    int channels = 1;
+    std::array<int, 3> size{256, 256, 0};
+};
+
+/// A question. The first answer is the default, and Escape takes the last.
+struct Prompt {
+    std::string title;
+    std::string text;
+    std::vector<std::pair<std::string, Action>> answers;
+    std::shared_ptr<RawLayout> layout; ///< where set, the user fills it in before answering
+};
+
+struct FileRequest {
+    std::string title;
+    std::filesystem::path folder;
+    std::vector<std::string> endings; ///< empty for every file
+    std::string suggestedName;        ///< set for saving
+    std::function<void(Workspace&, const Paths&)> chosen;
+};
+
+/// What the workspace has to say and to ask, as values. The window draws them, and a test reads them.
+struct Dialogue {
+    std::deque<Prompt> prompts;
+    std::optional<FileRequest> fileRequest;
+    std::string status;
+
+    void tell(std::string title, std::string message) {
+        prompts.push_back({std::move(title), std::move(message), {{"OK", nullptr}}});
+    }
+};
+
+} // namespace texelscope

@@ -1,0 +1,63 @@
+#include "workspace/editing.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "labs/labs.hpp"
+#include "scenario/field_edits.hpp"
+
+namespace texelscope {
+
+void editWith(Workspace& workspace, const std::function<Scenario()>& edit) {
+    try {
+        Scenario next = edit();
+        checkSampleCount(next);
+        workspace.document.edit(std::move(next));
+        workspace.dialogue.status.clear();
+    } catch (const UserError& error) {
+        workspace.dialogue.status = error.what();
+    }
+}
+
+void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
+    editWith(workspace,
+             [&] { return withField(workspace.scenario(), id, value, workspace.document.beforeGesture().data); });
+}
+
+void fixEverything(Workspace& workspace) {
+    workspace.tasks.start(
+        "Cannot apply the fixes",
+        [scenario = workspace.scenario(), device = workspace.runs.ofDocument()->device](Progress*) -> Action {
+            return [scenario, repaired = repairScenario(scenario, device)](Workspace& w) {
+                if (w.scenario() != scenario) return;
+                w.document.apply(repaired.result);
+                w.dialogue.status = "Changed";
+                for (const Difference& change : differences(scenario, repaired.result))
+                    w.dialogue.status +=
+                        fmt::format("{} {}", w.dialogue.status.ends_with("Changed") ? "" : ",", change.key);
+            };
+        });
+}
+
+void setKernelSource(Workspace& workspace, const std::string& source) {
+    workspace.consent.agreedCode.insert(source);
+    Scenario next = workspace.scenario();
+    next.kernel.source = source;
+    workspace.document.edit(std::move(next));
+}
+
+bool pollWatchedKernel(Workspace& workspace) {
+    if (!workspace.watchedKernel) return false;
+    WatchedFile& file = *workspace.watchedKernel;
+    std::error_code error;
+    const auto written = std::filesystem::last_write_time(file.path, error);
+    // An editor that saves by renaming leaves no file for a moment.
+    if (error || std::exchange(file.written, written) == written) return false;
+    try {
+        setKernelSource(workspace, toUtf8(readFile(file.path, limits::mebibyte)));
+    } catch (const UserError& problem) {
+        workspace.dialogue.status = problem.what();
+    }
+    return true;
+}
+
+} // namespace texelscope

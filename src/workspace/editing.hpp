@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scenario/fields.hpp"
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+/// Makes an edit as part of the current gesture. One that is over a limit is refused in the status line.
+void editWith(Workspace& workspace, const std::function<Scenario()>& edit);
+void setField(Workspace& workspace, FieldId id, const FieldValue& value);
+
+/// Applies every proven fix, as a file task. Needs a finished run.
+void fixEverything(Workspace& workspace);
+
+/// Code that the user wrote or chose needs no further consent.
+void setKernelSource(Workspace& workspace, const std::string& source);
+/// Returns whether the watched kernel's file changed.
+bool pollWatchedKernel(Workspace& workspace);
+
+} // namespace texelscope

@@ -1,0 +1,159 @@
+#include "workspace/opening.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/data/data_files.hpp"
+#include "formats/scenario_reader.hpp"
+#include "scenario/edits.hpp"
+#include "workspace/editing.hpp"
+#include "workspace/saving.hpp"
+
+namespace texelscope {
+
+namespace {
+
+Action replaceWith(Document document) {
+    return [document = std::move(document)](Workspace& workspace) {
+        guardUnsaved(workspace, [document](Workspace& w) {
+            if (!w.lesson.authoring && !w.lesson.isModified()) w.lesson = {};
+            w.replace(document);
+            if (!document.path().empty()) w.settings.remember(document.path());
+            if (!w.scenario().kernel.source.empty()) w.cues.topic = Topic::OwnKernel;
+        });
+    };
+}
+
+Action readDocument(const std::filesystem::path& path, Progress* progress) {
+    std::string content = readFile(path, limits::documentBytes, progress);
+    if (!isLesson(content, path))
+        return replaceWith(
+            Document(readScenario(std::move(content), path, progress).scenario, std::filesystem::absolute(path)));
+    return [lesson = readLesson(std::move(content), path), path](Workspace& workspace) {
+        workspace.settings.remember(path);
+        openLesson(workspace, lesson);
+    };
+}
+
+Action readFolder(const std::filesystem::path& folder, Progress* progress) {
+    Paths scenarios;
+    for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(folder))) {
+        if (lowerCase(entry.path().extension().string()) == ".toml") scenarios.push_back(entry.path());
+    }
+    if (scenarios.empty()) refuse("{}: there is no .toml scenario in this folder", folder.string());
+    std::ranges::sort(scenarios);
+    return [scenarios, first = readDocument(scenarios[0], progress)](Workspace& workspace) {
+        workspace.folderScenarios = scenarios;
+        first(workspace);
+    };
+}
+
+void importData(Workspace& workspace, const Paths& paths, const DataLayout& request);
+
+Action askForLayout(const Paths& paths, const std::string& problem) {
+    const auto layout = std::make_shared<RawLayout>();
+    const Action load = [layout, paths](Workspace& workspace) {
+        const auto side = [&](std::size_t axis) {
+            return static_cast<std::size_t>(std::max(layout->size[axis], axis == 0 ? 1 : 0));
+        };
+        importData(workspace, paths,
+                   {layout->type, static_cast<std::size_t>(layout->channels), Extent{side(0), side(1), side(2)}});
+    };
+    return [=](Workspace& workspace) {
+        workspace.dialogue.prompts.push_back({"Raw binary", problem, {{"Load", load}, {"Cancel", nullptr}}, layout});
+    };
+}
+
+Action readData(const Paths& paths, const DataLayout& request, Progress* progress) {
+    const auto converting = [paths](ScalarType type) {
+        return std::pair<std::string, Action>(fmt::format("Convert to {}", keyOf(type)),
+                                              [paths, type](Workspace& w) { importData(w, paths, {type}); });
+    };
+    try {
+        const Data data = loadDataFiles(paths, request, progress);
+        if (data.values.size() != texelCount(data.size) * dataFormat(data).bytes()) {
+            refuse("{} holds {} bytes, which is more than size {} of {}", paths[0].string(), data.values.size(),
+                   describe(data.size), describe(dataFormat(data)));
+        }
+        Action use = [data](Workspace& workspace) {
+            workspace.document.apply(withData(workspace.scenario(), data));
+            workspace.cues.newPicture = true;
+        };
+        if (data.type != ScalarType::Float64 || request.type) return use;
+        return [=](Workspace& workspace) {
+            workspace.dialogue.prompts.push_back(
+                {"The file holds doubles",
+                 "No texture holds doubles. Converting rounds them to floats; keeping them lets "
+                 "you carry them as int2.",
+                 {converting(ScalarType::Float32), {"Keep float64", use}, {"Cancel", nullptr}}});
+        };
+    } catch (const ConversionNeeded& error) {
+        return
+            [prompt =
+                 Prompt{"The file needs converting", error.what(), {converting(error.offered), {"Cancel", nullptr}}}](
+                Workspace& workspace) { workspace.dialogue.prompts.push_back(prompt); };
+    } catch (const LayoutNeeded& error) {
+        return askForLayout(paths, error.what());
+    }
+}
+
+void importData(Workspace& workspace, const Paths& paths, const DataLayout& request) {
+    workspace.tasks.start("Cannot load the data",
+                          [paths, request](Progress* progress) { return readData(paths, request, progress); });
+}
+
+void watchKernel(Workspace& workspace, const std::filesystem::path& path) {
+    workspace.watchedKernel = {path};
+    workspace.cues.topic = Topic::OwnKernel;
+    if (!pollWatchedKernel(workspace))
+        workspace.dialogue.tell("Cannot watch the file", path.string() + " cannot be read.");
+}
+
+} // namespace
+
+void openPaths(Workspace& workspace, const Paths& paths) {
+    const std::filesystem::path& first = paths.front();
+    const std::string ending = lowerCase(first.extension().string());
+    std::error_code error;
+    if (std::filesystem::is_directory(first, error))
+        workspace.tasks.start("Cannot open the folder",
+                              [first](Progress* progress) { return readFolder(first, progress); });
+    else if (ending == ".toml")
+        workspace.tasks.start("Cannot open the file",
+                              [first](Progress* progress) { return readDocument(first, progress); });
+    else if (ending == ".cu" || ending == ".cuh") watchKernel(workspace, first);
+    else importData(workspace, paths, {});
+}
+
+void openPreset(Workspace& workspace, const std::string& name) { replaceWith(Document(loadPreset(name)))(workspace); }
+
+void openLesson(Workspace& workspace, const Lesson& lesson) {
+    guardEverything(workspace, [lesson](Workspace& w) { startLesson(w, lesson); });
+}
+
+void pasteScenario(Workspace& workspace, const std::string& text) {
+    workspace.tasks.start("Cannot paste a scenario", [text](Progress* progress) -> Action {
+        return [scenario = readScenario(text, "clipboard", progress).scenario](Workspace& w) {
+            w.document.apply(scenario);
+        };
+    });
+}
+
+void askToOpen(Workspace& workspace) {
+    workspace.dialogue.fileRequest = {
+        .title = "Open", .folder = workspace.document.path().parent_path(), .chosen = openPaths};
+}
+
+void askToImportData(Workspace& workspace) {
+    workspace.dialogue.fileRequest = {.title = "Load data",
+                                      .folder = workspace.document.path().parent_path(),
+                                      .chosen = [](Workspace& w, const Paths& paths) { importData(w, paths, {}); }};
+}
+
+void askToWatchKernel(Workspace& workspace) {
+    workspace.dialogue.fileRequest = {.title = "Watch a kernel",
+                                      .folder = workspace.document.path().parent_path(),
+                                      .endings = {".cu", ".cuh"},
+                                      .chosen = [](Workspace& w, const Paths& paths) { watchKernel(w, paths[0]); }};
+}
+
+} // namespace texelscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+// Each guard runs `then` once the user has saved, or given up, what is unsaved.
+void guardUnsaved(Workspace& workspace, const Action& then);
+void guardLesson(Workspace& workspace, const Action& then);
+void guardEverything(Workspace& workspace, const Action& then);
+void requestQuit(Workspace& workspace);
+
+void saveDocument(Workspace& workspace, const Action& then = nullptr);
+void askToSaveAs(Workspace& workspace, const Action& then = nullptr);
+void askToSaveLesson(Workspace& workspace, const Action& then = nullptr);
+void askToExportProgram(Workspace& workspace);
+void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run);
+
+/// Asks where to save, suggesting the document's name with the first of the endings.
+void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,
+                std::function<void(Workspace&, const std::filesystem::path&)> save);
+
+} // namespace texelscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "workspace/consent.hpp"
+#include "workspace/document.hpp"
+#include "workspace/file_tasks.hpp"
+#include "workspace/lesson_session.hpp"
+#include "workspace/runs.hpp"
+#include "workspace/settings.hpp"
+
+namespace texelscope {
+
+enum class Topic : std::uint8_t { Diagnosis, OwnKernel };
+
+/// What the window should turn to after the workspace has changed. The window takes these once a frame.
+struct Cues {
+    bool newDocument = false;
+    bool newPicture = false;
+    std::optional<FieldId> reveal;
+    std::optional<Topic> topic;
+};
+
+/// A file whose every save becomes the scenario's own kernel.
+struct WatchedFile {
+    std::filesystem::path path;
+    std::filesystem::file_time_type written;
+};
+
+/// All that a person has open, with no window. opening.hpp, saving.hpp, editing.hpp and lesson_session.hpp act on it.
+struct Workspace {
+    /// `program` is the texelscope executable.
+    Workspace(const std::filesystem::path& program, RunPlace place, Activity& activity);
+
+    [[nodiscard]] const Scenario& scenario() const { return document.scenario(); }
+    /// Starts afresh with another document. Code in it does not run until the user agrees.
+    void replace(Document next);
+    /// How this scenario would be run, given the user's choices and consent.
+    [[nodiscard]] Request requestFor(const Scenario& wanted) const;
+    [[nodiscard]] bool runIsCurrent() const { return runs.ofDocument() && runs.ofDocument()->scenario() == scenario(); }
+    /// Those of the document's last run, unless a lesson hides them.
+    [[nodiscard]] const Findings& findings() const;
+
+    Document document;
+    LessonSession lesson;
+    Consent consent;
+    Settings settings;
+    Dialogue dialogue;
+    Cues cues;
+    std::optional<WatchedFile> watchedKernel;
+    Paths folderScenarios; ///< those of the folder that was opened last
+    bool quit = false;
+    Runs runs;
+    FileTasks tasks;
+};
+
+/// Runs an action, which may be empty, and tells the user of its failure.
+void attempt(Workspace& workspace, const Action& action);
+
+/// Takes the first prompt away and does what that answer stands for.
+void answerPrompt(Workspace& workspace, std::size_t answer);
+
+} // namespace texelscope

@@ -1,0 +1,45 @@
+#include "base/limits.hpp"
+#include "diagnose/finding.hpp"
+#include "scenario/fields.hpp"
+#include "scenario/function_table.hpp"
+#include "support/testing.hpp"
+
+namespace texelscope::test {
+
+TEST(Manual, DescribesEveryFieldAndChoice) {
+    const std::string page = readFile(sourceRoot() / "docs/scenarios.md", limits::mebibyte);
+    for (const Field& field : allFields()) {
+        EXPECT_NE(page.find(fmt::format("`{}`", field.key)), std::string::npos) << field.key;
+        for (const Choice& choice : field.choices())
+            EXPECT_NE(page.find(fmt::format("`{}`", choice.key)), std::string::npos) << choice.key;
+    }
+}
+
+TEST(Manual, ListsEveryFindingWithAPresetThatShowsIt) {
+    const std::string page = readFile(sourceRoot() / "docs/findings.md", limits::mebibyte);
+    Engine engine(builtProgram("texelscope"));
+    for (const FindingInfo& finding : allFindingIds()) {
+        SCOPED_TRACE(finding.key);
+        EXPECT_THAT(page, HasSubstr(fmt::format("`{}`", finding.key)));
+        if (finding.example.empty()) continue;
+        EXPECT_THAT(page, testing::ContainsRegex(
+                              fmt::format("\n\\| `{}` \\|[^\n]*\\| `{}` \\|\n", finding.key, finding.example)));
+        EXPECT_NE(findFinding(engine.evaluate({loadPreset(finding.example), BackendChoice::Cpu}).findings, finding.id),
+                  nullptr);
+    }
+}
+
+TEST(Manual, SaysWhichFunctionsReadEachResource) {
+    const std::string page = readFile(sourceRoot() / "docs/hardware.md", limits::mebibyte);
+    for (const GeometryInfo& geometry : allGeometries()) {
+        const std::size_t mention = page.find(geometry.description, page.find("## Wrong functions\n"));
+        ASSERT_NE(mention, std::string::npos) << geometry.description;
+        const std::string row = page.substr(mention, page.find('\n', mention) - mention);
+        for (const FunctionInfo& function : allFunctions())
+            EXPECT_EQ(row.find(fmt::format("`{}`", function.key)) != std::string::npos,
+                      canRead(function.id, geometry.id))
+                << function.key << " in " << row;
+    }
+}
+
+} // namespace texelscope::test

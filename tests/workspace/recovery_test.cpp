@@ -1,0 +1,31 @@
+#include "support/testing.hpp"
+#include "workspace/recovery.hpp"
+#include "workspace/settings.hpp"
+
+namespace texelscope::test {
+
+TEST(Recovery, OffersOnlyWhatADeadWindowLeft) {
+    const TemporaryFolder state;
+    setenv("XDG_STATE_HOME", state.path().c_str(), 1);
+    const UnsavedWork work{loadPreset("gather"), "/some/file.toml", builtInLessons()[0]};
+    {
+        Recovery alive;
+        alive.keep(work);
+        EXPECT_THAT(abandonedWork(), IsEmpty());
+    }
+    ASSERT_EQ(abandonedWork().size(), 1U);
+    EXPECT_TRUE(recoverWork(abandonedWork()[0]) == work);
+}
+
+TEST(Settings, AreRememberedAndSurviveDamage) {
+    const TemporaryFolder config;
+    setenv("XDG_CONFIG_HOME", config.path().c_str(), 1);
+    Settings settings{.lightTheme = true, .editorWidth = 411};
+    settings.remember("/a/纹理.toml");
+    saveSettings(settings);
+    EXPECT_EQ(loadSettings(), settings);
+    writeFileAtomically(configFolder() / "settings.json", "{\"lightTheme\": ");
+    EXPECT_EQ(loadSettings(), Settings());
+}
+
+} // namespace texelscope::test
