@@ -36,6 +36,15 @@ __device__ void fetch(Function function, cudaTextureObject_t tex, const float (&
     case Function::Tex1DLod: return each([&](Arguments a) { return tex1DLod<T>(tex, a[0], a[1]); });
     case Function::Tex2DLod: return each([&](Arguments a) { return tex2DLod<T>(tex, a[0], a[1], a[2]); });
     case Function::Tex3DLod: return each([&](Arguments a) { return tex3DLod<T>(tex, a[0], a[1], a[2], a[3]); });
+    case Function::Tex1DLayeredLod:
+        return each([&](Arguments a) { return tex1DLayeredLod<T>(tex, a[0], __float_as_int(a[1]), a[2]); });
+    case Function::Tex2DLayeredLod:
+        return each([&](Arguments a) { return tex2DLayeredLod<T>(tex, a[0], a[1], __float_as_int(a[2]), a[3]); });
+    case Function::TexCubemapLod:
+        return each([&](Arguments a) { return texCubemapLod<T>(tex, a[0], a[1], a[2], a[3]); });
+    case Function::TexCubemapLayeredLod:
+        return each(
+            [&](Arguments a) { return texCubemapLayeredLod<T>(tex, a[0], a[1], a[2], __float_as_int(a[3]), a[4]); });
     }
 }
 

@@ -7,7 +7,7 @@ namespace texelscope {
 // The kernels include this too, as C++17. function_table.cpp describes each function.
 
 /// The most arguments that any function takes after the handle.
-constexpr unsigned maxArguments = 4;
+constexpr unsigned maxArguments = 5;
 
 enum class Function : std::uint8_t {
     Tex1Dfetch,
@@ -21,7 +21,11 @@ enum class Function : std::uint8_t {
     Tex2Dgather,
     Tex1DLod,
     Tex2DLod,
-    Tex3DLod
+    Tex3DLod,
+    Tex1DLayeredLod,
+    Tex2DLayeredLod,
+    TexCubemapLod,
+    TexCubemapLayeredLod
 };
 
 } // namespace texelscope

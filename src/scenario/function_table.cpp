@@ -34,6 +34,10 @@ constexpr auto functions = [] {
         {Tex1DLod, "tex1DLod", Array1D, {x, level}, "A 1D mipmapped array, at a level of detail"},
         {Tex2DLod, "tex2DLod", Array2D, {x, y, level}, "A 2D mipmapped array, at a level of detail"},
         {Tex3DLod, "tex3DLod", Array3D, {x, y, z, level}, "A 3D mipmapped array, at a level of detail"},
+        {Tex1DLayeredLod, "tex1DLayeredLod", Layered1D, {x, layer, level}, "One layer of a mipmapped 1D layered array, at a level of detail"},
+        {Tex2DLayeredLod, "tex2DLayeredLod", Layered2D, {x, y, layer, level}, "One layer of a mipmapped 2D layered array, at a level of detail"},
+        {TexCubemapLod, "texCubemapLod", Cubemap, {dx, dy, dz, level}, "A mipmapped cubemap, at a level of detail"},
+        {TexCubemapLayeredLod, "texCubemapLayeredLod", LayeredCubemap, {dx, dy, dz, layer, level}, "One cube of a mipmapped layered cubemap, at a level of detail"},
     });
 }();
 // clang-format on
