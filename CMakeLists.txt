@@ -4,6 +4,7 @@ project(Texelscope VERSION 0.1.0 LANGUAGES C CXX)
 option(TEXELSCOPE_CUDA "Use CUDA where a compiler is found; otherwise only the CPU model runs" ON)
 option(TEXELSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(TEXELSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(TEXELSCOPE_PCH "Precompile the standard library's headers; off proves that each file compiles alone" ON)
 option(TEXELSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -14,6 +14,13 @@ if(TEXELSCOPE_SANITIZE)
   target_link_options(texelscope_options INTERFACE ${sanitizers})
 endif()
 
+# A unity build parses these once for each folder anyway.
+if(CMAKE_UNITY_BUILD OR NOT TEXELSCOPE_PCH)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+set(TEXELSCOPE_COMMON_HEADERS <algorithm> <chrono> <cmath> <condition_variable> <deque> <filesystem> <functional> <map>
+  <memory> <optional> <set> <span> <thread> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+
 # One library, ts_NAME, for each folder of src. It sees only the headers of the folders that it links, through a
 # folder of links, so that a wrong dependency fails to compile.
 function(texelscope_library name)
@@ -28,4 +35,9 @@ function(texelscope_library name)
   add_library(ts_${name} STATIC ${sources})
   target_include_directories(ts_${name} PUBLIC "${headers}")
   target_link_libraries(ts_${name} PUBLIC ${arg_PUBLIC} PRIVATE texelscope_options ${arg_PRIVATE})
+  if(name STREQUAL base)
+    target_precompile_headers(ts_base PRIVATE ${TEXELSCOPE_COMMON_HEADERS})
+  else()
+    target_precompile_headers(ts_${name} REUSE_FROM ts_base)
+  endif()
 endfunction()

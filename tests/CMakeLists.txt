@@ -11,8 +11,9 @@ add_executable(texelscope_tests ${sources} support/desk.cpp support/driver.cpp s
 target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB)
 # Tests gain nothing from the optimizer, and compile in half the time without it.
 target_compile_options(texelscope_tests PRIVATE -O0)
+target_precompile_headers(texelscope_tests PRIVATE ${TEXELSCOPE_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(texelscope_tests texelscope)
-# One at a time, and those that fault a kernel last, since that spoils an H100's drawing; see docs/hardware.md.
+# One at a time, and those that draw first: where faults are allowed, they spoil an H100's drawing (docs/hardware.md).
 set(drawing "Monkey.*:Window/EachPath.*")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(texelscope_tests ${discovery} TEST_FILTER "${drawing}" PROPERTIES TIMEOUT 600 RESOURCE_LOCK gpu COST 1000)
