@@ -133,7 +133,8 @@ Findings examineShared(const Scenario& scenario, const LabResult& result) {
 
 std::string sharedLabSource(const SharedLab& shared) {
     return fmt::format("const int threads = {}, arraySize = {}, offset = {};\n"
-                       "const bool guard = {}, barrierAfterFill = {}, barrierAfterRead = {};\n"
+                       "const bool guard = {};\n"
+                       "const bool barrierAfterFill = {}, barrierAfterRead = {};\n"
                        "__shared__ float d[arraySize];\n\n"
                        "{kernel}\n"
                        "__global__ void caller({type}* a, {type}* b, {type}* out) {{\n"

@@ -35,12 +35,12 @@ void chooseContents(Workspace& workspace, Contents contents) {
 /// Such as "At x, y". Many names are cut short, to fit the label.
 std::string argumentsLabel(Function function) {
     const auto arguments = argumentsOf(function);
-    if (arguments.size() > 4) return "At";
-    std::string names;
-    for (const Argument& argument : arguments)
-        names +=
-            fmt::format("{}{}", names.empty() ? "At " : ", ", argument.name.substr(0, arguments.size() > 3 ? 3 : 5));
-    return names;
+    std::string label = "At ";
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const bool runsOn = k == 0 || (arguments.size() > 4 && arguments[k].name.size() == 1);
+        label.append(runsOn ? "" : ", ").append(arguments[k].name.substr(0, arguments.size() > 3 ? 3 : 5));
+    }
+    return label;
 }
 
 } // namespace
