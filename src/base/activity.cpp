@@ -8,7 +8,6 @@ std::shared_ptr<void> Activity::begin(Pace pace) {
     std::size_t& count = pace == Pace::Quick ? quick_ : slow_;
     const std::scoped_lock lock(mutex_);
     ++count;
-    unawaited_ = unawaited_ || pace == Pace::Quick;
     return {nullptr, [this, &count](void*) {
                 const std::scoped_lock ending(mutex_);
                 --count;
@@ -23,7 +22,7 @@ bool Activity::busy() const {
 
 bool Activity::awaitQuickWork(std::chrono::steady_clock::time_point deadline) {
     std::unique_lock lock(mutex_);
-    return std::exchange(unawaited_, false) && ended_.wait_until(lock, deadline, [&] { return quick_ == 0; });
+    return std::exchange(missed_, false) && ended_.wait_until(lock, deadline, [&] { return quick_ == 0; });
 }
 
 } // namespace texelscope

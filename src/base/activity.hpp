@@ -21,7 +21,9 @@ public:
     /// The work counts for as long as a copy of the result lives.
     [[nodiscard]] std::shared_ptr<void> begin(Pace pace);
     [[nodiscard]] bool busy() const;
-    /// Returns whether quick work has begun since the last call, and all of it is done by the deadline.
+    /// Says that this frame would look better with the results of the quick work.
+    void noteMissed() { missed_ = true; }
+    /// Returns whether something was missed since the last call, and all quick work is done by the deadline.
     bool awaitQuickWork(std::chrono::steady_clock::time_point deadline);
     [[nodiscard]] const std::function<void()>& wake() const { return wake_; }
 
@@ -31,7 +33,7 @@ private:
     std::condition_variable ended_;
     std::size_t quick_ = 0;
     std::size_t slow_ = 0;
-    bool unawaited_ = false;
+    bool missed_ = false; ///< for the window's thread alone
 };
 
 } // namespace texelscope

@@ -19,21 +19,25 @@ public:
 
     Background(Activity& activity, Pace pace) : activity_(activity), pace_(pace) {}
 
-    /// Starts `make` unless it was last started for an equal key. Returns the newest answer, which may be for an
-    /// earlier key; null before the first.
-    const Answer* ask(const Key& key, std::function<Value(const Key&)> make) {
+    /// Starts `make` unless it was last started for an equal key.
+    void prepare(const Key& key, std::function<Value(const Key&)> make) {
         if (!job_) job_.emplace(activity_.wake());
-        if (asked_ != key) {
-            asked_ = key;
-            job_->submit([key, make = std::move(make), counted = activity_.begin(pace_)]() -> Answer {
-                try {
-                    return {key, make(key), {}};
-                } catch (const std::exception& error) {
-                    return {key, std::nullopt, error.what()};
-                }
-            });
-        }
+        if (asked_ == key) return;
+        asked_ = key;
+        job_->submit([key, make = std::move(make), counted = activity_.begin(pace_)]() -> Answer {
+            try {
+                return {key, make(key), {}};
+            } catch (const std::exception& error) {
+                return {key, std::nullopt, error.what()};
+            }
+        });
+    }
+
+    /// Prepares, and returns the newest answer, which may be for an earlier key; null before the first.
+    const Answer* ask(const Key& key, std::function<Value(const Key&)> make) {
+        prepare(key, std::move(make));
         if (std::optional<Answer> finished = job_->take()) answer_ = std::move(finished);
+        if (pace_ == Pace::Quick && (!answer_ || answer_->key != key)) activity_.noteMissed();
         return answer_ ? &*answer_ : nullptr;
     }
 

@@ -16,6 +16,7 @@ void Runs::request(Request request, bool preview) {
     const std::pair wanted{std::move(request), preview};
     if (requested_ == wanted) return;
     requested_ = wanted;
+    activity_.noteMissed();
     job_.submit([this, wanted, counted = activity_.begin(Pace::Quick)] {
         return std::pair(std::make_shared<const Evaluation>(engine_.evaluate(wanted.first)), wanted.second);
     });

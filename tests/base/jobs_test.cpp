@@ -45,15 +45,15 @@ TEST(Background, WorksOncePerKeyAndTurnsAFailureIntoAnAnswer) {
     EXPECT_EQ(answerFor(7).value, std::nullopt);
 }
 
-TEST(Activity, AFrameWaitsOnlyForQuickWorkThatItBegan) {
+TEST(Activity, AFrameWaitsOnlyForQuickWorkThatItMissed) {
     Activity activity;
     const auto now = std::chrono::steady_clock::now;
     const auto slow = activity.begin(Pace::Slow);
     EXPECT_TRUE(activity.busy());
-    EXPECT_FALSE(activity.awaitQuickWork(now()));
     auto quick = activity.begin(Pace::Quick);
+    activity.noteMissed();
     EXPECT_FALSE(activity.awaitQuickWork(now()));
-    quick = activity.begin(Pace::Quick);
+    activity.noteMissed();
     quick.reset();
     EXPECT_TRUE(activity.awaitQuickWork(now()));
     EXPECT_FALSE(activity.awaitQuickWork(now()));

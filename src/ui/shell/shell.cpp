@@ -18,7 +18,10 @@ Scene Shell::scene() {
 
 bool Shell::collectRuns() {
     if (runsAllowed_) compare_.update(workspace_.requestFor(preview_.value_or(workspace_.scenario())));
-    return workspace_.runs.collect([&](const EvaluationPtr& run) { pictures_.show(run); });
+    return workspace_.runs.collect([&](const EvaluationPtr& run) {
+        fetchPanel_.anticipate(run);
+        pictures_.show(run);
+    });
 }
 
 void Shell::requestRun() {

@@ -113,6 +113,10 @@ void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t co
 
 } // namespace
 
+void FetchPanel::anticipate(const EvaluationPtr& run) {
+    if (fetched_.latest() && run->gpu) fetched_.prepare({run, fetched_.latest()->key.points}, &Refetch::words);
+}
+
 FetchPanel::Measured FetchPanel::measure(const SampleImage& samples, const Focus& focus, std::size_t component) {
     const Evaluation& run = samples.evaluation();
     if (run.backend != Backend::Cuda) {

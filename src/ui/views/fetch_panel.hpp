@@ -10,6 +10,8 @@ class FetchPanel {
 public:
     explicit FetchPanel(Activity& activity) : fetched_(activity, Pace::Quick) {}
 
+    /// The same fetch is most likely wanted of a new run. Asked for now, it is there by the time the panel draws.
+    void anticipate(const EvaluationPtr& run);
     void draw(const Scene& scene);
 
 private:
