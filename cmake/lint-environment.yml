@@ -1,4 +1,4 @@
-# Apart from environment.yml, because clang and Mesa need different versions of LLVM.
+# Apart from environment.yml, so that building and running need no clang.
 channels:
   - conda-forge
   - nodefaults

@@ -38,6 +38,10 @@ texelscope_library(capture PUBLIC ts_diagnose ts_formats nlohmann_json::nlohmann
 texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 texelscope_library(workspace PUBLIC ts_engine PRIVATE nlohmann_json::nlohmann_json)
 texelscope_library(ui PUBLIC ts_workspace imgui::imgui third_party::implot glad::glad glfw)
+if(DEFINED ENV{TEXELSCOPE_SOFTWARE_GL} AND NOT TEXELSCOPE_BUNDLE)
+  set(TEXELSCOPE_SOFTWARE_GL "$ENV{TEXELSCOPE_SOFTWARE_GL}" CACHE FILEPATH "An EGL vendor file, for a system with no Mesa")
+endif()
+target_compile_definitions(ts_ui PRIVATE TEXELSCOPE_SOFTWARE_GL="${TEXELSCOPE_SOFTWARE_GL}")
 
 texelscope_library(cli PUBLIC ts_ui ts_capture nlohmann_json::nlohmann_json EXCLUDE main)
 add_executable(texelscope cli/main.cpp)

@@ -1,13 +1,11 @@
 __device__ void distance(float* a, float* b, float* out) {
     const int i = threadIdx.x, j = i + offset;
-    const bool hasI = !guard || i < arraySize;
-    const bool written = j >= 0 && j < threads && j < arraySize;
     float sum = 0;
-    if (hasI) d[i] = (a[i] - b[i]) * (a[i] - b[i]);
+    if (!guard || (i < arraySize)) d[i] = (a[i] - b[i]) * (a[i] - b[i]);
     if (barrierAfterFill) __syncthreads();
-    if (hasI) sum = d[i];
-    if (hasI && (!guard || written)) sum += d[j];
+    if (!guard || (i < arraySize)) sum = d[i];
+    if (!guard || (i < arraySize && j >= 0 && j < threads && j < arraySize)) sum += d[j];
     if (barrierAfterRead) __syncthreads();
-    if (hasI) d[i] = sum;
+    if (!guard || (i < arraySize)) d[i] = sum;
     out[i] = sqrtf(sum);
 }

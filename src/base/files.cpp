@@ -79,6 +79,21 @@ void writeFileAtomically(const fs::path& path, std::string_view content) {
     }
 }
 
+void refuseToReplace(const fs::path& output, std::span<const fs::path> inputs) {
+    std::error_code ignored;
+    for (const fs::path& input : inputs) {
+        if (fs::equivalent(output, input, ignored))
+            refuse("cannot write {}: that would replace an input, {}. Give another name", output.string(),
+                   input.string());
+    }
+}
+
+bool holdsOtherContent(const fs::path& path, std::string_view content) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    return !error && (size != content.size() || readFile(path, content.size()) != content);
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = (fs::temp_directory_path() / "texelscope-XXXXXX").string();
     if (::mkdtemp(name.data()) == nullptr) refuse("cannot make {}: {}", name, std::strerror(errno));

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,12 @@ std::string readFile(const std::filesystem::path& path, std::size_t maxBytes, Pr
 
 /// Leaves the old file or the new one, whenever the process dies.
 void writeFileAtomically(const std::filesystem::path& path, std::string_view content);
+
+/// Refuses an output that is one of the inputs, under any name or link.
+void refuseToReplace(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
+/// Whether there is a file at `path` that holds anything but `content`.
+bool holdsOtherContent(const std::filesystem::path& path, std::string_view content);
 
 /// A private folder that is removed with its owner.
 class TemporaryFolder {

@@ -10,7 +10,11 @@ struct CaptureOptions {
     std::size_t maxBytes = 0;
     std::size_t launch = 0; ///< 0 takes contents at the first launch after creation
     bool outputToError = false;
+    int driverVersion = 0; ///< as cudaDriverGetVersion gives it
 };
+
+/// Where to look for a CUPTI that this driver can run, best first.
+std::vector<std::string> cuptiCandidates(int driverVersion);
 
 /// Runs the program with the injection library, which writes its logs into `rawFolder`.
 ProcessEnd runUnderCapture(const std::vector<std::string>& command, const std::filesystem::path& rawFolder,

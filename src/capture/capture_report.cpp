@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "diagnose/diagnose.hpp"
+#include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 #include "scenario/data_source.hpp"
 #include "scenario/shape.hpp"

@@ -71,7 +71,9 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
 } // namespace
 
 int captureCommand(const CaptureCommand& options) {
-    const GpuInfo& gpu = gpuInfo();
+    if (options.folder == standardStream) refuse("capture writes a folder, which cannot go to standard output");
+    // Asked of a child that then ends, so that the program has the card to itself.
+    const GpuInfo gpu = Sandbox::shared(executablePath())->gpuInfo();
     if (!gpu.usable)
         refuse("capture runs your program on a GPU, and there is none: {}. Capture on a machine with one; the folder "
                "then opens anywhere",
@@ -80,9 +82,9 @@ int captureCommand(const CaptureCommand& options) {
     prepareFolder(options.folder, raw);
     ProcessEnd end;
     try {
-        end = runUnderCapture(
-            options.program, raw,
-            {saturatingProduct({options.maxMebibytes, limits::mebibyte}), options.launch, options.json});
+        end = runUnderCapture(options.program, raw,
+                              {saturatingProduct({options.maxMebibytes, limits::mebibyte}), options.launch,
+                               options.json, gpuPresence().driverVersion});
     } catch (const UserError&) {
         std::filesystem::remove(raw);
         throw;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cli/streams.hpp"
 #include "engine/engine.hpp"
 #include "engine/verification.hpp"
-#include "formats/scenario_reader.hpp"
 
 namespace texelscope {
 
@@ -11,9 +11,6 @@ namespace texelscope {
 constexpr int exitClean = 0;
 constexpr int exitFaults = 1;
 constexpr int exitUnusable = 2;
-
-/// Reads a file, or a built-in preset written as preset:NAME.
-LoadedScenario loadArgument(const std::string& argument);
 
 struct RunOptions {
     std::vector<std::string> files;

@@ -1,24 +1,44 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/side_files.hpp"
 #include "labs/labs.hpp"
 #include "scenario/fields.hpp"
 
 namespace texelscope {
+namespace {
+
+void refuseIfItCannotRun(const std::string& file, Scenario scenario) {
+    // Fixes never run the user's own code.
+    scenario.kernel.source.clear();
+    const std::string error = Engine(executablePath()).evaluate({scenario, BackendChoice::Cpu}).error;
+    if (!error.empty()) refuse("{}: {}", file, error);
+}
+
+std::string writeFixed(const Scenario& fixed, const ScenarioFile& original, const std::filesystem::path& output) {
+    if (output != standardStream) return saveScenario(fixed, output, &original).text;
+    if (needsSideFile(fixed, fixed.data.values.size()))
+        refuse("these values need a side file, so give -o a file's name");
+    std::string text = scenarioText(fixed, output, &original);
+    writeOutput(output, text);
+    return text;
+}
+
+} // namespace
 
 int fixCommand(const std::string& file, const std::filesystem::path& output) {
-    const Scenario original = loadArgument(file).scenario;
-    Repair repaired = repairScenario(original, gpuInfo().profile);
-    const std::string text = writeScenario(repaired.result, output.parent_path());
-    writeFileAtomically(output, text);
+    const ScenarioFile original = readInput(file).file;
+    Repair repaired = repairScenario(original.scenario, gpuInfo().profile);
+    refuseIfItCannotRun(file, repaired.result);
+    const std::string text = writeFixed(repaired.result, original, output);
 
-    for (const std::string& step : repaired.steps) fmt::print("fixed: {}\n", step);
-    for (const Difference& change : differences(original, repaired.result))
-        fmt::print("  {}: {} -> {}\n", change.key, change.before, change.after);
+    std::FILE* report = reportStream(output);
+    for (const std::string& step : repaired.steps) fmt::print(report, "fixed: {}\n", step);
+    for (const Difference& change : differences(original.scenario, repaired.result))
+        fmt::print(report, "  {}: {} -> {}\n", change.key, change.before, change.after);
     std::erase_if(repaired.remaining, [](const Finding& finding) { return !finding.isFault(); });
-    if (repaired.steps.empty() && repaired.remaining.empty()) fmt::print("nothing to fix\n");
+    if (repaired.steps.empty() && repaired.remaining.empty()) fmt::print(report, "nothing to fix\n");
     if (!repaired.remaining.empty())
-        fmt::print("no proven fix for:\n{}",
+        fmt::print(report, "no proven fix for:\n{}",
                    findingsText(output.string(), repaired.remaining, readScenario(text, output).lines));
     return hasErrors(repaired.remaining) ? exitFaults : exitClean;
 }

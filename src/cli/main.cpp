@@ -10,7 +10,8 @@ using namespace texelscope;
 
 void addBackendOption(CLI::App& command, BackendChoice& backend) {
     const auto choose = [&backend](const std::string& name) {
-        if (name != "auto") backend = name == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
+        if (name == "auto") backend = BackendChoice::Auto;
+        else backend = name == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
     };
     command.add_option_function<std::string>("--backend", choose, "Where to run; auto takes the GPU if there is one")
         ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
@@ -30,9 +31,14 @@ void addWindowOptions(CLI::App& command, WindowOptions& options) {
     command.add_flag("--present", options.present, "Start in presenter mode");
 }
 
+WindowOptions withStandardInput(WindowOptions options) {
+    if (options.open == standardStream) options.scenario = readInput(options.open).file.scenario;
+    return options;
+}
+
 int dispatch(int argc, char** argv) {
     CLI::App app("Texelscope: a visual debugger and playground for CUDA textures.\nA FILE may also be a built-in "
-                 "scenario, written preset:NAME.",
+                 "scenario, written preset:NAME, or - for standard input. An output may be - too.",
                  "texelscope");
     app.set_version_flag("--version", "texelscope " TEXELSCOPE_VERSION);
     app.require_subcommand(0, 1);
@@ -55,11 +61,16 @@ int dispatch(int argc, char** argv) {
     CLI::App* command =
         app.add_subcommand("run", "Run and diagnose scenarios without a window; exits with 1 if a finding is an error");
     command->add_option("FILE", run.files, "Scenarios")->required();
-    addBackendOption(*command, run.backend);
+    addBackendOption(*command, window.backend);
     command->add_flag("--json", run.json, "Print one JSON object for each file");
-    command->add_flag("--allow-code", run.allowCode, "Run a kernel that the scenario holds");
+    command->add_flag("--allow-code", window.allowCode, "Run a kernel that the scenario holds");
     command->add_option("--samples", run.samplesFile, "Save the samples as .csv or .npy");
-    command->callback([&] { exitCode = runCommand(run); });
+    command->callback([&] {
+        // These two may also stand before the command's name.
+        run.backend = window.backend;
+        run.allowCode = window.allowCode;
+        exitCode = runCommand(run);
+    });
 
     addFileToFile("fix", "Apply the proven fixes")->callback([&] { exitCode = fixCommand(file, output); });
     addFileToFile("export", "Write a standalone CUDA program")->callback([&] {
@@ -71,7 +82,9 @@ int dispatch(int argc, char** argv) {
     command->add_option("--tab", window.tab, "The tab to show, such as plot or code");
     command->callback([&] {
         window.open = file;
-        saveScreenshot(window, output);
+        const Screenshot shot = takeScreenshot(withStandardInput(window));
+        if (output != standardStream) refuseToReplace(output, shot.inputs);
+        writeOutput(output, shot.png);
     });
 
     CaptureCommand capture;
@@ -111,7 +124,7 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exitClean : exitUnusable;
     }
-    if (app.get_subcommands().empty()) runWindow(window);
+    if (app.get_subcommands().empty()) runWindow(withStandardInput(window));
     if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
     return exitCode;
 }

@@ -123,6 +123,7 @@ Json evaluationJson(const std::string& file, const Evaluation& evaluation, const
               {"device", evaluation.device.name},
               {"status", failure != nullptr ? failure->status : std::string(successStatus)},
               {"failed_call", failure != nullptr ? Json(failure->name) : Json()}};
+    if (!evaluation.whyModel.empty()) json["why_model"] = evaluation.whyModel;
     if (evaluation.lab) addLab(json, *evaluation.lab);
     else addSamples(json, evaluation);
     json["findings"] = findingsJson(evaluation.findings, lines);
@@ -151,6 +152,8 @@ std::string evaluationText(const std::string& file, const Evaluation& evaluation
     else
         text += fmt::format("{} returned {}{}\n", failure->name, failure->status,
                             evaluation.lab ? "" : "; a program that ignores it gets:");
+    if (!evaluation.whyModel.empty() && gpuPresence().whyNone.empty())
+        text = fmt::format("{}: the GPU was not used: {}\n{}", printable(file), evaluation.whyModel, text);
     return text + (evaluation.lab ? labText(*evaluation.lab) : samplesText(evaluation)) +
            findingsText(file, evaluation.findings, lines);
 }

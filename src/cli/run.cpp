@@ -7,15 +7,20 @@ namespace texelscope {
 namespace {
 
 int runFile(Engine& engine, const std::string& file, const RunOptions& options) {
-    const LoadedScenario loaded = loadArgument(file);
-    const Evaluation evaluation = engine.evaluate({loaded.scenario, options.backend, options.allowCode});
+    const Input loaded = readInput(file);
+    if (!options.samplesFile.empty()) protectInput(loaded, options.samplesFile);
+    const Evaluation evaluation = engine.evaluate({loaded.file.scenario, options.backend, options.allowCode});
     if (!evaluation.error.empty()) refuse("{}: {}", file, evaluation.error);
     if (!options.samplesFile.empty()) {
         if (evaluation.lab) refuse("--samples is for texture scenarios; a lab's values are in --json");
-        saveSamples(evaluation.scenario(), evaluation.outcome, options.samplesFile);
+        const Scenario& scenario = evaluation.scenario();
+        if (options.samplesFile != standardStream) saveSamples(scenario, evaluation.outcome, options.samplesFile);
+        else
+            writeOutput(standardStream,
+                        samplesAsCsv(scenario.fetch.function, Coordinates(scenario), evaluation.outcome));
     }
     if (options.json) printJson(evaluationJson(file, evaluation, loaded.lines));
-    else fmt::print("{}", evaluationText(file, evaluation, loaded.lines));
+    else fmt::print(reportStream(options.samplesFile), "{}", evaluationText(file, evaluation, loaded.lines));
     return hasErrors(evaluation.findings) ? exitFaults : exitClean;
 }
 
@@ -24,6 +29,9 @@ int runFile(Engine& engine, const std::string& file, const RunOptions& options) 
 int runCommand(const RunOptions& options) {
     if (!options.samplesFile.empty() && options.files.size() > 1)
         refuse("--samples takes the samples of one file, and {} were given", options.files.size());
+    if (options.json && options.samplesFile == standardStream)
+        refuse("--json and --samples - cannot share standard output");
+    if (std::ranges::count(options.files, standardStream) > 1) refuse("standard input can be read only once");
     Engine engine(executablePath());
     int worst = exitClean;
     for (const std::string& file : options.files) {

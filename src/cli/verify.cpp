@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 
 #include <unistd.h>
@@ -6,6 +7,8 @@
 namespace texelscope {
 
 int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo) {
+    if (folder == standardStream || recordTo == standardStream)
+        refuse("verify prints its report on standard output, so its files need names");
     const GpuInfo& gpu = gpuInfo();
     if (!gpu.usable) refuse("verify compares the model with a GPU, and there is none: {}", gpu.whyNot);
     fmt::print("{} (sm_{}), CUDA runtime {}.{}, seed {}\n", gpu.profile.name, gpu.architecture,

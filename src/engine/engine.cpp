@@ -17,17 +17,9 @@ namespace texelscope {
 
 namespace {
 
-void chooseBackend(Evaluation& evaluation) {
-    if (evaluation.request.backend == BackendChoice::Cpu) return;
-    const GpuInfo& info = gpuInfo();
-    if (info.usable) {
-        evaluation.backend = Backend::Cuda;
-        evaluation.device = info.profile;
-    } else if (evaluation.request.backend == BackendChoice::Cuda) {
-        refuse("CUDA cannot be used: {}. The CPU model (--backend cpu) needs no GPU", info.whyNot);
-    } else {
-        evaluation.whyModel = info.whyNot;
-    }
+/// A lab or the user's code may kill a context. On a card in exclusive mode, a context here would shut them out.
+bool runsInChild(const Scenario& scenario) {
+    return scenario.lab != Lab::Texture || !scenario.kernel.source.empty() || gpuPresence().exclusive;
 }
 
 Statistics measureTexels(const Buffer& memory, TexelFormat format, std::size_t texels) {
@@ -52,7 +44,8 @@ void prepareInspection(Evaluation& evaluation) {
     const Plan plan = planFor(scenario, evaluation.device);
     if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
     SourceTexels source{textureMemory(scenario), plan.storage.texel, plan.levels};
-    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(1);
+    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(
+        1, [](const auto& key, const Statistics& /*value*/) -> const void* { return key.first.data(); });
     source.statistics = cache.get({source.memory, source.format}, [&] {
         return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
     });
@@ -89,7 +82,20 @@ Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coor
 
 } // namespace
 
-Engine::Engine(const std::filesystem::path& program) : sandbox_({program.string(), "worker"}) {}
+Engine::Engine(const std::filesystem::path& program) : sandbox_(Sandbox::shared(program)) {}
+
+void Engine::chooseBackend(Evaluation& evaluation) {
+    if (evaluation.request.backend == BackendChoice::Cpu) return;
+    const GpuInfo& info = runsInChild(evaluation.scenario()) ? sandbox_->gpuInfo() : gpuInfo();
+    if (info.usable) {
+        evaluation.backend = Backend::Cuda;
+        evaluation.device = info.profile;
+    } else if (evaluation.request.backend == BackendChoice::Cuda) {
+        refuse("CUDA cannot be used: {}. The CPU model (--backend cpu) needs no GPU", info.whyNot);
+    } else {
+        evaluation.whyModel = info.whyNot;
+    }
+}
 
 GpuBackend& Engine::gpu() {
     if (!gpu_) gpu_ = makeGpuBackend();
@@ -101,11 +107,10 @@ void Engine::runOwnKernel(Evaluation& evaluation) {
         refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
     const bool onGpu = evaluation.backend == Backend::Cuda;
     const Compilation& compiled = evaluation.compilation.emplace(
-        compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? gpuInfo().architecture : 0));
+        compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? sandbox_->gpuInfo().architecture : 0));
     if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
     if (!onGpu) refuse("your kernel compiles, but running it needs a GPU");
-    Outcome& outcome = evaluation.outcome = sandbox_.runOwnKernel(evaluation.scenario(), compiled.image);
-    outcome.statistics = measure(outcome.words.view(), outcome.kind, outcome.components);
+    evaluation.outcome = sandbox_->runTexture(evaluation.scenario(), compiled.image);
 }
 
 void Engine::runTexture(Evaluation& evaluation) {
@@ -115,6 +120,8 @@ void Engine::runTexture(Evaluation& evaluation) {
         runOwnKernel(evaluation);
     } else if (evaluation.backend == Backend::Model) {
         evaluation.outcome = runModel(request.scenario, evaluation.device);
+    } else if (runsInChild(request.scenario)) {
+        evaluation.outcome = sandbox_->runTexture(request.scenario, {});
     } else {
         evaluation.gpu = gpu().prepare(request.scenario);
         evaluation.outcome = request.keepOnGpu ? evaluation.gpu->outcome() : evaluation.gpu->withSamples();
@@ -145,7 +152,7 @@ void Engine::runLab(Evaluation& evaluation) {
         result.compilerLog = compileWithNvrtc(broken, 0).log;
         if (nvrtcIsAvailable()) result.calls.push_back({"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"});
     } else if (evaluation.backend == Backend::Cuda) {
-        const LabResult modelled = std::exchange(result, sandbox_.runLab(scenario));
+        const LabResult modelled = std::exchange(result, sandbox_->runLab(scenario));
         const auto [agreeing, compared] = labAgreement(modelled, result);
         if (compared > 0) evaluation.agreement = Agreement{agreeing, compared};
     }

@@ -78,13 +78,14 @@ public:
     Evaluation evaluate(const Request& request);
 
 private:
+    void chooseBackend(Evaluation& evaluation);
     void runTexture(Evaluation& evaluation);
     void runOwnKernel(Evaluation& evaluation);
     void runLab(Evaluation& evaluation);
     GpuBackend& gpu();
 
     std::unique_ptr<GpuBackend> gpu_;
-    Sandbox sandbox_;
+    std::shared_ptr<Sandbox> sandbox_;
 };
 
 } // namespace texelscope

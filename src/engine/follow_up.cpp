@@ -34,7 +34,8 @@ std::vector<std::uint32_t> fetchAgain(const Evaluation& evaluation, std::span<co
 
 bool canFetchAgain(const Evaluation& evaluation) {
     const Kernel& kernel = evaluation.scenario().kernel;
-    return kernel.source.empty() && !kernel.block && !kernel.grid;
+    const bool ranInChild = evaluation.backend == Backend::Cuda && !evaluation.gpu;
+    return !ranInChild && kernel.source.empty() && !kernel.block && !kernel.grid;
 }
 
 std::vector<double> leadingValues(const Evaluation& evaluation, std::size_t count) {

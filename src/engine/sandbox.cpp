@@ -3,12 +3,12 @@
 #include "base/error.hpp"
 #include "formats/scenario_reader.hpp"
 #include "formats/scenario_writer.hpp"
-#include "gpu/gpu.hpp"
 #include "gpu/turns.hpp"
 #include "labs/labs.hpp"
 #include "scenario/data_source.hpp"
 
 #include <csignal>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sys/prctl.h>
 
@@ -19,6 +19,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, method, milliseconds, agrees)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedAccess, thread, phase, index, write)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabResult, calls, values, timings, localBytes, pitch, roundTripMatches, accesses,
                                    inputsAsRead)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceProfile, name, addressAlignment, pitchAlignment, allocationPitch, maxPitch,
+                                   linearTexels, pitched, array1D, array2D, array3D, narrow3D, mipmapped1D, mipmapped2D,
+                                   gather, layered1D, layered2D, cubemap, layeredCubemap, invalidLaunchStatus)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuInfo, usable, whyNot, profile, architecture, runtimeVersion)
 
 namespace {
 
@@ -33,6 +37,15 @@ bool sendMessage(FrameSocket& socket, const nlohmann::json& message) {
 
 Sandbox::Sandbox(std::vector<std::string> command, std::chrono::milliseconds limit)
     : command_(std::move(command)), limit_(limit) {}
+
+std::shared_ptr<Sandbox> Sandbox::shared(const std::filesystem::path& program) {
+    static std::mutex mutex;
+    static std::map<std::filesystem::path, std::weak_ptr<Sandbox>> inUse;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<Sandbox> sandbox = inUse[program].lock();
+    if (!sandbox) inUse[program] = sandbox = std::make_shared<Sandbox>(std::vector<std::string>{program, "worker"});
+    return sandbox;
+}
 
 void Sandbox::start() {
     auto [ours, theirs] = FrameSocket::makePair();
@@ -57,13 +70,15 @@ bool Sandbox::receiveWithin(std::chrono::milliseconds limit, std::string& frame)
     return false;
 }
 
-std::string Sandbox::exchange(const Scenario& scenario, const std::string& image) {
+std::string Sandbox::exchange(Job job, const Scenario& scenario, const std::string& image) {
     if (!child_) start();
     Scenario light = scenario;
     light.data = detached(light.data);
     light.data.values = {};
     const bool sameValues = scenario.data.values == sentValues_;
-    const bool sent = sendMessage(*socket_, {{"scenario", writeScenario(light, {})}, {"sameValues", sameValues}}) &&
+    const bool sent = sendMessage(*socket_, {{"describe", job == Job::Describe},
+                                             {"scenario", writeScenario(light, {})},
+                                             {"sameValues", sameValues}}) &&
                       socket_->send(std::as_bytes(std::span(image))) &&
                       socket_->send(sameValues ? std::span<const std::byte>() : scenario.data.values.view());
     if (!sent) {
@@ -84,30 +99,44 @@ std::string Sandbox::exchange(const Scenario& scenario, const std::string& image
     return reply;
 }
 
-LabResult Sandbox::runLab(const Scenario& scenario) {
+const GpuInfo& Sandbox::gpuInfo() {
+    const std::scoped_lock lock(mutex_);
+    if (gpuInfo_) return *gpuInfo_;
+    if (!gpuPresence().whyNone.empty()) return gpuInfo_.emplace(GpuInfo{.whyNot = gpuPresence().whyNone});
     const CudaTurn turn;
+    gpuInfo_ = nlohmann::json::from_cbor(exchange(Job::Describe, {}, {})).get<GpuInfo>();
+    if (!gpuInfo_->usable) stop();
+    return *gpuInfo_;
+}
 
-    const auto reply = nlohmann::json::from_cbor(exchange(scenario, {}));
+LabResult Sandbox::runLab(const Scenario& scenario) {
+    const std::scoped_lock lock(mutex_);
+    const CudaTurn turn;
+    const auto reply = nlohmann::json::from_cbor(exchange(Job::Run, scenario, {}));
     // After a fault, every later CUDA call in that process would fail too.
     if (reply.contains("error") || reply.at("lab").get<LabResult>().firstFailure() != nullptr) stop();
     if (reply.contains("error")) throw UserError(reply.at("error").get<std::string>());
     return reply.at("lab").get<LabResult>();
 }
 
-Outcome Sandbox::runOwnKernel(const Scenario& scenario, const std::string& image) {
+Outcome Sandbox::runTexture(const Scenario& scenario, const std::string& image) {
+    const std::scoped_lock lock(mutex_);
     const CudaTurn turn;
-    const auto reply = nlohmann::json::from_cbor(exchange(scenario, image));
+    const auto reply = nlohmann::json::from_cbor(exchange(Job::Run, scenario, image));
     std::vector<std::uint32_t> words;
     if (reply.contains("error") || !socket_->receive(words)) {
         stop();
         throw UserError(reply.value("error", childDied));
     }
-    return {.backend = Backend::Cuda,
-            .calls = reply.at("calls"),
-            .shape = reply.at("shape"),
-            .kind = reply.at("kind"),
-            .components = reply.at("components"),
-            .words = Shared<std::uint32_t>(std::move(words))};
+    Outcome outcome{.backend = Backend::Cuda,
+                    .calls = reply.at("calls"),
+                    .shape = reply.at("shape"),
+                    .kind = reply.at("kind"),
+                    .components = reply.at("components"),
+                    .words = Shared<std::uint32_t>(std::move(words))};
+    outcome.strayWrites = reply.at("strayWrites");
+    outcome.statistics = measure(outcome.words.view(), outcome.kind, outcome.components);
+    return outcome;
 }
 
 void serveSandbox() {
@@ -125,6 +154,10 @@ void serveSandbox() {
         try {
             const auto message = nlohmann::json::from_cbor(request);
             if (!message.at("sameValues").get<bool>()) values = Buffer(std::exchange(bytes, {}));
+            if (message.at("describe").get<bool>()) {
+                sendMessage(parent, gpuInfo());
+                continue;
+            }
             Scenario scenario = readScenario(message.at("scenario"), "request").scenario;
             scenario.data.values = values;
             if (scenario.lab != Lab::Texture) {
@@ -132,11 +165,13 @@ void serveSandbox() {
                 continue;
             }
             if (!backend) backend = makeGpuBackend();
-            const Outcome outcome = backend->prepare(scenario)->withOwnKernel(image);
+            const auto run = backend->prepare(scenario);
+            const Outcome outcome = image.empty() ? run->withSamples() : run->withOwnKernel(image);
             sendMessage(parent, {{"calls", outcome.calls},
                                  {"shape", outcome.shape},
                                  {"kind", outcome.kind},
-                                 {"components", outcome.components}});
+                                 {"components", outcome.components},
+                                 {"strayWrites", outcome.strayWrites}});
             parent.send(std::as_bytes(outcome.words.view()));
         } catch (const std::exception& error) {
             sendMessage(parent, {{"error", error.what()}});

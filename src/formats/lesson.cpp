@@ -115,22 +115,56 @@ Lesson readLesson(std::string text, const std::filesystem::path& origin) {
     return lesson;
 }
 
+LessonStep readLessonStep(std::string text, const std::filesystem::path& origin, const LessonStep* previous) {
+    const toml::table document = parseDocument(std::move(text), origin);
+    const toml::table* step = document["step"][0].as_table();
+    if (step == nullptr) refuse("{}: expected a [[step]]", origin.string());
+    return readStep(*step, origin, previous);
+}
+
+std::vector<std::pair<std::string_view, std::string>> writtenStepKeys(const LessonStep& step) {
+    std::vector<std::pair<std::string_view, std::string>> keys;
+    keys.reserve(stepTexts.size() + 2);
+    for (const auto& [key, member] : stepTexts)
+        keys.emplace_back(key, (step.*member).empty() ? "" : quotedToml(step.*member));
+    keys.emplace_back("highlight", step.highlight ? quotedToml(keyOf(*step.highlight)) : "");
+    std::vector<std::string> expected;
+    expected.reserve(step.expect.size());
+    for (const double value : step.expect) expected.push_back(numberToml(ScalarType::Float64, value));
+    keys.emplace_back("expect", expected.empty() ? "" : fmt::format("[{}]", fmt::join(expected, ", ")));
+    return keys;
+}
+
+std::string writeLessonStep(const LessonStep& step, const std::filesystem::path& folder) {
+    std::string text = "[[step]]\n";
+    for (const auto& [key, value] : writtenStepKeys(step)) {
+        if (!value.empty()) text += fmt::format("{} = {}\n", key, value);
+    }
+    text += "\n" + writeScenario(step.scenario, folder, "step.scenario");
+    if (step.solution) text += "\n" + writeScenario(*step.solution, folder, "step.solution");
+    return text;
+}
+
 std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folder) {
     std::string text = fmt::format("version = {}\ntitle = {}\n", formatVersion, quotedToml(lesson.title));
-    for (const LessonStep& step : lesson.steps) {
-        text += "\n[[step]]\n";
-        for (const auto& [key, member] : stepTexts) {
-            if (!(step.*member).empty()) text += fmt::format("{} = {}\n", key, quotedToml(step.*member));
-        }
-        if (step.highlight) text += fmt::format("highlight = {}\n", quotedToml(keyOf(*step.highlight)));
-        std::vector<std::string> expected;
-        expected.reserve(step.expect.size());
-        for (const double value : step.expect) expected.push_back(numberToml(ScalarType::Float64, value));
-        if (!expected.empty()) text += fmt::format("expect = [{}]\n", fmt::join(expected, ", "));
-        text += "\n" + writeScenario(step.scenario, folder, "step.scenario");
-        if (step.solution) text += "\n" + writeScenario(*step.solution, folder, "step.solution");
-    }
+    for (const LessonStep& step : lesson.steps) text += "\n" + writeLessonStep(step, folder);
     return text;
+}
+
+std::vector<Scenario*> scenariosOf(Lesson& lesson) {
+    std::vector<Scenario*> scenarios;
+    for (LessonStep& step : lesson.steps) {
+        scenarios.push_back(&step.scenario);
+        if (step.solution) scenarios.push_back(&*step.solution);
+    }
+    return scenarios;
+}
+
+std::vector<std::filesystem::path> dataFilesOf(Lesson lesson) {
+    std::vector<std::filesystem::path> files;
+    for (const Scenario* scenario : scenariosOf(lesson))
+        files.insert(files.end(), scenario->data.files.begin(), scenario->data.files.end());
+    return files;
 }
 
 const std::vector<Lesson>& builtInLessons() {

@@ -34,6 +34,16 @@ Lesson readLesson(std::string text, const std::filesystem::path& origin);
 std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folder);
 const std::vector<Lesson>& builtInLessons();
 
+/// One [[step]] on its own. `previous` is null for the first.
+LessonStep readLessonStep(std::string text, const std::filesystem::path& origin, const LessonStep* previous);
+std::string writeLessonStep(const LessonStep& step, const std::filesystem::path& folder);
+/// Its keys other than scenarios, with their values as TOML; empty for those that are left out.
+std::vector<std::pair<std::string_view, std::string>> writtenStepKeys(const LessonStep& step);
+
+/// Those of its steps and of their solutions.
+std::vector<Scenario*> scenariosOf(Lesson& lesson);
+std::vector<std::filesystem::path> dataFilesOf(Lesson lesson);
+
 /// Whether a result begins with the expected values, to the three decimals that a lesson would state.
 bool meetsExpectation(std::span<const double> expected, std::span<const double> values);
 

@@ -34,6 +34,7 @@ std::string samplesAsNpy(const Outcome& outcome) {
 }
 
 void saveSamples(const Scenario& scenario, const Outcome& outcome, const std::filesystem::path& path) {
+    refuseToReplace(path, scenario.data.files);
     const bool npy = lowerCase(path.extension().string()) == ".npy";
     writeFileAtomically(path, npy ? samplesAsNpy(outcome)
                                   : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), outcome));

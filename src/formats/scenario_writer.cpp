@@ -1,7 +1,6 @@
 #include "formats/scenario_writer.hpp"
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/limits.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/data_source.hpp"
@@ -80,8 +79,9 @@ bool alwaysWritten(const Field& field, const Scenario& scenario) {
     return scenario.lab == Lab::Texture ? field.core : info(field.group).lab == scenario.lab;
 }
 
-/// Empty for a key that is left out.
-std::string valueToml(const Field& field, const Scenario& scenario, const std::filesystem::path& folder) {
+} // namespace
+
+std::string writtenValue(const Field& field, const Scenario& scenario, const std::filesystem::path& folder) {
     static const Scenario defaults;
     const Data& data = scenario.data;
     const Fetch& fetch = scenario.fetch;
@@ -106,14 +106,12 @@ std::string valueToml(const Field& field, const Scenario& scenario, const std::f
     return field.same(scenario, defaults) && !alwaysWritten(field, scenario) ? "" : formatField(field, scenario);
 }
 
-} // namespace
-
 std::string writeScenario(const Scenario& scenario, const std::filesystem::path& folder, std::string_view prefix) {
     std::string text = prefix.empty() ? fmt::format("version = {}\n", formatVersion)
                                       : fmt::format("[{}]\nversion = {}\n", prefix, formatVersion);
     std::string_view section;
     for (const Field& field : allFields()) {
-        const std::string value = valueToml(field, scenario, folder);
+        const std::string value = writtenValue(field, scenario, folder);
         if (value.empty()) continue;
         if (field.section() != section)
             text += fmt::format("\n[{}{}{}]\n", prefix, prefix.empty() ? "" : ".", field.section());
@@ -126,10 +124,6 @@ std::string writeScenario(const Scenario& scenario, const std::filesystem::path&
 std::string shareableText(Scenario scenario) {
     if (!scenario.data.files.empty()) scenario.data = detached(scenario.data);
     return writeScenario(scenario, {});
-}
-
-void saveScenario(const Scenario& scenario, const std::filesystem::path& path) {
-    writeFileAtomically(path, writeScenario(scenario, path.parent_path()));
 }
 
 } // namespace texelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/scenario.hpp"
+#include "scenario/fields.hpp"
 
 namespace texelscope {
 
@@ -13,6 +13,7 @@ std::string writeScenario(const Scenario& scenario, const std::filesystem::path&
 /// Text that needs no other file: loaded data is written out as values.
 std::string shareableText(Scenario scenario);
 
-void saveScenario(const Scenario& scenario, const std::filesystem::path& path);
+/// One key's value, as writeScenario gives it. Empty for a key that is left out.
+std::string writtenValue(const Field& field, const Scenario& scenario, const std::filesystem::path& folder);
 
 } // namespace texelscope

@@ -45,13 +45,13 @@ void blankOutFence(std::string& text) {
     text[text.find(fence)] = '#';
 }
 
-std::string comparable(std::string_view key) {
+} // namespace
+
+std::string comparableKey(std::string_view key) {
     std::string plain = lowerCase(key);
     std::erase_if(plain, [](char c) { return c == '_' || c == '-'; });
     return plain;
 }
-
-} // namespace
 
 toml::table parseDocument(std::string text, const std::filesystem::path& origin) {
     if (text.size() > limits::documentBytes)
@@ -86,14 +86,14 @@ void refuseAt(const std::filesystem::path& origin, const toml::node& node, std::
 
 std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
                           std::span<const std::string_view> known) {
-    const std::string wanted = comparable(key);
+    const std::string wanted = comparableKey(key);
     for (const std::string_view candidate : known) {
-        if (candidate == key || comparable(candidate) == wanted) return candidate;
+        if (candidate == key || comparableKey(candidate) == wanted) return candidate;
     }
     // The right name in the wrong section is nearer than any misspelling.
     const std::string name = "." + wanted.substr(wanted.rfind('.') + 1);
-    const auto moved =
-        std::ranges::find_if(known, [&](std::string_view candidate) { return comparable(candidate).ends_with(name); });
+    const auto moved = std::ranges::find_if(
+        known, [&](std::string_view candidate) { return comparableKey(candidate).ends_with(name); });
     refuseAt(
         origin, node, key,
         fmt::format("unknown key; the nearest known one is {}", moved != known.end() ? *moved : nearest(key, known)));

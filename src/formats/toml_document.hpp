@@ -15,6 +15,9 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
 [[noreturn]] void refuseAt(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
                            std::string_view problem);
 
+/// A key without its letter case, dashes and underscores, which make no difference.
+std::string comparableKey(std::string_view key);
+
 /// The known key that `key` spells, in any letter case. Refuses an unknown one, naming the nearest.
 std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
                           std::span<const std::string_view> known);

@@ -1,4 +1,5 @@
 #include "gpu/handles.hpp"
+#include "probe.hpp"
 
 namespace texelscope {
 
@@ -42,20 +43,44 @@ DeviceProfile readProfile(const cudaDeviceProp& p) {
     return profile;
 }
 
-GpuInfo probeGpu() {
+GpuPresence lookForGpu() {
     const CudaTurn turn;
     int devices = 0;
     int driver = 0;
     const cudaError_t status = cudaGetDeviceCount(&devices);
     cudaDriverGetVersion(&driver);
-    if (driver == 0) return {.whyNot = "no NVIDIA driver"};
+    if (driver == 0) return {"no NVIDIA driver"};
     if (status == cudaErrorInsufficientDriver)
-        return {.whyNot = fmt::format("the NVIDIA driver is too old for CUDA {}", CUDART_VERSION / 1000)};
-    if (status == cudaErrorNoDevice) return {.whyNot = "no CUDA device"};
+        return {fmt::format("the NVIDIA driver is too old for CUDA {}", CUDART_VERSION / 1000)};
+    if (status == cudaErrorNoDevice) return {"no CUDA device"};
+    if (status != cudaSuccess) return {fmt::format("CUDA did not start: {}", cudaGetErrorString(status))};
+    int mode = cudaComputeModeDefault;
+    cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+    return {"", mode != cudaComputeModeDefault || std::getenv("TEXELSCOPE_EXCLUSIVE_GPU") != nullptr, driver};
+}
+
+void proveWithLaunch(const cudaDeviceProp& card) {
+    constexpr unsigned sent = 0x7E8E1;
+    const DeviceMemory word = allocateZeroed(sizeof sent);
+    if (const cudaError_t status = kernels::launchProbe(static_cast<unsigned*>(word.get()), sent);
+        status != cudaSuccess) {
+        throw GpuError(fmt::format("{0} (sm_{1}{2}) cannot run this build's kernels ({3}); update the driver, or build "
+                                   "with CUDAARCHS={1}{2}",
+                                   card.name, card.major, card.minor, cudaGetErrorName(status)));
+    }
+    unsigned received = 0;
+    require(cudaMemcpy(&received, word.get(), sizeof received, cudaMemcpyDeviceToHost), "trying a kernel");
+    if (received != sent) throw GpuError("a trial kernel ran but wrote nothing");
+}
+
+GpuInfo probeGpu() {
+    if (!gpuPresence().whyNone.empty()) return {.whyNot = gpuPresence().whyNone};
+    const CudaTurn turn;
     try {
-        require(status, "counting devices");
         cudaDeviceProp properties{};
         require(cudaGetDeviceProperties(&properties, 0), "reading the device's properties");
+        require(cudaSetDevice(0), "opening the GPU");
+        proveWithLaunch(properties);
         return {true, "", readProfile(properties), properties.major * 10 + properties.minor, CUDART_VERSION};
     } catch (const GpuError& error) {
         return {.whyNot = error.what()};
@@ -63,6 +88,11 @@ GpuInfo probeGpu() {
 }
 
 } // namespace
+
+const GpuPresence& gpuPresence() {
+    static const GpuPresence presence = lookForGpu();
+    return presence;
+}
 
 const GpuInfo& gpuInfo() {
     static const GpuInfo info = probeGpu();

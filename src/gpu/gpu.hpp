@@ -16,6 +16,15 @@ public:
     using UserError::UserError;
 };
 
+/// What can be learnt without opening a context.
+struct GpuPresence {
+    std::string whyNone;    ///< empty where there is a device
+    bool exclusive = false; ///< only one process at a time may have a context on it
+    int driverVersion = 0;  ///< 12080 for a driver of CUDA 12.8
+};
+
+const GpuPresence& gpuPresence();
+
 struct GpuInfo {
     bool usable = false;
     std::string whyNot;
@@ -24,7 +33,7 @@ struct GpuInfo {
     int runtimeVersion = 0;
 };
 
-/// Starts CUDA on the first call, which takes a moment.
+/// The first call opens a context in this process and proves it with a launch, which takes a moment.
 const GpuInfo& gpuInfo();
 
 /// An OpenGL texture that CUDA can write to. Needs its context to be current.

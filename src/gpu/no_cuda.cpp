@@ -2,8 +2,13 @@
 
 namespace texelscope {
 
+const GpuPresence& gpuPresence() {
+    static const GpuPresence presence{.whyNone = "this build has no CUDA"};
+    return presence;
+}
+
 const GpuInfo& gpuInfo() {
-    static const GpuInfo info{.whyNot = "this build has no CUDA"};
+    static const GpuInfo info{.whyNot = gpuPresence().whyNone};
     return info;
 }
 

@@ -10,7 +10,7 @@ namespace texelscope {
 namespace {
 
 constexpr std::array labs{tableLab, pitchedLab, sharedLab};
-static_assert(describesEveryValue(labs, 1));
+static_assert(describesEveryValue(labs, 1), "each value needs a row, in the same order");
 
 Examiner examinerFor(const DeviceProfile& device) {
     return [&device](const Scenario& s) {

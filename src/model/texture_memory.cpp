@@ -33,7 +33,8 @@ Buffer textureMemory(const Scenario& scenario) {
     if (plan.pitch < plan.rowBytes) return Buffer(Bytes(total));
     if (plan.fillsEverything) return host;
 
-    static RecentCache<std::pair<Plan, Buffer>, Buffer> cache(1);
+    static RecentCache<std::pair<Plan, Buffer>, Buffer> cache(
+        1, [](const auto& /*key*/, const Buffer& made) -> const void* { return made.data(); });
     return cache.get({plan, host}, [&] {
         Bytes memory(total);
         for (const ArrayCopy& copy : plan.copies) {

@@ -9,7 +9,7 @@ namespace texelscope {
 
 /// The part of a table that files and the editor need, from rows that each have a key, a CUDA name and help.
 template <const auto& Rows> std::span<const Choice> choicesIn() {
-    static_assert(describesEveryValue(Rows));
+    static_assert(describesEveryValue(Rows), "each value needs a row, in the same order");
     static constexpr auto choices = [] {
         std::array<Choice, Rows.size()> list{};
         for (std::size_t i = 0; i < list.size(); ++i) list[i] = {Rows[i].key, Rows[i].cudaName, Rows[i].help};

@@ -104,7 +104,12 @@ FieldValue gridStart(const Scenario& s) { return numbersIn(fullGrid(s).from); }
 
 FieldValue gridEnd(const Scenario& s) { return numbersIn(fullGrid(s).to); }
 
-FieldValue gridCount(const Scenario& s) { return numbersIn(fullGrid(s).count); }
+FieldValue gridCount(const Scenario& s) {
+    FieldValue count = numbersIn(fullGrid(s).count);
+    // As in a file that gives a number for each argument and no more.
+    std::ranges::fill(std::span(count.numbers).subspan(argumentsOf(s.fetch.function).size()), 0);
+    return count;
+}
 
 FieldValue usualBlock(const Scenario& s) { return numbersIn(launchFor(s.kernel, resultShape(s)).block); }
 

@@ -35,9 +35,9 @@ FieldValue Field::effective(const Scenario& scenario) const {
 }
 
 const Field* findField(std::string_view key) {
-    const auto fields = allFields();
-    const auto found = std::ranges::find(fields, key, &Field::key);
-    return found == fields.end() ? nullptr : &*found;
+    const auto all = allFields();
+    const auto found = std::ranges::find(all, key, &Field::key);
+    return found == all.end() ? nullptr : &*found;
 }
 
 std::string formatField(const Field& field, const Scenario& scenario) {

@@ -40,7 +40,8 @@ constexpr auto fetchTypes = std::to_array<FetchTypeInfo>({
     {FetchType::Uint4,  "uint4",  "uint4",        ChannelKind::Unsigned, 4},
 });
 // clang-format on
-static_assert(describesEveryValue(scalarTypes) && describesEveryValue(fetchTypes));
+static_assert(describesEveryValue(scalarTypes) && describesEveryValue(fetchTypes),
+              "each value needs a row, in the same order");
 
 } // namespace
 

@@ -41,7 +41,7 @@ constexpr auto functions = [] {
     });
 }();
 // clang-format on
-static_assert(describesEveryValue(functions));
+static_assert(describesEveryValue(functions), "each value needs a row, in the same order");
 
 } // namespace
 

@@ -24,7 +24,7 @@ constexpr auto geometries = [] {
     });
 }();
 // clang-format on
-static_assert(describesEveryValue(geometries));
+static_assert(describesEveryValue(geometries), "each value needs a row, in the same order");
 
 } // namespace
 

@@ -47,7 +47,8 @@ Buffer hostBytes(const Scenario& scenario) {
     checkDataBytes(total, "data.size: the data");
     if (data.values.size() == total) return data.values;
 
-    static RecentCache<std::pair<Data, std::vector<Level>>, Buffer> cache(2);
+    static RecentCache<std::pair<Data, std::vector<Level>>, Buffer> cache(
+        2, [](const auto& /*key*/, const Buffer& made) -> const void* { return made.data(); });
     return cache.get({data, levels}, [&] {
         DraftArray<std::byte> draft(total);
         const std::span bytes = draft.view();

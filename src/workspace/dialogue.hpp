@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/scenario.hpp"
+#include "workspace/raw_layout.hpp"
 
 #include <deque>
 #include <functional>
@@ -10,13 +10,6 @@ namespace texelscope {
 struct Workspace;
 using Action = std::function<void(Workspace&)>;
 using Paths = std::vector<std::filesystem::path>;
-
-/// What the user must say of raw binary.
-struct RawLayout {
-    ScalarType type = ScalarType::Float32;
-    int channels = 1;
-    std::array<int, 3> size{256, 256, 0};
-};
 
 /// A question. The first answer is the default, and Escape takes the last.
 struct Prompt {

@@ -1,26 +1,49 @@
 #include "workspace/document.hpp"
 
-#include "formats/scenario_writer.hpp"
-
+#include <fmt/format.h>
 #include <utility>
 
 namespace texelscope {
 
-Document::Document(Scenario scenario, std::filesystem::path path)
-    : current_(std::move(scenario)), saved_(current_), path_(std::move(path)) {}
+Document::Document(Scenario scenario) : Document(ScenarioFile{.scenario = std::move(scenario)}) {}
 
-std::string Document::name() const {
-    if (!current_.title.empty()) return current_.title;
-    return path_.empty() ? "Untitled" : path_.filename().string();
+Document::Document(const ScenarioFile& file) : current_{file.scenario, std::make_shared<const Home>(Home{file})} {}
+
+Document Document::recovered(Scenario scenario, const ScenarioFile& file) {
+    Document document;
+    document.current_ = {std::move(scenario), std::make_shared<const Home>(Home{file, true})};
+    return document;
 }
 
-void Document::edit(Scenario next) {
-    if (next == current_) return;
+std::string Document::name() const {
+    if (!scenario().title.empty()) return scenario().title;
+    return path().empty() ? "Untitled" : path().filename().string();
+}
+
+std::string Document::caption() const {
+    return path().empty() || scenario().title.empty() ? name()
+                                                      : fmt::format("{} ({})", name(), path().filename().string());
+}
+
+void Document::moveTo(State next) {
     constexpr std::size_t mostSteps = 500;
     if (!std::exchange(inGesture_, true)) undone_.push_back(current_);
     if (undone_.size() > mostSteps) undone_.pop_front();
     redone_.clear();
     current_ = std::move(next);
+}
+
+void Document::rehome(Home home) {
+    const auto old = std::exchange(current_.home, std::make_shared<const Home>(std::move(home)));
+    for (std::deque<State>* history : {&undone_, &redone_}) {
+        for (State& state : *history) {
+            if (state.home == old) state.home = current_.home;
+        }
+    }
+}
+
+void Document::edit(Scenario next) {
+    if (next != scenario()) moveTo({std::move(next), current_.home});
 }
 
 void Document::apply(Scenario next) {
@@ -44,15 +67,29 @@ void Document::redo() {
 }
 
 void Document::adopt(const Scenario& scenario) {
-    apply(scenario);
-    saved_ = scenario;
-    path_.clear();
+    finishGesture();
+    moveTo(Document(scenario).current_);
+    finishGesture();
+}
+
+void Document::branchTo(const Scenario& scenario) {
+    finishGesture();
+    moveTo(recovered(scenario, {}).current_);
+    finishGesture();
+}
+
+void Document::refreshData(const Data& data) {
+    Home home = *current_.home;
+    if (home.file.scenario.data == scenario().data) home.file.scenario.data = data;
+    rehome(std::move(home));
+    Scenario next = scenario();
+    next.data = data;
+    apply(std::move(next));
 }
 
 void Document::saveAs(const std::filesystem::path& path) {
-    saveScenario(current_, path);
-    path_ = std::filesystem::absolute(path);
-    saved_ = current_;
+    rehome({saveScenario(scenario(), path, file().text.empty() ? nullptr : &file())});
+    current_.scenario = file().scenario;
 }
 
 } // namespace texelscope

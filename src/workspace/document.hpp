@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/scenario.hpp"
+#include "formats/scenario_file.hpp"
 
 #include <deque>
 
@@ -9,12 +9,20 @@ namespace texelscope {
 /// The open scenario, its file and its history.
 class Document {
 public:
-    explicit Document(Scenario scenario = {}, std::filesystem::path path = {});
+    /// One with no file, and nothing to save.
+    explicit Document(Scenario scenario = {});
+    explicit Document(const ScenarioFile& file);
+    /// Unsaved work on `file`, of which only the path may be known, or nothing.
+    static Document recovered(Scenario scenario, const ScenarioFile& file);
 
-    [[nodiscard]] const Scenario& scenario() const { return current_; }
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    [[nodiscard]] bool isModified() const { return !saved_ || current_ != *saved_; }
+    [[nodiscard]] const Scenario& scenario() const { return current_.scenario; }
+    /// Its path is empty where there is none.
+    [[nodiscard]] const ScenarioFile& file() const { return current_.home->file; }
+    [[nodiscard]] const std::filesystem::path& path() const { return file().path; }
+    [[nodiscard]] bool isModified() const { return current_.home->neverSaved || scenario() != file().scenario; }
     [[nodiscard]] std::string name() const;
+    /// The name, with that of the file which saving would replace.
+    [[nodiscard]] std::string caption() const;
 
     /// Edits up to the next `finishGesture` are one step of undo, so a drag is undone as a whole.
     void edit(Scenario next);
@@ -22,7 +30,7 @@ public:
     void apply(Scenario next);
     void finishGesture() { inGesture_ = false; }
 
-    [[nodiscard]] const Scenario& beforeGesture() const { return inGesture_ ? undone_.back() : current_; }
+    [[nodiscard]] const Scenario& beforeGesture() const { return inGesture_ ? undone_.back().scenario : scenario(); }
 
     [[nodiscard]] bool canUndo() const { return !undone_.empty(); }
     [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
@@ -32,16 +40,33 @@ public:
     /// On failure, throws and stays as it was.
     void saveAs(const std::filesystem::path& path);
 
-    /// Moves to a scenario that needs no saving, such as a lesson's step. Undo still leads back.
+    // Each moves to a scenario that has no file. Undo leads back to the earlier one, and to its file.
+    /// For one that needs no saving, such as a lesson's step.
     void adopt(const Scenario& scenario);
-    void markUnsaved() { saved_.reset(); }
+    /// For one that is new work, such as loaded data or pasted text.
+    void branchTo(const Scenario& scenario);
+
+    /// Takes what the data files now hold. That is no edit, so an unmodified document stays so.
+    void refreshData(const Data& data);
 
 private:
-    Scenario current_;
-    std::optional<Scenario> saved_;
-    std::filesystem::path path_;
-    std::deque<Scenario> undone_;
-    std::deque<Scenario> redone_;
+    /// Shared by the states that belong to one file.
+    struct Home {
+        ScenarioFile file;
+        bool neverSaved = false;
+    };
+    struct State {
+        Scenario scenario;
+        std::shared_ptr<const Home> home;
+    };
+
+    void moveTo(State next);
+    /// Changes the home of every state that shares the current one's.
+    void rehome(Home home);
+
+    State current_;
+    std::deque<State> undone_;
+    std::deque<State> redone_;
     bool inGesture_ = false;
 };
 

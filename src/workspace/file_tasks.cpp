@@ -18,7 +18,32 @@ void FileTasks::start(std::string failureTitle, std::function<Action(Progress*)>
     });
 }
 
+void FileTasks::save(std::string failureTitle, std::function<Action()> work) {
+    std::packaged_task<Action()> task([earlier = saving() ? saves_.back().rest : std::shared_future<Action>(),
+                                       title = std::move(failureTitle), work = std::move(work)]() -> Action {
+        if (earlier.valid()) earlier.wait();
+        try {
+            return work();
+        } catch (const std::exception& error) {
+            return [title, message = std::string(error.what())](Workspace& w) {
+                w.dialogue.tell(title, message);
+                w.quit = false;
+            };
+        }
+    });
+    std::shared_future<Action> rest = task.get_future();
+    saves_.push_back({std::move(rest), std::jthread([task = std::move(task), wake = wake_]() mutable {
+                          task();
+                          wake();
+                      })});
+}
+
 Action FileTasks::take() {
+    if (saving() && saves_.front().rest.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        Action rest = saves_.front().rest.get();
+        saves_.pop_front();
+        return rest;
+    }
     const auto finished = job_.take();
     if (!finished) return nullptr;
     const auto& [progress, rest] = *finished;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/lesson.hpp"
+#include "formats/lesson_file.hpp"
 #include "workspace/dialogue.hpp"
 
 namespace texelscope {
@@ -12,6 +12,7 @@ struct LessonSession {
     std::size_t position = 0;
     bool revealed = false;
     bool authoring = false;
+    std::optional<LessonFile> file;
 
     [[nodiscard]] bool isModified() const { return lesson != saved; }
     /// Null outside a lesson.

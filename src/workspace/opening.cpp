@@ -24,13 +24,16 @@ Action replaceWith(Document document) {
 }
 
 Action readDocument(const std::filesystem::path& path, Progress* progress) {
-    std::string content = readFile(path, limits::documentBytes, progress);
+    const std::string content = readFile(path, limits::documentBytes, progress);
+    const std::filesystem::path place = std::filesystem::absolute(path);
     if (!isLesson(content, path))
-        return replaceWith(
-            Document(readScenario(std::move(content), path, progress).scenario, std::filesystem::absolute(path)));
-    return [lesson = readLesson(std::move(content), path), path](Workspace& workspace) {
-        workspace.settings.remember(path);
-        openLesson(workspace, lesson);
+        return replaceWith(Document(ScenarioFile{place, content, readScenario(content, path, progress).scenario}));
+    return [file = LessonFile{place, content, readLesson(content, path)}](Workspace& workspace) {
+        guardEverything(workspace, [file](Workspace& w) {
+            startLesson(w, file.lesson);
+            w.lesson.file = file;
+            w.settings.remember(file.path);
+        });
     };
 }
 
@@ -48,15 +51,19 @@ Action readFolder(const std::filesystem::path& folder, Progress* progress) {
 }
 
 void importData(Workspace& workspace, const Paths& paths, const DataLayout& request);
+Action readData(const Paths& paths, const DataLayout& request, Progress* progress);
 
-Action askForLayout(const Paths& paths, const std::string& problem) {
-    const auto layout = std::make_shared<RawLayout>();
+/// A layout that does not fit brings the question back, with the reason and with what the user had typed.
+Action askForLayout(const Paths& paths, const std::string& problem, const RawLayout& first) {
+    const auto layout = std::make_shared<RawLayout>(first);
     const Action load = [layout, paths](Workspace& workspace) {
-        const auto side = [&](std::size_t axis) {
-            return static_cast<std::size_t>(std::max(layout->size[axis], axis == 0 ? 1 : 0));
-        };
-        importData(workspace, paths,
-                   {layout->type, static_cast<std::size_t>(layout->channels), Extent{side(0), side(1), side(2)}});
+        workspace.tasks.start("Cannot load the data", [typed = *layout, paths](Progress* progress) {
+            try {
+                return readData(paths, typed.request(), progress);
+            } catch (const UserError& error) {
+                return askForLayout(paths, error.what(), typed);
+            }
+        });
     };
     return [=](Workspace& workspace) {
         workspace.dialogue.prompts.push_back({"Raw binary", problem, {{"Load", load}, {"Cancel", nullptr}}, layout});
@@ -75,7 +82,7 @@ Action readData(const Paths& paths, const DataLayout& request, Progress* progres
                    describe(data.size), describe(dataFormat(data)));
         }
         Action use = [data](Workspace& workspace) {
-            workspace.document.apply(withData(workspace.scenario(), data));
+            workspace.document.branchTo(withData(workspace.scenario(), data));
             workspace.cues.newPicture = true;
         };
         if (data.type != ScalarType::Float64 || request.type) return use;
@@ -92,7 +99,7 @@ Action readData(const Paths& paths, const DataLayout& request, Progress* progres
                  Prompt{"The file needs converting", error.what(), {converting(error.offered), {"Cancel", nullptr}}}](
                 Workspace& workspace) { workspace.dialogue.prompts.push_back(prompt); };
     } catch (const LayoutNeeded& error) {
-        return askForLayout(paths, error.what());
+        return askForLayout(paths, error.what(), suggestRawLayout(paths[0], std::filesystem::file_size(paths[0])));
     }
 }
 
@@ -124,7 +131,9 @@ void openPaths(Workspace& workspace, const Paths& paths) {
     else importData(workspace, paths, {});
 }
 
-void openPreset(Workspace& workspace, const std::string& name) { replaceWith(Document(loadPreset(name)))(workspace); }
+void openPreset(Workspace& workspace, const std::string& name) { openScenario(workspace, loadPreset(name)); }
+
+void openScenario(Workspace& workspace, const Scenario& scenario) { replaceWith(Document(scenario))(workspace); }
 
 void openLesson(Workspace& workspace, const Lesson& lesson) {
     guardEverything(workspace, [lesson](Workspace& w) { startLesson(w, lesson); });
@@ -133,7 +142,7 @@ void openLesson(Workspace& workspace, const Lesson& lesson) {
 void pasteScenario(Workspace& workspace, const std::string& text) {
     workspace.tasks.start("Cannot paste a scenario", [text](Progress* progress) -> Action {
         return [scenario = readScenario(text, "clipboard", progress).scenario](Workspace& w) {
-            w.document.apply(scenario);
+            w.document.branchTo(scenario);
         };
     });
 }

@@ -4,6 +4,8 @@
 #include "base/limits.hpp"
 #include "formats/scenario_reader.hpp"
 #include "formats/scenario_writer.hpp"
+#include "formats/side_files.hpp"
+#include "scenario/data_source.hpp"
 #include "workspace/settings.hpp"
 
 #include <fcntl.h>
@@ -18,6 +20,10 @@ namespace {
 constexpr std::string_view scenarioFile = "unsaved.toml";
 constexpr std::string_view lessonFile = "lesson.toml";
 constexpr std::string_view originFile = "origin";
+constexpr std::string_view originTextFile = "origin-text";
+// The same work, naming the user's own data files in place of the copies.
+constexpr std::string_view linkedScenarioFile = "linked-unsaved.toml";
+constexpr std::string_view linkedLessonFile = "linked-lesson.toml";
 
 bool holds(const std::filesystem::path& folder, std::string_view file) {
     std::error_code ignored;
@@ -29,6 +35,41 @@ int lockFolder(const std::filesystem::path& folder) {
     if (descriptor < 0 || ::flock(descriptor, LOCK_EX | LOCK_NB) == 0) return descriptor;
     ::close(descriptor);
     return -1;
+}
+
+/// Removes the file where there is no text.
+void keepText(const std::filesystem::path& file, const std::string& text) {
+    std::error_code ignored;
+    if (text.empty()) std::filesystem::remove(file, ignored);
+    else writeFileAtomically(file, text);
+}
+
+bool namesUsersFiles(const Scenario& scenario) { return !scenario.data.files.empty(); }
+
+/// Typed values that went into a copy are too many for text, and have no files to be linked to.
+Scenario linkable(Scenario scenario, const Scenario& copied) {
+    if (!namesUsersFiles(scenario)) scenario.data = copied.data;
+    return scenario;
+}
+
+/// Takes back the user's own files if they still hold these values. A copy is let go, since its folder will be removed.
+void relink(Scenario& scenario, const Scenario* linked, const std::filesystem::path& folder) {
+    if (linked != nullptr && linked->data.values == scenario.data.values &&
+        layoutOf(linked->data) == layoutOf(scenario.data))
+        scenario.data = linked->data;
+    std::error_code ignored;
+    if (namesUsersFiles(scenario) && std::filesystem::equivalent(scenario.data.files[0].parent_path(), folder, ignored))
+        scenario.data = detached(scenario.data);
+}
+
+Lesson loadLesson(const std::filesystem::path& file) { return readLesson(readFile(file, limits::documentBytes), file); }
+
+template <class Load> auto ifReadable(Load load) -> std::optional<decltype(load())> {
+    try {
+        return load();
+    } catch (const UserError&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace
@@ -48,21 +89,54 @@ void Recovery::makeFolder() {
     lock_ = lockFolder(folder_);
 }
 
+void Recovery::copyData(Scenario& scenario, Copies& used) const {
+    const Buffer values = scenario.data.values;
+    const auto copyIn = [&](const Copies& copies) {
+        const auto found = std::ranges::find(copies, values, &Copies::value_type::first);
+        return found == copies.end() ? std::filesystem::path() : found->second;
+    };
+    std::filesystem::path copy = copyIn(used);
+    if (copy.empty()) copy = copyIn(copies_);
+    if (copy.empty() && !namesUsersFiles(scenario) && !needsSideFile(scenario)) return;
+    if (copy.empty()) copy = writeSideFile(values, folder_ / "data");
+    used.emplace_back(values, copy);
+    scenario.data = storedIn(scenario.data, copy);
+}
+
 void Recovery::keep(const UnsavedWork& work) {
     if (!work.scenario && !work.lesson) {
         clear();
         return;
     }
     if (folder_.empty()) makeFolder();
-    std::error_code ignored;
-    if (work.lesson) writeFileAtomically(folder_ / lessonFile, writeLesson(*work.lesson, folder_));
-    else std::filesystem::remove(folder_ / lessonFile, ignored);
+    Copies used;
+    UnsavedWork copied = work;
+    UnsavedWork linked = work;
+    if (copied.lesson && linked.lesson) {
+        const std::vector<Scenario*> links = scenariosOf(*linked.lesson);
+        for (std::size_t i = 0; Scenario* scenario : scenariosOf(*copied.lesson)) {
+            copyData(*scenario, used);
+            *links[i] = linkable(*links[i], *scenario);
+            ++i;
+        }
+    }
+    if (copied.scenario && linked.scenario) {
+        copyData(*copied.scenario, used);
+        linked.scenario = linkable(*linked.scenario, *copied.scenario);
+    }
+    keepText(folder_ / linkedLessonFile, linked.lesson ? writeLesson(*linked.lesson, folder_) : "");
+    keepText(folder_ / lessonFile, copied.lesson ? writeLesson(*copied.lesson, folder_) : "");
     writeFileAtomically(folder_ / originFile, work.path.string());
-    if (work.scenario) saveScenario(*work.scenario, folder_ / scenarioFile);
-    else std::filesystem::remove(folder_ / scenarioFile, ignored);
+    keepText(folder_ / originTextFile, work.fileText);
+    keepText(folder_ / linkedScenarioFile, linked.scenario ? writeScenario(*linked.scenario, folder_) : "");
+    keepText(folder_ / scenarioFile, copied.scenario ? writeScenario(*copied.scenario, folder_) : "");
+    for (const auto& [values, file] : std::exchange(copies_, used)) {
+        if (std::ranges::find(used, file, &Copies::value_type::second) == used.end()) keepText(file, "");
+    }
 }
 
 void Recovery::clear() {
+    copies_.clear();
     if (!folder_.empty()) discardWork(std::exchange(folder_, {}));
     if (lock_ >= 0) ::close(std::exchange(lock_, -1));
 }
@@ -83,11 +157,19 @@ std::vector<std::filesystem::path> abandonedWork() {
 UnsavedWork recoverWork(const std::filesystem::path& folder) {
     UnsavedWork work;
     if (holds(folder, scenarioFile)) {
-        work.scenario = loadScenario(folder / scenarioFile).scenario;
+        Scenario& scenario = work.scenario.emplace(loadScenario(folder / scenarioFile).scenario);
+        const auto linked = ifReadable([&] { return loadScenario(folder / linkedScenarioFile).scenario; });
+        relink(scenario, linked ? &*linked : nullptr, folder);
         work.path = readFile(folder / originFile, limits::mebibyte);
+        if (holds(folder, originTextFile)) work.fileText = readFile(folder / originTextFile, limits::documentBytes);
     }
-    if (holds(folder, lessonFile))
-        work.lesson = readLesson(readFile(folder / lessonFile, limits::documentBytes), folder / lessonFile);
+    if (holds(folder, lessonFile)) {
+        const std::vector<Scenario*> scenarios = scenariosOf(work.lesson.emplace(loadLesson(folder / lessonFile)));
+        auto linked = ifReadable([&] { return loadLesson(folder / linkedLessonFile); });
+        const std::vector<Scenario*> links = linked ? scenariosOf(*linked) : std::vector<Scenario*>();
+        for (std::size_t i = 0; i < scenarios.size(); ++i)
+            relink(*scenarios[i], i < links.size() ? links[i] : nullptr, folder);
+    }
     return work;
 }
 

@@ -11,11 +11,12 @@ struct UnsavedWork {
     std::optional<Scenario> scenario;
     std::filesystem::path path; ///< the scenario's own file, if it has one
     std::optional<Lesson> lesson;
+    std::string fileText; ///< what that file held when it was opened
     bool operator==(const UnsavedWork&) const = default;
 };
 
 /// Keeps unsaved work on disk while the window is open. The folder stays locked, so one that is found unlocked
-/// was left by a process that died.
+/// was left by a process that died. It has its own copy of the data, whose files may change or go.
 class Recovery {
 public:
     Recovery() = default;
@@ -28,10 +29,15 @@ public:
     void clear();
 
 private:
+    using Copies = std::vector<std::pair<Buffer, std::filesystem::path>>;
+
     void makeFolder();
+    /// Points the scenario at a copy of its values in the folder, if it needs one, and adds that to `used`.
+    void copyData(Scenario& scenario, Copies& used) const;
 
     std::filesystem::path folder_;
     int lock_ = -1;
+    Copies copies_; ///< so that an edit does not write the same values again
 };
 
 std::vector<std::filesystem::path> abandonedWork();

@@ -3,7 +3,6 @@
 #include "codegen/program.hpp"
 #include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
-#include "formats/scenario_writer.hpp"
 
 namespace texelscope {
 
@@ -14,8 +13,43 @@ Action reportSaved(const std::filesystem::path& path) {
 }
 
 void saveTo(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
+    const Paths before = workspace.scenario().data.files;
     workspace.document.saveAs(path);
     workspace.settings.remember(path);
+    reportSaved(path)(workspace);
+    if (const Paths& files = workspace.scenario().data.files; files != before)
+        workspace.dialogue.status += ", with its values in " + files[0].filename().string();
+    if (then) then(workspace);
+}
+
+/// Runs `save`, but asks first if it would replace someone else's changes to the file that was opened.
+void guardChangedFile(Workspace& workspace, const std::filesystem::path& target, const std::filesystem::path& opened,
+                      const std::string& text, const Action& save, const Action& saveElsewhere) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(target, opened, ignored) || !holdsOtherContent(target, text)) {
+        save(workspace);
+        return;
+    }
+    workspace.dialogue.prompts.push_back(
+        {"The file has changed",
+         fmt::format(
+             "Another program or window has changed {} since it was opened here. Replacing it loses those changes.",
+             target.string()),
+         {{"Save as...", saveElsewhere}, {"Replace", save}, {"Cancel", nullptr}}});
+}
+
+void saveGuarded(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
+    const ScenarioFile& file = workspace.document.file();
+    guardChangedFile(
+        workspace, path, file.path, file.text, [path, then](Workspace& w) { saveTo(w, path, then); },
+        [then](Workspace& w) { askToSaveAs(w, then); });
+}
+
+void saveLessonTo(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
+    LessonSession& session = workspace.lesson;
+    if (!session.lesson) return;
+    session.file = saveLesson(*session.lesson, path, session.file ? &*session.file : nullptr);
+    session.lesson = session.saved = session.file->lesson;
     reportSaved(path)(workspace);
     if (then) then(workspace);
 }
@@ -27,6 +61,16 @@ void askBeforeLosing(Workspace& workspace, const std::string& name, const Action
 }
 
 } // namespace
+
+Paths inputsOf(const Workspace& workspace) {
+    Paths inputs = workspace.lesson.lesson ? dataFilesOf(*workspace.lesson.lesson) : Paths();
+    const Paths& data = workspace.scenario().data.files;
+    inputs.insert(inputs.end(), data.begin(), data.end());
+    inputs.push_back(workspace.document.path());
+    if (workspace.lesson.file) inputs.push_back(workspace.lesson.file->path);
+    if (workspace.watchedKernel) inputs.push_back(workspace.watchedKernel->path);
+    return inputs;
+}
 
 void guardUnsaved(Workspace& workspace, const Action& then) {
     if (workspace.document.isModified())
@@ -43,7 +87,7 @@ void guardLesson(Workspace& workspace, const Action& then) {
 
 void saveDocument(Workspace& workspace, const Action& then) {
     if (workspace.document.path().empty()) askToSaveAs(workspace, then);
-    else saveTo(workspace, workspace.document.path(), then);
+    else saveGuarded(workspace, workspace.document.path(), then);
 }
 
 void guardEverything(Workspace& workspace, const Action& then) {
@@ -55,35 +99,43 @@ void requestQuit(Workspace& workspace) {
 }
 
 void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,
-                std::function<void(Workspace&, const std::filesystem::path&)> save) {
-    const std::filesystem::path& path = workspace.document.path();
+                std::function<void(Workspace&, const std::filesystem::path&)> save, const std::filesystem::path& own) {
+    const std::filesystem::path& path = own.empty() ? workspace.document.path() : own;
     const std::string name = (path.empty() ? "scenario" : path.stem().string()) + endings[0];
-    workspace.dialogue.fileRequest = {
-        title, path.parent_path(), std::move(endings), name,
-        [save = std::move(save)](Workspace& w, const Paths& paths) { save(w, paths[0]); }};
+    workspace.dialogue.fileRequest = {title, path.parent_path(), std::move(endings), name,
+                                      [save = std::move(save), own](Workspace& w, const Paths& paths) {
+                                          Paths inputs = inputsOf(w);
+                                          std::erase(inputs, own);
+                                          refuseToReplace(paths[0], inputs);
+                                          save(w, paths[0]);
+                                      }};
 }
 
 void askToSaveAs(Workspace& workspace, const Action& then) {
-    askForName(workspace, "Save the scenario", {".toml"},
-               [then](Workspace& w, const std::filesystem::path& path) { saveTo(w, path, then); });
+    askForName(
+        workspace, "Save the scenario", {".toml"},
+        [then](Workspace& w, const std::filesystem::path& path) { saveGuarded(w, path, then); },
+        workspace.document.path());
 }
 
 void askToSaveLesson(Workspace& workspace, const Action& then) {
     if (!workspace.lesson.lesson) return;
-    askForName(workspace, "Save the lesson", {".toml"},
-               [then, lesson = *workspace.lesson.lesson](Workspace& w, const std::filesystem::path& path) {
-                   writeFileAtomically(path, writeLesson(lesson, path.parent_path()));
-                   w.lesson.saved = lesson;
-                   reportSaved(path)(w);
-                   if (then) then(w);
-               });
+    const LessonFile opened = workspace.lesson.file.value_or(LessonFile());
+    askForName(
+        workspace, "Save the lesson", {".toml"},
+        [then, opened](Workspace& asked, const std::filesystem::path& path) {
+            guardChangedFile(
+                asked, path, opened.path, opened.text, [path, then](Workspace& w) { saveLessonTo(w, path, then); },
+                [then](Workspace& w) { askToSaveLesson(w, then); });
+        },
+        opened.path);
+    if (opened.path.empty()) workspace.dialogue.fileRequest->suggestedName = "lesson.toml";
 }
 
 void askToExportProgram(Workspace& workspace) {
     askForName(workspace, "Export a CUDA program", {".cu"}, [](Workspace& w, const std::filesystem::path& path) {
-        w.tasks.start("Cannot export", [scenario = w.scenario(), path](Progress*) {
-            return reportSaved(exportProgram(scenario, path)[0]);
-        });
+        w.tasks.save("Cannot export",
+                     [scenario = w.scenario(), path] { return reportSaved(exportProgram(scenario, path)[0]); });
     });
 }
 
@@ -91,7 +143,7 @@ void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run) {
     if (!run) return;
     askForName(workspace, "Save the samples as .csv or .npy", {".csv", ".npy"},
                [run](Workspace& w, const std::filesystem::path& path) {
-                   w.tasks.start("Cannot save the samples", [run, path](Progress*) {
+                   w.tasks.save("Cannot save the samples", [run, path] {
                        saveSamples(run->scenario(), completeOutcome(*run), path);
                        return reportSaved(path);
                    });

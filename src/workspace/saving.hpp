@@ -4,6 +4,9 @@
 
 namespace texelscope {
 
+/// Every file that the open work was read from.
+Paths inputsOf(const Workspace& workspace);
+
 // Each guard runs `then` once the user has saved, or given up, what is unsaved.
 void guardUnsaved(Workspace& workspace, const Action& then);
 void guardLesson(Workspace& workspace, const Action& then);
@@ -16,8 +19,10 @@ void askToSaveLesson(Workspace& workspace, const Action& then = nullptr);
 void askToExportProgram(Workspace& workspace);
 void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run);
 
-/// Asks where to save, suggesting the document's name with the first of the endings.
+/// Asks where to save, suggesting the document's name with the first of the endings. No file that the open work was
+/// read from may be chosen, except `own`, the earlier version of what is being saved.
 void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,
-                std::function<void(Workspace&, const std::filesystem::path&)> save);
+                std::function<void(Workspace&, const std::filesystem::path&)> save,
+                const std::filesystem::path& own = {});
 
 } // namespace texelscope

@@ -1,5 +1,6 @@
 #include "workspace/work_keeper.hpp"
 
+#include "formats/scenario_reader.hpp"
 #include "workspace/saving.hpp"
 
 namespace texelscope {
@@ -12,6 +13,7 @@ UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     if (!workspace.document.isModified()) return work;
     work.scenario = workspace.scenario();
     work.path = workspace.document.path();
+    work.fileText = workspace.document.file().text;
     return work;
 }
 
@@ -22,8 +24,14 @@ void restore(Workspace& workspace, const UnsavedWork& work) {
         workspace.lesson.saved.reset();
     }
     if (!work.scenario) return;
-    workspace.replace(Document(*work.scenario, work.path));
-    workspace.document.markUnsaved();
+    ScenarioFile file{work.path, work.fileText};
+    try {
+        file.scenario = readScenario(file.text, file.path).scenario;
+    } catch (const UserError&) {
+        // Saving then checks each key against the text, as it does for those that are inferred.
+        file.scenario = *work.scenario;
+    }
+    workspace.replace(Document::recovered(*work.scenario, file));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "workspace/consent.hpp"
+#include "workspace/data_watch.hpp"
 #include "workspace/document.hpp"
 #include "workspace/file_tasks.hpp"
 #include "workspace/lesson_session.hpp"
@@ -46,6 +47,7 @@ struct Workspace {
     Dialogue dialogue;
     Cues cues;
     std::optional<WatchedFile> watchedKernel;
+    DataWatch dataWatch;
     Paths folderScenarios; ///< those of the folder that was opened last
     bool quit = false;
     Runs runs;

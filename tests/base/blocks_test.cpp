@@ -1,5 +1,6 @@
 #include "base/blocks.hpp"
 #include "base/limits.hpp"
+#include "base/recent_cache.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {
@@ -23,6 +24,25 @@ TEST(Blocks, LargeOnesAreReusedUntilReleasedAndAMisfitReleasesThem) {
     releaseSpareBlocks();
     allocateBlock(1000);
     EXPECT_EQ(spareBlockBytes(), 0U);
+}
+
+TEST(Caches, KeepOnlyWhatIsOnScreenOnceIdle) {
+    RecentCache<int, Buffer> cache(2,
+                                   [](const int& /*key*/, const Buffer& made) -> const void* { return made.data(); });
+    int made = 0;
+    const auto get = [&](int key) {
+        return cache.get(key, [&] {
+            ++made;
+            return Buffer(Bytes(8));
+        });
+    };
+    const Buffer onScreen = get(1);
+    get(2);
+    releaseCaches(onScreen.data());
+    get(1);
+    EXPECT_EQ(made, 2);
+    get(2);
+    EXPECT_EQ(made, 3);
 }
 
 } // namespace texelscope::test

@@ -18,7 +18,7 @@ TEST(Sandbox, OutlivesAChildThatDiesAndStartsAnother) {
     EXPECT_THAT(errorOf([&] { sandbox.runLab({}); }), HasSubstr("died"));
     // More than a socket holds, so the child dies while this is still being sent.
     const std::string image(16 * limits::mebibyte, 'x');
-    EXPECT_THAT(errorOf([&] { sandbox.runOwnKernel({}, image); }), HasSubstr("died"));
+    EXPECT_THAT(errorOf([&] { sandbox.runTexture({}, image); }), HasSubstr("died"));
 }
 
 TEST(Sandbox, KeepsWhatAChildPrintsOffStandardOutput) {
@@ -33,7 +33,7 @@ TEST(Sandbox, PassesOnTheRealWorkersError) {
     Sandbox sandbox({builtProgram("texelscope").string(), "worker"});
     Scenario scenario;
     scenario.data.size[0] = limits::dataBytes + 1;
-    EXPECT_THAT(errorOf([&] { sandbox.runOwnKernel(scenario, {}); }),
+    EXPECT_THAT(errorOf([&] { sandbox.runTexture(scenario, {}); }),
                 testing::AllOf(Not(IsEmpty()), Not(HasSubstr("died"))));
 }
 

@@ -1,3 +1,4 @@
+#include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "scenario/data_source.hpp"

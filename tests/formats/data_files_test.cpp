@@ -1,5 +1,6 @@
 #include "formats/data/data_files.hpp"
 #include "formats/data/encoders.hpp"
+#include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"

@@ -46,7 +46,11 @@ TEST(Labs, TheKernelOnScreenIsTheOneThatRunsAndIsExported) {
     const Scenario lab = loadPreset("lab5-sound");
     const std::string kernel(asset("labs/distance.cuh"));
     ASSERT_THAT(kernel, HasSubstr("__syncthreads"));
-    EXPECT_THAT(sharedLabSource(lab.shared), HasSubstr(kernel));
+    EXPECT_THAT(sharedLabSource(lab.shared), HasSubstr("    __syncthreads();\n    if (i < arraySize) d[i] = sum;\n"));
+    SharedLab careless = lab.shared;
+    careless.guard = careless.barrierAfterRead = false;
+    EXPECT_THAT(sharedLabSource(careless),
+                HasSubstr("    __syncthreads();\n    sum = d[i];\n    sum += d[j];\n    d[i] = sum;\n"));
     EXPECT_THAT(generateProgram(lab).text(), HasSubstr(kernel));
     std::vector<double> expected(9, std::sqrt(2.0F));
     expected.push_back(1);

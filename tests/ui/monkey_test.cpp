@@ -1,4 +1,5 @@
 #include "base/blocks.hpp"
+#include "base/recent_cache.hpp"
 #include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "support/driver.hpp"
@@ -118,7 +119,9 @@ MemoryUse memoryAtRest(Driver& user) {
             user.studio().settle(false);
         }
     }
-    releaseSpareBlocks(); // as the idle window does
+    // As the idle window does.
+    releaseCaches(nullptr);
+    releaseSpareBlocks();
     return {liveHeapBytes(), gpuInfo().usable ? usedDeviceBytes() : 0, liveTextures()};
 }
 

@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "support/driver.hpp"

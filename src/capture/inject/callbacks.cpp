@@ -224,13 +224,8 @@ void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_Call
     busy = false;
 }
 
-std::string subscribe() {
-    // A second copy of CUPTI in one process would fight with the first.
-    void* library = nullptr;
-    for (const char* loaded : {"libcupti.so.13", "libcupti.so.12"})
-        library = library != nullptr ? library : ::dlopen(loaded, RTLD_NOW | RTLD_NOLOAD);
-    const char* path = std::getenv("TEXELSCOPE_CAPTURE_CUPTI");
-    if (library == nullptr && path != nullptr) library = ::dlopen(path, RTLD_NOW);
+/// Returns what went wrong, or nothing.
+std::string subscribeTo(void* library) {
     if (library == nullptr) return "CUPTI could not be loaded into the program";
 #define CUPTI(name) reinterpret_cast<decltype(&(name))>(::dlsym(library, #name))
     CUpti_SubscriberHandle subscriber = nullptr;
@@ -253,6 +248,21 @@ std::string subscribe() {
     CUPTI(cuptiGetLastError)();
 #undef CUPTI
     return {};
+}
+
+std::string subscribe() {
+    // A second copy of CUPTI in one process would fight with the first.
+    for (const char* loaded : {"libcupti.so.13", "libcupti.so.12"}) {
+        if (void* library = ::dlopen(loaded, RTLD_NOW | RTLD_NOLOAD)) return subscribeTo(library);
+    }
+    const char* installed = std::getenv("TEXELSCOPE_CAPTURE_CUPTI");
+    std::string problem = "no CUPTI was named";
+    for (std::string_view rest = installed != nullptr ? installed : ""; !rest.empty() && !problem.empty();) {
+        const std::string path(rest.substr(0, rest.find(':')));
+        rest.remove_prefix(std::min(path.size() + 1, rest.size()));
+        problem = subscribeTo(::dlopen(path.c_str(), RTLD_NOW));
+    }
+    return problem;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "base/assets.hpp"
 
 #include <fmt/format.h>
+#include <regex>
 
 namespace texelscope {
 
@@ -57,6 +58,18 @@ void addHazards(const Scenario& scenario, std::span<const SharedAccess> accesses
                                 s.shared.barrierAfterFill = s.shared.barrierAfterRead = true;
                             })}});
     }
+}
+
+/// The kernel that runs, with the tests of its settings worked out, so that a missing barrier or guard is seen missing.
+std::string kernelAsSet(const SharedLab& shared) {
+    std::string kernel(asset("labs/distance.cuh"));
+    const auto rewrite = [&](const char* pattern, const char* replacement) {
+        kernel = std::regex_replace(kernel, std::regex(pattern), replacement);
+    };
+    rewrite(R"(if \(!guard \|\| \(([^)]*)\)\) )", shared.guard ? "if ($1) " : "");
+    rewrite(R"(( *)if \(barrierAfterFill\) (.*\n))", shared.barrierAfterFill ? "$1$2" : "");
+    rewrite(R"(( *)if \(barrierAfterRead\) (.*\n))", shared.barrierAfterRead ? "$1$2" : "");
+    return kernel;
 }
 
 } // namespace
@@ -133,15 +146,12 @@ Findings examineShared(const Scenario& scenario, const LabResult& result) {
 
 std::string sharedLabSource(const SharedLab& shared) {
     return fmt::format("const int threads = {}, arraySize = {}, offset = {};\n"
-                       "const bool guard = {};\n"
-                       "const bool barrierAfterFill = {}, barrierAfterRead = {};\n"
-                       "__shared__ float d[arraySize];\n\n"
-                       "{kernel}\n"
+                       "__shared__ float d[arraySize];\n"
+                       "{kernel}"
                        "__global__ void caller({type}* a, {type}* b, {type}* out) {{\n"
                        "    distance({cast}a, {cast}b, {cast}out);\n"
                        "}}\n",
-                       shared.threads, shared.arraySize, shared.offset, shared.guard, shared.barrierAfterFill,
-                       shared.barrierAfterRead, fmt::arg("kernel", asset("labs/distance.cuh")),
+                       shared.threads, shared.arraySize, shared.offset, fmt::arg("kernel", kernelAsSet(shared)),
                        fmt::arg("type", shared.pointers == PointerType::Float ? "float" : "int"),
                        fmt::arg("cast", shared.pointers == PointerType::IntCast ? "(float*)" : ""));
 }

@@ -19,7 +19,7 @@ constexpr auto labViews = std::to_array<LabView>({
     {Lab::Pitched, "A pitched 2D array in a kernel", drawPitchedLab},
     {Lab::Shared, "Shared memory and pointer types", drawSharedLab},
 });
-static_assert(describesEveryValue(labViews, 1));
+static_assert(describesEveryValue(labViews, 1), "each value needs a row, in the same order");
 
 void drawLabHeading(std::string_view title, const Evaluation& run, Consent& consent) {
     {

@@ -1,6 +1,6 @@
 #include "ui/platform/gl_window.hpp"
 
-#include "base/error.hpp"
+#include "ui/platform/native_window.hpp"
 
 #include <glad/glad.h>
 
@@ -18,42 +18,6 @@ namespace {
 
 std::atomic<bool> woken;
 
-std::string glfwProblem() {
-    const char* description = nullptr;
-    glfwGetError(&description);
-    return description != nullptr ? description : "no reason given";
-}
-
-bool hasDisplay() {
-    const auto isSet = [](const char* name) {
-        const char* value = std::getenv(name);
-        return value != nullptr && value[0] != 0;
-    };
-    return isSet("DISPLAY") || isSet("WAYLAND_DISPLAY");
-}
-
-/// A conda environment's EGL does not find the Mesa that lies beside it unless it is told.
-void pointEglAtMesa() {
-    Dl_info library{};
-    if (dladdr(reinterpret_cast<void*>(&glfwInit), &library) == 0) return;
-    const auto vendor =
-        std::filesystem::path(library.dli_fname).parent_path() / "../share/glvnd/egl_vendor.d/50_mesa.json";
-    if (std::filesystem::exists(vendor)) ::setenv("__EGL_VENDOR_LIBRARY_FILENAMES", vendor.c_str(), 0);
-}
-
-std::array<int, 2> firstSize(bool offscreen) {
-    constexpr std::array<int, 2> usual{1500, 900};
-    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-    if (offscreen || monitor == nullptr) return usual;
-    std::array<int, 2> room{};
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, room.data(), &room[1]);
-    const float scale = ImGui_ImplGlfw_GetContentScaleForMonitor(monitor);
-    const auto side = [&](std::size_t axis) {
-        return std::min(static_cast<int>(static_cast<float>(usual[axis]) * scale), std::max(room[axis], 640));
-    };
-    return {side(0), side(1)};
-}
-
 /// The H100's chip, under each of its names.
 bool isHopper(std::string_view renderer) {
     return std::ranges::any_of(std::array{"NVIDIA H100", "NVIDIA H20", "NVIDIA H800", "NVIDIA GH200"},
@@ -69,38 +33,8 @@ std::array<int, 3> Pixels::at(ImVec2 position) const {
     return {rgb.at(index), rgb.at(index + 1), rgb.at(index + 2)};
 }
 
-void GlWindow::createNative(bool useDisplay) {
-    if (!useDisplay) pointEglAtMesa();
-    // Trying Wayland where it is not in use prints an error.
-    const bool onlyX11 = std::getenv("DISPLAY") != nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr;
-    const int platform = onlyX11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM;
-    glfwInitHint(GLFW_PLATFORM, useDisplay ? platform : GLFW_PLATFORM_NULL);
-    if (glfwInit() == GLFW_FALSE) refuse("cannot open the display: {}. `texelscope run` needs none", glfwProblem());
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_VISIBLE, offscreen_ ? GLFW_FALSE : GLFW_TRUE);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "texelscope");
-    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "texelscope");
-    if (!useDisplay) glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
-    if (size_[0] == 0 || size_[1] == 0) size_ = firstSize(offscreen_);
-    window_ = glfwCreateWindow(offscreen_ ? 64 : size_[0], offscreen_ ? 64 : size_[1], "Texelscope", nullptr, nullptr);
-    if (window_ == nullptr) {
-        const std::string problem = glfwProblem();
-        glfwTerminate();
-        refuse("the window needs OpenGL 3.3, which this system did not give: {}. Install or update the graphics "
-               "driver; `texelscope run` needs none",
-               problem);
-    }
-    glfwMakeContextCurrent(window_);
-    gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
-}
-
 GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscreen), size_(size) {
-    if (!offscreen && !hasDisplay())
-        refuse("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. `texelscope run` and `texelscope "
-               "screenshot` need none");
-    createNative(hasDisplay());
+    window_ = openNativeWindow(size_, offscreen);
     fragile_ = isHopper(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     ImGui::CreateContext();
     ImPlot::CreateContext();

@@ -53,8 +53,6 @@ public:
     [[nodiscard]] std::array<int, 2> windowedSize() const;
 
 private:
-    void createNative(bool useDisplay);
-
     GLFWwindow* window_ = nullptr;
     bool offscreen_;
     std::array<int, 2> size_;

@@ -16,7 +16,7 @@ struct GalleryEntry {
     std::size_t shelf;
 };
 
-constexpr auto shelves = std::to_array<std::string_view>({"Things to try", "Mistakes to fix", "The five labs"});
+constexpr auto shelves = std::to_array<std::string_view>({"Things to try", "Mistakes to fix", "Labs"});
 
 const std::vector<GalleryEntry>& galleryEntries() {
     static const std::vector<GalleryEntry> entries = [] {

@@ -5,7 +5,8 @@
 namespace texelscope {
 
 struct WindowOptions {
-    std::string open; ///< a path, or preset:NAME
+    std::string open;                 ///< a path, or preset:NAME
+    std::optional<Scenario> scenario; ///< opened in its place
     BackendChoice backend = BackendChoice::Auto;
     bool noInterop = false;
     bool allowCode = false;
@@ -22,6 +23,11 @@ struct WindowOptions {
 };
 
 void runWindow(WindowOptions options);
-void saveScreenshot(WindowOptions options, const std::filesystem::path& output);
+
+struct Screenshot {
+    std::string png;
+    std::vector<std::filesystem::path> inputs; ///< the files that were read
+};
+Screenshot takeScreenshot(WindowOptions options);
 
 } // namespace texelscope

@@ -12,7 +12,7 @@ std::string pathText(const Workspace& workspace, const Evaluation& run) {
         return "No GPU, and the GPU was asked for";
     if (run.backend == Backend::Model)
         return fmt::format("CPU model of {}: {}", run.device.name, run.whyModel.empty() ? "as chosen" : run.whyModel);
-    if (run.lab || !run.scenario().kernel.source.empty())
+    if (run.lab || !run.scenario().kernel.source.empty() || (!run.gpu && run.error.empty()))
         return fmt::format("{}, copied from a child process", run.device.name);
     if (workspace.runs.path() == DisplayPath::Interop)
         return fmt::format("{}, interop: OpenGL is on this GPU", run.device.name);

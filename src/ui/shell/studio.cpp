@@ -1,12 +1,15 @@
 #include "ui/shell/studio.hpp"
 
 #include "base/blocks.hpp"
+#include "base/recent_cache.hpp"
+#include "base/text.hpp"
 #include "formats/data/encoders.hpp"
 #include "gpu/turns.hpp"
 #include "workspace/editing.hpp"
 #include "workspace/opening.hpp"
 #include "workspace/saving.hpp"
 
+#include <fmt/ranges.h>
 #include <malloc.h>
 
 namespace texelscope {
@@ -51,7 +54,9 @@ Studio::Studio(const WindowOptions& options)
     workspace_.consent = {.allCode = options.allowCode, .sparesCard = window_.isFragile()};
     shell_.window() = {.presenting = options.present, .scale = options.scale};
     if (!options.theme.empty()) workspace_.settings.lightTheme = options.theme == "light";
-    if (options.open.starts_with("preset:")) openPreset(workspace_, options.open.substr(options.open.find(':') + 1));
+    if (options.scenario) openScenario(workspace_, *options.scenario);
+    else if (options.open.starts_with("preset:"))
+        openPreset(workspace_, options.open.substr(options.open.find(':') + 1));
     else if (!options.open.empty()) openPaths(workspace_, {options.open});
     shell_.followCues();
     if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
@@ -77,7 +82,7 @@ void Studio::applyAppearance() {
     flags = presenting ? flags & ~ImGuiConfigFlags_NavEnableKeyboard : flags | ImGuiConfigFlags_NavEnableKeyboard;
     window_.setFullScreen(presenting);
     window_.setTitle(
-        fmt::format("{}{} - Texelscope", workspace_.document.name(), workspace_.document.isModified() ? " *" : ""));
+        fmt::format("{}{} - Texelscope", workspace_.document.caption(), workspace_.document.isModified() ? " *" : ""));
 }
 
 void Studio::saveViewIfAsked() {
@@ -93,6 +98,7 @@ void Studio::saveViewIfAsked() {
 }
 
 void Studio::layOut() {
+    workedSinceRelease_ = true;
     collectFinishedWork();
     applyAppearance();
     window_.beginFrame();
@@ -144,6 +150,14 @@ void Studio::settle(bool drawsEach) {
 
 Pixels Studio::screenshot() const { return window_.readPixels({{0, 0}, ImGui::GetIO().DisplaySize}); }
 
+void Studio::releaseIdleMemory() {
+    if (!std::exchange(workedSinceRelease_, false)) return;
+    const EvaluationPtr& run = workspace_.runs.latest();
+    releaseCaches(run && run->source ? run->source->memory.data() : nullptr);
+    releaseSpareBlocks();
+    ::malloc_trim(0);
+}
+
 void Studio::run() {
     using Clock = std::chrono::steady_clock;
     // Long enough after the last event for a tooltip to appear and a dialog to fade.
@@ -151,15 +165,20 @@ void Studio::run() {
     Clock::time_point lastEvent = Clock::now();
     // A window that was killed a moment ago may still hold its lock.
     const Clock::time_point stopLooking = lastEvent + std::chrono::seconds(3);
-    while (!workspace_.quit) {
+    Clock::time_point nextDataPoll = lastEvent;
+    while (!workspace_.quit || workspace_.tasks.saving()) {
         const bool looking = keepsWork_ && Clock::now() < stopLooking;
         const bool animating =
-            Clock::now() < lastEvent + afterglow || workspace_.tasks.progress() || !shell_.window().viewToSave.empty();
-        const bool watching = workspace_.watchedKernel.has_value();
+            Clock::now() < lastEvent + afterglow || workspace_.tasks.pending() || !shell_.window().viewToSave.empty();
+        const bool watching = workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
         const double idleTimeout = watching || looking ? 0.3 : 0;
-        if (!animating && !busy()) releaseSpareBlocks();
-        const bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) ||
-                              pollWatchedKernel(workspace_) || (looking && keeper_.offerAbandoned(workspace_));
+        if (!animating && !busy()) releaseIdleMemory();
+        bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) || pollWatchedKernel(workspace_) ||
+                        (looking && keeper_.offerAbandoned(workspace_));
+        if (Clock::now() >= nextDataPoll) {
+            happened = workspace_.dataWatch.poll(workspace_) || happened;
+            nextDataPoll = Clock::now() + std::chrono::milliseconds(250);
+        }
         if (happened) lastEvent = Clock::now();
         if (happened || animating) frame();
     }
@@ -179,7 +198,7 @@ void runWindow(WindowOptions options) {
     Studio(options).run();
 }
 
-void saveScreenshot(WindowOptions options, const std::filesystem::path& output) {
+Screenshot takeScreenshot(WindowOptions options) {
     options.offscreen = true;
     Studio studio(options);
     studio.settle();
@@ -187,7 +206,11 @@ void saveScreenshot(WindowOptions options, const std::filesystem::path& output) 
     if (!workspace.dialogue.prompts.empty()) throw UserError(workspace.dialogue.prompts.front().text);
     const Evaluation& run = *workspace.runs.latest();
     if (!run.error.empty() && run.scenario().kernel.source.empty()) throw UserError(run.error);
-    savePng(studio.screenshot(), output);
+    const std::vector<std::string> tabs = Tabs::namesFor(run.scenario().lab);
+    if (!options.tab.empty() && std::ranges::find(tabs, lowerCase(options.tab)) == tabs.end())
+        refuse("--tab: there is no tab called {} here; there are {}", printable(options.tab), fmt::join(tabs, ", "));
+    const Pixels pixels = studio.screenshot();
+    return {encodePng(pixels.width, pixels.height, pixels.rgb), inputsOf(workspace)};
 }
 
 } // namespace texelscope

@@ -34,6 +34,7 @@ private:
     void layOut();
     void draw();
     void saveViewIfAsked();
+    void releaseIdleMemory();
 
     /// Comes first, since it must act before any thread starts.
     struct OneHeap {
@@ -48,6 +49,7 @@ private:
     Shell shell_;
     bool keepsWork_;
     bool drawn_ = false;
+    bool workedSinceRelease_ = false;
     std::optional<std::pair<bool, float>> appearance_;
     CardWatch cardWatch_;
 

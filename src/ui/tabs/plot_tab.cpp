@@ -92,8 +92,9 @@ void plotCurve(const Refetch& asked, const Curve& curve, int solo) {
         for (std::size_t i = 0; i < curvePoints; ++i)
             ys[i] = wordValue(run.outcome.kind, curve.words[i * components + c]);
         ImPlot::SetNextLineStyle(components == 1 ? palette().accent : categoryColour(c));
-        const std::string label =
-            components == 1 ? std::string(originOf(run)) : fmt::format("{} .{}", originOf(run), "xyzw"[c]);
+        // The curve is fetched afresh, which a run in a child process leaves to the model.
+        const std::string origin = run.gpu ? "GPU" : "CPU model";
+        const std::string label = components == 1 ? origin : fmt::format("{} .{}", origin, "xyzw"[c]);
         ImPlot::PlotLine(label.c_str(), curve.positions.data(), ys.data(), curvePoints);
     }
 }

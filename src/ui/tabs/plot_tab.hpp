@@ -22,6 +22,7 @@ public:
     explicit PlotTab(Activity& activity) : curve_(activity, Pace::Quick) {}
 
     void draw(const Scene& scene);
+    void rest() { curve_.forget(); }
     /// For another document.
     void startOver();
     /// As last drawn; empty if none was.

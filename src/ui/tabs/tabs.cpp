@@ -6,54 +6,82 @@
 #include "ui/widgets/panes.hpp"
 
 namespace texelscope {
-namespace {
 
-struct Tab {
+struct Tabs::Tab {
     const char* title;
-    std::function<void()> draw;
+    void (*draw)(Tabs&, Workspace&, const Scene&);
+    void (*rest)(Tabs&) = nullptr; ///< lets go of what it worked out, which may be large, while it is not shown
     ImGuiWindowFlags flags = 0;
     bool forLabs = false;
     bool showsResult = true; ///< so a lesson's question hides it
-    std::size_t count = 0;   ///< shown beside the title
+    bool countsFaults = false;
 };
 
-} // namespace
+std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
+    std::vector<Tab> tabs{
+        {.title = "Findings",
+         .draw = [](Tabs& t, Workspace& w, const Scene&) { t.findings.draw(w, false); },
+         .forLabs = true,
+         .countsFaults = true},
+        {.title = "Plot",
+         .draw = [](Tabs& t, Workspace&, const Scene& s) { t.plot.draw(s); },
+         .rest = [](Tabs& t) { t.plot.rest(); },
+         .flags = unscrolled},
+        {.title = "Values",
+         .draw = [](Tabs& t, Workspace& w, const Scene& s) { t.values_.draw(w, s); },
+         .flags = unscrolled},
+        {.title = "Statistics",
+         .draw = [](Tabs& t, Workspace&, const Scene& s) { t.statistics_.draw(s); },
+         .rest = [](Tabs& t) { t.statistics_.rest(); }},
+        {.title = "Memory",
+         .draw = [](Tabs& t, Workspace&, const Scene& s) { t.memory_.draw(s); },
+         .flags = unscrolled},
+        {.title = "Upload",
+         .draw = [](Tabs& t, Workspace&, const Scene& s) { t.upload_.draw(s); },
+         .rest = [](Tabs& t) { t.upload_.rest(); }},
+        {.title = "Calls", .draw = [](Tabs&, Workspace&, const Scene& s) { drawCallsTab(s); }, .forLabs = true},
+        {.title = "Code",
+         .draw = [](Tabs& t, Workspace& w, const Scene&) { t.code_.draw(w); },
+         .rest = [](Tabs& t) { t.code_.rest(); },
+         .flags = unscrolled,
+         .forLabs = true,
+         .showsResult = false},
+        {.title = "Kernel", .draw = [](Tabs&, Workspace& w, const Scene&) { drawKernelTab(w); }},
+    };
+    if (lab != Lab::Texture) std::erase_if(tabs, [](const Tab& tab) { return !tab.forLabs; });
+    return tabs;
+}
+
+std::vector<std::string> Tabs::namesFor(Lab lab) {
+    std::vector<std::string> names;
+    for (const Tab& tab : tabsFor(lab)) names.push_back(lowerCase(tab.title));
+    return names;
+}
 
 void Tabs::turnTo(Topic topic) { turnTo(topic == Topic::OwnKernel ? "Kernel" : "Findings"); }
 
 void Tabs::draw(Workspace& workspace, const Scene& scene) {
     const auto faults = static_cast<std::size_t>(std::ranges::count_if(workspace.findings(), &Finding::isFault));
-    const auto tabs = std::to_array<Tab>({
-        {.title = "Findings", .draw = [&] { findings.draw(workspace, false); }, .forLabs = true, .count = faults},
-        {.title = "Plot", .draw = [&] { plot.draw(scene); }, .flags = unscrolled},
-        {.title = "Values", .draw = [&] { values_.draw(workspace, scene); }, .flags = unscrolled},
-        {.title = "Statistics", .draw = [&] { statistics_.draw(scene); }},
-        {.title = "Memory", .draw = [&] { memory_.draw(scene); }, .flags = unscrolled},
-        {.title = "Upload", .draw = [&] { upload_.draw(scene); }},
-        {.title = "Calls", .draw = [&] { drawCallsTab(scene); }, .forLabs = true},
-        {.title = "Code",
-         .draw = [&] { code_.draw(workspace); },
-         .flags = unscrolled,
-         .forLabs = true,
-         .showsResult = false},
-        {.title = "Kernel", .draw = [&] { drawKernelTab(workspace); }},
-    });
     if (!ImGui::BeginTabBar("tabs")) return;
     const std::string wanted = lowerCase(std::exchange(wanted_, {}));
-    for (const Tab& tab : tabs) {
-        if (!tab.forLabs && workspace.scenario().lab != Lab::Texture) continue;
+    std::string_view shown;
+    for (const Tab& tab : tabsFor(workspace.scenario().lab)) {
         const std::string label =
-            fmt::format("{0}{1}###{0}", tab.title, tab.count > 0 ? fmt::format(" ({})", tab.count) : "");
+            fmt::format("{0}{1}###{0}", tab.title, tab.countsFaults && faults > 0 ? fmt::format(" ({})", faults) : "");
         const bool open = ImGui::BeginTabItem(label.c_str(), nullptr,
                                               wanted == lowerCase(tab.title) ? ImGuiTabItemFlags_SetSelected : 0);
         markItem(fmt::format("tab.{}", tab.title));
         if (!open) continue;
+        shown = tab.title;
         ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
-        if (!scene.hidden || !tab.showsResult) tab.draw();
+        if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
         ImGui::EndChild();
         ImGui::EndTabItem();
     }
     ImGui::EndTabBar();
+    for (const Tab& tab : tabsFor(Lab::Texture)) {
+        if (tab.rest != nullptr && tab.title != shown) tab.rest(*this);
+    }
 }
 
 } // namespace texelscope

@@ -16,6 +16,8 @@ public:
     explicit Tabs(Activity& activity) : plot(activity), statistics_(activity), upload_(activity), code_(activity) {}
 
     void draw(Workspace& workspace, const Scene& scene);
+    /// In lower case.
+    static std::vector<std::string> namesFor(Lab lab);
     /// By its title, in any letter case.
     void turnTo(std::string_view title) { wanted_ = title; }
     void turnTo(Topic topic);
@@ -24,6 +26,9 @@ public:
     PlotTab plot;
 
 private:
+    struct Tab;
+    static std::vector<Tab> tabsFor(Lab lab);
+
     ValuesTab values_;
     StatisticsTab statistics_;
     MemoryTab memory_;

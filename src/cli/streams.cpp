@@ -1,0 +1,82 @@
+#include "cli/streams.hpp"
+
+#include "base/assets.hpp"
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "formats/lesson.hpp"
+
+#include <array>
+#include <cstring>
+
+namespace texelscope {
+namespace {
+
+std::string readStandardInput() {
+    std::string text;
+    std::array<char, BUFSIZ> chunk{};
+    while (std::feof(stdin) == 0 && text.size() <= limits::documentBytes) {
+        text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stdin));
+        if (std::ferror(stdin) != 0) refuse("cannot read standard input: {}", std::strerror(errno));
+    }
+    return text;
+}
+
+/// Files that people give by mistake, and whose TOML error would tell them nothing.
+void refuseOtherKinds(const std::filesystem::path& path) {
+    const std::string ending = lowerCase(path.extension().string());
+    const auto isOneOf = [&](std::initializer_list<std::string_view> endings) {
+        return std::ranges::find(endings, ending) != endings.end();
+    };
+    if (isOneOf({".cu", ".cuh", ".cpp"}))
+        refuse("{}: this is source code, not a scenario. Build it, and run it under `texelscope capture`",
+               path.string());
+    if (isOneOf({".png", ".jpg", ".jpeg", ".exr", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".hdr", ".nrrd", ".npy",
+                 ".npz", ".csv", ".tsv", ".raw", ".bin"})) {
+        refuse("{}: this is data, not a scenario. Open it in the window, or name it in a scenario's data.files",
+               path.string());
+    }
+}
+
+} // namespace
+
+Input readInput(const std::string& argument) {
+    constexpr std::string_view presetPrefix = "preset:";
+    Input input;
+    if (argument.starts_with(presetPrefix)) {
+        const std::string name = argument.substr(presetPrefix.size());
+        loadPreset(name); // refuses an unknown name, giving the nearest
+        input.file.text = asset(fmt::format("presets/{}.toml", name));
+    } else if (argument == standardStream) {
+        input.file.text = readStandardInput();
+    } else {
+        refuseOtherKinds(argument);
+        input.file = {std::filesystem::absolute(argument), readFile(argument, limits::documentBytes)};
+    }
+    try {
+        LoadedScenario loaded = readScenario(input.file.text, argument);
+        input.file.scenario = std::move(loaded.scenario);
+        input.lines = std::move(loaded.lines);
+    } catch (const UserError&) {
+        if (isLesson(input.file.text, argument))
+            refuse("{0}: this is a lesson, not a scenario. Open it in the window: texelscope {0}", argument);
+        throw;
+    }
+    return input;
+}
+
+void protectInput(const Input& input, const std::filesystem::path& output) {
+    if (output == standardStream) return;
+    refuseToReplace(output, {&input.file.path, 1});
+    refuseToReplace(output, input.file.scenario.data.files);
+}
+
+void writeOutput(const std::filesystem::path& output, std::string_view content) {
+    if (output != standardStream) writeFileAtomically(output, content);
+    else if (std::fwrite(content.data(), 1, content.size(), stdout) != content.size())
+        refuse("cannot write the output: {}", std::strerror(errno));
+}
+
+std::FILE* reportStream(const std::filesystem::path& output) { return output == standardStream ? stderr : stdout; }
+
+} // namespace texelscope

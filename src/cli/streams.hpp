@@ -1,0 +1,28 @@
+#pragma once
+
+#include "formats/scenario_file.hpp"
+#include "formats/scenario_reader.hpp"
+
+namespace texelscope {
+
+/// In place of a file's name, standard input or output.
+constexpr std::string_view standardStream = "-";
+
+/// A scenario that was named on the command line.
+struct Input {
+    ScenarioFile file; ///< its path is empty for a preset and for standard input
+    SourceLines lines;
+};
+
+/// Reads a file, standard input, or a built-in preset written as preset:NAME.
+Input readInput(const std::string& argument);
+
+/// Refuses an output that would replace the scenario or its data.
+void protectInput(const Input& input, const std::filesystem::path& output);
+
+void writeOutput(const std::filesystem::path& output, std::string_view content);
+
+/// Where a command's report goes, so that it stays out of the output.
+std::FILE* reportStream(const std::filesystem::path& output);
+
+} // namespace texelscope

@@ -1,0 +1,34 @@
+#include "formats/scenario_file.hpp"
+
+#include "base/text.hpp"
+#include "formats/scenario_patch.hpp"
+#include "formats/scenario_reader.hpp"
+#include "formats/scenario_writer.hpp"
+#include "formats/side_files.hpp"
+
+namespace texelscope {
+
+std::string scenarioText(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {
+    std::optional<std::string> patched;
+    if (original != nullptr) {
+        patched = patchedScenario(toUtf8(original->text), "", {&original->scenario, original->path.parent_path()},
+                                  {&scenario, path.parent_path()},
+                                  [&](const std::string& text) { return readScenario(text, path).scenario; });
+    }
+    return patched ? *patched : writeScenario(scenario, path.parent_path());
+}
+
+ScenarioFile saveScenario(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {
+    refuseToReplace(path, scenario.data.files);
+    // However long a list is, it stays where its author put it.
+    const bool sameList =
+        original != nullptr && original->scenario.data == scenario.data && scenario.data.files.empty();
+    ScenarioFile file{std::filesystem::absolute(path),
+                      {},
+                      storable(scenario, path, sameList ? scenario.data.values.size() : mostListedValues)};
+    file.text = scenarioText(file.scenario, path, original);
+    writeFileAtomically(path, file.text);
+    return file;
+}
+
+} // namespace texelscope
