@@ -29,6 +29,8 @@ dependencies:
   - zlib=1.3
   - libjpeg-turbo=3.2
   - openexr=3.4
+  - libtiff=4.7
+  - libzip=1
   - lz4-c=1.10
   - zstd=1.5
   - libhwy=1.4
@@ -38,5 +40,4 @@ dependencies:
   - gtest=1.17
   - rapidcheck=2023.4.13
   - benchmark=1.9
-  - mesa-llvmpipe=26.2
   - libegl-devel=1.7
