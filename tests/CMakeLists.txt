@@ -8,7 +8,8 @@ target_link_libraries(test_support PUBLIC ts_workspace ts_capture texelscope_opt
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(texelscope_tests ${sources} support/desk.cpp support/driver.cpp support/random_edits.cpp)
-target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB)
+target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB
+  TIFF::TIFF third_party::zip)
 # Tests gain nothing from the optimizer, and compile in half the time without it.
 target_compile_options(texelscope_tests PRIVATE -O0)
 target_precompile_headers(texelscope_tests PRIVATE ${TEXELSCOPE_COMMON_HEADERS} <gmock/gmock.h> <gtest/gtest.h>)

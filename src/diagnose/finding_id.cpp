@@ -50,6 +50,7 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::ChannelsDropped, "channels-dropped", "first-channel"},
     {FindingId::UniformTexels, "uniform-texels", "flat-region"},
     {FindingId::FetchAssumed, "fetch-assumed", "captured"},
+    {FindingId::DataReadAs, "data-read-as", ""},
     {FindingId::WorksByLuck, "works-by-luck", "lab4-lucky"},
     {FindingId::DynamicSharedUnused, "dynamic-shared-unused", "lab5-hazards"},
     {FindingId::CudaError, "cuda-error", ""},

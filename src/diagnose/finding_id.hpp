@@ -15,14 +15,14 @@ enum class FindingId : std::uint8_t {
     AllConstant, NonFinite, CopyExtentMismatch, CopyPitchMismatch, TooFewThreads, GuardOffByOne,
     HostPointerOnDevice, LayersNeedEqualLength, PitchIgnored, PointerTypeMismatch, SharedOutOfBounds, SharedRace,
     SharedUnwritten, WeightError, SlicesBlend, EffectiveValue, ChannelsDropped, UniformTexels, FetchAssumed,
-    WorksByLuck, DynamicSharedUnused, CudaError, HandleNull, HandleDestroyed, MemoryFreed,
+    DataReadAs, WorksByLuck, DynamicSharedUnused, CudaError, HandleNull, HandleDestroyed, MemoryFreed,
 };
 // clang-format on
 
 struct FindingInfo {
     FindingId id;
     std::string_view key;     ///< scripts rely on it, so it never changes
-    std::string_view example; ///< a preset that raises it; empty where that takes a real program or GPU
+    std::string_view example; ///< a preset that raises it; empty where that takes a data file, a real program or a GPU
 };
 
 std::span<const FindingInfo> allFindingIds();

@@ -31,7 +31,21 @@ void readValues(const ScenarioKeys& keys, const toml::node& node, Data& data, bo
     data.values = Buffer(packScalars(data.type, values));
 }
 
-void readFiles(const ScenarioKeys& keys, const toml::node& node, Data& data, Progress* progress) {
+/// Only those given here: what a lesson's earlier step said was about other files.
+ReadOptions givenReadOptions(const ScenarioKeys& keys) {
+    Scenario holder;
+    for (const FieldId id : readOptionFields) {
+        const toml::node* node = keys.given(id);
+        if (node == nullptr) continue;
+        if (keys.given(FieldId::DataFiles) == nullptr)
+            keys.fail(*node, id, "this says how files are read, so it needs data.files beside it");
+        info(id).set(holder, keys.valueOf(info(id), *node));
+    }
+    return holder.data.readOptions;
+}
+
+void readFiles(const ScenarioKeys& keys, const toml::node& node, const ReadOptions& options, Data& data,
+               Progress* progress) {
     std::vector<std::filesystem::path> paths;
     const auto add = [&](const toml::node& item) {
         if (!item.is_string()) keys.fail(item, FieldId::DataFiles, "expected file names in quotes");
@@ -45,7 +59,7 @@ void readFiles(const ScenarioKeys& keys, const toml::node& node, Data& data, Pro
     if (keys.given(FieldId::DataSize) != nullptr) stated.size = data.size;
     try {
         const Pattern pattern = data.pattern;
-        data = loadDataFiles(paths, stated, progress);
+        data = loadDataFiles(paths, stated, progress, options);
         data.pattern = pattern;
     } catch (const UserError& error) {
         keys.fail(node, FieldId::DataFiles, error.what());
@@ -60,17 +74,21 @@ Data editedSource(const Data& base, const Data& edited) {
 }
 
 Conversion readConversion(const ScenarioKeys& keys, const toml::node& step) {
-    constexpr auto known = std::to_array<std::string_view>({"type", "channels", "size", "keep"});
+    constexpr auto known = std::to_array<std::string_view>(
+        {"data.convert.type", "data.convert.channels", "data.convert.size", "data.convert.keep"});
     if (!step.is_table()) keys.fail(step, FieldId::DataConvert, "expected a step such as {type = \"float32\"}");
     Conversion conversion;
     for (const auto& [name, node] : *step.as_table()) {
-        // Each part is spelt, and checked, as the [data] key of its name.
+        // Each part is spelt, and checked, as the [data] key of its name, but its faults are data.convert's.
         const auto readAs = [&](FieldId id) {
             Scenario holder;
-            info(id).set(holder, keys.valueOf(info(id), node));
+            Field part = info(id);
+            part.id = FieldId::DataConvert;
+            part.set(holder, keys.valueOf(part, node));
             return layoutOf(holder.data);
         };
-        const std::string_view key = knownKey(keys.origin(), node, name.str(), known);
+        const std::string_view path = knownKey(keys.origin(), node, fmt::format("data.convert.{}", name.str()), known);
+        const std::string_view key = path.substr(path.rfind('.') + 1);
         if (key == "type") conversion.to.type = readAs(FieldId::DataType).type;
         if (key == "channels") conversion.to.channels = readAs(FieldId::DataChannels).channels;
         if (key == "size") conversion.to.size = readAs(FieldId::DataSize).size;
@@ -132,13 +150,14 @@ void readDataSection(const ScenarioKeys& keys, Scenario& scenario, const Data* b
     if (size != nullptr && data.size[0] == 0) keys.fail(*size, FieldId::DataSize, "the width must be at least 1");
     if (values != nullptr && files != nullptr)
         keys.fail(*files, FieldId::DataFiles, "give either values or files, not both");
+    const ReadOptions options = givenReadOptions(keys);
 
     if (values != nullptr || keys.given(FieldId::DataPattern) != nullptr) {
         data = detached(data);
         data.values = {};
     }
     if (values != nullptr) readValues(keys, *values, data, base == nullptr && size == nullptr);
-    else if (files != nullptr) readFiles(keys, *files, data, progress);
+    else if (files != nullptr) readFiles(keys, *files, options, data, progress);
     else if (base != nullptr && hasSource(data)) data = editedSource(*base, data);
 
     if (const toml::node* steps = keys.given(FieldId::DataConvert)) {

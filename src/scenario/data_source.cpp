@@ -18,7 +18,7 @@ Buffer refitValues(const Data& before, const Data& after) {
     if (sameTexels && from == to) return before.values;
 
     const std::size_t texels = sameTexels ? before.values.size() / from.bytes() : now.texels();
-    checkDataBytes(saturatingProduct({texels, to.bytes()}), "data.size: the data");
+    checkDataBytes(saturatingProduct({texels, to.bytes()}), "the converted data");
     Bytes bytes(texels * to.bytes());
     for (std::size_t i = 0; i < texels; ++i) {
         const Extent at{i % now.size[0], i / now.size[0] % now.size[1], i / now.size[0] / now.size[1]};
@@ -79,14 +79,16 @@ Data withLayout(Data data, const DataLayout& layout) {
 Data detached(Data data) {
     data.files.clear();
     data.stated = {};
+    data.readOptions = {};
+    data.readNotes.clear();
     data.convert.clear();
     return data;
 }
 
 Data storedIn(Data data, const std::filesystem::path& file) {
+    data = detached(std::move(data));
     data.files = {file};
     data.stated = layoutOf(data);
-    data.convert.clear();
     return data;
 }
 

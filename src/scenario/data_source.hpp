@@ -6,6 +6,11 @@
 
 namespace texelscope {
 
+/// The keys of `ReadOptions`. They act only while files are loaded, so they cannot be edited as other fields are.
+constexpr std::array readOptionFields{FieldId::DataOffset,       FieldId::DataBigEndian, FieldId::DataHeaderLines,
+                                      FieldId::DataIndexColumns, FieldId::DataSeparator, FieldId::DataSkipEmptyRows,
+                                      FieldId::DataPart};
+
 /// Whether the values can be made again from files or from a converted pattern, so that a file need not list them.
 bool hasSource(const Data& data);
 

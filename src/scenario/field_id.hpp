@@ -9,7 +9,9 @@ namespace texelscope {
 // clang-format off
 enum class FieldId : std::uint8_t {
     Title, Notes, Lab,
-    DataType, DataChannels, DataSize, DataValues, DataFiles, DataPattern, DataConvert,
+    DataType, DataChannels, DataSize, DataValues, DataFiles,
+    DataOffset, DataBigEndian, DataHeaderLines, DataIndexColumns, DataSeparator, DataSkipEmptyRows, DataPart,
+    DataPattern, DataConvert,
     ChannelBits, ChannelKind, ChannelAssigned,
     ResourceType, ResourceLayered, ResourceLevels, ResourcePitchInBytes, ResourceOffsetInBytes, ResourceCubemap,
     ResourceTextureGather,

@@ -88,6 +88,8 @@ std::string_view needsTextureObjects(const Scenario& s) {
     return s.table.method == TableMethod::Objects ? "" : "This changes only the time of the texture objects.";
 }
 
+FieldValue noneStated(const Scenario& /*s*/) { return {{0}}; }
+
 FieldValue matchingBits(const Scenario& s) { return numbersIn(writtenChannel(s).bits); }
 
 FieldValue matchingKind(const Scenario& s) { return {{static_cast<double>(writtenChannel(s).kind)}}; }

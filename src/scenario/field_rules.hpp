@@ -23,6 +23,7 @@ std::string_view needsBuiltInKernel(const Scenario& s);
 std::string_view needsTextureObjects(const Scenario& s);
 
 // What a field that is left out amounts to.
+FieldValue noneStated(const Scenario& s);
 FieldValue matchingBits(const Scenario& s);
 FieldValue matchingKind(const Scenario& s);
 FieldValue allocatedPitch(const Scenario& s);

@@ -1,5 +1,6 @@
 #include "base/enum_table.hpp"
 #include "base/limits.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/field_access.hpp"
 #include "scenario/field_rules.hpp"
 
@@ -12,6 +13,7 @@ using Group = FieldGroup;
 
 // A member's path in Scenario is its key in the file.
 #define MEMBER(path) #path, [](auto& s) -> auto& { return s.path; }
+#define READ_OPTION(name) "data." #name, [](auto& s) -> auto& { return s.data.readOptions.name; }
 
 // clang-format off
 constexpr std::array fields{
@@ -36,8 +38,29 @@ constexpr std::array fields{
           "Channel fastest, then x, y and z. For mipmaps, level 0 alone or every level in turn.",
           {.summary = countOfValues}),
     field(Id::DataFiles, MEMBER(data.files), Group::Data, "Files", "the host array's contents",
-          "Images, .npy, CSV or raw binary. Several files stack as slices.",
+          "Images, arrays, text or raw binary. Several files stack as slices.",
           {.shown = never, .summary = countOfFiles}),
+    field(Id::DataOffset, READ_OPTION(offset), Group::Data, "Offset", "fseek",
+          "Bytes of header before the values of a raw file.",
+          {.shown = never}),
+    field(Id::DataBigEndian, READ_OPTION(bigEndian), Group::Data, "Big-endian", "a byte swap on the host",
+          "The values of a raw file have their most significant byte first.",
+          {.shown = never}),
+    field(Id::DataHeaderLines, READ_OPTION(headerLines), Group::Data, "Header lines", "",
+          "Lines of a text file that come before its values.",
+          {.automatic = noneStated, .shown = never}),
+    field(Id::DataIndexColumns, READ_OPTION(indexColumns), Group::Data, "Index columns", "",
+          "Columns of a text file that label its rows and are no texels.",
+          {.automatic = noneStated, .shown = never}),
+    field(Id::DataSeparator, READ_OPTION(separator), Group::Data, "Separator", "",
+          "The character between the cells of a text file.",
+          {.shown = never}),
+    field(Id::DataSkipEmptyRows, READ_OPTION(skipEmptyRows), Group::Data, "Skip empty rows", "",
+          "Leaves out the empty rows of a text file, which otherwise hold missing values.",
+          {.shown = never}),
+    field(Id::DataPart, READ_OPTION(part), Group::Data, "Part", "",
+          "Which OpenEXR layer, .npz array or TIFF page is read.",
+          {.shown = never}),
     field(Id::DataPattern, MEMBER(data.pattern), Group::Data, "Pattern", "the host array's contents",
           "Generated contents, used where no values or files are given.",
           {.shown = whileGenerated}),
@@ -253,6 +276,7 @@ constexpr auto groups = std::to_array<GroupInfo>({
 // clang-format on
 
 #undef MEMBER
+#undef READ_OPTION
 
 /// Whether a section has a row for each member of its struct, but for `others` that are no fields.
 template <class Section> consteval bool describesEveryMember(std::string_view section, std::size_t others = 0) {
@@ -261,7 +285,11 @@ template <class Section> consteval bool describesEveryMember(std::string_view se
 }
 
 static_assert(describesEveryValue(fields) && describesEveryValue(groups));
-static_assert(describesEveryMember<Data>("data", 1), "`stated` is written as type, channels and size");
+// `stated` is written as type, channels and size, `readNotes` is not written, and `readOptions` has a row for each
+// member.
+static_assert(std::ranges::count(fields, std::string_view("data"), &Field::section) ==
+              memberCount<Data>() - 3 + memberCount<ReadOptions>());
+static_assert(readOptionFields.size() == memberCount<ReadOptions>());
 static_assert(describesEveryMember<Fetch>("fetch", 1) && describesEveryMember<Grid>("fetch.grid"));
 static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));
 static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scenario/choices.hpp"
+#include "scenario/field_id.hpp"
 #include "scenario/values.hpp"
 
 #include <filesystem>
@@ -24,6 +25,25 @@ struct Conversion {
     bool operator==(const Conversion&) const = default;
 };
 
+/// What data files cannot say about themselves. A part left out is worked out from the file.
+struct ReadOptions {
+    std::size_t offset = 0;                  ///< bytes before raw values
+    bool bigEndian = false;                  ///< of raw values
+    std::optional<std::size_t> headerLines;  ///< lines of text before the values
+    std::optional<std::size_t> indexColumns; ///< columns of text before the values
+    std::string separator;                   ///< between the cells of text
+    bool skipEmptyRows = false;              ///< which otherwise hold missing values
+    std::string part;                        ///< an OpenEXR layer, an .npz array or a TIFF page
+    bool operator==(const ReadOptions&) const = default;
+};
+
+/// How a file that can be read in more than one way was read.
+struct ReadNote {
+    FieldId field{}; ///< the key that says otherwise
+    std::string message;
+    bool operator==(const ReadNote&) const = default;
+};
+
 /// What the host buffer really holds: typed values, or a source (files or a pattern) after any conversions.
 /// data_source.hpp keeps `values` in step with the source.
 struct Data {
@@ -35,6 +55,8 @@ struct Data {
     std::vector<std::filesystem::path> files; ///< absolute
     DataLayout stated;                        ///< how the files are read, or how a converted pattern was made
     std::vector<Conversion> convert;
+    ReadOptions readOptions;
+    std::vector<ReadNote> readNotes; ///< these follow from the files, as `values` do
     bool operator==(const Data&) const = default;
 };
 

@@ -1,8 +1,10 @@
+#include "diagnose/diagnose.hpp"
 #include "formats/data/data_files.hpp"
 #include "formats/data/encoders.hpp"
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
+#include "support/data_loading.hpp"
 #include "support/testing.hpp"
 
 #include <ImfRgbaFile.h>
@@ -13,12 +15,6 @@ namespace {
 
 Data loadFixture(std::string_view name, const DataLayout& request = {}) {
     return loadDataFiles(std::array{dataFile(name)}, request);
-}
-
-Data loadContent(std::string_view name, std::string_view content, const DataLayout& request = {}) {
-    const TemporaryFolder folder;
-    writeFileAtomically(folder.path() / name, content);
-    return loadDataFiles(std::array{folder.path() / name}, request);
 }
 
 } // namespace
@@ -67,13 +63,12 @@ TEST(DataFiles, NpyOrdersAndShapes) {
 
 TEST(DataFiles, CsvAsPeopleSaveIt) {
     for (const char* content : {"1.5,2\n3,-4\n", "\uFEFF1,5;2\r\n\r\n3;-4\r\n", "Run 7\nleft\tright\n1.5\t2\n3\t-4",
-                                "\"1,5\",\"2\"\n3,-4,\n", "sep=;\n1.5 ; 2\r3 ; -4\r;\r", "# note\n1.5  2\n3 -4"}) {
+                                "\"1,5\",\"2\"\n3,-4,\n", "sep=;\n1.5 ; 2\r3 ; -4\r", "# note\n1.5  2\n3 -4"}) {
         const Data data = loadContent("a.CSV", content);
         EXPECT_THAT(valuesOf(data), ElementsAre(1.5, 2, 3, -4)) << content;
         EXPECT_EQ(data.size, (Extent{2, 2, 0})) << content;
     }
     EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3\n4,5"); }), HasSubstr("line 2 has 1 value"));
-    EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n#N/A,4\n5,6"); }), HasSubstr("line 2, column 1"));
     EXPECT_THAT(errorOf([] { loadContent("a.csv", "1,2\n3,x"); }),
                 HasSubstr("line 2, column 2: \"x\" is not a number"));
     EXPECT_THAT(errorOf([] { loadContent("a.tsv", "1,234\t2\n"); }),
@@ -86,6 +81,85 @@ TEST(DataFiles, RawNeedsItsLayout) {
                 ElementsAre(97, 98, 99, 100));
     EXPECT_THAT(errorOf([] { loadContent("a.dat", "abcd", {ScalarType::Uint8, 1, Extent{5, 0, 0}}); }),
                 HasSubstr("holds 4 bytes"));
+}
+
+TEST(DataFiles, RawTakesAHeaderAndEitherByteOrder) {
+    const DataLayout layout{ScalarType::Uint16, 1, Extent{2, 0, 0}};
+    EXPECT_EQ(sizeAndValues(loadContent("a.raw", "abc\1\2\3\4", layout, {.offset = 3})), "2: 513 1027");
+    EXPECT_EQ(sizeAndValues(loadContent("a.gif", "GIF89\1\2\3\4", layout, {.offset = 5, .bigEndian = true})),
+              "2: 258 772");
+    EXPECT_THAT(refusalOf("a.raw", "abc\1\2\3\4", layout), HasSubstr("data.offset = 3 skips it"));
+    EXPECT_THAT(refusalOf("a.raw", "abc", layout, {.offset = 4}), HasSubstr("past the end"));
+    EXPECT_EQ(sizeAndValues(loadContent("mips.raw", "\1\1\2\2\3\3", layout)), "2: 257 514 771");
+}
+
+TEST(DataFiles, RawThatHappensToLookLikeSomethingElseStaysRaw) {
+    const DataLayout layout{ScalarType::Uint8, 1, Extent{4, 0, 0}};
+    EXPECT_EQ(sizeAndValues(loadContent("a.vol", "GIF8", layout)), "4: 71 73 70 56");
+    EXPECT_EQ(sizeAndValues(loadContent("a.dat", "1 2\n", layout)), "4: 49 32 50 10");
+    EXPECT_EQ(sizeAndValues(loadContent("a.dat", "1.0 2.0\n", {ScalarType::Float32, 1, Extent{2, 0, 0}})), "2: 1 2");
+}
+
+TEST(DataFiles, FormatsThatAreNotReadAreNamed) {
+    const std::vector<std::array<std::string, 3>> files{{"IM0001", std::string(128, '\0') + "DICM", "DICOM"},
+                                                        {"a.nii.gz", "\x1F\x8B\x08", "NIfTI"},
+                                                        {"a.csv", "\x1F\x8B\x08", "gzip"},
+                                                        {"a.bin", "\x89HDF\r\n", "HDF5"},
+                                                        {"a.mat", "", "MATLAB"},
+                                                        {"a.png", "RIFF1234WEBP", "WebP"},
+                                                        {"a.XLSX", "PK\x03\x04", "Excel"},
+                                                        {"a.mhd", "NDims = 3\n", "MetaImage"},
+                                                        {"a.hdr", "ENVI\nsamples = 3\n", "ENVI"},
+                                                        {"a", "DDS |", "DDS"}};
+    for (const auto& [name, content, format] : files)
+        EXPECT_THAT(refusalOf(name, content),
+                    testing::AllOf(HasSubstr(format), HasSubstr("does not read"), Not(HasSubstr("raw"))));
+}
+
+TEST(DataFiles, JpegsThatOnlyDrawAWarningAreRead) {
+    const std::string whole = fixture("flat.jpg");
+    const std::vector<double> pixels = valuesOf(loadContent("a.jpg", whole));
+    const std::string padded = std::string(whole).insert(whole.find("\xFF\xDA"), 3, '\0');
+    EXPECT_EQ(valuesOf(loadContent("a.jpg", padded)), pixels);
+    EXPECT_EQ(valuesOf(loadContent("a.jpg", whole.substr(0, whole.size() - 2))), pixels);
+    EXPECT_THAT(refusalOf("a.jpg", whole.substr(0, whole.size() - 6)), HasSubstr("truncated"));
+}
+
+TEST(DataFiles, AShortLastAxisIsNotedWhereItMayBeX) {
+    const std::string npy = encodeNpy(ScalarType::Uint8, std::array<std::size_t, 3>{2, 2, 3}, Bytes(12));
+    EXPECT_THAT(readNotesOf(loadContent("a.npy", npy)), HasSubstr("data.channels = 1 reads a volume"));
+    EXPECT_THAT(loadContent("a.npy", npy, {.channels = 1}).readNotes, IsEmpty());
+}
+
+TEST(DataFiles, ReadOptionsAreSavedAndTheirNotesAreFindings) {
+    const TemporaryFolder folder;
+    const std::filesystem::path path = folder.path() / "s.toml";
+    writeFileAtomically(folder.path() / "a.csv", "0;1\n1.5;2\n;\n3;4\n");
+    writeFileAtomically(folder.path() / "a.raw", "abcde");
+    for (const char* keys :
+         {"files = 'a.csv'",
+          "files = 'a.csv'\nheaderLines = 0\nindexColumns = 1\nseparator = ';'\nskipEmptyRows = true",
+          "files = 'a.raw'\ntype = 'int16'\nsize = [2]\noffset = 1\nbigEndian = true\nconvert = {type = 'float32'}"}) {
+        const Scenario scenario = readScenario(fmt::format("[data]\n{}", keys), path).scenario;
+        saveScenario(scenario, path);
+        EXPECT_TRUE(loadScenario(path).scenario == scenario) << keys;
+        EXPECT_THAT(errorOf([&] { parse(shareableText(scenario)); }), IsEmpty()) << keys;
+    }
+    const Scenario plain = readScenario("data.files = 'a.csv'", path).scenario;
+    EXPECT_THAT(writeScenario(plain, folder.path()), HasSubstr("[data]\nfiles = [\"a.csv\"]\n\n"));
+    const Findings findings = diagnoseTexture(plain);
+    const Finding* note = findingCalled(findings, "data-read-as");
+    ASSERT_NE(note, nullptr);
+    EXPECT_EQ(note->severity, Severity::Note);
+    EXPECT_EQ(note->field, FieldId::DataHeaderLines);
+}
+
+TEST(DataFiles, AKeyThatCannotActIsRefusedByItsName) {
+    EXPECT_THAT(errorOf([] { parse("data.offset = 4"); }), HasSubstr("data.offset: this says how files are read"));
+    EXPECT_THAT(refusalOf("a.png", fixture("rgb.png"), {}, {.part = "x"}),
+                HasSubstr("data.part does not apply to a PNG"));
+    EXPECT_THAT(errorOf([] { parse("data.convert = [{channels = 5}]"); }), HasSubstr("data.convert: 5 is not allowed"));
+    EXPECT_THAT(errorOf([] { parse("data.convert = [{typ = 'uint8'}]"); }), HasSubstr("data.convert.typ: unknown key"));
 }
 
 TEST(DataFiles, TruncatedAndLyingFilesAreRefused) {

@@ -55,7 +55,35 @@ Seeds scenarioSeeds() {
 
 Seeds csvSeeds() {
     using namespace std::string_literals;
-    return {"a,b\n1.5,2\n3,4\n", "Title\r\n\"1,5\";2\r\n3;4e2\r\n", "\xFF\xFE\x31\0\t\0\x32\0"s};
+    return {"a,b\n1.5,2\n3,4\n",   "Title\r\n\"1,5\";2\r\n3;4e2\r\n", "\xFF\xFE\x31\0\t\0\x32\0"s,
+            ",0,1\n0,NA,2\n1,,\n", "\"a\" \"b\"\n\"r\" 1 2\n",        "a\n1\n\n#N/A\n2\n"};
+}
+
+Seeds netpbmSeeds() {
+    return {"P1\n3 2\n010 110\n", "P2\n# grey\n2 2\n300\n1 2 3 300\n", "P4 9 1\nab", "P6 2 1 255\nabcdef",
+            "Pf 2 1 -1\nabcdefgh"};
+}
+
+Seeds bmpSeeds() {
+    using namespace std::string_literals;
+    const std::string start = "BM\0\0\0\0\0\0\0\0\x3E\0\0\0\x28\0\0\0\2\0\0\0\2\0\0\0\1\0"s;
+    const std::string rest = std::string(20, '\0') + "abc\0def\0"s;
+    return {start + "\x18\0\0\0\0\0"s + rest + "0123456789012345",
+            start + "\x08\0\1\0\0\0"s + rest + "\2\1\0\0\2\0\0\1"s};
+}
+
+Seeds radianceSeeds() {
+    using namespace std::string_literals;
+    return {"#?RADIANCE\n\n-Y 1 +X 3\nabcd\1\1\1\2", "#?RGBE\n\n+Y 1 +X 8\n\2\2\0\x08\x88x\x88y\x08stuvwxyz\x88z"s};
+}
+
+Seeds nrrdSeeds() {
+    return {"NRRD0004\ntype: short\ndimension: 2\nsizes: 2 2\nendian: big\nencoding: raw\nbyte skip: 1\n\n123456789",
+            "NRRD0004\ntype: float\ndimension: 3\nsizes: 2 1 2\nkinds: space space list\nencoding: ascii\n\n1 2 3 4\n"};
+}
+
+auto decodingWith(DecodedFile (*decode)(const EncodedFile&)) {
+    return [decode](const std::string& content) { decode({content}); };
 }
 
 /// What was read must also survive being saved.
@@ -111,9 +139,12 @@ const std::vector<FuzzTarget>& fuzzTargets() {
     static const std::vector<FuzzTarget> targets{
         {"scenario", scenarioSeeds, readScenarioText},
         {"lesson", assetSeeds("lessons/"), readLessonText},
-        {"npy", fixtureSeeds({"fortran-big-endian.npy", "int64.npy", "volume-rg.npy"}),
-         [](const std::string& bytes) { decodeNpy(bytes, {}, nullptr); }},
-        {"csv", csvSeeds, [](const std::string& text) { decodeCsv(text, {}, nullptr); }},
+        {"npy", fixtureSeeds({"fortran-big-endian.npy", "int64.npy", "volume-rg.npy"}), decodingWith(decodeNpy)},
+        {"csv", csvSeeds, decodingWith(decodeCsv)},
+        {"netpbm", netpbmSeeds, decodingWith(decodeNetpbm)},
+        {"bmp", bmpSeeds, decodingWith(decodeBmp)},
+        {"radiance", radianceSeeds, decodingWith(decodeRadiance)},
+        {"nrrd", nrrdSeeds, decodingWith(decodeNrrd)},
         {"capture", fixtureSeeds({"capture/1.jsonl"}), readCaptureLog},
         {"kernels", fixtureSeeds({"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}), readKernels}};
     return targets;

@@ -1,4 +1,5 @@
 #include "support/random_edits.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/field_edits.hpp"
 #include "support/support.hpp"
 #include "workspace/editing.hpp"
@@ -39,7 +40,8 @@ void RandomEdits::editAField(Workspace& workspace) {
     const bool data = below(4) == 0;
     const Field* field = nullptr;
     while (field == nullptr || field->kind == FieldKind::Text || field->kind == FieldKind::Bulk ||
-           field->id == FieldId::Lab || (data && field->group != FieldGroup::Data))
+           field->id == FieldId::Lab || std::ranges::count(readOptionFields, field->id) != 0 ||
+           (data && field->group != FieldGroup::Data))
         field = &allFields()[below(allFields().size())];
     FieldValue value = field->effective(workspace.scenario());
     const std::size_t choices = field->kind == FieldKind::Flag ? 2 : field->choices().size();

@@ -93,6 +93,8 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
 
 void addNotes(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.scenario;
+    for (const ReadNote& note : scenario.data.readNotes)
+        addNote(findings, FindingId::DataReadAs, note.field, note.message);
     if (scenario.fetch.functionAssumed || scenario.fetch.coordinatesAssumed) {
         addNote(findings, FindingId::FetchAssumed,
                 scenario.fetch.functionAssumed ? FieldId::FetchFunctionAssumed : FieldId::FetchCoordinatesAssumed,

@@ -1,79 +1,11 @@
 #include "base/text.hpp"
-#include "formats/data/decoders.hpp"
+#include "formats/data/text_table.hpp"
 #include "scenario/host_data.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 namespace texelscope {
-
 namespace {
-
-struct CsvLine {
-    std::size_t number;
-    std::string_view text;
-};
-
-void replaceAll(std::string& text, std::string_view from, std::string_view to) {
-    std::string result;
-    std::size_t done = 0;
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-        result.append(text, done, at - done).append(to);
-        done = at + from.size();
-    }
-    if (done != 0) text = result.append(text, done);
-}
-
-/// A spreadsheet's error, such as #N/A, stands for a value, so its row must not vanish as a comment.
-bool isComment(std::string_view line) {
-    return line.starts_with('#') && (line.size() == 1 || line[1] == ' ' || line[1] == '\t');
-}
-
-std::vector<CsvLine> meaningfulLines(std::string& content) {
-    replaceAll(content, "\r\n", "\n");
-    std::ranges::replace(content, '\r', '\n');
-    replaceAll(content, "\u2212", "-");
-    replaceAll(content, "\u00A0", " ");
-    std::vector<CsvLine> lines;
-    std::size_t number = 0;
-    for (const std::string_view line : split(content, '\n')) {
-        ++number;
-        if (line.find_first_not_of(" \t,;|\"\x1A") != std::string_view::npos && !isComment(trimmed(line)))
-            lines.push_back({number, line});
-    }
-    return lines;
-}
-
-std::vector<std::string_view> cellsOf(std::string_view line, char separator) {
-    std::vector<std::string_view> cells;
-    bool quoted = false;
-    for (std::size_t i = 0, start = 0; i <= line.size(); ++i) {
-        if (i < line.size() && line[i] == '"') quoted = !quoted;
-        if (i < line.size() && (quoted || line[i] != separator)) continue;
-        std::string_view cell = trimmed(line.substr(start, i - start));
-        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
-            cell = trimmed(cell.substr(1, cell.size() - 2));
-        if (!cell.empty() || separator != ' ') cells.push_back(cell);
-        start = i + 1;
-    }
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    return cells;
-}
-
-std::optional<double> cellNumber(std::string_view cell) {
-    if (cell.find(',') == std::string_view::npos) return parseNumber(cell);
-    std::string pointed(cell);
-    std::ranges::replace(pointed, ',', '.');
-    return parseNumber(pointed);
-}
-
-/// Judged by the last line, which is data rather than a title. A comma comes late, since it may be a decimal one.
-char separatorOf(const std::vector<CsvLine>& lines) {
-    for (const char candidate : {'\t', ';', '|', ',', ' '}) {
-        const auto cells = cellsOf(lines.back().text, candidate);
-        if (cells.size() > 1 || (candidate == ';' && trimmed(lines.back().text).ends_with(';'))) return candidate;
-    }
-    return ',';
-}
 
 /// "1,234" is a little over one in some countries and over a thousand in others.
 bool mayBeThousands(std::string_view cell) {
@@ -84,9 +16,9 @@ bool mayBeThousands(std::string_view cell) {
 
 class DecimalMarks {
 public:
-    void see(const CsvLine& line, std::string_view cell) {
+    void see(const TextLine& line, std::string_view cell) {
         const bool comma = cell.find(',') != std::string_view::npos;
-        if (comma && !firstComma_) firstComma_ = CsvLine{line.number, cell};
+        if (comma && !firstComma_) firstComma_ = TextLine{line.number, cell};
         commaIsCertain_ = commaIsCertain_ || (comma && !mayBeThousands(cell));
         pointSeen_ = pointSeen_ || cell.find('.') != std::string_view::npos;
     }
@@ -101,53 +33,92 @@ public:
     }
 
 private:
-    std::optional<CsvLine> firstComma_;
+    std::optional<TextLine> firstComma_;
     bool commaIsCertain_ = false;
     bool pointSeen_ = false;
 };
 
+class MissingValues {
+public:
+    void see(const TextLine& line, const Cells& cells) {
+        if (count_++ == 0) firstLine_ = line.number;
+        if (!firstEmptyLine_ && line.number != lastLine_ && filledWidth(cells) == 0) firstEmptyLine_ = line.number;
+        lastLine_ = line.number;
+    }
+
+    void addNotes(DecodedFile& file) const {
+        if (count_ == 0) return;
+        const std::string kept =
+            count_ == 1
+                ? fmt::format("the missing value on line {} keeps its place as NaN", firstLine_)
+                : fmt::format("{} missing values, from line {} on, keep their places as NaN", count_, firstLine_);
+        if (firstEmptyLine_)
+            file.note(FieldId::DataSkipEmptyRows, "{}; data.skipEmptyRows = true leaves out empty rows such as line {}",
+                      kept, *firstEmptyLine_);
+        else file.note(FieldId::DataFiles, "{}", kept);
+    }
+
+private:
+    std::size_t count_ = 0;
+    std::size_t firstLine_ = 0;
+    std::size_t lastLine_ = 0;
+    std::optional<std::size_t> firstEmptyLine_;
+};
+
+Cells cellsOfRow(const TextTable& table, const TextLine& line) {
+    Cells cells = cellsOf(line.text, table.separator);
+    const std::size_t filled = filledWidth(cells);
+    if (filled > table.endColumn || (filled != 0 && cells.size() < table.endColumn)) {
+        refuse("line {} has {}, but line {} has {}", line.number,
+               counted(filled > table.endColumn ? filled : cells.size(), "value"), table.rows[0].number,
+               table.endColumn);
+    }
+    cells.resize(table.endColumn);
+    return cells;
+}
+
+[[noreturn]] void refuseCell(const TextLine& line, std::size_t column, std::string_view cell,
+                             std::optional<double> value, ScalarType type) {
+    std::string problem = value ? fmt::format("does not fit {}", keyOf(type)) : "is not a number";
+    if (value && std::isnan(*value))
+        problem = fmt::format("is a missing value, which {} cannot hold; a float type keeps it as NaN", keyOf(type));
+    refuse("line {}, column {}: \"{}\" {}", line.number, column + 1, printable(cell.substr(0, 40)), problem);
+}
+
 } // namespace
 
-DecodedFile decodeCsv(std::string content, const DataLayout& request, Progress* progress) {
-    content = toUtf8(std::move(content));
-    const std::vector<CsvLine> lines = meaningfulLines(content);
-    if (lines.empty()) refuse("there are no numbers in it");
-    const char separator = separatorOf(lines);
+DecodedFile decodeCsv(const EncodedFile& input) {
+    const std::string text = plainText(input.content);
+    TextTable table = findTable(text, input);
+    const ScalarType type = input.stated.type.value_or(ScalarType::Float32);
+    const std::size_t rows = table.rows.size();
+    const std::size_t columns = table.columns();
+    checkDataBytes(saturatingProduct({rows, columns, bytesOf(type)}), "the table");
 
-    DecodedFile file{.format = {request.type.value_or(ScalarType::Float32), 1}};
+    DecodedFile file{.format = {type, 1}, .notes = std::move(table.notes)};
+    file.size = rows == 1 || columns == 1 ? Extent{rows * columns, 0, 0} : Extent{columns, rows, 0};
     DecimalMarks marks;
-    std::size_t columns = 0;
-    std::size_t rows = 0;
-    for (const CsvLine& line : lines) {
-        report(progress, line.number, lines.back().number);
-        const std::vector<std::string_view> cells = cellsOf(line.text, separator);
-        // Titles and headers are the lines before the data that are mostly words.
-        const auto numeric =
-            std::ranges::count_if(cells, [&](std::string_view cell) { return rows == 0 && cellNumber(cell); });
-        const bool startsWithWord =
-            !cells.empty() && cells[0].find_first_of("0123456789") != 0 && !cellNumber(cells[0]);
-        if (rows == 0 && (numeric == 0 || (startsWithWord && 2 * numeric < std::ssize(cells)))) continue;
-        if (rows++ == 0) columns = cells.size();
-        if (cells.size() != columns)
-            refuse("line {} has {}, but the lines before it have {}", line.number, counted(cells.size(), "value"),
-                   columns);
-        checkDataBytes(rows * columns * file.format.bytes(), "the table");
-        file.bytes.resize(rows * columns * file.format.bytes());
-        for (std::size_t column = 0; column < columns; ++column) {
-            const auto value = cellNumber(cells[column]);
-            if (!value || !holds(file.format.type, *value)) {
-                refuse("line {}, column {}: \"{}\" {}", line.number, column + 1, printable(cells[column].substr(0, 40)),
-                       value ? fmt::format("does not fit {}", keyOf(file.format.type)) : "is not a number");
+    MissingValues missing;
+    for (std::size_t y = 0; y < rows; ++y) {
+        report(input.progress, y, rows);
+        const TextLine& line = table.rows[y];
+        const Cells cells = cellsOfRow(table, line);
+        file.bytes.resize((y + 1) * columns * bytesOf(type));
+        for (std::size_t x = 0; x < columns; ++x) {
+            const std::size_t column = table.firstColumn + x;
+            std::optional<double> value = cellNumber(cells[column]);
+            if (value) {
+                marks.see(line, cells[column]);
+            } else if (kindOfCell(cells[column]) == CellKind::Missing) {
+                missing.see(line, cells);
+                value = std::numeric_limits<double>::quiet_NaN();
             }
-            marks.see(line, cells[column]);
-            storeScalar(file.format.type, file.bytes.data(), (rows - 1) * columns + column, *value);
+            if (!value || !holds(type, *value)) refuseCell(line, column, cells[column], value, type);
+            storeScalar(type, file.bytes.data(), y * columns + x, *value);
         }
     }
-    if (rows == 0)
-        refuse("no line is a row of numbers; line {} reads \"{}\"", lines.back().number,
-               printable(lines.back().text.substr(0, 40)));
-    marks.check(separator);
-    file.size = rows == 1 || columns == 1 ? Extent{rows * columns, 0, 0} : Extent{columns, rows, 0};
+    marks.check(table.separator);
+    missing.addNotes(file);
     return file;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "formats/data/decoders.hpp"
+#include "formats/data/file_formats.hpp"
 #include "scenario/data_source.hpp"
 #include "scenario/host_data.hpp"
 
@@ -10,41 +10,29 @@ namespace texelscope {
 
 namespace {
 
-DecodedFile decodeRaw(std::string_view content, const DataLayout& request) {
-    if (!request.type || !request.size) {
-        throw LayoutNeeded(
-            "this is not PNG, JPEG, OpenEXR, .npy, CSV or TSV; to read it as raw binary, state its type and size");
-    }
-    const TexelFormat format{*request.type, request.channels.value_or(1)};
-    if (content.empty() || content.size() % format.bytes() != 0)
-        refuse("{} bytes are not a whole number of {} texels", content.size(), describe(format));
-    const auto bytes = std::as_bytes(std::span(content));
-    return {format, {content.size() / format.bytes(), 0, 0}, {bytes.begin(), bytes.end()}};
-}
-
-/// By content where the format has a signature, since endings are often wrong.
-DecodedFile decode(const std::filesystem::path& path, const DataLayout& request, Progress* progress) {
-    std::string content = readFile(path, limits::dataBytes + limits::mebibyte, progress);
-    const std::string ending = lowerCase(path.extension().string());
+/// Every refusal and note names the file.
+DecodedFile decodeFile(const std::filesystem::path& path, EncodedFile input) {
+    const std::string content = readFile(path, limits::dataBytes + limits::mebibyte, input.progress);
+    input.content = content;
+    input.path = path;
     try {
-        if (ending == ".raw" || ending == ".bin") return decodeRaw(content, request);
-        if (content.starts_with("\x89PNG")) return decodePng(content, progress);
-        if (content.starts_with("\xFF\xD8\xFF")) return decodeJpeg(content, progress);
-        if (content.starts_with("\x76\x2F\x31\x01")) return decodeExr(path, progress);
-        if (content.starts_with("\x93NUMPY")) return decodeNpy(content, request, progress);
-        if (ending == ".csv" || ending == ".tsv" || ending == ".txt")
-            return decodeCsv(std::move(content), request, progress);
-        for (const std::string_view known : {".png", ".jpg", ".jpeg", ".exr", ".npy"}) {
-            if (ending == known)
-                refuse("it does not begin as a {} file does; it is empty, damaged or of another format", known);
-        }
-        return decodeRaw(content, request);
+        DecodedFile file = decodeAnyFormat(input);
+        for (ReadNote& note : file.notes)
+            note.message = fmt::format("in {}, {}", printable(path.filename().string()), note.message);
+        return file;
     } catch (const ConversionNeeded& error) {
         throw ConversionNeeded(fmt::format("{}: {}", path.string(), error.what()), error.offered);
     } catch (const LayoutNeeded& error) {
         throw LayoutNeeded(fmt::format("{}: {}", path.string(), error.what()));
     } catch (const UserError& error) {
         refuse("{}: {}", path.string(), error.what());
+    }
+}
+
+/// A stack of many files gets one note about each key, not one for each file.
+void addNewNotes(std::vector<ReadNote>& notes, const std::vector<ReadNote>& more) {
+    for (const ReadNote& note : more) {
+        if (std::ranges::find(notes, note.field, &ReadNote::field) == notes.end()) notes.push_back(note);
     }
 }
 
@@ -63,25 +51,20 @@ void convert(DecodedFile& file, ScalarType type) {
 
 } // namespace
 
-DecodedFile allocateImage(TexelFormat format, std::size_t width, std::size_t height) {
-    if (width == 0 || height == 0 || std::max(width, height) > limits::imageSide) {
-        refuse("its header claims {} x {} pixels; each side must be from 1 to {}", width, height, limits::imageSide);
-    }
-    checkDataBytes(width * height * format.bytes(), fmt::format("its {} x {} pixels", width, height));
-    return {format, {width, height, 0}, Bytes(width * height * format.bytes())};
-}
-
-Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayout& request, Progress* progress) {
+Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayout& request, Progress* progress,
+                   const ReadOptions& options) {
     if (paths.empty()) refuse("the list of files is empty");
-    DecodedFile stack = decode(paths[0], request, progress);
+    const EncodedFile each{.stated = request, .options = options, .filesInStack = paths.size(), .progress = progress};
+    DecodedFile stack = decodeFile(paths[0], each);
     checkDataBytes(saturatingProduct({stack.bytes.size(), paths.size()}), "the files");
     for (const std::filesystem::path& path : paths.subspan(1)) {
-        const DecodedFile next = decode(path, request, progress);
+        const DecodedFile next = decodeFile(path, each);
         if (next.size != stack.size || next.format != stack.format) {
             refuse("{} is {} of {}, but {} is {} of {}; stacked files must match", path.string(), describe(next.size),
                    describe(next.format), paths[0].string(), describe(stack.size), describe(stack.format));
         }
         stack.bytes.insert(stack.bytes.end(), next.bytes.begin(), next.bytes.end());
+        addNewNotes(stack.notes, next.notes);
     }
     if (paths.size() > 1) stack.size[2] = std::max<std::size_t>(stack.size[2], 1) * paths.size();
     convert(stack, request.type.value_or(stack.format.type));
@@ -89,7 +72,9 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayou
     Data data{.type = stack.format.type,
               .channels = static_cast<int>(stack.format.channels),
               .size = stack.size,
-              .values = Buffer(std::move(stack.bytes))};
+              .values = Buffer(std::move(stack.bytes)),
+              .readOptions = options,
+              .readNotes = std::move(stack.notes)};
     const std::size_t channels = request.channels.value_or(stack.format.channels);
     if (stack.format.channels == 3 && channels == 4) {
         data.values = converted(data, {{.channels = 4}}).values;

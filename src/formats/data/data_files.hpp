@@ -20,8 +20,8 @@ public:
 };
 
 /// Loads files of equal size and format, stacked as slices. What `request` leaves out is the file's own.
-/// Values are not rescaled or gamma-corrected.
+/// Values are not rescaled or gamma-corrected. The result keeps `request` as `stated`, and `options` as `readOptions`.
 Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayout& request = {},
-                   Progress* progress = nullptr);
+                   Progress* progress = nullptr, const ReadOptions& options = {});
 
 } // namespace texelscope

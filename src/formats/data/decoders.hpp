@@ -4,19 +4,42 @@
 
 namespace texelscope {
 
+/// One of the files of a stack, and what the scenario says about them.
+struct EncodedFile {
+    std::string_view content;
+    std::filesystem::path path;
+    DataLayout stated; ///< of the whole stack
+    ReadOptions options;
+    std::size_t filesInStack = 1;
+    Progress* progress = nullptr;
+};
+
 struct DecodedFile {
     TexelFormat format;
     Extent size{};
     Bytes bytes;
+    std::vector<ReadNote> notes;
+
+    template <class... Args> void note(FieldId field, fmt::format_string<Args...> message, Args&&... args) {
+        notes.push_back({field, fmt::format(message, std::forward<Args>(args)...)});
+    }
 };
 
-/// Sizes the buffer for a header's claims, after checking them against the product's limits.
-DecodedFile allocateImage(TexelFormat format, std::size_t width, std::size_t height);
+DecodedFile decodeBmp(const EncodedFile& input);
+DecodedFile decodeCsv(const EncodedFile& input);
+/// Reads from the path, not the content.
+DecodedFile decodeExr(const EncodedFile& input);
+DecodedFile decodeJpeg(const EncodedFile& input);
+DecodedFile decodeNetpbm(const EncodedFile& input);
+DecodedFile decodeNpy(const EncodedFile& input);
+DecodedFile decodeNpz(const EncodedFile& input);
+DecodedFile decodeNrrd(const EncodedFile& input);
+DecodedFile decodePng(const EncodedFile& input);
+DecodedFile decodeRadiance(const EncodedFile& input);
+DecodedFile decodeRaw(const EncodedFile& input);
+DecodedFile decodeTiff(const EncodedFile& input);
 
-DecodedFile decodePng(std::string_view content, Progress* progress);
-DecodedFile decodeJpeg(std::string_view content, Progress* progress);
-DecodedFile decodeExr(const std::filesystem::path& path, Progress* progress);
-DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progress* progress);
-DecodedFile decodeCsv(std::string content, const DataLayout& request, Progress* progress);
+/// Whether the file has just the bytes that the stated type and size need, with or without mip levels.
+bool fitsAsRaw(const EncodedFile& input);
 
 } // namespace texelscope

@@ -1,10 +1,9 @@
 #include "base/text.hpp"
-#include "formats/data/decoders.hpp"
+#include "formats/data/decoding.hpp"
 #include "formats/data/encoders.hpp"
 #include "scenario/host_data.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <fmt/ranges.h>
 
 namespace texelscope {
@@ -81,31 +80,11 @@ Bytes plainValues(const NpyHeader& header, std::size_t count, Progress* progress
     return bytes;
 }
 
-/// Rewrites 64-bit integers as doubles, which the caller then converts to the stated type.
-void widenIntegers(Bytes& bytes, ChannelKind kind, const DataLayout& request) {
-    bool fitsInt32 = true;
-    for (std::size_t i = 0; i < bytes.size() / 8; ++i) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, &bytes[i * 8], 8);
-        const double value = kind == ChannelKind::Signed ? static_cast<double>(static_cast<std::int64_t>(word))
-                                                         : static_cast<double>(word);
-        if (std::abs(value) >= 0x1p53)
-            refuse("value number {}, about {}, is too large for any texture type to hold exactly", i + 1, value);
-        fitsInt32 = fitsInt32 && holds(ScalarType::Int32, value);
-        storeScalar(ScalarType::Float64, bytes.data(), i, value);
-    }
-    if (request.type) return;
-    const ScalarType offered = fitsInt32 ? ScalarType::Int32 : ScalarType::Float64;
-    throw ConversionNeeded(
-        fmt::format("it holds 64-bit integers, which no texture does; type = \"{}\" converts them without loss",
-                    keyOf(offered)),
-        offered);
-}
-
 } // namespace
 
-DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progress* progress) {
-    const NpyHeader header = readHeader(content);
+DecodedFile decodeNpy(const EncodedFile& input) {
+    const DataLayout& request = input.stated;
+    const NpyHeader header = readHeader(input.content);
     std::size_t count = 1;
     for (const std::size_t side : header.shape) count = saturatingProduct({count, side});
     const std::size_t needed = saturatingProduct({count, header.itemBytes});
@@ -115,7 +94,7 @@ DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progr
     }
     checkDataBytes(needed, "the array");
 
-    DecodedFile file{.bytes = plainValues(header, count, progress)};
+    DecodedFile file{.bytes = plainValues(header, count, input.progress)};
     const auto type = scalarType(header.kind, static_cast<int>(header.itemBytes) * 8);
     if (!type) widenIntegers(file.bytes, header.kind, request);
     file.format.type = type.value_or(ScalarType::Float64);
@@ -130,6 +109,12 @@ DecodedFile decodeNpy(std::string_view content, const DataLayout& request, Progr
             refuse("the last axis of a 4D array is its channels, and {} is more than 4", sides.back());
         file.format.channels = sides.back();
         sides.pop_back();
+        const bool plainlyColour = file.format.channels >= 3 && std::ranges::min(sides) > 4;
+        if (sides.size() == 2 && !request.channels && file.format.channels > 1 && !plainlyColour) {
+            file.note(FieldId::DataChannels,
+                      "the last axis of shape ({}) was read as channels; data.channels = 1 reads a volume",
+                      fmt::join(header.shape, ", "));
+        }
     }
     std::ranges::reverse_copy(sides, file.size.begin());
     return file;

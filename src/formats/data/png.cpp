@@ -1,4 +1,4 @@
-#include "formats/data/decoders.hpp"
+#include "formats/data/decoding.hpp"
 #include "formats/data/encoders.hpp"
 
 #include <png.h>
@@ -30,14 +30,14 @@ struct PngReader {
 
 } // namespace
 
-DecodedFile decodePng(std::string_view content, Progress* progress) {
+DecodedFile decodePng(const EncodedFile& input) {
+    const std::string_view content = input.content;
     PngReader reader(content); // NOLINT(misc-const-correctness): libpng's callback advances it
     png_structp png = reader.png;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, reader.info);
     const std::size_t width = png_get_image_width(png, reader.info);
     const std::size_t height = png_get_image_height(png, reader.info);
-    constexpr std::size_t bestDeflateRatio = 1032;
     if (saturatingProduct({png_get_rowbytes(png, reader.info), height}) > content.size() * bestDeflateRatio) {
         refuse("its header claims {} x {} pixels, which a file of {} bytes cannot hold", width, height, content.size());
     }
@@ -51,7 +51,7 @@ DecodedFile decodePng(std::string_view content, Progress* progress) {
     DecodedFile file = allocateImage({type, png_get_channels(png, reader.info)}, width, height);
     for (int pass = 0; pass < passes; ++pass) {
         for (std::size_t y = 0; y < height; ++y) {
-            report(progress, y, height);
+            report(input.progress, y, height);
             png_read_row(png, reinterpret_cast<png_bytep>(&file.bytes[y * width * file.format.bytes()]), nullptr);
         }
     }
