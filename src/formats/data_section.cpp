@@ -131,9 +131,9 @@ void checkValueCount(const ScenarioKeys& keys, const Scenario& scenario) {
 
     const bool mipmapped = scenario.resource.type == ResourceType::MipmappedArray;
     const std::string problem =
-        fmt::format("{} given, but size {} with {} needs {}{}", counted(count, "value"), describe(data.size),
+        fmt::format("{} given, but size {} with {} needs {}{}{}", counted(count, "value"), describe(data.size),
                     counted(channels, "channel"), saturatingProduct({texelCount(data.size), channels}),
-                    mipmapped ? ", or every mip level in turn" : "");
+                    mipmapped ? ", or every mip level in turn" : "", readNotesAsAside(data));
     for (const FieldId id : {FieldId::DataValues, FieldId::DataFiles}) {
         if (const toml::node* node = keys.given(id)) keys.fail(*node, id, problem);
     }

@@ -92,6 +92,12 @@ Data storedIn(Data data, const std::filesystem::path& file) {
     return data;
 }
 
+std::string readNotesAsAside(const Data& data) {
+    std::string text;
+    for (const ReadNote& note : data.readNotes) text += fmt::format(" ({})", note.message);
+    return text;
+}
+
 std::string describe(const Conversion& step) {
     std::vector<std::string> parts;
     if (step.to.type) parts.emplace_back(keyOf(*step.to.type));

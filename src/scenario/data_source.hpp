@@ -29,6 +29,9 @@ Data detached(Data data);
 /// The same values, which the caller has written to this file as raw binary.
 Data storedIn(Data data, const std::filesystem::path& file);
 
+/// The notes on how its files were read, to end a message with. They may explain a count that is not as stated.
+std::string readNotesAsAside(const Data& data);
+
 /// Such as "to float32, 4 channels".
 std::string describe(const Conversion& step);
 

@@ -66,7 +66,7 @@ TEST(Conversions, TypedValuesAreSimplyConverted) {
 TEST(Conversions, BadStepsAreRefusedAtTheirLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"convert = ['float32']", "test.toml:2: data.convert: expected a step"},
-        {"convert = [{typ = 'int8'}]", "the nearest known one is type"},
+        {"convert = [{typ = 'int8'}]", "the nearest known one is data.convert.type"},
         {"convert = [{channels = 5}]", "from 1 to 4"},
         {"convert = [{size = [0]}]", "the width must be at least 1"},
         {"convert = [{keep = 3}]", "keep = 3 is less than size 8"},

@@ -43,7 +43,8 @@ TEST(TextFiles, LabelsAreNoTexels) {
           "Unnamed: 0,a,b\n0,1.5,2\n1,3,4\n", "index,a,b\n0,1.5,2\n1,3,4\n", "id,0,1\n0,1.5,2\n1,3,4\n",
           ",,a,b\n0,0,1.5,2\n0,1,3,4\n", "day,a,b\n2024-01-01,1.5,2\n2024-01-02,3,4\n", ",0,1\nx,1.5,2\ny,3,4\n",
           "\"\",\"V1\",\"V2\"\n\"1\",1.5,2\n\"2\",3,4\n", "\"\";\"V1\";\"V2\"\n\"1\";1,5;2\n\"2\";3;4\n",
-          "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" 3 4\n", "V1\tV2\n1\t1.5\t2\n2\t3\t4\n", "first 1.5 2\nsecond 3 4\n"}) {
+          "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" 3 4\n", "V1\tV2\n1\t1.5\t2\n2\t3\t4\n", "k,0,1\nx,1.5,2\ny,3,4\n",
+          "first 1.5 2\nsecond 3 4\n"}) {
         const Data data = loadContent("a.csv", content);
         EXPECT_EQ(sizeAndValues(data), "2x2: 1.5 2 3 4") << content;
         EXPECT_THAT(readNotesOf(data), HasSubstr("data.indexColumns = 0")) << content;
@@ -55,6 +56,8 @@ TEST(TextFiles, WhatMayBeLabelsIsKeptAndNoted) {
                     {"0\n2.5\n3\n", "3: 0 2.5 3", "data.headerLines = 1"},
                     {"id,a\n1,5\n2,7\n", "2x2: 1 5 2 7", "data.indexColumns = 1"},
                     {"a\n1,5\n3,25\n", "2x2: 1 5 3 25", "data.separator"},
+                    {"a\nabout 1\n2\n3\n", "2: 2 3", "data.headerLines = 1 makes it data"},
+                    {"a,b\n-,-\n2,3\n", "2x2: nan nan 2 3", "data.headerLines = 2"},
                     {"1.5x\n2\n3\n", "2: 2 3", "data.headerLines = 0"}});
 }
 
@@ -70,12 +73,13 @@ TEST(TextFiles, KeysSayOtherwise) {
     EXPECT_EQ(read("a\n1,5\n3,25\n", {.separator = ";"}), "2: 1.5 3.25");
     EXPECT_EQ(read("1,2\n,\n3,4\n", {.skipEmptyRows = true}), "2x2: 1 2 3 4");
     EXPECT_EQ(sizeAndValues(loadContent("a.csv", "1,2\n3,4\n,\n", {.size = Extent{2, 2, 0}})), "2x2: 1 2 3 4");
+    EXPECT_THAT(refusalOf("a.csv", ",a\n0,5\n1,7\n", {.size = Extent{2, 2, 0}}), HasSubstr("data.indexColumns = 0"));
     EXPECT_THAT(refusalOf("a.csv", "1,2\n", {}, {.indexColumns = 2}), HasSubstr("no values are left"));
 }
 
 TEST(TextFiles, PlainTablesGetNoNoteWhateverTheirName) {
     for (const char* content :
-         {"a,b\n1.5,2\n3,4\n", "1.5,2,\n3,4,\n", "Run 7\nx y\n1.5 2\n\n3 4\n", "1.5,2\r\r\n3,4\r\r\n",
+         {"a,b\n1.5,2\n3,4\n", "1.5,2,\n3,4,\n\t\n", "Run 7\nx y\n1.5 2\n\n3 4\n", "1.5,2\r\r\n3,4\r\r\n",
           "Title,\n,\na,b\n1.5,2\n3,4\n", "  1.5D+00  2.0D+00\n  3.0D+00  4.0D+00\n"}) {
         for (const char* name : {"a.csv", "a.dat", "fort.10"}) {
             const Data data = loadContent(name, content);

@@ -91,8 +91,8 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayou
     const std::size_t needed = saturatingProduct({texelCount(data.size), dataFormat(data).bytes()});
     // More than level 0 may be further mip levels, which the scenario's reader checks.
     if (data.values.size() < needed || data.values.size() / 2 > needed) {
-        refuse("{} holds {} bytes, but size {} of {} needs {}", paths[0].string(), data.values.size(),
-               describe(data.size), describe(dataFormat(data)), needed);
+        refuse("{} holds {} bytes, but size {} of {} needs {}{}", paths[0].string(), data.values.size(),
+               describe(data.size), describe(dataFormat(data)), needed, readNotesAsAside(data));
     }
     for (const std::filesystem::path& path : paths) {
         data.files.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(path).parent_path()) /

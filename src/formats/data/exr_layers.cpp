@@ -76,6 +76,7 @@ std::string ExrLayer::fullName(std::string_view channel) const {
 ExrLayer chooseLayer(std::span<const ExrLayer> layers, const std::string& wanted, std::vector<ReadNote>& notes) {
     if (layers.empty()) refuse("it has no channels with one value for each pixel; deep OpenEXR is not read");
     std::vector<std::string> names;
+    names.reserve(layers.size());
     for (const ExrLayer& layer : layers) names.push_back(layer.name());
     const auto found = wanted.empty() ? std::ranges::max_element(layers, {}, likenessToPicture)
                                       : std::ranges::find(layers, wanted, &ExrLayer::name);

@@ -80,7 +80,8 @@ DecodedFile decodeNetpbm(const EncodedFile& input) {
                 storeScalar(header.format.type, row, i, takeTextValue(rest, header));
             continue;
         }
-        const auto stored = std::as_bytes(std::span(takeBytes(rest, rowBytes).data(), rowBytes));
+        const std::string_view taken = takeBytes(rest, rowBytes);
+        const auto stored = std::as_bytes(std::span(taken));
         if (header.isBitmap()) {
             for (std::size_t x = 0; x < header.width; ++x) row[x] = static_cast<std::byte>(packedValue(stored, x, 1));
         } else {

@@ -59,7 +59,6 @@ std::vector<TextLine> linesOf(std::string_view text, std::size_t skipped) {
         const std::string_view line = takeLine(text);
         if (number > skipped && !isComment(trimmed(line))) lines.push_back({number, line});
     }
-    while (!lines.empty() && lines.back().text.find_first_not_of(' ') == std::string_view::npos) lines.pop_back();
     return lines;
 }
 

@@ -23,7 +23,7 @@ enum class CellKind : std::uint8_t { Number, Missing, Word };
 /// UTF-8, with one kind of line end, minus sign and space.
 std::string plainText(std::string_view content);
 
-/// The lines after the first `skipped`, without comments and without the blank lines at the end.
+/// The lines after the first `skipped`, without comments.
 std::vector<TextLine> linesOf(std::string_view text, std::size_t skipped);
 
 /// Without their quotes and padding. Empty cells are kept, but a run of spaces is one separator.

@@ -7,7 +7,7 @@
 namespace texelscope {
 namespace {
 
-bool isBlank(const TextLine& line) { return line.text.find_first_not_of(' ') == std::string_view::npos; }
+bool isBlank(const TextLine& line) { return line.text.empty(); }
 bool isWord(std::string_view cell) { return kindOfCell(cell) == CellKind::Word; }
 bool isNumber(std::string_view cell) { return kindOfCell(cell) == CellKind::Number; }
 bool isFraction(std::string_view cell) { return isNumber(cell) && cell.find_first_of(".,") != std::string_view::npos; }
@@ -32,6 +32,7 @@ public:
     TextTable find() && {
         if (rows().empty()) refuse("there are no numbers in it");
         table_.separator = options_.separator.empty() ? separatorOf(rows()) : statedSeparator(options_.separator);
+        clearBlankLines();
         labelColumns_ = options_.indexColumns ? *options_.indexColumns : columnsOfWords();
         if (!options_.headerLines) dropHeaderOfWords();
         const std::vector<TextLine> spaced = rows();
@@ -47,6 +48,7 @@ public:
         if (table_.endColumn == 1) keepBlankLines(spaced);
         dropEmptyRows();
         if (!options_.headerLines && header_.empty()) doubtFirstRow();
+        if (!options_.headerLines) doubtDashes();
         if (!options_.indexColumns && table_.firstColumn == 0) doubtFirstColumn();
         if (options_.separator.empty()) doubtCommas();
         return std::move(table_);
@@ -58,6 +60,16 @@ private:
 
     template <class... Args> void note(FieldId field, fmt::format_string<Args...> message, Args&&... args) {
         table_.notes.push_back({field, fmt::format(message, std::forward<Args>(args)...)});
+    }
+
+    /// White space alone is a blank line, unless it is a row of separators. Those at the end are no rows.
+    void clearBlankLines() {
+        const std::string_view padding = table_.separator == '\t' ? " " : " \t";
+        for (TextLine& line : rows()) {
+            if (line.text.find_first_not_of(padding) == std::string_view::npos) line.text = {};
+        }
+        while (!rows().empty() && isBlank(rows().back())) rows().pop_back();
+        if (rows().empty()) refuse("there are no numbers in it");
     }
 
     /// How many columns at the left hold names or dates in most of the last rows, and in the very last.
@@ -99,7 +111,11 @@ private:
         }
         if (headerEnd == 0) return;
         const TextLine last = rows()[headerEnd - 1];
-        if (trimmed(last.text).find_first_of("0123456789+-") == 0) {
+        // In a single column, only its place tells a header from a mistyped first value.
+        const bool followsHeader = headerEnd > 1 && !isBlank(rows()[headerEnd - 2]);
+        const bool mayBeValue =
+            lastWidth == 1 && (followsHeader || std::ranges::any_of(cellsOf(last.text, ' '), isNumber));
+        if (mayBeValue || trimmed(last.text).find_first_of("0123456789+-") == 0) {
             note(FieldId::DataHeaderLines, "line {}, \"{}\", was read as a header; data.headerLines = {} makes it data",
                  last.number, printable(last.text.substr(0, 40)), last.number - 1);
         }
@@ -115,8 +131,9 @@ private:
         const auto labels = std::span(first).subspan(1);
         if (!std::ranges::all_of(labels, isNumber) || second.empty() || second[0].empty()) return;
         const bool indexed = firstColumnCounts(1, 0) && rows().size() > 2;
-        const bool numbered = (countsFrom(labels, 0) && (first[0].empty() || labelColumns_ == 0)) ||
-                              (countsFrom(labels, 1) && firstColumnCounts(1, 1));
+        const bool numbered =
+            (countsFrom(labels, 0) && (first[0].empty() || labelColumns_ == 0 || labels.size() > 1)) ||
+            (countsFrom(labels, 1) && firstColumnCounts(1, 1));
         const std::size_t line = rows()[0].number;
         if (indexed || numbered || (first[0].empty() && labelColumns_ > 0)) {
             note(FieldId::DataHeaderLines,
@@ -243,6 +260,15 @@ private:
                  "out",
                  rows()[0].number);
         }
+    }
+
+    /// Under a header, a row of dashes may be a rule, or say that there are no units.
+    void doubtDashes() {
+        const auto isDash = [](std::string_view cell) { return cell == "-" || cell == "--"; };
+        if (header_.empty() || isBlank(rows()[0]) || !std::ranges::all_of(cells(rows()[0]), isDash)) return;
+        note(FieldId::DataHeaderLines,
+             "the dashes on line {0} were read as missing values; data.headerLines = {0} leaves them out",
+             rows()[0].number);
     }
 
     void doubtFirstColumn() {

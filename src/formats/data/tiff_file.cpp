@@ -31,7 +31,7 @@ void TiffFile::check(bool succeeded) const {
 }
 
 tmsize_t TiffFile::read(thandle_t self, void* out, tmsize_t count) {
-    TiffFile& file = *static_cast<TiffFile*>(self);
+    const TiffFile& file = *static_cast<const TiffFile*>(self);
     if (file.position_ >= file.content_.size()) return 0;
     const std::size_t copied =
         file.content_.copy(static_cast<char*>(out), static_cast<std::size_t>(count), file.position_);
@@ -40,7 +40,7 @@ tmsize_t TiffFile::read(thandle_t self, void* out, tmsize_t count) {
 }
 
 toff_t TiffFile::seek(thandle_t self, toff_t offset, int whence) {
-    TiffFile& file = *static_cast<TiffFile*>(self);
+    const TiffFile& file = *static_cast<const TiffFile*>(self);
     if (whence == SEEK_SET) file.position_ = 0;
     if (whence == SEEK_END) file.position_ = file.content_.size();
     return file.position_ += offset;

@@ -34,8 +34,9 @@ private:
     static int keepError(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments);
 
     std::string_view content_;
-    std::uint64_t position_ = 0;
-    std::string error_ = "it ends early";
+    // libtiff changes these through its callbacks.
+    mutable std::uint64_t position_ = 0;
+    mutable std::string error_ = "it ends early";
     std::unique_ptr<TIFF, void (*)(TIFF*)> handle_{nullptr, TIFFClose};
 };
 
