@@ -6,6 +6,11 @@
 
 namespace texelscope {
 
+/// The keys of `ReadOptions`. They act only while files are loaded, so they cannot be edited as other fields are.
+constexpr std::array readOptionFields{FieldId::DataOffset,       FieldId::DataBigEndian, FieldId::DataHeaderLines,
+                                      FieldId::DataIndexColumns, FieldId::DataSeparator, FieldId::DataSkipEmptyRows,
+                                      FieldId::DataPart};
+
 /// Whether the values can be made again from files or from a converted pattern, so that a file need not list them.
 bool hasSource(const Data& data);
 
@@ -23,6 +28,9 @@ Data detached(Data data);
 
 /// The same values, which the caller has written to this file as raw binary.
 Data storedIn(Data data, const std::filesystem::path& file);
+
+/// The notes on how its files were read, to end a message with. They may explain a count that is not as stated.
+std::string readNotesAsAside(const Data& data);
 
 /// Such as "to float32, 4 channels".
 std::string describe(const Conversion& step);
