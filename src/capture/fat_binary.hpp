@@ -28,7 +28,9 @@ struct FatEntryHeader {
     std::uint32_t headerBytes;
     std::uint64_t payloadBytes;
     std::uint32_t packedBytes; ///< of a compressed payload, less its padding
-    std::uint32_t unused2[5];
+    std::uint32_t unused2[2];
+    std::uint32_t architecture; ///< 90 for sm_90
+    std::uint32_t unused3[2];
     std::uint64_t flags;
 };
 static_assert(sizeof(FatEntryHeader) == 48);

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/lesson.hpp"
+#include "scenario/data_source.hpp"
 
 #include <array>
 #include <cstring>
@@ -68,7 +69,7 @@ Input readInput(const std::string& argument) {
 void protectInput(const Input& input, const std::filesystem::path& output) {
     if (output == standardStream) return;
     refuseToReplace(output, {&input.file.path, 1});
-    refuseToReplace(output, input.file.scenario.data.files);
+    refuseToReplace(output, filesRead(input.file.scenario.data));
 }
 
 void writeOutput(const std::filesystem::path& output, std::string_view content) {

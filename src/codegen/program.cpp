@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 #include "codegen/code_writer.hpp"
+#include "scenario/data_source.hpp"
 
 namespace texelscope {
 
@@ -35,8 +36,8 @@ Program generateProgram(const Scenario& scenario, std::string_view dataFileName)
 std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const std::filesystem::path& path) {
     const std::filesystem::path dataPath = path.string() + ".bin";
     const Program program = generateProgram(scenario, dataPath.filename().string());
-    refuseToReplace(path, scenario.data.files);
-    if (!program.dataFile.empty()) refuseToReplace(dataPath, scenario.data.files);
+    refuseToReplace(path, filesRead(scenario.data));
+    if (!program.dataFile.empty()) refuseToReplace(dataPath, filesRead(scenario.data));
     std::vector written{path};
     if (!program.dataFile.empty()) {
         writeFileAtomically(dataPath,

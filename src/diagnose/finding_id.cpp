@@ -58,7 +58,7 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::HandleDestroyed, "handle-destroyed", ""},
     {FindingId::MemoryFreed, "memory-freed", ""},
 });
-static_assert(describesEveryValue(findingIds));
+static_assert(describesEveryValue(findingIds), "each value needs a row, in the same order");
 
 } // namespace
 

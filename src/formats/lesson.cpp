@@ -4,9 +4,11 @@
 #include "base/error.hpp"
 #include "formats/scenario_writer.hpp"
 #include "formats/toml_document.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/spelling.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <fmt/ranges.h>
 
@@ -163,7 +165,7 @@ std::vector<Scenario*> scenariosOf(Lesson& lesson) {
 std::vector<std::filesystem::path> dataFilesOf(Lesson lesson) {
     std::vector<std::filesystem::path> files;
     for (const Scenario* scenario : scenariosOf(lesson))
-        files.insert(files.end(), scenario->data.files.begin(), scenario->data.files.end());
+        std::ranges::copy(filesRead(scenario->data), std::back_inserter(files));
     return files;
 }
 

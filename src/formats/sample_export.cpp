@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "formats/data/encoders.hpp"
+#include "scenario/data_source.hpp"
 
 namespace texelscope {
 
@@ -34,7 +35,7 @@ std::string samplesAsNpy(const Outcome& outcome) {
 }
 
 void saveSamples(const Scenario& scenario, const Outcome& outcome, const std::filesystem::path& path) {
-    refuseToReplace(path, scenario.data.files);
+    refuseToReplace(path, filesRead(scenario.data));
     const bool npy = lowerCase(path.extension().string()) == ".npy";
     writeFileAtomically(path, npy ? samplesAsNpy(outcome)
                                   : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), outcome));

@@ -5,6 +5,7 @@
 #include "formats/scenario_reader.hpp"
 #include "formats/scenario_writer.hpp"
 #include "formats/side_files.hpp"
+#include "scenario/data_source.hpp"
 
 namespace texelscope {
 
@@ -19,7 +20,7 @@ std::string scenarioText(const Scenario& scenario, const std::filesystem::path& 
 }
 
 ScenarioFile saveScenario(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {
-    refuseToReplace(path, scenario.data.files);
+    refuseToReplace(path, filesRead(scenario.data));
     // However long a list is, it stays where its author put it.
     const bool sameList =
         original != nullptr && original->scenario.data == scenario.data && scenario.data.files.empty();

@@ -50,6 +50,12 @@ Conversion changesOnly(const Data& data, Conversion step) {
 
 bool hasSource(const Data& data) { return !data.files.empty() || !data.convert.empty(); }
 
+std::vector<std::filesystem::path> filesRead(const Data& data) {
+    std::vector<std::filesystem::path> files = data.files;
+    files.insert(files.end(), data.namedFiles.begin(), data.namedFiles.end());
+    return files;
+}
+
 DataLayout layoutOf(const Data& data) { return {data.type, dataFormat(data).channels, data.size}; }
 
 Data converted(Data data, const Conversion& step) {
@@ -81,6 +87,7 @@ Data detached(Data data) {
     data.stated = {};
     data.readOptions = {};
     data.readNotes.clear();
+    data.namedFiles.clear();
     data.convert.clear();
     return data;
 }

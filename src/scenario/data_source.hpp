@@ -14,6 +14,9 @@ constexpr std::array readOptionFields{FieldId::DataOffset,       FieldId::DataBi
 /// Whether the values can be made again from files or from a converted pattern, so that a file need not list them.
 bool hasSource(const Data& data);
 
+/// Every file that the values came from.
+std::vector<std::filesystem::path> filesRead(const Data& data);
+
 DataLayout layoutOf(const Data& data);
 
 /// The data after one more conversion, which is recorded where there is a source. A pattern is such a source.

@@ -284,11 +284,11 @@ template <class Section> consteval bool describesEveryMember(std::string_view se
            memberCount<Section>();
 }
 
-static_assert(describesEveryValue(fields) && describesEveryValue(groups));
-// `stated` is written as type, channels and size, `readNotes` is not written, and `readOptions` has a row for each
-// member.
+static_assert(describesEveryValue(fields) && describesEveryValue(groups), "each value needs a row, in the same order");
+// `stated` is written as type, channels and size, `readNotes` and `namedFiles` are not written, and `readOptions` has a
+// row for each member.
 static_assert(std::ranges::count(fields, std::string_view("data"), &Field::section) ==
-              memberCount<Data>() - 3 + memberCount<ReadOptions>());
+              memberCount<Data>() - 4 + memberCount<ReadOptions>());
 static_assert(readOptionFields.size() == memberCount<ReadOptions>());
 static_assert(describesEveryMember<Fetch>("fetch", 1) && describesEveryMember<Grid>("fetch.grid"));
 static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));

@@ -56,7 +56,8 @@ struct Data {
     DataLayout stated;                        ///< how the files are read, or how a converted pattern was made
     std::vector<Conversion> convert;
     ReadOptions readOptions;
-    std::vector<ReadNote> readNotes; ///< these follow from the files, as `values` do
+    std::vector<ReadNote> readNotes;               ///< these follow from the files, as `values` do
+    std::vector<std::filesystem::path> namedFiles; ///< and so do these, which hold the values of a header among them
     bool operator==(const Data&) const = default;
 };
 

@@ -1,6 +1,7 @@
 #include "workspace/data_watch.hpp"
 
 #include "formats/side_files.hpp"
+#include "scenario/data_source.hpp"
 #include "workspace/workspace.hpp"
 
 namespace texelscope {
@@ -36,7 +37,7 @@ bool DataWatch::poll(Workspace& workspace) {
     const bool busy = workspace.tasks.pending();
     Paths changed;
     Paths gone;
-    for (const std::filesystem::path& file : workspace.scenario().data.files) {
+    for (const std::filesystem::path& file : filesRead(workspace.scenario().data)) {
         const Stamp now = stampOf(file);
         Sighting& seen = files_.try_emplace(file, now, now).first->second;
         if (std::exchange(seen.last, now) != now || seen.handled == now || busy) continue;

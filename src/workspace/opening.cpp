@@ -51,7 +51,7 @@ Action readFolder(const std::filesystem::path& folder, Progress* progress) {
 }
 
 void importData(Workspace& workspace, const Paths& paths, const DataLayout& request);
-Action readData(const Paths& paths, const DataLayout& request, Progress* progress);
+Action readData(const Paths& paths, const DataLayout& request, const ReadOptions& options, Progress* progress);
 
 /// A layout that does not fit brings the question back, with the reason and with what the user had typed.
 Action askForLayout(const Paths& paths, const std::string& problem, const RawLayout& first) {
@@ -59,7 +59,8 @@ Action askForLayout(const Paths& paths, const std::string& problem, const RawLay
     const Action load = [layout, paths](Workspace& workspace) {
         workspace.tasks.start("Cannot load the data", [typed = *layout, paths](Progress* progress) {
             try {
-                return readData(paths, typed.request(), progress);
+                return readData(paths, typed.request(), {.offset = typed.offset, .bigEndian = typed.bigEndian},
+                                progress);
             } catch (const UserError& error) {
                 return askForLayout(paths, error.what(), typed);
             }
@@ -70,13 +71,13 @@ Action askForLayout(const Paths& paths, const std::string& problem, const RawLay
     };
 }
 
-Action readData(const Paths& paths, const DataLayout& request, Progress* progress) {
+Action readData(const Paths& paths, const DataLayout& request, const ReadOptions& options, Progress* progress) {
     const auto converting = [paths](ScalarType type) {
         return std::pair<std::string, Action>(fmt::format("Convert to {}", keyOf(type)),
                                               [paths, type](Workspace& w) { importData(w, paths, {type}); });
     };
     try {
-        const Data data = loadDataFiles(paths, request, progress);
+        const Data data = loadDataFiles(paths, request, progress, options);
         if (data.values.size() != texelCount(data.size) * dataFormat(data).bytes()) {
             refuse("{} holds {} bytes, which is more than size {} of {}", paths[0].string(), data.values.size(),
                    describe(data.size), describe(dataFormat(data)));
@@ -105,7 +106,7 @@ Action readData(const Paths& paths, const DataLayout& request, Progress* progres
 
 void importData(Workspace& workspace, const Paths& paths, const DataLayout& request) {
     workspace.tasks.start("Cannot load the data",
-                          [paths, request](Progress* progress) { return readData(paths, request, progress); });
+                          [paths, request](Progress* progress) { return readData(paths, request, {}, progress); });
 }
 
 void watchKernel(Workspace& workspace, const std::filesystem::path& path) {

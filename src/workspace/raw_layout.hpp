@@ -11,6 +11,7 @@ struct RawLayout {
     std::array<int, 3> size{256, 256, 0};
     std::uint64_t offset = 0; ///< the bytes of a header
     std::uint64_t fileBytes = 0;
+    bool bigEndian = false;
 
     [[nodiscard]] DataLayout request() const;
     /// The file's size beside what this layout needs.

@@ -3,6 +3,7 @@
 #include "codegen/program.hpp"
 #include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
+#include "scenario/data_source.hpp"
 
 namespace texelscope {
 
@@ -64,7 +65,7 @@ void askBeforeLosing(Workspace& workspace, const std::string& name, const Action
 
 Paths inputsOf(const Workspace& workspace) {
     Paths inputs = workspace.lesson.lesson ? dataFilesOf(*workspace.lesson.lesson) : Paths();
-    const Paths& data = workspace.scenario().data.files;
+    const Paths data = filesRead(workspace.scenario().data);
     inputs.insert(inputs.end(), data.begin(), data.end());
     inputs.push_back(workspace.document.path());
     if (workspace.lesson.file) inputs.push_back(workspace.lesson.file->path);

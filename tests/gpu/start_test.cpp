@@ -1,7 +1,10 @@
 #include "capture/capture.hpp"
+#include "capture/fat_binary.hpp"
 #include "support/testing.hpp"
 
+#include <cstring>
 #include <dlfcn.h>
+#include <set>
 
 namespace texelscope::test {
 namespace {
@@ -29,6 +32,26 @@ bool hasContext() {
 }
 
 } // namespace
+
+#ifdef TEXELSCOPE_ALL_ARCHITECTURES
+TEST(Build, EveryKernelHasMachineCodeForEachFamilyOfCards) {
+    const std::string program = readFile(builtProgram("texelscope"), std::size_t{1} << 30);
+    std::size_t files = 0;
+    for (std::size_t at = 0; (at = program.find(std::string(fatBinaryMagic) + '\1', at)) != std::string::npos;) {
+        FatBinaryHeader header{};
+        std::memcpy(&header, &program[at], sizeof header);
+        std::set<std::uint32_t> majors;
+        const std::size_t end = (at += sizeof header) + header.entryBytes;
+        for (FatEntryHeader entry{}; at < end; at += entry.headerBytes + entry.payloadBytes) {
+            std::memcpy(&entry, &program.at(at), sizeof entry);
+            if (entry.kind != FatEntryHeader::ptxKind) majors.insert(entry.architecture / 10);
+        }
+        EXPECT_THAT(majors, testing::IsSupersetOf({7U, 8U, 9U}));
+        ++files;
+    }
+    EXPECT_GT(files, 0U);
+}
+#endif
 
 TEST(Gpu, AutoMovesToTheModelWhenNoKernelCanRun) {
     SKIP_WITHOUT_GPU();

@@ -91,6 +91,31 @@ TEST_F(Saving, ValuesThatTextCannotHoldGoIntoASideFile) {
     }
 }
 
+TEST_F(Saving, ASideFileIsReadAsRawWhateverItsBytesLookLike) {
+    for (const std::string& content : {fixture("rgb.png"), std::string("1,2\n3,4\n"), std::string("P5 1 1 255 x"),
+                                       std::string("\x1f\x8b\x08 gzip")}) {
+        const auto bytes = std::as_bytes(std::span(content));
+        const Data gone{.type = ScalarType::Uint8,
+                        .size = {bytes.size(), 0, 0},
+                        .values = Buffer(Bytes(bytes.begin(), bytes.end())),
+                        .files = {path("gone.raw")}};
+        const ScenarioFile saved = saveScenario({.data = gone}, path("a.toml"));
+        EXPECT_TRUE(loadScenario(saved.path).scenario == saved.scenario);
+    }
+}
+
+TEST_F(Saving, TheFileThatAHeaderNamesIsFollowedAndProtectedToo) {
+    write("v.nhdr", "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 2\nencoding: raw\ndata file: v.raw\n");
+    write("v.raw", "ab");
+    open("a.toml", "data.files = 'v.nhdr'");
+    pollData();
+    EXPECT_THAT(errorOf([&] { desk.workspace.document.saveAs(path("v.raw")); }), HasSubstr("would replace an input"));
+    write("v.raw", "cd");
+    std::filesystem::last_write_time(path("v.raw"), std::filesystem::file_time_type());
+    pollData();
+    EXPECT_THAT(valuesOf(desk.workspace.scenario().data), ElementsAre('c', 'd'));
+}
+
 TEST_F(Saving, AsksBeforeReplacingWhatAnotherProgramSaved) {
     open("a.toml", "data.values = [1]\n");
     setField(desk.workspace, FieldId::TextureFilterMode, {{1}});

@@ -65,6 +65,7 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayou
         }
         stack.bytes.insert(stack.bytes.end(), next.bytes.begin(), next.bytes.end());
         addNewNotes(stack.notes, next.notes);
+        stack.namedFiles.insert(stack.namedFiles.end(), next.namedFiles.begin(), next.namedFiles.end());
     }
     if (paths.size() > 1) stack.size[2] = std::max<std::size_t>(stack.size[2], 1) * paths.size();
     convert(stack, request.type.value_or(stack.format.type));
@@ -74,7 +75,8 @@ Data loadDataFiles(std::span<const std::filesystem::path> paths, const DataLayou
               .size = stack.size,
               .values = Buffer(std::move(stack.bytes)),
               .readOptions = options,
-              .readNotes = std::move(stack.notes)};
+              .readNotes = std::move(stack.notes),
+              .namedFiles = std::move(stack.namedFiles)};
     const std::size_t channels = request.channels.value_or(stack.format.channels);
     if (stack.format.channels == 3 && channels == 4) {
         data.values = converted(data, {{.channels = 4}}).values;

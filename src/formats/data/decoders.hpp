@@ -19,6 +19,7 @@ struct DecodedFile {
     Extent size{};
     Bytes bytes;
     std::vector<ReadNote> notes;
+    std::vector<std::filesystem::path> namedFiles; ///< others that were read
 
     template <class... Args> void note(FieldId field, fmt::format_string<Args...> message, Args&&... args) {
         notes.push_back({field, fmt::format(message, std::forward<Args>(args)...)});

@@ -212,19 +212,22 @@ DecodedFile decodeNrrd(const EncodedFile& input) {
     checkDataBytes(saturatingProduct({count, stored.bytes}), "its values");
 
     std::string sideFile;
+    std::vector<std::filesystem::path> namedFiles;
     if (const std::string_view name = header.value("datafile"); !name.empty()) {
         if (name.starts_with("LIST") ||
             (name.find('%') != std::string_view::npos && name.find(' ') != std::string_view::npos))
             refuse("its values are spread over several files, which is not read; save it as one .nrrd file");
         sideFile = readFile(input.path.parent_path() / name, limits::dataBytes + limits::mebibyte, input.progress);
         rest = sideFile;
+        namedFiles.push_back(
+            std::filesystem::weakly_canonical(std::filesystem::absolute(input.path).parent_path() / name));
     }
     for (std::size_t lines = headerCount(header.value("lineskip", "0"), "line skip"); lines > 0 && !rest.empty();
          --lines)
         takeLine(rest);
 
     const std::optional<ScalarType> type = scalarType(stored.kind, static_cast<int>(stored.bytes) * 8);
-    DecodedFile file{.format = {type.value_or(ScalarType::Float64), 1}};
+    DecodedFile file{.format = {type.value_or(ScalarType::Float64), 1}, .namedFiles = std::move(namedFiles)};
     const std::string encoding = lowerCase(header.required("encoding"));
     if (encoding == "ascii" || encoding == "text" || encoding == "txt") {
         takeBytes(rest, headerCount(header.value("byteskip", "0"), "byte skip"));

@@ -41,6 +41,7 @@ void drawRawLayout(RawLayout& layout) {
     ImGui::SliderInt("Channels", &layout.channels, 1, 4, "%d", ImGuiSliderFlags_AlwaysClamp);
     ImGui::InputInt3("Width, height, depth", layout.size.data());
     ImGui::InputScalar("Header bytes", ImGuiDataType_U64, &layout.offset);
+    ImGui::Checkbox("Big-endian", &layout.bigEndian);
     ImGui::PopItemWidth();
     text(layout.fit(), palette().dim);
 }
