@@ -82,7 +82,8 @@ int dispatch(int argc, char** argv) {
     command->add_option("--tab", window.tab, "The tab to show, such as plot or code");
     command->callback([&] {
         window.open = file;
-        const Screenshot shot = takeScreenshot(withStandardInput(window));
+        Screenshot shot = takeScreenshot(withStandardInput(window));
+        if (file == standardStream) shot.inputs.emplace_back(standardInputFile);
         if (output != standardStream) refuseToReplace(output, shot.inputs);
         writeOutput(output, shot.png);
     });

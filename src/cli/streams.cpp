@@ -68,7 +68,8 @@ Input readInput(const std::string& argument) {
 
 void protectInput(const Input& input, const std::filesystem::path& output) {
     if (output == standardStream) return;
-    refuseToReplace(output, {&input.file.path, 1});
+    refuseToReplace(output,
+                    std::array{input.file.path.empty() ? std::filesystem::path(standardInputFile) : input.file.path});
     refuseToReplace(output, filesRead(input.file.scenario.data));
 }
 

@@ -8,6 +8,9 @@ namespace texelscope {
 /// In place of a file's name, standard input or output.
 constexpr std::string_view standardStream = "-";
 
+/// Leads to the file that standard input was redirected from, if it was.
+constexpr const char* standardInputFile = "/dev/stdin";
+
 /// A scenario that was named on the command line.
 struct Input {
     ScenarioFile file; ///< its path is empty for a preset and for standard input

@@ -5,6 +5,7 @@
 #include "formats/scenario_writer.hpp"
 #include "gpu/turns.hpp"
 #include "labs/labs.hpp"
+#include "model/model.hpp"
 #include "scenario/data_source.hpp"
 
 #include <csignal>

@@ -97,7 +97,7 @@ bool LessonStep::operator==(const LessonStep& other) const {
 }
 
 bool isLesson(std::string text, const std::filesystem::path& origin) {
-    return parseDocument(std::move(text), origin).contains("step");
+    return findKey(parseDocument(std::move(text), origin), "step") != nullptr;
 }
 
 Lesson readLesson(std::string text, const std::filesystem::path& origin) {
@@ -119,7 +119,7 @@ Lesson readLesson(std::string text, const std::filesystem::path& origin) {
 
 LessonStep readLessonStep(std::string text, const std::filesystem::path& origin, const LessonStep* previous) {
     const toml::table document = parseDocument(std::move(text), origin);
-    const toml::table* step = document["step"][0].as_table();
+    const toml::table* step = toml::node_view(findKey(document, "step"))[0].as_table();
     if (step == nullptr) refuse("{}: expected a [[step]]", origin.string());
     return readStep(*step, origin, previous);
 }

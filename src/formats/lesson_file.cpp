@@ -34,7 +34,7 @@ LessonText cutIntoSteps(const std::string& text) {
     LessonText parts;
     std::size_t end = lines.size();
     const toml::table document = parseDocument(text, "the lesson");
-    const toml::array& steps = *document["step"].as_array();
+    const toml::array& steps = *findKey(document, "step")->as_array();
     for (std::size_t i = steps.size(); i-- > 0;) {
         if (steps[i].as_table()->is_inline()) refuse("the steps are written as a list");
         const std::size_t header = steps[i].source().begin.line - 1;
@@ -68,7 +68,8 @@ std::optional<std::string> patchedStep(std::string text, const LessonStep& befor
             text = withTomlValue(std::move(text), fmt::format("step.{}", newKeys[i].first), newKeys[i].second);
     }
     const toml::table document = parseDocument(text, path);
-    const bool whole = document["step"][0]["scenario"] && !document["step"][0]["edit"];
+    const toml::table& keys = *findKey(document, "step")->as_array()->front().as_table();
+    const bool whole = findKey(keys, "scenario") != nullptr && findKey(keys, "edit") == nullptr;
     std::optional<std::string> patched =
         patchedScenario(std::move(text), whole ? "step.scenario." : "step.edit.", {&before.scenario, oldFolder},
                         {&after.scenario, path.parent_path()},
@@ -90,12 +91,14 @@ std::optional<std::string> patchedLesson(const LessonFile& original, const Lesso
                 text += old.steps[*from].comments;
                 kept = patchedStep(old.steps[*from].body, original.lesson.steps[*from], original.path.parent_path(),
                                    step, path, previous);
+                if (!kept) text += inLineEndingsOf(original.text, commentsIn(old.steps[*from].body));
                 next = *from + 1;
             }
-            text += kept ? *kept : writeLessonStep(step, path.parent_path()) + '\n';
+            text += kept ? *kept : inLineEndingsOf(original.text, writeLessonStep(step, path.parent_path()) + '\n');
             previous = &step;
         }
-        return readLesson(text, path) == lesson ? std::optional(text) : std::nullopt;
+        return readLesson(text, path) == lesson ? std::optional(withByteOrderMarkOf(original.text, text))
+                                                : std::nullopt;
     } catch (const UserError&) {
         return std::nullopt;
     }

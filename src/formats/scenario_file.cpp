@@ -5,18 +5,20 @@
 #include "formats/scenario_reader.hpp"
 #include "formats/scenario_writer.hpp"
 #include "formats/side_files.hpp"
+#include "formats/toml_editing.hpp"
 #include "scenario/data_source.hpp"
 
 namespace texelscope {
 
 std::string scenarioText(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {
-    std::optional<std::string> patched;
-    if (original != nullptr) {
-        patched = patchedScenario(toUtf8(original->text), "", {&original->scenario, original->path.parent_path()},
-                                  {&scenario, path.parent_path()},
-                                  [&](const std::string& text) { return readScenario(text, path).scenario; });
-    }
-    return patched ? *patched : writeScenario(scenario, path.parent_path());
+    if (original == nullptr) return writeScenario(scenario, path.parent_path());
+    const std::string old = toUtf8(original->text);
+    const std::optional<std::string> patched =
+        patchedScenario(old, "", {&original->scenario, original->path.parent_path()}, {&scenario, path.parent_path()},
+                        [&](const std::string& text) { return readScenario(text, path).scenario; });
+    return withByteOrderMarkOf(
+        original->text,
+        patched ? *patched : inLineEndingsOf(old, commentsIn(old) + writeScenario(scenario, path.parent_path())));
 }
 
 ScenarioFile saveScenario(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {

@@ -53,6 +53,13 @@ std::string comparableKey(std::string_view key) {
     return plain;
 }
 
+const toml::node* findKey(const toml::table& table, std::string_view key) {
+    for (const auto& [name, node] : table) {
+        if (comparableKey(name.str()) == comparableKey(key)) return &node;
+    }
+    return nullptr;
+}
+
 toml::table parseDocument(std::string text, const std::filesystem::path& origin) {
     if (text.size() > limits::documentBytes)
         refuse("{}: over the limit of {} MiB", origin.string(), limits::documentBytes / limits::mebibyte);

@@ -18,6 +18,9 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
 /// A key without its letter case, dashes and underscores, which make no difference.
 std::string comparableKey(std::string_view key);
 
+/// The value of a key in any spelling; null if there is none.
+const toml::node* findKey(const toml::table& table, std::string_view key);
+
 /// The known key that `key` spells, in any letter case. Refuses an unknown one, naming the nearest.
 std::string_view knownKey(const std::filesystem::path& origin, const toml::node& node, std::string_view key,
                           std::span<const std::string_view> known);

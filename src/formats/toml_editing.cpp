@@ -84,14 +84,19 @@ std::size_t sharedDepth(const KeyPath& a, const KeyPath& b) {
     return static_cast<std::size_t>(std::ranges::mismatch(a, b, {}, comparableKey, comparableKey).in1 - a.begin());
 }
 
-std::string inLineEndingsOf(std::string_view text, std::string_view addition) {
-    return fmt::to_string(
-        fmt::join(split(addition, '\n'), text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n"));
-}
-
 std::size_t lineStartAt(std::string_view text, std::size_t at) { return at == 0 ? 0 : text.rfind('\n', at - 1) + 1; }
 std::size_t lineEndAt(std::string_view text, std::size_t at) {
     return std::min(text.find_first_of("\r\n", at), text.size());
+}
+
+/// Just past the string whose opening quote is at `at`.
+std::size_t stringEndAt(std::string_view text, std::size_t at) {
+    const std::string triple(3, text[at]);
+    const std::string quote = text.substr(at).starts_with(triple) ? triple : triple.substr(2);
+    for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote); ++at) {
+        if (quote[0] == '"' && text[at] == '\\') ++at;
+    }
+    return std::min(at + quote.size(), text.size());
 }
 
 void erasePair(std::string& text, const Entry& pair) {
@@ -154,6 +159,26 @@ void insertPair(std::string& text, const Outline& outline, KeyPath path, std::st
 
 } // namespace
 
+std::string commentsIn(std::string_view text) {
+    std::string comments;
+    for (std::size_t at = 0; (at = text.find_first_of("#\"'", at)) != std::string_view::npos;) {
+        const std::size_t end = text[at] == '#' ? lineEndAt(text, at) : stringEndAt(text, at);
+        if (text[at] == '#') comments += fmt::format("{}\n", text.substr(at, end - at));
+        at = end;
+    }
+    return comments;
+}
+
+std::string inLineEndingsOf(std::string_view original, std::string_view text) {
+    return fmt::to_string(
+        fmt::join(split(text, '\n'), original.find("\r\n") != std::string_view::npos ? "\r\n" : "\n"));
+}
+
+std::string withByteOrderMarkOf(std::string_view original, const std::string& text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return original.starts_with(mark) ? std::string(mark) + text : text;
+}
+
 std::string withTomlValue(std::string text, std::string_view key, std::string_view value) {
     const Outline outline(text);
     const std::vector<std::string_view> parts = split(key, '.');
@@ -163,14 +188,15 @@ std::string withTomlValue(std::string text, std::string_view key, std::string_vi
     });
     if (found == outline.entries().end()) {
         if (!value.empty()) insertPair(text, outline, path, inLineEndingsOf(text, value));
-    } else if (found->isHeader) {
-        refuse("{} is written as a table", key);
-    } else if (value.empty()) {
-        erasePair(text, *found);
-    } else {
-        text.replace(found->valueStart, found->end - found->valueStart, inLineEndingsOf(text, value));
+        return text;
     }
-    return text;
+    if (found->isHeader) refuse("{} is written as a table", key);
+    const std::size_t length = found->end - found->valueStart;
+    const std::string comments = inLineEndingsOf(text, commentsIn(text.substr(found->valueStart, length)));
+    const std::size_t line = lineStartAt(text, found->keyPart);
+    if (value.empty()) erasePair(text, *found);
+    else text.replace(found->valueStart, length, inLineEndingsOf(text, value));
+    return text.insert(line, comments);
 }
 
 } // namespace texelscope

@@ -63,11 +63,12 @@ void addLessonStep(Workspace& workspace) {
     session.authoring = true;
 }
 
-void deleteLessonStep(LessonSession& session) {
+void deleteLessonStep(Workspace& workspace) {
+    LessonSession& session = workspace.lesson;
     if (!session.lesson || session.lesson->steps.size() < 2) return;
     std::vector<LessonStep>& steps = session.lesson->steps;
     steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(session.position));
-    session.position = std::min(session.position, steps.size() - 1);
+    goToStep(workspace, std::min(session.position, steps.size() - 1));
 }
 
 void makeResultTheGoal(Workspace& workspace) {

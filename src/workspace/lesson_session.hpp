@@ -32,7 +32,7 @@ void advanceLesson(Workspace& workspace);
 /// Puts the open scenario after this step, in a new lesson if none is open.
 void addLessonStep(Workspace& workspace);
 /// A lesson keeps its last step.
-void deleteLessonStep(LessonSession& session);
+void deleteLessonStep(Workspace& workspace);
 /// Makes the open scenario this step's solution and its result the goal. Does nothing while there is no result.
 void makeResultTheGoal(Workspace& workspace);
 

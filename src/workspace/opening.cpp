@@ -37,6 +37,15 @@ Action readDocument(const std::filesystem::path& path, Progress* progress) {
     };
 }
 
+/// For a scenario or a lesson under another ending, such as a backup's. Empty for any other file.
+Action readIfDocument(const std::filesystem::path& path, Progress* progress) {
+    try {
+        return readDocument(path, progress);
+    } catch (const UserError&) {
+        return nullptr;
+    }
+}
+
 Action readFolder(const std::filesystem::path& folder, Progress* progress) {
     Paths scenarios;
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(folder))) {
@@ -100,6 +109,7 @@ Action readData(const Paths& paths, const DataLayout& request, const ReadOptions
                  Prompt{"The file needs converting", error.what(), {converting(error.offered), {"Cancel", nullptr}}}](
                 Workspace& workspace) { workspace.dialogue.prompts.push_back(prompt); };
     } catch (const LayoutNeeded& error) {
+        if (Action open = readIfDocument(paths[0], progress)) return open;
         return askForLayout(paths, error.what(), suggestRawLayout(paths[0], std::filesystem::file_size(paths[0])));
     }
 }

@@ -37,6 +37,8 @@ TEST(CommandLine, RefusesWhatWouldLoseAFileOrMisleadAndSaysWhy) {
              {"run a.toml --samples ./t.csv", "would replace an input"},
              {"run a.toml --samples a.toml", "would replace an input"},
              {"export a.toml -o a.toml", "would replace an input"},
+             {"export - -o a.toml <a.toml", "would replace an input"},
+             {"screenshot - -o a.toml <a.toml", "would replace an input"},
              {"fix a.toml -o t.csv", "would replace an input"},
              {"screenshot t.csv -o t.csv", "would replace an input"},
              {"screenshot a.toml -o a.png --tab plto", "there are findings, plot"},

@@ -54,10 +54,16 @@ TEST(TextFiles, LabelsAreNoTexels) {
 TEST(TextFiles, WhatMayBeLabelsIsKeptAndNoted) {
     expectReadings({{"0,1\n2.5,3\n", "2x2: 0 1 2.5 3", "data.headerLines = 1"},
                     {"0\n2.5\n3\n", "3: 0 2.5 3", "data.headerLines = 1"},
+                    {"c,2020,2021\nw,1.5,2.0\nx,3.0,4.0\n", "2x3: 2020 2021 1.5 2 3 4", "data.headerLines = 1"},
+                    {",a,a\n,1,2\n0,1.5,2\n1,3,4\n", "2x3: 1 2 1.5 2 3 4", "data.headerLines = 2"},
+                    {"1\n2.5\n3.0\n", "3: 1 2.5 3", "data.headerLines = 1"},
+                    {"1.5,2,\n4,5,\n", "2x2: 1.5 2 4 5", "a data.size that is 3 wide"},
+                    {"0,5\n0,25\n", "2x2: 0 5 0 25", "data.separator"},
                     {"id,a\n1,5\n2,7\n", "2x2: 1 5 2 7", "data.indexColumns = 1"},
                     {"a\n1,5\n3,25\n", "2x2: 1 5 3 25", "data.separator"},
                     {"a\nabout 1\n2\n3\n", "2: 2 3", "data.headerLines = 1 makes it data"},
                     {"a,b\n-,-\n2,3\n", "2x2: nan nan 2 3", "data.headerLines = 2"},
+                    {"１．５\n2\n3\n", "2: 2 3", "data.headerLines = 0"},
                     {"1.5x\n2\n3\n", "2: 2 3", "data.headerLines = 0"}});
 }
 
@@ -71,6 +77,8 @@ TEST(TextFiles, KeysSayOtherwise) {
     EXPECT_EQ(read("id,a\n1,5\n2,7\n", {.indexColumns = 1}), "2: 5 7");
     EXPECT_EQ(read(",a\n0,5\n1,7\n", {.indexColumns = 0}), "2x2: 0 5 1 7");
     EXPECT_EQ(read("a\n1,5\n3,25\n", {.separator = ";"}), "2: 1.5 3.25");
+    EXPECT_EQ(sizeAndValues(loadContent("a.csv", "1,\n3,\n", {.size = Extent{2, 2, 0}})), "2x2: 1 nan 3 nan");
+    EXPECT_THAT(refusalOf("a.csv", "id,2020,2021\n10,1.5,2\n20,3,4\n"), HasSubstr("say data.headerLines = 1"));
     EXPECT_EQ(read("1,2\n,\n3,4\n", {.skipEmptyRows = true}), "2x2: 1 2 3 4");
     EXPECT_EQ(sizeAndValues(loadContent("a.csv", "1,2\n3,4\n,\n", {.size = Extent{2, 2, 0}})), "2x2: 1 2 3 4");
     EXPECT_THAT(refusalOf("a.csv", ",a\n0,5\n1,7\n", {.size = Extent{2, 2, 0}}), HasSubstr("data.indexColumns = 0"));
@@ -79,7 +87,7 @@ TEST(TextFiles, KeysSayOtherwise) {
 
 TEST(TextFiles, PlainTablesGetNoNoteWhateverTheirName) {
     for (const char* content :
-         {"a,b\n1.5,2\n3,4\n", "1.5,2,\n3,4,\n\t\n", "Run 7\nx y\n1.5 2\n\n3 4\n", "1.5,2\r\r\n3,4\r\r\n",
+         {"a,b\n1.5,2\n3,4\n", "1.5,2\n3,4\n\t\n", "Run 7\nx y\n1.5 2\n\n3 4\n", "1.5,2\r\r\n3,4\r\r\n",
           "Title,\n,\na,b\n1.5,2\n3,4\n", "  1.5D+00  2.0D+00\n  3.0D+00  4.0D+00\n"}) {
         for (const char* name : {"a.csv", "a.dat", "fort.10"}) {
             const Data data = loadContent(name, content);

@@ -33,6 +33,7 @@ TEST(TomlEditing, ChangesOneKeyInEveryStyleOfWriting) {
              {"[a]\nb = 1 # why\n", "a.b", "", "[a]\n# why\n"},
              {"a = {b = 1, c = 2}", "a.b", "", "a = { c = 2}"},
              {"a = {b = 1, c = 2}", "a.c", "", "a = {b = 1}"},
+             {"x = 1\nb = [1, # red\n '#', # blue\n]\n", "b", "[2]", "x = 1\n# red\n# blue\nb = [2]\n"},
              {"a = {b = 1}", "a.b", "", "a = {}"}})
         EXPECT_EQ(withTomlValue(c.before, c.key, c.value), c.after) << c.before;
 }

@@ -245,12 +245,29 @@ TEST_F(Saving, AHandWrittenLessonKeepsItsTextButForWhatChanged) {
         "title = 'L' # mine\n\n" + first +
             "# gone\n[[step]]\ntext = 'two'\n\n# last\n[[step]]\ntext = \"3\" # stays\nedit.kernel.square = true\n");
     desk.workspace.lesson.position = 1;
-    deleteLessonStep(desk.workspace.lesson);
+    deleteLessonStep(desk.workspace);
+    EXPECT_TRUE(desk.workspace.scenario().kernel.square);
     addLessonStep(desk.workspace);
     askToSaveLesson(desk.workspace);
     desk.choose(path("l.toml"));
     EXPECT_THAT(read("l.toml"), testing::AllOf(HasSubstr(first + "# last"), HasSubstr("# stays")));
     EXPECT_TRUE(readLesson(read("l.toml"), path("l.toml")) == desk.workspace.lesson.lesson);
+}
+
+TEST_F(Saving, AStepThatIsWrittenAfreshKeepsItsCommentsAndLineEndings) {
+    open("l.toml", "\xEF\xBB\xBF[[Step]]\r\npreset = 'welcome'\r\n[[Step]]\r\ntext = '# no' # yes\r\n");
+    deleteLessonStep(desk.workspace);
+    askToSaveLesson(desk.workspace);
+    desk.choose(path("l.toml"));
+    const std::string saved = read("l.toml");
+    EXPECT_THAT(saved, testing::StartsWith("\xEF\xBB\xBF# yes\r\n"));
+    EXPECT_EQ(std::ranges::count(saved, '\r'), std::ranges::count(saved, '\n'));
+    EXPECT_TRUE(readLesson(saved, path("l.toml")) == desk.workspace.lesson.lesson);
+}
+
+TEST_F(Saving, AScenarioOpensUnderAnyEnding) {
+    open("a.orig", "data.values = [1, 2]\n");
+    EXPECT_EQ(desk.workspace.document.path(), path("a.orig"));
 }
 
 TEST_F(Saving, TheRawDialogSuggestsALayoutAndComesBackAfterAWrongOne) {

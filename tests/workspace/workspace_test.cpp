@@ -121,7 +121,7 @@ TEST(Workspace, LessonsPlayAndAreWrittenWithNoWindow) {
     EXPECT_TRUE(workspace.lesson.hidesResult());
     advanceLesson(workspace);
     EXPECT_FALSE(workspace.lesson.hidesResult());
-    for (int twice = 0; twice < 2; ++twice) deleteLessonStep(workspace.lesson);
+    for (int twice = 0; twice < 2; ++twice) deleteLessonStep(workspace);
     EXPECT_EQ(workspace.lesson.lesson->steps.size(), 1U);
     EXPECT_EQ(workspace.lesson.position, 0U);
 }

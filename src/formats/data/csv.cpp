@@ -65,24 +65,29 @@ private:
     std::optional<std::size_t> firstEmptyLine_;
 };
 
+std::string headerAdvice(const TextTable& table) {
+    return fmt::format("; if line {0} is a header, say data.headerLines = {0}", table.rows[0].number);
+}
+
 Cells cellsOfRow(const TextTable& table, const TextLine& line) {
     Cells cells = cellsOf(line.text, table.separator);
     const std::size_t filled = filledWidth(cells);
     if (filled > table.endColumn || (filled != 0 && cells.size() < table.endColumn)) {
-        refuse("line {} has {}, but line {} has {}", line.number,
+        const bool mayFollowHeader = table.rows.size() > 1 && line.number == table.rows[1].number;
+        refuse("line {} has {}, but line {} has {}{}", line.number,
                counted(filled > table.endColumn ? filled : cells.size(), "value"), table.rows[0].number,
-               table.endColumn);
+               table.endColumn, mayFollowHeader ? headerAdvice(table) : "");
     }
     cells.resize(table.endColumn);
     return cells;
 }
 
 [[noreturn]] void refuseCell(const TextLine& line, std::size_t column, std::string_view cell,
-                             std::optional<double> value, ScalarType type) {
+                             std::optional<double> value, ScalarType type, std::string_view advice) {
     std::string problem = value ? fmt::format("does not fit {}", keyOf(type)) : "is not a number";
     if (value && std::isnan(*value))
         problem = fmt::format("is a missing value, which {} cannot hold; a float type keeps it as NaN", keyOf(type));
-    refuse("line {}, column {}: \"{}\" {}", line.number, column + 1, printable(cell.substr(0, 40)), problem);
+    refuse("line {}, column {}: \"{}\" {}{}", line.number, column + 1, printable(cell.substr(0, 40)), problem, advice);
 }
 
 } // namespace
@@ -113,7 +118,8 @@ DecodedFile decodeCsv(const EncodedFile& input) {
                 missing.see(line, cells);
                 value = std::numeric_limits<double>::quiet_NaN();
             }
-            if (!value || !holds(type, *value)) refuseCell(line, column, cells[column], value, type);
+            if (!value || !holds(type, *value))
+                refuseCell(line, column, cells[column], value, type, y == 0 && !value ? headerAdvice(table) : "");
             storeScalar(type, file.bytes.data(), y * columns + x, *value);
         }
     }

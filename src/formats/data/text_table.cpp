@@ -12,6 +12,12 @@ bool isWord(std::string_view cell) { return kindOfCell(cell) == CellKind::Word; 
 bool isNumber(std::string_view cell) { return kindOfCell(cell) == CellKind::Number; }
 bool isFraction(std::string_view cell) { return isNumber(cell) && cell.find_first_of(".,") != std::string_view::npos; }
 
+/// With a digit or a sign, or with a full-width digit, as an East Asian keyboard types it.
+bool startsLikeNumber(std::string_view text) {
+    const std::string_view first = text.substr(0, std::string_view("０").size());
+    return text.find_first_of("0123456789+-") == 0 || (first >= "０" && first <= "９");
+}
+
 /// Whether the cells are `first`, `first` + 1 and so on, spelt as labels are.
 bool countsFrom(std::span<const std::string_view> cells, std::size_t first) {
     return !cells.empty() &&
@@ -47,7 +53,7 @@ public:
         }
         if (table_.endColumn == 1) keepBlankLines(spaced);
         dropEmptyRows();
-        if (!options_.headerLines && header_.empty()) doubtFirstRow();
+        if (!options_.headerLines) doubtFirstRow();
         if (!options_.headerLines) doubtDashes();
         if (!options_.indexColumns && table_.firstColumn == 0) doubtFirstColumn();
         if (options_.separator.empty()) doubtCommas();
@@ -115,7 +121,7 @@ private:
         const bool followsHeader = headerEnd > 1 && !isBlank(rows()[headerEnd - 2]);
         const bool mayBeValue =
             lastWidth == 1 && (followsHeader || std::ranges::any_of(cellsOf(last.text, ' '), isNumber));
-        if (mayBeValue || trimmed(last.text).find_first_of("0123456789+-") == 0) {
+        if (mayBeValue || startsLikeNumber(trimmed(last.text))) {
             note(FieldId::DataHeaderLines, "line {}, \"{}\", was read as a header; data.headerLines = {} makes it data",
                  last.number, printable(last.text.substr(0, 40)), last.number - 1);
         }
@@ -169,6 +175,15 @@ private:
         std::size_t filled = header_.size() <= most ? header_.size() : 0;
         for (std::size_t i = 0; i < rows().size() && filled < most; ++i)
             filled = std::max(filled, filledWidth(cells(rows()[i])));
+        const DataLayout& stated = input_.stated;
+        if (stated.size && (*stated.size)[1] != 0 && (*stated.size)[0] * stated.channels.value_or(1) == most)
+            return most;
+        if (filled > 0 && filled < most && header_.empty() && !stated.size && table_.separator != ' ') {
+            note(FieldId::DataSize,
+                 "every row ends with a separator, which was passed over; a data.size that is {} wide reads "
+                 "missing values there",
+                 most);
+        }
         return std::clamp<std::size_t>(filled, 1, std::max<std::size_t>(most, 1));
     }
 
@@ -241,6 +256,11 @@ private:
             rows().pop_back();
     }
 
+    [[nodiscard]] bool isUnlabelled(const TextLine& line) const {
+        const Cells row = cells(line);
+        return filledWidth(row) > 0 && row[0].empty();
+    }
+
     void doubtFirstRow() {
         if (rows().size() < 2) return;
         const auto valuesIn = [&](const TextLine& line) {
@@ -254,9 +274,21 @@ private:
         const bool unlikeTheRest = std::ranges::any_of(second, isFraction);
         const bool fromZero =
             countsFrom(first, 0) && (first.size() > 1 ? !countsFrom(second, first.size()) : unlikeTheRest);
-        if (fromZero || (first.size() > 1 && countsFrom(first, 1) && unlikeTheRest)) {
+        const bool fromOne = first.size() > 1 && countsFrom(first, 1) && unlikeTheRest;
+        // Labels such as years are whole, where every row of values has a fraction.
+        constexpr std::size_t rowsToJudgeBy = 16;
+        const bool onlyWholeRow =
+            rows().size() > 2 && std::ranges::all_of(first, isNumber) && std::ranges::none_of(first, isFraction) &&
+            std::ranges::all_of(rows() | std::views::drop(1) | std::views::take(rowsToJudgeBy),
+                                [&](const TextLine& line) {
+                                    const Cells row = valuesIn(line);
+                                    return std::ranges::any_of(row, isFraction) || std::ranges::none_of(row, isNumber);
+                                }) &&
+            unlikeTheRest;
+        const bool lacksLabel = table_.firstColumn > 0 && isUnlabelled(rows()[0]) && !isUnlabelled(rows()[1]);
+        if (lacksLabel || (header_.empty() && (fromZero || fromOne || onlyWholeRow))) {
             note(FieldId::DataHeaderLines,
-                 "line {0} was read as data, though it may only number the columns; data.headerLines = {0} leaves it "
+                 "line {0} was read as data, though it may only label the columns; data.headerLines = {0} leaves it "
                  "out",
                  rows()[0].number);
         }
@@ -279,10 +311,21 @@ private:
         }
     }
 
-    /// One name over two columns of whole numbers may be one column with decimal commas.
+    /// Two columns of whole numbers may be one with decimal commas: under one name, or where they read as fractions do.
     void doubtCommas() {
         const auto isOneNumber = [](const TextLine& line) { return isNumber(trimmed(line.text)); };
-        if (table_.separator == ',' && table_.columns() == 2 && header_.size() == 1 &&
+        const auto isBelowOne = [](const TextLine& line) {
+            return line.text.starts_with("0,") || line.text.starts_with("-0,");
+        };
+        const auto isPadded = [](std::string_view cell) { return cell.size() > 1 && cell[0] == '0'; };
+        const auto hasLeadingZero = [&](const TextLine& line) {
+            const Cells row = cells(line);
+            return row.size() == 2 && isPadded(row[1]) && !isPadded(row[0]);
+        };
+        if (table_.separator == ',' && table_.columns() == 2 &&
+            (header_.size() == 1 ||
+             (header_.empty() && rows().size() > 1 &&
+              (std::ranges::all_of(rows(), isBelowOne) || std::ranges::any_of(rows(), hasLeadingZero)))) &&
             std::ranges::all_of(rows(), isOneNumber))
             note(FieldId::DataSeparator,
                  "commas were read as separators; data.separator = \";\" makes them decimal marks");

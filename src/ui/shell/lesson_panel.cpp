@@ -51,7 +51,7 @@ void drawAuthoring(Workspace& workspace, Lesson& lesson) {
     sameLineIfFits(buttonWidth("Make it this step's goal"));
     if (button("Make it this step's goal")) makeResultTheGoal(workspace);
     sameLineIfFits(buttonWidth("Delete step"));
-    if (lesson.steps.size() > 1 && button("Delete step")) deleteLessonStep(workspace.lesson);
+    if (lesson.steps.size() > 1 && button("Delete step")) deleteLessonStep(workspace);
     sameLineIfFits(buttonWidth("Save lesson..."));
     if (button("Save lesson...")) askToSaveLesson(workspace);
 }
