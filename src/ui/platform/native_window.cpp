@@ -4,6 +4,7 @@
 #include "ui/platform/toolkit.hpp"
 
 #include <glad/glad.h>
+#include <vector>
 
 #include <GLFW/glfw3.h>
 #include <algorithm>
