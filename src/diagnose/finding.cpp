@@ -14,6 +14,12 @@ std::string_view describe(Verdict verdict) {
     return texts[static_cast<std::size_t>(verdict)];
 }
 
+std::string describe(const Fix& fix) {
+    std::string sentences;
+    for (const std::string& more : {fix.tradeOff, fix.followUp}) sentences += more.empty() ? "" : " " + more;
+    return sentences.empty() ? fix.label : fix.label + "." + sentences;
+}
+
 bool affectsAnyArgument(const AffectedArgument& affects, const Point& point) {
     for (std::size_t k = 0; k < point.size(); ++k) {
         if (affects(k, point[k])) return true;
@@ -23,6 +29,12 @@ bool affectsAnyArgument(const AffectedArgument& affects, const Point& point) {
 
 const Finding* findFinding(const Findings& findings, FindingId id) {
     const auto found = std::ranges::find(findings, id, &Finding::id);
+    return found == findings.end() ? nullptr : &*found;
+}
+
+const Finding* causeOf(const Findings& findings, const Finding& symptom) {
+    const auto found =
+        std::ranges::find_if(findings, [&](const Finding& f) { return f.id == symptom.cause && !f.cause; });
     return found == findings.end() ? nullptr : &*found;
 }
 

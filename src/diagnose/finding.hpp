@@ -22,7 +22,12 @@ std::string_view describe(Verdict verdict);
 struct Fix {
     std::string label; ///< an imperative, such as "Use tex1Dfetch"
     Scenario result;
+    std::string followUp; ///< sentences on what else the user must do, such as multiplying by 255
+    std::string tradeOff; ///< sentences on what it gives up; empty if it keeps what was meant
 };
+
+/// The label, and then any sentences.
+std::string describe(const Fix& fix);
 
 /// A sample is affected when this holds for any of its arguments.
 using AffectedArgument = std::function<bool(std::size_t argument, double value)>;
@@ -34,16 +39,25 @@ struct Finding {
     Severity severity = Severity::Warning;
     Verdict verdict = Verdict::AsTold;
     FieldId field{};
-    std::string message;
-    std::vector<Fix> fixes; ///< the least invasive first
+    std::string message; ///< what happened, why, and what to do; without the first capital and the last full stop
+    std::vector<Fix> fixes; ///< those that give nothing up first, and then the least invasive
     AffectedArgument affects;
+    std::optional<FindingId> cause; ///< of a symptom: the finding that it is shown under
+    std::optional<Scenario> meant;  ///< where the fetches are not to be taken as written: those evidently wanted
 
     [[nodiscard]] bool isFault() const { return severity != Severity::Note; }
+
+    /// The fix that may be applied unasked, if there is one. A note's fixes are only offers.
+    [[nodiscard]] const Fix* automaticFix() const {
+        return isFault() && !fixes.empty() && fixes[0].tradeOff.empty() ? fixes.data() : nullptr;
+    }
 };
 
 using Findings = std::vector<Finding>;
 
 const Finding* findFinding(const Findings& findings, FindingId id);
+/// The finding that `symptom` is shown under, or null if it stands alone. A cause has no cause of its own.
+const Finding* causeOf(const Findings& findings, const Finding& symptom);
 bool hasErrors(const Findings& findings);
 bool hasFaults(const Findings& findings);
 

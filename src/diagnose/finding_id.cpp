@@ -71,6 +71,14 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::SurfaceWritesOverlap, "surface-writes-overlap", "surface-clamp"},
     {FindingId::SurfaceFlagMissing, "surface-flag-missing", "surface-clamp"},
     {FindingId::SurfaceLevelsStale, "surface-levels-stale", "surface-mipmaps"},
+    {FindingId::SizeAxesSwapped, "size-axes-swapped", "mistake-size-axes-swapped"},
+    {FindingId::CoordsCountScalars, "coords-count-scalars", "mistake-coords-count-scalars"},
+    {FindingId::PartNeverRead, "part-never-read", "quarter-read"},
+    {FindingId::ResizeShifted, "resize-shifted", "shifted-resize"},
+    {FindingId::LookupEndsFlat, "lookup-ends-flat", "flat-ends"},
+    {FindingId::BorderBlendsEdge, "border-blends-edge", "fading-edge"},
+    {FindingId::CoordinatePrecision, "coordinate-precision", "coordinate-precision"},
+    {FindingId::ResultRounding, "result-rounding", "result-precision"},
 });
 static_assert(describesEveryValue(findingIds), "each value needs a row, in the same order");
 

@@ -18,6 +18,8 @@ enum class FindingId : std::uint8_t {
     DataReadAs, WorksByLuck, DynamicSharedUnused, CudaError, HandleNull, HandleDestroyed, MemoryFreed,
     SurfaceUnavailable, SurfaceXInElements, SurfaceMisaligned, SurfaceTrap, SurfaceValueUnconverted,
     SurfaceXStopsShort, SurfaceOutOfRange, SurfaceWritesOverlap, SurfaceFlagMissing, SurfaceLevelsStale,
+    SizeAxesSwapped, CoordsCountScalars, PartNeverRead, ResizeShifted, LookupEndsFlat, BorderBlendsEdge,
+    CoordinatePrecision, ResultRounding,
 };
 // clang-format on
 
