@@ -74,6 +74,14 @@ std::optional<double> parseNumber(std::string_view text) {
     return error == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 
+std::string capitalized(std::string_view text) {
+    const std::string_view word = text.substr(0, text.find_first_of(" ,:;'-"));
+    const bool isPlain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    std::string result(text);
+    if (isPlain && (word.size() > 1 || word == "a")) result[0] = static_cast<char>(result[0] - 'a' + 'A');
+    return result;
+}
+
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
     const std::string wanted = lowerCase(word.substr(0, 64));
     return *std::ranges::min_element(candidates, {},

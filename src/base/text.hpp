@@ -12,6 +12,9 @@ std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// With a first capital, unless the first word is an identifier, such as x or tex1D.
+std::string capitalized(std::string_view text);
+
 /// The whole of `text` as a number, whatever the locale. Takes nan and inf.
 std::optional<double> parseNumber(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include "capture/capture_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
+#include "diagnose/outline.hpp"
 
 #include <fmt/ranges.h>
 #include <unistd.h>
@@ -62,10 +63,13 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
         if (!call.remark.empty()) text += fmt::format("  {}\n", call.remark);
         text += findingsText(name, saved.findings, saved.lines);
     }
-    for (const HandleFault& fault : capture.nullHandles)
-        text += fmt::format("\nerror: {} [{}]\n", fault.message, keyOf(fault.id));
+    const Findings unplaced = findingsOf(capture.nullHandles);
+    for (const Finding& finding : unplaced)
+        text += fmt::format("\nerror: {} [{}]\n", sentencesOf(finding), keyOf(finding.id));
     for (const std::string& problem : capture.problems) text += fmt::format("\nwarning: {}\n", problem);
-    return text;
+    const auto first = std::ranges::find_if(calls, [](const SavedCall& saved) { return hasFaults(saved.findings); });
+    const std::string hint = explainHint(first != calls.end() ? first->findings : unplaced);
+    return hint.empty() ? text : text + "\n" + hint;
 }
 
 } // namespace

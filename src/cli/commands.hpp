@@ -21,9 +21,12 @@ struct RunOptions {
 };
 int runCommand(const RunOptions& options);
 
-int fixCommand(const std::string& file, const std::filesystem::path& output);
+/// Each of `choices` is written ID or ID=N.
+int fixCommand(const std::string& file, const std::filesystem::path& output, const std::vector<std::string>& choices);
 int exportCommand(const std::string& file, const std::filesystem::path& output);
 int presetsCommand();
+/// An empty `id` lists them all.
+int explainCommand(const std::string& id, bool json);
 int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo);
 
 struct CaptureCommand {

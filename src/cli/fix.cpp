@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
+#include "cli/fix_choices.hpp"
 #include "cli/report.hpp"
 #include "formats/side_files.hpp"
-#include "labs/labs.hpp"
 #include "scenario/fields.hpp"
 
 namespace texelscope {
@@ -25,9 +25,11 @@ std::string writeFixed(const Scenario& fixed, const ScenarioFile& original, cons
 
 } // namespace
 
-int fixCommand(const std::string& file, const std::filesystem::path& output) {
+int fixCommand(const std::string& file, const std::filesystem::path& output, const std::vector<std::string>& choices) {
+    std::vector<FixChoice> chosen;
+    std::ranges::transform(choices, std::back_inserter(chosen), parseFixChoice);
     const ScenarioFile original = readInput(file).file;
-    Repair repaired = repairScenario(original.scenario, gpuInfo().profile);
+    const Repair repaired = repairWithChoices(original.scenario, chosen, gpuInfo().profile);
     refuseIfItCannotRun(file, repaired.result);
     const std::string text = writeFixed(repaired.result, original, output);
 
@@ -35,11 +37,9 @@ int fixCommand(const std::string& file, const std::filesystem::path& output) {
     for (const std::string& step : repaired.steps) fmt::print(report, "fixed: {}\n", step);
     for (const Difference& change : differences(original.scenario, repaired.result))
         fmt::print(report, "  {}: {} -> {}\n", change.key, change.before, change.after);
-    std::erase_if(repaired.remaining, [](const Finding& finding) { return !finding.isFault(); });
-    if (repaired.steps.empty() && repaired.remaining.empty()) fmt::print(report, "nothing to fix\n");
+    if (repaired.steps.empty() && !hasFaults(repaired.remaining)) fmt::print(report, "nothing to fix\n");
     if (!repaired.remaining.empty())
-        fmt::print(report, "no proven fix for:\n{}",
-                   findingsText(output.string(), repaired.remaining, readScenario(text, output).lines));
+        fmt::print(report, "{}", remainingText(output.string(), repaired.remaining, readScenario(text, output).lines));
     return hasErrors(repaired.remaining) ? exitFaults : exitClean;
 }
 

@@ -72,7 +72,19 @@ int dispatch(int argc, char** argv) {
         exitCode = runCommand(run);
     });
 
-    addFileToFile("fix", "Apply the proven fixes")->callback([&] { exitCode = fixCommand(file, output); });
+    std::vector<std::string> choices;
+    command = addFileToFile("fix", "Apply the proven fixes that give nothing up, and list the others");
+    command->add_option("--choose", choices, "Apply this finding's Nth fix, or its first, whatever it costs")
+        ->type_name("ID[=N]")
+        ->allow_extra_args(false);
+    command->callback([&] { exitCode = fixCommand(file, output, choices); });
+
+    std::string findingId;
+    command = app.add_subcommand("explain", "Print a finding's page, with a wrong and a right example");
+    command->add_option("ID", findingId, "A finding's id, such as half-texel-offset; without one, list them all");
+    command->add_flag("--json", run.json, "Print one JSON object for each page");
+    command->callback([&] { exitCode = explainCommand(findingId, run.json); });
+
     addFileToFile("export", "Write a standalone CUDA program")->callback([&] {
         exitCode = exportCommand(file, output);
     });

@@ -9,14 +9,6 @@ namespace texelscope {
 
 namespace {
 
-/// The key's line, or its section's where the key was left out.
-std::size_t lineOf(std::string_view field, const SourceLines& lines) {
-    for (; !field.empty(); field = field.substr(0, field.find('.') == std::string_view::npos ? 0 : field.rfind('.'))) {
-        if (const auto found = lines.find(field); found != lines.end()) return found->second;
-    }
-    return 1;
-}
-
 Json numberJson(double value) {
     if (std::isnan(value)) return "nan";
     if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
@@ -98,24 +90,6 @@ std::string labText(const LabResult& lab) {
 
 } // namespace
 
-Json findingsJson(const Findings& findings, const SourceLines& lines) {
-    Json list = Json::array();
-    for (const Finding& finding : findings) {
-        Json fixes = Json::array();
-        for (const Fix& fix : finding.fixes) fixes.push_back(fix.label);
-        list.push_back({{"id", keyOf(finding.id)},
-                        {"severity", nameOf(finding.severity)},
-                        {"field", keyOf(finding.field)},
-                        {"message", finding.message},
-                        {"fix", fixes.empty() ? Json() : fixes[0]},
-                        {"fixes", fixes},
-                        {"line", lineOf(keyOf(finding.field), lines)},
-                        {"cuda", std::array{"rejected", "silent", "as-told",
-                                            "undefined"}[static_cast<std::size_t>(finding.verdict)]}});
-    }
-    return list;
-}
-
 Json evaluationJson(const std::string& file, const Evaluation& evaluation, const SourceLines& lines) {
     const Call* failure = evaluation.firstFailure();
     Json json{{"file", file},
@@ -131,18 +105,6 @@ Json evaluationJson(const std::string& file, const Evaluation& evaluation, const
 }
 
 void printJson(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace)); }
-
-std::string findingsText(const std::string& file, const Findings& findings, const SourceLines& lines) {
-    std::string text;
-    for (const Finding& finding : findings) {
-        text += fmt::format("{}:{}: {}: {}: {} [{}]\n", printable(file), lineOf(keyOf(finding.field), lines),
-                            nameOf(finding.severity), keyOf(finding.field), finding.message, keyOf(finding.id));
-        if (finding.isFault()) text += fmt::format("  {}.\n", describe(finding.verdict));
-        for (const Fix& fix : finding.fixes)
-            text += fmt::format("  {}: {}\n", &fix == finding.fixes.data() ? "fix" : "or ", fix.label);
-    }
-    return text;
-}
 
 std::string evaluationText(const std::string& file, const Evaluation& evaluation, const SourceLines& lines) {
     const Call* failure = evaluation.firstFailure();

@@ -6,7 +6,7 @@ namespace texelscope {
 
 namespace {
 
-int runFile(Engine& engine, const std::string& file, const RunOptions& options) {
+Findings runFile(Engine& engine, const std::string& file, const RunOptions& options) {
     const Input loaded = readInput(file);
     if (!options.samplesFile.empty()) protectInput(loaded, options.samplesFile);
     const Evaluation evaluation = engine.evaluate({loaded.file.scenario, options.backend, options.allowCode});
@@ -21,7 +21,7 @@ int runFile(Engine& engine, const std::string& file, const RunOptions& options) 
     }
     if (options.json) printJson(evaluationJson(file, evaluation, loaded.lines));
     else fmt::print(reportStream(options.samplesFile), "{}", evaluationText(file, evaluation, loaded.lines));
-    return hasErrors(evaluation.findings) ? exitFaults : exitClean;
+    return evaluation.findings;
 }
 
 } // namespace
@@ -34,15 +34,19 @@ int runCommand(const RunOptions& options) {
     if (std::ranges::count(options.files, standardStream) > 1) refuse("standard input can be read only once");
     Engine engine(executablePath());
     int worst = exitClean;
+    std::string hint;
     for (const std::string& file : options.files) {
         try {
-            worst = std::max(worst, runFile(engine, file, options));
+            const Findings findings = runFile(engine, file, options);
+            worst = std::max(worst, hasErrors(findings) ? exitFaults : exitClean);
+            if (hint.empty()) hint = explainHint(findings);
         } catch (const UserError& error) {
             worst = exitUnusable;
             if (options.json) printJson({{"file", file}, {"error", error.what()}});
             else fmt::print(stderr, "texelscope: {}\n", error.what());
         }
     }
+    if (!options.json) fmt::print(reportStream(options.samplesFile), "{}", hint);
     return worst;
 }
 

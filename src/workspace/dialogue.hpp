@@ -1,5 +1,6 @@
 #pragma once
 
+#include "diagnose/finding_id.hpp"
 #include "workspace/raw_layout.hpp"
 
 #include <deque>
@@ -31,6 +32,7 @@ struct FileRequest {
 struct Dialogue {
     std::deque<Prompt> prompts;
     std::optional<FileRequest> fileRequest;
+    std::optional<FindingId> explained; ///< whose page is open
     std::string status;
 
     void tell(std::string title, std::string message) {

@@ -43,13 +43,18 @@ void Document::rehome(Home home) {
 }
 
 void Document::edit(Scenario next) {
-    if (next != scenario()) moveTo({std::move(next), current_.home});
+    if (next != scenario()) moveTo({std::move(next), current_.home, current_.fixNotes});
 }
 
 void Document::apply(Scenario next) {
     finishGesture();
     edit(std::move(next));
     finishGesture();
+}
+
+void Document::applyFix(Scenario next, std::span<const std::string> notes) {
+    apply(std::move(next));
+    current_.fixNotes.insert(current_.fixNotes.end(), notes.begin(), notes.end());
 }
 
 void Document::undo() {

@@ -3,6 +3,7 @@
 #include "formats/scenario_file.hpp"
 
 #include <deque>
+#include <span>
 
 namespace texelscope {
 
@@ -28,7 +29,13 @@ public:
     void edit(Scenario next);
     /// A whole step of undo, as opposed to a part of a drag.
     void apply(Scenario next);
+    /// As `apply`. The notes stay through later edits, until they are dismissed or the fix is undone.
+    void applyFix(Scenario next, std::span<const std::string> notes);
     void finishGesture() { inGesture_ = false; }
+
+    /// What the applied fixes left for the user to know or to do.
+    [[nodiscard]] const std::vector<std::string>& fixNotes() const { return current_.fixNotes; }
+    void dismissFixNotes() { current_.fixNotes.clear(); }
 
     [[nodiscard]] const Scenario& beforeGesture() const { return inGesture_ ? undone_.back().scenario : scenario(); }
 
@@ -58,6 +65,7 @@ private:
     struct State {
         Scenario scenario;
         std::shared_ptr<const Home> home;
+        std::vector<std::string> fixNotes;
     };
 
     void moveTo(State next);

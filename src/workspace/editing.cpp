@@ -44,13 +44,19 @@ void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
     });
 }
 
+void applyFix(Workspace& workspace, const Fix& fix) {
+    std::vector<std::string> notes;
+    if (!fix.followUp.empty() || !fix.tradeOff.empty()) notes.push_back(describe(fix));
+    workspace.document.applyFix(fix.result, notes);
+}
+
 void fixEverything(Workspace& workspace) {
     workspace.tasks.start(
         "Cannot apply the fixes",
         [scenario = workspace.scenario(), device = workspace.runs.ofDocument()->device](Progress*) -> Action {
             return [scenario, repaired = repairScenario(scenario, device)](Workspace& w) {
                 if (w.scenario() != scenario) return;
-                w.document.apply(repaired.result);
+                w.document.applyFix(repaired.result, repaired.steps);
                 w.dialogue.status = "Changed";
                 for (const Difference& change : differences(scenario, repaired.result))
                     w.dialogue.status +=

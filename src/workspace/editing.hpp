@@ -9,7 +9,9 @@ namespace texelscope {
 void editWith(Workspace& workspace, const std::function<Scenario()>& edit);
 void setField(Workspace& workspace, FieldId id, const FieldValue& value);
 
-/// Applies every proven fix, as a file task. Needs a finished run.
+/// One step of undo. What the fix costs, or leaves for the user to do, goes into the document's notes.
+void applyFix(Workspace& workspace, const Fix& fix);
+/// Applies every automatic fix, as a file task. Needs a finished run.
 void fixEverything(Workspace& workspace);
 
 /// Code that the user wrote or chose needs no further consent.

@@ -89,6 +89,8 @@ void Dialogs::draw(Workspace& workspace) {
         if (const auto answer = drawPrompt(workspace.dialogue.prompts.front())) answerPrompt(workspace, *answer);
     } else if (!shortcuts_.empty()) {
         drawShortcuts();
+    } else if (workspace.dialogue.explained) {
+        explanation_.draw(workspace);
     } else {
         gallery_.draw(workspace);
     }

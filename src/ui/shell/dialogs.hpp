@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/shell/explanation_page.hpp"
 #include "ui/shell/gallery.hpp"
 #include "ui/widgets/file_dialog.hpp"
 
@@ -20,6 +21,7 @@ private:
 
     std::optional<FileDialog> files_;
     Gallery gallery_;
+    ExplanationPage explanation_;
     Shortcuts shortcuts_;
 };
 

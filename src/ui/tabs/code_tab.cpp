@@ -1,5 +1,6 @@
 #include "ui/tabs/code_tab.hpp"
 
+#include "diagnose/outline.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/saving.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 const Finding* findingAtLine(const Findings& findings, const CodeLine& line) {
     const auto found =
-        std::ranges::find_if(findings, [&](const Finding& f) { return f.isFault() && line.comesFrom(f.field); });
+        std::ranges::find_if(findings, [&](const Finding& f) { return f.isFault() && causeOf(findings, f) == nullptr && line.comesFrom(f.field); });
     return found == findings.end() ? nullptr : &*found;
 }
 
@@ -73,7 +74,7 @@ void CodeTab::draw(Workspace& workspace) {
                  start != std::string::npos && line.text.compare(start, 2, "//") == 0 ? palette().dim : palette().text);
             if (finding == nullptr) continue;
             markItem(fmt::format("code.{}", keyOf(finding->id)), line.text);
-            tooltip(capitalized(finding->message) + ".");
+            tooltip(sentencesOf(*finding));
         }
     }
     ImGui::EndChild();

@@ -1,13 +1,87 @@
 #include "ui/tabs/findings_tab.hpp"
 
+#include "base/text.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/editing.hpp"
 
 namespace texelscope {
+namespace {
+
+bool hasSentences(const Fix& fix) { return !fix.tradeOff.empty() || !fix.followUp.empty(); }
+
+/// Beside the button if a readable column is left there, and otherwise under it.
+void drawFixSentences(const Fix& fix) {
+    sameLineIfFits(em(16));
+    ImGui::BeginGroup();
+    ImGui::AlignTextToFramePadding();
+    if (!fix.tradeOff.empty()) {
+        paragraph("Cost: " + fix.tradeOff, palette().warning);
+        markItem("cost." + fix.label, fix.tradeOff);
+    }
+    if (!fix.followUp.empty()) {
+        paragraph("Then: " + fix.followUp);
+        markItem("then." + fix.label, fix.followUp);
+    }
+    ImGui::EndGroup();
+}
+
+void drawFindingLinks(Workspace& workspace, const Finding& finding, bool brief) {
+    if (ImGui::TextLink("Explain")) workspace.dialogue.explained = finding.id;
+    markItem(fmt::format("explain.{}", keyOf(finding.id)));
+    tooltip(fmt::format("Opens the page on {}, with a wrong and a right example", keyOf(finding.id)));
+    const std::string field(keyOf(finding.field));
+    sameLineIfFits(buttonWidth(field));
+    if (ImGui::TextLink(field.c_str())) workspace.cues.reveal = finding.field;
+    tooltip("Shows this field in the editor");
+    if (finding.isFault() && !brief) {
+        sameLineIfFits(buttonWidth(describe(finding.verdict)));
+        text(describe(finding.verdict), palette().dim);
+    }
+}
+
+void drawFindingSentences(const ShownFinding& shown) {
+    {
+        const FontScope bold(fonts().bold);
+        text(capitalized(nameOf(shown.severity())), severityColour(shown.severity()));
+    }
+    ImGui::SameLine();
+    paragraph(sentencesOf(*shown.finding));
+    markItem(fmt::format("finding.{}", keyOf(shown.finding->id)), shown.finding->message);
+    for (const Finding* symptom : shown.symptoms) {
+        paragraph("Effect: " + sentencesOf(*symptom), palette().dim);
+        markItem(fmt::format("symptom.{}", keyOf(symptom->id)), symptom->message);
+    }
+}
+
+void drawFixNotes(Document& document) {
+    if (document.fixNotes().empty()) return;
+    const bool dismissed = button("Dismiss");
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    ImGui::AlignTextToFramePadding();
+    std::string all;
+    for (const std::string& note : document.fixNotes()) {
+        paragraph("Applied: " + note, palette().accent);
+        all += note + '\n';
+    }
+    ImGui::EndGroup();
+    markItem("fix.notes", all);
+    if (dismissed) document.dismissFixNotes();
+}
+
+void drawFixAll(Workspace& workspace, std::span<const ShownFinding> shown) {
+    if (std::ranges::count_if(shown, [](const ShownFinding& s) { return s.fixable().automaticFix() != nullptr; }) < 2)
+        return;
+    if (button("Fix all", true) && !workspace.tasks.progress()) fixEverything(workspace);
+    ImGui::SameLine();
+    paragraph("Applies the fixes that have no cost. Hover over any fix to preview it.", palette().dim);
+}
+
+} // namespace
 
 /// Returns whether it was clicked. Hovering or focusing it previews the fix.
-bool FindingsTab::fixButton(const Scenario& scenario, const Fix& fix, bool first) {
-    const bool clicked = button(fix.label, first);
+bool FindingsTab::fixButton(const Scenario& scenario, const Fix& fix, bool primary) {
+    const bool clicked = button(fix.label, primary);
     if (ImGui::IsItemHovered()) preview_ = fix.result;
     if (ImGui::BeginItemTooltip()) {
         for (const Difference& change : differences(scenario, fix.result))
@@ -17,32 +91,28 @@ bool FindingsTab::fixButton(const Scenario& scenario, const Fix& fix, bool first
     return clicked;
 }
 
-void FindingsTab::drawFinding(Workspace& workspace, const Finding& finding, bool brief) {
-    ImGui::PushID(&finding);
-    severityIcon(finding.severity);
+/// A fix that has sentences takes a row of its own, so that it is clear whose they are.
+void FindingsTab::drawFixes(Workspace& workspace, const Finding& finding) {
+    bool rowIsOpen = false;
+    for (const Fix& fix : finding.fixes) {
+        if (rowIsOpen && !hasSentences(fix)) sameLineIfFits(buttonWidth(fix.label));
+        // A fix made for an older scenario would undo the edits since.
+        if (fixButton(workspace.scenario(), fix, &fix == finding.automaticFix()) && workspace.runIsCurrent())
+            applyFix(workspace, fix);
+        if (hasSentences(fix)) drawFixSentences(fix);
+        rowIsOpen = !hasSentences(fix);
+    }
+    if (rowIsOpen) sameLineIfFits(buttonWidth("Explain"));
+}
+
+void FindingsTab::drawFinding(Workspace& workspace, const ShownFinding& shown, bool brief) {
+    ImGui::PushID(shown.finding);
+    severityIcon(shown.severity());
     ImGui::SameLine();
     ImGui::BeginGroup();
-    {
-        const FontScope bold(fonts().bold);
-        text(fmt::format("{}: {}", nameOf(finding.severity), keyOf(finding.id)), severityColour(finding.severity));
-    }
-    markItem(fmt::format("finding.{}", keyOf(finding.id)), finding.message);
-    const std::string field(keyOf(finding.field));
-    sameLineIfFits(buttonWidth(field));
-    if (ImGui::TextLink(field.c_str())) workspace.cues.reveal = finding.field;
-    tooltip("Shows this field in the editor");
-    if (finding.isFault() && !brief) {
-        sameLineIfFits(buttonWidth(describe(finding.verdict)));
-        text(describe(finding.verdict), palette().dim);
-    }
-    paragraph(capitalized(finding.message) + ".");
-    for (const Fix& fix : finding.fixes) {
-        const bool first = &fix == finding.fixes.data();
-        if (!first) sameLineIfFits(buttonWidth(fix.label));
-        // A fix made for an older scenario would undo the edits since.
-        if (fixButton(workspace.scenario(), fix, first) && workspace.runIsCurrent())
-            workspace.document.apply(fix.result);
-    }
+    drawFindingSentences(shown);
+    drawFixes(workspace, shown.fixable());
+    drawFindingLinks(workspace, *shown.finding, brief);
     ImGui::EndGroup();
     ImGui::Dummy({0, em(0.1F)});
     ImGui::PopID();
@@ -51,17 +121,17 @@ void FindingsTab::drawFinding(Workspace& workspace, const Finding& finding, bool
 void FindingsTab::draw(Workspace& workspace, bool brief) {
     if (!workspace.runs.ofDocument() || workspace.lesson.hidesResult()) return;
     const EvaluationPtr run = workspace.runs.ofDocument();
-    const Findings& findings = run->findings;
+    const std::vector<ShownFinding> shown = outline(run->findings);
+    // The button that was clicked may have been far down, and its follow-up is at the top.
+    const std::size_t notes = workspace.document.fixNotes().size();
+    if (notes > std::exchange(notesShown_, notes)) ImGui::SetScrollY(0);
+    drawFixNotes(workspace.document);
     if (!workspace.scenario().notes.empty() && workspace.lesson.step() == nullptr)
         paragraph(workspace.scenario().notes, palette().dim);
     if (!run->error.empty()) paragraph(capitalized(run->error), palette().warning);
-    else if (!hasFaults(findings)) text("No errors or warnings.", palette().good);
-    if (std::ranges::count_if(findings, [](const Finding& f) { return !f.fixes.empty(); }) > 1) {
-        if (button("Fix all", true) && !workspace.tasks.progress()) fixEverything(workspace);
-        ImGui::SameLine();
-        text("Each fix was run before it was offered. Hover over one to preview it.", palette().dim);
-    }
-    for (const Finding& finding : findings) drawFinding(workspace, finding, brief);
+    else if (!hasFaults(run->findings)) text("No errors or warnings.", palette().good);
+    drawFixAll(workspace, shown);
+    for (const ShownFinding& entry : shown) drawFinding(workspace, entry, brief);
 }
 
 } // namespace texelscope

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "diagnose/outline.hpp"
 #include "workspace/workspace.hpp"
 
 namespace texelscope {
 
-/// Each finding, with its fixes.
+/// Each finding, with its symptoms and its fixes.
 class FindingsTab {
 public:
     /// `brief` leaves out what the back of a room could not read.
@@ -14,10 +15,12 @@ public:
     std::optional<Scenario> takePreview() { return std::exchange(preview_, std::nullopt); }
 
 private:
-    bool fixButton(const Scenario& scenario, const Fix& fix, bool first);
-    void drawFinding(Workspace& workspace, const Finding& finding, bool brief);
+    bool fixButton(const Scenario& scenario, const Fix& fix, bool primary);
+    void drawFixes(Workspace& workspace, const Finding& finding);
+    void drawFinding(Workspace& workspace, const ShownFinding& shown, bool brief);
 
     std::optional<Scenario> preview_;
+    std::size_t notesShown_ = 0;
 };
 
 } // namespace texelscope

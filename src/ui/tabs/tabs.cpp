@@ -1,6 +1,7 @@
 #include "ui/tabs/tabs.hpp"
 
 #include "base/text.hpp"
+#include "diagnose/outline.hpp"
 #include "ui/tabs/calls_tab.hpp"
 #include "ui/tabs/kernel_tab.hpp"
 #include "ui/widgets/panes.hpp"
@@ -61,7 +62,7 @@ std::vector<std::string> Tabs::namesFor(Lab lab) {
 void Tabs::turnTo(Topic topic) { turnTo(topic == Topic::OwnKernel ? "Kernel" : "Findings"); }
 
 void Tabs::draw(Workspace& workspace, const Scene& scene) {
-    const auto faults = static_cast<std::size_t>(std::ranges::count_if(workspace.findings(), &Finding::isFault));
+    const auto faults = std::ranges::count_if(outline(workspace.findings()), &ShownFinding::isFault);
     if (!ImGui::BeginTabBar("tabs")) return;
     const std::string wanted = lowerCase(std::exchange(wanted_, {}));
     std::string_view shown;
@@ -70,7 +71,7 @@ void Tabs::draw(Workspace& workspace, const Scene& scene) {
             fmt::format("{0}{1}###{0}", tab.title, tab.countsFaults && faults > 0 ? fmt::format(" ({})", faults) : "");
         const bool open = ImGui::BeginTabItem(label.c_str(), nullptr,
                                               wanted == lowerCase(tab.title) ? ImGuiTabItemFlags_SetSelected : 0);
-        markItem(fmt::format("tab.{}", tab.title));
+        markItem(fmt::format("tab.{}", tab.title), label.substr(0, label.find('#')));
         if (!open) continue;
         shown = tab.title;
         ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);

@@ -1,5 +1,6 @@
 #include "ui/views/result_view.hpp"
 
+#include "diagnose/outline.hpp"
 #include "ui/views/view_support.hpp"
 
 namespace texelscope {
@@ -39,7 +40,8 @@ void drawBanners(const Scene& scene, const ImRect& area) {
                    palette().warning);
     } else if (zero != nullptr || latest->outcome.statistics.allZero()) {
         if (zero == nullptr) zero = findFinding(latest->findings, FindingId::UniformTexels);
-        const std::string why = zero != nullptr ? capitalized(zero->message) + "." : "";
+        else if (const Finding* cause = causeOf(latest->findings, *zero)) zero = cause;
+        const std::string why = zero != nullptr ? sentencesOf(*zero) : "";
         drawBanner("banner.zero", area, "ALL ZERO",
                    failure != nullptr ? fmt::format("{} returned {}. A program that ignores it gets this.",
                                                     failure->name, failure->status)

@@ -47,15 +47,6 @@ std::string asLabel(std::string_view content) {
     return label;
 }
 
-std::string capitalized(std::string_view content) {
-    // An identifier such as tex1D or cudaMemcpy2D keeps its spelling.
-    const std::string_view word = content.substr(0, content.find(' '));
-    std::string result(content);
-    if (word.size() > 1 && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz,") == std::string_view::npos)
-        result[0] = static_cast<char>(result[0] - 'a' + 'A');
-    return result;
-}
-
 std::string shortNumber(double value) {
     if (std::isnan(value)) return "nan";
     return value == std::trunc(value) && std::abs(value) < 1e10 ? fmt::format("{:.0f}", value)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "diagnose/finding.hpp"
 #include "ui/widgets/landmarks.hpp"
 #include "ui/widgets/theme.hpp"
@@ -18,7 +19,6 @@ void tooltip(std::string_view content);
 
 /// User text as a widget's label: "##" would otherwise hide the rest.
 std::string asLabel(std::string_view content);
-std::string capitalized(std::string_view content);
 
 /// Few digits, for the picture and for summaries.
 std::string shortNumber(double value);

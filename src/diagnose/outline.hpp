@@ -1,0 +1,27 @@
+#pragma once
+
+#include "diagnose/finding.hpp"
+
+#include <vector>
+
+namespace texelscope {
+
+/// A finding as a person sees it: with its symptoms under it. It points into the findings that it came from.
+struct ShownFinding {
+    const Finding* finding = nullptr;
+    std::vector<const Finding*> symptoms;
+
+    /// The worst among it and its symptoms, so that what is shown agrees with the exit code.
+    [[nodiscard]] Severity severity() const;
+    [[nodiscard]] bool isFault() const { return severity() != Severity::Note; }
+    /// Whose fixes are offered: its own, or if it has none, those of a symptom.
+    [[nodiscard]] const Finding& fixable() const;
+};
+
+/// In the findings' own order.
+std::vector<ShownFinding> outline(const Findings& findings);
+
+/// The message with its capital and its full stop.
+std::string sentencesOf(const Finding& finding);
+
+} // namespace texelscope
