@@ -34,23 +34,19 @@ std::vector<std::string_view> relatedKeys(const Explanation& page) {
 }
 
 std::string explanationText(const Explanation& page) {
-    std::string text = fmt::format("{} [{}]\n\nWhat happens\n{}\nWhy\n{}\nWhat to do\n{}\nWrong\n{}\nRight\n{}\n",
-                                   page.title, keyOf(page.id), wrappedParagraph(page.what), wrappedParagraph(page.why),
-                                   wrappedParagraph(page.cure), indentedExample(page.wrong), indentedExample(page.right));
+    std::string text =
+        fmt::format("{} [{}]\n\nWhat happens\n{}\nWhy\n{}\nWhat to do\n{}\nWrong\n{}\nRight\n{}\n", page.title,
+                    keyOf(page.id), wrappedParagraph(page.what), wrappedParagraph(page.why),
+                    wrappedParagraph(page.cure), indentedExample(page.wrong), indentedExample(page.right));
     if (!page.preset.empty()) text += fmt::format("See it happen: texelscope preset:{}\n", page.preset);
     return text + fmt::format("Related: {}\n", fmt::join(relatedKeys(page), ", "));
 }
 
 Json explanationJson(const Explanation& page) {
-    return {{"id", keyOf(page.id)},
-            {"title", page.title},
-            {"what", page.what},
-            {"why", page.why},
-            {"cure", page.cure},
-            {"language", page.language},
-            {"wrong", page.wrong},
-            {"right", page.right},
-            {"preset", page.preset.empty() ? Json() : Json(page.preset)},
+    return {{"id", keyOf(page.id)},        {"title", page.title},
+            {"what", page.what},           {"why", page.why},
+            {"cure", page.cure},           {"wrong", page.wrong},
+            {"right", page.right},         {"preset", page.preset.empty() ? Json() : Json(page.preset)},
             {"related", relatedKeys(page)}};
 }
 

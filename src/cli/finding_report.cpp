@@ -15,12 +15,13 @@ std::size_t lineOf(std::string_view field, const SourceLines& lines) {
     return 1;
 }
 
-std::string fixesText(const Finding& finding) {
+std::string fixesText(const ShownFinding& shown) {
+    const Finding& finding = shown.fixable();
     std::string text;
     for (std::size_t i = 0; i < finding.fixes.size(); ++i) {
         const Fix& fix = finding.fixes[i];
-        text += &fix == finding.automaticFix() ? fmt::format("  fix: {}\n", fix.label)
-                                               : fmt::format("  option {}: {}\n", i + 1, fix.label);
+        text += &fix == shown.automaticFix() ? fmt::format("  fix: {}\n", fix.label)
+                                             : fmt::format("  option {}: {}\n", i + 1, fix.label);
         if (!fix.tradeOff.empty()) text += fmt::format("    cost: {}\n", fix.tradeOff);
         if (!fix.followUp.empty()) text += fmt::format("    then: {}\n", fix.followUp);
     }
@@ -34,13 +35,15 @@ std::string shownText(const std::string& file, const ShownFinding& shown, const 
     for (const Finding* symptom : shown.symptoms) text += fmt::format("  effect: {}\n", sentencesOf(*symptom));
     text += finding.isFault() ? fmt::format("  field: {}. {}.\n", keyOf(finding.field), describe(finding.verdict))
                               : fmt::format("  field: {}\n", keyOf(finding.field));
-    return text + fixesText(shown.fixable());
+    return text + fixesText(shown);
 }
 
-std::string whyNotApplied(const Finding& finding) {
+std::string whyNotApplied(const ShownFinding& shown) {
+    const Finding& finding = shown.fixable();
     const bool several = finding.fixes.size() > 1;
     std::string_view reason = several ? "each of these has a cost" : "this has a cost";
     if (!finding.isFault()) reason = "this is only a note, and the scenario may be what you meant";
+    else if (&finding != shown.finding) reason = "this treats only the effect";
     else if (finding.automaticFix() != nullptr) reason = "the automatic fixes stopped short of this one";
     return fmt::format("  not applied: {}. To apply {}, add --choose {}{}\n", reason, several ? "option N" : "it",
                        keyOf(finding.id), several ? "=N" : "");
@@ -60,7 +63,7 @@ Json findingsJson(const Findings& findings, const SourceLines& lines) {
                         {"message", finding.message},
                         {"cause", cause != nullptr ? Json(keyOf(cause->id)) : Json()},
                         {"fix", fixes.empty() ? Json() : fixes[0]},
-                        {"automatic", finding.automaticFix() != nullptr},
+                        {"automatic", cause == nullptr && finding.automaticFix() != nullptr},
                         {"fixes", fixes},
                         {"line", lineOf(keyOf(finding.field), lines)},
                         {"cuda", std::array{"rejected", "silent", "as-told",
@@ -79,7 +82,7 @@ std::string remainingText(const std::string& file, const Findings& findings, con
     std::string choices;
     std::string unfixable;
     for (const ShownFinding& shown : outline(findings)) {
-        if (!shown.fixable().fixes.empty()) choices += shownText(file, shown, lines) + whyNotApplied(shown.fixable());
+        if (!shown.fixable().fixes.empty()) choices += shownText(file, shown, lines) + whyNotApplied(shown);
         else if (shown.isFault()) unfixable += shownText(file, shown, lines);
     }
     return (choices.empty() ? "" : "left for you to choose:\n" + choices) +

@@ -19,7 +19,7 @@ Repair withAutomaticFixes(Repair done, const DeviceProfile& device) {
     Repair more = repairScenario(done.result, device);
     done.steps.insert(done.steps.end(), more.steps.begin(), more.steps.end());
     done.result = std::move(more.result);
-    done.remaining = provenFindings(done.result, device);
+    done.remaining = std::move(more.remaining);
     return done;
 }
 

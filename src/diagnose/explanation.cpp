@@ -40,7 +40,6 @@ Explanation explain(FindingId id) {
                             .what = pageParagraph(page, "what"),
                             .why = pageParagraph(page, "why"),
                             .cure = pageParagraph(page, "cure"),
-                            .language = page["language"].value_or(std::string("cuda")),
                             .wrong = pageText(page, "wrong"),
                             .right = pageText(page, "right"),
                             .preset = allFindingIds()[static_cast<std::size_t>(id)].example};

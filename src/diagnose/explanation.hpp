@@ -14,8 +14,7 @@ struct Explanation {
     std::string what; ///< this and the next two are one paragraph each, with no line breaks
     std::string why;
     std::string cure;
-    std::string language; ///< of the examples: cuda, or toml or shell where the finding is not about a program's code
-    std::string wrong;
+    std::string wrong; ///< this and the next are CUDA source
     std::string right;
     std::string_view preset; ///< may be empty
     std::vector<FindingId> related;

@@ -16,6 +16,8 @@ struct ShownFinding {
     [[nodiscard]] bool isFault() const { return severity() != Severity::Note; }
     /// Whose fixes are offered: its own, or if it has none, those of a symptom.
     [[nodiscard]] const Finding& fixable() const;
+    /// Null if there is none. A symptom's fix is never applied unasked, since it would leave the cause.
+    [[nodiscard]] const Fix* automaticFix() const { return finding->automaticFix(); }
 };
 
 /// In the findings' own order.

@@ -30,7 +30,7 @@ TEST(CommandLine, FindingsReadLikeACompilersAndFixMendsThem) {
         file, "[data]\nvalues = [1, inf]\n[resource]\ntype = 'linear'\n[fetch]\nfunction = 'tex1D'\npoints = [0, 1]\n");
     const Finished before = texelscopeCommand({"run", file});
     EXPECT_EQ(before.exitCode, 1);
-    EXPECT_THAT(before.output, HasSubstr(file + ":6: error: fetch.function: tex1D cannot read linear memory"));
+    EXPECT_THAT(before.output, HasSubstr(file + ":6: error: tex1D cannot read linear memory"));
     EXPECT_THAT(texelscopeCommand({"fix", file, "-o", file}).output,
                 HasSubstr("fetch.function: \"tex1D\" -> \"tex1Dfetch\""));
     const Finished after = texelscopeCommand({"run", "--json", file});

@@ -16,4 +16,16 @@ TEST(Document, AGestureIsOneStepOfUndo) {
     EXPECT_TRUE(document.isModified());
 }
 
+TEST(Document, AFixsNotesOutlastEditsAndGoWithItsUndo) {
+    Document document(loadPreset("welcome"));
+    document.applyFix(edited("welcome", "data.size = [3, 3]"), std::vector<std::string>{"Multiply by 255."});
+    document.apply(edited("welcome", "data.size = [4, 4]"));
+    EXPECT_THAT(document.fixNotes(), ElementsAre("Multiply by 255."));
+    document.undo();
+    document.undo();
+    EXPECT_THAT(document.fixNotes(), IsEmpty());
+    document.redo();
+    EXPECT_THAT(document.fixNotes(), ElementsAre("Multiply by 255."));
+}
+
 } // namespace texelscope::test

@@ -26,7 +26,7 @@ void drawPageExample(const char* title, const std::string& code, const ImVec4& c
                           ImGuiChildFlags_NavFlattened,
                       ImGuiWindowFlags_HorizontalScrollbar);
     for (const std::string_view line : split(code, '\n'))
-        monoText(line, line.starts_with("//") || line.starts_with('#') ? palette().dim : palette().text);
+        monoText(line, line.starts_with("//") ? palette().dim : palette().text);
     ImGui::EndChild();
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();

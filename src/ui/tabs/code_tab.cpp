@@ -9,8 +9,9 @@ namespace texelscope {
 namespace {
 
 const Finding* findingAtLine(const Findings& findings, const CodeLine& line) {
-    const auto found =
-        std::ranges::find_if(findings, [&](const Finding& f) { return f.isFault() && causeOf(findings, f) == nullptr && line.comesFrom(f.field); });
+    const auto found = std::ranges::find_if(findings, [&](const Finding& f) {
+        return f.isFault() && causeOf(findings, f) == nullptr && line.comesFrom(f.field);
+    });
     return found == findings.end() ? nullptr : &*found;
 }
 

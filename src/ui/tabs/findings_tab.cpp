@@ -25,18 +25,20 @@ void drawFixSentences(const Fix& fix) {
     ImGui::EndGroup();
 }
 
-void drawFindingLinks(Workspace& workspace, const Finding& finding, bool brief) {
+/// They stay together: after the buttons if they all fit there.
+void drawFindingLinks(Workspace& workspace, const Finding& finding, bool brief, bool rowIsOpen) {
+    const std::string field(keyOf(finding.field));
+    const std::string_view verdict = finding.isFault() && !brief ? describe(finding.verdict) : "";
+    if (rowIsOpen) sameLineIfFits(buttonWidth("Explain") + buttonWidth(field) + buttonWidth(verdict));
     if (ImGui::TextLink("Explain")) workspace.dialogue.explained = finding.id;
     markItem(fmt::format("explain.{}", keyOf(finding.id)));
     tooltip(fmt::format("Opens the page on {}, with a wrong and a right example", keyOf(finding.id)));
-    const std::string field(keyOf(finding.field));
     sameLineIfFits(buttonWidth(field));
     if (ImGui::TextLink(field.c_str())) workspace.cues.reveal = finding.field;
-    tooltip("Shows this field in the editor");
-    if (finding.isFault() && !brief) {
-        sameLineIfFits(buttonWidth(describe(finding.verdict)));
-        text(describe(finding.verdict), palette().dim);
-    }
+    markItem(fmt::format("link.{}", keyOf(finding.id)));
+    if (verdict.empty()) return;
+    sameLineIfFits(buttonWidth(verdict));
+    text(verdict, palette().dim);
 }
 
 void drawFindingSentences(const ShownFinding& shown) {
@@ -70,8 +72,7 @@ void drawFixNotes(Document& document) {
 }
 
 void drawFixAll(Workspace& workspace, std::span<const ShownFinding> shown) {
-    if (std::ranges::count_if(shown, [](const ShownFinding& s) { return s.fixable().automaticFix() != nullptr; }) < 2)
-        return;
+    if (std::ranges::count_if(shown, [](const ShownFinding& s) { return s.automaticFix() != nullptr; }) < 2) return;
     if (button("Fix all", true) && !workspace.tasks.progress()) fixEverything(workspace);
     ImGui::SameLine();
     paragraph("Applies the fixes that have no cost. Hover over any fix to preview it.", palette().dim);
@@ -92,17 +93,18 @@ bool FindingsTab::fixButton(const Scenario& scenario, const Fix& fix, bool prima
 }
 
 /// A fix that has sentences takes a row of its own, so that it is clear whose they are.
-void FindingsTab::drawFixes(Workspace& workspace, const Finding& finding) {
+/// Returns whether more may follow on the last row.
+bool FindingsTab::drawFixes(Workspace& workspace, const ShownFinding& shown) {
     bool rowIsOpen = false;
-    for (const Fix& fix : finding.fixes) {
+    for (const Fix& fix : shown.fixable().fixes) {
         if (rowIsOpen && !hasSentences(fix)) sameLineIfFits(buttonWidth(fix.label));
         // A fix made for an older scenario would undo the edits since.
-        if (fixButton(workspace.scenario(), fix, &fix == finding.automaticFix()) && workspace.runIsCurrent())
+        if (fixButton(workspace.scenario(), fix, &fix == shown.automaticFix()) && workspace.runIsCurrent())
             applyFix(workspace, fix);
         if (hasSentences(fix)) drawFixSentences(fix);
         rowIsOpen = !hasSentences(fix);
     }
-    if (rowIsOpen) sameLineIfFits(buttonWidth("Explain"));
+    return rowIsOpen;
 }
 
 void FindingsTab::drawFinding(Workspace& workspace, const ShownFinding& shown, bool brief) {
@@ -111,8 +113,8 @@ void FindingsTab::drawFinding(Workspace& workspace, const ShownFinding& shown, b
     ImGui::SameLine();
     ImGui::BeginGroup();
     drawFindingSentences(shown);
-    drawFixes(workspace, shown.fixable());
-    drawFindingLinks(workspace, *shown.finding, brief);
+    const bool rowIsOpen = drawFixes(workspace, shown);
+    drawFindingLinks(workspace, *shown.finding, brief, rowIsOpen);
     ImGui::EndGroup();
     ImGui::Dummy({0, em(0.1F)});
     ImGui::PopID();

@@ -16,7 +16,7 @@ public:
 
 private:
     bool fixButton(const Scenario& scenario, const Fix& fix, bool primary);
-    void drawFixes(Workspace& workspace, const Finding& finding);
+    bool drawFixes(Workspace& workspace, const ShownFinding& shown);
     void drawFinding(Workspace& workspace, const ShownFinding& shown, bool brief);
 
     std::optional<Scenario> preview_;

@@ -27,6 +27,17 @@ void drawBanner(const char* name, const ImRect& area, std::string_view title, co
     markArea(name, plate, detail);
 }
 
+/// One sentence, since the banner covers the picture and the Findings tab has the rest.
+std::string whyAllZero(const Findings& findings) {
+    const Finding* zero = findFinding(findings, FindingId::AllZero);
+    if (zero == nullptr) zero = findFinding(findings, FindingId::UniformTexels);
+    if (zero == nullptr) return "";
+    const Finding* cause = causeOf(findings, *zero);
+    const std::string sentences = sentencesOf(cause != nullptr ? *cause : *zero);
+    const std::size_t stop = sentences.find(". ");
+    return stop == std::string::npos ? sentences : sentences.substr(0, stop + 1);
+}
+
 void drawBanners(const Scene& scene, const ImRect& area) {
     const Evaluation* latest = scene.latest.get();
     if (latest == nullptr) return;
@@ -39,14 +50,11 @@ void drawBanners(const Scene& scene, const ImRect& area) {
                            : capitalized(latest->error),
                    palette().warning);
     } else if (zero != nullptr || latest->outcome.statistics.allZero()) {
-        if (zero == nullptr) zero = findFinding(latest->findings, FindingId::UniformTexels);
-        else if (const Finding* cause = causeOf(latest->findings, *zero)) zero = cause;
-        const std::string why = zero != nullptr ? sentencesOf(*zero) : "";
         drawBanner("banner.zero", area, "ALL ZERO",
                    failure != nullptr ? fmt::format("{} returned {}. A program that ignores it gets this.",
                                                     failure->name, failure->status)
-                                      : why,
-                   palette().error);
+                                      : whyAllZero(latest->findings),
+                   failure != nullptr || hasFaults(latest->findings) ? palette().error : palette().accent);
     } else if (failure != nullptr) {
         drawBanner("banner.failed", area, "A CALL FAILED",
                    fmt::format("{} returned {}. A program that ignores it gets this.", failure->name, failure->status),
