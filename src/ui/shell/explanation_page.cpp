@@ -73,7 +73,7 @@ void ExplanationPage::draw(Workspace& workspace) {
 
     if (!ImGui::IsPopupOpen("Explanation")) ImGui::OpenPopup("Explanation");
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize(ImMin({em(48), em(42)}, ImGui::GetIO().DisplaySize * 0.92F));
+    ImGui::SetNextWindowSize(ImMin({em(48), em(36)}, ImGui::GetIO().DisplaySize * 0.92F));
     if (!ImGui::BeginPopupModal("Explanation", nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
     drawPageBody(page, dialogue);
     const bool closed = button("Close", true) || ImGui::IsKeyPressed(ImGuiKey_Escape, false);
