@@ -25,15 +25,19 @@ struct AxisValues {
     [[nodiscard]] bool allOnEdges(double scale = 1) const { return allWhole(scale); }
     [[nodiscard]] bool allOnCentres(double scale = 1) const { return allWhole(scale, 0.5); }
     [[nodiscard]] bool withinUnit() const { return lowest() >= 0 && highest() <= 1; }
-    [[nodiscard]] std::string range() const {
-        if (values.size() == 1) return fmt::format("{} is {:.6g}", argument.name, lowest());
-        return fmt::format("{} runs from {:.6g} to {:.6g}", argument.name, lowest(), highest());
-    }
+    /// The distance between neighbouring values, if it is even.
+    [[nodiscard]] std::optional<double> step() const;
+    /// "x runs from 0.5 to 7.5"
+    [[nodiscard]] std::string range() const;
 };
 
+using Axes = std::vector<AxisValues>;
+
+// These leave out what lies past the texture at an end of a grid that the product chose.
+
 /// For x, y and z.
-std::vector<AxisValues> spatialAxes(const Evidence& evidence);
+Axes spatialAxes(const Scenario& scenario, const Coordinates& coordinates);
 /// For an index or a layer.
-std::vector<AxisValues> integerAxes(const Evidence& evidence);
+Axes integerAxes(const Scenario& scenario, const Coordinates& coordinates);
 
 } // namespace texelscope

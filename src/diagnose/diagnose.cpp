@@ -25,8 +25,9 @@ Findings findFaults(const Evidence& evidence, const Outcome* observed) {
     if (failure != nullptr && (findings.empty() || !mayFail(findings[0].verdict))) {
         findings.insert(findings.begin(),
                         {FindingId::CudaError, Severity::Error, Verdict::Rejected, FieldId::ResourceType,
-                         fmt::format("{} returned {}, which the model does not expect on {}", failure->name,
-                                     failure->status, evidence.device.name)});
+                         fmt::format("{} failed with {}. The model does not expect that on {}, so no rule can say why. "
+                                     "Check that the device is free and has enough memory",
+                                     failure->name, failure->status, evidence.device.name)});
         return findings;
     }
     // A write that faults leaves no samples to judge.
@@ -47,7 +48,12 @@ Findings examineTexture(const Scenario& scenario, const DeviceProfile& device, c
 
 Findings diagnoseTexture(const Scenario& scenario, const DeviceProfile& device, const Outcome* observed) {
     Findings findings = examineTexture(scenario, device, observed);
-    proveFixes(findings, [&](const Scenario& candidate) { return findFaults(Evidence(candidate, device), nullptr); });
+    // Notes cost more to find, so a candidate is searched for them only where it should clear one.
+    const bool notesHaveFixes =
+        std::ranges::any_of(findings, [](const Finding& f) { return !f.isFault() && !f.fixes.empty(); });
+    proveFixes(scenario, findings, [&](const Scenario& candidate) {
+        return notesHaveFixes ? examineTexture(candidate, device) : findFaults(Evidence(candidate, device), nullptr);
+    });
     return findings;
 }
 

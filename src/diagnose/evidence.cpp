@@ -4,6 +4,8 @@
 #include "model/simd/sweep.hpp"
 #include "model/surface_run.hpp"
 #include "scenario/edits.hpp"
+#include "scenario/places.hpp"
+#include <fmt/format.h>
 
 namespace texelscope {
 
@@ -69,8 +71,10 @@ std::size_t Evidence::changedBy(const Scenario& variant, const AffectedArgument&
     return changed;
 }
 
-bool Evidence::userChoseRange() const {
-    return knowsCoordinates() && (coordinates.isList() || scenario.fetch.grid.from || scenario.fetch.grid.to);
+std::string Evidence::describePicks() const {
+    return picks_.size() < coordinates.size() ? fmt::format("the {} samples tried", picks_.size()) : "these samples";
 }
+
+bool Evidence::userChoseRange() const { return knowsCoordinates() && !hasAutomaticRange(scenario); }
 
 } // namespace texelscope

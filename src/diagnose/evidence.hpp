@@ -27,6 +27,9 @@ public:
     [[nodiscard]] const std::vector<std::size_t>& picks() const { return picks_; }
     [[nodiscard]] const std::vector<Words>& results() const { return results_; }
 
+    /// "these samples", or how many of them were tried.
+    [[nodiscard]] std::string describePicks() const;
+
     /// How many picks would differ under `variant`, an edit of `readable` with as many samples.
     [[nodiscard]] std::size_t changedBy(const Scenario& variant, const AffectedArgument& among = {}) const;
 

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "diagnose/meaning.hpp"
+#include "diagnose/wording.hpp"
 #include "scenario/edits.hpp"
 
 namespace texelscope {
@@ -9,12 +11,34 @@ namespace texelscope {
 namespace {
 
 constexpr int longestChain = 3;
+constexpr std::size_t mostOffered = 3;
 
 bool sameFault(const Finding& a, const Finding& b) { return a.id == b.id && a.field == b.field; }
+bool keepsMeaning(const Fix& fix) { return fix.tradeOff.empty(); }
+
+/// A finding's candidates, each with what it gives up, and those that give up nothing first.
+std::vector<Fix> weighed(const Scenario& scenario, const Finding& finding) {
+    std::vector<Fix> fixes;
+    for (Fix fix : finding.fixes) {
+        try {
+            fix.result = withWholeLevels(std::move(fix.result));
+            weighAgainst(finding.meant ? *finding.meant : scenario, fix);
+            fixes.push_back(std::move(fix));
+        } catch (const UserError&) {
+            continue; // the edit is over one of the product's limits
+        }
+    }
+    std::ranges::stable_partition(fixes, keepsMeaning);
+    return fixes;
+}
+
+Fix followedBy(const Fix& first, const Fix& next) {
+    return {fmt::format("{}, {}{}", first.label, lowerCase(next.label.substr(0, 1)), next.label.substr(1)), next.result,
+            joinSentences(first.followUp, next.followUp), joinSentences(first.tradeOff, next.tradeOff)};
+}
 
 std::optional<Fix> proven(Fix candidate, const Finding& target, const Findings& before, const Examiner& examine,
                           int depth) {
-    candidate.result = withWholeLevels(std::move(candidate.result));
     Findings after;
     try {
         after = examine(candidate.result);
@@ -22,39 +46,38 @@ std::optional<Fix> proven(Fix candidate, const Finding& target, const Findings& 
         return std::nullopt; // the edit is over one of the product's limits
     }
     if (std::ranges::any_of(after, [&](const Finding& f) { return sameFault(f, target); })) return std::nullopt;
-    const auto fresh = std::ranges::find_if(
-        after, [&](const Finding& f) { return f.isFault() && findFinding(before, f.id) == nullptr; });
+    const auto fresh = std::ranges::find_if(after, [&](const Finding& f) {
+        const Finding* known = findFinding(before, f.id);
+        return f.isFault() && (known == nullptr || !known->isFault());
+    });
     if (fresh == after.end()) return candidate;
-    // A new symptom has no fix of its own; its cause, which was there all along, has.
-    const auto mendable =
-        fresh->fixes.empty()
-            ? std::ranges::find_if(after, [&](const Finding& f) { return f.field == fresh->field && !f.fixes.empty(); })
-            : fresh;
-    if (depth == longestChain || mendable == after.end()) return std::nullopt;
-    for (const Fix& next : mendable->fixes) {
-        const Fix longer{
-            fmt::format("{}, {}{}", candidate.label, lowerCase(next.label.substr(0, 1)), next.label.substr(1)),
-            next.result};
-        if (auto fix = proven(longer, target, before, examine, depth + 1)) return fix;
+    // A new symptom is mended at its cause, which was there all along.
+    const Finding* cause = causeOf(after, *fresh);
+    if (depth == longestChain) return std::nullopt;
+    for (const Fix& next : weighed(candidate.result, cause != nullptr ? *cause : *fresh)) {
+        if (auto fix = proven(followedBy(candidate, next), target, before, examine, depth + 1)) return fix;
     }
     return std::nullopt;
 }
 
-void proveFixesOf(Finding& finding, const Findings& before, const Examiner& examine, std::size_t most) {
+std::vector<Fix> provenFixes(const Scenario& scenario, const Finding& finding, const Findings& before,
+                             const Examiner& examine) {
     std::vector<Fix> holding;
-    for (const Fix& candidate : finding.fixes) {
-        if (holding.size() == most) break;
+    for (const Fix& candidate : weighed(scenario, finding)) {
+        if (holding.size() == mostOffered) break;
         auto fix = proven(candidate, finding, before, examine, 0);
         if (fix && std::ranges::find(holding, fix->result, &Fix::result) == holding.end())
             holding.push_back(std::move(*fix));
     }
-    finding.fixes = std::move(holding);
+    // A chain may have given something up on its way.
+    std::ranges::stable_partition(holding, keepsMeaning);
+    return holding;
 }
 
 } // namespace
 
-void proveFixes(Findings& findings, const Examiner& examine) {
-    for (Finding& finding : findings) proveFixesOf(finding, findings, examine, 3);
+void proveFixes(const Scenario& scenario, Findings& findings, const Examiner& examine) {
+    for (Finding& finding : findings) finding.fixes = provenFixes(scenario, finding, findings, examine);
 }
 
 Repair repair(const Scenario& scenario, const Examiner& examine) {
@@ -62,10 +85,11 @@ Repair repair(const Scenario& scenario, const Examiner& examine) {
     constexpr std::size_t mostSteps = 32;
     for (std::size_t i = 0; i < done.remaining.size() && done.steps.size() < mostSteps;) {
         Finding& finding = done.remaining[i++];
-        proveFixesOf(finding, done.remaining, examine, 1);
-        if (finding.fixes.empty()) continue;
-        done.steps.push_back(fmt::format("{} [{}]", finding.fixes[0].label, keyOf(finding.id)));
-        done.result = finding.fixes[0].result;
+        finding.fixes = provenFixes(done.result, finding, done.remaining, examine);
+        const Fix* fix = finding.automaticFix();
+        if (fix == nullptr || causeOf(done.remaining, finding) != nullptr) continue;
+        done.steps.push_back(fmt::format("{} [{}]", describe(*fix), keyOf(finding.id)));
+        done.result = fix->result;
         done.remaining = examine(done.result);
         i = 0;
     }

@@ -8,8 +8,8 @@ namespace texelscope {
 using Examiner = std::function<Findings(const Scenario&)>;
 
 /// Keeps the fixes that were run and hold: their finding is gone and no new one appears. A candidate that
-/// uncovers another fault is extended with that fault's own fix.
-void proveFixes(Findings& findings, const Examiner& examine);
+/// uncovers another fault is extended with that fault's own fix. Each is weighed against what was meant.
+void proveFixes(const Scenario& scenario, Findings& findings, const Examiner& examine);
 
 struct Repair {
     Scenario result;
@@ -17,7 +17,7 @@ struct Repair {
     Findings remaining;
 };
 
-/// Applies the first proven fix again and again, until none is left.
+/// Applies proven fixes that give nothing up, until none is left. The remaining findings have their proven fixes.
 Repair repair(const Scenario& scenario, const Examiner& examine);
 
 } // namespace texelscope

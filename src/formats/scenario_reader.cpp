@@ -65,6 +65,8 @@ LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem
         const toml::node* node = keys.given(field.id);
         if (node != nullptr && field.kind != FieldKind::Bulk) field.set(scenario, keys.valueOf(field, *node));
     }
+    if (const toml::node* modes = keys.given(FieldId::TextureAddressMode))
+        scenario.texture.stated.addressModes = modes->is_array() ? modes->as_array()->size() : 3;
     readDataSection(keys, scenario, base != nullptr ? &base->data : nullptr, progress);
     if (base == nullptr) {
         if (keys.lines().size() <= keys.lines().count("version"))

@@ -8,6 +8,7 @@
 #include "scenario/fields.hpp"
 #include "scenario/spelling.hpp"
 
+#include "scenario/places.hpp"
 #include <algorithm>
 #include <fmt/ranges.h>
 
@@ -66,6 +67,14 @@ std::string conversionToml(const Conversion& step) {
 }
 
 /// Whether a key is written even at its default.
+/// Writing out a wrap that nobody chose would make it look chosen.
+std::string statedModesToml(const Texture& texture) {
+    std::vector<std::string> modes;
+    for (std::size_t axis = 0; axis < texture.addressMode.size() && statesAddressMode(texture, axis); ++axis)
+        modes.push_back(fmt::format("\"{}\"", keyOf(texture.addressMode[axis])));
+    return modes.empty() ? "" : fmt::format("[{}]", fmt::join(modes, ", "));
+}
+
 bool alwaysWritten(const Field& field, const Scenario& scenario) {
     // A DDS or KTX file would settle these otherwise.
     const bool settled = field.id == FieldId::DataCompression || std::ranges::count(textureFileFields, field.id) != 0;
@@ -99,6 +108,9 @@ std::string writtenValue(const Field& field, const Scenario& scenario, const std
         if (hasSource(data)) return layoutToml(data.stated, field.id);
         break;
     case FieldId::DataValues: return valuesToml(data);
+    case FieldId::TextureAddressMode:
+        if (!statesAddressMode(scenario.texture, 2)) return statedModesToml(scenario.texture);
+        break;
     case FieldId::DataFiles: return filesToml(data, folder);
     case FieldId::DataConvert:
         if (data.convert.empty()) return {};

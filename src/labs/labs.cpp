@@ -28,7 +28,7 @@ LabResult modelLab(const Scenario& scenario, const DeviceProfile& device) {
 
 Findings diagnoseLab(const Scenario& scenario, const DeviceProfile& device, const LabResult& result) {
     Findings findings = info(scenario.lab).examine(scenario, result);
-    proveFixes(findings, examinerFor(device));
+    proveFixes(scenario, findings, examinerFor(device));
     return findings;
 }
 

@@ -3,6 +3,8 @@
 #include "scenario/coordinates.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
+#include "base/limits.hpp"
+#include "scenario/places.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -10,6 +12,8 @@ namespace texelscope {
 namespace {
 
 constexpr double halfTexel = 0.5;
+/// Scaling can leave a whole number a hair too small, and an int argument is rounded down.
+constexpr double roundingSlack = 1e-4;
 
 /// One argument of the new function, in terms of the old function's.
 struct Carried {
@@ -25,14 +29,6 @@ Role axisNamedBy(Role role) {
     if (role == Role::Index || role == Role::Byte) return Role::X;
     if (role == Role::Row) return Role::Y;
     return role == Role::Layer || role == Role::Slice ? Role::Z : role;
-}
-
-/// How many texels one unit of argument `k` spans.
-double texelsPerUnit(const Scenario& scenario, std::size_t k) {
-    if (argumentsOf(scenario.fetch.function)[k].role == Role::Byte)
-        return 1 / static_cast<double>(texelOf(scenario).bytes());
-    const bool scaled = argumentsOf(scenario.fetch.function)[k].isSpatial() && readsNormalized(scenario);
-    return scaled ? static_cast<double>(textureLevels(scenario)[0].size[k]) : 1;
 }
 
 std::optional<std::size_t> argumentOnSameAxis(const FunctionInfo& old, const FunctionInfo& now, std::size_t k) {
@@ -77,8 +73,6 @@ Carried carried(const Scenario& before, const Scenario& after, std::size_t k) {
 }
 
 Shared<Point> carriedPoints(const Scenario& before, Function function, std::span<const Carried> arguments) {
-    // Scaling can leave a whole number a hair too small, and an int argument is rounded down.
-    constexpr double roundingSlack = 1e-4;
     std::vector<Point> points(before.fetch.points.size());
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const Argument& argument = argumentsOf(function)[k];
@@ -118,6 +112,84 @@ Grid carriedGrid(const Scenario& before, std::span<const Carried> arguments) {
     return {grid.from, grid.to, grid.count, grid.offset};
 }
 
+/// Whether one scenario names a texel by its row and column, and the other by counting through the rows.
+bool changesCounting(const Scenario& before, const Scenario& after) {
+    const auto byRows = [](const Scenario& s) {
+        return placeArguments(s) > 1 && placeSize(s)[0] < texelCount(placeSize(s));
+    };
+    const auto through = [](const Scenario& s, const Scenario& other) {
+        return placeArguments(s) == 1 && placeSize(s)[0] == texelCount(placeSize(other));
+    };
+    if (readsSurface(before) || readsSurface(after) || hasAutomaticRange(before)) return false;
+    return (byRows(before) && through(after, before)) || (byRows(after) && through(before, after));
+}
+
+/// Gives the place arguments of `point` the texel that `old` names. A fraction along x is kept.
+void recount(const Scenario& before, const Point& old, const Scenario& after, Point& point) {
+    const Extent from = placeSize(before);
+    const Extent to = placeSize(after);
+    const double x =
+        old[0] * texelsPerUnit(before, 0) + (argumentsOf(before.fetch.function)[0].isInteger() ? halfTexel : 0);
+    double rest = 0;
+    for (std::size_t k = placeArguments(before); k-- > 0;) {
+        const double along = k == 0 ? x : old[k] * texelsPerUnit(before, k);
+        rest = rest * static_cast<double>(from[k]) + std::floor(along + roundingSlack);
+    }
+    for (std::size_t k = 0; k < placeArguments(after); ++k) {
+        const auto side = static_cast<double>(to[k]);
+        const double beyond = k + 1 == placeArguments(after) ? 0 : std::floor(rest / side);
+        const double texel = rest - beyond * side;
+        const double inside = k == 0 ? x - std::floor(x + roundingSlack) : halfTexel;
+        point[k] =
+            argumentsOf(after.fetch.function)[k].isInteger() ? texel : (texel + inside) / texelsPerUnit(after, k);
+        rest = beyond;
+    }
+}
+
+/// Whether a grid reads each texel once, in order.
+bool readsEachTexel(const Scenario& scenario) {
+    if (!scenario.fetch.points.empty()) return false;
+    const FullGrid grid = fullGrid(scenario);
+    const Extent size = placeSize(scenario);
+    for (std::size_t k = 0; k < placeArguments(scenario); ++k) {
+        const double unit = texelsPerUnit(scenario, k);
+        const double first = grid.from[k] * unit + grid.offset[k];
+        const bool spansAll =
+            std::abs((grid.to[k] - grid.from[k]) * unit - static_cast<double>(size[k])) < roundingSlack;
+        if (grid.count[k] != size[k] || !spansAll || first < 0 || first >= 1) return false;
+    }
+    return texelCount(grid.shape()) == texelCount(size);
+}
+
+Grid gridOfEachTexel(const Scenario& scenario, std::span<const Carried> arguments) {
+    FullGrid grid{.offset = Grid().offset};
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        grid.from[k] = grid.to[k] = k < placeArguments(scenario) ? 0 : arguments[k].shift;
+        if (k >= placeArguments(scenario)) continue;
+        grid.count[k] = placeSize(scenario)[k];
+        grid.to[k] = static_cast<double>(grid.count[k]) / texelsPerUnit(scenario, k);
+    }
+    return {grid.from, grid.to, grid.count, grid.offset};
+}
+
+/// No grid can hold the recounted places of any other grid, so they become a list. A large one is thinned.
+void carryByRecounting(const Scenario& before, std::span<const Carried> arguments, Scenario& after) {
+    if (readsEachTexel(before)) {
+        after.fetch.grid = gridOfEachTexel(after, arguments);
+        return;
+    }
+    const Coordinates coordinates(before);
+    std::vector<Point> points;
+    for (const std::size_t sample : coordinates.spread(limits::points)) {
+        const Point old = coordinates.at(sample);
+        Point& point = points.emplace_back();
+        for (std::size_t k = 0; k < arguments.size(); ++k) point[k] = arguments[k].valueFor(old);
+        recount(before, old, after, point);
+    }
+    after.fetch.points = Shared<Point>(std::move(points));
+    after.fetch.grid = {};
+}
+
 } // namespace
 
 Scenario carryCoordinates(const Scenario& before, Scenario after) {
@@ -125,6 +197,10 @@ Scenario carryCoordinates(const Scenario& before, Scenario after) {
     std::vector<Carried> arguments;
     for (std::size_t k = 0; k < argumentsOf(after.fetch.function).size(); ++k)
         arguments.push_back(carried(before, after, k));
+    if (changesCounting(before, after)) {
+        carryByRecounting(before, arguments, after);
+        return after;
+    }
     after.fetch.points = carriedPoints(before, after.fetch.function, arguments);
     const bool rangeIsAutomatic = !before.fetch.grid.from && !before.fetch.grid.to;
     if (crosses && readsSurface(after)) after.fetch.points = atTexelStarts(after);

@@ -4,6 +4,7 @@
 #include "scenario/data_source.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
+#include "scenario/places.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -73,8 +74,7 @@ Scenario withArgumentMapped(Scenario scenario, std::size_t k, double scale, doub
 Scenario withNormalization(const Scenario& scenario, bool normalized) {
     Scenario next = scenario;
     next.texture.normalizedCoords = normalized;
-    const bool automatic = scenario.fetch.points.empty() && !scenario.fetch.grid.from && !scenario.fetch.grid.to;
-    return automatic ? next : carryCoordinates(scenario, next);
+    return hasAutomaticRange(scenario) ? next : carryCoordinates(scenario, next);
 }
 
 Scenario withWholeLevels(Scenario scenario) {
@@ -99,6 +99,7 @@ Scenario withData(const Scenario& scenario, Data data) {
     next.data = std::move(data);
     next.resource.layered = next.data.size[2] != 0 && (next.data.files.size() > 1 || next.data.size[1] == 0);
     next.texture.addressMode = scenario.texture.addressMode;
+    next.texture.stated = scenario.texture.stated;
     next.texture.normalizedCoords = scenario.texture.normalizedCoords;
     if (resultKind(next) == ChannelKind::Float) next.texture.filterMode = scenario.texture.filterMode;
     next.fetch.function = naturalFunction(next);

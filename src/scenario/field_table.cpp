@@ -7,6 +7,22 @@
 namespace texelscope {
 namespace {
 
+/// An axis that is changed was chosen, even if it is changed back to wrap.
+void setAddressModes(Scenario& scenario, const FieldValue& value) {
+    Texture& texture = scenario.texture;
+    const auto modes = Codec<decltype(texture.addressMode)>::decode(value, 0);
+    for (std::size_t axis = 0; axis < modes.size(); ++axis) {
+        if (modes[axis] != texture.addressMode[axis])
+            texture.stated.addressModes = std::max(texture.stated.addressModes, axis + 1);
+    }
+    texture.addressMode = modes;
+}
+
+constexpr Field setBy(void (*set)(Scenario&, const FieldValue&), Field made) {
+    made.set = set;
+    return made;
+}
+
 using namespace field_rules;
 using Id = FieldId;
 using Group = FieldGroup;
@@ -165,9 +181,10 @@ constexpr std::array fields{
           "What is written where no values are listed.",
           {.unused = needsWritePattern, .shown = whileUsed}),
 
-    field(Id::TextureAddressMode, MEMBER(texture.addressMode), Group::Texture, "Address", "cudaTextureDesc::addressMode",
-          "What a coordinate outside the texture reads, for x, y and z.",
-          {.spreads = true, .core = true, .unused = needsAddressing}),
+    setBy(setAddressModes,
+          field(Id::TextureAddressMode, MEMBER(texture.addressMode), Group::Texture, "Address", "cudaTextureDesc::addressMode",
+                "What a coordinate outside the texture reads, for x, y and z.",
+                {.spreads = true, .core = true, .unused = needsAddressing})),
     field(Id::TextureBorderColor, MEMBER(texture.borderColor), Group::Texture, "Border", "cudaTextureDesc::borderColor",
           "What the border address mode returns. An integer result takes these floats' bits.",
           {.spreads = true, .unused = needsBorderMode}),
@@ -346,7 +363,7 @@ static_assert(std::ranges::count(fields, std::string_view("data"), &Field::secti
 static_assert(readOptionFields.size() == memberCount<ReadOptions>());
 static_assert(describesEveryMember<Fetch>("fetch", 1) && describesEveryMember<Grid>("fetch.grid"));
 static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));
-static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture"));
+static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture", 1));
 static_assert(describesEveryMember<Kernel>("kernel") && describesEveryMember<TableLab>("table"));
 static_assert(describesEveryMember<Surface>("surface"));
 static_assert(describesEveryMember<PitchedLab>("pitched") && describesEveryMember<SharedLab>("shared"));

@@ -98,6 +98,12 @@ struct Upload {
     bool operator==(const Upload&) const = default;
 };
 
+/// Which zeroed fields were set on purpose. It changes what is blamed but no sample, so comparisons leave it out.
+struct StatedFields {
+    std::size_t addressModes = 0; ///< for this many axes, from x on
+    bool operator==(const StatedFields& /*other*/) const { return true; }
+};
+
 /// cudaTextureDesc, zeroed.
 struct Texture {
     std::array<AddressMode, 3> addressMode{};
@@ -113,6 +119,7 @@ struct Texture {
     int maxAnisotropy = 0;
     bool disableTrilinearOptimization = false;
     bool seamlessCubemap = false;
+    StatedFields stated;
     bool operator==(const Texture&) const = default;
 };
 

@@ -10,14 +10,39 @@ namespace texelscope {
 
 namespace {
 
-Scenario withChannelOfData(Scenario scenario) {
-    const ChannelFormat matching = matchingChannel(scenario);
-    scenario.channel.bits = matching.bits;
-    scenario.channel.kind = matching.kind;
-    return scenario;
-}
+constexpr std::string_view roundsValues = "This rounds each value to about 7 digits.";
 
 bool isLoadable(const Evidence& evidence) { return evidence.plan.hostBytes <= limits::dataBytes / 8; }
+
+/// Halves have no C++ type on every host, so programs keep their bits in 16-bit integers. Counts and measurements in
+/// those types would be denormals, or often NaN.
+bool holdsHalfBits(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    const ChannelFormat written = writtenChannel(scenario);
+    const ScalarType type = scenario.data.type;
+    if (written.kind != ChannelKind::Float || written.bits[0] != 16 || bytesOf(type) != 2 ||
+        kindOf(type) == ChannelKind::Float || isCompressed(scenario.data) || !isLoadable(evidence))
+        return false;
+    constexpr double smallestUsual = 1.0 / 1024;
+    constexpr std::size_t valuesPerNan = 100;
+    const Buffer host = hostBytes(scenario);
+    const std::size_t count = host.size() / 2;
+    double largest = 0;
+    std::size_t nans = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const double half = loadScalar(ScalarType::Float16, host.data(), i);
+        if (std::isnan(half)) ++nans;
+        else largest = std::max(largest, std::abs(half));
+    }
+    return (largest == 0 || largest >= smallestUsual) && nans * valuesPerNan <= count;
+}
+
+Scenario withChannelOfData(Scenario scenario, bool halves = false) {
+    const ChannelFormat matching = matchingChannel(scenario);
+    scenario.channel.bits = matching.bits;
+    scenario.channel.kind = halves ? ChannelKind::Float : matching.kind;
+    return scenario;
+}
 
 /// Whether every host value is the same number in another type.
 bool survivesAs(const Evidence& evidence, ScalarType type) {
@@ -34,6 +59,11 @@ bool survivesAs(const Evidence& evidence, ScalarType type) {
     return true;
 }
 
+Scenario withDataLayout(Scenario scenario, const DataLayout& layout) {
+    scenario.data = withLayout(scenario.data, layout);
+    return scenario;
+}
+
 Fix convertData(const Scenario& scenario, ScalarType type) {
     Scenario next = scenario;
     next.data = converted(scenario.data, {{.type = type}});
@@ -47,27 +77,58 @@ bool describesHost(const Data& data, const StorageFormat& told) {
            bytesOf(data.type) == told.blockBytes;
 }
 
+/// A normalized kind asks for fractions, which the data's own sign and width can give too.
+std::optional<Fix> fractionsOfDataSign(const Scenario& scenario) {
+    if (info(writtenChannel(scenario).kind).family != KindFamily::Normalized || isCompressed(scenario.data) ||
+        !info(scenario.data.type).normalizable || scenario.data.channels == 3)
+        return std::nullopt;
+    const auto told = storageFormat({info(writtenChannel(scenario).kind).bits, writtenChannel(scenario).kind});
+    if (told && describesHost(scenario.data, *told)) return std::nullopt;
+    Scenario next = withChannelOfData(scenario);
+    next.texture.readMode = ReadMode::NormalizedFloat;
+    return Fix{fmt::format("Describe the texels as {}, read as normalizedFloat", describe(dataFormat(scenario.data))),
+               next};
+}
+
+std::vector<Fix> fixesForDoubles(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    std::vector<Fix> fixes;
+    if (isLoadable(evidence)) {
+        fixes.push_back(convertData(scenario, ScalarType::Float32));
+        if (scenario.data.channels == 3)
+            fixes[0] = {fixes[0].label + ", and pad it to four channels",
+                        withChannelOfData(withDataLayout(fixes[0].result, {.channels = 4}))};
+        if (!survivesAs(evidence, ScalarType::Float32)) fixes[0].tradeOff = roundsValues;
+    }
+    if (scenario.data.channels <= 2) {
+        fixes.push_back({"Carry each double as int2", withDoublesAsInts(scenario),
+                         "Rebuild each one in the kernel with __hiloint2double(v.y, v.x)."});
+    }
+    return fixes;
+}
+
 std::vector<Fix> channelFixes(const Evidence& evidence) {
     const Scenario& scenario = evidence.scenario;
     std::vector<Fix> fixes;
     const KindInfo& kind = info(writtenChannel(scenario).kind);
     const auto ofKind = storageFormat({kind.bits, kind.id});
+    if (auto same = fractionsOfDataSign(scenario)) fixes.push_back(std::move(*same));
     if (ofKind && !storageFormat(writtenChannel(scenario)) && describesHost(scenario.data, *ofKind)) {
         fixes.push_back(fixBy(fmt::format("Set the bits to ({})", fmt::join(kind.bits, ", ")), scenario,
                               [&](Scenario& s) { s.channel.bits = kind.bits; }));
     }
     if (scenario.data.type == ScalarType::Float64) {
-        if (survivesAs(evidence, ScalarType::Float32)) fixes.push_back(convertData(scenario, ScalarType::Float32));
-        if (scenario.data.channels <= 2) fixes.push_back({"Carry each double as int2", withDoublesAsInts(scenario)});
+        std::ranges::move(fixesForDoubles(evidence), std::back_inserter(fixes));
     } else if (scenario.data.channels == 3) {
-        Scenario padded = scenario;
         if (evidence.plan.hostBytes > limits::dataBytes / 2) return fixes;
-        padded.data = withLayout(scenario.data, {.channels = 4});
-        fixes.push_back({"Pad the data to four channels", withChannelOfData(padded)});
+        const Scenario padded = withDataLayout(scenario, {.channels = 4});
+        fixes.push_back({"Pad the data to four channels", withChannelOfData(padded, holdsHalfBits(evidence)),
+                         "Each texel then takes four values on the host too; the fourth is 0."});
     } else {
-        const ChannelFormat right = matchingChannel(scenario);
-        fixes.push_back({fmt::format("Set the channel to ({}), {}", fmt::join(right.bits, ", "), keyOf(right.kind)),
-                         withChannelOfData(scenario)});
+        const Scenario matched = withChannelOfData(scenario, holdsHalfBits(evidence));
+        const ChannelFormat right = writtenChannel(matched);
+        fixes.push_back(
+            {fmt::format("Set the channel to ({}), {}", fmt::join(right.bits, ", "), keyOf(right.kind)), matched});
     }
     return fixes;
 }
@@ -92,9 +153,15 @@ std::string whyInvalid(const Scenario& scenario, const ChannelFormat& channel) {
     if (x == 0 || (y == 0 && z != 0) || (z == 0 && w != 0)) return "channels must be filled from x on, with no gap";
     if ((y != 0 && y != x) || (z != 0 && z != x) || (w != 0 && w != x))
         return "all channels must have the same number of bits";
-    if (z != 0 && w == 0) return "CUDA has no three-channel format, only one, two or four channels";
+    if (z != 0 && w == 0) return "a texel has one, two or four channels, never three";
     return channel.kind == ChannelKind::Float ? "there is no 8-bit float"
                                               : "the kind must be signed, unsigned or float";
+}
+
+std::string_view cureOfInvalid(const Scenario& scenario) {
+    if (scenario.data.type == ScalarType::Float64) return "Carry the doubles that way, or convert them to floats";
+    if (scenario.data.channels == 3) return "Pad each texel to four channels";
+    return "Describe one texel of the data, as cudaCreateChannelDesc<T>() does";
 }
 
 /// Other ways of cutting the same bytes that programs use on purpose.
@@ -103,6 +170,12 @@ bool isDeliberateView(const Evidence& evidence, TexelFormat held, TexelFormat to
     if (held.type == ScalarType::Float64)
         return toldIntegers && bytesOf(told.type) == 4 &&
                (told.bytes() == held.bytes() || (evidence.plan.type == ResourceType::Linear && told.channels == 4));
+    const bool sameTexels = held.channels == told.channels && held.bytes() == told.bytes();
+    if (sameTexels && told.type == ScalarType::Float16 && holdsHalfBits(evidence)) return true;
+    // The kernel then turns the bits back into a half itself.
+    if (sameTexels && held.type == ScalarType::Float16 && toldIntegers)
+        return evidence.knowsFunction() && kindOf(evidence.scenario.fetch.type) != ChannelKind::Float &&
+               evidence.scenario.texture.readMode == ReadMode::ElementType;
     if (held.type == told.type)
         return evidence.plan.type == ResourceType::Linear && held.channels == 1 &&
                evidence.plan.hostBytes % told.bytes() == 0;
@@ -129,10 +202,12 @@ void checkPackedData(const Evidence& evidence, const StorageFormat& told, Findin
         why = isCompressed(data) ? "Blocks do not say what they are, so they are decoded by the wrong rules"
                                  : "CUDA compresses nothing, so the bytes are decoded as if they were blocks";
     }
-    findings.push_back({FindingId::DataTypeMismatch, Severity::Error, Verdict::Silent, FieldId::ChannelKind,
-                        fmt::format("the host buffer holds {}, but the channel descriptor says {}. {}{}",
-                                    named(hostStorage(data)), named(told), why, overreadAside(evidence)),
-                        channelFixes(evidence), everySample});
+    findings.push_back(
+        {FindingId::DataTypeMismatch, Severity::Error, Verdict::Silent, FieldId::ChannelKind,
+         fmt::format(
+             "the host buffer holds {}, but the channel descriptor says {}. {}{}. Describe what the host really holds",
+             named(hostStorage(data)), named(told), why, overreadAside(evidence)),
+         channelFixes(evidence), everySample});
 }
 
 /// What the normalized and block-compressed kinds demand of the texture descriptor.
@@ -148,20 +223,19 @@ void checkDemandsOfKind(const Scenario& scenario, ChannelKind kind, Findings& fi
     // Floats that are read as normalizedFloat have a rule of their own.
     if (const auto only = readModeOf(kind); only && kindRefusesReadMode(scenario) && !readModeIsInvalid(scenario)) {
         add(FieldId::TextureReadMode,
-            *only == ReadMode::NormalizedFloat
-                ? fmt::format(
-                      "the kind {} always gives fractions, and CUDA takes it only with the read mode normalizedFloat",
-                      keyOf(kind))
-                : fmt::format(
-                      "the kind {} gives fractions by itself, and CUDA takes it only with the read mode elementType",
-                      keyOf(kind)),
+            *only == ReadMode::NormalizedFloat ? fmt::format("the kind {} always gives fractions, and CUDA takes it "
+                                                             "only with the read mode normalizedFloat. Set that mode",
+                                                             keyOf(kind))
+                                               : fmt::format("the kind {} gives fractions by itself, and CUDA takes it "
+                                                             "only with the read mode elementType. Set that mode",
+                                                             keyOf(kind)),
             fixBy(fmt::format("Read as {}", keyOf(*only)), scenario, [&](Scenario& s) { s.texture.readMode = *only; }));
     }
     if (kindNeedsSrgb(scenario)) {
         add(FieldId::TextureSrgb,
-            fmt::format(
-                "the kind {} says that the colours are sRGB, and CUDA takes it only if the texture's sRGB flag agrees",
-                keyOf(kind)),
+            fmt::format("the kind {} says that the colours are sRGB, and CUDA takes it only if the texture's sRGB flag "
+                        "agrees. Set the flag",
+                        keyOf(kind)),
             fixBy("Set sRGB", scenario, [](Scenario& s) { s.texture.sRGB = true; }));
     }
 }
@@ -185,7 +259,7 @@ void checkDataType(const Evidence& evidence, TexelFormat told, Findings& finding
             break;
         }
     }
-    message += overreadAside(evidence);
+    message += overreadAside(evidence) + ". Describe what the host really holds, or convert the data first";
     std::vector<Fix> fixes = channelFixes(evidence);
     if (held.type != ScalarType::Float64 && held.channels == told.channels && survivesAs(evidence, told.type))
         fixes.push_back(convertData(scenario, told.type));
@@ -196,6 +270,25 @@ void checkDataType(const Evidence& evidence, TexelFormat told, Findings& finding
 
 } // namespace
 
+std::optional<Fix> convertToFloats(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    if (isCompressed(scenario.data) || !evidence.plan.storage.isPlain() || !isLoadable(evidence)) return std::nullopt;
+    const ScalarType type = scenario.data.type;
+    const bool alreadyFloats = type == ScalarType::Float16 || type == ScalarType::Float32;
+    // Pitches and sizes in bytes were worked out for the old type.
+    const bool statesBytes =
+        scenario.resource.pitchInBytes || scenario.resource.sizeInBytes || scenario.upload != Upload();
+    if (!alreadyFloats && statesBytes && bytesOf(type) != sizeof(float)) return std::nullopt;
+    Fix fix = alreadyFloats ? Fix{fmt::format("Describe the texels as {}", keyOf(type)), withChannelOfData(scenario)}
+                            : convertData(scenario, ScalarType::Float32);
+    if (!alreadyFloats && !survivesAs(evidence, ScalarType::Float32)) fix.tradeOff = roundsValues;
+    fix.result.texture.readMode = ReadMode::ElementType;
+    fix.result.fetch.type = naturalFetchType(fix.result);
+    if (componentsOf(scenario.fetch.type) < componentsOf(fix.result.fetch.type))
+        fix.result.fetch.type = fetchType(ChannelKind::Float, componentsOf(scenario.fetch.type));
+    return fix;
+}
+
 void checkChannel(const Evidence& evidence, Findings& findings) {
     const Scenario& scenario = evidence.scenario;
     const ChannelFormat channel = writtenChannel(scenario);
@@ -205,7 +298,9 @@ void checkChannel(const Evidence& evidence, Findings& findings) {
              Severity::Error,
              Verdict::Rejected,
              FieldId::ChannelAssigned,
-             "the channel descriptor is never assigned, so CUDA sees a zeroed one, with 0 bits in every channel",
+             "the channel descriptor is filled in but never assigned. CUDA sees only the zeroed one, which has 0 bits "
+             "in "
+             "every channel and so describes no texel. Assign it",
              {fixBy("Assign the channel descriptor", scenario, [](Scenario& s) { s.channel.assigned = true; })}});
     }
     if (const auto told = storageFormat(channel)) {
@@ -216,7 +311,8 @@ void checkChannel(const Evidence& evidence, Findings& findings) {
         findings.push_back(
             {FindingId::ChannelUnset, Severity::Error, Verdict::Rejected, FieldId::ChannelBits,
              fmt::format(
-                 "every channel has 0 bits, as in a descriptor that was zeroed and never filled in; the data is {}",
+                 "every channel has 0 bits, as in a descriptor that was zeroed and never filled in. CUDA cannot tell "
+                 "from it what a texel is. Describe the data, which is {}",
                  describe(hostStorage(scenario.data))),
              channelFixes(evidence)});
     } else {
@@ -224,8 +320,8 @@ void checkChannel(const Evidence& evidence, Findings& findings) {
                                  storageFormat({channel.bits, ChannelKind::Unsigned}).has_value();
         findings.push_back({FindingId::ChannelInvalid, Severity::Error, Verdict::Rejected,
                             bitsAreFine ? FieldId::ChannelKind : FieldId::ChannelBits,
-                            fmt::format("({}), {} is no channel format: {}", fmt::join(channel.bits, ", "),
-                                        keyOf(channel.kind), whyInvalid(scenario, channel)),
+                            fmt::format("CUDA has no channel format ({}), {}: {}. {}", fmt::join(channel.bits, ", "),
+                                        keyOf(channel.kind), whyInvalid(scenario, channel), cureOfInvalid(scenario)),
                             channelFixes(evidence)});
     }
 }

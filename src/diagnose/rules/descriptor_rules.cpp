@@ -1,25 +1,53 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/edits.hpp"
 
 namespace texelscope {
 
 namespace {
 
-Fix usePointFilter(const Scenario& scenario) {
-    return fixBy("Use the point filter", scenario, [](Scenario& s) { s.texture.filterMode = FilterMode::Point; });
+void checkFilterOfIntegers(const Evidence& evidence, Findings& findings) {
+    const Scenario& scenario = evidence.scenario;
+    if (!filtersIntegers(scenario)) return;
+    const ScalarType type = texelOf(scenario).type;
+    std::vector fixes{usePointFilter(scenario)};
+    const auto offer = [&](Fix fix) {
+        const bool wantsFloats = kindOf(scenario.fetch.type) == ChannelKind::Float;
+        fixes.insert(wantsFloats ? fixes.end() - 1 : fixes.end(), std::move(fix));
+    };
+    // Floats that only travel as integers are no fractions of the largest integer.
+    const bool holdsFloats = kindOf(scenario.data.type) == ChannelKind::Float;
+    if (info(type).normalizable && !holdsFloats) {
+        offer(fixBy("Read as normalizedFloat", scenario, [](Scenario& s) {
+            s.texture.readMode = ReadMode::NormalizedFloat;
+            s.fetch.type = fetchType(ChannelKind::Float, componentsOf(s.fetch.type));
+        }));
+    }
+    if (auto floats = convertToFloats(evidence)) offer(std::move(*floats));
+    findings.push_back(
+        {FindingId::FilterNeedsFloat, Severity::Error, Verdict::Rejected, FieldId::TextureFilterMode,
+         fmt::format(
+             "the texture asks for a linear filter, but its {} texels come back as integers. A blend of two "
+             "texels is seldom whole, so CUDA filters only results that are floats. {}, or use the point filter",
+             keyOf(type),
+             info(type).normalizable && !holdsFloats ? "Read them as normalizedFloat" : "Store them as floats"),
+         fixes});
 }
 
 void checkReadAndFilter(const Scenario& scenario, Findings& findings) {
-    const TexelFormat format = texelOf(scenario);
     if (readModeIsInvalid(scenario)) {
+        const ScalarType type = texelOf(scenario).type;
+        Fix fix =
+            fixBy("Read as elementType", scenario, [](Scenario& s) { s.texture.readMode = ReadMode::ElementType; });
+        if (kindOf(type) != ChannelKind::Float)
+            fix.followUp = "Values then come back as the stored integers; scale them in the kernel.";
         findings.push_back({FindingId::ReadModeInvalid,
                             Severity::Error,
                             Verdict::Rejected,
                             FieldId::TextureReadMode,
-                            fmt::format("normalizedFloat is for 8-bit and 16-bit integers, and these texels are {}",
-                                        keyOf(format.type)),
-                            {fixBy("Read as elementType", scenario,
-                                   [](Scenario& s) { s.texture.readMode = ReadMode::ElementType; })}});
+                            fmt::format("the read mode is normalizedFloat, but these texels are {}. That mode turns "
+                                        "8-bit and 16-bit integers into fractions, and takes nothing else. Read them "
+                                        "as elementType",
+                                        keyOf(type)),
+                            {fix}});
     }
     if (seamlessIsInvalid(scenario)) {
         findings.push_back(
@@ -27,66 +55,21 @@ void checkReadAndFilter(const Scenario& scenario, Findings& findings) {
              Severity::Error,
              Verdict::Rejected,
              FieldId::TextureSeamlessCubemap,
-             fmt::format("seamlessCubemap is set, but the resource is {}", describe(geometryOf(scenario))),
+             fmt::format("seamlessCubemap is set, but the resource is {}. The flag joins the faces of a cube, so only "
+                         "a cubemap can have it. Clear it",
+                         describe(geometryOf(scenario))),
              {fixBy("Clear seamlessCubemap", scenario, [](Scenario& s) { s.texture.seamlessCubemap = false; })}});
     }
-    if (filtersIntegers(scenario)) {
-        std::vector fixes{usePointFilter(scenario)};
-        if (info(format.type).normalizable) {
-            const Fix asFloats = fixBy("Read as normalizedFloat", scenario, [](Scenario& s) {
-                s.texture.readMode = ReadMode::NormalizedFloat;
-                s.fetch.type = fetchType(ChannelKind::Float, componentsOf(s.fetch.type));
-            });
-            fixes.insert(kindOf(scenario.fetch.type) == ChannelKind::Float ? fixes.begin() : fixes.end(), asFloats);
-        }
-        findings.push_back(
-            {FindingId::FilterNeedsFloat, Severity::Error, Verdict::Rejected, FieldId::TextureFilterMode,
-             fmt::format("a linear filter needs a float result, but these {} texels come back as integers",
-                         keyOf(format.type)),
-             fixes});
+    if (scenario.resource.type == ResourceType::Linear && scenario.texture.filterMode == FilterMode::Linear &&
+        !filtersIntegers(scenario)) {
+        findings.push_back({FindingId::FilterIgnored,
+                            Severity::Warning,
+                            Verdict::Silent,
+                            FieldId::TextureFilterMode,
+                            "the linear filter has no effect here. Linear memory is read by a whole index, which gives "
+                            "that one texel and never a blend. To blend between texels, copy the data to an array",
+                            {usePointFilter(scenario), moveToArray(scenario)}});
     }
-    if (scenario.resource.type == ResourceType::Linear && scenario.texture.filterMode == FilterMode::Linear) {
-        findings.push_back(
-            {FindingId::FilterIgnored,
-             Severity::Warning,
-             Verdict::Silent,
-             FieldId::TextureFilterMode,
-             "linear memory is never filtered: tex1Dfetch takes a whole index and returns that one texel",
-             {usePointFilter(scenario), moveToArray(scenario)}});
-    }
-}
-
-void checkAddressModes(const Evidence& evidence, Findings& findings) {
-    const Scenario& scenario = evidence.readable;
-    if (!evidence.knowsCoordinates() || scenario.texture.normalizedCoords) return;
-    const auto arguments = argumentsOf(scenario.fetch.function);
-    Point ends{};
-    Scenario clamped = scenario;
-    std::optional<std::size_t> first;
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        if (!arguments[k].isSpatial() || effectiveAddressMode(scenario, k) == scenario.texture.addressMode[k]) continue;
-        ends[k] = readsNormalized(scenario) ? 1 : static_cast<double>(evidence.plan.levels[0].size[k]);
-        clamped.texture.addressMode[k] = AddressMode::Clamp;
-        if (!first &&
-            std::ranges::any_of(evidence.coordinates.axis(k), [&](double v) { return v < 0 || v >= ends[k]; }))
-            first = k;
-    }
-    const AffectedArgument outside = [ends](std::size_t k, double value) {
-        return ends[k] > 0 && (value < 0 || value >= ends[k]);
-    };
-    const Scenario normalized = withNormalization(scenario, true);
-    if (!first || evidence.changedBy(normalized, outside) == 0) return;
-    const auto [lowest, highest] = std::ranges::minmax(evidence.coordinates.axis(*first));
-    findings.push_back({FindingId::AddressModeIgnored,
-                        Severity::Warning,
-                        Verdict::Silent,
-                        FieldId::TextureAddressMode,
-                        fmt::format("{} works only with normalized coordinates, so it acts as clamp. {} runs from "
-                                    "{:.6g} to {:.6g}, and outside 0 to {} it gets the edge texel",
-                                    keyOf(scenario.texture.addressMode[*first]), arguments[*first].name, lowest,
-                                    highest, ends[*first]),
-                        {{"Normalize the coordinates", normalized}, {"Ask for clamp", clamped}},
-                        outside});
 }
 
 void checkBorderBleed(const Evidence& evidence, Findings& findings) {
@@ -102,10 +85,10 @@ void checkBorderBleed(const Evidence& evidence, Findings& findings) {
                         Severity::Error,
                         Verdict::Silent,
                         FieldId::TextureAddressMode,
-                        fmt::format("a 1D array is one row of a 2D one, read at y = 0, on the row's edge. With "
-                                    "addressMode[1] = border and a linear filter, "
-                                    "every value is half texel and half border colour ({})",
-                                    scenario.texture.borderColor[0].value),
+                        fmt::format("every value is half texel and half border colour ({}). The hardware holds a 1D "
+                                    "array as one row of a 2D one and reads it at y = 0, on the row's edge, where a "
+                                    "linear filter blends in the border. Set addressMode[1] to clamp",
+                                    number(scenario.texture.borderColor[0].value)),
                         {fix},
                         everySample});
 }
@@ -118,17 +101,21 @@ void checkMipClamp(const Evidence& evidence, Findings& findings) {
     if (!evidence.knowsFunction() || !info(scenario.fetch.function).choosesLevel() ||
         !(texture.maxMipmapLevelClamp < last))
         return;
-    if (!evidence.knowsCoordinates() && texture.maxMipmapLevelClamp > 0) return;
+    // A clamp above 0 was chosen, so only fetches that the user chose can show it to be too low.
+    if (!evidence.userChoseRange() && texture.maxMipmapLevelClamp > 0) return;
     const Fix fix = fixBy(fmt::format("Set maxMipmapLevelClamp to {}", last), scenario,
                           [&](Scenario& s) { s.texture.maxMipmapLevelClamp = last; });
     if (evidence.changedBy(fix.result) == 0) return;
     const double reachable = texture.maxMipmapLevelClamp - texture.mipmapLevelBias;
     std::string message =
-        fmt::format("maxMipmapLevelClamp is {}, so no fetch gets past that level, though the array has levels up to {}",
-                    texture.maxMipmapLevelClamp.value, last);
-    if (evidence.knowsCoordinates() && level)
-        message +=
-            fmt::format(" and the fetches ask for up to {:.6g}", std::ranges::max(evidence.coordinates.axis(*level)));
+        fmt::format("maxMipmapLevelClamp is {}, which holds the fetches back, though the array has levels up to {}",
+                    number(texture.maxMipmapLevelClamp.value), last);
+    if (evidence.userChoseRange() && level)
+        message += fmt::format(" and the fetches ask for up to {}",
+                               number(std::ranges::max(evidence.coordinates.axis(*level))));
+    message +=
+        ". The field caps the level that a fetch may read, and a zeroed descriptor leaves it at 0. Set it to the "
+        "last level";
     findings.push_back(
         {FindingId::MipLevelClamped,
          Severity::Warning,
@@ -141,9 +128,13 @@ void checkMipClamp(const Evidence& evidence, Findings& findings) {
 
 } // namespace
 
+Fix usePointFilter(const Scenario& scenario) {
+    return fixBy("Use the point filter", scenario, [](Scenario& s) { s.texture.filterMode = FilterMode::Point; });
+}
+
 void checkDescriptor(const Evidence& evidence, Findings& findings) {
     checkReadAndFilter(evidence.scenario, findings);
-    checkAddressModes(evidence, findings);
+    checkFilterOfIntegers(evidence, findings);
     checkBorderBleed(evidence, findings);
     checkMipClamp(evidence, findings);
 }

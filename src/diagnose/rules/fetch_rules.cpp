@@ -45,7 +45,6 @@ std::optional<Fix> resourceFor(const Scenario& scenario) {
 
 std::string whatHappensInstead(const Scenario& scenario) {
     const FunctionInfo& function = info(scenario.fetch.function);
-    const Geometry geometry = geometryOf(scenario);
     if (function.takes(Role::Lod) && scenario.resource.type != ResourceType::MipmappedArray)
         return "there are no mip levels, so the level is ignored";
     if (function.takesGradients() && scenario.resource.type != ResourceType::MipmappedArray &&
@@ -54,9 +53,25 @@ std::string whatHappensInstead(const Scenario& scenario) {
     if (scenario.resource.layered && !function.takes(Role::Layer)) return "only layer 0 is ever read";
     if (function.takes(Role::Layer) && !scenario.resource.layered)
         return "there are no layers, so the layer is ignored";
-    if (!function.takes(Role::Y) && geometry != Geometry::Array1D)
+    if (!function.takes(Role::Y) && heldSize(scenario)[1] > 1)
         return "it reads at y = 0, so it never gets past the first row";
-    return "it happens to work on the measured hardware, but CUDA does not promise that";
+    return "CUDA does not promise that it works, as it happens to on the measured hardware";
+}
+
+/// Pairs that CUDA does not document, but that programs use and that read just what they say.
+bool isSoundHabit(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    const FunctionInfo& function = info(scenario.fetch.function);
+    const Geometry geometry = geometryOf(scenario);
+    const bool oneRow = heldSize(scenario)[1] == 1;
+    const bool readsItsRow =
+        (function.geometry == Geometry::Array1D && info(geometry).fetchedAs == Geometry::Array2D) ||
+        (function.geometry == Geometry::Layered1D && geometry == Geometry::Layered2D);
+    const bool suitsShape = function.geometry == info(geometry).fetchedAs || (oneRow && readsItsRow);
+    if (!suitsShape || function.gathers || !canRead(function.id, geometry)) return false;
+    if (!function.choosesLevel() || scenario.resource.type == ResourceType::MipmappedArray) return true;
+    const auto level = function.position(Role::Lod);
+    return level && std::ranges::all_of(evidence.coordinates.axis(*level), [](double v) { return v == 0; });
 }
 
 void checkFunction(const Evidence& evidence, Findings& findings) {
@@ -64,7 +79,9 @@ void checkFunction(const Evidence& evidence, Findings& findings) {
     const Function function = scenario.fetch.function;
     const Geometry geometry = geometryOf(scenario);
     const bool gathers = info(function).gathers && geometry == Geometry::Array2D;
-    if (function == suitableFunction(scenario) || (gathers && scenario.resource.textureGather)) return;
+    if (function == suitableFunction(scenario) || (gathers && scenario.resource.textureGather) ||
+        isSoundHabit(evidence))
+        return;
 
     Finding finding{FindingId::FetchFunctionMismatch,
                     Severity::Warning,
@@ -77,12 +94,16 @@ void checkFunction(const Evidence& evidence, Findings& findings) {
         finding.fixes.insert(info(function).gathers ? finding.fixes.begin() : finding.fixes.end(), *other);
     if (!canRead(function, geometry)) {
         finding.severity = Severity::Error;
-        finding.message = fmt::format("{} cannot read {}, so every fetch returns 0, with no error. That takes {}",
-                                      keyOf(function), describe(geometry), keyOf(suitableFunction(scenario)));
-    } else {
         finding.message =
-            fmt::format("{} is not meant for {}{}: {}", keyOf(function), describe(geometry),
-                        gathers ? " made without cudaArrayTextureGather" : "", whatHappensInstead(scenario));
+            fmt::format("{} cannot read {}, so every fetch returns 0, with no error. Each kind of resource "
+                        "has its own fetch function, and nothing checks that the two match. Read this one "
+                        "with {}, or change the resource to suit the function",
+                        keyOf(function), describe(geometry), keyOf(suitableFunction(scenario)));
+    } else {
+        finding.message = fmt::format(
+            "{} is not meant for {}{}. No call fails, but {}. {}", keyOf(function), describe(geometry),
+            gathers ? " made without cudaArrayTextureGather" : "", whatHappensInstead(scenario),
+            gathers ? "Give the array that flag" : fmt::format("Read it with {}", keyOf(suitableFunction(scenario))));
     }
     findings.push_back(std::move(finding));
 }
@@ -125,32 +146,40 @@ void checkType(const Evidence& evidence, Findings& findings) {
     const std::size_t keptBytes = bytesOf(scalarOf(scenario.fetch.type));
     if (narrowIntegers && keptBytes < bytesOf(format.type)) {
         add(example.empty() ? Severity::Warning : Severity::Error, FieldId::FetchType,
-            fmt::format("{} keeps only the low {} bits of these {} texels{}", keyOf(scenario.fetch.type), 8 * keptBytes,
-                        keyOf(format.type), example.empty() ? ", so a larger value would come back wrong" : example),
+            fmt::format("{} keeps only the low {} bits of these {} texels{}. Fetch them as a type that is wide enough",
+                        keyOf(scenario.fetch.type), 8 * keptBytes, keyOf(format.type),
+                        example.empty() ? ", so a larger value would come back wrong" : example),
             {fetchAs(rightType(width))});
     } else if ((real == ChannelKind::Float) != (asked == ChannelKind::Float) || !example.empty()) {
         std::vector fixes{fetchAs(rightType(width))};
-        if (info(format.type).normalizable && (real == ChannelKind::Float || asked == ChannelKind::Float)) {
+        // Halves under an integer descriptor are no fractions of the largest integer.
+        if (scenario.data.type == ScalarType::Float16 && real != ChannelKind::Float) {
+            if (auto halves = convertToFloats(evidence)) fixes.insert(fixes.begin(), std::move(*halves));
+        } else if (info(format.type).normalizable && (real == ChannelKind::Float || asked == ChannelKind::Float)) {
             const ReadMode other = asked == ChannelKind::Float ? ReadMode::NormalizedFloat : ReadMode::ElementType;
             const Fix reread = fixBy(fmt::format("Read as {}", keyOf(other)), scenario,
                                      [&](Scenario& s) { s.texture.readMode = other; });
             fixes.insert(asked == ChannelKind::Float ? fixes.begin() : fixes.end(), reread);
         }
         add(Severity::Error, FieldId::FetchType,
-            fmt::format("this texture returns {} values, but they are fetched as {}. The type converts nothing, so the "
-                        "bits are reinterpreted{}",
-                        keyOf(real), keyOf(scenario.fetch.type), example),
+            fmt::format("this texture returns {} values, but they are fetched as {}. The type in angle brackets "
+                        "converts nothing, so the bits are reinterpreted{}. Fetch the type that the texture returns, "
+                        "and convert afterwards",
+                        real == ChannelKind::Float ? "float" : fmt::format("{} integer", keyOf(real)),
+                        keyOf(scenario.fetch.type), example),
             fixes);
     } else if (gathers && static_cast<std::size_t>(scenario.fetch.component) >= format.channels) {
         add(Severity::Error, FieldId::FetchComponent,
-            fmt::format("component {} does not exist in a texture of {}, so it reads {}", scenario.fetch.component,
-                        describe(storageOf(scenario)),
+            fmt::format("component {} does not exist in a texture of {}, so it reads {}. Components count "
+                        "from 0: gather one that the texels have",
+                        scenario.fetch.component, describe(storageOf(scenario)),
                         channelCodec(scenario, static_cast<std::size_t>(scenario.fetch.component)).alwaysOne ? 1 : 0),
             {fixBy("Gather component 0", scenario, [](Scenario& s) { s.fetch.component = 0; })});
     } else if (!gathers && !channelCodec(scenario, 3).alwaysOne &&
                components > roundUp(format.channels, format.channels == 3 ? 4 : 1)) {
         add(Severity::Warning, FieldId::FetchType,
-            fmt::format("{} asks for {} channels of a texture that has {}. The missing ones read 0, alpha too",
+            fmt::format("{} asks for {} channels of a texture that has {}. The missing ones read 0, alpha too. Fetch "
+                        "only as many as there are",
                         keyOf(scenario.fetch.type), components, format.channels),
             {fetchAs(rightType(format.channels))});
     }

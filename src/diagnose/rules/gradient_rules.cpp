@@ -47,7 +47,8 @@ void checkGradientUnits(const Evidence& evidence, Findings& findings) {
          evidence.coordinateField(),
          fmt::format(
              "the gradients seem to count texels. They have the units of the coordinates, which run from 0 to 1 here, "
-             "so a gradient of 1 says that one pixel covers the whole texture. A step of one texel along x is 1 / {}",
+             "so a gradient of 1 says that one pixel covers the whole texture. Divide them by the size: a step of one "
+             "texel along x is 1 / {}",
              evidence.plan.levels[0].size[0]),
          {{"Divide the gradients by the size", divided}},
          everySample});

@@ -1,5 +1,5 @@
 #include "diagnose/rules/rules.hpp"
-#include "model/simd/sweep.hpp"
+#include "scenario/places.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>
@@ -13,39 +13,18 @@ void addNote(Findings& findings, FindingId id, FieldId field, std::string messag
     findings.push_back({id, Severity::Note, verdict, field, std::move(message)});
 }
 
-void noteFiltering(const Evidence& evidence, const Sampler& sampler, Findings& findings) {
-    const std::size_t components = componentsOf(evidence.scenario.fetch.type);
-    std::vector<std::array<double, 4>> exact(evidence.picks().size());
-    forEachFetch(exact.size(),
-                 [&](std::size_t i) { exact[i] = sampler.exact(evidence.coordinates.at(evidence.picks()[i])); });
-    double worst = 0;
-    double magnitude = 0;
-    std::size_t blended = 0;
-    for (std::size_t i = 0; i < evidence.picks().size(); ++i) {
-        for (std::size_t c = 0; c < components; ++c) {
-            const double error = std::abs(exact[i][c] - asFloat(evidence.results()[i][c]));
-            if (!std::isfinite(error)) continue;
-            worst = std::max(worst, error);
-            magnitude = std::max(magnitude, std::abs(exact[i][c]));
-        }
-        if (sampler.dimensions() == 3 &&
-            sampler.footprint(evidence.coordinates.at(evidence.picks()[i])).steps[0][2].fraction > 0)
-            ++blended;
-    }
-    const std::string among = evidence.picks().size() < evidence.coordinates.size()
-                                  ? fmt::format("{} samples tried", evidence.picks().size())
-                                  : "these samples";
-    if (worst > magnitude * 1e-6) {
-        addNote(findings, FindingId::WeightError, FieldId::TextureFilterMode,
-                fmt::format("the filter's weights have 8 bits. Among {}, the result is up to {:.3g} from exact "
-                            "interpolation, {:.2g}% of the largest value",
-                            among, worst, 100 * worst / std::max(magnitude, worst)));
-    }
-    if (blended > 0) {
-        addNote(findings, FindingId::SlicesBlend, FieldId::ResourceLayered,
-                fmt::format("{} of {} mix two slices, as a 3D array filters along z too. Layers never blend", blended,
-                            among));
-    }
+void noteBlendedSlices(const Evidence& evidence, Findings& findings) {
+    const Sampler* sampler = evidence.sampler();
+    if (sampler == nullptr || sampler->dimensions() != 3 || !sampler->filters() || !evidence.knowsCoordinates()) return;
+    const auto blended = std::ranges::count_if(evidence.picks(), [&](std::size_t pick) {
+        return sampler->footprint(evidence.coordinates.at(pick)).steps[0][2].fraction > 0;
+    });
+    if (blended == 0) return;
+    addNote(
+        findings, FindingId::SlicesBlend, FieldId::ResourceLayered,
+        fmt::format("{} of {} mix two slices, as a 3D array filters along z too. If the slices are separate images, "
+                    "make the array layered: layers never blend",
+                    blended, evidence.describePicks()));
 }
 
 void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
@@ -60,8 +39,9 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
          ++k) {
         if (!arguments[k].isSpatial() || effectiveAddressMode(scenario, k) == texture.addressMode[k]) continue;
         add(FieldId::TextureAddressMode,
-            fmt::format("{} is requested, but clamp is in effect, since coordinates are not normalized",
-                        keyOf(texture.addressMode[k])));
+            fmt::format("the address mode is {}{}, but clamp is in effect, since coordinates are not normalized",
+                        keyOf(texture.addressMode[k]),
+                        statesAddressMode(texture, k) ? "" : ", as in any zeroed descriptor"));
         break;
     }
     if (readsNormalized(scenario) != texture.normalizedCoords) {
@@ -85,9 +65,10 @@ void noteEffectiveValues(const Evidence& evidence, Findings& findings) {
             wordValue(resultKind(scenario), unfiltered(evidence.sampler()->codec(0), evidence.sampler()->border()[0]));
         if (std::abs(requested - effective) > 0.01 * std::max(1.0, std::abs(requested))) {
             add(FieldId::TextureBorderColor,
-                fmt::format(
-                    "a border of {:.7g} is requested, but in this format it reads {:.10g}{}", requested, effective,
-                    resultKind(scenario) == ChannelKind::Float ? "" : ": an integer result takes the float's bits"));
+                fmt::format("a border of {} is requested, but in this format it reads {}{}", number(requested),
+                            number(effective, 10),
+                            resultKind(scenario) == ChannelKind::Float ? ""
+                                                                       : ": an integer result takes the float's bits"));
         }
     }
 }
@@ -106,10 +87,9 @@ void addNotes(const Evidence& evidence, Findings& findings) {
     }
     if (!evidence.setup.hasTexture || evidence.readable.fetch.function != scenario.fetch.function) return;
     if (readsSurface(scenario)) return;
-    const Sampler* sampler = evidence.sampler();
-    if (sampler != nullptr && sampler->filters() && evidence.knowsCoordinates() && !spreadsFetches(scenario) &&
-        kindOf(scenario.fetch.type) == ChannelKind::Float)
-        noteFiltering(evidence, *sampler, findings);
+    noteSamplingHabits(evidence, findings);
+    notePrecision(evidence, findings);
+    noteBlendedSlices(evidence, findings);
     noteEffectiveValues(evidence, findings);
     const StorageFormat& storage = evidence.plan.storage;
     const std::size_t channels =
@@ -117,8 +97,8 @@ void addNotes(const Evidence& evidence, Findings& findings) {
     if (evidence.knowsFunction() && !info(scenario.fetch.function).gathers &&
         componentsOf(scenario.fetch.type) < channels) {
         addNote(findings, FindingId::ChannelsDropped, FieldId::FetchType,
-                fmt::format("{} returns only the first {} of {} channels", keyOf(scenario.fetch.type),
-                            componentsOf(scenario.fetch.type), channels));
+                fmt::format("{} returns only the first {} of {} channels. Fetch a wider type to get the rest",
+                            keyOf(scenario.fetch.type), componentsOf(scenario.fetch.type), channels));
     }
 }
 

@@ -13,6 +13,18 @@ Fix changeResource(std::string label, const Scenario& scenario, ResourceType typ
     return {std::move(label), withMatchingFetch(scenario, next)};
 }
 
+/// For faces that were stacked into a strip, or whose count is in the wrong place.
+std::optional<Fix> reshapedAsCube(const Scenario& scenario) {
+    const std::size_t side = scenario.data.size[0];
+    const std::size_t texels = texelCount(scenario.data.size);
+    const std::size_t cube = saturatingProduct({side, side, facesPerCube});
+    if (isCompressed(scenario.data) || texels % cube != 0 || (texels > cube && !scenario.resource.layered))
+        return std::nullopt;
+    const Extent size{side, side, texels / cube * facesPerCube};
+    return fixBy(fmt::format("Set the size to {}", describe(size)), scenario,
+                 [&](Scenario& s) { s.data = withLayout(s.data, {.size = size}); });
+}
+
 void checkShape(const Scenario& scenario, Findings& findings) {
     const Resource& resource = scenario.resource;
     if (!gatherFlagFits(scenario)) {
@@ -21,7 +33,8 @@ void checkShape(const Scenario& scenario, Findings& findings) {
              Severity::Error,
              Verdict::Rejected,
              FieldId::ResourceTextureGather,
-             fmt::format("cudaArrayTextureGather is for plain 2D arrays, and this is {}",
+             fmt::format("the array has the flag cudaArrayTextureGather, but it is {}. Only plain 2D arrays can be "
+                         "gathered from. Drop the flag",
                          describe(geometryOf(scenario))),
              {fixBy("Drop the gather flag", scenario, [](Scenario& s) { s.resource.textureGather = false; })}});
     }
@@ -31,13 +44,18 @@ void checkShape(const Scenario& scenario, Findings& findings) {
         fmt::format("({}, {}, {})", scenario.data.size[0], scenario.data.size[1], scenario.data.size[2]);
     Scenario next = scenario;
     if (resource.cubemap) {
-        finding.message = fmt::format("a cubemap needs equal width and height and a depth of {}, not the extent {}",
-                                      resource.layered ? "a multiple of 6" : "6", size);
+        finding.message =
+            fmt::format("the extent {} cannot be a cubemap. A cube has six square faces, so the width and "
+                        "height must be equal, and the depth {}. Give the size of one face",
+                        size, resource.layered ? "a multiple of 6" : "6");
+        if (auto cube = reshapedAsCube(scenario)) finding.fixes.push_back(std::move(*cube));
         next.resource.cubemap = false;
         next.resource.layered = scenario.data.size[2] != 0;
         finding.fixes.push_back({"Drop the cubemap flag", withMatchingFetch(scenario, next)});
     } else if (resource.layered) {
-        finding.message = fmt::format("a layered array counts its layers in depth, which is 0 in the extent {}", size);
+        finding.message = fmt::format("the extent {} gives this layered array no layers. CUDA takes their number from "
+                                      "the depth, even for 1D layers, whose height is 0. Put the layer count there",
+                                      size);
         const bool rowsAreLayers = info(scenario.fetch.function).geometry == Geometry::Layered1D;
         const auto [width, height, depth] = scenario.data.size;
         next.data =
@@ -47,7 +65,9 @@ void checkShape(const Scenario& scenario, Findings& findings) {
             {rowsAreLayers ? "Move the layer count from height to depth" : "Set the depth to one layer", next});
     } else {
         finding.message =
-            fmt::format("the extent {} has a depth but no height, which only a 1D layered array may", size);
+            fmt::format("the extent {} has a depth but no height. Only a stack of 1D layers may have that shape. Add "
+                        "the flag cudaArrayLayered, or give a height",
+                        size);
         next.resource.layered = true;
         finding.fixes.push_back({"Make the array layered", next});
     }
@@ -72,22 +92,25 @@ void checkResourceOfKind(const Scenario& scenario, Findings& findings) {
         }
         fixes.push_back(changeResource("Use an array", scenario, ResourceType::Array));
         add(FindingId::ChannelInvalid, FieldId::ResourceType,
-            fmt::format("CUDA takes the kind {} only in arrays, and this is {}", kind.key,
-                        describe(geometryOf(scenario))),
+            fmt::format(
+                "the channel has the kind {}, but the resource is {}. CUDA takes that kind only in arrays. Copy "
+                "the data to an array",
+                kind.key, describe(geometryOf(scenario))),
             fixes);
     }
     if (blocksLackRows(scenario) && shapeSuitsFlags(scenario)) {
         Scenario next = scenario;
         next.data = withLayout(scenario.data, {.size = Extent{scenario.data.size[0], 1, scenario.data.size[2]}});
         add(FindingId::ArrayShapeInvalid, FieldId::DataSize,
-            fmt::format("{} blocks are squares of 4 x 4 texels, so their array needs a height, and this is {}",
+            fmt::format("{} blocks are squares of 4 x 4 texels, so their array needs a height, but this is {}. Give it "
+                        "a height of at least 1",
                         kind.key, describe(geometryOf(scenario))),
             {{"Set the height to 1", withMatchingFetch(scenario, next)}});
     }
     if (blocksHaveSurfaceFlag(scenario)) {
         add(FindingId::ArrayShapeInvalid, FieldId::ResourceSurfaceLoadStore,
             fmt::format("a surface reads and writes single texels, which {} blocks do not have, so their array cannot "
-                        "take cudaArraySurfaceLoadStore",
+                        "take cudaArraySurfaceLoadStore. Drop the flag",
                         kind.key),
             {fixBy("Drop the surface flag", scenario, [](Scenario& s) { s.resource.surfaceLoadStore = false; })});
     }
@@ -112,8 +135,9 @@ void checkSize(const Evidence& evidence, Findings& findings) {
         fixes.push_back({"Use a 3D array", withLayers(scenario, false)});
     if (geometry == Geometry::Array3D) fixes.push_back({"Use layers", withLayers(scenario, true)});
     findings.push_back({FindingId::SizeOverLimit, Severity::Error, Verdict::Rejected, FieldId::DataSize,
-                        fmt::format("{} {} is over the limit of {} for {} on {}", sides[axis], size[axis], limit[axis],
-                                    describe(geometry), evidence.device.name),
+                        fmt::format("the {} {} is over the limit of {} for {} on {}. Each kind of resource has its own "
+                                    "limits. Use a kind that allows this size, or split the data into several textures",
+                                    sides[axis], size[axis], limit[axis], describe(geometry), evidence.device.name),
                         fixes});
 }
 
@@ -123,17 +147,19 @@ void checkAlignment(const Evidence& evidence, Findings& findings) {
     const DeviceProfile& device = evidence.device;
     if (plan.offset % device.addressAlignment != 0) {
         const std::size_t aligned = roundUp(plan.offset, device.addressAlignment);
-        findings.push_back({FindingId::PointerMisaligned,
-                            Severity::Error,
-                            Verdict::Rejected,
-                            FieldId::ResourceOffsetInBytes,
-                            fmt::format("the address is {} bytes into the allocation, which is not a multiple of {}; "
-                                        "the next offset that works is {}",
-                                        plan.offset, device.addressAlignment, aligned),
-                            {fixBy(fmt::format("Put the data at offset {}", aligned), scenario,
-                                   [&](Scenario& s) { s.resource.offsetInBytes = aligned; }),
-                             fixBy("Start at the allocation's own address", scenario,
-                                   [](Scenario& s) { s.resource.offsetInBytes = 0; })}});
+        findings.push_back(
+            {FindingId::PointerMisaligned,
+             Severity::Error,
+             Verdict::Rejected,
+             FieldId::ResourceOffsetInBytes,
+             fmt::format("the texture starts {} bytes into the allocation. Its address must be a multiple of "
+                         "{}, so it cannot start at just any element. Move the data (the next offset that "
+                         "works is {}), or start at the allocation and add the offset to each fetch",
+                         plan.offset, device.addressAlignment, aligned),
+             {fixBy(fmt::format("Put the data at offset {}", aligned), scenario,
+                    [&](Scenario& s) { s.resource.offsetInBytes = aligned; }),
+              fixBy("Start at the allocation's own address", scenario,
+                    [](Scenario& s) { s.resource.offsetInBytes = 0; })}});
     }
     if (plan.type != ResourceType::Pitch2D || !scenario.resource.pitchInBytes) return;
     const std::size_t enough = roundUp(
@@ -150,16 +176,23 @@ void checkAlignment(const Evidence& evidence, Findings& findings) {
     if (plan.pitch < plan.rowBytes && plan.copies[0].dstPitch == plan.pitch &&
         copyFault(plan, plan.copies[0]) == CopyFault::MemoryPitch) {
         add(FindingId::PitchMisaligned,
-            fmt::format(
-                "pitch {} is less than a row's {} bytes{}; the first that works is {}", plan.pitch, plan.rowBytes,
-                plan.pitch == plan.levels[0].size[0] ? ": it counts texels where bytes are wanted" : "", enough));
+            fmt::format("pitch {} is less than a row's {} bytes{}. The pitch is the distance in bytes from one row to "
+                        "the next, so "
+                        "the rows would overlap. The first that works is {}",
+                        plan.pitch, plan.rowBytes,
+                        plan.pitch == plan.levels[0].size[0] ? ": it counts texels where bytes are wanted" : "",
+                        enough));
     } else if (plan.pitch % device.pitchAlignment != 0) {
-        add(FindingId::PitchMisaligned, fmt::format("pitch {} is not a multiple of {}; the next that works is {}",
-                                                    plan.pitch, device.pitchAlignment, enough));
+        add(FindingId::PitchMisaligned,
+            fmt::format("pitch {} is not a multiple of {}; the next that works is {}. Each row of "
+                        "a texture must start at an aligned address. Pad the rows, or let "
+                        "cudaMallocPitch choose",
+                        plan.pitch, device.pitchAlignment, enough));
     }
     if (plan.pitch > device.maxPitch)
         add(FindingId::SizeOverLimit,
-            fmt::format("pitch {} is over the limit of {} on {}", plan.pitch, device.maxPitch, device.name));
+            fmt::format("pitch {} is over the limit of {} on {}. Pad the rows less, or use an array", plan.pitch,
+                        device.maxPitch, device.name));
 }
 
 void checkSizeInBytes(const Evidence& evidence, Findings& findings) {
@@ -190,6 +223,7 @@ void checkSizeInBytes(const Evidence& evidence, Findings& findings) {
     else if (covered < held)
         message +=
             fmt::format(". The texture ends after {}, and every later index reads 0", counted(covered, "element"));
+    message += ". Give the size of the data in bytes";
     findings.push_back({FindingId::SizeInBytesMismatch,
                         reached ? Severity::Error : unreached,
                         Verdict::Silent,

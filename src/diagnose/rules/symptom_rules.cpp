@@ -43,27 +43,30 @@ Statistics sampledStatistics(const Scenario& working, const DeviceProfile& devic
     return whole.firstFailure() == nullptr ? whole.statistics : statistics;
 }
 
-/// What the stored texels are like, over the channels that the fetch returns.
-Statistics texelStatistics(const Sampler& sampler) {
+/// What the stored texels are like, over `count` channels from `first` on.
+Statistics texelStatistics(const Sampler& sampler, std::size_t first, std::size_t count) {
     const TexelFormat format = sampler.format();
-    const Fetch& fetch = sampler.scenario().fetch;
-    const bool gathers = info(fetch.function).gathers;
-    const std::size_t first = std::min(channelOfComponent(fetch, 0), format.channels - 1);
-    Statistics statistics{
-        sampler.levels().back().endTexel(),
-        std::vector<ComponentStatistics>(gathers ? 1 : std::min(format.channels, componentsOf(fetch.type)))};
+    Statistics statistics{sampler.levels().back().endTexel(), std::vector<ComponentStatistics>(count)};
     for (std::size_t i = 0; i < statistics.samples; ++i) {
-        for (std::size_t c = 0; c < statistics.components.size(); ++c)
+        for (std::size_t c = 0; c < count; ++c)
             statistics.components[c].add(
                 loadScalar(format.type, sampler.memory().data(), i * format.channels + first + c));
     }
     return statistics;
 }
 
+Statistics fetchedChannels(const Sampler& sampler) {
+    const std::size_t channels = sampler.format().channels;
+    const Fetch& fetch = sampler.scenario().fetch;
+    return texelStatistics(sampler, std::min(channelOfComponent(fetch, 0), channels - 1),
+                           info(fetch.function).gathers ? 1 : std::min(channels, componentsOf(fetch.type)));
+}
+
 struct Reads {
     bool onlyBorder = true;
     bool onlyOutside = true;
     bool anyBorder = false;
+    bool farOutside = false; ///< further than padding or a stencil reaches
 };
 
 Reads readsOf(const Evidence& evidence, const Sampler& sampler) {
@@ -73,16 +76,22 @@ Reads readsOf(const Evidence& evidence, const Sampler& sampler) {
         bool outside = false;
         for (const Tap& tap : footprint.allTaps()) reads.onlyBorder = reads.onlyBorder && (!tap.used || tap.isBorder());
         for (const Tap& tap : footprint.allTaps()) reads.anyBorder = reads.anyBorder || (tap.used && tap.isBorder());
-        for (std::size_t a = 0; a < sampler.dimensions(); ++a) {
+        // A direction always meets the cube.
+        for (std::size_t a = 0; a < sampler.dimensions() && !sampler.isCube(); ++a) {
             const Axis axis = sampler.axis(footprint.level.level, a);
             const double scaled = footprint.steps[0][a].scaled;
-            outside = outside || ((scaled < 0 || scaled >= static_cast<double>(axis.size)) &&
-                                  (axis.mode == AddressMode::Clamp || axis.mode == AddressMode::Border));
+            if (axis.mode != AddressMode::Clamp && axis.mode != AddressMode::Border) continue;
+            const auto size = static_cast<double>(axis.size);
+            outside = outside || scaled < 0 || scaled >= size;
+            reads.farOutside = reads.farOutside || std::max(-scaled, scaled - size) > std::max(2.0, size / 4);
         }
         reads.onlyOutside = reads.onlyOutside && outside;
     }
     return reads;
 }
+
+constexpr std::string_view onlyHidesIt =
+    "This changes what the fetches ask for, so take it only if that is what you meant.";
 
 /// Changes of one descriptor field under which the model shows no symptom.
 std::vector<Fix> singleFieldCures(const Evidence& evidence) {
@@ -106,30 +115,58 @@ std::vector<Fix> singleFieldCures(const Evidence& evidence) {
             cures.push_back({fmt::format("Set {} to {}", field.name(),
                                          field.choices().empty() ? formatField(field, next)
                                                                  : std::string(field.choices()[option].key)),
-                             next});
+                             next, "", std::string(onlyHidesIt)});
             break;
         }
     }
     return cures;
 }
 
+/// Whether mending a fault in the coordinates, or in how they are read, would change these samples.
+bool mendingTells(const Evidence& evidence, const Finding& fault, Symptom symptom) {
+    if (fault.fixes.empty()) return false;
+    const Scenario& mended = fault.fixes[0].result;
+    const auto working = accepted(mended, evidence.device);
+    if (!working) return false;
+    // Half a texel changes any value a little, and seldom makes them all alike.
+    if (fault.id != FindingId::HalfTexelOffset && evidence.changedBy(mended) > 0) return true;
+    return symptomOf(sampledStatistics(*working, evidence.device, evidence.picks()), kindOf(mended.fetch.type)) !=
+           symptom;
+}
+
 /// The earlier finding that accounts for a symptom.
-const Finding* causeAmong(const Findings& findings, Symptom symptom) {
-    std::vector ids{FindingId::SurfaceValueUnconverted, FindingId::FetchTypeMismatch, FindingId::DataTypeMismatch};
-    if (symptom != Symptom::NonFinite) {
-        ids.insert(ids.end(),
-                   {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::CoordsNotNormalized,
-                    FindingId::CoordsLookNormalized, FindingId::IndexOutOfRange, FindingId::LayerOutOfRange,
-                    FindingId::MipLevelClamped, FindingId::AddressModeIgnored, FindingId::FetchFunctionMismatch,
-                    FindingId::HalfTexelOffset, FindingId::TooFewThreads});
-    }
-    for (const FindingId id : ids) {
+const Finding* causeAmong(const Evidence& evidence, const Findings& findings, Symptom symptom) {
+    for (const FindingId id :
+         {FindingId::SurfaceValueUnconverted, FindingId::DataTypeMismatch, FindingId::FetchTypeMismatch}) {
         const Finding* found = findFinding(findings, id);
-        const bool onlyWider =
-            id == FindingId::FetchTypeMismatch && found != nullptr && found->severity != Severity::Error;
-        if (found != nullptr && !onlyWider) return found;
+        if (found != nullptr && (id != FindingId::FetchTypeMismatch || found->severity == Severity::Error))
+            return found;
     }
-    return nullptr;
+    if (symptom == Symptom::NonFinite) return nullptr;
+    for (const FindingId id :
+         {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::SizeInBytesMismatch}) {
+        if (const Finding* found = findFinding(findings, id); found != nullptr && found->isFault()) return found;
+    }
+    for (const FindingId id : {FindingId::CoordsNotNormalized, FindingId::CoordsLookNormalized,
+                               FindingId::SizeAxesSwapped, FindingId::CoordsCountScalars, FindingId::IndexOutOfRange,
+                               FindingId::LayerOutOfRange, FindingId::MipLevelClamped, FindingId::AddressModeIgnored,
+                               FindingId::FetchFunctionMismatch, FindingId::HalfTexelOffset}) {
+        const Finding* found = findFinding(findings, id);
+        if (found != nullptr && !found->cause && mendingTells(evidence, *found, symptom)) return found;
+    }
+    return findFinding(findings, FindingId::TooFewThreads);
+}
+
+/// A symptom is CUDA's doing no more and no less than its cause is.
+void placeUnder(const Finding& cause, Finding& symptom) {
+    symptom.cause = cause.id;
+    symptom.field = cause.field;
+    symptom.verdict = cause.verdict;
+}
+
+/// Equal samples that were asked for are nobody's mistake.
+void makeNote(Finding& finding) {
+    finding = {FindingId::UniformTexels, Severity::Note, Verdict::AsTold, finding.field, finding.message};
 }
 
 Finding symptomFinding(Symptom symptom, const Statistics& statistics) {
@@ -142,11 +179,12 @@ Finding symptomFinding(Symptom symptom, const Statistics& statistics) {
         return {.id = FindingId::AllZero,
                 .message =
                     statistics.allZero() ? "every sample is 0" : "every sample is 0 or a denormal that prints as 0"};
-    std::vector<double> values(statistics.components.size());
-    std::ranges::transform(statistics.components, values.begin(), &ComponentStatistics::min);
+    std::vector<std::string> values(statistics.components.size());
+    std::ranges::transform(statistics.components, values.begin(),
+                           [](const ComponentStatistics& c) { return number(c.min); });
     return {.id = FindingId::AllConstant,
-            .message = values.size() == 1 ? fmt::format("every sample is {:.7g}", values[0])
-                                          : fmt::format("every sample is ({:.7g})", fmt::join(values, ", "))};
+            .message = values.size() == 1 ? fmt::format("every sample is {}", values[0])
+                                          : fmt::format("every sample is ({})", fmt::join(values, ", "))};
 }
 
 /// Why a write pass leaves the array as it was; empty if it writes something.
@@ -169,91 +207,130 @@ void explainByWrites(const Scenario& scenario, Symptom symptom, Finding& finding
         finding.message += fmt::format(", because the data is so and nothing was written over it: {}", why);
     }
     // Clearing an array is a common use of a surface, and writes that fail have their own finding.
-    if (symptom != Symptom::NonFinite)
-        finding = {FindingId::UniformTexels, Severity::Note, Verdict::AsTold, finding.field, finding.message};
+    if (symptom != Symptom::NonFinite) makeNote(finding);
 }
 
-void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, Finding& finding,
-             const Findings& causes) {
-    const Data& data = evidence.scenario.data;
-    const Statistics texels = texelStatistics(sampler);
-    const Reads reads = readsOf(evidence, sampler);
-    const Finding* cause = causeAmong(causes, symptom);
-    const bool inData = symptom == Symptom::NonFinite
-                            ? texels.overall().nonFinite > 0
-                            : symptomOf(texels, ChannelKind::Float) == Symptom::AllZero ||
-                                  (symptom == Symptom::AllConstant && (texels.allConstant() || texels.samples == 1));
-    const bool causeSpoilsTexels = cause != nullptr && (cause->id == FindingId::DataTypeMismatch ||
-                                                        cause->id == FindingId::SurfaceValueUnconverted);
-    if (inData && !causeSpoilsTexels && writesSurface(evidence.scenario)) {
-        explainByWrites(evidence.scenario, symptom, finding);
-        return;
-    }
-    if (inData && !causeSpoilsTexels) {
-        finding.field = data.values.empty() ? FieldId::DataPattern : FieldId::DataValues;
-        if (!data.files.empty()) finding.field = FieldId::DataFiles;
+bool showsInTexels(const Statistics& texels, Symptom symptom) {
+    if (symptom == Symptom::NonFinite) return texels.overall().nonFinite > 0;
+    if (symptomOf(texels, ChannelKind::Float) == Symptom::AllZero) return symptom == Symptom::AllZero;
+    return symptom == Symptom::AllConstant && (texels.allConstant() || texels.samples == 1);
+}
+
+void explainByData(const Evidence& evidence, const Sampler& sampler, Symptom symptom, Finding& finding) {
+    const Scenario& scenario = evidence.scenario;
+    finding.field = scenario.data.values.empty() ? FieldId::DataPattern : FieldId::DataValues;
+    if (!scenario.data.files.empty()) finding.field = FieldId::DataFiles;
+    if (symptom == Symptom::NonFinite) {
         finding.message +=
-            symptom == Symptom::NonFinite
-                ? ", because the data holds such values; a filter spreads them to every sample that touches one"
-                : ", because the data really is so";
+            ", because the data holds such values. A filter spreads one to every sample that touches it. "
+            "Replace them before the upload";
         return;
     }
-    if (cause != nullptr) {
-        finding.field = cause->field;
-        const bool denormals = cause->id == FindingId::FetchTypeMismatch && symptom == Symptom::AllZero &&
-                               cause->field == FieldId::FetchType;
-        finding.message += fmt::format(", because {} ({})",
-                                       denormals ? "small integers' bits are denormals when read as floats"
-                                                 : fmt::format("of the fault in {}", keyOf(cause->field)),
-                                       keyOf(cause->id));
-        return;
+    const Statistics texels = texelStatistics(sampler, 0, sampler.format().channels);
+    if (!showsInTexels(texels, symptom)) {
+        const bool gathers = info(scenario.fetch.function).gathers;
+        finding.field = gathers ? FieldId::FetchComponent : FieldId::FetchType;
+        finding.message += ", because the fetch returns only channels in which all the texels are alike. Their other "
+                           "channels differ: fetch those too";
+        const FetchType whole = naturalFetchType(evidence.readable);
+        if (!gathers) {
+            finding.fixes.push_back(
+                fixBy(fmt::format("Fetch as {}", keyOf(whole)), scenario, [&](Scenario& s) { s.fetch.type = whole; }));
+        }
+    } else if (texels.samples == 1) {
+        finding.message += ", because the texture has only one texel";
+    } else {
+        finding.message += symptom == Symptom::AllZero
+                               ? ", because every texel is. Check that the host buffer is filled before it is copied"
+                               : ", because every texel holds the same value";
     }
+    if (symptom == Symptom::AllConstant || texels.samples == 1) makeNote(finding);
+}
+
+void explainByCause(const Finding& cause, Symptom symptom, Finding& finding) {
+    placeUnder(cause, finding);
+    const bool denormals =
+        cause.id == FindingId::FetchTypeMismatch && symptom == Symptom::AllZero && cause.field == FieldId::FetchType;
+    finding.message += fmt::format(", because {} ({})",
+                                   denormals ? "small integers' bits are denormals when read as floats"
+                                             : fmt::format("of the fault in {}", keyOf(cause.field)),
+                                   keyOf(cause.id));
+}
+
+void explainByPlaces(const Evidence& evidence, const Reads& reads, Symptom symptom, Finding& finding) {
     finding.field = evidence.coordinateField();
-    const bool ordinary =
-        symptom != Symptom::NonFinite && !reads.onlyBorder && !(reads.onlyOutside && evidence.picks().size() > 1);
-    finding.fixes = ordinary && evidence.picks().size() < 4 ? std::vector<Fix>() : singleFieldCures(evidence);
-    if (reads.onlyBorder)
-        finding.message += ", because every coordinate lies outside the texture, where the border colour is returned";
-    else if (symptom == Symptom::NonFinite)
+    const bool outside = reads.onlyOutside && (reads.onlyBorder || evidence.picks().size() > 1);
+    if (symptom == Symptom::NonFinite) {
         finding.message += reads.anyBorder && !evidence.scenario.kernel.square ? ", because the border colour is"
                                                                                : ", though no texel is";
-    else if (!ordinary)
-        finding.message += ", because every coordinate lies outside the texture and is clamped to its edge";
-    else finding.message += ": the texels read really give that, though others differ";
+    } else if (reads.onlyBorder && info(evidence.readable.fetch.function).takesIndex()) {
+        finding.message += ", because every index lies outside the texture, where tex1Dfetch returns 0";
+    } else if (reads.onlyBorder) {
+        finding.message +=
+            fmt::format(", because every fetch {}, where the border colour is returned. borderColor sets "
+                        "that value",
+                        outside ? "lies outside the texture" : "falls just past the last texel");
+    } else if (outside) {
+        finding.message += reads.anyBorder
+                               ? ", because every fetch lies outside the texture"
+                               : ", because every fetch lies outside the texture and is clamped to its edge";
+    } else {
+        finding.message += ": the texels that these fetches read give that";
+    }
+    if (symptom != Symptom::NonFinite && !(outside && reads.farOutside && evidence.userChoseRange())) {
+        makeNote(finding);
+        return;
+    }
+    finding.fixes = singleFieldCures(evidence);
     if (!finding.fixes.empty()) {
         finding.message += fmt::format(". On the model, each of these alone clears it: {}",
                                        fmt::join(finding.fixes | std::views::transform(&Fix::label), "; "));
     }
-    if (!ordinary && symptom != Symptom::NonFinite) {
-        finding.fixes.push_back(fixBy("Sample the whole texture instead", evidence.readable, [](Scenario& s) {
-            s.fetch.points = {};
-            s.fetch.grid = {};
-        }));
-    }
-    // Reading equal texels, in range, is nobody's mistake.
-    if (ordinary) finding = {FindingId::UniformTexels, Severity::Note, Verdict::AsTold, finding.field, finding.message};
+    if (symptom == Symptom::NonFinite) return;
+    finding.message += ". Check how the kernel computes its coordinates";
+    Fix& whole =
+        finding.fixes.emplace_back("Sample the whole texture instead", evidence.readable, "", std::string(onlyHidesIt));
+    whole.result.fetch.points = {};
+    whole.result.fetch.grid = {};
+}
+
+void explain(const Evidence& evidence, const Sampler& sampler, Symptom symptom, Finding& finding,
+             const Findings& causes) {
+    const Reads reads = evidence.knowsCoordinates() ? readsOf(evidence, sampler) : Reads{false, false};
+    const Finding* cause = causeAmong(evidence, causes, symptom);
+    const bool causeSpoilsTexels = cause != nullptr && (cause->id == FindingId::DataTypeMismatch ||
+                                                        cause->id == FindingId::SurfaceValueUnconverted);
+    const bool inTexels = !causeSpoilsTexels && !reads.onlyBorder && showsInTexels(fetchedChannels(sampler), symptom);
+    if (inTexels && writesSurface(evidence.scenario)) explainByWrites(evidence.scenario, symptom, finding);
+    else if (inTexels) explainByData(evidence, sampler, symptom, finding);
+    else if (cause != nullptr) explainByCause(*cause, symptom, finding);
+    else explainByPlaces(evidence, reads, symptom, finding);
 }
 
 std::optional<Finding> nothingIsRead(const Evidence& evidence, const Findings& causes) {
-    const auto allZero = [](FieldId field, std::string_view why) {
-        return Finding{FindingId::AllZero, Severity::Warning, Verdict::Silent, field,
-                       fmt::format("every sample is 0, because {}", why)};
+    const auto allZero = [](const Finding* cause, FieldId field, std::string_view why) {
+        Finding finding{FindingId::AllZero, Severity::Warning, Verdict::Silent, field,
+                        fmt::format("every sample is 0, because {}", why)};
+        if (cause != nullptr) placeUnder(*cause, finding);
+        return finding;
     };
+    const auto first = std::ranges::find(causes, Verdict::Rejected, &Finding::verdict);
+    const Finding* rejected = first != causes.end() ? &*first : nullptr;
     if (!evidence.setup.hasTexture) {
-        const auto rejected = std::ranges::find(causes, Verdict::Rejected, &Finding::verdict);
         return allZero(
-            rejected != causes.end() ? rejected->field : FieldId::ResourceType,
+            rejected, FieldId::ResourceType,
             "the texture object was never created. The handle stays 0, and a fetch through it returns 0 with no error");
     }
-    if (findFinding(causes, FindingId::LaunchInvalid) != nullptr)
-        return allZero(FieldId::KernelBlock, "the kernel never ran");
+    if (const Finding* launch = findFinding(causes, FindingId::LaunchInvalid))
+        return allZero(launch, FieldId::KernelBlock, "the kernel never ran");
     if (evidence.knowsFunction() && evidence.readable.fetch.function != evidence.scenario.fetch.function) {
-        return allZero(FieldId::FetchFunction, fmt::format("{} cannot read {}", keyOf(evidence.scenario.fetch.function),
-                                                           describe(geometryOf(evidence.scenario))));
+        return allZero(findFinding(causes, FindingId::FetchFunctionMismatch), FieldId::FetchFunction,
+                       fmt::format("{} cannot read {}", keyOf(evidence.scenario.fetch.function),
+                                   describe(geometryOf(evidence.scenario))));
     }
     if (evidence.plan.pitch < evidence.plan.rowBytes &&
         copyFault(evidence.plan, evidence.plan.copies[0]) != CopyFault::None)
-        return allZero(FieldId::ResourcePitchInBytes, "the copy failed");
+        return allZero(rejected, FieldId::ResourcePitchInBytes, "the copy failed");
     return std::nullopt;
 }
 
@@ -267,7 +344,7 @@ void checkSymptoms(const Evidence& evidence, const Statistics* statistics, Findi
 
     const ChannelKind kind = kindOf(evidence.scenario.fetch.type);
     Statistics seen;
-    if (!evidence.knowsCoordinates()) seen = texelStatistics(*sampler);
+    if (!evidence.knowsCoordinates()) seen = fetchedChannels(*sampler);
     else if (statistics != nullptr && !blocked) seen = *statistics;
     else if (!blocked && (!evidence.plan.fillsEverything || evidence.scenario.kernel.grid))
         seen = runModel(evidence.scenario, evidence.device).statistics;
@@ -279,9 +356,7 @@ void checkSymptoms(const Evidence& evidence, const Statistics* statistics, Findi
     explain(evidence, *sampler, symptom, finding, findings);
     if (blocked) {
         // What lies behind the first fault is worth saying only if no other finding says it.
-        if (!finding.isFault() ||
-            (info(finding.field).group != FieldGroup::Data && causeAmong(findings, symptom) != nullptr))
-            return;
+        if (!finding.isFault() || finding.cause) return;
         finding.message = "once it can be read, " + finding.message;
     }
     findings.push_back(std::move(finding));

@@ -28,7 +28,7 @@ constexpr double tooLargeToStudy = 16;
 constexpr double muchOfTheUnit = 0.5;
 constexpr double fewestTexelsToMiss = 3;
 
-Scenario scaledBySize(Scenario scenario, const std::vector<AxisValues>& axes, bool divide) {
+Scenario scaledBySize(Scenario scenario, const Axes& axes, bool divide) {
     for (const AxisValues& axis : axes)
         scenario = withArgumentMapped(std::move(scenario), axis.k, divide ? 1 / axis.size : axis.size, 0);
     return scenario;
@@ -72,13 +72,13 @@ bool looksNormalized(const AxisValues& axis) {
     return !edgeAndCentre && !studiesFilter;
 }
 
-bool checkNotNormalized(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+bool checkNotNormalized(const Evidence& evidence, const Axes& axes, Findings& findings) {
     const Scenario& scenario = evidence.readable;
     const auto found = std::ranges::find_if(
         axes, [&](const AxisValues& a) { return looksLikeTexels(a, effectiveAddressMode(scenario, a.k)); });
     if (found == axes.end()) return false;
     const bool forced = hasMipLevels(scenario);
-    std::vector<AxisValues> inTexels = axes;
+    Axes inTexels = axes;
     // Where another axis is plainly normalized already, only the rest need dividing.
     std::erase_if(inTexels, [](const AxisValues& a) { return a.withinUnit() && !stepsByTexels(a); });
     std::vector<Fix> fixes{{"Divide the coordinates by the size", scaledBySize(scenario, inTexels, true)}};
@@ -90,21 +90,24 @@ bool checkNotNormalized(const Evidence& evidence, const std::vector<AxisValues>&
         {FindingId::CoordsNotNormalized, Severity::Warning,
          scenario.texture.normalizedCoords ? Verdict::AsTold : Verdict::Silent,
          forced ? evidence.coordinateField() : FieldId::TextureNormalizedCoords,
-         fmt::format("{}, like a position among {} texels, but {}: 1 is already the far edge, and {} decides the rest",
-                     found->range(), found->size,
-                     forced ? "a mipmapped array always takes normalized coordinates" : "coordinates are normalized",
-                     keyOf(effectiveAddressMode(scenario, found->k))),
+         fmt::format(
+             "{}, like a position among {} texels, but {}. Those run from 0 to 1, so 1 is already the far edge, "
+             "and {} decides what lies beyond. Divide each coordinate by the size{}",
+             found->range(), number(found->size),
+             forced ? "a mipmapped array always takes normalized coordinates" : "coordinates are normalized",
+             keyOf(effectiveAddressMode(scenario, found->k)), forced ? "" : ", or turn normalizedCoords off"),
          fixes, [count = axes.size()](std::size_t k, double value) { return k < count && value > 1; }});
+    findings.back().meant = fixes.back().result;
     return true;
 }
 
-bool checkLooksNormalized(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& findings) {
     const auto found = std::ranges::find_if(axes, looksNormalized);
     if (found == axes.end()) return false;
     const bool everyAxis = std::ranges::all_of(axes, &AxisValues::withinUnit);
     if (!everyAxis && (found->size < fewestTexelsToMiss || found->highest() - found->lowest() < muchOfTheUnit))
         return false;
-    std::vector<AxisValues> inUnits = axes;
+    Axes inUnits = axes;
     std::erase_if(inUnits, [&](const AxisValues& a) { return !everyAxis && !looksNormalized(a); });
     std::vector<Fix> fixes{{"Multiply the coordinates by the size", scaledBySize(evidence.readable, inUnits, false)}};
     if (everyAxis)
@@ -113,15 +116,18 @@ bool checkLooksNormalized(const Evidence& evidence, const std::vector<AxisValues
     findings.push_back(
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
-             "{}, like a normalized coordinate, but coordinates are in texels: every fetch stays at the first of {}",
-             found->range(), found->size),
+             "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
+             "no "
+             "further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords on",
+             found->range(), number(found->size)),
          fixes, everySample});
+    findings.back().meant = fixes[0].result;
     return true;
 }
 
 } // namespace
 
-bool checkUnits(const Evidence& evidence, const std::vector<AxisValues>& axes, Findings& findings) {
+bool checkUnits(const Evidence& evidence, const Axes& axes, Findings& findings) {
     return readsNormalized(evidence.readable) ? checkNotNormalized(evidence, axes, findings)
                                               : checkLooksNormalized(evidence, axes, findings);
 }

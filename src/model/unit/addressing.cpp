@@ -36,11 +36,11 @@ std::int64_t applyAddressMode(std::int64_t index, std::int64_t size, AddressMode
 }
 
 AxisStep stepAlong(const Axis& axis, double coordinate, Precision precision) {
-    const bool hardware = precision == Precision::Hardware;
+    const bool hardware = precision != Precision::Exact;
     AxisStep step{.scaled = reduced(axis, sanitized(coordinate))};
     if (axis.normalized) {
         const auto unit = static_cast<double>(1 << axis.fractionBits);
-        if (hardware) step.scaled = std::floor(step.scaled * unit) / unit;
+        if (precision == Precision::Hardware) step.scaled = std::floor(step.scaled * unit) / unit;
         step.scaled *= static_cast<double>(axis.size);
     }
     double lower = std::floor(step.scaled);

@@ -13,7 +13,8 @@ constexpr int fullWeight = 256;
 /// The index that stands for the border colour.
 constexpr std::int64_t borderIndex = -1;
 
-enum class Precision : std::uint8_t { Hardware, Exact };
+/// WeightsOnly rounds the weights as the hardware does, but keeps the whole coordinate, to tell the two losses apart.
+enum class Precision : std::uint8_t { Hardware, WeightsOnly, Exact };
 
 /// One axis of one mip level.
 struct Axis {

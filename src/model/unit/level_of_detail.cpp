@@ -17,7 +17,7 @@ double blendSlope(const Texture& texture) {
 } // namespace
 
 LevelChoice chooseLevel(const Texture& texture, std::size_t levels, std::optional<double> lod, Precision precision) {
-    const bool hardware = precision == Precision::Hardware;
+    const bool hardware = precision != Precision::Exact;
     const auto fixed = [&](double value) { return hardware ? std::trunc(value * fullWeight) : value * fullWeight; };
     const auto setting = [&](double value, double lowest) {
         return fixed(std::isnan(value) ? 15 : std::clamp(value, lowest, 15.0));

@@ -63,6 +63,8 @@ public:
 
     /// The same interpolation in doubles, with no rounded fraction, weight or sum.
     [[nodiscard]] std::array<double, 4> exact(const Point& point) const;
+    /// The sum of these taps in doubles.
+    [[nodiscard]] std::array<double, 4> exactTaps(const Footprint& read) const;
     [[nodiscard]] FetchTrace trace(const Point& point) const;
 
     [[nodiscard]] std::uint32_t stored(const Tap& tap, std::size_t channel) const;
@@ -92,7 +94,6 @@ private:
     void addLevels(Footprint& footprint, Precision precision) const;
     void joinFaces(std::span<Tap> quad, Precision precision) const;
     [[nodiscard]] Words resolveTaps(const Footprint& footprint) const;
-    [[nodiscard]] std::array<double, 4> exactTaps(const Footprint& read) const;
 
     Scenario scenario_;
     Geometry geometry_;

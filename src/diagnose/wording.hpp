@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace texelscope {
+
+/// To so many significant digits. It has an exponent only where zeros would be too many to count.
+std::string number(double value, int digits = 7);
+
+/// "0.25%", for a part of a whole.
+std::string percent(double part, double whole);
+
+/// Either may be empty, and neither is said twice.
+std::string joinSentences(std::string_view first, std::string_view second);
+
+} // namespace texelscope
