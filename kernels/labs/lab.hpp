@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <variant>
@@ -16,7 +17,7 @@ struct Table {
     bool runTimeIndex, hostBuffers;
 
     [[nodiscard]] int lengthOf(int buffer) const {
-        return equalLengths ? length : length - buffer * length / (2 * rows * columns);
+        return equalLengths ? length : length - static_cast<int>(1LL * buffer * length / (2LL * rows * columns));
     }
 
     /// The last term is too small for a float, so it shows whether all of a double came through.
@@ -27,12 +28,40 @@ struct Table {
 
 struct Pitched {
     enum class Indexing : unsigned char { DoubleSubscript, Width, Pitch };
-    int elementBytes, width, height;
+    enum class Part : unsigned char { Byte, Ushort, Int, Float, Double };
+    Part part; ///< an element is `parts` values of this type
+    int parts, width, height;
     bool rowPointers;
     Indexing indexing;
 
-    /// A complex element has this as its real part and its negative as the imaginary one.
-    static double valueOf(int i, int j) { return 10.0 * (i + 1) + j; }
+    [[nodiscard]] std::size_t partBytes() const {
+        if (part == Part::Byte) return 1;
+        if (part == Part::Ushort) return 2;
+        return part == Part::Double ? sizeof(double) : sizeof(float);
+    }
+    [[nodiscard]] std::size_t elementBytes() const { return static_cast<std::size_t>(parts) * partBytes(); }
+    [[nodiscard]] std::size_t rowValues() const {
+        return static_cast<std::size_t>(width) * static_cast<std::size_t>(parts);
+    }
+    [[nodiscard]] std::size_t rowBytes() const { return rowValues() * partBytes(); }
+
+    /// The kernel reads every row, and the report lists the first ones: about a million values, and at least two rows.
+    [[nodiscard]] std::size_t listedRows() const {
+        constexpr std::size_t mostValues = std::size_t{1} << 20;
+        return std::min(static_cast<std::size_t>(height), std::max<std::size_t>(mostValues / rowValues(), 2));
+    }
+
+    /// Part `p` of element (i, j). Small integers start again from 1, so that no value looks like cleared padding.
+    [[nodiscard]] double valueOf(int i, int j, int p) const {
+        constexpr int largestByte = 255;
+        constexpr int largestUshort = 65535;
+        const int first = 10 * (i + 1) + j;
+        if (part == Part::Byte) return 1 + (first + p - 1) % largestByte;
+        if (part == Part::Ushort) return 1 + (first + p - 1) % largestUshort;
+        // The imaginary part of a complex number.
+        if (part == Part::Double && p == 1) return -first;
+        return first + p / 4.0;
+    }
 };
 
 struct Shared {

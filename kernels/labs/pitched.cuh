@@ -2,43 +2,46 @@
 
 #include "session.cuh"
 
+#include <algorithm>
 #include <cstring>
 
-// A matrix is copied into cudaMallocPitch memory, and a kernel reads every element back.
+// A matrix is copied into cudaMallocPitch memory, and a kernel reads every element back. An element is `parts` values
+// of type T: one for a float, three for a uchar3, and one for each field of a record.
 namespace lab {
 
 template <class T>
-__global__ void readMatrix(const void* base, std::size_t pitch, int width, Pitched::Indexing indexing, T* out) {
-    const int i = blockIdx.x, j = threadIdx.x;
+__global__ void readMatrix(const void* base, std::size_t pitch, std::size_t width, int parts,
+                           Pitched::Indexing indexing, T* out) {
+    const std::size_t i = blockIdx.x, j = blockIdx.y * blockDim.x + threadIdx.x;
+    if (j >= width) return;
+    const T* row = nullptr;
     switch (indexing) {
-    case Pitched::Indexing::DoubleSubscript: out[i * width + j] = static_cast<const T* const*>(base)[i][j]; break;
-    case Pitched::Indexing::Width: out[i * width + j] = static_cast<const T*>(base)[i * width + j]; break;
-    case Pitched::Indexing::Pitch:
-        out[i * width + j] = reinterpret_cast<const T*>(static_cast<const char*>(base) + i * pitch)[j];
-        break;
+    case Pitched::Indexing::DoubleSubscript: row = static_cast<const T* const*>(base)[i]; break;
+    case Pitched::Indexing::Width: row = static_cast<const T*>(base) + i * width * parts; break;
+    case Pitched::Indexing::Pitch: row = reinterpret_cast<const T*>(static_cast<const char*>(base) + i * pitch); break;
     }
+    for (int part = 0; part < parts; ++part) out[(i * width + j) * parts + part] = row[j * parts + part];
 }
 
-inline void setElement(float& element, double value) { element = static_cast<float>(value); }
-inline void setElement(double& element, double value) { element = value; }
-inline void setElement(double2& element, double value) { element = make_double2(value, -value); }
-inline void appendElement(std::vector<double>& values, double element) { values.push_back(element); }
-inline void appendElement(std::vector<double>& values, double2 element) {
-    values.insert(values.end(), {element.x, element.y});
+template <class T> std::vector<T> hostMatrix(const Pitched& pitched) {
+    std::vector<T> matrix;
+    matrix.reserve(pitched.height * pitched.rowValues());
+    for (int i = 0; i < pitched.height; ++i) {
+        for (int j = 0; j < pitched.width; ++j) {
+            for (int part = 0; part < pitched.parts; ++part)
+                matrix.push_back(static_cast<T>(pitched.valueOf(i, j, part)));
+        }
+    }
+    return matrix;
 }
 
 template <class T> Report runPitched(const Pitched& pitched) {
-    const std::size_t width = pitched.width, height = pitched.height, rowBytes = width * sizeof(T);
-    std::vector<std::vector<T>> rows(height, std::vector<T>(width));
+    const std::size_t height = pitched.height, rowBytes = pitched.rowBytes();
+    const std::vector<T> matrix = hostMatrix<T>(pitched);
     // With row pointers, the real program copies its array of pointers and whatever lies behind it. Here that is zeros.
-    std::vector<char> source(height * (rowBytes + sizeof(T*)));
-    for (std::size_t i = 0; i < height; ++i) {
-        for (std::size_t j = 0; j < width; ++j)
-            setElement(rows[i][j], Pitched::valueOf(static_cast<int>(i), static_cast<int>(j)));
-        const T* row = rows[i].data();
-        if (pitched.rowPointers) std::memcpy(&source[i * sizeof row], &row, sizeof row);
-        else std::memcpy(&source[i * rowBytes], row, rowBytes);
-    }
+    std::vector<const T*> pointers(pitched.rowPointers ? height + height * rowBytes / sizeof(T*) : 0);
+    for (std::size_t i = 0; pitched.rowPointers && i < height; ++i) pointers[i] = &matrix[i * pitched.rowValues()];
+    const void* source = pitched.rowPointers ? static_cast<const void*>(pointers.data()) : matrix.data();
 
     Session session;
     Report& report = session.report;
@@ -47,24 +50,34 @@ template <class T> Report runPitched(const Pitched& pitched) {
     session.later([base] { cudaFree(base); });
     session.check("cudaMemset", cudaMemset(base, 0, report.pitch * height));
     session.check("cudaMemcpy2D",
-                  cudaMemcpy2D(base, report.pitch, source.data(), rowBytes, rowBytes, height, cudaMemcpyHostToDevice));
+                  cudaMemcpy2D(base, report.pitch, source, rowBytes, rowBytes, height, cudaMemcpyHostToDevice));
 
     // The round trip returns the same bytes, whether they are numbers or pointers.
-    std::vector<char> back(height * rowBytes);
+    std::vector<T> back(matrix.size());
     session.check("cudaMemcpy2D",
                   cudaMemcpy2D(back.data(), rowBytes, base, report.pitch, rowBytes, height, cudaMemcpyDeviceToHost));
-    report.roundTripMatches = std::memcmp(back.data(), source.data(), back.size()) == 0;
+    report.roundTripMatches = std::memcmp(back.data(), source, height * rowBytes) == 0;
 
-    T* out = session.upload(std::vector<T>(width * height));
-    readMatrix<<<pitched.height, pitched.width>>>(base, report.pitch, pitched.width, pitched.indexing, out);
+    std::fill(back.begin(), back.end(), T());
+    T* out = session.upload(back);
+    if (out == nullptr) return report;
+    const dim3 grid(pitched.height, (pitched.width + 255) / 256);
+    readMatrix<<<grid, 256>>>(base, report.pitch, pitched.width, pitched.parts, pitched.indexing, out);
     if (!session.finishKernel()) return report;
-    for (const T& element : session.download(out, width * height)) appendElement(report.values, element);
+    for (const T value : session.download(out, pitched.listedRows() * pitched.rowValues()))
+        report.values.push_back(value);
     return report;
 }
 
 Report run(const Pitched& pitched) {
-    if (pitched.elementBytes == 4) return runPitched<float>(pitched);
-    return pitched.elementBytes == 8 ? runPitched<double>(pitched) : runPitched<double2>(pitched);
+    switch (pitched.part) {
+    case Pitched::Part::Byte: return runPitched<unsigned char>(pitched);
+    case Pitched::Part::Ushort: return runPitched<unsigned short>(pitched);
+    case Pitched::Part::Int: return runPitched<int>(pitched);
+    case Pitched::Part::Float: return runPitched<float>(pitched);
+    case Pitched::Part::Double: break;
+    }
+    return runPitched<double>(pitched);
 }
 
 } // namespace lab

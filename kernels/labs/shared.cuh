@@ -5,8 +5,9 @@
 // Each thread squares a difference into shared memory, adds its neighbour's, and takes the root.
 namespace lab {
 
-constexpr int margin = 16;
-constexpr int poolSize = 128;
+// Room for every index that 1024 threads reach with an offset of up to 1024 either way.
+constexpr int margin = 1024;
+constexpr int poolSize = 3072;
 constexpr int accessesPerThread = 4;
 
 /// Stands for __shared__ float d[arraySize], and logs each access. It lies inside a larger pool, so that a stray index
@@ -44,7 +45,8 @@ struct DistanceThread : Shared {
 #include "distance.cuh"
 };
 
-__global__ void pairwiseDistance(float* a, float* b, float* out, float* inputsAsRead, Shared settings, Access* log) {
+__global__ void __launch_bounds__(1024)
+    pairwiseDistance(float* a, float* b, float* out, float* inputsAsRead, Shared settings, Access* log) {
     __shared__ float pool[poolSize];
     for (int k = threadIdx.x; k < poolSize; k += blockDim.x) pool[k] = 0;
     __syncthreads();

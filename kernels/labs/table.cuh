@@ -79,12 +79,19 @@ public:
         }
         if (!measure(table_.method) || table_.hostBuffers) return session_.report;
         for (const auto method : {Table::Method::Objects, Table::Method::Layered, Table::Method::Ldg}) {
-            if (method != table_.method) measure(method);
+            if (method != table_.method && (method != Table::Method::Layered || fitsInLayers())) measure(method);
         }
         return session_.report;
     }
 
 private:
+    bool fitsInLayers() const {
+        int device = 0, widest = 0;
+        cudaGetDevice(&device);
+        cudaDeviceGetAttribute(&widest, cudaDevAttrMaxTexture1DLayeredWidth, device);
+        return table_.length <= widest;
+    }
+
     cudaTextureObject_t create(const cudaResourceDesc& resource) {
         const cudaTextureDesc description{};
         cudaTextureObject_t texture = 0;

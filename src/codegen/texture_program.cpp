@@ -87,13 +87,12 @@ private:
         const Extent shape = coordinates_.shape();
         code_.add("constexpr unsigned width = {}, height = {}, depth = {}; // samples", shape[0], shape[1], shape[2]);
         code_.add("constexpr unsigned stride = width{};\n",
-                  s_.kernel.guard == Guard::Greater ? " + 1 /* room for the thread that the guard lets through */"
-                                                    : "");
+                  guardLetsOneThrough(s_.kernel) ? " + 1 /* room for the thread that the guard lets through */" : "");
         code_.add("__global__ void sweep({}{}, {}* out) {{", handleParameter(s_.fetch), parameters, type);
         for (const char axis : {'x', 'y', 'z'})
             code_.add("    const unsigned {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0};", axis);
         code_.from({FieldId::KernelGuard}, "    if (x {} width || y >= height || z >= depth) return;",
-                   keyOf(s_.kernel.guard));
+                   keyOf(own ? Guard::GreaterOrEqual : s_.kernel.guard));
         code_.add("    {} v = sample({}{});", type, info(s_.fetch.function).handleName(), passed);
         const std::size_t components = componentsOf(s_.fetch.type);
         for (std::size_t c = 0; s_.kernel.square && !own && c < components; ++c) {
@@ -156,7 +155,7 @@ private:
                 code_.from(fields, "    {};\n    for (int i = 0; i < {}; ++i) {}Values.push_back({});", declaration,
                            values.size(), arguments[k].name, integer ? "std::floor(" + value + ")" : value);
             }
-            if (s_.kernel.guard == Guard::Greater)
+            if (guardLetsOneThrough(s_.kernel))
                 code_.add("    {}Values.push_back(0); // for the thread that the guard lets through",
                           arguments[k].name);
             code_.add("    auto* {0}s = toDevice({0}Values);", arguments[k].name);

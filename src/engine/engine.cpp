@@ -170,7 +170,6 @@ void Engine::runLab(Evaluation& evaluation) {
     }
     if (const std::string broken = info(scenario.lab).brokenSource(scenario); !broken.empty()) {
         result.compilerLog = compileWithNvrtc(broken, 0).log;
-        if (nvrtcIsAvailable()) result.calls.push_back({"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"});
     } else if (evaluation.backend == Backend::Cuda) {
         const LabResult modelled = std::exchange(result, sandbox_->runLab(scenario));
         const auto [agreeing, compared] = labAgreement(modelled, result);

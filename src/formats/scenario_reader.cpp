@@ -70,7 +70,7 @@ LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem
         if (keys.lines().size() <= keys.lines().count("version"))
             refuse("{}: there is no scenario in it", origin.string());
         if (keys.given(FieldId::FetchFunction) == nullptr) scenario.fetch.function = impliedFunction(scenario);
-        if (keys.given(FieldId::FetchType) == nullptr) scenario.fetch.type = impliedFetchType(scenario);
+        if (keys.given(FieldId::FetchType) == nullptr) scenario.fetch.type = naturalFetchType(scenario);
     }
     readSurfaceSection(keys, scenario, base == nullptr);
     readCoordinates(keys, scenario);

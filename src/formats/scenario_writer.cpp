@@ -76,7 +76,7 @@ bool alwaysWritten(const Field& field, const Scenario& scenario) {
         if (scenario.fetch.function != impliedFunction(scenario)) return true;
         break;
     case FieldId::FetchType:
-        if (scenario.fetch.type != impliedFetchType(scenario)) return true;
+        if (scenario.fetch.type != naturalFetchType(scenario)) return true;
         break;
     case FieldId::SurfaceFunction: return scenario.surface != Surface();
     case FieldId::DataPattern: return scenario.lab == Lab::Texture && scenario.data.values.empty();

@@ -4,6 +4,7 @@
 #include "gpu/upload.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/hazard.hpp"
+#include "scenario/launch.hpp"
 #include "scenario/surface/surface_hazard.hpp"
 
 #include <algorithm>
@@ -88,7 +89,8 @@ public:
     CudaRun(const Scenario& scenario, const Coordinates& coordinates, std::shared_ptr<const UploadedData> data,
             bool reused, std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
         : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)),
-          function_(scenario.fetch.function), launch_(launchFor(scenario.kernel, coordinates.shape())),
+          function_(scenario.fetch.function),
+          launch_(withoutIdleBlocks(launchFor(scenario.kernel, coordinates.shape()), coordinates.shape())),
           outcome_{.backend = Backend::Cuda,
                    .calls = data_->calls(),
                    .shape = coordinates.shape(),
@@ -207,7 +209,7 @@ private:
         sweep_.components = static_cast<unsigned>(outcome_.components);
         sweep_.gatherComponent = scenario.fetch.component;
         sweep_.square = scenario.kernel.square;
-        sweep_.guardLetsOneThrough = scenario.kernel.guard == Guard::Greater;
+        sweep_.guardLetsOneThrough = guardLetsOneThrough(scenario.kernel);
         sweep_.arguments = tables_->tables;
         sweep_.arguments.list = coordinates.isList();
         sweep_.shape = toDim3(outcome_.shape);
@@ -218,10 +220,11 @@ private:
         Tallies* device = scratch_->deviceTallies();
         Tallies host{};
         require(cudaMemsetAsync(device, 0, sizeof host), "clearing the statistics");
-        launches_ = !lacksSurface() && record(outcome_.calls, launchCall(scenario.fetch, launch_), [&] {
+        const Call asStated = launchCall(scenario.fetch, launchFor(scenario.kernel, outcome_.shape));
+        launches_ = !lacksSurface() && record(outcome_.calls, asStated, [&] {
             // A launch that the user shaped is tried as it is, since CUDA may refuse it or a thread may stray.
             cudaError_t status = cudaSuccess;
-            if (scenario.kernel.block || sweep_.guardLetsOneThrough) {
+            if (scenario.kernel.block || scenario.kernel.grid || sweep_.guardLetsOneThrough) {
                 status = kernels::launchSweep(sweep_, {.strayWrites = &device->strayWrites}, toDim3(launch_.grid),
                                               toDim3(launch_.block));
             }

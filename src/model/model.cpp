@@ -56,7 +56,7 @@ Outcome runModel(const Scenario& scenario, const DeviceProfile& device) {
     const bool launches = launchIsValid(launch);
     if (!launches) outcome.calls.back().status = device.invalidLaunchStatus;
     const Extent covered = launches ? launch.covered(outcome.shape) : Extent{};
-    if (scenario.kernel.guard == Guard::Greater && launch.threads(0) > outcome.shape[0])
+    if (guardLetsOneThrough(scenario.kernel) && launch.threads(0) > outcome.shape[0])
         outcome.strayWrites = covered[1] * covered[2];
 
     DraftArray<std::uint32_t> draft(coordinates.size() * outcome.components);

@@ -156,6 +156,4 @@ SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const D
     return prediction;
 }
 
-bool launchIsValid(const Launch& launch) { return texelCount(launch.block) <= 1024 && launch.block[2] <= 64; }
-
 } // namespace texelscope

@@ -36,6 +36,4 @@ struct SetupPrediction {
 
 SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device);
 
-bool launchIsValid(const Launch& launch);
-
 } // namespace texelscope

@@ -12,7 +12,10 @@ template <const auto& Rows> std::span<const Choice> choicesIn() {
     static_assert(describesEveryValue(Rows), "each value needs a row, in the same order");
     static constexpr auto choices = [] {
         std::array<Choice, Rows.size()> list{};
-        for (std::size_t i = 0; i < list.size(); ++i) list[i] = {Rows[i].key, Rows[i].cudaName, Rows[i].help};
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            list[i] = {Rows[i].key, Rows[i].cudaName, Rows[i].help};
+            if constexpr (requires { Rows[i].otherNames; }) list[i].otherNames = Rows[i].otherNames;
+        }
         return list;
     }();
     return choices;
@@ -23,6 +26,7 @@ template <class Enum> struct NamedValue {
     std::string_view key;
     std::string_view cudaName;
     std::string_view help;
+    std::string_view otherNames{};
 };
 
 #define TEXELSCOPE_CHOICES(Enum, ...)                                                                                  \

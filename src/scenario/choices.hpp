@@ -29,7 +29,20 @@ enum class SurfaceWrite : std::uint8_t {
 enum class BoundaryMode : std::uint8_t { Zero, Clamp, Trap };
 enum class Guard : std::uint8_t { GreaterOrEqual, Greater };
 enum class Lab : std::uint8_t { Texture, Table, Pitched, Shared };
-enum class Element : std::uint8_t { Float, Double, Complex };
+enum class Element : std::uint8_t {
+    Float,
+    Double,
+    Complex,
+    Byte,
+    Uchar3,
+    Uchar4,
+    Ushort,
+    Int,
+    Float2,
+    Float3,
+    Float4,
+    Record
+};
 enum class TableMethod : std::uint8_t { Objects, Layered, Ldg };
 enum class TableIndex : std::uint8_t { CompileTime, RunTime };
 enum class Memory : std::uint8_t { Device, Host };

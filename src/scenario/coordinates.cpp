@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "scenario/launch.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <algorithm>
@@ -70,6 +71,41 @@ Range automaticRange(const Scenario& scenario, std::span<const Argument> argumen
     return {-side / 2, 1.5 * side, std::min(2 * size[k] * perTexel, 2 * wanted)};
 }
 
+/// An automatic range with no more samples than there are threads.
+Range rangeWithin(std::size_t threads, const Range& range, const Scenario& scenario, std::size_t k) {
+    if (range.count <= threads) return range;
+    const Argument& argument = argumentsOf(scenario.fetch.function)[k];
+    if (readsSurface(scenario)) {
+        // The step stays, so that each access is still aligned.
+        const double step = (range.to - range.from) / static_cast<double>(range.count);
+        return {range.from, range.from + step * static_cast<double>(threads), threads};
+    }
+    if (!argument.isSpatial() && argument.role != Role::Index) return {range.from, range.to, threads};
+    // Such a launch is most likely meant as one thread for each texel.
+    const std::size_t texels = heldSize(scenario)[k];
+    return {0, readsNormalized(scenario) ? 1 : static_cast<double>(texels), std::min({threads, texels, range.count})};
+}
+
+/// Where the launch is stated and the count is not, the samples fit the launch, so that none is left unwritten.
+std::vector<Range> automaticRanges(const Scenario& scenario) {
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    std::vector<Range> ranges;
+    FullGrid unfitted;
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        unfitted.count[k] = ranges.emplace_back(automaticRange(scenario, arguments, k)).count;
+    if (scenario.fetch.grid.count || !scenario.kernel.grid) return ranges;
+    const Launch launch = launchFor(scenario.kernel, unfitted.shape());
+    if (!launchIsValid(launch)) return ranges;
+    Extent threads{launch.threads(0), launch.threads(1), launch.threads(2)};
+    for (std::size_t k = 0; k < ranges.size(); ++k) {
+        // The third argument and those after it share z.
+        std::size_t& left = threads[std::min<std::size_t>(k, 2)];
+        ranges[k] = rangeWithin(left, ranges[k], scenario, k);
+        left /= std::max<std::size_t>(ranges[k].count, 1);
+    }
+    return ranges;
+}
+
 Extent checkedShape(const FullGrid& grid) {
     const Extent shape = grid.shape();
     if (texelCount(shape) > limits::samples || std::max(shape[1], shape[2]) > limits::sampleRows) {
@@ -92,16 +128,12 @@ Function impliedFunction(const Scenario& scenario) {
 }
 
 FetchType naturalFetchType(const Scenario& scenario) {
-    return info(scenario.fetch.function).gathers ? fetchType(resultKind(scenario), 4) : impliedFetchType(scenario);
+    if (readsSurface(scenario)) return texelType(scenario);
+    return fetchType(resultKind(scenario), info(scenario.fetch.function).gathers ? 4 : texelOf(scenario).channels);
 }
 
 std::size_t channelOfComponent(const Fetch& fetch, std::size_t component) {
     return info(fetch.function).gathers ? static_cast<std::size_t>(fetch.component) : component;
-}
-
-FetchType impliedFetchType(const Scenario& scenario) {
-    if (readsSurface(scenario)) return texelType(scenario);
-    return fetchType(resultKind(scenario), texelOf(scenario).channels);
 }
 
 bool readsNormalized(const Scenario& scenario) {
@@ -146,12 +178,12 @@ std::string describeFetch(const Fetch& fetch, const Point& point) {
 
 FullGrid fullGrid(const Scenario& scenario) {
     const Grid& grid = scenario.fetch.grid;
-    const auto arguments = argumentsOf(scenario.fetch.function);
+    const std::vector<Range> ranges = automaticRanges(scenario);
     FullGrid full{.offset = grid.offset};
     // The middle of a step of several bytes would be misaligned.
     if (readsSurface(scenario)) full.offset[0] = 0;
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const Range automatic = automaticRange(scenario, arguments, k);
+    for (std::size_t k = 0; k < ranges.size(); ++k) {
+        const Range& automatic = ranges[k];
         full.from[k] = grid.from ? (*grid.from)[k] : automatic.from;
         full.to[k] = grid.to ? (*grid.to)[k] : automatic.to;
         full.count[k] = grid.count ? std::max<std::size_t>((*grid.count)[k], 1) : automatic.count;

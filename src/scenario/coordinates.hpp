@@ -11,11 +11,8 @@ Function naturalFunction(const Scenario& scenario);
 /// The function of a file that names none.
 Function impliedFunction(const Scenario& scenario);
 
-/// The type that takes all that the scenario's function returns.
+/// The type that takes all that the scenario's function returns. A file that names no type gets it.
 FetchType naturalFetchType(const Scenario& scenario);
-
-/// The fetch type of a file that names none.
-FetchType impliedFetchType(const Scenario& scenario);
 
 /// The texel's channel that a component of the result comes from.
 std::size_t channelOfComponent(const Fetch& fetch, std::size_t component);

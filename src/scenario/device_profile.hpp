@@ -27,7 +27,7 @@ struct DeviceProfile {
     Extent layered2D{32768, 32768, 2048};
     Extent cubemap{32768, 32768, 6};
     Extent layeredCubemap{32768, 32768, 2046};
-    /// What a block of too many threads gives. The CUDA 13 runtime says cudaErrorInvalidValue.
+    /// What an empty or oversized block or grid gives. The CUDA 13 runtime says cudaErrorInvalidValue.
     std::string invalidLaunchStatus = "cudaErrorInvalidConfiguration";
     bool operator==(const DeviceProfile&) const = default;
 };

@@ -29,7 +29,7 @@ enum class FieldId : std::uint8_t {
     FetchGridFrom, FetchGridTo, FetchGridCount, FetchGridOffset,
     KernelBlock, KernelGrid, KernelGuard, KernelSquare, KernelSource,
     TableRows, TableColumns, TableLength, TableEqualLengths, TableDoubles, TableMethod, TableIndex, TableMemory,
-    PitchedElement, PitchedWidth, PitchedHeight, PitchedHost, PitchedIndexing,
+    PitchedElement, PitchedRecordBytes, PitchedWidth, PitchedHeight, PitchedHost, PitchedIndexing,
     SharedPointers, SharedThreads, SharedArraySize, SharedOffset, SharedGuard, SharedBarrierAfterFill,
     SharedBarrierAfterRead, SharedDynamicBytes,
 };

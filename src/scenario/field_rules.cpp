@@ -146,6 +146,10 @@ std::string_view needsTextureObjects(const Scenario& s) {
     return s.table.method == TableMethod::Objects ? "" : "This changes only the time of the texture objects.";
 }
 
+std::string_view needsRecords(const Scenario& s) {
+    return s.pitched.element == Element::Record ? "" : "Only a record has a size of your choosing.";
+}
+
 FieldValue noneStated(const Scenario& /*s*/) { return {{0}}; }
 
 FieldValue matchingBits(const Scenario& s) { return numbersIn(writtenChannel(s).bits); }

@@ -35,6 +35,7 @@ std::string_view needsWriteGrid(const Scenario& s);
 std::string_view needsWritePattern(const Scenario& s);
 std::string_view needsBuiltInKernel(const Scenario& s);
 std::string_view needsTextureObjects(const Scenario& s);
+std::string_view needsRecords(const Scenario& s);
 
 // What a field that is left out amounts to.
 FieldValue noneStated(const Scenario& s);

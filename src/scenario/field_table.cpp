@@ -11,6 +11,8 @@ using namespace field_rules;
 using Id = FieldId;
 using Group = FieldGroup;
 
+constexpr double largestInDim3 = std::numeric_limits<std::uint32_t>::max();
+
 // A member's path in Scenario is its key in the file.
 #define MEMBER(path) #path, [](auto& s) -> auto& { return s.path; }
 #define READ_OPTION(name) "data." #name, [](auto& s) -> auto& { return s.data.readOptions.name; }
@@ -235,17 +237,17 @@ constexpr std::array fields{
           {.spreads = true, .perArgument = true, .automatic = gridEnd, .shown = whileGrid}),
     field(Id::FetchGridCount, MEMBER(fetch.grid.count), Group::Fetch, "Samples", "one thread for each",
           "How many samples to take along each argument.",
-          {.max = limits::points, .spreads = true, .perArgument = true, .automatic = gridCount, .shown = whileGrid}),
+          {.max = limits::samples, .spreads = true, .perArgument = true, .automatic = gridCount, .shown = whileGrid}),
     field(Id::FetchGridOffset, MEMBER(fetch.grid.offset), Group::Fetch, "Offset", "the 0.5f in x + 0.5f",
           "Where a sample lies within its step: 0 at the start, 0.5 in the middle.",
           {.spreads = true, .fill = 0.5, .perArgument = true, .shown = whileGrid}),
 
     field(Id::KernelBlock, MEMBER(kernel.block), Group::Launch, "Block", "blockDim",
-          "Threads in a block, at most 1024 in all.",
-          {.max = 4096, .automatic = usualBlock}),
+          "Threads in a block: at least 1 along each axis, and at most 1024 in all.",
+          {.max = largestInDim3, .fill = 1, .automatic = usualBlock}),
     field(Id::KernelGrid, MEMBER(kernel.grid), Group::Launch, "Grid", "gridDim",
-          "Blocks in the launch. Left out, just enough to cover the samples.",
-          {.max = 1024, .automatic = coveringGrid}),
+          "Blocks in the launch, at least 1 along each axis. Left out, just enough to cover the samples.",
+          {.max = largestInDim3, .fill = 1, .automatic = coveringGrid}),
     field(Id::KernelGuard, MEMBER(kernel.guard), Group::Launch, "Guard", "if (x >= n) return;",
           "The comparison that sends spare threads home.",
           {.unused = needsBuiltInKernel}),
@@ -258,13 +260,13 @@ constexpr std::array fields{
 
     field(Id::TableRows, MEMBER(table.rows), Group::TableLab, "Rows (M)", "table[M][N]",
           "Rows of buffers.",
-          {.min = 1, .max = 64}),
+          {.min = 1, .max = 256}),
     field(Id::TableColumns, MEMBER(table.columns), Group::TableLab, "Columns (N)", "table[M][N]",
-          "Buffers in each row.",
+          "Buffers in each row, up to the 8 handles that the kernel's own array holds.",
           {.min = 1, .max = 8}),
     field(Id::TableLength, MEMBER(table.length), Group::TableLab, "Length", "sizeInBytes / sizeof(T)",
           "Elements in the first buffer.",
-          {.min = 1, .max = 16384}),
+          {.min = 1, .max = limits::tableLabSums}),
     field(Id::TableEqualLengths, MEMBER(table.equalLengths), Group::TableLab, "Equal lengths", "cudaExtent::width",
           "Off makes the buffers differ in length."),
     field(Id::TableDoubles, MEMBER(table.doubles), Group::TableLab, "Doubles", "__hiloint2double",
@@ -277,14 +279,17 @@ constexpr std::array fields{
     field(Id::TableMemory, MEMBER(table.memory), Group::TableLab, "Buffers in", "cudaMalloc",
           "Where the buffers live."),
 
-    field(Id::PitchedElement, MEMBER(pitched.element), Group::PitchedLab, "Element", "float, double, double2",
+    field(Id::PitchedElement, MEMBER(pitched.element), Group::PitchedLab, "Element", "the T of sizeof(T) * width",
           "The matrix's element type."),
+    field(Id::PitchedRecordBytes, MEMBER(pitched.recordBytes), Group::PitchedLab, "Record bytes", "sizeof(T)",
+          "The size of one record. Its fields are floats if that is a multiple of 4, and bytes otherwise.",
+          {.min = 1, .max = 256, .unused = needsRecords, .shown = whileUsed}),
     field(Id::PitchedWidth, MEMBER(pitched.width), Group::PitchedLab, "Width", "width of cudaMallocPitch",
           "Elements in a row.",
-          {.min = 1, .max = 512}),
+          {.min = 1, .max = limits::imageSide}),
     field(Id::PitchedHeight, MEMBER(pitched.height), Group::PitchedLab, "Height", "height of cudaMallocPitch",
           "Rows.",
-          {.min = 1, .max = 64}),
+          {.min = 1, .max = limits::imageSide}),
     field(Id::PitchedHost, MEMBER(pitched.host), Group::PitchedLab, "Host rows", "src of cudaMemcpy2D",
           "How the host holds the matrix."),
     field(Id::PitchedIndexing, MEMBER(pitched.indexing), Group::PitchedLab, "Kernel reads", "(T*)((char*)base + i * pitch) + j",
@@ -294,13 +299,13 @@ constexpr std::array fields{
           "The type of the device pointers passed to the kernel's float* parameters."),
     field(Id::SharedThreads, MEMBER(shared.threads), Group::SharedLab, "Threads", "blockDim.x",
           "Threads in the one block.",
-          {.min = 1, .max = 64}),
+          {.min = 1, .max = 1024}),
     field(Id::SharedArraySize, MEMBER(shared.arraySize), Group::SharedLab, "Array size", "__shared__ float d[N]",
           "Elements in the shared array.",
-          {.min = 1, .max = 96}),
+          {.min = 1, .max = 2048}),
     field(Id::SharedOffset, MEMBER(shared.offset), Group::SharedLab, "Neighbour", "d[i + offset]",
           "Which neighbour each thread adds to its own element.",
-          {.min = -16, .max = 16}),
+          {.min = -1024, .max = 1024}),
     field(Id::SharedGuard, MEMBER(shared.guard), Group::SharedLab, "Guard", "if (i + offset < n)",
           "Skips a neighbour that does not exist."),
     field(Id::SharedBarrierAfterFill, MEMBER(shared.barrierAfterFill), Group::SharedLab, "Sync after fill", "__syncthreads()",
@@ -309,7 +314,7 @@ constexpr std::array fields{
           "A barrier between reading the neighbour and writing the sum."),
     field(Id::SharedDynamicBytes, MEMBER(shared.dynamicBytes), Group::SharedLab, "Dynamic bytes", "the third launch parameter",
           "Dynamic shared memory, which only an extern __shared__ array uses.",
-          {.max = 16384}),
+          {.max = 32768}),
 };
 
 constexpr auto groups = std::to_array<GroupInfo>({

@@ -121,16 +121,6 @@ Buffer stagedBytes(const Scenario& scenario, const Plan& plan) {
     return Buffer(std::move(padded));
 }
 
-Extent Launch::covered(const Extent& shape) const {
-    return {std::min(shape[0], threads(0)), std::min(shape[1], threads(1)), std::min(shape[2], threads(2))};
-}
-
-Launch launchFor(const Kernel& kernel, const Extent& shape) {
-    const Extent block = atLeastOne(kernel.block.value_or(shape[1] > 1 ? Extent{32, 8, 1} : Extent{256, 1, 1}));
-    const Extent enough{divideUp(shape[0], block[0]), divideUp(shape[1], block[1]), divideUp(shape[2], block[2])};
-    return {block, atLeastOne(kernel.grid.value_or(enough))};
-}
-
 Call allocationCall(const Plan& plan) {
     if (!plan.isArray()) {
         if (plan.ownPitch) return {"cudaMalloc", fmt::format("{} bytes", plan.allocatedBytes)};

@@ -2,6 +2,7 @@
 
 #include "scenario/call.hpp"
 #include "scenario/copy.hpp"
+#include "scenario/launch.hpp"
 
 namespace texelscope {
 
@@ -48,18 +49,6 @@ Plan planFor(const Scenario& scenario, const DeviceProfile& device);
 
 /// The host buffer with its padding, followed by zeros wherever the copies would read past its end.
 Buffer stagedBytes(const Scenario& scenario, const Plan& plan);
-
-/// Threads in a block and blocks in the grid.
-struct Launch {
-    Extent block{};
-    Extent grid{};
-
-    [[nodiscard]] std::size_t threads(std::size_t axis) const { return block[axis] * grid[axis]; }
-    /// The part of a result of this shape that some thread writes.
-    [[nodiscard]] Extent covered(const Extent& shape) const;
-};
-
-Launch launchFor(const Kernel& kernel, const Extent& shape);
 
 Call allocationCall(const Plan& plan);
 Call copyCall(const Plan& plan, const Copy& copy);

@@ -177,6 +177,7 @@ struct TableLab {
 
 struct PitchedLab {
     Element element = Element::Complex;
+    int recordBytes = 12;
     int width = 3;
     int height = 3;
     HostLayout host = HostLayout::Contiguous;

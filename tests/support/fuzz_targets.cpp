@@ -110,7 +110,8 @@ void requireSameAgain(const Value& value, const std::string& saved, Reread rerea
 void runIfSmall(const Scenario& s) {
     constexpr std::size_t small = 5000;
     if (s.lab != Lab::Texture) {
-        if (s.table.rows * s.table.length <= 20000) diagnoseLab(s, {}, modelLab(s));
+        const bool smallMatrix = s.pitched.width <= 512 && s.pitched.height <= 64;
+        if (s.table.rows * s.table.length <= 20000 && smallMatrix) diagnoseLab(s, {}, modelLab(s));
         generateProgram(s);
         return;
     }

@@ -11,7 +11,7 @@ Findings examinePitched(const Scenario& scenario, const LabResult& result);
 
 /// The byte, counted from the allocation's start, at which the kernel's read of (i, j) begins. For a[i][j], that is
 /// the read of the supposed row pointer.
-std::size_t pitchedReadOffset(const PitchedLab& pitched, std::size_t pitch, std::size_t i, std::size_t j);
+std::size_t pitchedReadOffset(const lab::Pitched& settings, std::size_t pitch, std::size_t i, std::size_t j);
 
 inline constexpr LabInfo pitchedLab{
     .id = Lab::Pitched,

@@ -1,63 +1,103 @@
 #include "labs/shared/shared_lab.hpp"
 
 #include "base/assets.hpp"
+#include "base/text.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
+#include <map>
 #include <regex>
 
 namespace texelscope {
 
 namespace {
 
-const SharedAccess* rivalOf(const SharedAccess& access, std::span<const SharedAccess> all) {
-    const auto found = std::ranges::find_if(all, [&](const SharedAccess& other) {
-        return other.index == access.index && other.phase == access.phase && other.thread != access.thread &&
-               (other.write || access.write);
-    });
-    return found == all.end() ? nullptr : &*found;
+bool accessesRace(const SharedAccess& a, const SharedAccess& b) {
+    return a.index == b.index && a.phase == b.phase && a.thread != b.thread && (a.write || b.write);
+}
+
+/// A guard alone would leave the threads past the array's end with nothing to do.
+std::vector<Fix> waysToStayInside(const Scenario& scenario) {
+    const SharedLab& shared = scenario.shared;
+    Fix guard = fixBy("Guard the index", scenario, [](Scenario& s) { s.shared.guard = true; });
+    if (shared.threads <= shared.arraySize) return {guard};
+    const Fix longer = fixBy(fmt::format("Declare d[{}], and guard the index", shared.threads), guard.result,
+                             [](Scenario& s) { s.shared.arraySize = s.shared.threads; });
+    guard.tradeOff = fmt::format("Each thread from {} on then computes nothing, and gives 0.", shared.arraySize);
+    return {longer, guard};
+}
+
+Finding outsideTheArray(const Scenario& scenario, const SharedAccess& access) {
+    const SharedLab& shared = scenario.shared;
+    return {FindingId::SharedOutOfBounds,
+            Severity::Error,
+            Verdict::Undefined,
+            FieldId::SharedGuard,
+            fmt::format("thread {} {} d[{}], but the array runs from d[0] to d[{}]. CUDA does not check the index, so "
+                        "the thread {} whatever lies there, usually with no error. {}",
+                        access.thread, access.write ? "writes" : "reads", access.index, shared.arraySize - 1,
+                        access.write ? "overwrites" : "gets",
+                        shared.threads > shared.arraySize
+                            ? "Give the array an element for each thread, and test the index before you use it"
+                            : "Test the index before you use it"),
+            waysToStayInside(scenario)};
+}
+
+Finding neverWritten(const Scenario& scenario, const SharedAccess& access) {
+    return {FindingId::SharedUnwritten,
+            Severity::Error,
+            Verdict::Undefined,
+            FieldId::SharedGuard,
+            fmt::format("thread {} reads d[{}], which no thread writes. Shared memory is not cleared when a kernel "
+                        "starts, so the value could be anything. Skip a neighbour that no thread has filled",
+                        access.thread, access.index),
+            waysToStayInside(scenario)};
+}
+
+Finding racingThreads(const Scenario& scenario, const SharedAccess& access, std::span<const SharedAccess> all) {
+    const SharedAccess& rival =
+        *std::ranges::find_if(all, [&](const SharedAccess& other) { return accessesRace(access, other); });
+    return {FindingId::SharedRace,
+            Severity::Error,
+            Verdict::Undefined,
+            scenario.shared.barrierAfterFill ? FieldId::SharedBarrierAfterRead : FieldId::SharedBarrierAfterFill,
+            fmt::format("thread {} reads d[{}] and thread {} writes it, with no barrier between them. Either may go "
+                        "first, so the result can change from run to run, even if it looks right today. Put "
+                        "__syncthreads() between the writes and the reads",
+                        access.write ? rival.thread : access.thread, access.index,
+                        access.write ? access.thread : rival.thread),
+            {fixBy("Add __syncthreads()", scenario,
+                   [](Scenario& s) { s.shared.barrierAfterFill = s.shared.barrierAfterRead = true; })}};
 }
 
 void addHazards(const Scenario& scenario, std::span<const SharedAccess> accesses, Findings& findings) {
-    const SharedLab& shared = scenario.shared;
+    const std::vector<Hazard> hazards = hazardsOf(accesses, scenario.shared.arraySize);
     const auto first = [&](Hazard hazard) {
-        return std::ranges::find_if(
-            accesses, [&](const SharedAccess& a) { return hazardOf(a, accesses, shared.arraySize) == hazard; });
+        const auto i = static_cast<std::size_t>(std::ranges::find(hazards, hazard) - hazards.begin());
+        return i < accesses.size() ? &accesses[i] : nullptr;
     };
-    const Fix guard = fixBy("Guard the index", scenario, [](Scenario& s) { s.shared.guard = true; });
-    if (const auto access = first(Hazard::OutOfBounds); access != accesses.end()) {
-        findings.push_back(
-            {FindingId::SharedOutOfBounds,
-             Severity::Error,
-             Verdict::Silent,
-             FieldId::SharedGuard,
-             fmt::format(
-                 "thread {} {} d[{}], but the array is d[0] to d[{}]. No error is raised, and the value is undefined",
-                 access->thread, access->write ? "writes" : "reads", access->index, shared.arraySize - 1),
-             {guard}});
-    }
-    if (const auto access = first(Hazard::Unwritten); access != accesses.end()) {
-        findings.push_back({FindingId::SharedUnwritten,
-                            Severity::Error,
-                            Verdict::Silent,
-                            FieldId::SharedGuard,
-                            fmt::format("thread {} reads d[{}], which no thread writes; shared memory starts undefined",
-                                        access->thread, access->index),
-                            {guard}});
-    }
-    if (const auto access = first(Hazard::Race); access != accesses.end()) {
-        const SharedAccess& rival = *rivalOf(*access, accesses);
-        findings.push_back({FindingId::SharedRace,
-                            Severity::Error,
-                            Verdict::Silent,
-                            shared.barrierAfterFill ? FieldId::SharedBarrierAfterRead : FieldId::SharedBarrierAfterFill,
-                            fmt::format("thread {} reads d[{}] and thread {} writes it with no barrier between. Within "
-                                        "one warp it often looks right, but nothing orders them",
-                                        access->write ? rival.thread : access->thread, access->index,
-                                        access->write ? access->thread : rival.thread),
-                            {fixBy("Add __syncthreads()", scenario, [](Scenario& s) {
-                                s.shared.barrierAfterFill = s.shared.barrierAfterRead = true;
-                            })}});
-    }
+    if (const SharedAccess* access = first(Hazard::OutOfBounds)) findings.push_back(outsideTheArray(scenario, *access));
+    if (const SharedAccess* access = first(Hazard::Unwritten)) findings.push_back(neverWritten(scenario, *access));
+    if (const SharedAccess* access = first(Hazard::Race))
+        findings.push_back(racingThreads(scenario, *access, accesses));
+}
+
+Finding intsForFloats(const Scenario& scenario) {
+    const bool cast = scenario.shared.pointers == PointerType::IntCast;
+    return {FindingId::PointerTypeMismatch,
+            Severity::Error,
+            cast ? Verdict::Silent : Verdict::Rejected,
+            FieldId::SharedPointers,
+            cast
+                ? fmt::format("the kernel reads the int 1 as the float {:.2g}, which is so small that its square is 0. "
+                              "A cast to float* silences the compiler, but converts no values. Keep the data in "
+                              "floats, and declare the pointers as float*",
+                              asFloat(1))
+                : "the program does not compile. It passes int* where the kernel takes float*; shared memory has "
+                  "nothing to do with it, and can hold floats. Keep the data in floats, and declare the pointers as "
+                  "float*",
+            {fixBy("Declare the pointers as float*", scenario,
+                   [](Scenario& s) { s.shared.pointers = PointerType::Float; })}};
 }
 
 /// The kernel that runs, with the tests of its settings worked out, so that a missing barrier or guard is seen missing.
@@ -105,41 +145,35 @@ std::vector<SettingLine> sharedSettingLines(const Scenario& scenario) {
     return lines;
 }
 
-Hazard hazardOf(const SharedAccess& access, std::span<const SharedAccess> all, int arraySize) {
-    if (access.index < 0 || access.index >= arraySize) return Hazard::OutOfBounds;
-    if (rivalOf(access, all) != nullptr) return Hazard::Race;
-    const bool written =
-        std::ranges::any_of(all, [&](const SharedAccess& other) { return other.write && other.index == access.index; });
-    return written ? Hazard::None : Hazard::Unwritten;
+std::vector<Hazard> hazardsOf(std::span<const SharedAccess> accesses, int arraySize) {
+    std::map<int, std::vector<SharedAccess>> byIndex;
+    for (const SharedAccess& access : accesses) byIndex[access.index].push_back(access);
+    std::vector<Hazard> hazards(accesses.size());
+    std::ranges::transform(accesses, hazards.begin(), [&](const SharedAccess& access) {
+        if (access.index < 0 || access.index >= arraySize) return Hazard::OutOfBounds;
+        const std::vector<SharedAccess>& here = byIndex[access.index];
+        if (std::ranges::any_of(here, [&](const SharedAccess& other) { return accessesRace(access, other); }))
+            return Hazard::Race;
+        return std::ranges::any_of(here, &SharedAccess::write) ? Hazard::None : Hazard::Unwritten;
+    });
+    return hazards;
 }
 
 Findings examineShared(const Scenario& scenario, const LabResult& result) {
     const SharedLab& shared = scenario.shared;
     Findings findings;
-    if (shared.pointers != PointerType::Float) {
-        const bool cast = shared.pointers == PointerType::IntCast;
-        findings.push_back({FindingId::PointerTypeMismatch,
-                            Severity::Error,
-                            cast ? Verdict::Silent : Verdict::Rejected,
-                            FieldId::SharedPointers,
-                            cast ? fmt::format("the cast silences the compiler and converts nothing: the kernel reads "
-                                               "the int 1 as the float {:.3g}, and its square is 0",
-                                               asFloat(1))
-                                 : "int* is passed where the kernel takes float*, so the build fails. Shared memory "
-                                   "has nothing to do with it, and can be float",
-                            {fixBy("Declare the pointers as float*", scenario,
-                                   [](Scenario& s) { s.shared.pointers = PointerType::Float; })}});
-    }
+    if (shared.pointers != PointerType::Float) findings.push_back(intsForFloats(scenario));
     // Code that does not build has no accesses to record, but its faults are still there.
     Scenario built = scenario;
     built.shared.pointers = PointerType::Float;
     addHazards(scenario, result.accesses.empty() ? modelShared(built, {}).accesses : result.accesses, findings);
     if (shared.dynamicBytes > 0) {
-        findings.push_back({FindingId::DynamicSharedUnused, Severity::Note, Verdict::AsTold,
-                            FieldId::SharedDynamicBytes,
-                            fmt::format("the launch asks for {} bytes of dynamic shared memory, which only an extern "
-                                        "__shared__ array would use",
-                                        shared.dynamicBytes)});
+        findings.push_back(
+            {FindingId::DynamicSharedUnused, Severity::Note, Verdict::AsTold, FieldId::SharedDynamicBytes,
+             fmt::format("the launch asks for {} of dynamic shared memory, and the kernel uses none of it. "
+                         "Only an extern __shared__ array lies there, and d has a size of its own. You can leave out "
+                         "the launch's third parameter",
+                         counted(static_cast<std::size_t>(shared.dynamicBytes), "byte"))});
     }
     return findings;
 }

@@ -10,7 +10,8 @@ LabResult modelShared(const Scenario& scenario, const DeviceProfile& device);
 Findings examineShared(const Scenario& scenario, const LabResult& result);
 
 enum class Hazard : std::uint8_t { None, OutOfBounds, Race, Unwritten };
-Hazard hazardOf(const SharedAccess& access, std::span<const SharedAccess> all, int arraySize);
+/// One for each of a block's accesses.
+std::vector<Hazard> hazardsOf(std::span<const SharedAccess> accesses, int arraySize);
 
 /// The text of the lab's kernel, between its settings and a call of it. The window shows this, and NVRTC compiles it.
 std::string sharedLabSource(const SharedLab& shared);

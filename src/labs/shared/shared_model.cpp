@@ -1,6 +1,7 @@
 #include "labs/shared/shared_lab.hpp"
 
 #include <cmath>
+#include <map>
 #include <ranges>
 
 namespace texelscope {
@@ -11,6 +12,15 @@ struct LoggedAccess {
     float written = 0;
 };
 using Log = std::vector<LoggedAccess>;
+using WritesByIndex = std::multimap<int, LoggedAccess>;
+
+WritesByIndex writesIn(const Log& log) {
+    WritesByIndex writes;
+    for (const LoggedAccess& logged : log) {
+        if (logged.access.write) writes.emplace(logged.access.index, logged);
+    }
+    return writes;
+}
 
 /// The shared array as one thread sees it.
 struct ModelArray {
@@ -26,7 +36,7 @@ struct ModelArray {
     };
 
     int thread;
-    const Log& earlier; ///< of the block's last run
+    const WritesByIndex& earlier; ///< of the block's last run
     Log& log;
     int phase = 0;
 
@@ -36,12 +46,14 @@ struct ModelArray {
     float read(int index) {
         log.push_back({{thread, phase, index, false}});
         for (const auto& [access, written] : log | std::views::reverse) {
+            if (access.thread != thread) break;
             if (access == SharedAccess{thread, phase, index, true}) return written;
         }
-        for (const auto& [access, written] : earlier | std::views::reverse) {
-            if (access.write && access.index == index && access.phase < phase) return written;
+        float value = 0;
+        for (auto [write, end] = earlier.equal_range(index); write != end; ++write) {
+            if (write->second.access.phase < phase) value = write->second.written;
         }
-        return 0;
+        return value;
     }
 };
 
@@ -65,7 +77,8 @@ struct ModelThread : lab::Shared {
 
 LabResult modelShared(const Scenario& scenario, const DeviceProfile& /*device*/) {
     const SharedLab& shared = scenario.shared;
-    if (shared.pointers == PointerType::Int) return {};
+    if (shared.pointers == PointerType::Int)
+        return {.calls = {{"nvrtcCompileProgram", "kernel.cu", "NVRTC_ERROR_COMPILATION"}}};
     const auto input = [&](int value) {
         return shared.pointers == PointerType::Float ? static_cast<float>(value)
                                                      : asFloat(static_cast<std::uint32_t>(value));
@@ -81,7 +94,7 @@ LabResult modelShared(const Scenario& scenario, const DeviceProfile& /*device*/)
     std::vector<float> out(a.size());
     Log log;
     for (int phasesKnown = 0, barriers = 0; phasesKnown <= barriers; ++phasesKnown) {
-        const Log earlier = std::exchange(log, {});
+        const WritesByIndex earlier = writesIn(std::exchange(log, {}));
         for (int i = 0; i < shared.threads; ++i) {
             ModelThread thread{labSettings(shared), {i}, {i, earlier, log}};
             thread.distance(a.data(), b.data(), out.data());
@@ -93,8 +106,10 @@ LabResult modelShared(const Scenario& scenario, const DeviceProfile& /*device*/)
                      .defined = std::vector(out.size(), true),
                      .inputsAsRead = {a.begin(), a.end()}};
     for (const LoggedAccess& logged : log) result.accesses.push_back(logged.access);
-    for (const SharedAccess& access : result.accesses) {
-        if (access.write || hazardOf(access, result.accesses, shared.arraySize) == Hazard::None) continue;
+    const std::vector<Hazard> hazards = hazardsOf(result.accesses, shared.arraySize);
+    for (std::size_t i = 0; i < hazards.size(); ++i) {
+        const SharedAccess& access = result.accesses[i];
+        if (access.write || hazards[i] == Hazard::None) continue;
         result.defined[static_cast<std::size_t>(access.thread)] = false;
         result.values[static_cast<std::size_t>(access.thread)] = 0;
     }

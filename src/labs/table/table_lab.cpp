@@ -1,7 +1,11 @@
 #include "labs/table/table_lab.hpp"
 
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
 #include <fmt/format.h>
 #include <magic_enum/magic_enum.hpp>
+#include <utility>
 
 namespace texelscope {
 
@@ -13,6 +17,62 @@ bool layersAreRuledOut(const TableLab& table) { return shortestLength(table) != 
 /// An array is a copy, so only the other two ways hand the buffers' own addresses to the device.
 bool passesHostPointers(const TableLab& table) {
     return table.memory == Memory::Host && table.method != TableMethod::Layered;
+}
+
+bool layersAreTooWide(const TableLab& table, const DeviceProfile& device) {
+    return table.method == TableMethod::Layered && !layersAreRuledOut(table) &&
+           std::cmp_greater(table.length, device.layered1D[0]);
+}
+
+std::vector<Fix> waysWithoutLayers(const Scenario& scenario) {
+    return {fixBy("Use texture objects", scenario, [](Scenario& s) { s.table.method = TableMethod::Objects; }),
+            fixBy("Use __ldg", scenario, [](Scenario& s) { s.table.method = TableMethod::Ldg; })};
+}
+
+Finding buffersOnHost(const Scenario& scenario) {
+    const bool objects = scenario.table.method == TableMethod::Objects;
+    return {
+        FindingId::HostPointerOnDevice,
+        Severity::Error,
+        objects ? Verdict::Rejected : Verdict::Undefined,
+        FieldId::TableMemory,
+        fmt::format("{}. Allocate each buffer with cudaMalloc, and copy its values there",
+                    objects ? "CUDA refused to create the texture objects. The buffers are in host memory, and a "
+                              "texture can read only device memory"
+                            : "the kernel reads from host addresses, which on most systems stops it with an illegal "
+                              "address. The buffers are in host memory, and passing a pointer copies no values"),
+        {fixBy("Copy the buffers to device memory", scenario, [](Scenario& s) { s.table.memory = Memory::Device; })}};
+}
+
+Finding unequalLayers(const Scenario& scenario) {
+    const TableLab& table = scenario.table;
+    const std::string why = fmt::format("Every layer has the same width, and the buffers have from {} to {} elements",
+                                        shortestLength(table), table.length);
+    if (table.method != TableMethod::Layered) {
+        return {FindingId::LayersNeedEqualLength, Severity::Note, Verdict::AsTold, FieldId::TableEqualLengths,
+                fmt::format("one layered texture could not stand in for this table. {}. To try layers, give the "
+                            "buffers one length",
+                            why)};
+    }
+    return {FindingId::LayersNeedEqualLength,
+            Severity::Error,
+            Verdict::AsTold,
+            FieldId::TableMethod,
+            fmt::format("the buffers cannot be the layers of one texture, so nothing was read. {}. Pad them to one "
+                        "length, or read them with texture objects or __ldg",
+                        why),
+            waysWithoutLayers(scenario)};
+}
+
+Finding tooWideLayers(const Scenario& scenario) {
+    return {FindingId::SizeOverLimit,
+            Severity::Error,
+            Verdict::Rejected,
+            FieldId::TableMethod,
+            fmt::format("CUDA refused to allocate the layered array. The buffers have {} elements, and a layer can be "
+                        "at most {} wide. Read them with texture objects or __ldg, which take far longer buffers",
+                        scenario.table.length, DeviceProfile().layered1D[0]),
+            waysWithoutLayers(scenario)};
 }
 
 } // namespace
@@ -41,8 +101,13 @@ std::vector<SettingLine> tableSettingLines(const Scenario& scenario) {
             settingLine(FieldId::TableMemory, "hostBuffers", settings.hostBuffers)};
 }
 
-LabResult modelTable(const Scenario& scenario, const DeviceProfile& /*device*/) {
+LabResult modelTable(const Scenario& scenario, const DeviceProfile& device) {
     const TableLab& table = scenario.table;
+    if (std::cmp_greater(table.rows * table.length, limits::tableLabSums)) {
+        refuse("table.length: {} rows of {} elements are more than this lab's limit of {} sums", table.rows,
+               table.length, limits::tableLabSums);
+    }
+    if (layersAreTooWide(table, device)) return {.calls = {{"cudaMalloc3DArray", "", "cudaErrorInvalidValue"}}};
     LabResult result{.mayFault = passesHostPointers(table) && table.method == TableMethod::Ldg};
     if (passesHostPointers(table) && !result.mayFault)
         result.calls.push_back({"cudaCreateTextureObject", "", "cudaErrorInvalidValue"});
@@ -64,35 +129,9 @@ LabResult modelTable(const Scenario& scenario, const DeviceProfile& /*device*/) 
 Findings examineTable(const Scenario& scenario, const LabResult& /*result*/) {
     const TableLab& table = scenario.table;
     Findings findings;
-    if (passesHostPointers(table)) {
-        findings.push_back(
-            {FindingId::HostPointerOnDevice,
-             Severity::Error,
-             table.method == TableMethod::Objects ? Verdict::Rejected : Verdict::Silent,
-             FieldId::TableMemory,
-             fmt::format(
-                 "the {} buffers are in host memory, and their addresses are handed to the device as they are. {}",
-                 table.rows * table.columns,
-                 table.method == TableMethod::Objects
-                     ? "A texture object needs device memory"
-                     : "On most systems the kernel's first read is an illegal address"),
-             {fixBy("Copy the buffers to device memory", scenario,
-                    [](Scenario& s) { s.table.memory = Memory::Device; })}});
-    }
-    if (layersAreRuledOut(table)) {
-        Finding finding{FindingId::LayersNeedEqualLength, Severity::Note, Verdict::AsTold, FieldId::TableEqualLengths,
-                        fmt::format("the buffers have from {} to {} elements, but every layer has the array's one "
-                                    "width, so they cannot be layers without padding",
-                                    shortestLength(table), table.length)};
-        if (table.method == TableMethod::Layered) {
-            finding.severity = Severity::Error;
-            finding.field = FieldId::TableMethod;
-            finding.fixes = {
-                fixBy("Use texture objects", scenario, [](Scenario& s) { s.table.method = TableMethod::Objects; }),
-                fixBy("Use __ldg", scenario, [](Scenario& s) { s.table.method = TableMethod::Ldg; })};
-        }
-        findings.push_back(std::move(finding));
-    }
+    if (passesHostPointers(table)) findings.push_back(buffersOnHost(scenario));
+    if (layersAreRuledOut(table)) findings.push_back(unequalLayers(scenario));
+    if (layersAreTooWide(table, {})) findings.push_back(tooWideLayers(scenario));
     return findings;
 }
 

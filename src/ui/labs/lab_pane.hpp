@@ -8,7 +8,8 @@ namespace texelscope {
 /// What the user has pointed at in a lab.
 struct LabPick {
     std::optional<std::size_t> element;
-    int phase = 1; ///< how many barriers have been passed
+    int phase = 1;       ///< how many barriers have been passed
+    int firstThread = 0; ///< of those on screen, where a block has too many to show
 };
 
 // Each lab's view, in a file of its own. lab_pane.cpp lists them.
