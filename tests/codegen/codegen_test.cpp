@@ -60,7 +60,7 @@ Evaluation runOwn(Engine& engine, const std::string& body, BackendChoice backend
 TEST(Export, ProgramsCompile) {
     if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
     for (const char* name : {"lab1-asked", "lab2-same-slice", "gradients", "gather", "mistake-pitch-misaligned",
-                             "padded-rows", "lab3-objects"}) {
+                             "padded-rows", "lab3-objects", "lab4-width"}) {
         const TemporaryFolder folder;
         Scenario s = loadPreset(name);
         s.title = "*/ \n#error escaped\n\" \\";

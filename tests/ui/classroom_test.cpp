@@ -109,4 +109,20 @@ TEST(Classroom, LabChartsFollowTheirControls) {
     EXPECT_EQ(Driver::textOf("pitched.2.0"), "30, -30");
 }
 
+TEST(Classroom, LargeLabsShowOnlyWhatIsInSight) {
+    Driver user("preset:lab4-width");
+    user.workspace().replace(Document(edited("lab4-width", "pitched = {element = 'byte', width = 720, height = 480}")));
+    user.studio().settle();
+    user.click("pitched.1.0");
+    EXPECT_THAT(Driver::textOf("pitched.landing"),
+                HasSubstr("belongs at byte 1024; the kernel reads byte 720, which is padding"));
+    EXPECT_FALSE(Driver::shows("pitched.0.719"));
+
+    user.workspace().replace(Document(edited("lab5-hazards", "shared = {threads = 1024, arraySize = 1024}")));
+    user.studio().settle();
+    EXPECT_FALSE(Driver::shows("shared.out1023"));
+    user.clickAt(Driver::placeIn("shared.firstThread", 0.995F));
+    EXPECT_EQ(Driver::textOf("shared.access.1023.1024"), "R?");
+}
+
 } // namespace texelscope::test

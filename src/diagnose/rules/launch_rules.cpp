@@ -44,8 +44,16 @@ Fix withEnoughBlocks(std::string label, const Scenario& scenario) {
     return fix;
 }
 
+/// A grid that was counted for the old block does not suit the new one.
+Fix withUsualBlock(const Scenario& scenario) {
+    Fix fix = scenario.kernel.grid ? withEnoughBlocks("Use a block of 256 threads, and enough blocks", scenario)
+                                   : Fix{"Use a block of 256 threads", scenario};
+    fix.result.kernel.block.reset();
+    return fix;
+}
+
 Finding invalidBlock(const Scenario& scenario, const Extent& block) {
-    const Fix usual = fixBy("Use a block of 256 threads", scenario, [](Scenario& s) { s.kernel.block.reset(); });
+    const Fix usual = withUsualBlock(scenario);
     if (const auto axis = emptyAxisOf(block)) {
         const std::string why = fmt::format("The block {} has 0 threads along {}, which leaves it with none at all. "
                                             "Give every axis at least 1, even one that you do not use",
