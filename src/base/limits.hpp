@@ -16,6 +16,7 @@ constexpr std::size_t points = std::size_t{1} << 20;
 constexpr std::size_t surfaceWrites = std::size_t{1} << 24; ///< `points` of them where they must be made in order
 constexpr std::size_t sampleRows = 32768;                   ///< also the most slices in a result
 constexpr std::size_t pitchedLabBytes = 512 * mebibyte;
+constexpr std::size_t pitchedLabRowBytes = 2 * mebibyte;
 constexpr std::size_t tableLabSums = std::size_t{1} << 22; ///< rows times length
 
 } // namespace texelscope::limits

@@ -25,10 +25,10 @@ bool isExactNarrowType(const Scenario& scenario) {
            resultKind(scenario) != ChannelKind::Float;
 }
 
-/// A surface returns a texel's own bits and a texture 32 for each channel, so a type that suited changes too.
+/// A surface returns a texel's own bits, a texture 32 for each channel and a gather four texels, so a type that suited
+/// changes too.
 Scenario withChosenFunction(const Scenario& scenario, Scenario next) {
-    if (readsSurface(next) != readsSurface(scenario) && scenario.fetch.type == naturalFetchType(scenario))
-        next.fetch.type = naturalFetchType(next);
+    if (scenario.fetch.type == naturalFetchType(scenario)) next.fetch.type = naturalFetchType(next);
     return carryCoordinates(scenario, std::move(next));
 }
 

@@ -3,6 +3,7 @@
 #include "scenario/data_source.hpp"
 #include "scenario/field_access.hpp"
 #include "scenario/field_rules.hpp"
+#include <limits>
 
 namespace texelscope {
 namespace {

@@ -2,6 +2,7 @@
 #include "labs/pitched/pitched_lab.hpp"
 #include "support/testing.hpp"
 
+#include <algorithm>
 #include <array>
 #include <regex>
 

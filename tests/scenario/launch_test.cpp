@@ -7,6 +7,7 @@
 #include "support/testing.hpp"
 
 #include <array>
+#include <numeric>
 
 namespace texelscope::test {
 namespace {
@@ -16,6 +17,12 @@ Scenario elementwise(std::size_t count, std::string_view kernel) {
     return parse(fmt::format("data.size = [{0}]\nresource.type = 'linear'\n"
                              "fetch.grid = {{from = 0, to = {0}, count = {0}}}\nkernel = {{{1}}}",
                              count, kernel));
+}
+
+std::vector<double> countingTo(std::size_t end) {
+    std::vector<double> values(end);
+    std::iota(values.begin(), values.end(), 0.0);
+    return values;
 }
 
 Findings findingsOf(const Scenario& scenario) {
@@ -65,7 +72,7 @@ void expectGpuToMatchModel(Engine& engine, const Scenario& scenario, std::string
 } // namespace
 
 TEST(Launch, AGridUpToCudasLimitsWritesEverySample) {
-    const std::vector<double> wanted = valuesOf(elementwise(5000, "").data);
+    const std::vector<double> wanted = countingTo(5000);
     for (const char* kernel : largeLaunches) {
         const Scenario scenario = elementwise(5000, kernel);
         EXPECT_EQ(valuesOf(runModel(scenario, {})), wanted) << kernel;
@@ -80,7 +87,7 @@ TEST(Launch, ARowMayHoldMillionsOfSamples) {
 }
 
 TEST(Launch, AnEmptyOrOversizedOneIsRejectedAndItsFixWritesEverySample) {
-    const std::vector<double> wanted = valuesOf(elementwise(1000, "").data);
+    const std::vector<double> wanted = countingTo(1000);
     for (const auto& [kernel, field, says] : rejections) {
         SCOPED_TRACE(kernel);
         const Scenario scenario = elementwise(1000, kernel);
@@ -131,7 +138,7 @@ TEST(Launch, TheAutomaticGridFitsAStatedLaunch) {
         EXPECT_THAT(faultIds(findingsOf(scenario)), IsEmpty()) << text;
     }
     const Scenario oneEach = parse("data.size = [32, 32]\nkernel = {block = [16, 16], grid = [2, 2]}");
-    EXPECT_EQ(valuesOf(runModel(oneEach, {})), valuesOf(oneEach.data));
+    EXPECT_EQ(valuesOf(runModel(oneEach, {})), countingTo(1024));
 }
 
 TEST(Launch, AWrongGuardIsAFaultOnlyWhereAThreadGetsThrough) {

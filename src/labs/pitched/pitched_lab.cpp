@@ -120,6 +120,10 @@ LabResult modelPitched(const Scenario& scenario, const DeviceProfile& device) {
     const std::size_t rowBytes = settings.rowBytes();
     const std::size_t partBytes = settings.partBytes();
     const std::size_t pitch = roundUp(rowBytes, device.allocationPitch);
+    if (rowBytes > limits::pitchedLabRowBytes) {
+        refuse("pitched.width: a row of {} bytes is more than this lab's limit of {} MiB", rowBytes,
+               limits::pitchedLabRowBytes / limits::mebibyte);
+    }
     if (pitch * static_cast<std::size_t>(settings.height) > limits::pitchedLabBytes) {
         refuse("pitched.height: {} rows with a pitch of {} bytes are more than this lab's limit of {} MiB",
                settings.height, pitch, limits::pitchedLabBytes / limits::mebibyte);

@@ -70,7 +70,8 @@ Finding racingThreads(const Scenario& scenario, const SharedAccess& access, std:
                    [](Scenario& s) { s.shared.barrierAfterFill = s.shared.barrierAfterRead = true; })}};
 }
 
-void addHazards(const Scenario& scenario, std::span<const SharedAccess> accesses, Findings& findings) {
+Findings hazardFindings(const Scenario& scenario, std::span<const SharedAccess> accesses) {
+    Findings findings;
     const std::vector<Hazard> hazards = hazardsOf(accesses, scenario.shared.arraySize);
     const auto first = [&](Hazard hazard) {
         const auto i = static_cast<std::size_t>(std::ranges::find(hazards, hazard) - hazards.begin());
@@ -80,6 +81,7 @@ void addHazards(const Scenario& scenario, std::span<const SharedAccess> accesses
     if (const SharedAccess* access = first(Hazard::Unwritten)) findings.push_back(neverWritten(scenario, *access));
     if (const SharedAccess* access = first(Hazard::Race))
         findings.push_back(racingThreads(scenario, *access, accesses));
+    return findings;
 }
 
 Finding intsForFloats(const Scenario& scenario) {
@@ -88,14 +90,11 @@ Finding intsForFloats(const Scenario& scenario) {
             Severity::Error,
             cast ? Verdict::Silent : Verdict::Rejected,
             FieldId::SharedPointers,
-            cast
-                ? fmt::format("the kernel reads the int 1 as the float {:.2g}, which is so small that its square is 0. "
-                              "A cast to float* silences the compiler, but converts no values. Keep the data in "
-                              "floats, and declare the pointers as float*",
-                              asFloat(1))
-                : "the program does not compile. It passes int* where the kernel takes float*; shared memory has "
-                  "nothing to do with it, and can hold floats. Keep the data in floats, and declare the pointers as "
-                  "float*",
+            cast ? "the kernel reads each int as a float so close to 0 that its square is 0. A cast to float* silences "
+                   "the compiler, but converts no values. Keep the data in floats, and declare the pointers as float*"
+                 : "the program does not compile. It passes int* where the kernel takes float*; shared memory has "
+                   "nothing to do with it, and can hold floats. Keep the data in floats, and declare the pointers as "
+                   "float*",
             {fixBy("Declare the pointers as float*", scenario,
                    [](Scenario& s) { s.shared.pointers = PointerType::Float; })}};
 }
@@ -164,9 +163,15 @@ Findings examineShared(const Scenario& scenario, const LabResult& result) {
     Findings findings;
     if (shared.pointers != PointerType::Float) findings.push_back(intsForFloats(scenario));
     // Code that does not build has no accesses to record, but its faults are still there.
+    const bool builds = shared.pointers != PointerType::Int;
     Scenario built = scenario;
     built.shared.pointers = PointerType::Float;
-    addHazards(scenario, result.accesses.empty() ? modelShared(built, {}).accesses : result.accesses, findings);
+    const std::vector<SharedAccess> accesses =
+        result.accesses.empty() ? modelShared(built, {}).accesses : result.accesses;
+    for (Finding& hazard : hazardFindings(scenario, accesses)) {
+        if (!builds) hazard.message.insert(0, "once the program compiles, ");
+        findings.push_back(std::move(hazard));
+    }
     if (shared.dynamicBytes > 0) {
         findings.push_back(
             {FindingId::DynamicSharedUnused, Severity::Note, Verdict::AsTold, FieldId::SharedDynamicBytes,

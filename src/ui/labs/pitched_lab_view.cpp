@@ -1,6 +1,7 @@
 #include "labs/pitched/pitched_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>

@@ -1,6 +1,7 @@
 #include "labs/shared/shared_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 

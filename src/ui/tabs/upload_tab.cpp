@@ -4,6 +4,7 @@
 #include "model/setup.hpp"
 #include "ui/views/view_support.hpp"
 #include "ui/widgets/run_widgets.hpp"
+#include <fmt/ranges.h>
 
 namespace texelscope {
 
@@ -61,8 +62,8 @@ void UploadTab::draw(const Scene& scene) {
     const Evaluation& run = scene.samples().evaluation();
     const Plan plan = planFor(run.scenario(), run.device);
     const Launch launch = launchFor(run.scenario().kernel, run.outcome.shape);
-    paragraph(fmt::format("The launch is {} blocks of {} threads, for {} samples.", describe(launch.grid),
-                          describe(launch.block), describe(run.outcome.shape)),
+    paragraph(fmt::format("The launch is {} blocks of {} threads, for {} samples.", fmt::join(launch.grid, " x "),
+                          fmt::join(launch.block, " x "), describe(run.outcome.shape)),
               palette().dim);
     if (plan.padsHost) {
         paragraph(fmt::format("The host's rows lie {} bytes apart, and the first starts at byte {}.",
