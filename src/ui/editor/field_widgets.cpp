@@ -70,10 +70,12 @@ bool numberControl(const Field& field, const std::string& name, double& value, f
     const auto speed =
         static_cast<float>(whole ? std::max(0.1, std::abs(value) / 200)
                                  : 0.01 * std::clamp(std::isfinite(value) ? std::abs(value) / 4 : 1, 1.0, 1e6));
+    // Five digits would show the end of a long buffer rounded, and with an exponent.
+    const char* realFormat = std::abs(value) < 1e5 ? "%.5g" : "%.9g";
     double edited = value;
     ImGui::SetNextItemWidth(width);
     const bool changed = ImGui::DragScalar(("##" + name).c_str(), ImGuiDataType_Double, &edited, speed, nullptr,
-                                           nullptr, whole ? "%.0f" : "%.5g");
+                                           nullptr, whole ? "%.0f" : realFormat);
     markItem(name + ".number");
     if (!changed || (!std::isfinite(edited) && !field.singlePrecision)) return false;
     value = whole ? std::clamp(std::round(edited), field.min, field.max) : edited;

@@ -29,9 +29,14 @@ struct Matrix {
 /// A cell has room for this many of an element's parts.
 constexpr std::size_t mostPartsShown = 4;
 
+/// With every digit, since the last ones tell an element from its neighbour.
+std::string partLabel(const LabResult& result, std::size_t index) {
+    return index < result.values.size() && result.isDefined(index) ? fmt::format("{:.9g}", result.values[index]) : "?";
+}
+
 std::string elementLabel(const LabResult& result, std::size_t first, std::size_t parts) {
-    std::string label = labValue(result, first);
-    for (std::size_t p = 1; p < std::min(parts, mostPartsShown); ++p) label += ", " + labValue(result, first + p);
+    std::string label = partLabel(result, first);
+    for (std::size_t p = 1; p < std::min(parts, mostPartsShown); ++p) label += ", " + partLabel(result, first + p);
     return parts > mostPartsShown ? label + ", ..." : label;
 }
 
