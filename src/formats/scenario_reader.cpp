@@ -65,12 +65,14 @@ LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem
         const toml::node* node = keys.given(field.id);
         if (node != nullptr && field.kind != FieldKind::Bulk) field.set(scenario, keys.valueOf(field, *node));
     }
+    if (const toml::node* modes = keys.given(FieldId::TextureAddressMode))
+        scenario.texture.stated.addressModes = modes->is_array() ? modes->as_array()->size() : 3;
     readDataSection(keys, scenario, base != nullptr ? &base->data : nullptr, progress);
     if (base == nullptr) {
         if (keys.lines().size() <= keys.lines().count("version"))
             refuse("{}: there is no scenario in it", origin.string());
         if (keys.given(FieldId::FetchFunction) == nullptr) scenario.fetch.function = impliedFunction(scenario);
-        if (keys.given(FieldId::FetchType) == nullptr) scenario.fetch.type = impliedFetchType(scenario);
+        if (keys.given(FieldId::FetchType) == nullptr) scenario.fetch.type = naturalFetchType(scenario);
     }
     readSurfaceSection(keys, scenario, base == nullptr);
     readCoordinates(keys, scenario);
