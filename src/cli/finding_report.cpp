@@ -23,7 +23,7 @@ std::string fixesText(const ShownFinding& shown) {
         text += &fix == shown.automaticFix() ? fmt::format("  fix: {}\n", fix.label)
                                              : fmt::format("  option {}: {}\n", i + 1, fix.label);
         if (!fix.tradeOff.empty()) text += fmt::format("    cost: {}\n", fix.tradeOff);
-        if (!fix.followUp.empty()) text += fmt::format("    then: {}\n", fix.followUp);
+        if (!fix.followUp.empty()) text += fmt::format("    also: {}\n", fix.followUp);
     }
     return text;
 }

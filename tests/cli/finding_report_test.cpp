@@ -25,7 +25,7 @@ TEST(FindingReport, ASymptomGoesUnderItsCauseAndLendsItItsSeverity) {
               "  effect: Every sample is 0.\n"
               "  field: fetch.function. CUDA does as it is told.\n"
               "  fix: Fetch floats\n"
-              "    then: Multiply by 255.\n"
+              "    also: Multiply by 255.\n"
               "  option 2: Use the point filter\n"
               "    cost: Nothing is blended.\n");
     EXPECT_THAT(explainHint(symptomAndItsCause()), HasSubstr("texelscope explain fetch-type-mismatch"));

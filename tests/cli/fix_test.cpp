@@ -31,6 +31,31 @@ TEST_F(FixCommand, KeepsTheFilterUnaskedAndSaysWhatElseToDo) {
     EXPECT_EQ(parse(written()).texture.filterMode, FilterMode::Linear);
 }
 
+TEST_F(FixCommand, LeavesFixesThatHaveACostUntilOneIsChosen) {
+    // No float holds 2^24 + 1, so neither floats nor the point filter keep all that was meant.
+    const std::string wide = "[data]\ntype = 'int32'\nvalues = [0, 16777217, 5, 9]\n"
+                             "[texture]\nfilterMode = 'linear'\naddressMode = 'clamp'\n"
+                             "[fetch]\nfunction = 'tex1D'\npoints = [0.75, 1.25, 2.3]\n";
+    const Finished left = fix(wide);
+    EXPECT_EQ(left.exitCode, 1);
+    EXPECT_THAT(left.output, Not(HasSubstr("fixed:")));
+    EXPECT_THAT(left.output, HasSubstr("option 1: Use the point filter\n    cost: "));
+    EXPECT_THAT(left.output, HasSubstr("add --choose filter-needs-float=N"));
+    EXPECT_TRUE(parse(written()) == parse(wide));
+
+    EXPECT_EQ(fix(wide, {"--choose", "filter-needs-float"}).exitCode, 0);
+    EXPECT_EQ(parse(written()).texture.filterMode, FilterMode::Point);
+    EXPECT_EQ(fix(wide, {"--choose", "filter-needs-float=2"}).exitCode, 0);
+    EXPECT_EQ(parse(written()).texture.filterMode, FilterMode::Linear);
+}
+
+TEST_F(FixCommand, AChoiceTakesThePlaceOfTheAutomaticFix) {
+    const std::string linear =
+        "[data]\nvalues = [1, 2]\n[resource]\ntype = 'linear'\n[fetch]\nfunction = 'tex1D'\npoints = [0, 1]\n";
+    EXPECT_EQ(fix(linear, {"--choose", "fetch-function-mismatch=2"}).exitCode, 0);
+    EXPECT_EQ(parse(written()).resource.type, ResourceType::Array);
+}
+
 TEST_F(FixCommand, RefusesAChoiceThatNamesNoFixAndWritesNothing) {
     for (const auto& [choice, why] : {std::pair{"filter-needs-float=9", "has only"},
                                       {"filter-needs-float=0", "counted from 1"},

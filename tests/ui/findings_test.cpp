@@ -54,7 +54,7 @@ TEST(FindingsPanel, AFixShowsItsCostAndIsNotThePrimaryButton) {
 TEST(FindingsPanel, AFollowUpOutlastsItsFindingUntilDismissed) {
     Driver user("preset:mistake-filter-needs-float");
     const Fix fix = user.workspace().findings().at(0).fixes.at(0);
-    EXPECT_THAT(Driver::textOf("then." + fix.label), HasSubstr("255"));
+    EXPECT_THAT(Driver::textOf("followUp." + fix.label), HasSubstr("255"));
     user.click(fix.label);
     EXPECT_FALSE(Driver::shows("finding.filter-needs-float"));
     EXPECT_THAT(Driver::textOf("fix.notes"), HasSubstr(fix.followUp));

@@ -19,8 +19,8 @@ void drawFixSentences(const Fix& fix) {
         markItem("cost." + fix.label, fix.tradeOff);
     }
     if (!fix.followUp.empty()) {
-        paragraph("Then: " + fix.followUp);
-        markItem("then." + fix.label, fix.followUp);
+        paragraph(fix.followUp);
+        markItem("followUp." + fix.label, fix.followUp);
     }
     ImGui::EndGroup();
 }
