@@ -26,6 +26,8 @@ TEST(FindingsPanel, EscapeClosesThePageAndChangesNothing) {
     user.press(ImGuiKey_Escape);
     EXPECT_FALSE(Driver::shows("page"));
     EXPECT_FALSE(user.workspace().document.isModified());
+    user.click("Sample at texel centres");
+    EXPECT_TRUE(user.workspace().document.isModified());
 }
 
 TEST(FindingsPanel, ASymptomStandsUnderItsCauseAndIsNotCounted) {
