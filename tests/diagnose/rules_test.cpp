@@ -45,7 +45,7 @@ constexpr auto faultyCases = std::to_array<RuleCase>({
     {"address-mode-ignored", "lab1-fetch", "fetch.points = [3, 10]", "no address modes"},
     {"filter-ignored", "lab1-fetch", "texture.filterMode = 'linear'"},
     {"border-bleeds-into-1d", "texel-centres", "texture.addressMode = ['clamp', 'border']"},
-    {"mip-level-clamped", "mipmaps", "texture.maxMipmapLevelClamp = 1", "is 1"},
+    {"mip-level-clamped", "mipmaps", "texture.maxMipmapLevelClamp = 1\nfetch.points = [[0.3, 0.4, 0], [0.3, 0.4, 3]]", "is 1"},
     {"half-texel-offset", "texel-centres", "texture.normalizedCoords = true\nfetch.points = [0, 0.25, 0.5, 0.75]", "i / N"},
     {"half-texel-offset", "texel-centres", "texture.normalizedCoords = true\nfetch.points = [0, 0.33333334, 0.6666667, 1]", "i / (N - 1)"},
     {"half-texel-offset", "welcome", "texture.normalizedCoords = false\nfetch.points = [[3.5, 2], [4.5, 3]]", "y = i"},
@@ -126,7 +126,14 @@ TEST(Rules, FireWithTheScenariosOwnNumbersAndCanBeFixed) {
         ASSERT_NE(finding, nullptr);
         EXPECT_TRUE(finding->isFault());
         EXPECT_THAT(finding->message, HasSubstr(rule.says));
-        EXPECT_THAT(faultIds(repairScenario(s).remaining), IsEmpty());
+        // What is left has a fix that gives something up, and so is the user's to choose.
+        Repair repaired = repairScenario(s);
+        if (hasFaults(repaired.remaining)) {
+            ASSERT_THAT(repaired.remaining[0].fixes, ::testing::Not(IsEmpty()));
+            ASSERT_THAT(rule.id, ::testing::StartsWith("all-")) << repaired.remaining[0].fixes[0].tradeOff;
+            repaired = repairScenario(repaired.remaining[0].fixes[0].result);
+        }
+        EXPECT_THAT(faultIds(repaired.remaining), IsEmpty());
     }
 }
 
@@ -186,6 +193,7 @@ TEST(Fixes, HoldOnRandomScenariosAndKeepTheValues) {
                     ASSERT_FALSE(after.id == finding.id && after.field == finding.field);
                     ASSERT_TRUE(!after.isFault() || findFinding(before, after.id) != nullptr) << keyOf(after.id);
                 }
+                if (!fix.tradeOff.empty()) continue;
                 const std::vector<double> kept = valuesOf(saved.data);
                 ASSERT_GE(kept.size(), texelCount(s.data.size) * dataFormat(s.data).channels);
                 ASSERT_TRUE(std::equal(kept.begin(), kept.end(), valuesOf(s.data).begin()));

@@ -1,4 +1,4 @@
-#include "release/released.hpp"
+#include "release/corrections.hpp"
 
 #include <map>
 
@@ -11,10 +11,7 @@ Keys wordingAnd(Keys others = {}) {
 }
 
 void expectSameAnswer(Json released, Json today, const Keys& mayChange) {
-    // The release passed over keys that do not apply in silence.
-    if (today.contains("findings"))
-        std::erase_if(today["findings"].get_ref<Json::array_t&>(),
-                      [](const Json& f) { return f.at("id") == "key-ignored"; });
+    applyCorrections(released, today);
     // Only NVRTC can fail a compilation.
     if (today.value("compiler_log", "").starts_with("NVRTC was not found")) {
         released.erase("status");
@@ -62,13 +59,17 @@ TEST(Release, SavedHandWrittenAndCapturedFilesAnswerAsBefore) {
 
 TEST(Release, FixMendsEachPresetAsBefore) {
     const TemporaryFolder folder;
-    const std::vector<Json> rows = releasedRows("fixed.jsonl");
+    std::vector<Json> rows = releasedRows("fixed.jsonl");
     ASSERT_EQ(rows.size(), 70U);
     for (const Json& row : rows) {
         const auto name = row.at("preset").get<std::string>();
         const Finished fix = runHeadless({"fix", "preset:" + name, "-o", (folder.path() / (name + ".toml")).string()});
         EXPECT_EQ(fix.exitCode, row.at("fix_exit_code").get<int>()) << name << ": " << fix.output;
     }
+    // The release mended these by changing what their fetches ask for, which `fix` no longer does unasked.
+    std::erase_if(rows, [](const Json& row) {
+        return row.at("preset") == "mistake-all-zero" || row.at("preset") == "mistake-all-constant";
+    });
     // Today's writer laid these files out.
     replayAnswers(rows, folder.path(), wordingAnd({"line"}));
 }
@@ -117,8 +118,11 @@ TEST(Gpu, CaptureReportsAsReleased) {
             EXPECT_TRUE(std::filesystem::exists(file)) << file;
             texture["file"] = file.string();
         }
+        Json report = reports[0];
+        for (std::size_t i = 0; i < std::min(released["textures"].size(), report["textures"].size()); ++i)
+            applyCorrections(released["textures"][i], report["textures"][i]);
         // A site holds an address in the subject, and a line is one of a file that today's writer laid out.
-        expectKept(released, reports[0], name, wordingAnd({"site", "line"}));
+        expectKept(released, report, name, wordingAnd({"site", "line"}));
     }
 }
 
