@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PRIVATE TEXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC ts_workspace ts_capture texelscope_options)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp diagnose/*.cpp)
 add_executable(texelscope_tests ${sources} support/desk.cpp support/driver.cpp support/random_edits.cpp)
 target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB
   TIFF::TIFF third_party::zip)

@@ -41,8 +41,10 @@ std::string describe(const CapturedCall& call) {
 
 Findings findingsOf(std::span<const HandleFault> faults) {
     Findings findings;
-    for (const HandleFault& fault : faults)
-        findings.push_back({fault.id, Severity::Error, Verdict::Silent, FieldId::FetchFunction, fault.message});
+    for (const HandleFault& fault : faults) {
+        const Verdict verdict = fault.id == FindingId::HandleNull ? Verdict::Silent : Verdict::Undefined;
+        findings.push_back({fault.id, Severity::Error, verdict, FieldId::FetchFunction, fault.message});
+    }
     return findings;
 }
 
@@ -58,11 +60,13 @@ std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem
                             std::filesystem::canonical(folder) / fmt::format("{:03}-{}", all.size(), kind), device);
         if (call.failed &&
             std::ranges::find(saved.findings, Verdict::Rejected, &Finding::verdict) == saved.findings.end()) {
-            const std::string hint = call.scenario ? "a host pointer, or an earlier fault on the device, can cause that"
-                                                   : "the cause was not looked for: " + call.remark;
+            const std::string hint =
+                call.scenario ? "Nothing in the recorded set-up explains that. Check that no host pointer is passed "
+                                "where device memory is wanted, and that no earlier kernel has failed"
+                              : fmt::format("The cause was not looked for: {}", call.remark);
             saved.findings.insert(saved.findings.begin(),
                                   {FindingId::CudaError, Severity::Error, Verdict::Rejected, FieldId::ResourceType,
-                                   fmt::format("{} returned {}; {}", call.call, call.status, hint)});
+                                   fmt::format("{} returned {}. {}", call.call, call.status, hint)});
         }
     }
     return all;

@@ -137,12 +137,14 @@ private:
 
     void noteFetch(const std::string& kernel, FetchSite site, const LogEvent& word) {
         const auto state = word.at("state").get<std::string>();
-        const std::string what =
-            fmt::format("{} fetches with {} through its argument {}", kernel, keyOf(site.function), site.parameter + 1);
+        const std::string what = fmt::format("the kernel {} fetches with {} through its argument {}", kernel,
+                                             keyOf(site.function), site.parameter + 1);
         if (state == "null") {
-            addOnce(capture_.nullHandles, {FindingId::HandleNull,
-                                           what + ", which is 0: no texture object was created for it, or its creation "
-                                                  "failed. Such a fetch returns 0 with no error"});
+            addOnce(capture_.nullHandles,
+                    {FindingId::HandleNull,
+                     what + ", which is 0. No texture object was created for it, or the creation "
+                            "failed, and such a fetch returns 0 with no error. Check what "
+                            "cudaCreateTextureObject returns, and pass the handle that it fills in"});
             return;
         }
         Entry& entry = entryOf(word);
@@ -150,11 +152,15 @@ private:
         addOnce(entry.fetches, site);
         addOnce(entry.call.kernels, kernel);
         if (state == "destroyed")
-            addOnce(entry.call.faults,
-                    {FindingId::HandleDestroyed, what + ", after that texture object was destroyed"});
+            addOnce(entry.call.faults, {FindingId::HandleDestroyed,
+                                        what + ", after that texture object was destroyed. The handle no longer names "
+                                               "a texture, so the result is undefined. Call cudaDestroyTextureObject "
+                                               "only after the last kernel that uses it"});
         if (state == "freed")
-            addOnce(entry.call.faults,
-                    {FindingId::MemoryFreed, what + ", after the memory behind that texture was freed"});
+            addOnce(entry.call.faults, {FindingId::MemoryFreed,
+                                        what + ", after the memory behind that texture was freed. A texture object "
+                                               "holds no copy of the data, so the result is undefined. Free the memory "
+                                               "only after the last kernel that reads it"});
     }
 
     std::filesystem::path folder_;

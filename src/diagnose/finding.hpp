@@ -39,7 +39,7 @@ struct Finding {
     Severity severity = Severity::Warning;
     Verdict verdict = Verdict::AsTold;
     FieldId field{};
-    std::string message; ///< what happened, why, and what to do; without the first capital and the last full stop
+    std::string message;    ///< what happened, why, and what to do; without the first capital and the last full stop
     std::vector<Fix> fixes; ///< those that give nothing up first, and then the least invasive
     AffectedArgument affects;
     std::optional<FindingId> cause; ///< of a symptom: the finding that it is shown under

@@ -104,7 +104,7 @@ TEST(Capture, AFailedCallWithNoScenarioSaysWhyItWasNotExamined) {
         .call = "cudaMallocArray", .status = "cudaErrorInvalidValue", .failed = true, .remark = "it is sparse"};
     const Findings findings = saveCapture({.calls = {call}}, folder.path(), {}).at(0).findings;
     ASSERT_THAT(faultIds(findings), ElementsAre("cuda-error"));
-    EXPECT_THAT(findings[0].message, HasSubstr("cudaErrorInvalidValue; the cause was not looked for: it is sparse"));
+    EXPECT_THAT(findings[0].message, HasSubstr("cudaErrorInvalidValue. The cause was not looked for: it is sparse"));
 }
 
 TEST(Capture, ALogBecomesDiagnosedScenarios) {

@@ -15,8 +15,9 @@ void noteIgnoredKeys(const Scenario& scenario, Findings& findings) {
         if (field.core || info(field.group).lab != Lab::Texture || field.same(scenario, untouched)) continue;
         const std::string_view reason = field.unused(scenario);
         if (reason.empty() || std::ranges::find(findings, field.id, &Finding::field) != findings.end()) continue;
-        findings.push_back({FindingId::KeyIgnored, Severity::Note, Verdict::AsTold, field.id,
-                            fmt::format("{} does not apply here. {}", field.key, reason.substr(0, reason.size() - 1))});
+        findings.push_back(
+            {FindingId::KeyIgnored, Severity::Note, Verdict::AsTold, field.id,
+             fmt::format("{} is set, but does not apply here. {} You can leave it out", field.key, reason)});
     }
 }
 

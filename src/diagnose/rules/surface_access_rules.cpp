@@ -15,17 +15,26 @@ Finding surfaceUnavailable(const Scenario& scenario) {
     Finding finding{FindingId::SurfaceUnavailable, Severity::Error, Verdict::Rejected, FieldId::ResourceType};
     if (isArray(scenario.resource)) {
         finding.field = FieldId::ChannelKind;
-        finding.message = "cudaCreateSurfaceObject refuses a block-compressed array. Keep such data in a plain array, "
-                          "or only read it through a texture";
+        finding.message = "cudaCreateSurfaceObject refuses this array, because it is block-compressed. A surface reads "
+                          "and writes plain bytes, and cannot unpack a block. Keep the data in a plain array, or only "
+                          "read it through a texture";
         return finding;
     }
-    finding.message = fmt::format("a surface needs a CUDA array, so cudaCreateSurfaceObject refuses {}. Use an array, "
-                                  "or reach this memory through its pointer",
+    finding.message = fmt::format("cudaCreateSurfaceObject refuses {}, because a surface can only be made on a CUDA "
+                                  "array. Put the data in an array, or reach this memory through its pointer",
                                   describe(geometryOf(scenario)));
     Scenario next = scenario;
     next.resource = {.surfaceLoadStore = true};
-    finding.fixes.push_back({"Use an array", withMatchingFetch(scenario, next)});
+    finding.fixes.push_back({"Use an array", withMatchingFetch(scenario, next),
+                             "Make it with the flag cudaArraySurfaceLoadStore. An array has no pointer, so every "
+                             "kernel must reach it through a surface or a texture."});
     return finding;
+}
+
+std::string coordinatesTaken(Geometry geometry) {
+    std::vector<std::string_view> names;
+    for (const Argument& argument : argumentsOf(surfaceReadFor(geometry))) names.push_back(argument.name);
+    return fmt::format("Pass it ({}), with x in bytes.", fmt::join(names, ", "));
 }
 
 Finding surfaceFunctionMismatch(const Scenario& scenario, const SurfaceKernel& kernel) {
@@ -33,23 +42,22 @@ Finding surfaceFunctionMismatch(const Scenario& scenario, const SurfaceKernel& k
     const std::string_view right = kernel.writes ? keyOf(surfaceWriteFor(geometry)) : keyOf(surfaceReadFor(geometry));
     Finding finding{
         FindingId::FetchFunctionMismatch, Severity::Error, Verdict::Undefined, kernel.functionField,
-        fmt::format("{} is not meant for {}. What a GPU then does is undefined and may be a fault, so the model "
-                    "{}. That array takes {}",
+        fmt::format("{} is not meant for {}, since each shape of array has its own surface function. What a GPU then "
+                    "does is undefined, and may stop the kernel; the model {}. Use {}",
                     kernel.accesses.name, describe(geometry), kernel.writes ? "writes nothing" : "reads 0", right)};
     Scenario next = kernel.writes ? withWriteFunction(scenario, surfaceWriteFor(geometry))
                                   : withFunction(scenario, surfaceReadFor(geometry));
     // The right function may lack the argument that tells the places apart.
     if (!kernel.accesses.list || distinctPlaces(accessesIn(next, kernel)) == distinctPlaces(kernel.accesses))
-        finding.fixes.push_back({fmt::format("Use {}", right), std::move(next)});
+        finding.fixes.push_back({fmt::format("Use {}", right), std::move(next), coordinatesTaken(geometry)});
     return finding;
 }
 
 std::string surfaceBounds(const SurfaceShape& shape, const SurfaceAccesses& accesses) {
     const std::size_t width = sizeOf(accesses.type);
-    if (shape.rowBytes < width)
-        return fmt::format("a row has {} bytes, too few for one {}", shape.rowBytes, keyOf(accesses.type));
-    std::string text =
-        fmt::format("a row has {} bytes, so x may be 0 to {}", shape.rowBytes, (shape.rowBytes / width - 1) * width);
+    const std::string row = fmt::format("A row has {}", counted(shape.rowBytes, "byte"));
+    if (shape.rowBytes < width) return fmt::format("{}, too few for one {}", row, keyOf(accesses.type));
+    std::string text = fmt::format("{}, so x may be 0 to {}", row, (shape.rowBytes / width - 1) * width);
     for (const Argument& argument : argumentsOf(accesses.like).subspan(1))
         text += fmt::format(", {} 0 to {}", argument.name, (placeAxis(argument) == 1 ? shape.rows : shape.slices) - 1);
     return text;
@@ -68,7 +76,7 @@ bool looksMultiplied(const SurfaceAccesses& accesses, std::size_t axis, std::int
 }
 
 struct ExtraMultiplication {
-    std::string cause;
+    std::string advice;
     Fix fix;
 };
 
@@ -78,7 +86,7 @@ std::optional<ExtraMultiplication> extraMultiplication(const Scenario& scenario,
     const std::array extents{shape.rowBytes, shape.rows, shape.slices};
     const auto element = static_cast<std::int64_t>(elementBytes(scenario, kernel));
     Scenario next = scenario;
-    std::string causes;
+    std::vector<std::string> causes;
     std::vector<std::string_view> names;
     for (const Argument& argument : argumentsOf(kernel.accesses.like)) {
         const std::size_t axis = placeAxis(argument);
@@ -87,43 +95,67 @@ std::optional<ExtraMultiplication> extraMultiplication(const Scenario& scenario,
         if (!divided) return std::nullopt;
         next = std::move(*divided);
         names.emplace_back(argument.name);
-        causes += axis == 0 ? fmt::format(". x seems to be multiplied by the element's size, {}, twice", element)
-                            : fmt::format(". {} seems to be in bytes, but only x is multiplied by the element's size",
-                                          argument.name);
+        causes.push_back(axis == 0 ? "x seems to be multiplied by the element's size twice"
+                                   : fmt::format("{} seems to be in bytes, which only x should be", argument.name));
     }
     if (names.empty() || !landsInside(next, kernel)) return std::nullopt;
-    return ExtraMultiplication{causes, {fmt::format("Divide {} by {}", fmt::join(names, " and "), element), next}};
+    const std::string label = fmt::format("Divide {} by {}", fmt::join(names, " and "), element);
+    return ExtraMultiplication{fmt::format("{}, because {}", label, fmt::join(causes, ", and ")), {label, next}};
+}
+
+/// Another mode stops the trap, but puts no access right.
+Fix useBoundaryMode(const Scenario& scenario, const SurfaceKernel& kernel, BoundaryMode mode, std::size_t outside) {
+    Fix fix = fixBy(fmt::format("Use {}", cudaNameOf(mode)), scenario, [&](Scenario& s) {
+        // The automatic range would otherwise grow with the new mode.
+        if (!kernel.writes && !kernel.accesses.list) s = withArgumentMapped(s, 0, 1, 0);
+        (kernel.writes ? s.surface.boundaryMode : s.fetch.boundaryMode) = mode;
+    });
+    const std::string_view read = mode == BoundaryMode::Zero ? "give 0" : "repeat the edge";
+    const std::string effect = kernel.writes ? "Writes outside the array are then dropped, with no error."
+                                             : fmt::format("Reads outside the array then {}, with no error.", read);
+    // Spare threads and a stencil's rim leave the work inside as it was meant. If nothing is inside, it is all lost.
+    (outside == kernel.accesses.size() ? fix.tradeOff : fix.followUp) = effect;
+    return fix;
+}
+
+std::string whereOutside(const SurfaceShape& shape, const SurfaceKernel& kernel, const AccessCount& outside) {
+    return fmt::format("{} outside the array, {}. {}", kernel.share(outside.count), kernel.naming(outside),
+                       surfaceBounds(shape, kernel.accesses));
+}
+
+Finding outsideWithoutTrap(const Scenario& scenario, const SurfaceKernel& kernel, const AccessCount& outside) {
+    const SurfaceAccesses& accesses = kernel.accesses;
+    const SurfaceShape shape = surfaceShape(scenario);
+    std::string_view effect = kernel.writes ? "is dropped" : "gives 0";
+    if (accesses.mode == BoundaryMode::Clamp && shape.rowBytes >= sizeOf(accesses.type))
+        effect = "goes to the nearest place inside";
+    const std::string rule = fmt::format("In {} mode, a {} outside the array {}, with no error", keyOf(accesses.mode),
+                                         kernel.writes ? "write" : "read", effect);
+    Finding finding{FindingId::SurfaceOutOfRange, Severity::Note, Verdict::AsTold, kernel.modeField};
+    if (!kernel.writes && !accesses.list && !scenario.fetch.grid.from && !scenario.fetch.grid.to) {
+        finding.message = "the automatic grid reaches past the edges on purpose, to show the boundary mode. " + rule;
+        return finding;
+    }
+    const auto extra = extraMultiplication(scenario, kernel);
+    finding.message = fmt::format("{}. {}. {}", whereOutside(shape, kernel, outside), rule,
+                                  extra ? extra->advice : "If that is not meant, check the coordinates");
+    return finding;
 }
 
 Finding outsideTheSurface(const Scenario& scenario, const SurfaceKernel& kernel, const AccessCount& outside) {
     const SurfaceAccesses& accesses = kernel.accesses;
+    if (accesses.mode != BoundaryMode::Trap) return outsideWithoutTrap(scenario, kernel, outside);
     const SurfaceShape shape = surfaceShape(scenario);
-    const std::string where =
-        fmt::format("{} lie outside the array, the first being {} ({})", kernel.share(outside.count),
-                    accesses.describe(outside.first), surfaceBounds(shape, accesses));
     const auto extra = extraMultiplication(scenario, kernel);
-    if (accesses.mode != BoundaryMode::Trap) {
-        std::string_view effect = kernel.writes ? "are dropped" : "give 0";
-        if (accesses.mode == BoundaryMode::Clamp && shape.rowBytes >= sizeOf(accesses.type))
-            effect = "go to the nearest place inside";
-        return {FindingId::SurfaceOutOfRange, Severity::Note, Verdict::AsTold, kernel.modeField,
-                fmt::format("{}. They {}{}", where, effect, extra ? extra->cause : "")};
-    }
     Finding finding{FindingId::SurfaceTrap, Severity::Error, Verdict::Rejected, kernel.modeField,
-                    fmt::format("{}. In trap mode, which is CUDA's default, that stops the kernel, and every later "
-                                "call fails{}",
-                                where,
-                                extra ? extra->cause : ". Keep the accesses inside, or choose another boundary mode")};
-    if (extra) finding.fixes.push_back(extra->fix);
-    for (const BoundaryMode mode : {BoundaryMode::Zero, BoundaryMode::Clamp}) {
-        // Another mode would hide a known cause, and clamped writes would land on those at the edge.
-        if (extra || (kernel.writes && mode == BoundaryMode::Clamp)) continue;
-        finding.fixes.push_back(fixBy(fmt::format("Use {}", cudaNameOf(mode)), scenario, [&](Scenario& s) {
-            // The automatic range would otherwise grow with the new mode.
-            if (!kernel.writes && !accesses.list) s = withArgumentMapped(s, 0, 1, 0);
-            (kernel.writes ? s.surface.boundaryMode : s.fetch.boundaryMode) = mode;
-        }));
-    }
+                    fmt::format("{}. In trap mode, which is CUDA's default, such an access stops the kernel, and every "
+                                "later call fails. {}",
+                                whereOutside(shape, kernel, outside),
+                                extra ? extra->advice : "Keep the accesses inside, or choose another boundary mode")};
+    // Another mode would hide a known cause, and clamped writes would land on those at the edge.
+    finding.fixes.push_back(extra ? extra->fix : useBoundaryMode(scenario, kernel, BoundaryMode::Zero, outside.count));
+    if (!extra && !kernel.writes)
+        finding.fixes.push_back(useBoundaryMode(scenario, kernel, BoundaryMode::Clamp, outside.count));
     if (!kernel.writes) {
         finding.affects = [shape, like = accesses.like, width = sizeOf(accesses.type)](std::size_t k, double value) {
             Point alone{};
@@ -144,8 +176,8 @@ void noteXThatMayCountElements(const Scenario& scenario, const SurfaceKernel& ke
     if (scaled >= rowBytes || 2 * scaled < rowBytes) return;
     findings.push_back(
         {FindingId::SurfaceXStopsShort, Severity::Note, Verdict::AsTold, kernel.xField,
-         fmt::format("x is in bytes and goes no further than {}, which is element {} of a row's {}. If x is meant to "
-                     "count elements, multiply it by {}",
+         fmt::format("x goes no further than {}, which is in element {} of a row's {}. A surface takes x in bytes, "
+                     "where a texture takes it in texels. If x is meant to count elements, multiply it by {}",
                      highest, static_cast<std::size_t>(highest) / element, rowBytes / element, element)});
 }
 
@@ -168,20 +200,22 @@ void noteSurfaceEffects(const Evidence& evidence, Findings& findings) {
     };
     if (!scenario.resource.surfaceLoadStore) {
         note(FindingId::SurfaceFlagMissing, FieldId::ResourceSurfaceLoadStore,
-             "the array was made without cudaArraySurfaceLoadStore. An H100 makes the surface all the same, but CUDA "
-             "documents the flag as required, so set it");
+             "the array is made without the flag cudaArraySurfaceLoadStore. An H100 makes the surface all the same, "
+             "but CUDA documents the flag as required. Pass it when you allocate the array");
     }
     if (!writesSurface(scenario) || evidence.sampler() == nullptr) return;
     if (const std::size_t overwritten = afterSurfaceWrites(evidence.sampler()->scenario()).overwritten;
         overwritten > 0) {
         note(FindingId::SurfaceWritesOverlap, writingKernel(scenario).xField,
-             fmt::format("another value is written over an earlier write {}. Here the writes are made in order, so the "
-                         "last one wins; threads of a real kernel would race",
+             fmt::format("a write lands on an earlier write of another value {}. Here the writes are made in order, "
+                         "so the last one wins, but the threads of a real kernel would race. Give each place to one "
+                         "thread only",
                          counted(overwritten, "time")));
     }
     if (hasMipLevels(scenario)) {
         note(FindingId::SurfaceLevelsStale, FieldId::ResourceLevels,
-             "the surface is made on level 0, so the other mip levels keep the texels from before the writes");
+             "the writes reach only mip level 0, since the surface is made on that level. CUDA never updates the "
+             "other levels, so they keep their old texels. Write each level through a surface of its own");
     }
 }
 

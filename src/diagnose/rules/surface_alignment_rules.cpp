@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "diagnose/rules/surface_kernel.hpp"
 #include "model/surface_run.hpp"
 #include "scenario/surface/write_pass.hpp"
@@ -40,7 +41,9 @@ std::optional<Fix> writeComponentsSingly(const Scenario& scenario) {
     surface.type = typeHolding(scalar, 1);
     surface.count = count;
     surface.xStep.reset();
-    return Fix{fmt::format("Write one {} at a time", keyOf(typeHolding(scalar, 1))), std::move(next)};
+    return Fix{fmt::format("Write one {} at a time", keyOf(typeHolding(scalar, 1))), std::move(next),
+               fmt::format("Each {} then takes {} writes, with x {} apart.", keyOf(type), componentsOf(type),
+                           counted(bytesOf(scalar), "byte"))};
 }
 
 /// For x * size + 1 where (x + 1) * size was meant: each misaligned x lies close to one aligned x of the list.
@@ -76,25 +79,23 @@ Finding misalignedX(const Scenario& scenario, const SurfaceKernel& kernel, const
     const auto element = static_cast<std::int64_t>(elementBytes(scenario, kernel));
     const auto multiplied = withAxisMoved(scenario, kernel, 0, [&](std::int64_t x) { return x * element; });
     const std::string multiply = fmt::format("Multiply x by {}", element);
-    const std::string consequence =
-        "CUDA documents a misaligned access as undefined, in every boundary mode: it may stop the kernel with "
-        "cudaErrorMisalignedAddress, as the model shows, or go to a lower x";
+    const std::string_view consequence =
+        "CUDA leaves a misaligned access undefined in every boundary mode: it may stop the kernel with "
+        "cudaErrorMisalignedAddress, as the model assumes, or go to a lower x";
     Finding finding{FindingId::SurfaceMisaligned, Severity::Error, Verdict::Undefined, kernel.xField};
     finding.affects = kernel.samplesWhereX([width](double x) { return std::fmod(x, width) != 0; });
     if (stepsByOne || (!shifted && xFitsElements(scenario, kernel))) {
         finding.id = FindingId::SurfaceXInElements;
         finding.message =
-            fmt::format("x seems to count elements, but {} takes it in bytes: element {} starts at x = {}. As it is, "
-                        "{} are not at a multiple of {}, the size of {}. {}",
-                        accesses.name, misaligned.first[0], misaligned.first[0] * element,
-                        kernel.share(misaligned.count), width, keyOf(accesses.type), consequence);
+            fmt::format("{} misaligned, since x must be a multiple of {}, the size of {}. Your x seems to count "
+                        "elements, but {} takes it in bytes, so element {} starts at x = {}. {}. {}",
+                        kernel.share(misaligned.count), width, keyOf(accesses.type), accesses.name, misaligned.first[0],
+                        misaligned.first[0] * element, consequence, multiply);
         if (multiplied) finding.fixes.push_back({multiply, *multiplied});
         return finding;
     }
     if (kernel.writes && !accesses.list && shifted) finding.field = FieldId::SurfaceXOffset;
-    finding.message = fmt::format(
-        "{} are misaligned, the first being {}: x is in bytes and must be a multiple of {}, the size of {}. {}",
-        kernel.share(misaligned.count), accesses.describe(misaligned.first), width, keyOf(accesses.type), consequence);
+    std::string advice = fmt::format("Work x out as the element's index times {}", element);
     if (const auto singly = kernel.writes ? writeComponentsSingly(scenario) : std::nullopt)
         finding.fixes.push_back(*singly);
     // Rounding x would only guess at the place, so it is never offered.
@@ -106,9 +107,12 @@ Finding misalignedX(const Scenario& scenario, const SurfaceKernel& kernel, const
     } else if (multiplied && landsInside(*multiplied, kernel)) {
         finding.fixes.push_back({multiply, *multiplied});
     } else if (const auto spread = accesses.list ? withNeighboursInBytes(scenario, kernel) : std::nullopt) {
-        finding.message += fmt::format(". The next element is {} bytes away, not 1", element);
+        advice = fmt::format("To reach the next element, add {} to x and not 1", element);
         finding.fixes.push_back({fmt::format("Multiply the steps to the neighbours by {}", element), *spread});
     }
+    finding.message = fmt::format(
+        "{} misaligned, {}. A surface takes x in bytes, and it must be a multiple of {}, the size of {}. {}. {}",
+        kernel.share(misaligned.count), kernel.naming(misaligned), width, keyOf(accesses.type), consequence, advice);
     return finding;
 }
 

@@ -16,8 +16,15 @@ struct SurfaceKernel {
     FieldId modeField;
     FieldId xField;
 
+    /// "3 of 8 writes are"
     [[nodiscard]] std::string share(std::size_t count) const {
-        return fmt::format("{} of {} {}", count, accesses.size(), writes ? "writes" : "reads");
+        const std::string_view noun = writes ? "write" : "read";
+        if (accesses.size() == 1) return fmt::format("the only {} is", noun);
+        return fmt::format("{} of {} {}s {}", count, accesses.size(), noun, count == 1 ? "is" : "are");
+    }
+    /// "starting with surf2Dwrite at (4, 0)"
+    [[nodiscard]] std::string naming(const AccessCount& some) const {
+        return fmt::format("{} {}", some.count == 1 ? "namely" : "starting with", accesses.describe(some.first));
     }
     /// Marks the samples with such an x. Writes have no samples.
     template <class Holds> [[nodiscard]] AffectedArgument samplesWhereX(Holds holds) const {

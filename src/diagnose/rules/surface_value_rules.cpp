@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "diagnose/rules/rules.hpp"
 #include "scenario/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
@@ -42,34 +43,68 @@ bool looksLikeFractions(const std::vector<double>& values) {
     return largest <= 1 || (!whole && largest < largestOvershoot);
 }
 
+/// Puts a new last sentence in place of the one that says what to do.
+void replaceAdvice(std::string& message, std::string_view advice) {
+    message.resize(message.rfind(". "));
+    message += fmt::format(". {}", advice);
+}
+
 /// A type of the wrong size may be why the accesses fault. It is then the one finding, with their verdict.
-void addTypeFinding(Finding finding, const SurfaceAccesses& before, const SurfaceAccesses& after,
-                    const SurfaceShape& shape, Findings& findings) {
+void addTypeFinding(Finding finding, std::string_view advice, const SurfaceAccesses& before,
+                    const SurfaceAccesses& after, const SurfaceShape& shape, Findings& findings) {
     const auto fault = std::ranges::find_if(findings, [&](const Finding& other) {
         return (other.id == FindingId::SurfaceTrap || other.id == FindingId::SurfaceMisaligned ||
                 other.id == FindingId::SurfaceXInElements) &&
                keyOf(other.field).starts_with("surface.") == (finding.field == FieldId::SurfaceType);
     });
+    const std::string whatAndWhy = finding.message;
+    finding.message += fmt::format(". {}", advice);
     if (fault == findings.end() || sizeOf(before.type) == sizeOf(after.type)) {
         findings.push_back(std::move(finding));
         return;
     }
     if (faultAmong(after, shape) != SurfaceFault::None) {
-        fault->message += fmt::format(". Mend {} first, since the right x depends on its size", keyOf(finding.field));
+        replaceAdvice(fault->message, "Fix the type first, since the right x depends on its size");
         fault->fixes.clear();
         findings.push_back(std::move(finding));
         return;
     }
     finding.severity = Severity::Error;
     finding.verdict = fault->verdict;
-    finding.message += fmt::format(". Also, {} takes {} bytes where {} takes {}, so ", keyOf(before.type),
-                                   sizeOf(before.type), keyOf(after.type), sizeOf(after.type));
-    finding.message += fault->id == FindingId::SurfaceTrap
-                           ? fmt::format("{} lies outside the array, which stops the kernel in trap mode",
-                                         before.describe(outsideAmong(before, shape).first))
-                           : fmt::format("{} is misaligned, which is undefined and may stop the kernel",
-                                         before.describe(misalignedAmong(before).first));
+    const std::string effect = fault->id == FindingId::SurfaceTrap
+                                   ? fmt::format("{} lies outside the array, which stops the kernel in trap mode",
+                                                 before.describe(outsideAmong(before, shape).first))
+                                   : fmt::format("{} is misaligned, which is undefined and may stop the kernel",
+                                                 before.describe(misalignedAmong(before).first));
+    finding.message =
+        fmt::format("{}. Also, {} takes {} where {} takes {}, so {}. {}", whatAndWhy, keyOf(before.type),
+                    counted(sizeOf(before.type), "byte"), keyOf(after.type), sizeOf(after.type), effect, advice);
     *fault = std::move(finding);
+}
+
+std::string newStep(FetchType old, FetchType now) {
+    if (sizeOf(old) == sizeOf(now)) return "";
+    return fmt::format("One {} takes {}, so work x out from that.", keyOf(now), counted(sizeOf(now), "byte"));
+}
+
+std::string joinSentences(std::string_view first, std::string_view second) {
+    return std::string(trimmed(fmt::format("{} {}", first, second)));
+}
+
+std::string afterConverting(ScalarType texel, FetchType old, FetchType now) {
+    std::string how;
+    if (texel == ScalarType::Float16) how = "Pass each half's bits, which __half_as_ushort gives.";
+    else if (texel != ScalarType::Float32 && kindOf(old) == ChannelKind::Float)
+        how = fmt::format("Round each value, and keep it within {:.0f} to {:.0f}.", lowestOf(texel), highestOf(texel));
+    return joinSentences(how, newStep(old, now));
+}
+
+std::string afterReadingAs(ScalarType texel, FetchType old, FetchType now) {
+    std::string how;
+    if (texel == ScalarType::Float16) how = "Turn each value into a float with __half2float(__ushort_as_half(value)).";
+    else if (info(texel).normalizable)
+        how = fmt::format("The values are then integers; divide by {:.0f}.0f if you want fractions.", highestOf(texel));
+    return joinSentences(how, newStep(old, now));
 }
 
 Fix convertWrites(const Scenario& scenario) {
@@ -101,7 +136,7 @@ Fix convertWrites(const Scenario& scenario) {
     if (surface.xStep == static_cast<int>(sizeOf(now))) surface.xStep.reset();
     std::string how = texel == ScalarType::Float16 ? "Convert with __float2half" : "Convert the values";
     if (fractions) how = fmt::format("{} by {}", overshoots ? "Clamp, multiply" : "Multiply", highestOf(texel));
-    return {fmt::format("{} and write {}", how, keyOf(now)), std::move(next)};
+    return {fmt::format("{} and write {}", how, keyOf(now)), std::move(next), afterConverting(texel, old, now)};
 }
 
 /// Whether integers were meant as numbers. Otherwise they may be bits that the kernel packed on purpose.
@@ -141,11 +176,12 @@ void checkWrittenType(const Scenario& scenario, Findings& findings) {
                     Severity::Error,
                     Verdict::Silent,
                     FieldId::SurfaceType,
-                    fmt::format("{} values are written to an array of {}. A surface stores the bytes as they are "
-                                "and converts nothing, so {} is stored as {}",
+                    fmt::format("the kernel writes {} values, but the array holds {}. A surface stores the bytes as "
+                                "they are and converts nothing, so writing {} stores {}",
                                 keyOf(type), describe(texelOf(scenario)),
                                 formatScalar(scalar, loadScalar(scalar, example, 0)), fmt::join(becomes, ", ")),
                     {fix}},
+                   fmt::format("Convert the values in the kernel, and write {}", keyOf(writtenType(fix.result))),
                    surfaceWritesOf(scenario), surfaceWritesOf(fix.result), surfaceShape(scenario), findings);
 }
 
@@ -169,12 +205,13 @@ void checkSurfaceReadType(const Scenario& scenario, Findings& findings) {
                     asFloats ? Severity::Error : Severity::Warning,
                     Verdict::Silent,
                     FieldId::FetchType,
-                    fmt::format("this array holds {} values, but they are read as {}. A surface returns the bytes "
-                                "as they are, and no read mode applies, so the bits are reinterpreted",
+                    fmt::format("the array holds {} values, but the kernel reads them as {}. A surface returns the "
+                                "bytes as they are and converts nothing, so the same bits are taken for other numbers",
                                 keyOf(texel), keyOf(old)),
-                    {{fmt::format("Read as {}", keyOf(now)), next}},
+                    {{fmt::format("Read as {}", keyOf(now)), next, afterReadingAs(texel, old, now)}},
                     everySample},
-                   reads, surfaceReads(next.fetch, Coordinates(next)), surfaceShape(scenario), findings);
+                   fmt::format("Read {}, and convert it in the kernel", keyOf(now)), reads,
+                   surfaceReads(next.fetch, Coordinates(next)), surfaceShape(scenario), findings);
 }
 
 } // namespace

@@ -1,3 +1,5 @@
+#include "base/text.hpp"
+#include "diagnose/rules/copy_facts.hpp"
 #include "diagnose/rules/rules.hpp"
 
 namespace texelscope {
@@ -5,12 +7,17 @@ namespace {
 
 std::string triple(const Extent& e) { return fmt::format("({}, {}, {})", e[0], e[1], e[2]); }
 
+std::string rowsOfBytes(std::size_t rows, std::size_t bytes) {
+    return fmt::format("{} of {}", counted(rows, "row"), counted(bytes, "byte"));
+}
+
+/// What to do, as the label of a fix and as the last sentence of a message.
 std::string inPlaceLabel(const Scenario& scenario) {
     const Copy right = rightCopy(scenario, {});
     if (right.call == CopyCall::Memcpy3D || scenario.upload.dstPos != Extent{})
         return "Copy each texel to its own place";
-    if (!copiesRows(right.call)) return fmt::format("Copy all {} bytes", right.extent[0]);
-    return fmt::format("Copy {} rows of {} bytes", right.extent[1], right.extent[0]);
+    if (!copiesRows(right.call)) return fmt::format("Copy all {}", counted(right.extent[0], "byte"));
+    return fmt::format("Copy {}", rowsOfBytes(right.extent[1], right.extent[0]));
 }
 
 std::vector<Fix> extentFixes(const Scenario& scenario) {
@@ -20,92 +27,138 @@ std::vector<Fix> extentFixes(const Scenario& scenario) {
         s.upload.dstStep = 1;
     });
     if (!isArray(scenario.resource)) return {inPlace};
-    const Fix whole = fixBy("Copy everything with one cudaMemcpy3D", scenario, [](Scenario& s) {
-        s.upload = {.hostPitch = s.upload.hostPitch, .hostOrigin = s.upload.hostOrigin};
-    });
+    Fix whole = withUsualCopy("Copy everything with one cudaMemcpy3D", scenario);
+    whole.followUp = fmt::format("Give it the extent {}, which counts texels.", triple(heldSize(scenario)));
     const CopyMethod method = scenario.upload.method;
     return method == CopyMethod::PerSlice || method == CopyMethod::Rows ? std::vector{inPlace, whole}
                                                                         : std::vector{whole};
 }
 
+std::string extentAdvice(const Evidence& evidence) {
+    const Copy right = rightCopy(evidence.scenario, evidence.device);
+    const bool hasSlices = evidence.plan.levels[0].size[2] > 1;
+    if (right.call != CopyCall::Memcpy3D) {
+        if (hasSlices) return "Use cudaMemcpy3D, which can fill every slice";
+        const std::string all =
+            copiesRows(right.call) ? rowsOfBytes(right.extent[1], right.extent[0]) : counted(right.extent[0], "byte");
+        return fmt::format("Copy {}, with no offset in the destination", all);
+    }
+    if (hasSlices && evidence.scenario.upload.method == CopyMethod::PerSlice)
+        return fmt::format("Give each copy the extent {}, and copy slice i to (0, 0, i)", triple(right.extent));
+    return fmt::format("Copy the extent {} to (0, 0, 0)", triple(right.extent));
+}
+
 /// The key that made the copy differ from a right one.
 FieldId extentField(const Evidence& evidence) {
     const Upload& upload = evidence.scenario.upload;
-    if (evidence.plan.copies[0].call == CopyCall::MemcpyToArray) return FieldId::UploadMethod;
-    if (upload.extent) return FieldId::UploadExtent;
-    if (upload.dstPos != Extent{}) return FieldId::UploadDstPos;
+    const Copy& copy = evidence.plan.copies[0];
+    if (copy.call == CopyCall::MemcpyToArray) return FieldId::UploadMethod;
+    if (copy.extent != rightCopy(evidence.scenario, evidence.device).extent) return FieldId::UploadExtent;
+    if (copy.dstPos != Extent{}) return FieldId::UploadDstPos;
     return upload.method == CopyMethod::PerSlice ? FieldId::UploadDstStep : FieldId::UploadMethod;
 }
 
-void addExtentFinding(const Evidence& evidence, Verdict verdict, std::string message, Findings& findings) {
+void addExtentFinding(const Evidence& evidence, Verdict verdict, std::string_view whatAndWhy, Findings& findings) {
     findings.push_back({FindingId::CopyExtentMismatch, Severity::Error, verdict, extentField(evidence),
-                        std::move(message), extentFixes(evidence.scenario)});
+                        fmt::format("{}. {}", whatAndWhy, extentAdvice(evidence)), extentFixes(evidence.scenario)});
 }
 
 std::string whyNoRoom(const Plan& plan, const Copy& copy) {
     const Extent size = plan.levels[0].size;
     const std::size_t rowBytes = plan.storage.rowBytes(size[0]);
     if (copy.call == CopyCall::MemcpyToArray)
-        return fmt::format("cudaMemcpyToArray knows only one slice, of {} bytes, and is given all {} slices",
-                           plan.storage.bytes({size[0], size[1], 1}), size[2]);
+        return fmt::format("cudaMemcpyToArray refuses the copy, because it is given the bytes of all {} slices. This "
+                           "call can fill only one slice, of {}",
+                           size[2], counted(plan.storage.bytes({size[0], size[1], 1}), "byte"));
     if (copy.call == CopyCall::Memcpy3D) {
-        const bool inBytes = copy.extent[0] == rowBytes && plan.storage.blockBytes > 1;
-        return fmt::format("a copy of extent {} to {} does not fit the array's {}{}", triple(copy.extent),
-                           triple(copy.dstPos), triple(size),
-                           inBytes ? ": the width is in bytes, but an array counts it in texels" : "");
+        const bool inBytes = copy.extent[0] == rowBytes && rowBytes > size[0];
+        return fmt::format("cudaMemcpy3D refuses a copy that does not fit the array. The extent is {} and goes to {}, "
+                           "but the array's size is {}{}",
+                           triple(copy.extent), triple(copy.dstPos), triple(size),
+                           inBytes ? ". The width seems to be in bytes, but a copy to an array counts texels" : "");
     }
     if (copy.call == CopyCall::Memcpy)
-        return fmt::format("a copy of {} bytes to offset {} does not fit the memory's {} bytes", copy.extent[0],
-                           Plan::memoryOffset(copy), plan.allocatedBytes - plan.offset);
-    return fmt::format(
-        "a copy of {} rows of {} bytes, to byte {} of row {}, does not fit the {} rows of {} bytes that there are{}",
-        copy.extent[1], copy.extent[0], copy.dstPos[0], copy.dstPos[1], plan.storage.rows(size[1]), rowBytes,
-        plan.storage.blockSide > 1 ? ". This call counts rows of blocks, each four texels high" : "");
+        return fmt::format("cudaMemcpy refuses a copy that does not fit the memory. It is told to put {} at offset {}, "
+                           "but the memory has {}",
+                           counted(copy.extent[0], "byte"), Plan::memoryOffset(copy),
+                           counted(plan.allocatedBytes - plan.offset, "byte"));
+    return fmt::format("{} refuses a copy that does not fit. It is told to put {} at byte {} of row {}, but the "
+                       "texture has {}{}",
+                       nameOf(copy.call), rowsOfBytes(copy.extent[1], copy.extent[0]), copy.dstPos[0], copy.dstPos[1],
+                       rowsOfBytes(plan.storage.rows(size[1]), rowBytes),
+                       plan.storage.blockSide > 1 ? ". This call counts rows of blocks, each four texels high" : "");
+}
+
+std::string whyRefused(const Plan& plan, const Copy& copy) {
+    switch (copyFault(plan, copy)) {
+    case CopyFault::NoRoom: return whyNoRoom(plan, copy);
+    case CopyFault::SplitsBlocks:
+        return fmt::format("{} refuses a copy that would split a compressed block. The width and the x offset must be "
+                           "multiples of a block's {} bytes, but they are {} and {}",
+                           nameOf(copy.call), plan.storage.blockBytes, copy.extent[0], copy.dstPos[0]);
+    case CopyFault::SourcePitch:
+    case CopyFault::MemoryPitch: {
+        // A pitch is at fault itself unless it is the true one and holds a whole row.
+        const bool ofSource = copyFault(plan, copy) == CopyFault::SourcePitch;
+        const std::size_t pitch = ofSource ? copy.srcPitch : copy.dstPitch;
+        if (copy.call == CopyCall::Memcpy3D || pitch != (ofSource ? plan.hostRows.pitch : plan.pitch) ||
+            pitch < plan.storage.rowBytes(plan.levels[0].size[0]))
+            return {};
+        return fmt::format("{} refuses the copy, because its width of {} bytes is more than the {} pitch of {}. A row "
+                           "cannot be longer than the distance from one row to the next",
+                           nameOf(copy.call), copy.extent[0], ofSource ? "source" : "destination", pitch);
+    }
+    default: return {};
+    }
 }
 
 void checkFit(const Evidence& evidence, Findings& findings) {
-    const Plan& plan = evidence.plan;
-    for (const Copy& copy : plan.copies) {
-        const CopyFault fault = copyFault(plan, copy);
-        if (fault != CopyFault::NoRoom && fault != CopyFault::SplitsBlocks) continue;
-        addExtentFinding(
-            evidence, Verdict::Rejected,
-            fault == CopyFault::NoRoom
-                ? whyNoRoom(plan, copy)
-                : fmt::format("the width and the x offset must be whole blocks of {} bytes, but they are {} and {}",
-                              plan.storage.blockBytes, copy.extent[0], copy.dstPos[0]),
-            findings);
+    for (const Copy& copy : evidence.plan.copies) {
+        const std::string why = whyRefused(evidence.plan, copy);
+        if (why.empty()) continue;
+        addExtentFinding(evidence, Verdict::Rejected, why, findings);
         return;
     }
 }
 
-std::string whatIsCopied(const Evidence& evidence, std::size_t completeSlices) {
+/// These say what the call is told, which holds even if it is refused for another reason.
+std::string whatIsLeftOut(const Evidence& evidence, std::size_t completeSlices) {
     const Plan& plan = evidence.plan;
     const Copy& copy = plan.copies[0];
     const Extent size = plan.levels[0].size;
-    if (sourceOf(copy, plan.storage).empty())
-        return fmt::format(
-            "an extent of {} has a 0 in it, so the copy succeeds and moves nothing; an unused side is 1 here, not 0",
-            triple(copy.extent));
-    if (copy.call == CopyCall::Memcpy3D && plan.storage.blockSide > 1 &&
+    const bool isBox = copy.call == CopyCall::Memcpy3D;
+    if (sourceOf(copy, plan.storage).empty()) {
+        if (!isBox) return fmt::format("{} is told to copy no bytes, which is no error to CUDA", nameOf(copy.call));
+        return fmt::format("the extent {} has a 0 in it, so it covers no texel, which is no error to CUDA. In a copy, "
+                           "an unused side is 1, though it is 0 when the array is made",
+                           triple(copy.extent));
+    }
+    if (isBox && plan.storage.blockSide > 1 && copy.extent[0] != size[0] &&
         copy.extent[0] == divideUp(size[0], plan.storage.blockSide))
-        return fmt::format("the extent {} counts blocks, but cudaMemcpy3D counts texels, of which there are {} x {}",
+        return fmt::format("the extent {} covers only a part of the array's {} x {} texels. It seems to count "
+                           "compressed blocks, but cudaMemcpy3D counts texels",
                            triple(copy.extent), size[0], size[1]);
-    if (copy.call == CopyCall::Memcpy3D)
-        return fmt::format("copies of extent {} completely fill {} of the array's {} slices of {} x {}",
+    if (isBox && size[2] == 1)
+        return fmt::format("the copy covers only a part of the array: its extent is {}, but the array's size is {}",
+                           triple(copy.extent), triple(size));
+    if (isBox)
+        return fmt::format("copying with the extent {} covers only {} of the array's {} slices in full, each of {} x "
+                           "{} texels",
                            triple(copy.extent), completeSlices, size[2], size[0], size[1]);
     if (completeSlices > 0)
-        return fmt::format("{} fills only the first of the array's {} slices", nameOf(copy.call), size[2]);
+        return fmt::format("{} reaches only the first of the array's {} slices, since it knows nothing of depth",
+                           nameOf(copy.call), size[2]);
     const Extent right = rightCopy(evidence.scenario, evidence.device).extent;
     const std::size_t texels = copiesRows(copy.call) ? size[0] : texelCount(heldSize(evidence.scenario));
-    const std::string_view units =
-        copy.extent[0] == texels && right[0] != texels ? ": it counts elements where bytes are wanted" : "";
+    const std::string_view units = copy.extent[0] == texels && right[0] != texels
+                                       ? ". The size seems to count elements, but this call counts bytes"
+                                       : "";
     if (!copiesRows(copy.call))
-        return fmt::format("cudaMemcpy moves {} bytes to offset {}, but the data has {}{}", copy.extent[0],
-                           Plan::memoryOffset(copy), right[0], units);
-    return fmt::format("{} moves {} rows of {} bytes to byte {} of row {}, but the data has {} rows of {} bytes{}",
-                       nameOf(copy.call), copy.extent[1], copy.extent[0], copy.dstPos[0], copy.dstPos[1], right[1],
-                       right[0], units);
+        return fmt::format("cudaMemcpy is told to put {} at offset {}, but the data has {} and belongs at offset 0{}",
+                           counted(copy.extent[0], "byte"), Plan::memoryOffset(copy), counted(right[0], "byte"), units);
+    return fmt::format("{} is told to put {} at byte {} of row {}, but the data has {}{}", nameOf(copy.call),
+                       rowsOfBytes(copy.extent[1], copy.extent[0]), copy.dstPos[0], copy.dstPos[1],
+                       rowsOfBytes(right[1], right[0]), units);
 }
 
 /// Updating one rectangle is sound, while every fetch stays inside it.
@@ -148,9 +201,17 @@ void checkCoverage(const Evidence& evidence, Findings& findings) {
     const auto complete = static_cast<std::size_t>(std::count(filled.begin(), filled.end(), true));
     if (complete == filled.size() || fetchesStayInCopy(evidence)) return;
     addExtentFinding(evidence, Verdict::Silent,
-                     whatIsCopied(evidence, complete) +
-                         ". The texels left out are undefined in a real program, and 0 here",
+                     whatIsLeftOut(evidence, complete) +
+                         ". Texels that nothing fills are undefined in a real program, and 0 here",
                      findings);
+}
+
+std::string_view unitOfSourceX(const Plan& plan, const Copy& copy, const Copy& right) {
+    const std::size_t bytes = plan.storage.blockBytes;
+    if (copy.srcPos[0] == right.srcPos[0]) return "";
+    if (copy.call == CopyCall::Memcpy3D)
+        return copy.srcPos[0] == right.srcPos[0] * bytes ? ". In a copy to an array, x counts texels, not bytes" : "";
+    return copy.srcPos[0] * bytes == right.srcPos[0] ? ". For this call, x counts bytes, not texels" : "";
 }
 
 void checkSourcePosition(const Evidence& evidence, Findings& findings) {
@@ -160,23 +221,22 @@ void checkSourcePosition(const Evidence& evidence, Findings& findings) {
     if (copy.srcPos == right.srcPos) return;
     Copy onlyThis = right;
     onlyThis.srcPos = copy.srcPos;
-    const bool rejected = copyFault(plan, copy) != CopyFault::None && copyFault(plan, onlyThis) != CopyFault::None;
-    std::string message = fmt::format("srcPos is {}, but the data starts at {} in the host buffer", triple(copy.srcPos),
-                                      triple(right.srcPos));
-    const bool countsTexels = copy.call == CopyCall::Memcpy3D;
-    const std::size_t bytes = plan.storage.blockBytes;
-    if (copy.srcPos[0] != right.srcPos[0] &&
-        (countsTexels ? copy.srcPos[0] == right.srcPos[0] * bytes : copy.srcPos[0] * bytes == right.srcPos[0]))
-        message += countsTexels ? ". In a copy to an array, x counts texels, not bytes"
-                                : ". For this call, x counts bytes, not texels";
-    if (rejected) message += ". From there, the copy would run past the end of a host row or slice";
-    findings.push_back({FindingId::CopyExtentMismatch,
-                        Severity::Error,
-                        rejected ? Verdict::Rejected : Verdict::Silent,
-                        FieldId::UploadSrcPos,
-                        message,
-                        {fixBy(fmt::format("Start the copy at {}", triple(right.srcPos)), evidence.scenario,
-                               [](Scenario& s) { s.upload.srcPos.reset(); })}});
+    const CopyFault alone = copyFault(plan, onlyThis);
+    const bool rejected =
+        copyFault(plan, copy) != CopyFault::None && (alone == CopyFault::SourcePitch || alone == CopyFault::SourceRows);
+    std::string_view effect =
+        copyMovesBytes(evidence) ? "So the copy takes the wrong bytes" : "A copy from there would take the wrong bytes";
+    if (rejected) effect = "From there the data would run past the end of a host row or slice, which CUDA refuses";
+    findings.push_back(
+        {FindingId::CopyExtentMismatch,
+         Severity::Error,
+         rejected ? Verdict::Rejected : Verdict::Silent,
+         FieldId::UploadSrcPos,
+         fmt::format("the copy is told to start at {0} in the host buffer, but the data starts at "
+                     "{1}{2}. {3}. Set srcPos to {1}",
+                     triple(copy.srcPos), triple(right.srcPos), unitOfSourceX(plan, copy, right), effect),
+         {fixBy(fmt::format("Start the copy at {}", triple(right.srcPos)), evidence.scenario,
+                [](Scenario& s) { s.upload.srcPos.reset(); })}});
 }
 
 } // namespace
