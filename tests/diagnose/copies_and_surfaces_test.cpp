@@ -32,6 +32,14 @@ TEST(CopyFindings, ACopyThatIsRefusedTakesNoRows) {
     EXPECT_THAT(inTexels.message, HasSubstr("counts bytes and not texels, so set the source pitch to 32"));
 }
 
+TEST(CopyFindings, MendingTheExtentNeverGetsTheCopyRefused) {
+    const Scenario s = parse("data.size = [8, 4]\nupload = {method = 'rows', extent = [8, 4], srcPitch = 8}");
+    ASSERT_EQ(runModel(s).status(), successStatus);
+    const Finding finding = findingOn(s, FieldId::UploadExtent);
+    ASSERT_NE(finding.automaticFix(), nullptr);
+    EXPECT_EQ(valuesOf(runModel(finding.automaticFix()->result)), valuesOf(runModel(parse("data.size = [8, 4]"))));
+}
+
 TEST(SurfaceFindings, ZeroModeIsNoAutomaticFixWhereEveryWriteWouldBeLost) {
     const auto trapOf = [](std::string_view points) {
         return findingOn(parse(fmt::format("data.size = [4, 2]\nresource.surfaceLoadStore = true\n"

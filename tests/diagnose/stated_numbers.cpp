@@ -15,7 +15,8 @@ namespace {
 /// Whether `text` is `value` to as many places as it shows, or to four figures.
 bool states(const std::string& text, double value) {
     const std::size_t point = text.find('.');
-    const double lastPlace = point == std::string::npos ? 0 : std::pow(0.1, text.size() - point - 1);
+    const bool hasPlaces = point != std::string::npos && text.find('e') == std::string::npos;
+    const double lastPlace = hasPlaces ? std::pow(0.1, text.size() - point - 1) : 0;
     return std::abs(std::strtod(text.c_str(), nullptr) - value) <= std::max(0.51 * lastPlace, 5e-4 * std::abs(value));
 }
 
@@ -79,7 +80,7 @@ struct Claim {
 
 const std::vector<Claim>& claims() {
     const auto pattern = [](std::string_view text) {
-        return std::regex(fmt::format(fmt::runtime(text), fmt::arg("n", R"((-?\d+(?:\.\d+)?))")));
+        return std::regex(fmt::format(fmt::runtime(text), fmt::arg("n", R"((-?\d+(?:\.\d+)?(?:e[-+]\d+)?))")));
     };
     static const std::vector<Claim> all{
         {"a coordinate's range", pattern(R"((\w+) runs from {n} to {n})"), rangeHolds},

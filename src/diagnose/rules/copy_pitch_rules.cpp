@@ -22,7 +22,7 @@ std::string whyOneRunFails(const Plan& plan, std::size_t targetPitch) {
         return fmt::format("With the padding, rows are {} bytes apart on both sides, so a run of {} is too short to "
                            "hold them all",
                            targetPitch, counted(plan.copies[0].extent[0], "byte"));
-    return fmt::format("The host's rows are {} apart and the texture's are {} apart, so they do not line up",
+    return fmt::format("The host's rows are {} apart and the texture's rows are {} apart, so they do not line up",
                        counted(plan.hostRows.pitch, "byte"), counted(targetPitch, "byte"));
 }
 
@@ -111,7 +111,7 @@ void checkMemoryPitch(const Evidence& evidence, Findings& findings) {
     // The longer pitch is the allocation's, and the shorter is the one that forgot the padding.
     const bool copyKnowsPadding = copy.dstPitch > plan.pitch;
     addPitchFinding(rejected, FieldId::UploadDstPitch,
-                    fmt::format("the copy's destination pitch is {}, but the texture's pitch is {}. {}. {}",
+                    fmt::format("the copy is given a pitch of {} in device memory, but the texture has {}. {}. {}",
                                 copy.dstPitch, plan.pitch, effect,
                                 copyKnowsPadding
                                     ? "Give both the pitch that cudaMallocPitch returned"

@@ -20,12 +20,24 @@ std::string inPlaceLabel(const Scenario& scenario) {
     return fmt::format("Copy {}", rowsOfBytes(right.extent[1], right.extent[0]));
 }
 
-std::vector<Fix> extentFixes(const Scenario& scenario) {
-    const Fix inPlace = fixBy(inPlaceLabel(scenario), scenario, [](Scenario& s) {
+Fix copyInPlace(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    Fix fix = fixBy(inPlaceLabel(scenario), scenario, [](Scenario& s) {
         s.upload.extent.reset();
         s.upload.dstPos = {};
         s.upload.dstStep = 1;
     });
+    const Plan after = planFor(fix.result, evidence.device);
+    if (!copySucceeds(evidence) || copyFault(after, after.copies[0]) == CopyFault::None) return fix;
+    // A small copy gets away with a pitch or a start for which the whole one would be refused.
+    Fix usual = withUsualCopy(fix.label + ", with the right pitches and source position", scenario);
+    usual.result.upload.method = scenario.upload.method;
+    return usual;
+}
+
+std::vector<Fix> extentFixes(const Evidence& evidence) {
+    const Scenario& scenario = evidence.scenario;
+    const Fix inPlace = copyInPlace(evidence);
     if (!isArray(scenario.resource)) return {inPlace};
     Fix whole = withUsualCopy("Copy everything with one cudaMemcpy3D", scenario);
     whole.followUp = fmt::format("Give it the extent {}, which counts texels.", triple(heldSize(scenario)));
@@ -60,7 +72,7 @@ FieldId extentField(const Evidence& evidence) {
 
 void addExtentFinding(const Evidence& evidence, Verdict verdict, std::string_view whatAndWhy, Findings& findings) {
     findings.push_back({FindingId::CopyExtentMismatch, Severity::Error, verdict, extentField(evidence),
-                        fmt::format("{}. {}", whatAndWhy, extentAdvice(evidence)), extentFixes(evidence.scenario)});
+                        fmt::format("{}. {}", whatAndWhy, extentAdvice(evidence)), extentFixes(evidence)});
 }
 
 std::string whyNoRoom(const Plan& plan, const Copy& copy) {
@@ -129,9 +141,10 @@ std::string whatIsLeftOut(const Evidence& evidence, std::size_t completeSlices) 
     const bool isBox = copy.call == CopyCall::Memcpy3D;
     if (sourceOf(copy, plan.storage).empty()) {
         if (!isBox) return fmt::format("{} is told to copy no bytes, which is no error to CUDA", nameOf(copy.call));
-        return fmt::format("the extent {} has a 0 in it, so it covers no texel, which is no error to CUDA. In a copy, "
-                           "an unused side is 1, though it is 0 when the array is made",
-                           triple(copy.extent));
+        return fmt::format(
+            "the extent {} has a 0 in it, so the copy moves nothing, which is no error to CUDA. In a copy, "
+            "an unused side is 1, though it is 0 when the array is made",
+            triple(copy.extent));
     }
     if (isBox && plan.storage.blockSide > 1 && copy.extent[0] != size[0] &&
         copy.extent[0] == divideUp(size[0], plan.storage.blockSide))
@@ -151,7 +164,7 @@ std::string whatIsLeftOut(const Evidence& evidence, std::size_t completeSlices) 
     const Extent right = rightCopy(evidence.scenario, evidence.device).extent;
     const std::size_t texels = copiesRows(copy.call) ? size[0] : texelCount(heldSize(evidence.scenario));
     const std::string_view units = copy.extent[0] == texels && right[0] != texels
-                                       ? ". The size seems to count elements, but this call counts bytes"
+                                       ? ". It looks as if the size counts elements where bytes are wanted"
                                        : "";
     if (!copiesRows(copy.call))
         return fmt::format("cudaMemcpy is told to put {} at offset {}, but the data has {} and belongs at offset 0{}",
