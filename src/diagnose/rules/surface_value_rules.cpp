@@ -3,6 +3,7 @@
 #include "scenario/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
 
+#include "diagnose/wording.hpp"
 #include <algorithm>
 #include <cmath>
 #include <fmt/ranges.h>
@@ -87,8 +88,8 @@ std::string newStep(FetchType old, FetchType now) {
     return fmt::format("One {} takes {}, so work x out from that.", keyOf(now), counted(sizeOf(now), "byte"));
 }
 
-std::string joinSentences(std::string_view first, std::string_view second) {
-    return std::string(trimmed(fmt::format("{} {}", first, second)));
+std::string storedNumber(ScalarType type, const std::byte* values, std::size_t index) {
+    return number(loadScalar(type, values, index));
 }
 
 std::string afterConverting(ScalarType texel, FetchType old, FetchType now) {
@@ -170,7 +171,7 @@ void checkWrittenType(const Scenario& scenario, Findings& findings) {
     std::vector<std::string> becomes;
     becomes.reserve(bytesOf(scalar) / bytesOf(texel));
     for (std::size_t i = 0; i < bytesOf(scalar) / bytesOf(texel); ++i)
-        becomes.push_back(formatScalar(texel, loadScalar(texel, example, i)));
+        becomes.push_back(storedNumber(texel, example, i));
     const Fix fix = convertWrites(scenario);
     addTypeFinding({FindingId::SurfaceValueUnconverted,
                     Severity::Error,
@@ -178,8 +179,8 @@ void checkWrittenType(const Scenario& scenario, Findings& findings) {
                     FieldId::SurfaceType,
                     fmt::format("the kernel writes {} values, but the array holds {}. A surface stores the bytes as "
                                 "they are and converts nothing, so writing {} stores {}",
-                                keyOf(type), describe(texelOf(scenario)),
-                                formatScalar(scalar, loadScalar(scalar, example, 0)), fmt::join(becomes, ", ")),
+                                keyOf(type), describe(texelOf(scenario)), storedNumber(scalar, example, 0),
+                                fmt::join(becomes, ", ")),
                     {fix}},
                    fmt::format("Convert the values in the kernel, and write {}", keyOf(writtenType(fix.result))),
                    surfaceWritesOf(scenario), surfaceWritesOf(fix.result), surfaceShape(scenario), findings);
