@@ -10,12 +10,13 @@ struct Case {
     const char* says = "";
 };
 
-constexpr std::string_view filtered = "texture.filterMode = 'linear'\n";
+constexpr std::string_view linearFilterKey = "texture.filterMode = 'linear'\n";
 
 /// A scenario that starts with + has the linear filter.
 Findings findingsOf(const Case& tried) {
     const std::string_view text = tried.scenario;
-    return diagnoseTexture(parse(text.starts_with('+') ? std::string(filtered).append(text.substr(1)) : std::string(text)));
+    return diagnoseTexture(
+        parse(text.starts_with('+') ? std::string(linearFilterKey).append(text.substr(1)) : std::string(text)));
 }
 
 // clang-format off
@@ -105,7 +106,8 @@ TEST(Intent, WhatMayBeMeantIsANote) {
         ASSERT_NE(note, nullptr);
         EXPECT_THAT(note->message, HasSubstr(habit.says));
     }
-    for (const Case& sound : withoutNote) EXPECT_EQ(findingCalled(findingsOf(sound), sound.id), nullptr) << sound.scenario;
+    for (const Case& sound : withoutNote)
+        EXPECT_EQ(findingCalled(findingsOf(sound), sound.id), nullptr) << sound.scenario;
 }
 
 } // namespace texelscope::test

@@ -58,7 +58,8 @@ inline void correctFixes(Json& released, const Json& today) {
         return std::ranges::any_of(today.at("fixes"), [&](const Json& text) { return continues(text, label); });
     };
     if (std::ranges::all_of(released.at("fixes"), isOffered)) released["fixes"] = today.at("fixes");
-    if (released.at("fix").is_string() && continues(today.at("fix"), released.at("fix"))) released["fix"] = today.at("fix");
+    if (released.at("fix").is_string() && continues(today.at("fix"), released.at("fix")))
+        released["fix"] = today.at("fix");
 }
 
 inline void applyCorrections(Json& released, Json& today) {

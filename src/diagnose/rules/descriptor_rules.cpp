@@ -28,7 +28,9 @@ void checkFilterOfIntegers(const Evidence& evidence, Findings& findings) {
              "the texture asks for a linear filter, but its {} texels come back as integers. A blend of two "
              "texels is seldom whole, so CUDA filters only results that are floats. {}, or use the point filter",
              keyOf(type),
-             info(type).normalizable && !holdsFloats ? fmt::format("Read them as normalizedFloat, which divides them by {}", number(highestOf(type))) : "Store them as floats"),
+             info(type).normalizable && !holdsFloats
+                 ? fmt::format("Read them as normalizedFloat, which divides them by {}", number(highestOf(type)))
+                 : "Store them as floats"),
          fixes});
 }
 
