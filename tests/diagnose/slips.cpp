@@ -1,8 +1,12 @@
 #include "diagnose/slips.hpp"
 
 #include "diagnose/sound_setups.hpp"
+#include "model/model.hpp"
 #include "scenario/edits.hpp"
 #include "scenario/random_scenario.hpp"
+#include "scenario/surface/surface_functions.hpp"
+#include "scenario/surface/write_pass.hpp"
+#include "support/support.hpp"
 
 namespace texelscope::test {
 
@@ -89,6 +93,15 @@ void slipInLaunch(Dice& dice, Scenario& s) {
     if (dice.oneIn(4)) s.kernel.square = true;
 }
 
+/// The product refuses some scenarios outright, such as one whose listed values no longer fit their type.
+bool isUsable(const Scenario& s) {
+    return errorOf([&] {
+               if (writesSurface(s)) writtenValues(s);
+               runModel(s);
+           })
+        .empty();
+}
+
 Scenario startingPoint(Dice& dice) {
     if (dice.oneIn(2)) return soundSetup(dice.nextSeed()).scenario;
     const std::string_view group = dice.oneIn(2) ? scenarioGroups()[dice.below(scenarioGroups().size())]
@@ -104,8 +117,10 @@ Scenario carelessScenario(std::uint64_t seed) {
     Scenario s = startingPoint(dice);
     while (texelCount(s.data.size) > 4096 || texelCount(resultShape(s)) > 600) s = startingPoint(dice);
     for (std::size_t slips = dice.below(4); slips > 0; --slips) {
+        Scenario next = s;
         dice.pick({slipInChannel, slipInData, slipInMagnitude, slipInResource, slipInCopy, slipInDescriptor,
-                   slipInDescriptor, slipInFetch, slipInCoordinates, slipInCoordinates, slipInLaunch})(dice, s);
+                   slipInDescriptor, slipInFetch, slipInCoordinates, slipInCoordinates, slipInLaunch})(dice, next);
+        if (isUsable(next)) s = std::move(next);
     }
     return s;
 }

@@ -194,12 +194,13 @@ Scenario halvesInShorts(Dice& dice) {
     return withSweep(s, {}, asPoint(size), size);
 }
 
-/// A default material, a cleared buffer or a mask of ones, of any size down to one texel.
+/// A default material or a mask of ones, of any size down to one texel.
 Scenario constantData(Dice& dice) {
     const Extent size = dice.oneIn(2) ? Extent{1, dice.below(2), 0} : someSize(dice, 2);
     const auto filter = dice.any<FilterMode>();
     const Scenario s = someTexture(dice, size, filter, dice.pick({AddressMode::Clamp, AddressMode::Wrap}));
-    const double value = dice.pick({0.0, 1.0, 100.0});
+    // Several texels of 0 are exactly what a buffer that was never filled looks like.
+    const double value = dice.pick({texelCount(size) == 1 ? 0.0 : 2.0, 1.0, 100.0});
     return withSweep(withValues(s, s.data.type, [&] { return value; }), {}, asPoint(size),
                      {7, size[1] > 0 ? 5U : 0U, 0});
 }

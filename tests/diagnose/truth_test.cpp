@@ -104,27 +104,31 @@ bool explainsItsFailure(const Trial& trial) {
            });
 }
 
+void judge(const Scenario& scenario, std::uint64_t seed, StatedNumbers& numbers, SeedReport& report) {
+    Trial trial{scenario, runModel(scenario)};
+    trial.findings = diagnoseTexture(scenario, {}, &trial.outcome);
+    if (!explainsItsFailure(trial))
+        report.add("a failed call has no finding", seed, trial.outcome.firstFailure()->name, scenario);
+    for (const Finding& finding : trial.findings) {
+        const auto add = [&](std::string_view what) {
+            report.add(fmt::format("{} {}", keyOf(finding.id), what), seed, finding.message, scenario);
+        };
+        for (const Untruth& untruth : untruths) {
+            if (untruth.shows(trial, finding)) add(untruth.name);
+        }
+        for (const std::string_view claim : numbers.wrongIn(trial, finding)) add(fmt::format("misstates {}", claim));
+    }
+}
+
 } // namespace
 
 TEST(Truth, EveryFindingHoldsAgainstTheRun) {
     SeedReport report;
     StatedNumbers numbers;
     for (std::uint64_t seed = 0; seed < countFrom("TEXELSCOPE_TRUTH_SEEDS", 2000); ++seed) {
-        Trial trial{carelessScenario(seed)};
-        trial.outcome = runModel(trial.scenario);
-        trial.findings = diagnoseTexture(trial.scenario, {}, &trial.outcome);
-        if (!explainsItsFailure(trial))
-            report.add("a failed call has no finding", seed, trial.outcome.firstFailure()->name, trial.scenario);
-        for (const Finding& finding : trial.findings) {
-            const auto add = [&](std::string_view what) {
-                report.add(fmt::format("{} {}", keyOf(finding.id), what), seed, finding.message, trial.scenario);
-            };
-            for (const Untruth& untruth : untruths) {
-                if (untruth.shows(trial, finding)) add(untruth.name);
-            }
-            for (const std::string_view claim : numbers.wrongIn(trial, finding))
-                add(fmt::format("misstates {}", claim));
-        }
+        const Scenario scenario = carelessScenario(seed);
+        const std::string error = errorOf([&] { judge(scenario, seed, numbers, report); });
+        if (!error.empty()) report.add("it runs, but its diagnosis or a fix is refused", seed, error, scenario);
     }
     EXPECT_TRUE(report.empty()) << report.text();
     EXPECT_THAT(numbers.neverSeen(), IsEmpty()) << "a reworded message needs its new pattern in stated_numbers.cpp";

@@ -20,24 +20,13 @@ std::string inPlaceLabel(const Scenario& scenario) {
     return fmt::format("Copy {}", rowsOfBytes(right.extent[1], right.extent[0]));
 }
 
-Fix copyInPlace(const Evidence& evidence) {
+std::vector<Fix> extentFixes(const Evidence& evidence) {
     const Scenario& scenario = evidence.scenario;
-    Fix fix = fixBy(inPlaceLabel(scenario), scenario, [](Scenario& s) {
+    const Fix inPlace = fixBy(inPlaceLabel(scenario), scenario, [](Scenario& s) {
         s.upload.extent.reset();
         s.upload.dstPos = {};
         s.upload.dstStep = 1;
     });
-    const Plan after = planFor(fix.result, evidence.device);
-    if (!copySucceeds(evidence) || copyFault(after, after.copies[0]) == CopyFault::None) return fix;
-    // A small copy gets away with a pitch or a start for which the whole one would be refused.
-    Fix usual = withUsualCopy(fix.label + ", with the right pitches and source position", scenario);
-    usual.result.upload.method = scenario.upload.method;
-    return usual;
-}
-
-std::vector<Fix> extentFixes(const Evidence& evidence) {
-    const Scenario& scenario = evidence.scenario;
-    const Fix inPlace = copyInPlace(evidence);
     if (!isArray(scenario.resource)) return {inPlace};
     Fix whole = withUsualCopy("Copy everything with one cudaMemcpy3D", scenario);
     whole.followUp = fmt::format("Give it the extent {}, which counts texels.", triple(heldSize(scenario)));
@@ -252,9 +241,16 @@ void checkSourcePosition(const Evidence& evidence, Findings& findings) {
                 [](Scenario& s) { s.upload.srcPos.reset(); })}});
 }
 
-} // namespace
+/// Wrong numbers can get a copy accepted together, so that mending one alone would have it refused.
+void keepAccepted(const Evidence& evidence, Fix& fix) {
+    const Plan after = planFor(fix.result, evidence.device);
+    if (!copySucceeds(evidence) || copyFault(after, after.copies[0]) == CopyFault::None) return;
+    const CopyMethod method = fix.result.upload.method;
+    fix = withUsualCopy(fix.label + ", and mend the copy's other numbers with it", fix.result);
+    fix.result.upload.method = method;
+}
 
-void checkUpload(const Evidence& evidence, Findings& findings) {
+void checkCopy(const Evidence& evidence, Findings& findings) {
     if (evidence.scenario.upload == Upload{} || !shapeSuitsFlags(evidence.scenario) ||
         !withinSizeLimit(evidence.scenario, evidence.device))
         return;
@@ -262,6 +258,16 @@ void checkUpload(const Evidence& evidence, Findings& findings) {
     checkCoverage(evidence, findings);
     checkSourcePosition(evidence, findings);
     checkCopyPitches(evidence, findings);
+}
+
+} // namespace
+
+void checkUpload(const Evidence& evidence, Findings& findings) {
+    const std::size_t first = findings.size();
+    checkCopy(evidence, findings);
+    for (Finding& finding : std::span(findings).subspan(first)) {
+        for (Fix& fix : finding.fixes) keepAccepted(evidence, fix);
+    }
 }
 
 } // namespace texelscope
