@@ -24,6 +24,7 @@ struct AxisValues {
     /// With `scale` the texels to a unit: all on texels' edges, or all on their centres.
     [[nodiscard]] bool allOnEdges(double scale = 1) const { return allWhole(scale); }
     [[nodiscard]] bool allOnCentres(double scale = 1) const { return allWhole(scale, 0.5); }
+    [[nodiscard]] bool stepsByTexels() const { return allOnEdges() || allOnCentres(); }
     [[nodiscard]] bool withinUnit() const { return lowest() >= 0 && highest() <= 1; }
     /// The distance between neighbouring values, if it is even.
     [[nodiscard]] std::optional<double> step() const;

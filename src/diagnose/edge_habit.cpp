@@ -77,20 +77,35 @@ bool averagesOnPurpose(const AxisValues& axis, const EdgeHabit& habit) {
     return middlesOfBlocks || withNextTexel;
 }
 
+/// Every other edge, or every fourth: what a reduction reads, wherever its window starts.
+bool skipsEvenly(const AxisValues& axis, const EdgeHabit& habit) {
+    const std::optional<double> step = axis.step();
+    return step && isWhole(*step * habit.steps / 2) && *step * habit.steps > 1;
+}
+
 } // namespace
 
 std::vector<EdgeHabit> edgeHabits(const Scenario& scenario, const Axes& axes) {
     std::vector<EdgeHabit> habits;
-    std::vector<EdgeHabit> lone;
+    std::vector<EdgeHabit> undecided;
     bool averages = false;
     for (const AxisValues& axis : axes) {
         const auto habit = habitOf(axis, readsNormalized(scenario));
         if (!habit) continue;
         if (averagesOnPurpose(axis, *habit)) averages = averages || axis.values.size() > 1;
-        else (axis.values.size() == 1 ? lone : habits).push_back(*habit);
+        else (axis.values.size() == 1 || skipsEvenly(axis, *habit) ? undecided : habits).push_back(*habit);
     }
-    // One value shows no habit of its own, so it follows the other axes.
-    if (!averages) habits.insert(habits.end(), lone.begin(), lone.end());
+    // One value, or every other edge, shows no habit of its own, so it follows the other axes.
+    if (!averages) habits.insert(habits.end(), undecided.begin(), undecided.end());
+    // Whoever adds the half on one axis knows of it, so one odd x beside it is a column of a halving.
+    const bool knowsOfCentres = std::ranges::any_of(axes, [&](const AxisValues& axis) {
+        return axis.values.size() > 1 && axis.allOnCentres(readsNormalized(scenario) ? axis.size : 1);
+    });
+    std::erase_if(habits, [&](const EdgeHabit& habit) {
+        const AxisValues& axis = *std::ranges::find(axes, habit.k, &AxisValues::k);
+        const double edge = std::round(axis.lowest() * habit.steps);
+        return knowsOfCentres && habit.k == 0 && axis.values.size() == 1 && std::fmod(edge, 2) == 1;
+    });
     std::ranges::sort(habits, {}, &EdgeHabit::k);
     return habits;
 }

@@ -32,4 +32,9 @@ struct FindingInfo {
 std::span<const FindingInfo> allFindingIds();
 std::string_view keyOf(FindingId id);
 
+/// Whether it tells what the samples are like, and not why.
+inline bool isSymptom(FindingId id) {
+    return id == FindingId::AllZero || id == FindingId::AllConstant || id == FindingId::NonFinite;
+}
+
 } // namespace texelscope

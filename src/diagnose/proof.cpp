@@ -48,12 +48,14 @@ std::optional<Fix> proven(Fix candidate, const Finding& target, const Findings& 
     if (std::ranges::any_of(after, [&](const Finding& f) { return sameFault(f, target); })) return std::nullopt;
     const auto fresh = std::ranges::find_if(after, [&](const Finding& f) {
         const Finding* known = findFinding(before, f.id);
-        return f.isFault() && (known == nullptr || !known->isFault());
+        const bool nowFails = known != nullptr && !f.cause && mayFail(f.verdict) && !mayFail(known->verdict);
+        return f.isFault() && (known == nullptr || !known->isFault() || nowFails);
     });
     if (fresh == after.end()) return candidate;
     // A new symptom is mended at its cause, which was there all along.
     const Finding* cause = causeOf(after, *fresh);
-    if (depth == longestChain) return std::nullopt;
+    // To go on from a symptom's offer would fix one thing by asking for another.
+    if (depth == longestChain || (cause == nullptr && isSymptom(fresh->id))) return std::nullopt;
     for (const Fix& next : weighed(candidate.result, cause != nullptr ? *cause : *fresh)) {
         if (auto fix = proven(followedBy(candidate, next), target, before, examine, depth + 1)) return fix;
     }

@@ -74,7 +74,7 @@ TEST(Meaning, AFixSaysWhatItGivesUpAndIsNotTakenUnasked) {
         {"data.type = 'uint8'\ntexture.filterMode = 'linear'\nfetch.points = [0.75, 2.25]", "filter-needs-float", "Use the point filter", "ends the filtering"},
         {"texture.addressMode = 'mirror'\nfetch.points = [1.5, 10.5]", "address-mode-ignored", "Ask for clamp", "past the edge"},
         {"data = {type = 'float64', values = [0.1, 0.2]}\nfetch.points = [0.5, 1.5]", "channel-invalid", "Convert the host data", "7 digits"},
-        {"texture.addressMode = 'border'\nfetch.points = [100.5, 203.5]", "all-zero", "Set addressMode", "what you meant"},
+        {"texture.addressMode = 'border'\nfetch.points = [100.5, 203.5]", "all-zero", "Sample the whole", "what you meant"},
         {"data.size = [4, 4]\nfetch = {function = 'tex2Dgather', points = [[1, 1]]}", "fetch-function-mismatch", "Use tex2D", "four texels"},
     };
     // clang-format on

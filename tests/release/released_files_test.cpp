@@ -88,10 +88,21 @@ TEST(Release, KeysLeftOutOfHandWrittenFilesMeanTheSame) {
     const auto asSaved = [](const std::filesystem::path& file) {
         return contentOf(file.parent_path() / "saved" / file.filename());
     };
-    for (const std::filesystem::path& file : releasedTomlIn("hand-written"))
-        expectWhole(loadScenario(file).scenario, asSaved(file), file);
-    for (const std::filesystem::path& file : releasedTomlIn("hand-written/lesson"))
-        expectWhole(readLesson(contentOf(file), file), asSaved(file), file);
+    // The release wrote out address modes that nobody had chosen. Today they are written only once they are stated.
+    const auto stateModes = [](Scenario& scenario) { scenario.texture.stated.addressModes = 3; };
+    for (const std::filesystem::path& file : releasedTomlIn("hand-written")) {
+        Scenario scenario = loadScenario(file).scenario;
+        stateModes(scenario);
+        expectWhole(scenario, asSaved(file), file);
+    }
+    for (const std::filesystem::path& file : releasedTomlIn("hand-written/lesson")) {
+        Lesson lesson = readLesson(contentOf(file), file);
+        for (auto& step : lesson.steps) {
+            stateModes(step.scenario);
+            if (step.solution) stateModes(*step.solution);
+        }
+        expectWhole(lesson, asSaved(file), file);
+    }
 }
 
 TEST(Release, SettingsAreRemembered) {

@@ -47,6 +47,7 @@ void checkCoordinates(const Evidence& evidence, Findings& findings) {
     if (!evidence.knowsCoordinates()) return;
     const Axes axes = spatialAxes(evidence.readable, evidence.coordinates);
     const Axes indexes = integerAxes(evidence.readable, evidence.coordinates);
+    const std::size_t earlier = findings.size();
     const bool chosen = evidence.userChoseRange();
     const bool wrongUnits = chosen && checkUnits(evidence, axes, findings);
     const bool wrongReach = chosen && !wrongUnits && checkReach(evidence, axes.empty() ? indexes : axes, findings);
@@ -54,6 +55,9 @@ void checkCoordinates(const Evidence& evidence, Findings& findings) {
     if (chosen) checkIndexes(evidence, indexes, findings);
     // Texel coordinates read as normalized ones all fall on the texture's edge, which says nothing new.
     if (!wrongReach && !(wrongUnits && readsNormalized(evidence.readable))) checkHalfTexel(evidence, axes, findings);
+    if (evidence.readable.fetch.function == evidence.scenario.fetch.function) return;
+    for (Finding& finding : std::span(findings).subspan(earlier))
+        finding.message = fmt::format("once it is read with {}, {}", keyOf(evidence.readable.fetch.function), finding.message);
 }
 
 } // namespace texelscope

@@ -115,8 +115,8 @@ std::string misreadExample(const Evidence& evidence, ChannelKind real, ChannelKi
     for (const Words& words : evidence.results()) {
         for (const std::uint32_t word : std::span(words).first(componentsOf(type))) {
             if (wordValue(real, word) != wordValue(asked, narrowed(type, word)))
-                return fmt::format(": {} comes back as {}", formatWord(real, word),
-                                   formatWord(asked, narrowed(type, word)));
+                return fmt::format(": {} comes back as {}", number(wordValue(real, word)),
+                                   number(wordValue(asked, narrowed(type, word))));
         }
     }
     return {};

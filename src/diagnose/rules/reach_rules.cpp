@@ -15,8 +15,6 @@ constexpr double stencilReach = 3;
 /// A kernel that takes a side to be longer runs over most of the difference.
 constexpr double mostOfTheWay = 0.6;
 
-bool stepsByTexels(const AxisValues& axis) { return axis.allOnEdges() || axis.allOnCentres(); }
-
 /// Whether the last value names the last texel of a side this long.
 bool endsAt(const AxisValues& axis, double side) { return axis.highest() >= side - 1 && axis.highest() < side; }
 
@@ -26,9 +24,11 @@ bool looksSwapped(const AxisValues& over, const AxisValues& under, bool isGrid) 
     // What reaches before the start is a stencil, which reaches as far past the end.
     const double margin = std::ceil(std::max({-over.lowest(), -under.lowest(), 0.0}));
     if (over.size >= under.size || overshoot < margin || margin > stencilReach) return false;
+    const bool overhangsAlike = over.lowest() < 0 && overshoot <= std::ceil(-over.lowest());
+    if (overhangsAlike && under.highest() >= under.size - 1) return false;
     if (over.highest() >= under.size + margin || under.highest() >= over.size + margin) return false;
     if (endsAt(over, under.size + margin) && endsAt(under, over.size + margin)) return true;
-    return (isGrid || (stepsByTexels(over) && stepsByTexels(under))) && over.values.size() > 1 &&
+    return (isGrid || (over.stepsByTexels() && under.stepsByTexels())) && over.values.size() > 1 &&
            overshoot > stencilReach && overshoot >= mostOfTheWay * (under.size - over.size) &&
            2 * under.highest() >= over.size;
 }
@@ -86,7 +86,7 @@ bool checkSwapped(const Evidence& evidence, const AxisValues& a, const AxisValue
 bool looksLikeScalars(const AxisValues& x, double channels, bool isGrid) {
     const double scalars = x.size * channels;
     if (channels == 1 || x.lowest() < 0 || x.highest() < x.size || x.highest() >= scalars) return false;
-    if (!isGrid && !stepsByTexels(x)) return false;
+    if (!isGrid && !x.stepsByTexels()) return false;
     const bool stepsByChannels =
         x.values.size() > 2 && (x.allWhole(1 / channels) || x.allWhole(1 / channels, -0.5 / channels));
     if (stepsByChannels && x.highest() >= scalars - channels) return true;

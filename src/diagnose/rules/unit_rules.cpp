@@ -34,8 +34,6 @@ Scenario scaledBySize(Scenario scenario, const Axes& axes, bool divide) {
     return scenario;
 }
 
-bool stepsByTexels(const AxisValues& axis) { return axis.allOnEdges() || axis.allOnCentres(); }
-
 /// For whole steps, which under normalized coordinates all name the same place.
 bool stepsLookLikeTexels(const AxisValues& axis) {
     const bool reachesLastTexel = axis.highest() >= axis.size - 1;
@@ -59,7 +57,7 @@ bool looksLikeTexels(const AxisValues& axis, AddressMode mode) {
     const bool staysNearTexture =
         axis.lowest() >= -firstCentre - neighbourReach && axis.highest() <= axis.size + neighbourReach;
     if (!leavesFirstTexel || !staysNearTexture) return false;
-    return stepsByTexels(axis) ? stepsLookLikeTexels(axis) : fractionsLookLikeTexels(axis, mode);
+    return axis.stepsByTexels() ? stepsLookLikeTexels(axis) : fractionsLookLikeTexels(axis, mode);
 }
 
 bool looksNormalized(const AxisValues& axis) {
@@ -72,6 +70,16 @@ bool looksNormalized(const AxisValues& axis) {
     return !edgeAndCentre && !studiesFilter;
 }
 
+/// The first rows of an enlargement also lie within 0 to 1, but they step as finely as the axis beside them does.
+bool stepsLikeAnotherAxis(const AxisValues& axis, const Axes& axes) {
+    constexpr double alike = 3;
+    const std::optional<double> step = axis.step();
+    return step && std::ranges::any_of(axes, [&](const AxisValues& other) {
+               const std::optional<double> otherStep = other.step();
+               return !other.withinUnit() && otherStep && *otherStep < 1 && *otherStep < alike * *step;
+           });
+}
+
 bool checkNotNormalized(const Evidence& evidence, const Axes& axes, Findings& findings) {
     const Scenario& scenario = evidence.readable;
     const auto found = std::ranges::find_if(
@@ -80,7 +88,7 @@ bool checkNotNormalized(const Evidence& evidence, const Axes& axes, Findings& fi
     const bool forced = hasMipLevels(scenario);
     Axes inTexels = axes;
     // Where another axis is plainly normalized already, only the rest need dividing.
-    std::erase_if(inTexels, [](const AxisValues& a) { return a.withinUnit() && !stepsByTexels(a); });
+    std::erase_if(inTexels, [](const AxisValues& a) { return a.withinUnit() && !a.stepsByTexels(); });
     std::vector<Fix> fixes{{"Divide the coordinates by the size", scaledBySize(scenario, inTexels, true)}};
     if (!forced && inTexels.size() == axes.size()) {
         fixes.insert(fixes.begin(), fixBy("Turn normalized coordinates off", scenario,
@@ -107,6 +115,7 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
     const bool everyAxis = std::ranges::all_of(axes, &AxisValues::withinUnit);
     if (!everyAxis && (found->size < fewestTexelsToMiss || found->highest() - found->lowest() < muchOfTheUnit))
         return false;
+    if (stepsLikeAnotherAxis(*found, axes)) return false;
     Axes inUnits = axes;
     std::erase_if(inUnits, [&](const AxisValues& a) { return !everyAxis && !looksNormalized(a); });
     std::vector<Fix> fixes{{"Multiply the coordinates by the size", scaledBySize(evidence.readable, inUnits, false)}};
@@ -117,8 +126,7 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
-             "no "
-             "further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords on",
+             "no further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords on",
              found->range(), number(found->size)),
          fixes, everySample});
     findings.back().meant = fixes[0].result;
