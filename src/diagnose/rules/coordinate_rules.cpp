@@ -57,7 +57,8 @@ void checkCoordinates(const Evidence& evidence, Findings& findings) {
     if (!wrongReach && !(wrongUnits && readsNormalized(evidence.readable))) checkHalfTexel(evidence, axes, findings);
     if (evidence.readable.fetch.function == evidence.scenario.fetch.function) return;
     for (Finding& finding : std::span(findings).subspan(earlier))
-        finding.message = fmt::format("once it is read with {}, {}", keyOf(evidence.readable.fetch.function), finding.message);
+        finding.message =
+            fmt::format("once it is read with {}, {}", keyOf(evidence.readable.fetch.function), finding.message);
 }
 
 } // namespace texelscope

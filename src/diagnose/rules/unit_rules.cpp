@@ -126,7 +126,8 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
-             "no further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords on",
+             "no further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords "
+             "on",
              found->range(), number(found->size)),
          fixes, everySample});
     findings.back().meant = fixes[0].result;
