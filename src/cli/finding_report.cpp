@@ -4,6 +4,8 @@
 #include "diagnose/outline.hpp"
 #include "scenario/fields.hpp"
 
+#include <fmt/format.h>
+
 namespace texelscope {
 namespace {
 
