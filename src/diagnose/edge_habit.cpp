@@ -83,6 +83,13 @@ bool skipsEvenly(const AxisValues& axis, const EdgeHabit& habit) {
     return step && isWhole(*step * habit.steps / 2) && *step * habit.steps > 1;
 }
 
+/// The side of the blocks, if the axis cuts the whole texture into equal ones and fetches at the start of each.
+double blockOf(const AxisValues& axis, const EdgeHabit& habit) {
+    const double block = std::round(axis.step().value_or(0) * habit.steps);
+    const bool coversAll = block * static_cast<double>(axis.values.size()) == axis.size;
+    return habit.steps == habit.texelsPerUnit && axis.lowest() == 0 && axis.values.size() > 2 && coversAll ? block : 1;
+}
+
 } // namespace
 
 std::vector<EdgeHabit> edgeHabits(const Scenario& scenario, const Axes& axes) {
@@ -90,8 +97,9 @@ std::vector<EdgeHabit> edgeHabits(const Scenario& scenario, const Axes& axes) {
     std::vector<EdgeHabit> undecided;
     bool averages = false;
     for (const AxisValues& axis : axes) {
-        const auto habit = habitOf(axis, readsNormalized(scenario));
+        auto habit = habitOf(axis, readsNormalized(scenario));
         if (!habit) continue;
+        habit->block = blockOf(axis, *habit);
         if (averagesOnPurpose(axis, *habit)) averages = averages || axis.values.size() > 1;
         else (axis.values.size() == 1 || skipsEvenly(axis, *habit) ? undecided : habits).push_back(*habit);
     }
@@ -113,11 +121,12 @@ std::vector<EdgeHabit> edgeHabits(const Scenario& scenario, const Axes& axes) {
 Scenario atCentres(Scenario scenario, std::span<const EdgeHabit> habits) {
     std::vector<Point> points = scenario.fetch.points.copy();
     for (const EdgeHabit& habit : habits) {
+        const double toCentre = habit.block * halfTexel;
         for (Point& point : points)
-            point[habit.k] = (std::round(point[habit.k] * habit.steps) + halfTexel) / habit.texelsPerUnit;
+            point[habit.k] = (std::round(point[habit.k] * habit.steps) + toCentre) / habit.texelsPerUnit;
         if (points.empty()) {
             scenario = withArgumentMapped(std::move(scenario), habit.k, habit.steps / habit.texelsPerUnit,
-                                          halfTexel / habit.texelsPerUnit);
+                                          toCentre / habit.texelsPerUnit);
         }
     }
     scenario.fetch.points = Shared<Point>(std::move(points));

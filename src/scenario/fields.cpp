@@ -61,6 +61,8 @@ std::string formatField(const Field& field, const Scenario& scenario) {
 std::vector<Difference> differences(const Scenario& before, const Scenario& after) {
     std::vector<Difference> found;
     for (const Field& field : allFields()) {
+        // Converted values follow from data.convert, which is what the file holds.
+        if (field.id == FieldId::DataValues && !info(FieldId::DataConvert).same(before, after)) continue;
         if (!field.same(before, after)) found.push_back({field.key, summary(field, before), summary(field, after)});
     }
     return found;

@@ -40,6 +40,9 @@ constexpr auto idioms = std::to_array<Case>({
     {"data.size = [4, 4]\nfetch = {function = 'tex2DLod', points = [[0.5, 0.5, 0], [2.5, 1.5, 0]]}"},
     {"data.values = [3, 3, 3]"},
     {"data.values = [0]"},
+    {"+data.size = [16, 8]\ntexture.normalizedCoords = true\nfetch.grid = {from = 0, to = 0.5, count = [16, 8]}"},
+    {"data.size = [6]\ntexture = {normalizedCoords = true, addressMode = 'clamp'}\nfetch.points = [0, 0.2, 0.4, 0.6, 0.8, 1]"},
+    {"texture = {normalizedCoords = true, addressMode = 'wrap'}\nfetch.grid = {from = 0.5, to = 1.5, count = 8, offset = 0}"},
     {"resource.type = 'linear'\ntexture.addressMode = 'border'\nfetch.points = [-1, 3, 8]"},
     {"data.size = [6, 4]\nfetch.points = [[-0.5, 0.5], [6.5, 4.5]]"},
     {"data.size = [5, 6]\nfetch.grid = {from = -1, to = [6, 7], count = [7, 8]}"},
@@ -48,7 +51,14 @@ constexpr auto idioms = std::to_array<Case>({
 });
 
 constexpr auto warnings = std::to_array<Case>({
-    {"+fetch.points = [0, 2, 4, 6]", "half-texel-offset", "x = i,"},
+    {"+fetch.points = [0, 2, 4, 6]", "half-texel-offset", "x = 2 * i,"},
+    {"+fetch.points = [0, 1, 2, 3]", "half-texel-offset", "x = i,"},
+    {"+data.size = [32]\nfetch.points = [3, 4, 5, 6]", "half-texel-offset", "unless you want that average"},
+    {"texture = {normalizedCoords = true, addressMode = 'clamp'}\nfetch.grid = {from = 0.5, to = 1.5, count = 8, offset = 0}", "half-texel-offset", "i / N + 0.5"},
+    {"data.size = [6]\ntexture.normalizedCoords = true\nfetch.points = [0, 0.2, 0.4, 0.6, 0.8, 1]", "half-texel-offset", "last texel is never read"},
+    {"data.size = [16, 8]\ntexture.normalizedCoords = true\nfetch.grid = {from = 0, to = [2, 0.5], count = [16, 8]}", "size-axes-swapped", "divided by the height, 8"},
+    {"data.size = [16, 8]\ntexture.normalizedCoords = true\nfetch.grid = {from = 0, to = [1, 0.5], count = [16, 8]}", "size-axes-swapped", "divided by the width, 16"},
+    {"data = {channels = 4, size = [10, 3]}\nfetch.grid = {from = 0, to = [30, 3], count = [30, 3]}", "coords-count-scalars", "Divide x by 3"},
     {"+data.size = [50]\ntexture.normalizedCoords = true\nfetch.points = [0.0204, 0.0408, 0.9795]", "half-texel-offset", "i / (N - 1)"},
     {"+data.size = [30]\ntexture.normalizedCoords = true\nfetch.points = [0.033, 0.067, 0.133]", "half-texel-offset", "x = i / N"},
     {"data.size = [30, 8]\nfetch.grid = {from = 0, to = [8, 30], count = [8, 30]}", "size-axes-swapped", "y runs from 0.5 to 29.5"},
@@ -68,6 +78,7 @@ constexpr auto notes = std::to_array<Case>({
     {"+texture.normalizedCoords = true\nfetch.points = [0, 0.3, 1]", "lookup-ends-flat", "are blended"},
     {"+data.size = [4, 4]\ntexture.addressMode = 'border'\nfetch.grid = {from = 0, to = 4, count = 8}", "border-blends-edge", "x and y"},
     {"texture.addressMode = 'border'\nfetch.points = [-1.5, 8.5]", "uniform-texels", "borderColor"},
+    {"texture.normalizedCoords = true\nfetch.points = [0, 0, 0, 0]", "uniform-texels", "A division of integers"},
     {"+fetch.points = [1.7, 2.1]", "weight-error", "in the kernel"},
     {"+data = {type = 'float16', values = [2048, 2050]}\nfetch.points = [0.75, 1.5]", "result-rounding", "in the kernel"},
     {"+data.size = [60000]\ntexture.normalizedCoords = true\nfetch.points = [0.000025, 0.000075, 0.000125]", "coordinate-precision", "in the kernel"},
@@ -76,6 +87,8 @@ constexpr auto notes = std::to_array<Case>({
 
 constexpr auto withoutNote = std::to_array<Case>({
     {"+data.size = [9]\nfetch.grid = {from = 0, to = 9, count = 6}", "resize-shifted"},
+    {"+data.size = [4, 4]\nfetch.grid = {from = [0.25, 0], to = [4.25, 4], count = 8}", "resize-shifted"},
+    {"+data.size = [4, 4]\nfetch.grid = {from = 0, to = 5, count = 5, offset = 0}", "lookup-ends-flat"},
     {"+fetch.points = [0.5, 2.25, 4, 5.75, 7.5]", "resize-shifted"},
     {"+texture.normalizedCoords = true\ntexture.addressMode = 'wrap'\nfetch.points = [0, 0.3, 1]", "lookup-ends-flat"},
     {"+texture.addressMode = 'border'\nfetch.points = [-0.75, 0.25, 3.5]", "border-blends-edge"},

@@ -40,7 +40,7 @@ constexpr auto faultyCases = std::to_array<RuleCase>({
     {"fetch-type-mismatch", "gather", "fetch.component = 2", "component 2 does not exist"},
     {"fetch-type-mismatch", "mistake-fetch-type-mismatch", "data.values = [-1, 2, 3, 4]\nfetch.type = 'uint'", "-1 comes back as 4294967295"},
     {"data-type-mismatch", "mistake-fetch-type-mismatch", "channel.kind = 'float'", "reinterpreted"},
-    {"data-type-mismatch", "read-modes", "channel.kind = 'signed'", "255, reads as -1"},
+    {"data-type-mismatch", "read-modes", "channel.kind = 'signed'", "255 reads as -1"},
     {"address-mode-ignored", "texel-centres", "texture.addressMode = 'mirror'\nfetch.points = [5.5, 0.5]", "acts as clamp"},
     {"address-mode-ignored", "lab1-fetch", "fetch.points = [3, 10]", "no address modes"},
     {"filter-ignored", "lab1-fetch", "texture.filterMode = 'linear'"},

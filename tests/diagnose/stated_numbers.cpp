@@ -87,7 +87,7 @@ const std::vector<Claim>& claims() {
         {"the last index", pattern("(texels|layers) are (?:numbered )?0 to {n}"), lastIndexHolds},
         {"the constant", pattern("every sample is {n}"), constantHolds},
         {"how many values are not finite", pattern("{n} of {n} values (?:is|are) NaN"), nonFiniteCountHolds},
-        {"how many samples have a thread", pattern("threads for (?:only )?{n} of (?:the )?{n}"), threadCountHolds},
+        {"how many samples have a thread", pattern("only {n} of the {n} samples (?:is|are) written"), threadCountHolds},
         {"the host's pitch", pattern("host's rows are {n} bytes? apart"), hostPitchHolds},
         {"how many accesses go wrong", pattern("{n} of {n} (reads|writes) (?:is|are) (outside|misaligned)"),
          surfaceCountHolds},

@@ -118,7 +118,7 @@ TEST(Launch, TooFewThreadsAreCounted) {
     const Finding* finding = findingCalled(findings, "too-few-threads");
     ASSERT_NE(finding, nullptr);
     EXPECT_THAT(finding->message, HasSubstr("only 768 of the 1000 samples are written"));
-    EXPECT_THAT(finding->message, HasSubstr("Launch 4 blocks along x"));
+    EXPECT_THAT(finding->message, HasSubstr("Launch the grid (4, 1, 1)"));
 }
 
 TEST(Launch, TheAutomaticGridFitsAStatedLaunch) {

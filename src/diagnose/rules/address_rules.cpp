@@ -37,14 +37,19 @@ std::vector<Fix> indexFixes(const Evidence& evidence, const AxisValues& axis) {
     const auto texelBytes = static_cast<double>(evidence.plan.storage.texel.bytes());
     std::vector<Fix> fixes;
     if (axis.lowest() >= 1 && axis.highest() == axis.size && axis.values.size() > 1)
-        fixes.push_back({"Count from 0", withArgumentMapped(scenario, axis.k, 1, -1)});
+        fixes.push_back(
+            {"Count from 0", withArgumentMapped(scenario, axis.k, 1, -1),
+             "If each thread is meant to read its next neighbour, keep the last one from fetching instead."});
     if (!layer && axis.values.size() > 2 && axis.allWhole(1 / texelBytes) && axis.lowest() >= 0 &&
         axis.highest() < axis.size * texelBytes)
         fixes.push_back({"Index by texel, not by byte", withArgumentMapped(scenario, axis.k, 1 / texelBytes, 0)});
     const bool modeDecides = !layer && asksForOtherThanZero(scenario.texture);
     if (modeDecides && scenario.texture.addressMode[0] != AddressMode::Clamp) fixes.push_back(moveToArray(scenario));
     fixes.push_back(
-        {fmt::format("Keep {} from 0 to {}", axis.argument.name, number(axis.size - 1)), keptInside(scenario, axis)});
+        {fmt::format("Keep {} from 0 to {}", axis.argument.name, number(axis.size - 1)), keptInside(scenario, axis),
+         evidence.coordinates.isList()
+             ? "A fetch that was outside then reads the nearest end. If it should not happen at all, guard it instead."
+             : "Guard the fetch, so that the threads outside that range skip it."});
     if (!layer) fixes.push_back(moveToArray(scenario));
     return fixes;
 }

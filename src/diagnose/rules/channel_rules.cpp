@@ -131,7 +131,7 @@ void checkDataType(const Evidence& evidence, TexelFormat told, Findings& finding
             const std::string meant = number(loadScalar(held.type, host.data(), i));
             const std::string read = number(loadScalar(told.type, sampler->memory().data(), i));
             if (meant == read) continue;
-            message += fmt::format(": value {}, which is {}, reads as {}", i, meant, read);
+            message += fmt::format(": at index {}, the stored {} reads as {}", i, meant, read);
             break;
         }
     }

@@ -24,6 +24,7 @@ struct Span {
     [[nodiscard]] bool near(double a, double b) const {
         return std::abs(a - b) <= std::max(tooSmallToWeigh, axis.size * 1e-6);
     }
+    [[nodiscard]] bool isCentred() const { return near(first + last, axis.size); }
     [[nodiscard]] bool reachesRim() const {
         return first < halfTexel - tooSmallToWeigh || last > axis.size - halfTexel + tooSmallToWeigh;
     }
@@ -57,9 +58,11 @@ void notePartRead(const Evidence& evidence, const std::vector<Span>& spans, Find
             {FindingId::PartNeverRead, Severity::Note, Verdict::AsTold, evidence.coordinateField(),
              fmt::format(
                  "{}, so the fetches cover only the first 1/{} of the {} texels along that axis. Unless that is "
-                 "meant, the size and the kernel count different things, such as bytes, single channels or "
-                 "whole pixels. Make both count texels",
-                 span.axis.range(), *parts, number(span.axis.size))});
+                 "meant, {}",
+                 span.axis.range(), *parts, number(span.axis.size),
+                 span.unit > 1 ? "the coordinate is divided by too much. Divide it by the number of texels"
+                               : "the size and the kernel count different things, such as bytes, single channels or "
+                                 "whole pixels. Make both count texels")});
         return;
     }
 }
@@ -71,12 +74,22 @@ std::optional<double> shiftedScale(const Span& span) {
     const auto count = static_cast<double>(span.axis.values.size());
     if (count < 3 || scale == 0 || std::abs(scale - 1) < leastChange) return std::nullopt;
     if (!span.near(span.first, halfTexel) && !span.near(span.first, 0)) return std::nullopt;
-    const bool coversAll = std::abs(count * scale - span.axis.size) < scale / 2;
-    return coversAll && !span.near(span.first + span.last, span.axis.size) ? std::optional(scale) : std::nullopt;
+    if (std::abs(count * scale - span.axis.size) >= scale / 2 || span.isCentred()) return std::nullopt;
+    // The exact ratio keeps a float's rounding out of the fix.
+    return span.near(count * scale, span.axis.size) ? span.axis.size / count : scale;
+}
+
+/// Whoever weighs several taps, or centres the resize along one axis, has chosen where the other lies.
+bool placesSamplesWithCare(const Span& span) {
+    if (span.axis.values.size() < 3) return false;
+    const std::optional<double> step = span.axis.step();
+    return !step || (span.isCentred() && !span.near(*step * span.unit, 1));
 }
 
 void noteShiftedResize(const Evidence& evidence, const std::vector<Span>& spans, Findings& findings) {
-    if (findFinding(findings, FindingId::HalfTexelOffset) != nullptr) return;
+    if (findFinding(findings, FindingId::HalfTexelOffset) != nullptr ||
+        std::ranges::any_of(spans, placesSamplesWithCare))
+        return;
     Scenario centred = evidence.readable;
     std::string message;
     for (const Span& span : spans) {
@@ -109,6 +122,9 @@ void noteFlatEnds(const Evidence& evidence, const std::vector<Span>& spans, Find
         const bool intoBothEnds = isTable && readsNormalized(scenario) && span.axis.withinUnit() &&
                                   span.first < halfTexel - tooSmallToWeigh &&
                                   span.last > n - halfTexel + tooSmallToWeigh;
+        // In an image, a fetch at every edge is an averaging filter.
+        if (!isTable && span.axis.allOnEdges(span.unit) && static_cast<double>(span.axis.values.size()) == n + 1)
+            continue;
         if (n < 2 || !(endToEnd || intoBothEnds) || mode == AddressMode::Border ||
             (wraps && statesAddressMode(scenario.texture, span.axis.k)))
             continue;

@@ -95,6 +95,9 @@ void checkThreadCount(const Scenario& scenario, const Launch& launch, const Exte
     const Extent covered = launch.covered(shape);
     const auto axis = axisBeyond(covered, shape);
     if (!axis) return;
+    Extent needed{};
+    for (std::size_t k = 0; k < needed.size(); ++k)
+        needed[k] = divideUp(std::max<std::size_t>(shape[k], 1), launch.block[k]);
     findings.push_back(
         {FindingId::TooFewThreads,
          Severity::Warning,
@@ -102,10 +105,10 @@ void checkThreadCount(const Scenario& scenario, const Launch& launch, const Exte
          FieldId::KernelGrid,
          fmt::format("only {} of the {} samples {} written; the rest show as 0 here, and are undefined in a real "
                      "program. Each sample needs a thread, and along {} the launch has {} of {} for {} samples. Launch "
-                     "{} blocks along {}",
+                     "the grid {}",
                      texelCount(covered), texelCount(shape), texelCount(covered) == 1 ? "is" : "are", launchAxes[*axis],
                      counted(launch.grid[*axis], "block"), counted(launch.block[*axis], "thread"), shape[*axis],
-                     divideUp(shape[*axis], launch.block[*axis]), launchAxes[*axis]),
+                     asDim3(needed)),
          {withEnoughBlocks("Launch enough blocks", scenario)}});
 }
 

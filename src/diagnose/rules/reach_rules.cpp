@@ -3,11 +3,15 @@
 #include "scenario/edits.hpp"
 
 #include <cmath>
+#include <fmt/ranges.h>
+#include <tuple>
 
 namespace texelscope {
 namespace {
 
 // These rules guess, from how far the coordinates run, which size the kernel takes the texture to have.
+
+constexpr auto sides = std::to_array<std::string_view>({"width", "height", "depth"});
 
 /// A stencil or a filter's taps reach this many texels past an edge.
 constexpr double stencilReach = 3;
@@ -65,7 +69,6 @@ std::vector<Fix> swapFixes(const Scenario& scenario, const AxisValues& a, const 
 bool checkSwapped(const Evidence& evidence, const AxisValues& a, const AxisValues& b, Findings& findings) {
     const bool isGrid = !evidence.coordinates.isList();
     if (!looksSwapped(a, b, isGrid) && !looksSwapped(b, a, isGrid)) return false;
-    constexpr auto sides = std::to_array<std::string_view>({"width", "height", "depth"});
     const AxisValues& over = a.size < b.size ? a : b;
     Finding finding{
         .id = FindingId::SizeAxesSwapped,
@@ -106,8 +109,15 @@ Scenario inTexels(Scenario scenario, const AxisValues& x, double channels) {
     return scenario;
 }
 
+/// A kernel written for RGB still counts three to a pixel once the texels are padded to four.
+std::size_t countedChannels(const AxisValues& x, std::size_t held) {
+    constexpr double rgb = 3;
+    const bool endsInLastPixel = x.highest() >= rgb * (x.size - 1) && x.highest() < rgb * x.size;
+    return held == 4 && endsInLastPixel && !x.allWhole(0.25) && !x.allWhole(0.25, -0.125) ? 3 : held;
+}
+
 bool checkScalars(const Evidence& evidence, const AxisValues& x, Findings& findings) {
-    const std::size_t channels = texelOf(evidence.readable).channels;
+    const std::size_t channels = countedChannels(x, texelOf(evidence.readable).channels);
     if (!evidence.plan.storage.isPlain() ||
         !looksLikeScalars(x, static_cast<double>(channels), !evidence.coordinates.isList()))
         return false;
@@ -116,8 +126,8 @@ bool checkScalars(const Evidence& evidence, const AxisValues& x, Findings& findi
     findings.push_back(
         {.id = FindingId::CoordsCountScalars,
          .field = evidence.coordinateField(),
-         .message = fmt::format("{0}, but a row has only {1} texels. It seems to count single values, of which each "
-                                "texel holds {2}, and one fetch returns a whole texel. Divide {3} by {2}",
+         .message = fmt::format("{0}, but a row has only {1} texels. It seems to count single values, {2} to a "
+                                "texel, and one fetch returns a whole texel. Divide {3} by {2}",
                                 x.range(), number(x.size), channels, name),
          .fixes = {{fmt::format("Divide {} by {}", name, channels), divided,
                     fmt::format("The value that you counted is component {} % {} of the result.", name, channels)}},
@@ -126,18 +136,52 @@ bool checkScalars(const Evidence& evidence, const AxisValues& x, Findings& findi
     return true;
 }
 
+/// Whether a normalized axis names each of its texels in turn, but is divided by `divisor`.
+bool isDividedBy(const AxisValues& axis, double divisor) {
+    constexpr std::size_t fewestToTell = 4;
+    if (axis.values.size() < fewestToTell || static_cast<double>(axis.values.size()) != axis.size) return false;
+    return (axis.allOnCentres(divisor) || axis.allOnEdges(divisor)) && axis.lowest() >= 0 &&
+           axis.lowest() * divisor < 1 && std::round((axis.highest() - axis.lowest()) * divisor) == axis.size - 1;
+}
+
+bool checkDivisors(const Evidence& evidence, const AxisValues& a, const AxisValues& b, Findings& findings) {
+    if (a.size == b.size) return false;
+    Scenario mended = evidence.readable;
+    std::vector<std::string> wrong;
+    for (const auto& [axis, other] : {std::tie(a, b), std::tie(b, a)}) {
+        if (isDividedBy(axis, axis.size)) continue;
+        // An axis on any other scale makes this a zoom.
+        if (!isDividedBy(axis, other.size)) return false;
+        mended = withArgumentMapped(std::move(mended), axis.k, other.size / axis.size, 0);
+        wrong.push_back(
+            fmt::format("{}, as if it were divided by the {}, {}", axis.range(), sides[other.k], number(other.size)));
+    }
+    if (wrong.empty()) return false;
+    findings.push_back(
+        {.id = FindingId::SizeAxesSwapped,
+         .field = evidence.coordinateField(),
+         .message = fmt::format("{}. So the fetches do not span the texture from 0 to 1. Divide {} by "
+                                "the {} and {} by the {}",
+                                fmt::join(wrong, ", and "), a.argument.name, sides[a.k], b.argument.name, sides[b.k]),
+         .fixes = {{"Divide each coordinate by its own side", mended}},
+         .affects = everySample,
+         .meant = mended});
+    return true;
+}
+
 } // namespace
 
 bool checkReach(const Evidence& evidence, const Axes& axes, Findings& findings) {
     const Scenario& scenario = evidence.readable;
-    if (axes.empty() || axes[0].k != 0 || readsNormalized(scenario)) return false;
+    if (axes.empty() || axes[0].k != 0) return false;
+    const bool normalized = readsNormalized(scenario);
     if (scenario.fetch.function != evidence.scenario.fetch.function) return false;
     for (std::size_t a = 0; a < axes.size(); ++a) {
         for (std::size_t b = a + 1; b < axes.size(); ++b) {
-            if (checkSwapped(evidence, axes[a], axes[b], findings)) return true;
+            if ((normalized ? checkDivisors : checkSwapped)(evidence, axes[a], axes[b], findings)) return true;
         }
     }
-    return checkScalars(evidence, axes[0], findings);
+    return !normalized && checkScalars(evidence, axes[0], findings);
 }
 
 } // namespace texelscope

@@ -229,7 +229,7 @@ void checkSizeInBytes(const Evidence& evidence, Findings& findings) {
                         Verdict::Silent,
                         FieldId::ResourceSizeInBytes,
                         message,
-                        {fixBy(fmt::format("Set sizeInBytes to {}", plan.rowBytes), scenario,
+                        {fixBy(fmt::format("Set sizeInBytes to the whole buffer, {}", plan.rowBytes), scenario,
                                [](Scenario& s) { s.resource.sizeInBytes.reset(); })},
                         between});
 }

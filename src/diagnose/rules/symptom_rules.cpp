@@ -181,6 +181,12 @@ void explainByCause(const Finding& cause, Symptom symptom, Finding& finding) {
                                    keyOf(cause.id));
 }
 
+bool fetchesOnlyAtOrigin(const Evidence& evidence) {
+    const Axes axes = spatialAxes(evidence.readable, evidence.coordinates);
+    return evidence.picks().size() > 1 && !axes.empty() &&
+           std::ranges::all_of(axes, [](const AxisValues& axis) { return axis.lowest() == 0 && axis.highest() == 0; });
+}
+
 void explainByPlaces(const Evidence& evidence, const Reads& reads, Symptom symptom, Finding& finding) {
     finding.field = evidence.coordinateField();
     const bool outside = reads.onlyOutside && (reads.onlyBorder || evidence.picks().size() > 1);
@@ -198,6 +204,9 @@ void explainByPlaces(const Evidence& evidence, const Reads& reads, Symptom sympt
         finding.message += reads.anyBorder
                                ? ", because every fetch lies outside the texture"
                                : ", because every fetch lies outside the texture and is clamped to its edge";
+    } else if (fetchesOnlyAtOrigin(evidence)) {
+        finding.message += ", because every fetch is at 0. A division of integers, such as x / width, gives that: "
+                           "convert to float before you divide";
     } else {
         finding.message += ": the texels that these fetches read give that";
     }
@@ -254,12 +263,10 @@ std::optional<Finding> nothingIsRead(const Evidence& evidence, const Findings& c
     }
     if (evidence.plan.pitch < evidence.plan.rowBytes &&
         copyFault(evidence.plan, evidence.plan.copies[0]) != CopyFault::None) {
-        Finding empty = allZero(rejected, FieldId::ResourcePitchInBytes, "the copy failed");
         // The border colour does not come from the memory that stayed empty.
-        if (evidence.sampler() != nullptr && readsOf(evidence, *evidence.sampler()).anyBorder &&
-            evidence.scenario.texture.borderColor != Texture().borderColor)
-            empty.message = "every texel is 0, because the copy failed";
-        return empty;
+        const bool showsBorder = evidence.sampler() != nullptr && readsOf(evidence, *evidence.sampler()).anyBorder &&
+                                 evidence.scenario.texture.borderColor != Texture().borderColor;
+        if (!showsBorder) return allZero(rejected, FieldId::ResourcePitchInBytes, "the copy failed");
     }
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "diagnose/rules/rules.hpp"
 #include "scenario/edits.hpp"
+#include "scenario/places.hpp"
 
 namespace texelscope {
 namespace {
@@ -28,6 +29,8 @@ constexpr double tooLargeToStudy = 16;
 constexpr double muchOfTheUnit = 0.5;
 constexpr double fewestTexelsToMiss = 3;
 
+bool repeats(AddressMode mode) { return mode == AddressMode::Wrap || mode == AddressMode::Mirror; }
+
 Scenario scaledBySize(Scenario scenario, const Axes& axes, bool divide) {
     for (const AxisValues& axis : axes)
         scenario = withArgumentMapped(std::move(scenario), axis.k, divide ? 1 / axis.size : axis.size, 0);
@@ -47,8 +50,7 @@ bool stepsLookLikeTexels(const AxisValues& axis) {
 bool fractionsLookLikeTexels(const AxisValues& axis, AddressMode mode) {
     const auto pastOne = std::ranges::count_if(axis.values, [](double v) { return v > 1; });
     if (2 * pastOne <= std::ssize(axis.values) || axis.lowest() < -firstCentre) return false;
-    const bool repeats = mode == AddressMode::Wrap || mode == AddressMode::Mirror;
-    return axis.highest() > (repeats ? std::clamp(axis.size / 2, usualTiles, mostTiles) : probingReach);
+    return axis.highest() > (repeats(mode) ? std::clamp(axis.size / 2, usualTiles, mostTiles) : probingReach);
 }
 
 /// Tells texel coordinates from normalized ones that tile or probe the edges on purpose.
@@ -70,13 +72,15 @@ bool looksNormalized(const AxisValues& axis) {
     return !edgeAndCentre && !studiesFilter;
 }
 
-/// The first rows of an enlargement also lie within 0 to 1, but they step as finely as the axis beside them does.
-bool stepsLikeAnotherAxis(const AxisValues& axis, const Axes& axes) {
+/// The first rows of an enlargement also lie within 0 to 1. But the axis beside them is resized too, and they step as
+/// finely as it does, or by no even part of 1.
+bool areFirstRowsOfResize(const AxisValues& axis, const Axes& axes) {
     constexpr double alike = 3;
     const std::optional<double> step = axis.step();
     return step && std::ranges::any_of(axes, [&](const AxisValues& other) {
                const std::optional<double> otherStep = other.step();
-               return !other.withinUnit() && otherStep && *otherStep < 1 && *otherStep < alike * *step;
+               if (other.withinUnit() || !otherStep) return false;
+               return (*otherStep < 1 && *otherStep < alike * *step) || (*otherStep != 1 && !isWhole(1 / *step));
            });
 }
 
@@ -90,20 +94,25 @@ bool checkNotNormalized(const Evidence& evidence, const Axes& axes, Findings& fi
     // Where another axis is plainly normalized already, only the rest need dividing.
     std::erase_if(inTexels, [](const AxisValues& a) { return a.withinUnit() && !a.stepsByTexels(); });
     std::vector<Fix> fixes{{"Divide the coordinates by the size", scaledBySize(scenario, inTexels, true)}};
-    if (!forced && inTexels.size() == axes.size()) {
+    const bool everyAxis = inTexels.size() == axes.size();
+    if (!forced && everyAxis) {
         fixes.insert(fixes.begin(), fixBy("Turn normalized coordinates off", scenario,
                                           [](Scenario& s) { s.texture.normalizedCoords = false; }));
     }
+    const AddressMode mode = effectiveAddressMode(scenario, found->k);
+    const bool mayTile = repeats(mode) && statesAddressMode(scenario.texture, found->k) && !found->stepsByTexels();
     findings.push_back(
         {FindingId::CoordsNotNormalized, Severity::Warning,
          scenario.texture.normalizedCoords ? Verdict::AsTold : Verdict::Silent,
          forced ? evidence.coordinateField() : FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a position among {} texels, but {}. Those run from 0 to 1, so 1 is already the far edge, "
-             "and {} decides what lies beyond. Divide each coordinate by the size{}",
+             "and {} decides what lies beyond. Divide {} by the size{}{}",
              found->range(), number(found->size),
              forced ? "a mipmapped array always takes normalized coordinates" : "coordinates are normalized",
-             keyOf(effectiveAddressMode(scenario, found->k)), forced ? "" : ", or turn normalizedCoords off"),
+             keyOf(mode), everyAxis ? "each coordinate" : found->argument.name,
+             !forced && everyAxis ? ", or turn normalizedCoords off" : "",
+             mayTile ? ". If you do mean to repeat the texture that often, nothing is wrong" : ""),
          fixes, [count = axes.size()](std::size_t k, double value) { return k < count && value > 1; }});
     findings.back().meant = fixes.back().result;
     return true;
@@ -115,7 +124,7 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
     const bool everyAxis = std::ranges::all_of(axes, &AxisValues::withinUnit);
     if (!everyAxis && (found->size < fewestTexelsToMiss || found->highest() - found->lowest() < muchOfTheUnit))
         return false;
-    if (stepsLikeAnotherAxis(*found, axes)) return false;
+    if (areFirstRowsOfResize(*found, axes)) return false;
     Axes inUnits = axes;
     std::erase_if(inUnits, [&](const AxisValues& a) { return !everyAxis && !looksNormalized(a); });
     std::vector<Fix> fixes{{"Multiply the coordinates by the size", scaledBySize(evidence.readable, inUnits, false)}};
@@ -126,19 +135,44 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
-             "no further than the start of the second of {} texels. Multiply it by the size, or turn normalizedCoords "
-             "on",
-             found->range(), number(found->size)),
+             "no further than the start of the second of {} texels. Multiply it by the size{}",
+             found->range(), number(found->size), everyAxis ? ", or turn normalizedCoords on" : ""),
          fixes, everySample});
     findings.back().meant = fixes[0].result;
+    return true;
+}
+
+/// i / N + 0.5 for each texel in turn. Under a chosen wrap that is a shift by half the texture, as an FFT needs.
+bool addsHalfAfterDividing(const Scenario& scenario, const AxisValues& axis) {
+    constexpr double fewestToTell = 4;
+    if (statesAddressMode(scenario.texture, axis.k) && repeats(scenario.texture.addressMode[axis.k])) return false;
+    return axis.size >= fewestToTell && static_cast<double>(axis.values.size()) == axis.size &&
+           axis.lowest() == firstCentre && axis.highest() < secondCentre &&
+           axis.allWhole(axis.size, -firstCentre * axis.size);
+}
+
+bool checkHalfInUnits(const Evidence& evidence, Axes axes, Findings& findings) {
+    std::erase_if(axes, [&](const AxisValues& a) { return !addsHalfAfterDividing(evidence.readable, a); });
+    if (axes.empty()) return false;
+    Scenario centred = evidence.readable;
+    for (const AxisValues& axis : axes)
+        centred = withArgumentMapped(std::move(centred), axis.k, 1, firstCentre / axis.size - firstCentre);
+    findings.push_back({.id = FindingId::HalfTexelOffset,
+                        .field = evidence.coordinateField(),
+                        .message = fmt::format("{}, which is i / N + 0.5. In normalized coordinates 0.5 is half the "
+                                               "texture, not half a texel. Add it before you divide: (i + 0.5) / N",
+                                               axes[0].range()),
+                        .fixes = {{"Sample at texel centres", centred}},
+                        .affects = everySample,
+                        .meant = centred});
     return true;
 }
 
 } // namespace
 
 bool checkUnits(const Evidence& evidence, const Axes& axes, Findings& findings) {
-    return readsNormalized(evidence.readable) ? checkNotNormalized(evidence, axes, findings)
-                                              : checkLooksNormalized(evidence, axes, findings);
+    if (!readsNormalized(evidence.readable)) return checkLooksNormalized(evidence, axes, findings);
+    return checkNotNormalized(evidence, axes, findings) || checkHalfInUnits(evidence, axes, findings);
 }
 
 } // namespace texelscope
