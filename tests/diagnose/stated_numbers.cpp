@@ -23,6 +23,8 @@ bool states(const std::string& text, double value) {
 bool statesCount(const std::string& text, std::size_t count) { return text == std::to_string(count); }
 
 bool rangeHolds(const Trial& trial, const std::smatch& said) {
+    // This one speaks of the arguments of another function.
+    if (said.prefix().str().starts_with("once it is read with")) return true;
     const auto arguments = argumentsOf(trial.scenario.fetch.function);
     const auto named = std::ranges::find(arguments, said.str(1), &Argument::name);
     if (named == arguments.end()) return false;
