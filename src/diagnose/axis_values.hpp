@@ -6,6 +6,8 @@
 
 namespace texelscope {
 
+inline constexpr double halfTexel = 0.5;
+
 /// To within what typing a coordinate, or holding it in a float, loses.
 bool isWhole(double value);
 

@@ -8,8 +8,6 @@
 namespace texelscope {
 namespace {
 
-constexpr double halfTexel = 0.5;
-
 /// The place value of the last digit that a person would have typed, from hundredths on.
 std::optional<double> lastTypedPlace(double value) {
     constexpr int mostDecimals = 6;

@@ -10,7 +10,6 @@ namespace {
 
 // Each of these is also done on purpose, so they are notes, and their fixes only offers.
 
-constexpr double halfTexel = 0.5;
 /// In texels: less than this moves no weight.
 constexpr double tooSmallToWeigh = 1.0 / 512;
 

@@ -11,7 +11,7 @@ namespace {
 
 // These rules guess, from how far the coordinates run, which size the kernel takes the texture to have.
 
-constexpr auto sides = std::to_array<std::string_view>({"width", "height", "depth"});
+constexpr auto sideNames = std::to_array<std::string_view>({"width", "height", "depth"});
 
 /// A stencil or a filter's taps reach this many texels past an edge.
 constexpr double stencilReach = 3;
@@ -76,7 +76,7 @@ bool checkSwapped(const Evidence& evidence, const AxisValues& a, const AxisValue
         .message = fmt::format("{} and {}, but the {} is {} and the {} is {}. The fetches fit the texture only with "
                                "those two exchanged. CUDA wants the width first, where rows and columns put it last: "
                                "check the order in the size and in the fetch",
-                               a.range(), b.range(), sides[a.k], number(a.size), sides[b.k], number(b.size)),
+                               a.range(), b.range(), sideNames[a.k], number(a.size), sideNames[b.k], number(b.size)),
         .fixes = swapFixes(evidence.readable, a, b),
         .affects = [k = over.k, end = over.size](std::size_t which, double value) {
             return which == k && value >= end;
@@ -153,19 +153,19 @@ bool checkDivisors(const Evidence& evidence, const AxisValues& a, const AxisValu
         // An axis on any other scale makes this a zoom.
         if (!isDividedBy(axis, other.size)) return false;
         mended = withArgumentMapped(std::move(mended), axis.k, other.size / axis.size, 0);
-        wrong.push_back(
-            fmt::format("{}, as if it were divided by the {}, {}", axis.range(), sides[other.k], number(other.size)));
+        wrong.push_back(fmt::format("{}, as if it were divided by the {}, {}", axis.range(), sideNames[other.k],
+                                    number(other.size)));
     }
     if (wrong.empty()) return false;
-    findings.push_back(
-        {.id = FindingId::SizeAxesSwapped,
-         .field = evidence.coordinateField(),
-         .message = fmt::format("{}. So the fetches do not span the texture from 0 to 1. Divide {} by "
-                                "the {} and {} by the {}",
-                                fmt::join(wrong, ", and "), a.argument.name, sides[a.k], b.argument.name, sides[b.k]),
-         .fixes = {{"Divide each coordinate by its own side", mended}},
-         .affects = everySample,
-         .meant = mended});
+    findings.push_back({.id = FindingId::SizeAxesSwapped,
+                        .field = evidence.coordinateField(),
+                        .message = fmt::format("{}. So the fetches do not span the texture from 0 to 1. Divide {} by "
+                                               "the {} and {} by the {}",
+                                               fmt::join(wrong, ", and "), a.argument.name, sideNames[a.k],
+                                               b.argument.name, sideNames[b.k]),
+                        .fixes = {{"Divide each coordinate by its own side", mended}},
+                        .affects = everySample,
+                        .meant = mended});
     return true;
 }
 
