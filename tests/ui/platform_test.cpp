@@ -7,9 +7,10 @@ namespace texelscope::test {
 TEST(Platform, TheWindowOpensOnWaylandWithTheSystemsOpenGl) {
     if (execute({"sh", "-c", "command -v weston"}).exitCode != 0) GTEST_SKIP() << "needs Weston";
     const TemporaryFolder home;
-    const std::vector<std::string> desktop{"XDG_RUNTIME_DIR=" + home.path().string(),
-                                           "XDG_CONFIG_HOME=" + home.path().string(),
-                                           "XDG_STATE_HOME=" + home.path().string(), "WAYLAND_DISPLAY=test"};
+    // The system's Mesa must keep out of the shader cache that the other tests' Mesa has mapped.
+    const std::vector<std::string> desktop{
+        "MESA_SHADER_CACHE_DIR=" + home.path().string(), "XDG_RUNTIME_DIR=" + home.path().string(),
+        "XDG_CONFIG_HOME=" + home.path().string(), "XDG_STATE_HOME=" + home.path().string(), "WAYLAND_DISPLAY=test"};
     const ChildProcess weston({"weston", "--backend=headless-backend.so", "--socket=test", "--no-config"},
                               {.environment = desktop, .outputFile = home.path() / "weston.log"});
     ASSERT_TRUE(eventually([&] { return std::filesystem::exists(home.path() / "test"); }));
