@@ -25,6 +25,7 @@ dependencies:
   - magic_enum=0.9
   - libuv=1
   - cpptrace=1.0
+  - libboost-devel=1.91
   - libpng=1.6
   - zlib=1.3
   - libjpeg-turbo=3.2

@@ -36,6 +36,11 @@ endif()
 
 texelscope_library(capture PUBLIC ts_diagnose ts_formats nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
+texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE runtime/)
+# A package must not name the machine that it was built on.
+set(own_compiler "$<$<NOT:$<BOOL:${TEXELSCOPE_BUNDLE}>>:${CMAKE_CXX_COMPILER}>")
+target_compile_definitions(ts_program PRIVATE TEXELSCOPE_OWN_COMPILER="${own_compiler}")
 texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 texelscope_library(workspace PUBLIC ts_engine PRIVATE nlohmann_json::nlohmann_json)
 texelscope_library(ui PUBLIC ts_workspace imgui::imgui third_party::implot glad::glad glfw)
@@ -44,7 +49,7 @@ if(DEFINED ENV{TEXELSCOPE_SOFTWARE_GL} AND NOT TEXELSCOPE_BUNDLE)
 endif()
 target_compile_definitions(ts_ui PRIVATE TEXELSCOPE_SOFTWARE_GL="${TEXELSCOPE_SOFTWARE_GL}")
 
-texelscope_library(cli PUBLIC ts_ui ts_capture nlohmann_json::nlohmann_json EXCLUDE main)
+texelscope_library(cli PUBLIC ts_ui ts_capture ts_program nlohmann_json::nlohmann_json EXCLUDE main)
 add_executable(texelscope cli/main.cpp)
 target_compile_definitions(texelscope PRIVATE TEXELSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(texelscope PRIVATE ts_cli CLI11::CLI11 texelscope_options)
@@ -58,4 +63,21 @@ if(TEXELSCOPE_HAS_CUDA AND CUPTI_INCLUDE_DIR)
   target_link_options(texelscope-capture PRIVATE -static-libstdc++ -static-libgcc
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/inject/exports.map")
   add_dependencies(texelscope texelscope-capture)
+endif()
+
+# Users' programs are linked with this. A sanitized copy could not be loaded by them.
+if(NOT TEXELSCOPE_SANITIZE)
+  file(GLOB runtime CONFIGURE_DEPENDS program/runtime/*.cpp)
+  add_library(texelscope-runtime SHARED ${runtime})
+  target_include_directories(texelscope-runtime PRIVATE "${PROJECT_BINARY_DIR}/include/program")
+  target_include_directories(texelscope-runtime SYSTEM PRIVATE program/include)
+  target_link_libraries(texelscope-runtime PRIVATE ts_trace Boost::context texelscope_options)
+  target_compile_options(texelscope-runtime PRIVATE -fvisibility=hidden -ftls-model=initial-exec -fno-plt)
+  target_link_options(texelscope-runtime PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/program/runtime/exports.map,--as-needed,--gc-sections,--no-undefined")
+  # As one unit, so that the checks on each access are inlined across its files.
+  set_target_properties(texelscope-runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/program/include" "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include" SYMBOLIC)
+  add_dependencies(texelscope texelscope-runtime)
 endif()

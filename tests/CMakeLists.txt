@@ -4,10 +4,10 @@ include(GoogleTest)
 add_library(test_support STATIC support/support.cpp support/fuzz_targets.cpp)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(test_support PRIVATE TEXELSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC ts_workspace ts_capture texelscope_options)
+target_link_libraries(test_support PUBLIC ts_workspace ts_capture ts_program texelscope_options)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp diagnose/*.cpp)
-add_executable(texelscope_tests ${sources} support/desk.cpp support/driver.cpp support/random_edits.cpp)
+add_executable(texelscope_tests ${sources} support/checking.cpp support/desk.cpp support/driver.cpp support/random_edits.cpp)
 target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB
   TIFF::TIFF third_party::zip)
 # Tests gain nothing from the optimizer, and compile in half the time without it.

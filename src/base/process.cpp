@@ -50,6 +50,7 @@ struct ChildProcess::Watch {
     uv_loop_t loop{};
     uv_process_t process{.data = this};
     std::optional<ProcessEnd> end;
+    bool ownGroup = false;
 
     Watch() {
         if (const int error = uv_loop_init(&loop); error != 0)
@@ -71,9 +72,12 @@ struct ChildProcess::Watch {
 ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOptions& options)
     : watch_(std::make_unique<Watch>()) {
     const FileDescriptor file = openOutput(options.outputFile);
-    const int errors = file.isOpen() ? file.number() : STDERR_FILENO;
-    std::array streams{streamFrom(options.inputDescriptor.value_or(STDIN_FILENO)),
-                       streamFrom(file.isOpen() || options.outputToError ? errors : STDOUT_FILENO), streamFrom(errors)};
+    const int errors = file.isOpen() ? file.number() : options.errorDescriptor.value_or(STDERR_FILENO);
+    const int output =
+        file.isOpen() || options.outputToError ? errors : options.outputDescriptor.value_or(STDOUT_FILENO);
+    watch_->ownGroup = options.ownGroup;
+    std::array streams{streamFrom(options.inputDescriptor.value_or(STDIN_FILENO)), streamFrom(output),
+                       streamFrom(errors)};
     std::vector<std::string> environment = environmentWith(options.environment);
     std::vector<char*> arguments = wordList(command);
     std::vector<char*> variables = wordList(environment);
@@ -81,6 +85,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOption
                                      .file = arguments[0],
                                      .args = arguments.data(),
                                      .env = variables.data(),
+                                     .flags = options.ownGroup ? unsigned{UV_PROCESS_DETACHED} : 0U,
                                      .stdio_count = streams.size(),
                                      .stdio = streams.data()};
     if (const int error = uv_spawn(&watch_->loop, &watch_->process, &setup); error != 0) {
@@ -91,7 +96,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOption
 }
 
 ChildProcess::~ChildProcess() {
-    if (!watch_->end) uv_process_kill(&watch_->process, SIGKILL);
+    send(SIGKILL);
     wait();
 }
 
@@ -99,6 +104,17 @@ ProcessEnd ChildProcess::wait() {
     while (!watch_->end) uv_run(&watch_->loop, UV_RUN_ONCE);
     return *watch_->end;
 }
+
+std::optional<ProcessEnd> ChildProcess::poll() {
+    if (!watch_->end) uv_run(&watch_->loop, UV_RUN_NOWAIT);
+    return watch_->end;
+}
+
+void ChildProcess::send(int signal) {
+    if (!watch_->end) uv_kill(watch_->ownGroup ? -id() : id(), signal);
+}
+
+int ChildProcess::id() const { return watch_->process.pid; }
 
 ProcessEnd runProcess(const std::vector<std::string>& command, const ProcessOptions& options) {
     ChildProcess child(command, options);

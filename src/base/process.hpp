@@ -14,6 +14,9 @@ struct ProcessOptions {
     std::filesystem::path outputFile;     ///< takes standard output and error
     bool outputToError = false;
     std::optional<int> inputDescriptor; ///< becomes standard input
+    std::optional<int> outputDescriptor;
+    std::optional<int> errorDescriptor;
+    bool ownGroup = false; ///< its own children then get the signals that it is sent, and Ctrl+C does not reach it
 };
 
 struct ProcessEnd {
@@ -31,6 +34,10 @@ public:
     ~ChildProcess();
 
     ProcessEnd wait();
+    /// Empty while it runs.
+    std::optional<ProcessEnd> poll();
+    void send(int signal);
+    [[nodiscard]] int id() const;
 
 private:
     struct Watch;

@@ -3,6 +3,7 @@
 #include "cli/streams.hpp"
 #include "engine/engine.hpp"
 #include "engine/verification.hpp"
+#include "program/check.hpp"
 
 namespace texelscope {
 
@@ -28,6 +29,14 @@ int presetsCommand();
 /// An empty `id` lists them all.
 int explainCommand(const std::string& id, bool json);
 int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo);
+
+struct CheckCommand {
+    CheckOptions check;
+    std::filesystem::path folder;
+    bool json = false;
+    bool allNotes = false;
+};
+int checkCommand(const CheckCommand& options);
 
 struct CaptureCommand {
     std::filesystem::path folder;

@@ -36,6 +36,47 @@ WindowOptions withStandardInput(WindowOptions options) {
     return options;
 }
 
+CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
+    CLI::App* command = app.add_subcommand(
+        "check", "Run a CUDA program's source with no GPU, and find its mistakes: check SOURCE... [-- ARG...]");
+    BuildOptions& build = options.check.build;
+    RunLimits& limits = options.check.limits;
+    command->add_option("SOURCE", build.files, "The program's .cu, .cpp and .c files")->required();
+    command->add_option("-I", build.includeFolders, "A folder to look for headers in")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    command->add_option("-D", build.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+    command->add_option("--std", build.standard, "The C++ standard")
+        ->check(CLI::IsMember({"17", "20"}))
+        ->capture_default_str();
+    command->add_option("-o,--output", options.folder, "Save the trace here, with a scenario for each fetch site")
+        ->type_name("DIR");
+    command->add_flag("--json", options.json, "Print one JSON object, which holds the program's output too");
+    command->add_flag("--notes", options.allNotes,
+                      "Also show the notes that only describe a texture, such as its precision");
+    command->add_option("--max-seconds", limits.seconds, "Stop the program after this long")
+        ->check(CLI::Range(0.01, 1e9))
+        ->capture_default_str();
+    command->add_option("--max-memory", limits.memoryMebibytes, "Stop it once it holds this many MiB")
+        ->check(CLI::Range(32, 1 << 24))
+        ->capture_default_str();
+    command->add_option("--max-output", limits.outputMebibytes, "Stop it once it has printed this many MiB")
+        ->check(CLI::Range(1, 1 << 16))
+        ->capture_default_str();
+    command->add_option("--threads", options.check.threads, "Run blocks on this many cores, not all")
+        ->check(CLI::Range(1, 256));
+    return command;
+}
+
+/// Both sides of `check`'s -- are lists, so the parser cannot be left to tell them apart.
+std::vector<std::string> takeProgramArguments(int& argc, char** argv) {
+    const std::span words(argv, static_cast<std::size_t>(argc));
+    const auto divider = std::ranges::find(words, std::string_view("--"));
+    if (argc < 2 || std::string_view(argv[1]) != "check" || divider == words.end()) return {};
+    argc = static_cast<int>(divider - words.begin());
+    return {divider + 1, words.end()};
+}
+
 int dispatch(int argc, char** argv) {
     CLI::App app("Texelscope: a visual debugger and playground for CUDA textures.\nA FILE may also be a built-in "
                  "scenario, written preset:NAME, or - for standard input. An output may be - too.",
@@ -56,6 +97,9 @@ int dispatch(int argc, char** argv) {
     app.add_option("FILE", window.open,
                    "A scenario, a lesson, a data file or a capture's folder to open in the window");
     addWindowOptions(app, window);
+
+    CheckCommand check{.check = {.arguments = takeProgramArguments(argc, argv)}};
+    addCheck(app, check)->callback([&] { exitCode = checkCommand(check); });
 
     RunOptions run;
     CLI::App* command =

@@ -79,6 +79,23 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::BorderBlendsEdge, "border-blends-edge", "fading-edge"},
     {FindingId::CoordinatePrecision, "coordinate-precision", "coordinate-precision"},
     {FindingId::ResultRounding, "result-rounding", "result-precision"},
+    {FindingId::CallInvalid, "call-invalid", ""},
+    {FindingId::OutOfBounds, "out-of-bounds", ""},
+    {FindingId::DevicePointerOnHost, "device-pointer-on-host", ""},
+    {FindingId::AccessMisaligned, "access-misaligned", ""},
+    {FindingId::MemoryUnfilled, "memory-unfilled", ""},
+    {FindingId::PaddingRead, "padding-read", ""},
+    {FindingId::GlobalRace, "global-race", ""},
+    {FindingId::FetchOfWritten, "fetch-of-written", ""},
+    {FindingId::BarrierDivergent, "barrier-divergent", ""},
+    {FindingId::DescriptorUncleared, "descriptor-uncleared", ""},
+    {FindingId::PrintfLost, "printf-lost", ""},
+    {FindingId::CompileError, "compile-error", ""},
+    {FindingId::NotCovered, "not-covered", ""},
+    {FindingId::ProgramCrashed, "program-crashed", ""},
+    {FindingId::LimitReached, "limit-reached", ""},
+    {FindingId::TextureReference, "texture-reference", ""},
+    {FindingId::DiffersFromGpu, "differs-from-gpu", ""},
 });
 static_assert(describesEveryValue(findingIds), "each value needs a row, in the same order");
 

@@ -20,6 +20,9 @@ enum class FindingId : std::uint8_t {
     SurfaceXStopsShort, SurfaceOutOfRange, SurfaceWritesOverlap, SurfaceFlagMissing, SurfaceLevelsStale,
     SizeAxesSwapped, CoordsCountScalars, PartNeverRead, ResizeShifted, LookupEndsFlat, BorderBlendsEdge,
     CoordinatePrecision, ResultRounding,
+    CallInvalid, OutOfBounds, DevicePointerOnHost, AccessMisaligned, MemoryUnfilled, PaddingRead, GlobalRace,
+    FetchOfWritten, BarrierDivergent, DescriptorUncleared, PrintfLost, CompileError, NotCovered, ProgramCrashed,
+    LimitReached, TextureReference, DiffersFromGpu,
 };
 // clang-format on
 

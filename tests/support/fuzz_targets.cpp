@@ -13,6 +13,9 @@
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
+#include "program/rewriter.hpp"
+#include "trace/diagnosis.hpp"
+#include "trace/trace_file.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/random_scenario.hpp"
 #include "support/support.hpp"
@@ -143,6 +146,22 @@ void readCaptureLog(const std::string& log) {
     }
 }
 
+void rewriteSource(const std::string& source) {
+    namesOthersVariables(source, "/own");
+    if (std::ranges::count(rewriteCuda(source, {"/own"}).text, '\n') != std::ranges::count(source, '\n'))
+        throw std::logic_error("rewriting moved a line");
+}
+
+void readTraceText(const std::string& text) {
+    static const TemporaryFolder folder;
+    if (std::filesystem::is_empty(folder.path())) std::filesystem::copy(dataFile("trace"), folder.path());
+    std::ofstream(folder.path() / traceFileName) << text;
+    Trace trace = loadTrace(folder.path());
+    joinSitesByLine(trace);
+    const auto isSmall = [](const TracedTexture& texture) { return texelCount(texture.setup.size) < 5000; };
+    if (std::ranges::all_of(trace.textures, isSmall)) diagnoseTrace(trace);
+}
+
 void readKernels(const std::string& image) {
     for (const std::string& ptx : ptxInImage(image)) fetchesInPtx(ptx);
 }
@@ -162,6 +181,8 @@ const std::vector<FuzzTarget>& fuzzTargets() {
         {"dds", ddsSeeds, decodingWith(decodeDds)},
         {"ktx", ktxSeeds, decodingWith(decodeKtx)},
         {"capture", fixtureSeeds({"capture/1.jsonl"}), readCaptureLog},
+        {"source", fixtureSeeds({"programs/language.cu", "programs/marked/textures.cu"}), rewriteSource},
+        {"trace", fixtureSeeds({"trace/trace.json"}), readTraceText},
         {"kernels", fixtureSeeds({"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}), readKernels}};
     return targets;
 }

@@ -1,0 +1,107 @@
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/program_report.hpp"
+#include "cli/report.hpp"
+#include "trace/scenarios.hpp"
+#include "trace/trace_file.hpp"
+
+#include <unistd.h>
+
+namespace texelscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Shows the program's output as it comes, and how far a long run is.
+class Console {
+public:
+    explicit Console(bool quiet) : quiet_(quiet) {}
+
+    CheckObserver observer() {
+        CheckObserver observer;
+        if (!quiet_) {
+            observer.onOutput = [this](std::string_view text) { pass(text, stdout); };
+            observer.onErrors = [this](std::string_view text) { pass(text, stderr); };
+        }
+        if (!quiet_ || onTerminal_)
+            observer.onProgress = [this](double seconds, const run_protocol::Progress& progress) {
+                show(seconds, progress);
+            };
+        return observer;
+    }
+
+    void finish() {
+        clearProgress();
+        if (midLine_) std::fputc('\n', stdout);
+    }
+
+private:
+    void pass(std::string_view text, std::FILE* stream) {
+        clearProgress();
+        std::fwrite(text.data(), 1, text.size(), stream);
+        std::fflush(stream);
+        midLine_ = !text.ends_with('\n');
+    }
+
+    void clearProgress() {
+        if (std::exchange(showsProgress_, false)) std::fputs("\r\033[K", stderr);
+    }
+
+    void show(double seconds, const run_protocol::Progress& progress) {
+        if (seconds < nextShown_ || (midLine_ && onTerminal_)) return;
+        nextShown_ = seconds + (onTerminal_ ? 0.25 : 10);
+        std::string text = fmt::format("texelscope: {:.0f} s, ", seconds);
+        if (progress.blocks == 0) text += fmt::format("in the host's code after launch {}", progress.launches);
+        else
+            text += fmt::format("launch {} ({:.24}), block {} of {}", progress.launches,
+                                printable(progress.kernel.data()), progress.blocksStarted + 1, progress.blocks);
+        clearProgress();
+        fmt::print(stderr, "{}{}", text, onTerminal_ ? "" : "\n");
+        showsProgress_ = onTerminal_;
+    }
+
+    bool quiet_;
+    bool onTerminal_ = ::isatty(STDERR_FILENO) != 0;
+    bool midLine_ = false;
+    bool showsProgress_ = false;
+    double nextShown_ = onTerminal_ ? 2 : 10;
+};
+
+/// A saved scenario may have been edited since, so nothing in a used folder is replaced.
+void requireUnusedFolder(const fs::path& folder) {
+    if (folder == standardStream) refuse("check writes a folder, which cannot go to standard output");
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) refuse("cannot make {}: {}", folder.string(), error.message());
+    if (::access(folder.c_str(), W_OK) != 0) refuse("cannot write into {}", folder.string());
+    for (const auto& entry : fs::directory_iterator(folder)) {
+        const fs::path name = entry.path().filename();
+        if (name == traceFileName || name.extension() == ".toml" || name.extension() == ".bin")
+            refuse("{} already holds {}, and a trace might overwrite such files; name another folder", folder.string(),
+                   name.string());
+    }
+}
+
+} // namespace
+
+int checkCommand(const CheckCommand& options) {
+    if (!options.folder.empty()) requireUnusedFolder(options.folder);
+    Console console(options.json);
+    const CheckResult result = checkProgram(options.check, console.observer());
+    console.finish();
+    const bool saves = !options.folder.empty() && result.run;
+    const std::vector<fs::path> scenarios =
+        saves ? saveWithScenarios(result.trace, options.folder) : std::vector<fs::path>();
+    if (options.json) {
+        printJson(checkJson(result, scenarios));
+    } else {
+        fmt::print("{}", checkText(result, options.allNotes));
+        const auto count = static_cast<std::size_t>(
+            std::ranges::count_if(scenarios, [](const fs::path& file) { return !file.empty(); }));
+        if (saves) fmt::print("Saved the trace and {} in {}\n", counted(count, "scenario"), options.folder.string());
+    }
+    return std::ranges::count(result.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
+}
+
+} // namespace texelscope

@@ -1,0 +1,137 @@
+#include "program/build.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "program/compile_errors.hpp"
+#include "program/rewriter.hpp"
+#include "program/tokens.hpp"
+#include "program/toolchain.hpp"
+
+#include <fstream>
+#include <oneapi/tbb/parallel_for_each.h>
+
+namespace texelscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+struct Unit {
+    std::string name;
+    Language language{};
+    fs::path stem; ///< of its files in the build's folder
+    std::string text;
+    std::set<std::string> userFiles;
+    std::optional<std::string> failure; ///< the compiler's messages
+};
+
+/// Empty for a header, which is compiled where it is included.
+std::optional<Language> languageOf(const fs::path& file) {
+    const std::string ending = lowerCase(file.extension().string());
+    const auto isOneOf = [&](std::initializer_list<std::string_view> endings) {
+        return std::ranges::count(endings, ending) > 0;
+    };
+    if (ending == ".cu") return Language::Cuda;
+    if (ending == ".c") return Language::C;
+    if (isOneOf({".cpp", ".cc", ".cxx"})) return Language::Cpp;
+    if (isOneOf({".h", ".hpp", ".cuh"})) return std::nullopt;
+    refuse("{} is not a .cu, .cpp or .c file{}", file.string(),
+           ending == ".toml" ? "; a scenario goes to `texelscope run`" : ". Arguments for the program go after --");
+}
+
+void writeScratch(const fs::path& path, std::string_view text) {
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) refuse("cannot write {}", path.string());
+}
+
+std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
+    std::vector<Unit> units;
+    for (const std::string& file : options.files) {
+        std::string text = readFile(file, mostSourceBytes);
+        const std::optional<Language> language = languageOf(file);
+        const bool isRepeated =
+            std::ranges::any_of(units, [&](const Unit& unit) { return fs::equivalent(unit.name, file); });
+        if (language && !isRepeated)
+            units.push_back({file, *language, folder / fmt::format("unit-{}", units.size()), std::move(text)});
+    }
+    if (units.empty()) refuse("those are only headers. Name the .cu file that includes them");
+    for (const std::string& included : options.includeFolders) {
+        if (!fs::is_directory(included)) refuse("-I {}: there is no such folder", included);
+    }
+    // Where two files have the same inline function, the linker takes the first, and only a .cu file's suits kernels.
+    std::ranges::stable_sort(units, {}, &Unit::language);
+    return units;
+}
+
+/// The file to hand to the compiler, with the flags that go with it.
+Command inputOf(const Unit& unit) {
+    const std::string text = toUtf8(unit.text);
+    // A compiler would take a name that starts with one of these for an option.
+    if (text == unit.text)
+        return {unit.name.starts_with('-') || unit.name.starts_with('@') ? "./" + unit.name : unit.name};
+    if (unit.name.find_first_of("\"\\\n") != std::string::npos)
+        refuse("{} is saved with a byte order mark; save it as plain UTF-8", unit.name);
+    const fs::path copy = unit.stem.string() + ".txt";
+    writeScratch(copy, fmt::format("#line 1 \"{}\"\n{}", unit.name, text));
+    return {"-iquote", fs::absolute(unit.name).parent_path().string(), copy.string()};
+}
+
+void preprocess(Unit& unit, const BuildOptions& options, const Toolchain& toolchain) {
+    const fs::path output = unit.stem.string() + ".i";
+    Command command = toolchain.preprocessor(unit.language);
+    for (const std::string& folder : options.includeFolders) command.push_back("-I" + folder);
+    for (const std::string& definition : options.definitions) command.push_back("-D" + definition);
+    std::ranges::copy(inputOf(unit), std::back_inserter(command));
+    command.insert(command.end(), {"-o", output.string()});
+    if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
+    else unit.text = readFile(output, 4 * mostSourceBytes);
+}
+
+void compile(Unit& unit, const RewriteOptions& rewriting, const Toolchain& toolchain) {
+    if (unit.failure) return;
+    const fs::path input = unit.stem.string() + ".i";
+    if (unit.language == Language::Cuda) {
+        Rewritten rewritten = rewriteCuda(unit.text, rewriting);
+        unit.userFiles = std::move(rewritten.userFiles);
+        writeScratch(input, rewritten.text);
+    } else {
+        unit.userFiles = Tokens(unit.text, rewriting.ownHeaders).userFiles();
+    }
+    Command command = toolchain.compiler(unit.language);
+    command.insert(command.end(), {input.string(), "-o", unit.stem.string() + ".o"});
+    if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
+}
+
+} // namespace
+
+Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder) {
+    std::vector<Unit> units = unitsOf(options, folder);
+    Toolchain toolchain(options.standard, limits);
+    if (units[0].language == Language::Cuda) toolchain.precompile();
+    tbb::parallel_for_each(units, [&](Unit& unit) { preprocess(unit, options, toolchain); });
+    RewriteOptions rewriting{toolchain.headers().string(), Toolchain::deviceAttribute(), toolchain.lambdaSpecifiers()};
+    rewriting.sharesVariables = std::ranges::any_of(
+        units, [&](const Unit& unit) { return namesOthersVariables(unit.text, rewriting.ownHeaders); });
+    tbb::parallel_for_each(units, [&](Unit& unit) { compile(unit, rewriting, toolchain); });
+
+    Build build;
+    std::vector<fs::path> objects;
+    for (const Unit& unit : units) build.sources.add(unit.name);
+    for (const Unit& unit : units) {
+        for (const std::string& file : unit.userFiles) build.sources.add(file);
+        if (unit.failure)
+            std::ranges::move(compileErrors(*unit.failure, unit.name, toolchain.headers(), build.sources),
+                              std::back_inserter(build.errors));
+        objects.emplace_back(unit.stem.string() + ".o");
+    }
+    if (!build.errors.empty()) return build;
+    fs::create_directory(folder / "bin");
+    const fs::path program = folder / "bin" / fs::path(units[0].name).stem();
+    if (const RunEnd end = toolchain.run(toolchain.linker(objects, program)); end.process.exitCode == 0)
+        build.program = program;
+    else build.errors = linkErrors(end.errors, units[0].name, build.sources);
+    return build;
+}
+
+} // namespace texelscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "program/sources.hpp"
+#include "program/watched_run.hpp"
+
+namespace texelscope {
+
+struct BuildOptions {
+    std::vector<std::string> files;
+    std::vector<std::string> includeFolders;
+    std::vector<std::string> definitions; ///< NAME or NAME=VALUE
+    std::string standard = "17";
+};
+
+struct Build {
+    std::filesystem::path program; ///< empty if there are errors
+    std::vector<ProgramFinding> errors;
+    Sources sources;
+};
+
+/// Compiles in `folder`. Throws UserError for files that are no source code, or if there is no compiler.
+Build buildProgram(const BuildOptions& options, const RunLimits& limits, const std::filesystem::path& folder);
+
+} // namespace texelscope

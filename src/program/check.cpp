@@ -1,0 +1,111 @@
+#include "program/check.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "program/places.hpp"
+#include "trace/diagnosis.hpp"
+#include "trace/trace_file.hpp"
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <oneapi/tbb/info.h>
+
+namespace texelscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string whyStopped(StopReason reason, const RunLimits& limits) {
+    switch (reason) {
+    case StopReason::Time:
+        return fmt::format("the program was stopped here after {} s. If this is no endless loop, give it less work or "
+                           "raise --max-seconds: the model is far slower than a GPU",
+                           limits.seconds);
+    case StopReason::Memory:
+        return fmt::format(
+            "the program was stopped here, when it held over {} MiB of memory. If that is expected, raise --max-memory",
+            limits.memoryMebibytes);
+    case StopReason::Output:
+        return fmt::format(
+            "the program was stopped once it had printed {} MiB. If that is expected, raise --max-output",
+            limits.outputMebibytes);
+    default: return "the program was interrupted here";
+    }
+}
+
+/// Adds the end of the run, where the runtime did not or could not say why it came.
+void explainEnd(Trace& trace, const RunEnd& end, const CheckOptions& options, bool hasTrace) {
+    const Place nowhere = placeAt({options.build.files[0], 0});
+    const std::uint64_t last = std::numeric_limits<std::uint64_t>::max();
+    if (const auto stop = std::ranges::find(trace.findings, "", &ProgramFinding::message);
+        stop != trace.findings.end()) {
+        stop->message = whyStopped(end.stopped, options.limits);
+    } else if (end.stopped != StopReason::None) {
+        trace.findings.push_back({.id = FindingId::LimitReached,
+                                  .place = nowhere,
+                                  .message = whyStopped(end.stopped, options.limits),
+                                  .step = last});
+    } else if (!hasTrace) {
+        const std::string how = end.process.signal != 0 ? fmt::format("by signal {} ({})", end.process.signal,
+                                                                      ::strsignal(end.process.signal))
+                                                        : fmt::format("with exit code {}", end.process.exitCode);
+        trace.findings.push_back({.id = FindingId::ProgramCrashed,
+                                  .place = nowhere,
+                                  .message = fmt::format("the program ended {} before its trace could be saved", how),
+                                  .step = last});
+    }
+}
+
+RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOptions& options,
+                  const CheckObserver& observer) {
+    std::vector<std::string> command{program.string()};
+    command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+    const std::size_t threads =
+        options.threads != 0 ? options.threads : static_cast<std::size_t>(tbb::info::default_concurrency());
+    const ProcessOptions process{
+        .environment = {fmt::format("{}={}", run_protocol::folderVariable, folder.string()),
+                        fmt::format("{}={}", run_protocol::memoryVariable, options.limits.memoryMebibytes),
+                        fmt::format("{}={}", run_protocol::threadsVariable, threads)}};
+    const auto onWait = [&](double seconds) {
+        if (!observer.onProgress) return;
+        run_protocol::Progress progress;
+        std::ifstream(folder / run_protocol::progressFileName, std::ios::binary)
+            .read(reinterpret_cast<char*>(&progress), sizeof progress);
+        progress.kernel.back() = 0;
+        observer.onProgress(seconds, progress);
+    };
+    // Ctrl+C ends the program, and its findings so far are still shown.
+    const auto previous = std::signal(SIGINT, SIG_IGN);
+    RunEnd end = runWatched(command, process, options.limits, {observer.onOutput, observer.onErrors, onWait});
+    std::signal(SIGINT, previous);
+    return end;
+}
+
+} // namespace
+
+CheckResult checkProgram(const CheckOptions& options, const CheckObserver& observer) {
+    const TemporaryFolder folder;
+    Build build = buildProgram(options.build, options.limits, folder.path());
+    CheckResult result{.sources = std::move(build.sources), .findings = std::move(build.errors)};
+    if (build.program.empty()) return result;
+
+    result.run = runProgram(build.program, folder.path(), options, observer);
+    const bool hasTrace = fs::exists(folder.path() / traceFileName);
+    if (!fs::exists(folder.path() / run_protocol::progressFileName) && result.run->stopped == StopReason::None)
+        refuse("the program was built, but could not start: {}", result.run->errors);
+    if (hasTrace) result.trace = loadTrace(folder.path());
+    resolvePlaces(result.trace, build.program, result.sources);
+    joinSitesByLine(result.trace);
+    explainEnd(result.trace, *result.run, options, hasTrace);
+    std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
+    result.findings = diagnoseTrace(result.trace);
+    for (ProgramFinding& finding : result.findings) {
+        if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});
+        addSettingLine(result.sources, finding);
+    }
+    return result;
+}
+
+} // namespace texelscope

@@ -1,0 +1,3 @@
+#pragma once
+
+// Empty, for programs that include it and use nothing from it.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "program/runtime/blocks.hpp"
+#include "program/runtime/worker.hpp"
+
+namespace texelscope::runtime {
+
+/// Any access of a kernel, before it happens. It returns only if the access can do no harm.
+void checkKernelAccess(Worker& worker, const Access& access);
+
+/// For a kernel or the host, whichever is running.
+void checkAnyAccess(const Access& access);
+
+/// For an address in CUDA's memory.
+void checkCudaAccess(Worker& worker, const Access& access);
+
+/// Whether all these bytes of CUDA's memory have been filled, and none is padding.
+bool isOrdinary(const Range& range);
+
+} // namespace texelscope::runtime

@@ -1,0 +1,92 @@
+#include "program/runtime/calls.hpp"
+#include "program/runtime/transfer.hpp"
+
+namespace texelscope::runtime {
+
+namespace {
+
+/// A short copy may be the first of several pieces. This has its finding, by the address where the next would start.
+std::map<Address, std::size_t>& shortCopies() { return immortal<std::map<Address, std::size_t>>(); }
+
+std::size_t report(FindingId id, const Side& side, const std::string& message) {
+    return recorder().report({.id = id,
+                              .severity = Severity::Warning,
+                              .place = callPlace(),
+                              .message = fmt::format("{} {}", callName(), message),
+                              .related = side.pointee.origin});
+}
+
+void checkPitch(const Side& side, const Extent& box, Shape shape) {
+    const Rows& rows = side.pointee.block->rows;
+    if (!rows.padded()) return;
+    if (shape == Shape::Flat) {
+        const std::size_t end = side.pointee.offset() + box[0];
+        const bool staysInRow = side.pointee.offset() % rows.pitch + box[0] <= rows.pitch;
+        const bool takesWholeRows = end % rows.pitch == 0 || end % rows.pitch == rows.rowBytes;
+        if (box[0] != rows.rowBytes * rows.count && (staysInRow || takesWholeRows)) return;
+        report(
+            FindingId::CopyPitchMismatch, side,
+            fmt::format(
+                "takes {} in one run, but the rows of {} lie {} bytes apart and hold {} each. So all but the first row "
+                "are in the wrong place. Use the 2D form of the call, with the pitch that CUDA chose",
+                bytesText(box[0]), side.role, rows.pitch, rows.rowBytes));
+    } else if (box[1] > 1 && side.pitch % rows.pitch != 0 && side.pitch >= rows.rowBytes) {
+        report(
+            FindingId::CopyPitchMismatch, side,
+            fmt::format(
+                "is told that the rows of {} lie {} bytes apart, but CUDA put them {} apart. Pass the pitch that the "
+                "allocation returned",
+                side.role, side.pitch, rows.pitch));
+    } else if (box[2] > 1 && rows.inSlice < rows.count && side.slicePitch % (rows.pitch * rows.inSlice) != 0) {
+        report(FindingId::CopyPitchMismatch, side,
+               fmt::format("is told that a slice of {} has {} rows, but it has {}. Pass the cudaPitchedPtr that "
+                           "cudaMalloc3D returned",
+                           side.role, side.slicePitch / side.pitch, rows.inSlice));
+    }
+}
+
+/// The size of the elements that the width seems to count, or 0.
+std::size_t countedElement(const Side& side, const Side* other, const Extent& box, Shape shape) {
+    const Block& block = *side.pointee.block;
+    const std::size_t typed =
+        other != nullptr && other->pointee.type.bytes != 0 ? other->pointee.type.bytes : side.pointee.type.bytes;
+    if (shape == Shape::Flat) {
+        // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
+        const bool otherIsAsLarge = other == nullptr || other->pointee.bytesLeft == block.range.bytes;
+        return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
+    }
+    const Extent whole = side.array != nullptr ? side.array->box() : Extent{block.rows.rowBytes, block.rows.count, 1};
+    if (box[1] * box[2] != whole[1] * whole[2] || whole[0] % box[0] != 0 || box[0] == 1) return 0;
+    const std::size_t ratio = whole[0] / box[0];
+    if (side.array != nullptr)
+        return ratio == side.array->storage.blockBytes && typed != 1 && box[0] > ratio ? ratio : 0;
+    constexpr std::array<std::size_t, 3> usualSizes{4, 8, 16};
+    const bool fits = typed != 0 ? ratio == typed && box[0] != typed : std::ranges::count(usualSizes, ratio) > 0;
+    return fits ? ratio : 0;
+}
+
+void checkUnits(const Side& side, const Side* other, const Extent& box, Shape shape) {
+    if (const auto earlier = shortCopies().find(side.pointee.address); earlier != shortCopies().end())
+        recorder().withdraw(earlier->second);
+    const bool fromStart =
+        side.pointee.address == (side.array != nullptr ? side.array->texels.first : side.pointee.block->range.first);
+    const std::size_t element = fromStart ? countedElement(side, other, box, shape) : 0;
+    if (element <= 1) return;
+    shortCopies()[side.pointee.address + box[0]] = report(
+        FindingId::CopyExtentMismatch, side,
+        fmt::format(
+            "is given {} of {}, which is the number of elements in {}{}. It counts bytes, so it covers only 1/{} of "
+            "them. Multiply by the element's size, {}",
+            shape == Shape::Flat ? "a size" : "a width", box[0], shape == Shape::Flat ? "" : "a row of ", side.role,
+            element, element));
+}
+
+} // namespace
+
+void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape) {
+    if (!side.pointee.block) return;
+    checkPitch(side, box, shape);
+    checkUnits(side, other, box, shape);
+}
+
+} // namespace texelscope::runtime

@@ -1,0 +1,132 @@
+// The linker sends the program's calls of these library functions here; program/toolchain.cpp lists them.
+
+#include "program/runtime/device_output.hpp"
+#include "program/runtime/ending.hpp"
+#include "program/runtime/heap.hpp"
+#include "program/runtime/kernel_checks.hpp"
+
+#include <csignal>
+#include <cstdarg>
+#include <texelscope/types.h>
+
+using namespace texelscope;
+using namespace texelscope::runtime;
+
+namespace {
+
+void* allocateOrThrow(std::size_t bytes, Address caller) {
+    void* const block = allocateOnHeap(bytes, caller, false);
+    if (block == nullptr) throw std::bad_alloc();
+    return block;
+}
+
+void* move(void* to, const void* from, std::size_t bytes, Address caller) {
+    checkAnyAccess({addressOf(from), bytes, Use::Read, caller});
+    checkAnyAccess({addressOf(to), bytes, Use::Write, caller});
+    return std::memmove(to, from, bytes);
+}
+
+void* fill(void* to, int byte, std::size_t bytes, Address caller) {
+    checkAnyAccess({addressOf(to), bytes, Use::Write, caller});
+    return std::memset(to, byte, bytes);
+}
+
+} // namespace
+
+#define CALLER addressOf(__builtin_return_address(0))
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+
+void __libc_free(void* block);
+void* __libc_realloc(void* block, std::size_t bytes);
+
+// Libraries free what the program allocated, so these two replace the C library's own for everyone.
+void free(void* block) noexcept {
+    if (heapMemory.contains(addressOf(block))) {
+        freeOnHeap(addressOf(block));
+    } else if (cudaMemory.contains(addressOf(block))) {
+        endWith({.id = FindingId::DevicePointerOnHost,
+                 .place = here(),
+                 .message = "this gives CUDA's memory to free or delete, which crashes a program. It goes to cudaFree, "
+                            "or to cudaFreeHost if it is pinned"},
+                SIGSEGV);
+    } else {
+        __libc_free(block);
+    }
+}
+
+void* realloc(void* block, std::size_t bytes) noexcept {
+    if (!heapMemory.contains(addressOf(block))) return __libc_realloc(block, bytes);
+    void* const moved = allocateOnHeap(bytes, heapHeaderAt(addressOf(block)).allocatedAt, false);
+    if (moved == nullptr) return nullptr;
+    std::memcpy(moved, block, std::min(bytes, heapHeaderAt(addressOf(block)).bytes));
+    freeOnHeap(addressOf(block));
+    return moved;
+}
+
+void* __wrap_malloc(std::size_t bytes) { return allocateOnHeap(bytes, CALLER, false); }
+void* __wrap_calloc(std::size_t count, std::size_t bytes) {
+    return allocateOnHeap(saturatingProduct({count, bytes}), CALLER, true);
+}
+
+/// `operator new[]`
+void* __wrap__Znam(std::size_t bytes) { return allocateOrThrow(bytes, CALLER); }
+
+/// `operator new`. An object may hold a descriptor that nobody clears, which the pattern then shows.
+void* __wrap__Znwm(std::size_t bytes) {
+    constexpr std::size_t largestObject = 4096;
+    constexpr int pattern = 0xFE;
+    void* const block = allocateOrThrow(bytes, CALLER);
+    return bytes >= sizeof(cudaTextureDesc) && bytes <= largestObject ? std::memset(block, pattern, bytes) : block;
+}
+
+void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) { return move(to, from, bytes, CALLER); }
+void* __wrap_memmove(void* to, const void* from, std::size_t bytes) { return move(to, from, bytes, CALLER); }
+void* __wrap_memset(void* to, int byte, std::size_t bytes) { return fill(to, byte, bytes, CALLER); }
+void* __tsan_memcpy(void* to, const void* from, std::size_t bytes) { return move(to, from, bytes, CALLER); }
+void* __tsan_memmove(void* to, const void* from, std::size_t bytes) { return move(to, from, bytes, CALLER); }
+void* __tsan_memset(void* to, int byte, std::size_t bytes) { return fill(to, byte, bytes, CALLER); }
+
+__attribute__((format(printf, 1, 2))) int __wrap_printf(const char* format, ...) {
+    Worker* const worker = runningWorker;
+    if (worker != nullptr) worker->scheduler.converge(CALLER, false);
+    std::va_list arguments;
+    va_start(arguments, format);
+    char* text = nullptr;
+    const int length = worker != nullptr ? ::vasprintf(&text, format, arguments) : std::vprintf(format, arguments);
+    va_end(arguments);
+    if (worker == nullptr || length < 0) return length;
+    printFromKernel(*worker, {text, static_cast<std::size_t>(length)});
+    __libc_free(text);
+    return length;
+}
+
+[[noreturn]] void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
+    if (runningWorker == nullptr) {
+        std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+        endWith({.id = FindingId::ProgramCrashed,
+                 .place = here(),
+                 .message = fmt::format("the assertion {} fails", condition)},
+                SIGABRT);
+    }
+    runningWorker->report(FindingId::ProgramCrashed, CALLER, [&] {
+        return ProgramFinding{
+            .message =
+                fmt::format("the assertion {} fails in a thread, so the kernel fails with cudaErrorAssert", condition),
+            .stopsWork = true};
+    });
+    runningWorker->fault(cudaErrorAssert);
+}
+
+std::clock_t __wrap_clock() { return runningWorker != nullptr ? texelscopeClock() : std::clock(); }
+
+[[noreturn]] void __wrap__exit(int status) {
+    writeTrace();
+    ::_exit(status);
+}
+[[noreturn]] void __wrap__Exit(int status) { __wrap__exit(status); }
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

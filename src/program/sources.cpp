@@ -1,0 +1,86 @@
+#include "program/sources.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace texelscope {
+
+namespace {
+
+std::filesystem::path identityOf(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+/// Compilers end a line at a carriage return too.
+std::vector<std::string> linesOf(std::string_view text) {
+    std::vector<std::string> lines(1);
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text.substr(i).starts_with("\r\n")) continue;
+        if (text[i] == '\n' || text[i] == '\r') lines.emplace_back();
+        else lines.back() += text[i];
+    }
+    return lines;
+}
+
+bool assigns(std::string_view line, std::string_view member) {
+    line = line.substr(0, line.find("//"));
+    // A texture reference calls normalizedCoords just `normalized`.
+    const std::size_t at = line.find(fmt::format(".{}", member == "normalizedCoords" ? "normalized" : member));
+    return at != std::string_view::npos && line.find('=', at) != std::string_view::npos;
+}
+
+} // namespace
+
+void Sources::add(const std::string& name) {
+    if (!names_.try_emplace(identityOf(name), name).second) return;
+    try {
+        lines_[name] = linesOf(toUtf8(readFile(name, mostSourceBytes)));
+    } catch (const UserError&) {
+        lines_[name] = {};
+    }
+}
+
+std::optional<std::string> Sources::nameOf(const std::filesystem::path& path) const {
+    const auto found = names_.find(identityOf(path));
+    return found != names_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::string_view Sources::textAt(const SourceLine& line) const {
+    const auto file = lines_.find(line.file);
+    if (file == lines_.end() || line.line == 0 || line.line > file->second.size()) return {};
+    return file->second[line.line - 1];
+}
+
+std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources) {
+    std::vector<ProgramFinding> notes;
+    for (const auto& [name, lines] : sources.files()) {
+        const auto test = std::ranges::find_if(lines, [](const std::string& line) {
+            return trimmed(line).starts_with('#') && line.find("__CUDA_ARCH__") != std::string::npos;
+        });
+        if (test == lines.end()) continue;
+        notes.push_back({FindingId::DiffersFromGpu, Severity::Note,
+                         placeAt({name, static_cast<std::uint32_t>(test - lines.begin() + 1)}),
+                         "nvcc compiles a file twice, and check only once, with __CUDA_ARCH__ as 900. So the host "
+                         "takes the device's side of this test too"});
+    }
+    return notes;
+}
+
+void addSettingLine(const Sources& sources, ProgramFinding& finding) {
+    constexpr std::uint32_t furthest = 30;
+    if (finding.member.empty() || finding.cause) return;
+    const SourceLine creation =
+        (finding.stopsWork || finding.related.empty() ? finding.place : finding.related[0].place).line();
+    for (SourceLine line = creation; line.line > 1 && creation.line - line.line < furthest;) {
+        --line.line;
+        const std::string_view text = sources.textAt(line);
+        if (text.starts_with('}') || text.find("cudaCreateTextureObject") != std::string_view::npos) return;
+        if (!assigns(text, finding.member)) continue;
+        finding.related.insert(finding.related.begin(), {placeAt(line), fmt::format("{} is set here", finding.member)});
+        return;
+    }
+}
+
+} // namespace texelscope

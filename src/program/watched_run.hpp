@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/process.hpp"
+
+#include <chrono>
+#include <functional>
+
+namespace texelscope {
+
+struct RunLimits {
+    double seconds = 60;
+    std::size_t memoryMebibytes = 4096;
+    std::size_t outputMebibytes = 16;
+};
+
+enum class StopReason : std::uint8_t { None, Time, Memory, Output, Interrupted };
+
+struct RunEnd {
+    ProcessEnd process;
+    StopReason stopped = StopReason::None;
+    std::string output;
+    std::string errors;
+};
+
+struct RunObserver {
+    std::function<void(std::string_view)> onOutput; ///< these two get text as it comes
+    std::function<void(std::string_view)> onErrors;
+    std::function<void(double seconds)> onWait; ///< called many times a second
+};
+
+/// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a
+/// person at the terminal does not count. A process in its own group is a tool: its memory is capped rather than
+/// watched.
+RunEnd runWatched(const std::vector<std::string>& command, ProcessOptions options, const RunLimits& limits,
+                  const RunObserver& observer = {});
+
+} // namespace texelscope

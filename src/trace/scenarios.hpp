@@ -1,0 +1,16 @@
+#pragma once
+
+#include "trace/trace.hpp"
+
+namespace texelscope {
+
+/// With data of the texels' own type that is all zeros, and fetches that are only assumed.
+Scenario scenarioOf(const TextureSetup& setup);
+
+/// With the site's real contents and its kept fetches. Throws UserError if no scenario can hold it.
+Scenario scenarioOf(const Trace& trace, const TracedSite& site);
+
+/// Saves the trace, and a scenario for each site beside it. Returns each site's file, or an empty path.
+std::vector<std::filesystem::path> saveWithScenarios(const Trace& trace, const std::filesystem::path& folder);
+
+} // namespace texelscope

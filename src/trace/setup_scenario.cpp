@@ -1,0 +1,42 @@
+#include "scenario/coordinates.hpp"
+#include "trace/scenarios.hpp"
+
+namespace texelscope {
+
+namespace {
+
+/// For a descriptor that CUDA refuses: what it most plausibly meant.
+TexelFormat likeliestFormat(const ChannelFormat& channel) {
+    const auto channels = std::ranges::count_if(channel.bits, [](int bits) { return bits != 0; });
+    const ScalarType wide =
+        channels == 0 ? ScalarType::Float32 : scalarType(channel.kind, 32).value_or(ScalarType::Float32);
+    return {scalarType(channel.kind, channel.bits[0]).value_or(wide),
+            std::max<std::size_t>(static_cast<std::size_t>(channels), 1)};
+}
+
+TexelFormat hostFormat(const ChannelFormat& channel) {
+    const std::optional<StorageFormat> storage = storageFormat(channel);
+    if (!storage) return likeliestFormat(channel);
+    if (storage->isPlain()) return storage->texel;
+    return {storage->family == KindFamily::Blocks ? ScalarType::Uint8 : ScalarType::Uint32, 1};
+}
+
+} // namespace
+
+Scenario scenarioOf(const TextureSetup& setup) {
+    const TexelFormat format = hostFormat(setup.channel);
+    Scenario scenario{.data = {.type = format.type,
+                               .channels = static_cast<int>(format.channels),
+                               .size = setup.size,
+                               .compression = info(setup.channel.kind).compression,
+                               .pattern = Pattern::Zeros},
+                      .channel = {setup.channel.bits, setup.channel.kind},
+                      .resource = setup.resource,
+                      .texture = setup.texture,
+                      .fetch = {.functionAssumed = true, .coordinatesAssumed = true}};
+    scenario.fetch.function = impliedFunction(scenario);
+    scenario.fetch.type = naturalFetchType(scenario);
+    return scenario;
+}
+
+} // namespace texelscope

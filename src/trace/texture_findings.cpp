@@ -1,0 +1,224 @@
+#include "base/error.hpp"
+#include "diagnose/axis_values.hpp"
+#include "diagnose/diagnose.hpp"
+#include "diagnose/outline.hpp"
+#include "scenario/call.hpp"
+#include "trace/diagnosis.hpp"
+#include "trace/scenarios.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <set>
+
+namespace texelscope {
+
+namespace {
+
+using ProgramFindings = std::vector<ProgramFinding>;
+
+/// These speak of a scenario's file, or of parts of it that a trace only fills in.
+bool isAboutScenario(const Finding& finding) {
+    constexpr std::array ids{FindingId::KeyIgnored, FindingId::FetchAssumed, FindingId::DataReadAs};
+    const std::string_view key = keyOf(finding.field);
+    return std::ranges::count(ids, finding.id) > 0 || key.starts_with("upload.") || key.starts_with("kernel.");
+}
+
+ProgramFinding placed(const Finding& finding, const Occasion& when) {
+    constexpr std::string_view section = "texture.";
+    const std::string_view key = keyOf(finding.field);
+    return {.id = finding.id,
+            .severity = finding.severity,
+            .place = when.place,
+            .message = finding.message,
+            .fix = finding.fixes.empty() ? "" : describe(finding.fixes[0]),
+            .step = when.step,
+            .member = std::string(key.starts_with(section) ? key.substr(section.size()) : "")};
+}
+
+ProgramFindings refusalsOf(const TracedTexture& texture) {
+    ProgramFindings found;
+    Scenario scenario = scenarioOf(texture.setup);
+    scenario.fetch.grid.count = forEachArgument<std::size_t>(1);
+    for (const Finding& finding : examineTexture(scenario, {})) {
+        if (finding.verdict != Verdict::Rejected || isSymptom(finding.id) || isAboutScenario(finding)) continue;
+        ProgramFinding& added = found.emplace_back(placed(finding, texture.when));
+        // The host's type is not known here, and the rules' fixes would be made for a guess at it.
+        added.fix.clear();
+        added.message =
+            fmt::format("{} {}: {}", texture.call,
+                        found.size() == 1 ? "fails with " + texture.status : "would also fail", added.message);
+        added.stopsWork = true;
+        added.times = texture.when.times;
+    }
+    return found;
+}
+
+/// One site and what the rules say of it.
+class SiteReport {
+public:
+    SiteReport(const Trace& trace, const TracedSite& site)
+        : trace_(trace), site_(site), texture_(trace.textures[site.texture]), scenario_(scenarioOf(trace, site)) {}
+
+    [[nodiscard]] ProgramFindings findings() const {
+        ProgramFindings found;
+        const bool wrongType = addHostTypeFinding(found);
+        const Findings ruled = diagnoseTexture(scenario_);
+        for (const ShownFinding& shown : outline(ruled)) {
+            const Finding& finding = *shown.finding;
+            if (!applies(finding) || (wrongType && isSymptom(finding.id))) continue;
+            ProgramFinding& added = found.emplace_back(atSite(finding));
+            added.severity = severityOf(finding);
+            added.mayFollow = isSymptom(finding.id);
+            if (!added.isFault()) continue;
+            for (const Finding* symptom : shown.symptoms) {
+                if (applies(*symptom)) found.emplace_back(placed(*symptom, site_.when)).cause = finding.id;
+            }
+        }
+        return found;
+    }
+
+private:
+    [[nodiscard]] bool isOnlySite() const {
+        return std::ranges::count(trace_.sites, site_.texture, &TracedSite::texture) == 1;
+    }
+
+    [[nodiscard]] bool applies(const Finding& finding) const {
+        if (isAboutScenario(finding) || (finding.verdict == Verdict::Rejected && texture_.status != successStatus))
+            return false;
+        // A program makes a surface for each level that it writes.
+        if (finding.id == FindingId::SurfaceLevelsStale) return false;
+        if (finding.id == FindingId::PartNeverRead) return isOnlySite();
+        const bool judgesValues = isSymptom(finding.id) || finding.id == FindingId::UniformTexels;
+        if (judgesValues && !site_.contents) return false;
+        // A scenario for writes reads them back through a texture that the program never made.
+        return !site_.writes || keyOf(finding.field).starts_with("surface.") ||
+               finding.id == FindingId::SurfaceFlagMissing;
+    }
+
+    /// Whether the fetches leave the texture only by a thin rim, as a filter's taps do on a large picture.
+    [[nodiscard]] bool overhangsSlightly() const {
+        constexpr double rim = 0.01;
+        const auto staysNear = [](const AxisValues& axis) {
+            return axis.lowest() >= -rim * axis.size && axis.highest() <= (1 + rim) * axis.size;
+        };
+        return std::ranges::all_of(spatialAxes(scenario_, Coordinates(scenario_)), staysNear);
+    }
+
+    /// A program shows more than a scenario does, and so some findings weigh more or less in it.
+    [[nodiscard]] Severity severityOf(const Finding& finding) const {
+        if (finding.id == FindingId::SurfaceXStopsShort && isOnlySite()) return Severity::Warning;
+        if (finding.id == FindingId::AddressModeIgnored && overhangsSlightly()) return Severity::Note;
+        if (!isSymptom(finding.id)) return finding.severity;
+        // Fields start as zeros, NaN marks missing data, and one launch of many may well miss the texture.
+        const bool holdsNothing =
+            std::ranges::all_of(scenario_.data.values.view(), [](std::byte b) { return b == std::byte{0}; });
+        const bool isUsual =
+            finding.id == FindingId::NonFinite || holdsNothing || site_.when.times > 1 || !isOnlySite();
+        return isUsual ? Severity::Note : finding.severity;
+    }
+
+    [[nodiscard]] Culprits culpritsOf(const Finding& finding) const {
+        const auto isAffected = [&](const KeptFetch& fetch) {
+            return !finding.affects || affectsAnyArgument(finding.affects, pointOf(site_.function, fetch));
+        };
+        const auto found = std::ranges::find_if(site_.fetches, isAffected);
+        const KeptFetch& first = found != site_.fetches.end() ? *found : site_.fetches[0];
+        Culprits culprits{site_.kernel, first.block, {first.thread[0], first.thread[1], first.thread[2]}};
+        if (site_.fetches.size() < site_.count) return culprits;
+        std::set<std::pair<Index3, std::array<std::uint16_t, 4>>> threads;
+        for (const KeptFetch& fetch : site_.fetches) {
+            if (fetch.launch == first.launch && isAffected(fetch)) threads.emplace(fetch.block, fetch.thread);
+        }
+        culprits.count = threads.size();
+        return culprits;
+    }
+
+    [[nodiscard]] ProgramFinding atSite(const Finding& finding) const {
+        ProgramFinding found = placed(finding, site_.when);
+        if (finding.affects) found.threads = culpritsOf(finding);
+        const bool surface = info(site_.function).readsSurface();
+        found.related.push_back(
+            {texture_.when.place, surface ? "the surface is made here" : "the texture is made here"});
+        const std::string_view key = keyOf(finding.field);
+        const bool aboutData = key.starts_with("data.") || key.starts_with("channel.") || key.starts_with("resource.");
+        if (aboutData && !texture_.allocatedAt.empty())
+            found.related.push_back({texture_.allocatedAt, "its memory is allocated here"});
+        if (finding.id == FindingId::DataTypeMismatch)
+            found.related.push_back({site_.source.place, "the data is copied here"});
+        return found;
+    }
+
+    /// A scenario holds the texture's real bytes, so it cannot show host values of another size than the texels'.
+    bool addHostTypeFinding(ProgramFindings& found) const {
+        const StorageFormat storage = storageOf(scenario_);
+        if (!site_.source.type || !storage.isPlain() || info(site_.function).readsSurface()) return false;
+        const ScalarType host = *site_.source.type;
+        const ScalarType told = storage.texel.type;
+        if (bytesOf(host) == bytesOf(told)) return false;
+        const bool doublesAsInts =
+            host == ScalarType::Float64 && kindOf(told) != ChannelKind::Float && bytesOf(told) == 4;
+        // Bytes and words carry any type, so those count only where there is just one for each channel.
+        const bool oneForEach =
+            site_.source.bytes == texelCount(texture_.setup.size) * storage.texel.channels * bytesOf(host);
+        if (kindOf(host) == ChannelKind::Float ? doublesAsInts : !oneForEach) return false;
+        const Finding finding{
+            .id = FindingId::DataTypeMismatch,
+            .severity = Severity::Error,
+            .field = FieldId::ChannelBits,
+            .message = fmt::format("the host's values are {}, but the channel descriptor says {}. A copy moves "
+                                   "bytes and converts nothing, so the texels are cut from them in the wrong "
+                                   "places. Convert the values first, or describe them as they are",
+                                   keyOf(host), describe(storage.texel))};
+        found.push_back(atSite(finding));
+        return true;
+    }
+
+    const Trace& trace_;
+    const TracedSite& site_;
+    const TracedTexture& texture_;
+    Scenario scenario_;
+};
+
+ProgramFindings findingsAt(const Trace& trace, const TracedSite& site) {
+    try {
+        return SiteReport(trace, site).findings();
+    } catch (const UserError& error) {
+        return {{.id = FindingId::LimitReached,
+                 .severity = Severity::Note,
+                 .place = site.when.place,
+                 .message = fmt::format("the texture rules were not run on this line: {}", error.what()),
+                 .step = site.when.step}};
+    }
+}
+
+ProgramFindings whyRefused(const TracedTexture& texture) {
+    std::string reason = "no rule can say why";
+    try {
+        if (ProgramFindings found = refusalsOf(texture); !found.empty()) return found;
+    } catch (const UserError& error) {
+        reason = error.what();
+    }
+    return {{.id = FindingId::CudaError,
+             .place = texture.when.place,
+             .message = fmt::format("{} fails with {}: {}", texture.call, texture.status, reason),
+             .stopsWork = true,
+             .step = texture.when.step}};
+}
+
+} // namespace
+
+std::vector<ProgramFinding> textureFindings(const Trace& trace) {
+    std::vector<ProgramFindings> parts(trace.sites.size());
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) {
+        // The rules hold locks while they work in parallel, so a waiting thread must not start on another site.
+        tbb::this_task_arena::isolate([&] { parts[i] = findingsAt(trace, trace.sites[i]); });
+    });
+    for (const TracedTexture& texture : trace.textures) {
+        if (texture.status != successStatus) parts.push_back(whyRefused(texture));
+    }
+    ProgramFindings all;
+    for (const ProgramFindings& part : parts) all.insert(all.end(), part.begin(), part.end());
+    return all;
+}
+
+} // namespace texelscope

@@ -1,0 +1,87 @@
+#include "trace/trace.hpp"
+
+#include "scenario/function_table.hpp"
+#include "scenario/scalar.hpp"
+
+#include <map>
+#include <tuple>
+#include <unordered_set>
+
+namespace texelscope {
+
+namespace {
+
+/// Keeps an even spread, and every fetch that is the first with one of its coordinates, since the rules look at those.
+void thinFetches(std::vector<KeptFetch>& fetches) {
+    constexpr std::size_t spread = 2048;
+    const std::size_t stride = divideUp(fetches.size(), spread);
+    std::array<std::unordered_set<std::uint32_t>, 4> seen;
+    std::vector<KeptFetch> kept;
+    for (std::size_t i = 0; i < fetches.size(); ++i) {
+        bool wanted = i % stride == 0;
+        for (std::size_t k = 0; k < seen.size(); ++k) wanted = seen[k].insert(fetches[i].words[k]).second || wanted;
+        if (wanted) kept.push_back(fetches[i]);
+    }
+    fetches = std::move(kept);
+}
+
+auto identityOf(const TracedSite& site) {
+    return std::tuple(site.when.place.line(), site.texture, site.kernel, site.function, site.type, site.component,
+                      site.boundaryMode, site.writes);
+}
+
+} // namespace
+
+void forEachPlace(Trace& trace, const std::function<void(Place&)>& visit) {
+    const auto visitOccasions = [&](auto& events) {
+        for (auto& event : events) visit(event.when.place);
+    };
+    visitOccasions(trace.calls);
+    visitOccasions(trace.allocations);
+    visitOccasions(trace.copies);
+    visitOccasions(trace.launches);
+    visitOccasions(trace.textures);
+    visitOccasions(trace.sites);
+    for (TracedTexture& texture : trace.textures) visit(texture.allocatedAt);
+    for (TracedSite& site : trace.sites) visit(site.source.place);
+    for (ProgramFinding& finding : trace.findings) {
+        visit(finding.place);
+        for (Remark& remark : finding.related) visit(remark.place);
+    }
+}
+
+std::string functionName(const TracedSite& site) {
+    const std::string_view name = keyOf(site.function);
+    return site.writes ? std::string(name.substr(0, name.rfind("read"))) + "write" : std::string(name);
+}
+
+Point pointOf(Function function, const KeptFetch& fetch) {
+    const auto arguments = argumentsOf(function);
+    Point point{};
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        point[k] = wordValue(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float, fetch.words[k]);
+    return point;
+}
+
+void joinSitesByLine(Trace& trace) {
+    std::map<decltype(identityOf({})), std::vector<TracedSite>> groups;
+    for (TracedSite& site : trace.sites) groups[identityOf(site)].push_back(std::move(site));
+    trace.sites.clear();
+    for (auto& [identity, group] : groups) {
+        std::ranges::stable_sort(group, {}, [](const TracedSite& site) { return site.when.step; });
+        TracedSite& joined = trace.sites.emplace_back(std::move(group[0]));
+        if (group.size() == 1) continue;
+        for (const TracedSite& other : std::span(group).subspan(1)) {
+            joined.count += other.count;
+            joined.when.times = std::max(joined.when.times, other.when.times);
+            joined.fetches.insert(joined.fetches.end(), other.fetches.begin(), other.fetches.end());
+        }
+        std::ranges::stable_sort(joined.fetches, {}, [](const KeptFetch& f) {
+            return std::tuple(f.launch, f.block[2], f.block[1], f.block[0], f.thread[2], f.thread[1], f.thread[0]);
+        });
+        thinFetches(joined.fetches);
+    }
+    std::ranges::stable_sort(trace.sites, {}, [](const TracedSite& site) { return site.when.step; });
+}
+
+} // namespace texelscope

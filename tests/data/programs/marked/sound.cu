@@ -1,0 +1,81 @@
+// What looks like a mistake and is none.
+#include <vector>
+
+const int width = 30, height = 4;
+
+struct Padded {
+    char flag;
+    double value;
+};
+
+__global__ void wholePitch(float* matrix) { matrix[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+__global__ void byFours(const float* matrix, size_t pitch, float* out) {
+    const float4 four = ((const float4*)((const char*)matrix + threadIdx.y * pitch))[threadIdx.x];
+    out[threadIdx.y * 8 + threadIdx.x] = four.x;
+}
+__global__ void members(Padded* all) { all[threadIdx.x].value = 1; }
+__global__ void wholeStructs(Padded* to, const Padded* from) { to[threadIdx.x] = from[threadIdx.x]; }
+__global__ void compact(float* out, int* count) {
+    if (threadIdx.x % 4 == 0) out[atomicAdd(count, 1)] = threadIdx.x;
+}
+__global__ void sameValue(int* flag) {
+    __shared__ int size;
+    size = blockDim.x;
+    *flag = size;
+}
+__global__ void returnsEarly(float* out) {
+    __shared__ float tile[32];
+    if (threadIdx.x >= 20) return;
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    out[threadIdx.x] = tile[19 - threadIdx.x];
+}
+__global__ void locked(int* lock, int* total) {
+    while (atomicCAS(lock, 0, 1) != 0) {
+    }
+    *total += 1;
+    __threadfence();
+    atomicExch(lock, 0);
+}
+__global__ void waitsForLaterWarp(int* flag) {
+    if (threadIdx.x == 0) while (atomicAdd(flag, 0) != 7) {}
+    if (threadIdx.x == 40) atomicExch(flag, 7);
+}
+
+int main() {
+    std::vector<float> host(width * height, 1);
+    float *matrix, *flat, *out, total = 0;
+    size_t pitch;
+    cudaMallocPitch(&matrix, &pitch, width * sizeof(float), height);
+    cudaMalloc(&flat, width * height * sizeof(float));
+    cudaMalloc(&out, 32 * sizeof(float));
+    cudaMemcpy2D(matrix, pitch, host.data(), width * sizeof(float), width * sizeof(float), height, cudaMemcpyHostToDevice);
+    byFours<<<1, dim3(8, height)>>>(matrix, pitch, out);
+    wholePitch<<<height, pitch / sizeof(float)>>>(matrix);
+    cudaMemset(matrix, 0, pitch * height);
+    for (int row = 0; row < height; ++row) {
+        cudaMemcpy((char*)matrix + row * pitch, &host[row * width], width * sizeof(float), cudaMemcpyHostToDevice);
+        cudaMemcpyAsync(flat + row * width, &host[row * width], width * sizeof(float), cudaMemcpyHostToDevice);
+    }
+
+    Padded *first, *second;
+    cudaMalloc(&first, 4 * sizeof(Padded));
+    cudaMalloc(&second, 4 * sizeof(Padded));
+    members<<<1, 4>>>(first);
+    wholeStructs<<<1, 4>>>(second, first);
+
+    int* numbers;
+    float* kept;
+    cudaMallocManaged(&numbers, 4 * sizeof(int));
+    cudaMemset(numbers, 0, 4 * sizeof(int));
+    cudaMalloc(&kept, 32 * sizeof(float));
+    compact<<<1, 32>>>(kept, numbers);
+    cudaMemcpy(host.data(), kept, 32 * sizeof(float), cudaMemcpyDeviceToHost);
+    for (int i = 0; i < numbers[0]; ++i) total += host[i];
+    sameValue<<<2, 64>>>(numbers);
+    returnsEarly<<<1, 32>>>(out);
+    locked<<<4, 1>>>(numbers + 1, numbers + 2);
+    waitsForLaterWarp<<<1, 64>>>(numbers + 3);
+    cudaDeviceSynchronize();
+    printf("%g %d\n", total, numbers[2]);
+}

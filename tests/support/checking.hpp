@@ -1,0 +1,36 @@
+#pragma once
+
+#include "program/check.hpp"
+#include "support/testing.hpp"
+
+namespace texelscope::test {
+
+/// Source files in a folder of their own.
+class ProgramFolder {
+public:
+    /// Returns the file's path.
+    std::string add(const std::string& name, std::string_view text) const;
+    [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+
+private:
+    TemporaryFolder folder_;
+};
+
+CheckResult checkSource(std::string_view source, CheckOptions options = {});
+
+/// "line id" for each error and warning that is no symptom, sorted.
+std::vector<std::string> faultsOf(const CheckResult& result);
+
+/// The same for the lines that end in a comment such as `// finds: shared-race`.
+std::vector<std::string> markedFaults(std::string_view source);
+
+/// The first with this id. Throws if there is none.
+const ProgramFinding& findingOf(const CheckResult& result, std::string_view id);
+
+} // namespace texelscope::test
+
+#ifdef __SANITIZE_ADDRESS__
+#define SKIP_WITHOUT_RUNTIME() GTEST_SKIP() << "a program cannot load a sanitized runtime"
+#else
+#define SKIP_WITHOUT_RUNTIME() static_cast<void>(0)
+#endif
