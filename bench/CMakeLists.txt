@@ -1,4 +1,4 @@
-set(sources model_bench.cpp fetch_bench.cpp)
+set(sources model_bench.cpp fetch_bench.cpp check_bench.cpp)
 if(TEXELSCOPE_HAS_CUDA)
   list(APPEND sources gpu_bench.cpp)
 endif()
@@ -7,6 +7,8 @@ target_link_libraries(texelscope_bench PRIVATE test_support ts_ui benchmark::ben
 add_dependencies(texelscope_bench texelscope)
 # The plain filter in it is free to fuse multiplications and additions.
 set_source_files_properties(fetch_bench.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+# The plain rotation gets the instructions that kernels get, so that std::floor is one of them.
+set_source_files_properties(check_bench.cpp PROPERTIES COMPILE_OPTIONS "-mfma;-ffp-contract=fast")
 if(TEXELSCOPE_HAS_CUDA)
   add_library(bare_sweep STATIC bare_sweep.cu)
   target_compile_options(bare_sweep PRIVATE -Wno-deprecated-gpu-targets)

@@ -5,7 +5,7 @@ set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 # Opened at run time, so no dependency scan finds them.
 file(GLOB opened "${libraries}/libSDL3.so.0" "${libraries}/libnvrtc.so.1[23]" "${libraries}/libnvrtc-builtins.so.1[23].[0-9]"
   "${libraries}/libcupti.so.1[23]" "${libraries}/libtbbmalloc.so.2")
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" LIBRARIES ${opened} DIRECTORIES "${libraries}"
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" LIBRARIES ${opened} "${runtime}" DIRECTORIES "${libraries}"
   RESOLVED_DEPENDENCIES_VAR needed CONFLICTING_DEPENDENCIES_PREFIX twice
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util|cuda)\\.so")
 foreach(name IN LISTS twice_FILENAMES)
@@ -22,6 +22,7 @@ foreach(library IN LISTS needed opened)
   list(APPEND names "lib/${name}")
 endforeach()
 file(RPATH_SET FILE "${prefix}/bin/texelscope" NEW_RPATH "$ORIGIN/../lib/texelscope")
+file(RPATH_SET FILE "${prefix}/lib/texelscope/libtexelscope-runtime.so" NEW_RPATH "$ORIGIN")
 
 if(EXISTS "${prefix}/lib/texelscope/libtexelscope-capture.so")
   file(RPATH_REMOVE FILE "${prefix}/lib/texelscope/libtexelscope-capture.so")

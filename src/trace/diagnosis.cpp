@@ -52,17 +52,20 @@ void addGroups(Groups& groups, const std::vector<ProgramFinding>& findings, bool
     }
 }
 
+bool isAny(FindingId id, std::initializer_list<FindingId> ids) { return std::ranges::count(ids, id) > 0; }
+
 bool explains(const ProgramFinding& cause, const ProgramFinding& effect) {
     if (!cause.isFault() || &cause == &effect) return false;
     const bool sameLine = mentions(cause, effect.place.line());
     if (effect.id == FindingId::SharedUnwritten) return cause.id == FindingId::SharedRace && sameLine;
-    if (!effect.mayFollow || cause.step > effect.step) return false;
+    if (effect.id == FindingId::ProgramCrashed) return effect.mayFollow && cause.id == FindingId::OutOfBounds && sameLine;
+ if (!effect.mayFollow || cause.step > effect.step) return false;
+    const bool aboutContents = isSymptom(effect.id) || isAny(effect.id, {FindingId::MemoryUnfilled, FindingId::PaddingRead});
     if (cause.stopsWork) return cause.step < effect.step || !effect.stopsWork;
     if (cause.id == effect.id) return false;
-    const auto isAny = [](FindingId id, std::initializer_list<FindingId> ids) {
-        return std::ranges::count(ids, id) > 0;
-    };
-    if (!isSymptom(effect.id) && !isAny(effect.id, {FindingId::MemoryUnfilled, FindingId::PaddingRead})) return false;
+    
+    const auto sharesPlace = [&](const Remark& remark) { return !remark.place.lines.empty() && mentions(cause, remark.place.line()); };
+    if (!aboutContents || !(sameLine || std::ranges::any_of(effect.related, sharesPlace))) return false;
     return isAny(cause.id, {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::DataTypeMismatch,
                             FindingId::PitchIgnored, FindingId::MemoryUnfilled, FindingId::SurfaceXStopsShort,
                             FindingId::SizeInBytesMismatch});

@@ -3,6 +3,7 @@
 #include "diagnose/diagnose.hpp"
 #include "diagnose/outline.hpp"
 #include "scenario/call.hpp"
+#include "scenario/places.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 
@@ -23,16 +24,30 @@ bool isAboutScenario(const Finding& finding) {
     return std::ranges::count(ids, finding.id) > 0 || key.starts_with("upload.") || key.starts_with("kernel.");
 }
 
+std::string memberOf(FieldId field) {
+    const std::string_view key = keyOf(field);
+    const bool isMember = key.starts_with("texture.") || field == FieldId::ResourcePitchInBytes || field == FieldId::ResourceSizeInBytes;
+    return isMember || field == FieldId::DataSize ? std::string(key.substr(key.find('.') + 1)) : "";
+}
+
+std::string fixesText(const Finding& finding) {
+    constexpr std::size_t mostShown = 2;
+    std::string text;
+    for (const Fix& fix : std::span(finding.fixes).first(std::min(finding.fixes.size(), mostShown))) {
+        const std::string sentences = describe(fix);
+        text += fmt::format("{}{}{}", text.empty() ? "" : " Or: ", sentences, sentences.ends_with('.') ? "" : ".");
+    }
+    return text;
+}
+
 ProgramFinding placed(const Finding& finding, const Occasion& when) {
-    constexpr std::string_view section = "texture.";
-    const std::string_view key = keyOf(finding.field);
     return {.id = finding.id,
             .severity = finding.severity,
             .place = when.place,
             .message = finding.message,
-            .fix = finding.fixes.empty() ? "" : describe(finding.fixes[0]),
+            .fix = fixesText(finding),
             .step = when.step,
-            .member = std::string(key.starts_with(section) ? key.substr(section.size()) : "")};
+            .member = memberOf(finding.field)};
 }
 
 ProgramFindings refusalsOf(const TracedTexture& texture) {
@@ -104,11 +119,25 @@ private:
         return std::ranges::all_of(spatialAxes(scenario_, Coordinates(scenario_)), staysNear);
     }
 
+    /// Whether the picture is moved by some fraction of a texel, which only happens to be a half along one axis.
+    [[nodiscard]] bool shiftsFreely() const {
+        bool anyBetween = false;
+ bool anyOnEdges = false;
+        for (const AxisValues& axis : spatialAxes(scenario_, Coordinates(scenario_))) {
+            const double scale = texelsPerUnit(scenario_, axis.k);
+            if (axis.allOnEdges(scale) && axis.lowest() >= 0 && axis.highest() * scale <= axis.size) return false;
+            anyOnEdges = anyOnEdges || axis.allOnEdges(scale);
+ anyBetween = anyBetween || !(axis.allOnEdges(scale) || axis.allOnCentres(scale));
+        }
+        return anyBetween && anyOnEdges;
+    }
+
     /// A program shows more than a scenario does, and so some findings weigh more or less in it.
     [[nodiscard]] Severity severityOf(const Finding& finding) const {
         if (finding.id == FindingId::SurfaceXStopsShort && isOnlySite()) return Severity::Warning;
         if (finding.id == FindingId::AddressModeIgnored && overhangsSlightly()) return Severity::Note;
-        if (!isSymptom(finding.id)) return finding.severity;
+        if (finding.id == FindingId::HalfTexelOffset && shiftsFreely()) return Severity::Note;
+ if (!isSymptom(finding.id)) return finding.severity;
         // Fields start as zeros, NaN marks missing data, and one launch of many may well miss the texture.
         const bool holdsNothing =
             std::ranges::all_of(scenario_.data.values.view(), [](std::byte b) { return b == std::byte{0}; });

@@ -54,7 +54,7 @@ struct ProgramFinding {
     std::uint64_t step = 0;         ///< how many calls came before it
     std::uint64_t times = 1;        ///< calls or launches
     std::optional<FindingId> cause; ///< of a symptom, which is listed after that finding
-    std::string member;             ///< of the cudaTextureDesc, where a texture rule blames one
+    std::string member;             ///< of a descriptor, where one is to blame; or "size"
 
     [[nodiscard]] bool isFault() const { return severity != Severity::Note; }
     bool operator==(const ProgramFinding&) const = default;

@@ -31,7 +31,7 @@ void members(Is<Culprits> auto& v, auto key) {
 void members(Is<ProgramFinding> auto& v, auto key) {
     key("id", v.id); key("severity", v.severity); key("place", v.place); key("message", v.message); key("fix", v.fix);
     key("related", v.related); key("threads", v.threads); key("mayFollow", v.mayFollow); key("stopsWork", v.stopsWork);
-    key("step", v.step); key("times", v.times);
+    key("step", v.step); key("times", v.times); key("member", v.member);
 }
 void members(Is<TracedCall> auto& v, auto key) {
     members(v.when, key); key("name", v.name); key("arguments", v.arguments); key("status", v.status);

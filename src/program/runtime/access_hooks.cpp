@@ -16,6 +16,12 @@ template <std::size_t Bytes> bool flagsAre(Address address, std::uint8_t flags) 
     return std::memcmp(shadow::of(address), wanted.data(), Bytes) == 0;
 }
 
+/// Apart, so that the quick checks need no stack frame.
+[[gnu::noinline]] void checkSlowly(Worker& worker, Address address, std::size_t bytes, Use use, Address caller) {
+    if (worker.shared.addresses().contains(address)) worker.shared.check({address, bytes, use, caller});
+    else checkKernelAccess(worker, {address, bytes, use, caller});
+}
+
 template <std::size_t Bytes, Use Kind>
 [[gnu::always_inline]] inline void check(const volatile void* pointer, Address caller) {
     const Address address = addressOf(pointer);
@@ -34,7 +40,7 @@ template <std::size_t Bytes, Use Kind>
                worker->lastVariable.holds(address, Bytes)) {
         return;
     }
-    checkKernelAccess(*worker, {address, Bytes, Kind, caller});
+    checkSlowly(*worker, address, Bytes, Kind, caller);
 }
 
 /// Older kernels count on a warp's lanes running in step, and say so with volatile. Elsewhere it marks a flag.

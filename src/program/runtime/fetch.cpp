@@ -126,15 +126,14 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     return value;
 }
 
-[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, const FetchForm& form,
-                                       const ArgumentWords& words) {
-    const Binding& binding = *site.binding;
+[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form, const ArgumentWords& words) {
+ const Binding& binding = *site.binding;
     if (binding.texture == nullptr || binding.texture->state != TextureObject::State::Live)
         checkHandle(worker, site, info(static_cast<Function>(form.function)).readsSurface());
     if (binding.texture == nullptr) return {};
     if (binding.surface) return accessSurface(worker, site, form, words);
-    checkTexels(worker, site, words);
-    return binding.quick->fetch(words);
+    if (!binding.isSound || worker.probing) checkTexels(worker, site, words);
+ return binding.quick->fetch(words);
 }
 
 } // namespace
@@ -155,9 +154,16 @@ texelscope_rt::BitsPair texelscopeFetch(Bits handle, FetchForm form, Bits first,
     if (site.caller != caller || site.handle != handle) [[unlikely]]
         findSite(worker, site, caller, handle, form);
 
-    const auto words = std::bit_cast<ArgumentWords>(std::array{first, second, third, fourth, fifth});
+    // One pair at a time: a copy of the whole would load 16 bytes that were just stored as 8, which stalls.
+    ArgumentWords words;
+    std::memcpy(&words[0], &first, sizeof first);
+    std::memcpy(&words[2], &second, sizeof second);
+    std::memcpy(&words[4], &third, sizeof third);
+    std::memcpy(&words[6], &fourth, sizeof fourth);
+    std::memcpy(&words[8], &fifth, sizeof fifth);
     if (site.log != nullptr) site.log->add(words, {worker.grid->number, worker.blockNumber(), worker.fetchesInBlock++});
-    const bool needsNoCheck = site.binding->isSound && site.binding->quick && !worker.probing;
-    const Words result = needsNoCheck ? site.binding->quick->fetch(words) : fetchCarefully(worker, site, form, words);
+    Words result;
+    if (site.unchecked == nullptr || worker.probing || !site.unchecked->tryFetch(words, result)) [[unlikely]]
+        return std::bit_cast<texelscope_rt::BitsPair>(fetchCarefully(worker, site, form, words));
     return std::bit_cast<texelscope_rt::BitsPair>(result);
 }

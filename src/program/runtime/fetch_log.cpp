@@ -58,8 +58,10 @@ void FetchLog::Axis::merge(const Axis& other) {
     rebuild(both, overflowed_ || other.overflowed_);
 }
 
-void FetchLog::addToSpread(const Kept& kept) {
-    spread_.push_back(kept);
+void FetchLog::addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order) { axes_[k].add(keptAs(words, order)); }
+
+void FetchLog::addToSpread(const ArgumentWords& words, FetchOrder order) {
+ spread_.push_back(keptAs(words, order));
     if (spread_.size() >= 2 * spreadFetches) trimSpread();
 }
 

@@ -27,14 +27,13 @@ public:
 
     FetchLog(Function function, bool keeps);
 
-    void add(const ArgumentWords& words, const FetchOrder& order) {
+    void add(const ArgumentWords& words, FetchOrder order) {
         ++count_;
         for (std::size_t k = 0; k < axisCount_; ++k) {
-            if (axes_[k].isNews(words[k])) [[unlikely]]
-                axes_[k].add(keptAs(words, order));
+            if (axes_[k].isNews(words[k])) [[unlikely]] addToAxis(k, words, order);
         }
         if (hashOf(order) < threshold_) [[unlikely]]
-            addToSpread(keptAs(words, order));
+            addToSpread(words, order);
     }
 
     void merge(const FetchLog& other);
@@ -92,7 +91,8 @@ private:
         return (mixed ^ mixed >> 29) * goldenRatio;
     }
     static Kept keptAs(const ArgumentWords& words, const FetchOrder& order);
-    void addToSpread(const Kept& kept);
+    [[gnu::noinline]] void addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order);
+ [[gnu::noinline]] void addToSpread(const ArgumentWords& words, FetchOrder order);
     void trimSpread();
 
     std::uint64_t count_ = 0;

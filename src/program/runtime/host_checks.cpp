@@ -99,7 +99,7 @@ void checkHeap(Address address, std::size_t bytes, bool writes, Address caller) 
                     ? describe()
                     : ProgramFinding{.id = FindingId::ProgramCrashed,
                                      .place = here(),
-                                     .message = "the program was stopped here, before that overrun reached other data",
+                                     .message = "the program was stopped here, before the overrun reached other data",
                                      .mayFollow = true});
     }
 }

@@ -11,7 +11,7 @@ inline Range deviceVariables;
 
 void checkHostAccessSlowly(Address address, std::size_t bytes, bool writes, Address caller);
 
-inline void checkHostAccess(Address address, std::size_t bytes, bool writes, Address caller) {
+[[gnu::always_inline]] inline void checkHostAccess(Address address, std::size_t bytes, bool writes, Address caller) {
     const bool leavesBlock = heapMemory.contains(address) && !heapHeaderAt(address).data().holds(address, bytes);
     const bool badForHost =
         cudaMemory.contains(address) && (deviceMemory.contains(address) || *shadow::of(address + bytes - 1) == 0);

@@ -17,7 +17,7 @@ std::string_view verbOf(Use use) {
 
 } // namespace
 
-bool Races::isUnordered(const Touch& other, bool shared) const {
+[[gnu::always_inline]] inline bool Races::isUnordered(const Touch& other, bool shared) const {
     const SyncClock& clock = worker_.scheduler.clock();
     if (other.time < clock.lastBarrier) return !shared && other.time != 0 && other.time < clock.blockStart;
     const unsigned me = worker_.scheduler.current();
@@ -26,7 +26,7 @@ bool Races::isUnordered(const Touch& other, bool shared) const {
            other.time >= std::min(clock.lastWarpSync[me], clock.lastWarpSync[other.thread]);
 }
 
-const Touch* Races::rivalIn(const Cell& cell, const Access& access, bool shared) const {
+[[gnu::always_inline]] inline const Touch* Races::rivalIn(const Cell& cell, const Access& access, bool shared) const {
     // The texture cache is not told of writes, so no barrier makes one safe to fetch.
     if (access.use == Use::Fetch) return cell.write.time != 0 ? &cell.write : nullptr;
     const bool bothAtomic = access.use == Use::Atomic && cell.write.use == Use::Atomic;

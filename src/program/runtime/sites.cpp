@@ -173,7 +173,7 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelsc
     const auto [entry, isNew] = sites().bindings.try_emplace({handle, function, component});
     Binding& binding = entry->second;
     if (isNew) bind(binding, handle, function, component);
-    BoundSite bound{caller, handle, &binding};
+    BoundSite bound{caller, handle, &binding, binding.isSound && binding.quick ? &*binding.quick : nullptr};
     // The rules can still tell what else would be wrong with a texture that CUDA refused.
     const TextureObject* texture = textureFor(handle);
     const bool hasNone = texture == nullptr || texture->state == TextureObject::State::Unbound;

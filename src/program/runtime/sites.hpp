@@ -29,7 +29,8 @@ struct BoundSite {
     Address caller = 0;
     std::uint64_t handle = 0;
     const Binding* binding = nullptr;
-    FetchLog* log = nullptr; ///< null where there is no texture to tell of
+    const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
+ FetchLog* log = nullptr; ///< null where there is no texture to tell of
 };
 
 BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelscope_rt::FetchForm form);

@@ -151,7 +151,8 @@ void checkTexturePitch(const TextureObject& texture) {
              told, real),
          .related = {block.copiedPitch != 0 && block.rows.pitch == 0
                          ? Remark{block.source.place, "the rows are copied here"}
-                         : block.origin()}});
+                         : block.origin()},
+ .member = "pitchInBytes"});
 }
 
 TextureObject overResource(const cudaResourceDesc& resource) {

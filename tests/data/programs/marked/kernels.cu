@@ -28,9 +28,9 @@ __global__ void secondBarrierMissing(float* out) {
     __shared__ float tile[8];
     float total = 0;
     for (int round = 0; round < 2; ++round) {
-        tile[threadIdx.x] = round + threadIdx.x; // finds: shared-race
+        tile[threadIdx.x] = round + threadIdx.x;
         __syncthreads();
-        total += tile[7 - threadIdx.x];
+        total += tile[7 - threadIdx.x]; // finds: shared-race
     }
     out[threadIdx.x] = total;
 }

@@ -1,0 +1,77 @@
+#include "support/support.hpp"
+
+#include <benchmark/benchmark.h>
+#include <cmath>
+#include <fmt/format.h>
+#include <oneapi/tbb/parallel_for.h>
+
+namespace texelscope::test {
+namespace {
+
+constexpr int side = 1024;
+
+std::string rotationSource() { return (sourceRoot() / "bench/programs/rotation.cu").string(); }
+
+void timeCommand(benchmark::State& state, const std::vector<std::string>& command) {
+    // The first run fills the caches, the precompiled header among them.
+    execute(command);
+    for ([[maybe_unused]] auto iteration : state) {
+        if (const Finished done = execute(command); done.exitCode != 0) state.SkipWithError(done.output);
+    }
+}
+
+void checkSourceToFindings(benchmark::State& state) { timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"}); }
+
+void checkBaselineNvccCompiles(benchmark::State& state) {
+    const TemporaryFolder folder;
+    if (nvcc().empty()) state.SkipWithMessage("needs nvcc");
+    else timeCommand(state, {nvcc().string(), "-arch=sm_90", rotationSource(), "-o", (folder.path() / "rotation").string()});
+}
+
+/// The program times its own launch, which includes the trace's sample and its copy of the texture.
+void checkTracedRotation(benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+        const Finished done = texelscopeCommand({"check", rotationSource(), "--", std::to_string(side), std::to_string(state.range(0))});
+        if (done.exitCode != 0) state.SkipWithError(done.output);
+        else state.SetIterationTime(std::stod(done.output));
+    }
+}
+
+float bilinear(const std::vector<float>& texels, float x, float y) {
+    const float left = std::floor(x - 0.5F);
+    const float top = std::floor(y - 0.5F);
+    const auto texel = [&](float column, float row) {
+        const auto clamped = [](float index) { return static_cast<std::size_t>(std::clamp(static_cast<int>(index), 0, side - 1)); };
+        return texels[clamped(row) * side + clamped(column)];
+    };
+    const auto blend = [](float first, float second, float share) { return first + share * (second - first); };
+    const float across = x - 0.5F - left;
+    return blend(blend(texel(left, top), texel(left + 1, top), across), blend(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5F - top);
+}
+
+void checkBaselinePlainRotation(benchmark::State& state) {
+    constexpr float middle = side / 2.0F;
+    std::vector<float> texels(std::size_t{side} * side);
+    for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = static_cast<float>(i % 251);
+    std::vector<float> out(texels.size());
+    const float cosine = std::cos(0.5F);
+    const float sine = std::sin(0.5F);
+    for ([[maybe_unused]] auto iteration : state) {
+        tbb::parallel_for(std::size_t{0}, std::size_t{side}, [&](std::size_t y) {
+            for (std::size_t x = 0; x < side; ++x) {
+                const float u = static_cast<float>(x) + 0.5F - middle;
+                const float v = static_cast<float>(y) + 0.5F - middle;
+                out[y * side + x] = bilinear(texels, u * cosine - v * sine + middle, v * cosine + u * sine + middle);
+            }
+        });
+        benchmark::DoNotOptimize(out.data());
+    }
+}
+
+BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkBaselineNvccCompiles)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkBaselinePlainRotation)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+} // namespace
+} // namespace texelscope::test
