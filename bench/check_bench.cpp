@@ -20,18 +20,23 @@ void timeCommand(benchmark::State& state, const std::vector<std::string>& comman
     }
 }
 
-void checkSourceToFindings(benchmark::State& state) { timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"}); }
+void checkSourceToFindings(benchmark::State& state) {
+    timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"});
+}
 
 void checkBaselineNvccCompiles(benchmark::State& state) {
     const TemporaryFolder folder;
     if (nvcc().empty()) state.SkipWithMessage("needs nvcc");
-    else timeCommand(state, {nvcc().string(), "-arch=sm_90", rotationSource(), "-o", (folder.path() / "rotation").string()});
+    else
+        timeCommand(state,
+                    {nvcc().string(), "-arch=sm_90", rotationSource(), "-o", (folder.path() / "rotation").string()});
 }
 
 /// The program times its own launch, which includes the trace's sample and its copy of the texture.
 void checkTracedRotation(benchmark::State& state) {
     for ([[maybe_unused]] auto iteration : state) {
-        const Finished done = texelscopeCommand({"check", rotationSource(), "--", std::to_string(side), std::to_string(state.range(0))});
+        const Finished done =
+            texelscopeCommand({"check", rotationSource(), "--", std::to_string(side), std::to_string(state.range(0))});
         if (done.exitCode != 0) state.SkipWithError(done.output);
         else state.SetIterationTime(std::stod(done.output));
     }
@@ -41,12 +46,15 @@ float bilinear(const std::vector<float>& texels, float x, float y) {
     const float left = std::floor(x - 0.5F);
     const float top = std::floor(y - 0.5F);
     const auto texel = [&](float column, float row) {
-        const auto clamped = [](float index) { return static_cast<std::size_t>(std::clamp(static_cast<int>(index), 0, side - 1)); };
+        const auto clamped = [](float index) {
+            return static_cast<std::size_t>(std::clamp(static_cast<int>(index), 0, side - 1));
+        };
         return texels[clamped(row) * side + clamped(column)];
     };
     const auto blend = [](float first, float second, float share) { return first + share * (second - first); };
     const float across = x - 0.5F - left;
-    return blend(blend(texel(left, top), texel(left + 1, top), across), blend(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5F - top);
+    return blend(blend(texel(left, top), texel(left + 1, top), across),
+                 blend(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5F - top);
 }
 
 void checkBaselinePlainRotation(benchmark::State& state) {

@@ -57,6 +57,11 @@ CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
     command->add_option("--max-seconds", limits.seconds, "Stop the program after this long")
         ->check(CLI::Range(0.01, 1e9))
         ->capture_default_str();
+    command
+        ->add_option("--max-stall", limits.stallSeconds,
+                     "Stop it after this many seconds in which no launch or block begins")
+        ->check(CLI::Range(0.01, 1e9))
+        ->capture_default_str();
     command->add_option("--max-memory", limits.memoryMebibytes, "Stop it once it holds this many MiB")
         ->check(CLI::Range(32, 1 << 24))
         ->capture_default_str();
@@ -75,6 +80,18 @@ std::vector<std::string> takeProgramArguments(int& argc, char** argv) {
     if (argc < 2 || std::string_view(argv[1]) != "check" || divider == words.end()) return {};
     argc = static_cast<int>(divider - words.begin());
     return {divider + 1, words.end()};
+}
+
+/// People paste the line that they give nvcc. Its flags for the card and the optimizer mean nothing here.
+void dropCompilerFlags(int& argc, char** argv) {
+    if (argc < 2 || std::string_view(argv[1]) != "check") return;
+    const auto isIgnored = [](std::string_view word) {
+        constexpr std::array<std::string_view, 13> whole{
+            "-O0",      "-O1",       "-O2",       "-O3",        "-g",         "-G",        "-lm",
+            "-lcudart", "-lineinfo", "-rdc=true", "-std=c++11", "-std=c++14", "-std=c++17"};
+        return std::ranges::count(whole, word) > 0 || word.starts_with("-arch=") || word.starts_with("-gencode=");
+    };
+    argc = static_cast<int>(std::remove_if(argv + 2, argv + argc, isIgnored) - argv);
 }
 
 int dispatch(int argc, char** argv) {
@@ -99,6 +116,7 @@ int dispatch(int argc, char** argv) {
     addWindowOptions(app, window);
 
     CheckCommand check{.check = {.arguments = takeProgramArguments(argc, argv)}};
+    dropCompilerFlags(argc, argv);
     addCheck(app, check)->callback([&] { exitCode = checkCommand(check); });
 
     RunOptions run;

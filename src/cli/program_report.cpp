@@ -11,8 +11,8 @@ namespace {
 
 bool onlyDescribes(const ProgramFinding& finding) {
     using enum FindingId;
-    constexpr std::array ids{WeightError,    CoordinatePrecision, ResultRounding, SlicesBlend,
-                             EffectiveValue, ChannelsDropped,     UniformTexels,  SurfaceOutOfRange};
+    constexpr std::array ids{WeightError,     CoordinatePrecision, ResultRounding, SlicesBlend,      EffectiveValue,
+                             ChannelsDropped, UniformTexels,       PartNeverRead,  SurfaceOutOfRange};
     return !finding.isFault() && (isSymptom(finding.id) || std::ranges::count(ids, finding.id) > 0);
 }
 

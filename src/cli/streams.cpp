@@ -33,8 +33,7 @@ void refuseOtherKinds(const std::filesystem::path& path) {
         return std::ranges::find(endings, ending) != endings.end();
     };
     if (isOneOf({".cu", ".cuh", ".cpp"}))
-        refuse("{}: this is source code, not a scenario. Build it, and run it under `texelscope capture`",
-               path.string());
+        refuse("{}: this is source code, not a scenario. Give it to `texelscope check`", path.string());
     if (isOneOf({".png", ".jpg", ".jpeg", ".exr", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".hdr", ".nrrd", ".npy",
                  ".npz", ".csv", ".tsv", ".raw", ".bin"})) {
         refuse("{}: this is data, not a scenario. Open it in the window, or name it in a scenario's data.files",

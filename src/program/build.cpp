@@ -25,6 +25,7 @@ struct Unit {
     std::string text;
     std::set<std::string> userFiles;
     std::optional<std::string> failure; ///< the compiler's messages
+    std::string warnings;
 };
 
 /// Empty for a header, which is compiled where it is included.
@@ -101,6 +102,7 @@ void compile(Unit& unit, const RewriteOptions& rewriting, const Toolchain& toolc
     Command command = toolchain.compiler(unit.language);
     command.insert(command.end(), {input.string(), "-o", unit.stem.string() + ".o"});
     if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
+    else unit.warnings = end.errors;
 }
 
 } // namespace
@@ -123,6 +125,7 @@ Build buildProgram(const BuildOptions& options, const RunLimits& limits, const f
         if (unit.failure)
             std::ranges::move(compileErrors(*unit.failure, unit.name, toolchain.headers(), build.sources),
                               std::back_inserter(build.errors));
+        std::ranges::move(compileNotes(unit.warnings, build.sources), std::back_inserter(build.notes));
         objects.emplace_back(unit.stem.string() + ".o");
     }
     if (!build.errors.empty()) return build;

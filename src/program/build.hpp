@@ -15,6 +15,7 @@ struct BuildOptions {
 struct Build {
     std::filesystem::path program; ///< empty if there are errors
     std::vector<ProgramFinding> errors;
+    std::vector<ProgramFinding> notes;
     Sources sources;
 };
 

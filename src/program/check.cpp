@@ -23,6 +23,10 @@ std::string whyStopped(StopReason reason, const RunLimits& limits) {
         return fmt::format("the program was stopped here after {} s. If this is no endless loop, give it less work or "
                            "raise --max-seconds: the model is far slower than a GPU",
                            limits.seconds);
+    case StopReason::Stall:
+        return fmt::format("the program was stopped here, after {} s in which no launch or block began. If this is no "
+                           "endless loop, raise --max-stall",
+                           limits.stallSeconds);
     case StopReason::Memory:
         return fmt::format(
             "the program was stopped here, when it held over {} MiB of memory. If that is expected, raise --max-memory",
@@ -68,13 +72,14 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
         .environment = {fmt::format("{}={}", run_protocol::folderVariable, folder.string()),
                         fmt::format("{}={}", run_protocol::memoryVariable, options.limits.memoryMebibytes),
                         fmt::format("{}={}", run_protocol::threadsVariable, threads)}};
+    run_protocol::Progress before;
     const auto onWait = [&](double seconds) {
-        if (!observer.onProgress) return;
         run_protocol::Progress progress;
         std::ifstream(folder / run_protocol::progressFileName, std::ios::binary)
             .read(reinterpret_cast<char*>(&progress), sizeof progress);
         progress.kernel.back() = 0;
-        observer.onProgress(seconds, progress);
+        if (observer.onProgress) observer.onProgress(seconds, progress);
+        return std::exchange(before, progress) != progress;
     };
     // Ctrl+C ends the program, and its findings so far are still shown.
     const auto previous = std::signal(SIGINT, SIG_IGN);
@@ -100,6 +105,12 @@ CheckResult checkProgram(const CheckOptions& options, const CheckObserver& obser
     joinSitesByLine(result.trace);
     explainEnd(result.trace, *result.run, options, hasTrace);
     std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
+    std::ranges::move(build.notes, std::back_inserter(result.trace.findings));
+    // With nvcc, the host would not have come to those lines.
+    std::erase_if(result.trace.findings, [&](const ProgramFinding& finding) {
+        return finding.id == FindingId::DevicePointerOnHost && result.run->process.signal == 0 &&
+               isUnderArchitectureTest(result.sources, finding.place.line());
+    });
     result.findings = diagnoseTrace(result.trace);
     for (ProgramFinding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});

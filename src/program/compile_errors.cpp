@@ -13,7 +13,7 @@ constexpr std::size_t mostErrors = 10;
 
 struct Message {
     SourceLine line;
-    std::string kind; ///< "error", "fatal error", "note", or empty for a line of context
+    std::string kind; ///< "error", "fatal error", "warning", "note", or empty for a line of context
     std::string text;
 };
 
@@ -30,7 +30,7 @@ std::vector<std::string> shortLines(std::string_view text) {
 
 std::optional<Message> parseMessage(const std::string& line) {
     static const std::regex form(
-        R"(^(?:In file included from | +from )?(.+?):(\d{1,9})(?::\d+)?[:,] *(?:(fatal error|error|note): )?(.*)$)");
+        R"(^(?:In file included from | +from )?(.+?):(\d{1,9})(?::\d+)?[:,] *(?:(fatal error|error|warning|note): )?(.*)$)");
     std::smatch parts;
     if (!std::regex_match(line, parts, form)) return std::nullopt;
     return Message{{parts[1], static_cast<std::uint32_t>(std::stoul(parts[2]))}, parts[3], parts[4]};
@@ -89,6 +89,8 @@ void addAdvice(ProgramFinding& error, std::string_view sourceLine) {
     } else if (!error.place.line().file.ends_with(".cu") && !error.place.line().file.ends_with("h") &&
                (launches || has(text, "threadIdx") || has(text, "blockIdx"))) {
         error.fix = "Kernels and launches belong in a .cu file.";
+    } else if (launches && has(text, "expected") && !has(sourceLine, ">>>") && !has(sourceLine, ">> >")) {
+        error.fix = "A launch has three brackets on each side: kernel<<<blocks, threads>>>(arguments).";
     } else if (launches && std::regex_search(text, pointers)) {
         error.fix = "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
                     "misread the bytes.";
@@ -136,9 +138,13 @@ std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::
     // An error in a library's template belongs to the user's line that led there. GCC names that before, and clang
     // after.
     std::optional<SourceLine> context;
+    bool inWarning = false;
     for (const std::string& line : shortLines(messages)) {
         const std::optional<Message> message = parseMessage(line);
         if (!message) continue;
+        inWarning = message->kind == "warning" || (inWarning && message->kind == "note");
+        if (message->kind == "warning") context.reset();
+        if (inWarning) continue;
         // A preprocessor that gave up has not told which files it read.
         if (message->kind == "fatal error" && !message->line.file.starts_with(ownHeaders.string()))
             sources.add(message->line.file);
@@ -159,6 +165,29 @@ std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::
         if (error.id == FindingId::CompileError) addAdvice(error, sources.textAt(error.place.line()));
     }
     return errors.empty() ? std::vector{unplacedError(messages, file)} : withoutRepeats(errors);
+}
+
+std::vector<ProgramFinding> compileNotes(std::string_view messages, const Sources& sources) {
+    static const std::regex uninitialized(R"('([\w.\[\]]+)' is (used uninitialized|uninitialized when used))");
+    std::vector<ProgramFinding> notes;
+    for (const std::string& line : shortLines(messages)) {
+        const std::optional<Message> message = parseMessage(line);
+        const std::optional<std::string> name = message ? sources.nameOf(message->line.file) : std::nullopt;
+        if (!name || message->kind != "warning") continue;
+        const Place place = placeAt({*name, message->line.line});
+        if (std::smatch found; std::regex_search(message->text, found, uninitialized)) {
+            notes.push_back({FindingId::MemoryUnfilled, Severity::Note, place,
+                             fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a "
+                                         "float is about -1.7e38; with nvcc it holds leftovers",
+                                         found.str(1))});
+        } else if (has(message->text, "no return statement") ||
+                   (has(message->text, "does not return a value") && !has(message->text, "control paths"))) {
+            notes.push_back({FindingId::ProgramCrashed, Severity::Note, place,
+                             "this function has a result type but no return. A call of it can crash an optimized "
+                             "program, as check's is. Return a value, or make it void"});
+        }
+    }
+    return notes;
 }
 
 std::vector<ProgramFinding> linkErrors(std::string_view messages, const std::string& file, const Sources& sources) {

@@ -9,7 +9,10 @@ namespace texelscope {
 std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::string& file,
                                           const std::filesystem::path& ownHeaders, Sources& sources);
 
-/// The same for a linker's.
+/// The few warnings that explain a wrong result or a crash, as notes.
+std::vector<ProgramFinding> compileNotes(std::string_view messages, const Sources& sources);
+
+/// A linker's errors.
 std::vector<ProgramFinding> linkErrors(std::string_view messages, const std::string& file, const Sources& sources);
 
 } // namespace texelscope

@@ -79,6 +79,8 @@ private:
             if (tokens_[i] == "&" && tokens_.is(i + 1, Token::Kind::Word) && tokens_.isOneOf(i + 2, {",", ")"}))
                 captures += fmt::format(", &{}", tokens_[i + 1]);
         }
+        if (!has(kernel, "void") && !has(kernel, "template") && !has(kernel, "auto"))
+            tokens_.append(*kernel.body, R"( static_assert(false, "a kernel must return void");)");
         const std::size_t end = tokens_.partner(*kernel.body);
         tokens_.append(*kernel.body, fmt::format(" ::texelscope_rt::launch(__func__, {}, [{}]() {} {{", bounds,
                                                  captures, options_.lambdaSpecifiers));
@@ -125,12 +127,18 @@ private:
         if (specifier)
             tokens_.replace(*specifier,
                             fmt::format("{}__attribute__((aligned(512)))", staysAsDeclared ? "" : "static "));
-        const bool hostMayUse = has(declaration, "__managed__") || has(declaration, "const");
+        // A function's own static variable has no specifier, and the host may run that function too.
+        const bool hostMayUse = !specifier || has(declaration, "__managed__") || has(declaration, "const");
+        std::string_view kind = hostMayUse ? "Managed" : "Device";
+        if (!hostMayUse && has(declaration, "__constant__"))
+            kind = tokens_.joined(declaration.first, declaration.last).find_first_of("={") == std::string::npos
+                       ? "UnsetConstant"
+                       : "Constant";
         for (const std::size_t name : declaration.names) {
             tokens_.append(declaration.last,
                            fmt::format(" {0} texelscope_known_{1} = texelscopeAddVariable(\"{2}\", &{2}, sizeof({2}), "
                                        "::texelscope_rt::VariableKind::{3});",
-                                       holder, name, tokens_[name], hostMayUse ? "Managed" : "Device"));
+                                       holder, name, tokens_[name], kind));
         }
     }
 

@@ -7,10 +7,10 @@
 namespace texelscope {
 
 struct RewriteOptions {
-    std::string ownHeaders;       ///< the folder of the stand-in headers
-    std::string deviceAttribute; ///< goes on each function that only the device runs
- std::string lambdaSpecifiers = "mutable"; ///< of the lambda that holds a kernel's body
-    bool sharesVariables = false; ///< device variables are linked between files, as with nvcc -rdc
+    std::string ownHeaders;                   ///< the folder of the stand-in headers
+    std::string deviceAttribute;              ///< goes on each function that only the device runs
+    std::string lambdaSpecifiers = "mutable"; ///< of the lambda that holds a kernel's body
+    bool sharesVariables = false;             ///< device variables are linked between files, as with nvcc -rdc
 };
 
 struct Rewritten {

@@ -17,6 +17,7 @@ struct Progress {
     std::uint64_t blocks = 0; ///< of the running launch; 0 while the host runs
     std::uint64_t blocksStarted = 0;
     std::array<char, 64> kernel{};
+    bool operator==(const Progress&) const = default;
 };
 
 } // namespace texelscope::run_protocol

@@ -33,7 +33,8 @@ bool assigns(std::string_view line, std::string_view member) {
 }
 
 /// The nearest line above `start`, in the same function, for which `matches` holds.
-template <class Matches> std::optional<SourceLine> lineAbove(const Sources& sources, const SourceLine& start, Matches matches) {
+template <class Matches>
+std::optional<SourceLine> lineAbove(const Sources& sources, const SourceLine& start, Matches matches) {
     constexpr std::uint32_t furthest = 30;
     for (SourceLine line = start; line.line > 1 && start.line - line.line < furthest;) {
         --line.line;
@@ -51,7 +52,9 @@ bool setsArgumentOf(std::string_view line, std::string_view call) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i + 1] != "=" || tokens[i + 2] == "=") continue;
         for (std::size_t k = 0; k < arguments.size(); ++k) {
-            if (arguments[k] == tokens[i] && arguments.isOneOf(k - 1, {",", "("}) && arguments.isOneOf(k + 1, {",", ")"})) return true;
+            if (arguments[k] == tokens[i] && arguments.isOneOf(k - 1, {",", "("}) &&
+                arguments.isOneOf(k + 1, {",", ")"}))
+                return true;
         }
     }
     return false;
@@ -61,7 +64,8 @@ void addSizeLine(const Sources& sources, ProgramFinding& finding) {
     const SourceLine allocation = (finding.related.size() < 2 ? finding.place : finding.related[1].place).line();
     const std::string_view call = sources.textAt(allocation);
     if (call.find("Array") == std::string_view::npos) return;
-    if (const auto line = lineAbove(sources, allocation, [&](std::string_view text) { return setsArgumentOf(text, call); }))
+    if (const auto line =
+            lineAbove(sources, allocation, [&](std::string_view text) { return setsArgumentOf(text, call); }))
         finding.related.push_back({placeAt(*line), "the size is set here"});
 }
 
@@ -102,13 +106,21 @@ std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources) {
     return notes;
 }
 
+bool isUnderArchitectureTest(const Sources& sources, SourceLine line) {
+    std::string_view directive;
+    for (; line.line > 0 && (!directive.starts_with('#') || directive.starts_with("#else")); --line.line)
+        directive = trimmed(sources.textAt(line));
+    return directive.starts_with('#') && directive.find("__CUDA_ARCH__") != std::string_view::npos;
+}
+
 void addSettingLine(const Sources& sources, ProgramFinding& finding) {
     if (finding.member.empty() || finding.cause) return;
     const bool isSize = finding.member == "size";
     if (isSize) addSizeLine(sources, finding);
     const std::string member = isSize ? "width" : finding.member;
     // A finding at a fetch names the creation first.
-    const bool isAtFetch = sources.textAt(finding.place.line()).find("cudaCreate") == std::string_view::npos && !finding.related.empty();
+    const bool isAtFetch =
+        sources.textAt(finding.place.line()).find("cudaCreate") == std::string_view::npos && !finding.related.empty();
     const SourceLine creation = (isAtFetch ? finding.related[0].place : finding.place).line();
     if (const auto line = lineAbove(sources, creation, [&](std::string_view text) { return assigns(text, member); }))
         finding.related.insert(finding.related.begin(), {placeAt(*line), fmt::format("{} is set here", member)});

@@ -114,12 +114,14 @@ std::string Toolchain::deviceAttribute() {
     return __builtin_cpu_supports("fma") ? "__attribute__((target(\"fma\")))" : "";
 }
 
-std::string Toolchain::lambdaSpecifiers() const { return isClang_ ? deviceAttribute() + " mutable" : "mutable " + deviceAttribute(); }
+std::string Toolchain::lambdaSpecifiers() const {
+    return isClang_ ? deviceAttribute() + " mutable" : "mutable " + deviceAttribute();
+}
 
 Command Toolchain::withSharedFlags(Language language) const {
     Command command = driver_;
     if (language != Language::C) add(command, {"-std=gnu++" + standard_, "-Wno-narrowing"});
-    add(command, {"-O1", "-g1", "-w", "-pipe", "-pthread", "-fno-pie", "-fno-strict-aliasing", "-fwrapv",
+    add(command, {"-O1", "-g1", "-Wuninitialized", "-pipe", "-pthread", "-fno-pie", "-fno-strict-aliasing", "-fwrapv",
                   "-ffp-contract=fast", "-fno-math-errno"});
     // Each line must keep a return address of its own, and each of these calls must stay a call.
     add(command, {"-fno-optimize-sibling-calls", "-fno-builtin-printf", "-fno-builtin-memcpy", "-fno-builtin-memmove",

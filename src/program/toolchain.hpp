@@ -17,8 +17,8 @@ public:
     [[nodiscard]] const std::filesystem::path& headers() const { return headers_; }
     /// Lets device code fuse a multiplication and an addition, as nvcc does, where this processor can.
     [[nodiscard]] static std::string deviceAttribute();
- /// That attribute and `mutable`, which the two compilers want in opposite orders.
- [[nodiscard]] std::string lambdaSpecifiers() const;
+    /// That attribute and `mutable`, which the two compilers want in opposite orders.
+    [[nodiscard]] std::string lambdaSpecifiers() const;
 
     // These lack only the user's flags and the files.
     [[nodiscard]] Command preprocessor(Language language) const;

@@ -110,9 +110,11 @@ private:
         const bool isIdle = waitsForTerminal(child.id());
         if (!isIdle) spent_ += now - lastLook_;
         lastLook_ = now;
-        if (observer_.onWait && !isIdle) observer_.onWait(spent_.count());
+        if (!observer_.onWait || isIdle || observer_.onWait(spent_.count())) movedAt_ = spent_;
         const std::size_t resident = residentBytes(child.id());
         if (end_.stopped == StopReason::None && spent_.count() > limits_.seconds) end_.stopped = StopReason::Time;
+        if (end_.stopped == StopReason::None && (spent_ - movedAt_).count() > limits_.stallSeconds)
+            end_.stopped = StopReason::Stall;
         if (end_.stopped == StopReason::None && resident > memoryBytes()) end_.stopped = StopReason::Memory;
         if (end_.stopped == StopReason::None) return;
         if (!askedAt_) {
@@ -128,6 +130,7 @@ private:
     RunEnd end_;
     Clock::time_point lastLook_ = Clock::now();
     Seconds spent_{};
+    Seconds movedAt_{};
     std::optional<Clock::time_point> askedAt_;
 };
 

@@ -8,12 +8,13 @@
 namespace texelscope {
 
 struct RunLimits {
-    double seconds = 60;
+    double seconds = 300;
+    double stallSeconds = 30; ///< with no sign of progress
     std::size_t memoryMebibytes = 4096;
     std::size_t outputMebibytes = 16;
 };
 
-enum class StopReason : std::uint8_t { None, Time, Memory, Output, Interrupted };
+enum class StopReason : std::uint8_t { None, Time, Stall, Memory, Output, Interrupted };
 
 struct RunEnd {
     ProcessEnd process;
@@ -25,7 +26,7 @@ struct RunEnd {
 struct RunObserver {
     std::function<void(std::string_view)> onOutput; ///< these two get text as it comes
     std::function<void(std::string_view)> onErrors;
-    std::function<void(double seconds)> onWait; ///< called many times a second
+    std::function<bool(double seconds)> onWait; ///< called many times a second; returns whether the work has moved on
 };
 
 /// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a

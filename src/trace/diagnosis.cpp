@@ -57,18 +57,23 @@ bool isAny(FindingId id, std::initializer_list<FindingId> ids) { return std::ran
 bool explains(const ProgramFinding& cause, const ProgramFinding& effect) {
     if (!cause.isFault() || &cause == &effect) return false;
     const bool sameLine = mentions(cause, effect.place.line());
-    if (effect.id == FindingId::SharedUnwritten) return cause.id == FindingId::SharedRace && sameLine;
-    if (effect.id == FindingId::ProgramCrashed) return effect.mayFollow && cause.id == FindingId::OutOfBounds && sameLine;
- if (!effect.mayFollow || cause.step > effect.step) return false;
-    const bool aboutContents = isSymptom(effect.id) || isAny(effect.id, {FindingId::MemoryUnfilled, FindingId::PaddingRead});
+    if (effect.id == FindingId::SharedUnwritten)
+        return cause.id == FindingId::SharedRace ? sameLine : cause.stopsWork && cause.step == effect.step;
+    if (effect.id == FindingId::ProgramCrashed)
+        return effect.mayFollow && cause.id == FindingId::OutOfBounds && sameLine;
+    if (!effect.mayFollow || cause.step > effect.step) return false;
+    const bool aboutContents =
+        isSymptom(effect.id) || isAny(effect.id, {FindingId::MemoryUnfilled, FindingId::PaddingRead});
     if (cause.stopsWork) return cause.step < effect.step || !effect.stopsWork;
     if (cause.id == effect.id) return false;
-    
-    const auto sharesPlace = [&](const Remark& remark) { return !remark.place.lines.empty() && mentions(cause, remark.place.line()); };
+
+    const auto sharesPlace = [&](const Remark& remark) {
+        return !remark.place.lines.empty() && mentions(cause, remark.place.line());
+    };
     if (!aboutContents || !(sameLine || std::ranges::any_of(effect.related, sharesPlace))) return false;
     return isAny(cause.id, {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::DataTypeMismatch,
                             FindingId::PitchIgnored, FindingId::MemoryUnfilled, FindingId::SurfaceXStopsShort,
-                            FindingId::SizeInBytesMismatch});
+                            FindingId::SizeInBytesMismatch, FindingId::OutOfBounds, FindingId::HostPointerOnDevice});
 }
 
 /// The run and the rules can both see a fault in a surface access. The rules say why, and the run says who.

@@ -26,7 +26,8 @@ bool isAboutScenario(const Finding& finding) {
 
 std::string memberOf(FieldId field) {
     const std::string_view key = keyOf(field);
-    const bool isMember = key.starts_with("texture.") || field == FieldId::ResourcePitchInBytes || field == FieldId::ResourceSizeInBytes;
+    const bool isMember =
+        key.starts_with("texture.") || field == FieldId::ResourcePitchInBytes || field == FieldId::ResourceSizeInBytes;
     return isMember || field == FieldId::DataSize ? std::string(key.substr(key.find('.') + 1)) : "";
 }
 
@@ -77,14 +78,19 @@ public:
     [[nodiscard]] ProgramFindings findings() const {
         ProgramFindings found;
         const bool wrongType = addHostTypeFinding(found);
+        if (const auto slip = arithmeticSlip()) {
+            found.push_back(atSite(*slip));
+            return found;
+        }
         const Findings ruled = diagnoseTexture(scenario_);
         for (const ShownFinding& shown : outline(ruled)) {
             const Finding& finding = *shown.finding;
             if (!applies(finding) || (wrongType && isSymptom(finding.id))) continue;
             ProgramFinding& added = found.emplace_back(atSite(finding));
             added.severity = severityOf(finding);
-            added.mayFollow = isSymptom(finding.id);
-            if (!added.isFault()) continue;
+            // CUDA took this texture, so a rule that says otherwise speaks of the copy that a scenario would make.
+            added.mayFollow = isSymptom(finding.id) || finding.verdict == Verdict::Rejected;
+            if (!added.isFault() || finding.verdict == Verdict::Rejected) continue;
             for (const Finding* symptom : shown.symptoms) {
                 if (applies(*symptom)) found.emplace_back(placed(*symptom, site_.when)).cause = finding.id;
             }
@@ -122,12 +128,12 @@ private:
     /// Whether the picture is moved by some fraction of a texel, which only happens to be a half along one axis.
     [[nodiscard]] bool shiftsFreely() const {
         bool anyBetween = false;
- bool anyOnEdges = false;
+        bool anyOnEdges = false;
         for (const AxisValues& axis : spatialAxes(scenario_, Coordinates(scenario_))) {
             const double scale = texelsPerUnit(scenario_, axis.k);
             if (axis.allOnEdges(scale) && axis.lowest() >= 0 && axis.highest() * scale <= axis.size) return false;
             anyOnEdges = anyOnEdges || axis.allOnEdges(scale);
- anyBetween = anyBetween || !(axis.allOnEdges(scale) || axis.allOnCentres(scale));
+            anyBetween = anyBetween || !(axis.allOnEdges(scale) || axis.allOnCentres(scale));
         }
         return anyBetween && anyOnEdges;
     }
@@ -137,7 +143,7 @@ private:
         if (finding.id == FindingId::SurfaceXStopsShort && isOnlySite()) return Severity::Warning;
         if (finding.id == FindingId::AddressModeIgnored && overhangsSlightly()) return Severity::Note;
         if (finding.id == FindingId::HalfTexelOffset && shiftsFreely()) return Severity::Note;
- if (!isSymptom(finding.id)) return finding.severity;
+        if (!isSymptom(finding.id)) return finding.severity;
         // Fields start as zeros, NaN marks missing data, and one launch of many may well miss the texture.
         const bool holdsNothing =
             std::ranges::all_of(scenario_.data.values.view(), [](std::byte b) { return b == std::byte{0}; });
@@ -172,9 +178,42 @@ private:
         const bool aboutData = key.starts_with("data.") || key.starts_with("channel.") || key.starts_with("resource.");
         if (aboutData && !texture_.allocatedAt.empty())
             found.related.push_back({texture_.allocatedAt, "its memory is allocated here"});
-        if (finding.id == FindingId::DataTypeMismatch)
+        if (finding.id == FindingId::DataTypeMismatch || isSymptom(finding.id))
             found.related.push_back({site_.source.place, "the data is copied here"});
         return found;
+    }
+
+    /// Coordinates that only C++'s integer arithmetic makes, and nobody types into a scenario.
+    [[nodiscard]] std::optional<Finding> arithmeticSlip() const {
+        if (info(site_.function).readsSurface()) return std::nullopt;
+        Axes axes = spatialAxes(scenario_, Coordinates(scenario_));
+        constexpr double wrapped = 4294967296;
+        constexpr double nearlyWrapped = wrapped - 65536;
+        for (const AxisValues& axis : axes) {
+            if (axis.highest() < nearlyWrapped || axis.highest() > wrapped) continue;
+            return Finding{.id = FindingId::IndexOutOfRange,
+                           .message =
+                               fmt::format("{}, because an unsigned number goes below 0 and wraps around. threadIdx "
+                                           "and blockIdx are unsigned, so convert to int before you subtract",
+                                           axis.range()),
+                           .affects = [k = axis.k](std::size_t which, double value) {
+                               return which == k && value >= nearlyWrapped;
+                           }};
+        }
+        constexpr std::uint64_t fewestToTell = 16;
+        std::erase_if(axes, [](const AxisValues& axis) { return axis.size <= 2; });
+        const auto isTruncated = [](const AxisValues& axis) {
+            return axis.lowest() >= -1 && axis.highest() <= 1 && axis.allWhole(1) &&
+                   std::ranges::count(axis.values, 0.0) > 0;
+        };
+        if (!readsNormalized(scenario_) || hasMipLevels(scenario_) || site_.count < fewestToTell || !isOnlySite() ||
+            axes.empty() || !std::ranges::all_of(axes, isTruncated))
+            return std::nullopt;
+        return Finding{.id = FindingId::CoordsNotNormalized,
+                       .message = fmt::format("{}, and is always whole, so every fetch lands on the texture's corner. "
+                                              "A division of two integers drops the fraction: write (x + 0.5f) / width",
+                                              axes[0].range()),
+                       .affects = everySample};
     }
 
     /// A scenario holds the texture's real bytes, so it cannot show host values of another size than the texels'.

@@ -8,8 +8,11 @@
 namespace texelscope::test {
 namespace {
 
-Finished checkInShell(const ProgramFolder& folder, const std::string& input, const std::string& arguments, const std::vector<std::string>& environment = {}) {
-    return execute({"/bin/sh", "-c", fmt::format(R"(cd "$1" && echo {} | "$0" check {})", input, arguments), builtProgram("texelscope").string(), folder.path().string()}, environment);
+Finished checkInShell(const ProgramFolder& folder, const std::string& input, const std::string& arguments,
+                      const std::vector<std::string>& environment = {}) {
+    return execute({"/bin/sh", "-c", fmt::format(R"(cd "$1" && echo {} | "$0" check {})", input, arguments),
+                    builtProgram("texelscope").string(), folder.path().string()},
+                   environment);
 }
 
 } // namespace
@@ -23,8 +26,10 @@ TEST(CheckCommand, TakesSeveralFilesWithFlagsArgumentsAndInput) {
     folder.add("b.cu", "#include <common.cuh>\n");
     folder.add("plain.c", "int triple(int new) { return 3 * new; }\n");
     folder.add("main.cpp", "#include <iostream>\nstruct float4 {};\nvoid launch(int);\nextern \"C\" int triple(int);\n"
-                           "int main(int, char** words) { int n; std::cin >> n; launch(triple(n)); std::cout << words[1] << words[2]; std::cerr << \"e\"; return 3; }\n");
-    const Finished done = checkInShell(folder, "7", "-I 'my headers' main.cpp a.cu b.cu plain.c -DSCALE=2 --json -- --json 'x y'");
+                           "int main(int, char** words) { int n; std::cin >> n; launch(triple(n)); std::cout << "
+                           "words[1] << words[2]; std::cerr << \"e\"; return 3; }\n");
+    const Finished done =
+        checkInShell(folder, "7", "-I 'my headers' main.cpp a.cu b.cu plain.c -DSCALE=2 --json -- --json 'x y'");
     EXPECT_EQ(done.exitCode, 0);
     const auto json = nlohmann::json::parse(done.output);
     EXPECT_EQ(json["output"], "42\n--jsonx y");
@@ -50,12 +55,25 @@ TEST(CheckCommand, ReadsSourceAsWindowsSavesIt) {
     }
 }
 
+TEST(CheckCommand, ClangGivesTheGpusOutputToo) {
+    SKIP_WITHOUT_RUNTIME();
+    if (execute({"/bin/sh", "-c", "command -v clang++"}).exitCode != 0) GTEST_SKIP() << "needs clang++";
+    const ProgramFolder folder;
+    folder.add("a.cu", fixture("programs/language.cu"));
+    const Finished done = checkInShell(folder, "", "-O2 -arch=sm_80 a.cu", {"CXX=clang++"});
+    EXPECT_EQ(done.exitCode, 0);
+    EXPECT_THAT(done.output, testing::StartsWith(fixture("programs/language.txt")));
+}
+
 TEST(CheckCommand, RefusesWhatItCannotUse) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;
     for (const char* name : {"a.cu", "a.h", "used/a.toml"}) folder.add(name, "");
-    const std::array<std::pair<const char*, const char*>, 5> cases{{{"missing.cu", "missing.cu"}, {"used/a.toml", "texelscope run"}, {"a.h", "only headers"},
-                                                                    {"a.cu -I nowhere", "no such folder"}, {"a.cu -o used", "name another folder"}}};
+    const std::array<std::pair<const char*, const char*>, 5> cases{{{"missing.cu", "missing.cu"},
+                                                                    {"used/a.toml", "texelscope run"},
+                                                                    {"a.h", "only headers"},
+                                                                    {"a.cu -I nowhere", "no such folder"},
+                                                                    {"a.cu -o used", "name another folder"}}};
     for (const auto& [arguments, message] : cases) {
         const Finished done = checkInShell(folder, "", arguments);
         EXPECT_EQ(done.exitCode, 2) << arguments;

@@ -10,9 +10,13 @@ std::string testNameOf(const testing::TestParamInfo<const char*>& info) {
     return name;
 }
 
-std::string example(std::string_view name) { return readFile(sourceRoot() / "assets/programs" / fmt::format("{}.cu", name), limits::mebibyte); }
+std::string example(std::string_view name) {
+    return readFile(sourceRoot() / "assets/programs" / fmt::format("{}.cu", name), limits::mebibyte);
+}
 
-CheckResult checkExample(std::string_view name, std::vector<std::string> definitions = {}) { return checkSource(example(name), {.build = {.definitions = std::move(definitions)}}); }
+CheckResult checkExample(std::string_view name, std::vector<std::string> definitions = {}) {
+    return checkSource(example(name), {.build = {.definitions = std::move(definitions)}});
+}
 
 std::vector<std::string> idsOfFaults(const CheckResult& result) {
     std::vector<std::string> ids;
@@ -45,7 +49,9 @@ TEST_P(MarkedProgram, HasItsMarkedFindingsAndNoOthers) {
     EXPECT_EQ(faultsOf(checkSource(source)), markedFaults(source));
 }
 
-INSTANTIATE_TEST_SUITE_P(Check, MarkedProgram, testing::Values("copies", "kernels", "too-few-threads", "faults", "textures", "sound", "host"), testNameOf);
+INSTANTIATE_TEST_SUITE_P(Check, MarkedProgram,
+                         testing::Values("copies", "kernels", "too-few-threads", "faults", "textures", "sound", "host"),
+                         testNameOf);
 
 class FoundingProgram : public testing::TestWithParam<const char*> {};
 
@@ -56,7 +62,10 @@ TEST_P(FoundingProgram, OnceFixedPrintsWhatTheGpuPrinted) {
     EXPECT_EQ(result.run->output, fixture(fmt::format("programs/{}.txt", GetParam())));
 }
 
-INSTANTIATE_TEST_SUITE_P(Check, FoundingProgram, testing::Values("1-all-zeros", "2-three-images", "3-texture-table", "4-pitched-matrix", "5-shared-floats"), testNameOf);
+INSTANTIATE_TEST_SUITE_P(Check, FoundingProgram,
+                         testing::Values("1-all-zeros", "2-three-images", "3-texture-table", "4-pitched-matrix",
+                                         "5-shared-floats"),
+                         testNameOf);
 
 TEST(FoundingMistakes, AllZerosGetsEveryCauseAtOnce) {
     SKIP_WITHOUT_RUNTIME();
@@ -81,7 +90,8 @@ TEST(FoundingMistakes, ThreeImagesGetsTheCopyAndTheObjectForm) {
 
 TEST(FoundingMistakes, TheTableAndTheMatrixAreOnTheHost) {
     SKIP_WITHOUT_RUNTIME();
-    EXPECT_THAT(idsOfFaults(checkExample("3-texture-table")), testing::AllOf(Not(IsEmpty()), Each("host-pointer-on-device")));
+    EXPECT_THAT(idsOfFaults(checkExample("3-texture-table")),
+                testing::AllOf(Not(IsEmpty()), Each("host-pointer-on-device")));
     const CheckResult matrix = checkExample("4-pitched-matrix");
     EXPECT_THAT(matrix.findings[0].message, HasSubstr("pointers to the rows"));
 }

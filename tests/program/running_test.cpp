@@ -7,7 +7,8 @@ namespace texelscope::test {
 TEST(Running, AFaultShowsAtTheNextWaitAndStays) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkSource(fixture("programs/marked/faults.cu"));
-    EXPECT_THAT(result.run->output, testing::StartsWith("cudaSuccess, cudaErrorIllegalAddress, cudaErrorIllegalAddress\n"));
+    EXPECT_THAT(result.run->output,
+                testing::StartsWith("cudaSuccess, cudaErrorIllegalAddress, cudaErrorIllegalAddress\n"));
     EXPECT_THAT(result.run->output, HasSubstr("cudaSuccess, cudaErrorMisalignedAddress, "));
     EXPECT_EQ(result.run->process.signal, SIGSEGV);
     EXPECT_EQ(result.findings[0].threads->count, 2U);
@@ -52,7 +53,8 @@ TEST(Running, OutputAndTraceDoNotDependOnTheCores) {
     const TracedSite& site = together.trace.sites.at(0);
     EXPECT_EQ(site.count, 512U * 256);
     EXPECT_LT(site.fetches.size(), 2100U);
-    const auto [lowest, highest] = std::ranges::minmax(site.fetches, {}, [](const KeptFetch& fetch) { return fetch.words[0]; });
+    const auto [lowest, highest] =
+        std::ranges::minmax(site.fetches, {}, [](const KeptFetch& fetch) { return fetch.words[0]; });
     EXPECT_EQ(lowest.words[0], 0U);
     EXPECT_EQ(highest.words[0], 20010U);
     EXPECT_EQ((highest.block[0] * 256 + highest.thread[0]) * 7 % 20011, 20010U);
@@ -72,10 +74,10 @@ TEST(Running, AnEndlessKernelIsStoppedAtItsLineWithTheFindingsSoFar) {
             cudaMemset(out, 0, 4);
             spin<<<1, 2>>>(out);
         })";
-    const CheckResult result = checkSource(source, {.limits = {.seconds = 1}});
+    const CheckResult result = checkSource(source, {.limits = {.stallSeconds = 2}});
     EXPECT_EQ(faultsOf(result), markedFaults(source));
     EXPECT_EQ(result.run->output, "started");
-    EXPECT_THAT(findingOf(result, "limit-reached").message, HasSubstr("--max-seconds"));
+    EXPECT_THAT(findingOf(result, "limit-reached").message, HasSubstr("--max-stall"));
     EXPECT_EQ(findingOf(result, "limit-reached").threads->kernel, "spin");
 }
 
@@ -84,7 +86,8 @@ TEST(Running, FloodsAreStoppedAndNameTheirFlag) {
     const CheckOptions small{.limits = {.memoryMebibytes = 128, .outputMebibytes = 1}};
     const std::array<std::pair<const char*, const char*>, 4> floods{{
         {"int main() { for (;;) puts(\"again\"); }", "--max-output"},
-        {"__global__ void k() { for (;;) printf(\"again and again\\n\"); } int main() { k<<<2, 2>>>(); }", "--max-output"},
+        {"__global__ void k() { for (;;) printf(\"again and again\\n\"); } int main() { k<<<2, 2>>>(); }",
+         "--max-output"},
         {"char* volatile kept; int main() { for (;;) memset(kept = new char[1 << 20], 1, 1 << 20); }", "--max-memory"},
         {"int main() { for (void* p;;) cudaMalloc(&p, 1 << 20); }", "--max-memory"},
     }};
@@ -95,6 +98,15 @@ TEST(Running, FloodsAreStoppedAndNameTheirFlag) {
     }
 }
 
+TEST(Running, EndlessLaunchesAreStoppedByTheClock) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result =
+        checkSource("__global__ void k() {}\nint main() { for (;;) k<<<4, 4>>>(); }", {.limits = {.seconds = 1}});
+    EXPECT_THAT(findingOf(result, "limit-reached").message, HasSubstr("--max-seconds"));
+    ASSERT_EQ(result.trace.launches.size(), 16U);
+    EXPECT_GT(result.trace.launches.back().when.times, 1U);
+}
+
 TEST(Running, EachWayToCrashHasItsLine) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* source : {
@@ -102,12 +114,22 @@ TEST(Running, EachWayToCrashHasItsLine) {
              "int main(int n, char**) {\n return 7 / (n - 1); // finds: program-crashed\n}",
              "int main() {\n throw 1; // finds: program-crashed\n}",
              "int main() {\n char* volatile p = new char[4];\n delete[] p;\n delete[] p; // finds: program-crashed\n}",
-             "int deep(int n) { return n < 0 ? 0 : 2 * deep(n + 1) ^ n; } // finds: program-crashed\nint main(int n, char**) { return deep(n); }",
+             "int deep(int n) { return n < 0 ? 0 : 2 * deep(n + 1) ^ n; } // finds: program-crashed\nint main(int n, "
+             "char**) { return deep(n); }",
              "__device__ int deep(int n) { return n < 0 ? 0 : 2 * deep(n + 1) ^ n; } // finds: program-crashed\n"
-             "__global__ void k(int* p) { *p = deep(threadIdx.x); }\nint main() { int* p; cudaMalloc(&p, 4); k<<<1, 2>>>(p); }",
+             "__global__ void k(int* p) { *p = deep(threadIdx.x); }\nint main() { int* p; cudaMalloc(&p, 4); k<<<1, "
+             "2>>>(p); }",
              "__global__ void k() {}\nint main() {\n k(); // finds: compile-error\n}",
          })
         EXPECT_EQ(faultsOf(checkSource(source)), markedFaults(source)) << source;
+}
+
+TEST(Running, AVariableWithNoValueGetsANote) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource("__global__ void k(float* out) {\n float sum;\n *out = sum + 1;\n}\nint "
+                                           "main() { float* p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }");
+    EXPECT_THAT(faultsOf(result), IsEmpty());
+    EXPECT_EQ(findingOf(result, "memory-unfilled").place.line().line, 3U);
 }
 
 TEST(Running, WhatIsNotCoveredIsNamedAtItsLine) {
@@ -116,14 +138,19 @@ TEST(Running, WhatIsNotCoveredIsNamedAtItsLine) {
         {"#include <cstdio>\n#include <thrust/sort.h> // finds: not-covered\nint main() {}", "Thrust"},
         {"#include <cuda.h>\nint main() {\n CUdevice device; // finds: not-covered\n cuInit(0);\n}", "the driver API"},
         {"#include <cuda_gl_interop.h> // finds: not-covered\n", "OpenGL"},
-        {"__device__ void unused() { asm(\"trap;\"); }\n__global__ void k(int* p) {\n asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(*p)); // finds: not-covered\n}\n"
-         "int main() { k<<<9, 1>>>(0); }", "inline PTX"},
-        {"__global__ void inner() {}\n__global__ void outer() {\n inner<<<1, 1>>>(); // finds: not-covered\n}\nint main() { outer<<<1, 1>>>(); }", "dynamic parallelism"},
+        {"__device__ void unused() { asm(\"trap;\"); }\n__global__ void k(int* p) {\n asm volatile(\"mov.u32 %0, "
+         "%%laneid;\" : \"=r\"(*p)); // finds: not-covered\n}\n"
+         "int main() { k<<<9, 1>>>(0); }",
+         "inline PTX"},
+        {"__global__ void inner() {}\n__global__ void outer() {\n inner<<<1, 1>>>(); // finds: not-covered\n}\nint "
+         "main() { outer<<<1, 1>>>(); }",
+         "dynamic parallelism"},
     }};
     for (const auto& [source, what] : cases) {
         const CheckResult result = checkSource(source);
         EXPECT_EQ(faultsOf(result), markedFaults(source)) << source;
-        EXPECT_THAT(findingOf(result, "not-covered").message, testing::AllOf(HasSubstr(what), HasSubstr("texelscope capture")));
+        EXPECT_THAT(findingOf(result, "not-covered").message,
+                    testing::AllOf(HasSubstr(what), HasSubstr("texelscope capture")));
     }
 }
 

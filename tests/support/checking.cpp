@@ -22,7 +22,8 @@ CheckResult checkSource(std::string_view source, CheckOptions options) {
 std::vector<std::string> faultsOf(const CheckResult& result) {
     std::vector<std::string> faults;
     for (const ProgramFinding& finding : result.findings) {
-        if (finding.isFault() && !finding.cause) faults.push_back(fmt::format("{} {}", finding.place.line().line, keyOf(finding.id)));
+        if (finding.isFault() && !finding.cause)
+            faults.push_back(fmt::format("{} {}", finding.place.line().line, keyOf(finding.id)));
     }
     std::ranges::sort(faults);
     return faults;
@@ -36,14 +37,16 @@ std::vector<std::string> markedFaults(std::string_view source) {
         ++number;
         const std::size_t at = line.find(mark);
         if (at == std::string_view::npos) continue;
-        for (const std::string_view id : split(line.substr(at + mark.size()), ' ')) faults.push_back(fmt::format("{} {}", number, id));
+        for (const std::string_view id : split(line.substr(at + mark.size()), ' '))
+            faults.push_back(fmt::format("{} {}", number, id));
     }
     std::ranges::sort(faults);
     return faults;
 }
 
 const ProgramFinding& findingOf(const CheckResult& result, std::string_view id) {
-    const auto found = std::ranges::find(result.findings, id, [](const ProgramFinding& finding) { return keyOf(finding.id); });
+    const auto found =
+        std::ranges::find(result.findings, id, [](const ProgramFinding& finding) { return keyOf(finding.id); });
     if (found == result.findings.end()) throw std::runtime_error(fmt::format("no finding is {}", id));
     return *found;
 }

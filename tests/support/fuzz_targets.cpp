@@ -14,11 +14,11 @@
 #include "labs/labs.hpp"
 #include "model/model.hpp"
 #include "program/rewriter.hpp"
-#include "trace/diagnosis.hpp"
-#include "trace/trace_file.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/random_scenario.hpp"
 #include "support/support.hpp"
+#include "trace/diagnosis.hpp"
+#include "trace/trace_file.hpp"
 
 #include <fstream>
 

@@ -21,7 +21,8 @@ TEST(TraceFile, DamageIsNamed) {
     const auto errorWith = [&](std::string_view old, std::string_view replacement) {
         const TemporaryFolder folder;
         std::filesystem::copy(dataFile("trace"), folder.path());
-        std::ofstream(folder.path() / traceFileName) << std::string(whole).replace(whole.find(old), old.size(), replacement);
+        std::ofstream(folder.path() / traceFileName)
+            << std::string(whole).replace(whole.find(old), old.size(), replacement);
         return errorOf([&] { loadTrace(folder.path()); });
     };
     EXPECT_THAT(errorWith("\"version\": 1", "\"version\": 2"), HasSubstr("has version 2"));

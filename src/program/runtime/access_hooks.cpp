@@ -37,7 +37,7 @@ template <std::size_t Bytes, Use Kind>
             return;
         }
     } else if (worker->threadLocals.contains(address) || worker->scheduler.stacks().contains(address) ||
-               worker->lastVariable.holds(address, Bytes)) {
+               (Kind == Use::Read && worker->lastVariable.holds(address, Bytes))) {
         return;
     }
     checkSlowly(*worker, address, Bytes, Kind, caller);

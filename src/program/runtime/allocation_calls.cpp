@@ -29,6 +29,7 @@ cudaPitchedPtr allocateRows(const cudaExtent& extent) {
 cudaError_t release(std::string_view name, void* pointer, bool pinned) {
     return call(name, "", Timing::Waits, [&] {
         if (pointer == nullptr) return;
+        if (const BlockPointer block = blockAround(addressOf(pointer))) requireNotFreed(*block);
         const Pointee pointee = identify(pointer, "its argument");
         const auto refuseAs = [&](std::string cause) {
             throw Refusal{cudaErrorInvalidValue, std::move(cause), FindingId::CallInvalid, pointee.origin};

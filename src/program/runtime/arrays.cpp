@@ -3,6 +3,7 @@
 #include "model/setup.hpp"
 #include "program/runtime/calls.hpp"
 #include "program/runtime/ending.hpp"
+#include "program/runtime/pointers.hpp"
 #include "trace/scenarios.hpp"
 
 #include <magic_enum/magic_enum.hpp>
@@ -188,6 +189,8 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
 cudaError_t cudaFreeArray(cudaArray_t handle) {
     return call("cudaFreeArray", "", Timing::Waits, [&] {
         if (handle == nullptr) return;
+        if (const BlockPointer block = blockAround(addressOf(handle)); block && block->freedByReset)
+            requireNotFreed(*block);
         Block& block = *arrayFor(handle, "its argument").block;
         // A level belongs to its mipmapped array.
         if (addressOf(handle) == block.range.first - handleDistance) freeBlock(block);

@@ -107,7 +107,9 @@ void freeBlock(Block& block) {
 
 void freeAllBlocks() {
     for (const auto& [first, block] : blocks().byReservation) {
-        if (!block->freedAt) freeBlock(*block);
+        if (block->freedAt) continue;
+        freeBlock(*block);
+        block->freedByReset = true;
     }
 }
 
@@ -156,8 +158,14 @@ using namespace texelscope::runtime;
 
 int texelscopeAddVariable(const char* name, const volatile void* address, size_t bytes,
                           texelscope_rt::VariableKind kind) {
-    const bool managed = kind == texelscope_rt::VariableKind::Managed;
-    addVariable({name, {addressOf(address), bytes}, managed ? MemoryKind::Managed : MemoryKind::Variable, here()});
+    using texelscope_rt::VariableKind;
+    const bool managed = kind == VariableKind::Managed;
+    addVariable({name,
+                 {addressOf(address), bytes},
+                 managed ? MemoryKind::Managed : MemoryKind::Variable,
+                 here(),
+                 kind == VariableKind::Constant || kind == VariableKind::UnsetConstant,
+                 kind == VariableKind::UnsetConstant});
     return 0;
 }
 

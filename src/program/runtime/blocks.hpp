@@ -24,6 +24,7 @@ struct Block {
     Rows rows;
     Place allocatedAt;
     std::optional<Place> freedAt;
+    bool freedByReset = false;
     HostSource source;
     std::size_t copiedPitch = 0; ///< of the last copy of rows into it
     std::uint64_t version = 0;   ///< counts the calls that wrote to it
@@ -50,6 +51,8 @@ struct Variable {
     Range range;
     MemoryKind kind = MemoryKind::Variable;
     Place declaredAt;
+    bool isConstant = false;
+    bool awaitsValue = false;     ///< a constant with no initializer, which no copy has reached
     bool addressWasAsked = false; ///< so the host rightly has a device pointer to it
 };
 

@@ -4,6 +4,7 @@
 #include "program/runtime/ending.hpp"
 #include "program/runtime/worker.hpp"
 
+#include <csignal>
 #include <set>
 
 namespace texelscope::runtime {
@@ -46,6 +47,7 @@ void recordRefusal(const Refusal& refusal, std::string_view name, const Place& p
     if (refusal.cause.empty()) return;
     const std::size_t finding = recorder().report(
         {.id = refusal.id,
+         .severity = refusal.isHarmless ? Severity::Note : Severity::Error,
          .place = place,
          .message = fmt::format("{} fails with {}: {}", name, infoOf(refusal.status).name, refusal.cause),
          .related = refusal.related,
@@ -90,6 +92,16 @@ cudaError_t call(std::string_view name, std::string arguments, Timing timing, co
     recorder().add(recorder().trace.calls, {{place}, std::string(name), std::move(arguments), infoOf(status).name},
                    status);
     return status;
+}
+
+void requireOnHost(const void* pointer, std::string_view name) {
+    if (!deviceMemory.contains(addressOf(pointer))) return;
+    endWith({.id = FindingId::DevicePointerOnHost,
+             .place = callPlace(),
+             .message = fmt::format("{} of {} lies in device memory, which the host cannot touch, so the program "
+                                    "crashes. Use a variable on the host, and copy its value to the device",
+                                    name, callName())},
+            SIGSEGV);
 }
 
 const Place& callPlace() { return state().place; }

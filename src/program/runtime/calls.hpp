@@ -14,6 +14,7 @@ struct Refusal {
     FindingId id = FindingId::CallInvalid;
     std::vector<Remark> related;
     bool mayFollow = false;
+    bool isHarmless = false;
 };
 
 template <class... Args>
@@ -21,10 +22,14 @@ template <class... Args>
     throw Refusal{status, fmt::format(format, std::forward<Args>(args)...)};
 }
 
+/// The runtime is host code, so with a GPU it crashes on such an address.
+void requireOnHost(const void* pointer, std::string_view name);
+
 /// For a parameter that the call reads or writes through.
 template <class Value> Value& required(Value* pointer, std::string_view name) {
     if (pointer == nullptr)
         reject(cudaErrorInvalidValue, "{} is a null pointer. Pass the address of a variable, with &", name);
+    requireOnHost(pointer, name);
     return *pointer;
 }
 

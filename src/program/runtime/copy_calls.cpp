@@ -55,14 +55,19 @@ void checkDirection(const Side& to, const Side& from, cudaMemcpyKind kind) {
 /// The runtime's own check compares a pitch with the width as it is stated. What it lets through fails later.
 void checkPitch(const Stated& side, std::string_view role, const Extent& box, std::size_t statedWidth) {
     if (side.array) return;
+    checkAllocatedWidth(addressOf(side.pointer), box[0]);
     const bool oneRow = box[1] == 1 && box[2] == 1;
+    const std::string_view otherReading =
+        side.pitch == statedWidth
+            ? ". If the pitch is right, the width is not: an array's extent and its copy's count texels"
+            : "";
     if (side.pitch < side.position[0] + box[0] && (side.pitch != 0 || !oneRow)) {
         throw Refusal{
             !oneRow && side.pitch < statedWidth ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
             fmt::format(
                 "the pitch of {} is {}, which is less than the {} of a row. A pitch is the distance from one row "
-                "to the next in bytes, not in elements",
-                role, side.pitch, bytesText(side.position[0] + box[0])),
+                "to the next in bytes, not in elements{}",
+                role, side.pitch, bytesText(side.position[0] + box[0]), otherReading),
             FindingId::CopyPitchMismatch};
     }
     if (box[2] > 1 && side.rowsInSlice < side.position[1] + box[1]) {
@@ -236,6 +241,8 @@ cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, st
         if (!toSymbol) std::swap(to, from);
         checkDirection(to, from, kind);
         copyBox(to, from, {bytes, 1, 1}, Shape::Flat);
+        if (Variable* const variable = variableAt(addressOf(symbol)); variable != nullptr && toSymbol)
+            variable->awaitsValue = false;
     });
 }
 
@@ -316,6 +323,7 @@ cudaError_t texelscopeMemcpyFromSymbol(void* to, const void* symbol, size_t byte
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
     return call("cudaGetSymbolAddress", "", Timing::Queued, [&] {
         symbolAt(symbol).addressWasAsked = true;
+        symbolAt(symbol).awaitsValue = false;
         required(pointer, "the first argument") = const_cast<void*>(symbol);
     });
 }

@@ -114,6 +114,17 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     for (std::size_t k = 0; k < arguments.size(); ++k)
         place[placeAxis(arguments[k])] = static_cast<std::int32_t>(words[k]);
     const BoundaryMode mode = std::min(static_cast<BoundaryMode>(form.boundaryMode), BoundaryMode::Trap);
+    const bool isDouble = form.type.kind == texelscope_rt::NumberKind::Float && form.type.scalarBytes == sizeof(double);
+    if (form.writes && isDouble && site.binding->storage.blockBytes < sizeof(double)) {
+        worker.report(FindingId::SurfaceValueUnconverted, site.caller, [&] {
+            return ProgramFinding{.message =
+                                      fmt::format("the value is a double, but the array holds {}. A surface converts "
+                                                  "nothing, so it would write 8 bytes. "
+                                                  "Cast the value; a constant such as 0.5 with no f makes it a double",
+                                                  describe(site.binding->storage.texel)),
+                                  .stopsWork = true};
+        });
+    }
     const SurfaceLanding landing = landingOf(*site.binding->surface, place, form.type.bytes, mode);
     if (landing.fault != SurfaceFault::None) faultOnSurface(worker, site, landing.fault, place);
     Words value{};
@@ -126,14 +137,15 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     return value;
 }
 
-[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form, const ArgumentWords& words) {
- const Binding& binding = *site.binding;
+[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form,
+                                       const ArgumentWords& words) {
+    const Binding& binding = *site.binding;
     if (binding.texture == nullptr || binding.texture->state != TextureObject::State::Live)
         checkHandle(worker, site, info(static_cast<Function>(form.function)).readsSurface());
     if (binding.texture == nullptr) return {};
     if (binding.surface) return accessSurface(worker, site, form, words);
     if (!binding.isSound || worker.probing) checkTexels(worker, site, words);
- return binding.quick->fetch(words);
+    return binding.quick->fetch(words);
 }
 
 } // namespace

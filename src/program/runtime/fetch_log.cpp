@@ -58,10 +58,12 @@ void FetchLog::Axis::merge(const Axis& other) {
     rebuild(both, overflowed_ || other.overflowed_);
 }
 
-void FetchLog::addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order) { axes_[k].add(keptAs(words, order)); }
+void FetchLog::addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order) {
+    axes_[k].add(keptAs(words, order));
+}
 
 void FetchLog::addToSpread(const ArgumentWords& words, FetchOrder order) {
- spread_.push_back(keptAs(words, order));
+    spread_.push_back(keptAs(words, order));
     if (spread_.size() >= 2 * spreadFetches) trimSpread();
 }
 

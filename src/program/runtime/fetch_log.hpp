@@ -30,7 +30,10 @@ public:
     void add(const ArgumentWords& words, FetchOrder order) {
         ++count_;
         for (std::size_t k = 0; k < axisCount_; ++k) {
-            if (axes_[k].isNews(words[k])) [[unlikely]] addToAxis(k, words, order);
+            // Neighbouring threads share all but one coordinate, and the tables are too large for the cache.
+            if (std::exchange(previous_[k], words[k]) == words[k] && count_ > 1) continue;
+            if (axes_[k].isNews(words[k])) [[unlikely]]
+                addToAxis(k, words, order);
         }
         if (hashOf(order) < threshold_) [[unlikely]]
             addToSpread(words, order);
@@ -86,18 +89,18 @@ private:
     static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
 
     static std::uint64_t hashOf(const FetchOrder& order) {
-        const std::uint64_t mixed =
-            (order.inBlock + (order.block << 24) + (std::uint64_t{order.launch} << 48)) * goldenRatio;
-        return (mixed ^ mixed >> 29) * goldenRatio;
+        // The odd factors keep one block's choice from repeating in the next.
+        return (order.inBlock + order.block * 0x1000193 + order.launch * 0x100000001B3ULL) * goldenRatio;
     }
     static Kept keptAs(const ArgumentWords& words, const FetchOrder& order);
     [[gnu::noinline]] void addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order);
- [[gnu::noinline]] void addToSpread(const ArgumentWords& words, FetchOrder order);
+    [[gnu::noinline]] void addToSpread(const ArgumentWords& words, FetchOrder order);
     void trimSpread();
 
     std::uint64_t count_ = 0;
     std::uint64_t threshold_ = 0;
     std::size_t axisCount_ = 0;
+    std::array<std::uint32_t, 5> previous_{};
     std::array<Axis, 5> axes_;
     std::vector<Kept> spread_;
 };

@@ -95,12 +95,11 @@ void checkHeap(Address address, std::size_t bytes, bool writes, Address caller) 
         reportOnce(caller, describe);
     } else {
         const bool isNew = !host().reportedCallers.contains(caller);
-        endWith(isNew
-                    ? describe()
-                    : ProgramFinding{.id = FindingId::ProgramCrashed,
-                                     .place = here(),
-                                     .message = "the program was stopped here, before the overrun reached other data",
-                                     .mayFollow = true});
+        endWith(isNew ? describe()
+                      : ProgramFinding{.id = FindingId::ProgramCrashed,
+                                       .place = here(),
+                                       .message = "the program was stopped here, before the overrun reached other data",
+                                       .mayFollow = true});
     }
 }
 

@@ -12,7 +12,15 @@ constexpr std::size_t unnoticedOverrun = 1 << 20;
 
 std::string_view verbOf(const Access& access) {
     if (access.use == Use::Fetch) return "fetches";
+    if (access.use == Use::Atomic) return "atomically changes";
     return access.writes() ? "writes" : "reads";
+}
+
+/// Clang checks reads of threadIdx and its like too.
+bool isBuiltIn(Address address) {
+    return std::ranges::any_of(
+        std::array{&texelscope_threadIdx, &texelscope_blockIdx, &texelscope_blockDim, &texelscope_gridDim},
+        [&](const uint3* variable) { return Range{addressOf(variable), sizeof(uint3)}.contains(address); });
 }
 
 Remark launchOf(const Worker& worker) { return {worker.grid->place, "the kernel is launched here"}; }
@@ -94,11 +102,18 @@ void outsideBlock(Worker& worker, const Access& access) {
     }
     Hit& hit = worker.report(FindingId::OutOfBounds, access.caller, [&] {
         return ProgramFinding{.message = overrunText(access, block->range, "a block"),
-                              .related = {block->origin(), launchOf(worker)}};
+                              .related = {block->origin(), launchOf(worker)},
+                              .mayFollow = access.use == Use::Fetch};
     });
     hit.furthest = std::max(hit.furthest, access.address + access.bytes);
     if (!hit.conclude) {
-        hit.conclude = [range = block->range, element = access.bytes](ProgramFinding& finding, Address furthest) {
+        hit.conclude = [range = block->range, pitched = block->rows.pitch != 0,
+                        element = access.bytes](ProgramFinding& finding, Address furthest) {
+            if (pitched && furthest > range.end() + range.bytes / 2) {
+                finding.message +=
+                    ". A pitch counts bytes, so row y starts at (char*)base + y * pitch, and not at base[y * pitch]";
+                return true;
+            }
             const bool countsElements = element > 1 && furthest == range.first + range.bytes * element;
             finding.message +=
                 countsElements
@@ -162,11 +177,34 @@ void readUnfilled(Worker& worker, const Access& access) {
     });
 }
 
+void checkConstant(Worker& worker, const Variable& variable, const Access& access) {
+    const auto declared = [&] { return Remark{variable.declaredAt, "it is declared here"}; };
+    if (access.writes()) {
+        worker.report(FindingId::CompileError, access.caller, [&] {
+            return ProgramFinding{
+                .message = fmt::format(
+                    "a thread writes {}, but only the host can set a __constant__ variable, with cudaMemcpyToSymbol",
+                    variable.name),
+                .related = {declared()}};
+        });
+    } else if (variable.awaitsValue) {
+        worker.report(FindingId::MemoryUnfilled, access.caller, [&] {
+            return ProgramFinding{.severity = Severity::Warning,
+                                  .message = fmt::format("a thread reads {}, which is still all zeros: nothing has set "
+                                                         "it. Call cudaMemcpyToSymbol before the launch",
+                                                         variable.name),
+                                  .related = {declared()},
+                                  .mayFollow = true};
+        });
+    }
+}
+
 void checkGlobalVariable(Worker& worker, const Access& access) {
     const Variable* variable = variableNear(access.address);
     if (variable != nullptr && variable->range.holds(access.address, access.bytes)) {
+        if (variable->isConstant) checkConstant(worker, *variable, access);
         if (worker.probing) worker.races.probe(access);
-        else worker.lastVariable = variable->range;
+        else if (!variable->awaitsValue) worker.lastVariable = variable->range;
         return;
     }
     const bool inImage = image().variables.contains(access.address);
@@ -237,7 +275,8 @@ void checkKernelAccess(Worker& worker, const Access& access) {
         worker.shared.check(access);
     } else if (cudaMemory.contains(address)) {
         checkCudaAccess(worker, access);
-    } else if (worker.scheduler.stacks().contains(address) || worker.threadLocals.contains(address)) {
+    } else if (worker.scheduler.stacks().contains(address) || worker.threadLocals.contains(address) ||
+               isBuiltIn(address)) {
         return;
     } else if (image().constants.contains(address) || image().fixedAfterLoading.contains(address)) {
         if (access.writes()) hostAccess(worker, access);

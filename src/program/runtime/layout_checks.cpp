@@ -52,7 +52,9 @@ std::size_t countedElement(const Side& side, const Side* other, const Extent& bo
         other != nullptr && other->pointee.type.bytes != 0 ? other->pointee.type.bytes : side.pointee.type.bytes;
     if (shape == Shape::Flat) {
         // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
-        const bool otherIsAsLarge = other == nullptr || other->pointee.bytesLeft == block.range.bytes;
+        // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
+        const bool keepsOldValues = (*shadow::of(block.range.end() - 1) & shadow::filled) != 0;
+        const bool otherIsAsLarge = other != nullptr ? other->pointee.bytesLeft == block.range.bytes : keepsOldValues;
         return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
     }
     const Extent whole = side.array != nullptr ? side.array->box() : Extent{block.rows.rowBytes, block.rows.count, 1};
@@ -82,6 +84,21 @@ void checkUnits(const Side& side, const Side* other, const Extent& box, Shape sh
 }
 
 } // namespace
+
+void checkAllocatedWidth(Address address, std::size_t copiedWidth) {
+    const BlockPointer block = blockAround(address);
+    if (!block || block->rows.pitch == 0 || copiedWidth == block->rows.pitch || copiedWidth <= block->rows.rowBytes ||
+        copiedWidth % block->rows.rowBytes != 0)
+        return;
+    recorder().report(
+        {.id = FindingId::CopyExtentMismatch,
+         .place = block->allocatedAt,
+         .message = fmt::format("this allocates rows of {}, but rows of {} are copied. The width counts bytes, not "
+                                "elements, so multiply it by {}",
+                                bytesText(block->rows.rowBytes), copiedWidth, copiedWidth / block->rows.rowBytes),
+         .related = {{callPlace(), "the rows are copied here"}},
+         .stopsWork = true});
+}
 
 void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape) {
     if (!side.pointee.block) return;

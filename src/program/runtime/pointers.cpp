@@ -79,6 +79,17 @@ Pointee identify(const void* pointer, std::string_view role) {
     return found;
 }
 
+void requireNotFreed(const Block& block) {
+    if (!block.freedAt) return;
+    throw Refusal{.cause = block.freedByReset
+                               ? "cudaDeviceReset has freed this memory already, so this call does nothing"
+                               : "this memory has been freed already. If a destructor frees it, its object was copied, "
+                                 "as passing one to a kernel does",
+                  .id = FindingId::MemoryFreed,
+                  .related = {{*block.freedAt, "it is first freed here"}, block.origin()},
+                  .isHarmless = block.freedByReset};
+}
+
 void requireCudaMemory(const Pointee& pointee, std::string_view role, std::string_view advice) {
     if (pointee.isKnownToCuda()) return;
     throw Refusal{cudaErrorInvalidValue,

@@ -23,6 +23,9 @@ struct Pointee {
 /// Refuses a pointer that leads to no memory: null, never set, freed, or an array's handle. `role` names it in that.
 Pointee identify(const void* pointer, std::string_view role);
 
+/// Refuses to free a block again.
+void requireNotFreed(const Block& block);
+
 /// Refuses the host's ordinary memory.
 void requireCudaMemory(const Pointee& pointee, std::string_view role, std::string_view advice);
 

@@ -10,6 +10,13 @@ constexpr std::size_t cellsForReads = 1 << 15;
 constexpr std::size_t cellsInAll = 1 << 16;
 constexpr std::size_t mostProbed = 1 << 21;
 
+/// As in `if (value > most) atomicMax(&most, value)`, where a stale value only costs an atomic that was not needed.
+bool peeksBeforeAtomic(const Access& access, const Touch& other) {
+    constexpr Address oneStatement = 128;
+    if (access.use == Use::Read && other.use == Use::Atomic) return other.caller - access.caller < oneStatement;
+    return access.use == Use::Atomic && other.use == Use::Read && access.caller - other.caller < oneStatement;
+}
+
 std::string_view verbOf(Use use) {
     constexpr std::array<std::string_view, 4> verbs{"reads", "writes", "atomically changes", "fetches"};
     return verbs[static_cast<std::size_t>(use)];
@@ -85,7 +92,7 @@ void Races::report(const Conflict& conflict) {
     const Touch& other = conflict.other;
     const bool fetches = access.use == Use::Fetch || other.use == Use::Fetch;
     sawGlobalRace_ = sawGlobalRace_ || conflict.name == nullptr;
-    if (fenced && !fetches) return;
+    if ((fenced && !fetches) || peeksBeforeAtomic(access, other)) return;
     FindingId id = conflict.name != nullptr ? FindingId::SharedRace : FindingId::GlobalRace;
     if (fetches) id = FindingId::FetchOfWritten;
     worker_.reportFor(worker_.scheduler.current(), id, access.caller, [&] {

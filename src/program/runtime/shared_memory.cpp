@@ -94,7 +94,8 @@ void SharedMemory::readUnwritten(const Variable& variable, std::span<const Cell>
             .severity = Severity::Warning,
             .message = fmt::format(
                 "a thread reads an element of {} that no thread of its block has written. Shared memory does not "
-                "start cleared: it is 0 here, and holds leftovers on a GPU",
+                "start cleared: it is 0 here, and holds leftovers on a GPU. That is harmless only if the value is "
+                "never used",
                 variable.name),
             .related = {{variable.elementBytes != 0 ? variable.declaredAt : Place(),
                          fmt::format("{} is declared here", variable.name)}}};

@@ -138,7 +138,8 @@ Site& siteFor(const Worker& worker, Address caller, std::size_t texture, const t
 
 void keepContents(Site& site) {
     const TextureObject* texture = textureFor(site.firstHandle);
-    if (!site.keeps || texture == nullptr || texture->traced != site.traced.texture) return;
+    if (texture == nullptr || texture->traced != site.traced.texture) texture = &lastRefusedTexture();
+    if (!site.keeps || texture->onHost || (texture->block && texture->block->freedAt)) return;
     if (texture->block) site.traced.source = texture->block->source;
     const std::vector<Range> rows = rowsOf(*texture);
     if (rows.size() * rows[0].bytes > mostContentBytes) return;
@@ -178,7 +179,7 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelsc
     const TextureObject* texture = textureFor(handle);
     const bool hasNone = texture == nullptr || texture->state == TextureObject::State::Unbound;
     if (hasNone ? info(function).readsSurface() : binding.texture == nullptr) return bound;
-    const std::optional<std::size_t> traced = hasNone ? lastRefusedTexture() : texture->traced;
+    const std::optional<std::size_t> traced = (hasNone ? lastRefusedTexture() : *texture).traced;
     if (!traced) return bound;
     Site& site = siteFor(worker, caller, *traced, form);
     site.firstHandle = std::min(site.firstHandle, handle);

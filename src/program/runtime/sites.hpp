@@ -30,7 +30,7 @@ struct BoundSite {
     std::uint64_t handle = 0;
     const Binding* binding = nullptr;
     const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
- FetchLog* log = nullptr; ///< null where there is no texture to tell of
+    FetchLog* log = nullptr;                 ///< null where there is no texture to tell of
 };
 
 BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelscope_rt::FetchForm form);

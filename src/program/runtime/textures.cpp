@@ -18,7 +18,7 @@ struct Textures {
     std::map<std::uint64_t, TextureObject> byHandle;
     std::deque<std::uint64_t> destroyed;
     std::uint64_t lastHandle = 0;
-    std::optional<std::size_t> lastRefused;
+    TextureObject lastRefused;
 };
 Textures& textures() { return immortal<Textures>(); }
 
@@ -136,6 +136,19 @@ void usePitched(TextureObject& texture) {
     }
 }
 
+void checkTextureWidth(const TextureObject& texture, std::size_t texelBytes) {
+    const std::size_t width = texture.setup.size[0];
+    const bool isRowBytes = texture.block && width == texture.block->rows.rowBytes;
+    if (texelBytes == 1 || !(isRowBytes || width == texture.setup.resource.pitchInBytes)) return;
+    recorder().report({.id = FindingId::SizeInBytesMismatch,
+                       .place = callPlace(),
+                       .message = fmt::format("the texture's width is {}, which is the bytes in a row. Unlike the "
+                                              "allocation's, this width counts texels, so give {}",
+                                              width, width / texelBytes),
+                       .stopsWork = true,
+                       .member = "width"});
+}
+
 void checkTexturePitch(const TextureObject& texture) {
     if (!texture.block || texture.setup.size[1] <= 1) return;
     const Block& block = *texture.block;
@@ -152,7 +165,7 @@ void checkTexturePitch(const TextureObject& texture) {
          .related = {block.copiedPitch != 0 && block.rows.pitch == 0
                          ? Remark{block.source.place, "the rows are copied here"}
                          : block.origin()},
- .member = "pitchInBytes"});
+         .member = "pitchInBytes"});
 }
 
 TextureObject overResource(const cudaResourceDesc& resource) {
@@ -249,10 +262,13 @@ TextureObject makeTexture(const cudaResourceDesc& resource, const cudaTextureDes
     const std::string status = predictSetup(scenario, planFor(scenario, {}), {}).calls.back().status;
     texture.traced = record(texture, status);
     if (status != successStatus) {
-        textures().lastRefused = texture.traced;
+        textures().lastRefused = texture;
         throw Refusal{errorCalled(status), texture.traced ? "" : "the model refuses the set-up"};
     }
-    if (texture.setup.resource.type == ResourceType::Pitch2D) checkTexturePitch(texture);
+    if (texture.setup.resource.type == ResourceType::Pitch2D) {
+        checkTextureWidth(texture, storageOf(scenario).blockBytes);
+        checkTexturePitch(texture);
+    }
     return texture;
 }
 
@@ -270,7 +286,7 @@ TextureObject makeSurface(const cudaResourceDesc& resource) {
     return surface;
 }
 
-std::optional<std::size_t> lastRefusedTexture() { return textures().lastRefused; }
+const TextureObject& lastRefusedTexture() { return textures().lastRefused; }
 
 } // namespace texelscope::runtime
 

@@ -38,7 +38,7 @@ TextureObject makeSurface(const cudaResourceDesc& resource);
 Texture textureOf(const cudaTextureDesc& settings);
 
 /// The set-up that CUDA refused last, which a fetch through a handle of 0 was probably meant for.
-std::optional<std::size_t> lastRefusedTexture();
+const TextureObject& lastRefusedTexture();
 
 /// A reference's settings take effect at a launch, whenever they were changed.
 void refreshReferences();

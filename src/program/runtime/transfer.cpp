@@ -12,6 +12,9 @@ namespace {
 std::string overrunHint(const Side& side, const Side* other, const Extent& box) {
     const std::size_t left = *side.pointee.bytesLeft;
     const std::size_t element = side.pointee.type.bytes;
+    if (element == left && element <= sizeof(std::vector<int>) &&
+        side.pointee.type.kind == texelscope_rt::NumberKind::Unknown && !side.pointee.isKnownToCuda())
+        return ". That is the size of a pointer or a vector itself, so drop the &, and give a vector's data()";
     if (element > 1 && left * element == side.reach(box))
         return ". Its size seems to count elements: an allocation wants bytes, so multiply by sizeof";
     if (box[1] > 1 && side.pitch > box[0] && left >= texelCount(box) && !side.pointee.isKnownToCuda())

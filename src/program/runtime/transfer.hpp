@@ -32,4 +32,7 @@ void fillBox(const Side& to, std::uint8_t byte, const Extent& box, Shape shape);
 /// Reports what CUDA allows but is seldom meant: a wrong pitch, and a width in elements. `other` is null for a fill.
 void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape);
 
+/// Reports a pitched block whose rows were allocated by their number of elements.
+void checkAllocatedWidth(Address address, std::size_t copiedWidth);
+
 } // namespace texelscope::runtime

@@ -63,7 +63,8 @@ int main() {
     reals<<<1, 1>>>(-2.5f, 0.7f);
     reals<<<1, 1>>>(0.5f, 3.3f);
     cudaDeviceSynchronize();
-    for (const cudaChannelFormatDesc format : {cudaCreateChannelDesc<char>(), cudaCreateChannelDesc<float3>(), cudaCreateChannelDesc<double>(),
-                                               cudaCreateChannelDesc<__half>(), cudaCreateChannelDesc<ushort4>(), cudaCreateChannelDesc<long>()})
+    for (const cudaChannelFormatDesc format :
+         {cudaCreateChannelDesc<char>(), cudaCreateChannelDesc<float3>(), cudaCreateChannelDesc<double>(),
+          cudaCreateChannelDesc<__half>(), cudaCreateChannelDesc<ushort4>(), cudaCreateChannelDesc<long>()})
         printf("%d %d %d %d, kind %d\n", format.x, format.y, format.z, format.w, format.f);
 }

@@ -92,7 +92,10 @@ __global__ void divergent(int* out) {
 
 template <int Size, class T> __global__ void tiles(T* out) {
     __shared__ T a[Size], b[2][Size];
-    __shared__ union { int whole; char parts[4]; } both;
+    __shared__ union {
+        int whole;
+        char parts[4];
+    } both;
     __shared__ bool found;
     const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
     const int t = threadIdx.x;
@@ -136,7 +139,7 @@ int main() {
     lanes.show("divergent");
     Buffer<double> tiled(14);
     if (tiled.count > 0) tiles<16, double><<<1, 16>>>(tiled);
-    else ::tiles<8, double> << <1, 8>> > (tiled);
+    else ::tiles<8, double><<<1, 8>>>(tiled);
     tiled.show("tiles");
     lastBlockAdds<<<64, 64>>>(partial, totals);
     totals.show("atomics");

@@ -68,7 +68,7 @@ struct FetchForm {
 };
 
 enum class WarpOperation : int { Sync, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor, Ballot, Match };
-enum class VariableKind : int { Device, Managed };
+enum class VariableKind : int { Device, Managed, Constant, UnsetConstant };
 enum class Rounding : int { Nearest, TowardZero, Up, Down };
 
 struct Kernel {

@@ -9,8 +9,8 @@
 #define TEXELSCOPE_ORDERS(Signed)                                                                                      \
     TEXELSCOPE_ORDER(Signed, Signed, Signed)                                                                           \
     TEXELSCOPE_ORDER(unsigned Signed, unsigned Signed, unsigned Signed)                                                \
-        TEXELSCOPE_ORDER(Signed, unsigned Signed, unsigned Signed)                                                     \
-            TEXELSCOPE_ORDER(unsigned Signed, Signed, unsigned Signed)
+    TEXELSCOPE_ORDER(Signed, unsigned Signed, unsigned Signed)                                                         \
+    TEXELSCOPE_ORDER(unsigned Signed, Signed, unsigned Signed)
 TEXELSCOPE_ORDERS(int)
 TEXELSCOPE_ORDERS(long)
 TEXELSCOPE_ORDERS(long long)

@@ -1,5 +1,6 @@
 // Mistakes in kernels that a GPU lets pass.
-__constant__ float table[5];
+__constant__ float table[5] = {1};
+__constant__ float neverSet;
 __device__ int result;
 
 __global__ void unguarded(float* out) {
@@ -7,6 +8,9 @@ __global__ void unguarded(float* out) {
 }
 __global__ void pastTable(float* out) {
     out[threadIdx.x] = table[threadIdx.x]; // finds: out-of-bounds
+}
+__global__ void forgotten(float* out) {
+    out[0] = neverSet; // finds: memory-unfilled
 }
 __global__ void accumulate(float* out) {
     out[threadIdx.x] += 1; // finds: memory-unfilled
@@ -66,6 +70,7 @@ int main() {
     cudaMemset2D(other, pitch, 0, 8 * sizeof(float), 4);
     unguarded<<<1, 64>>>(out);
     pastTable<<<1, 6>>>(out);
+    forgotten<<<1, 1>>>(out);
     accumulate<<<1, 8>>>(allocate(8));
     sum<<<2, 8>>>(out);
     byWidth<<<1, dim3(8, 4)>>>(matrix);
@@ -78,6 +83,6 @@ int main() {
     cudaFree(matrix);
     stale<<<1, 1>>>(matrix);
     printf("%d\n", result); // finds: device-pointer-on-host
-    greet<<<1, 2000>>>(); // finds: launch-invalid
-    greet<<<1, 1>>>(); // finds: printf-lost
+    greet<<<1, 2000>>>();   // finds: launch-invalid
+    greet<<<1, 1>>>();      // finds: printf-lost
 }

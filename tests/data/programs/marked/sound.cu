@@ -30,6 +30,23 @@ __global__ void returnsEarly(float* out) {
     __syncthreads();
     out[threadIdx.x] = tile[19 - threadIdx.x];
 }
+__constant__ int onDevice = 1;
+__host__ __device__ int either() {
+    static int calls;
+#ifdef __CUDA_ARCH__
+    return onDevice + calls++;
+#else
+    return 1 + calls++;
+#endif
+}
+__global__ void peeks(int* out) {
+    __shared__ int most;
+    if (threadIdx.x == 0) most = either();
+    __syncthreads();
+    if ((int)threadIdx.x > most) atomicMax(&most, threadIdx.x);
+    __syncthreads();
+    if (threadIdx.x == 0) *out = most;
+}
 __global__ void locked(int* lock, int* total) {
     while (atomicCAS(lock, 0, 1) != 0) {
     }
@@ -38,7 +55,9 @@ __global__ void locked(int* lock, int* total) {
     atomicExch(lock, 0);
 }
 __global__ void waitsForLaterWarp(int* flag) {
-    if (threadIdx.x == 0) while (atomicAdd(flag, 0) != 7) {}
+    if (threadIdx.x == 0)
+        while (atomicAdd(flag, 0) != 7) {
+        }
     if (threadIdx.x == 40) atomicExch(flag, 7);
 }
 
@@ -49,7 +68,8 @@ int main() {
     cudaMallocPitch(&matrix, &pitch, width * sizeof(float), height);
     cudaMalloc(&flat, width * height * sizeof(float));
     cudaMalloc(&out, 32 * sizeof(float));
-    cudaMemcpy2D(matrix, pitch, host.data(), width * sizeof(float), width * sizeof(float), height, cudaMemcpyHostToDevice);
+    cudaMemcpy2D(matrix, pitch, host.data(), width * sizeof(float), width * sizeof(float), height,
+                 cudaMemcpyHostToDevice);
     byFours<<<1, dim3(8, height)>>>(matrix, pitch, out);
     wholePitch<<<height, pitch / sizeof(float)>>>(matrix);
     cudaMemset(matrix, 0, pitch * height);
@@ -77,5 +97,8 @@ int main() {
     locked<<<4, 1>>>(numbers + 1, numbers + 2);
     waitsForLaterWarp<<<1, 64>>>(numbers + 3);
     cudaDeviceSynchronize();
-    printf("%g %d\n", total, numbers[2]);
+    printf("%g %d %d\n", total, numbers[2], either());
+    peeks<<<1, 64>>>(numbers);
+    cudaDeviceReset();
+    cudaFree(flat);
 }

@@ -33,20 +33,26 @@ template <class Texel, class Value> cudaTextureObject_t over(Value* memory, size
     return made;
 }
 
-#define KERNEL(name, value) __global__ void name(cudaTextureObject_t t, float* out) { const int x = threadIdx.x, y = threadIdx.y; out[y * side + x] = value; }
-KERNEL(onEdges, tex2D<float>(t, x, y)) // finds: half-texel-offset
+#define KERNEL(name, value)                                                                                            \
+    __global__ void name(cudaTextureObject_t t, float* out) {                                                          \
+        const int x = threadIdx.x, y = threadIdx.y;                                                                    \
+        out[y * side + x] = value;                                                                                     \
+    }
+KERNEL(onEdges, tex2D<float>(t, x, y))               // finds: half-texel-offset
 KERNEL(scrolls, tex2D<float>(t, x + 4.5f, y + 0.5f)) // finds: address-mode-ignored
 KERNEL(scrollsUnasked, tex2D<float>(t, x + 4.5f, y + 0.5f))
-KERNEL(asInts, tex2D<int>(t, x + 0.5f, y + 0.5f)) // finds: fetch-type-mismatch
-KERNEL(afterFree, tex2D<float>(t, x + 0.5f, y + 0.5f)) // finds: memory-freed
+KERNEL(asInts, tex2D<int>(t, x + 0.5f, y + 0.5f))         // finds: fetch-type-mismatch
+KERNEL(afterFree, tex2D<float>(t, x + 0.5f, y + 0.5f))    // finds: memory-freed
 KERNEL(afterDestroy, tex2D<float>(t, x + 0.5f, y + 0.5f)) // finds: handle-destroyed
 KERNEL(neverRuns, x < 0 ? tex1D<float>(t, x) : 0)
-KERNEL(sizeInElements, tex1Dfetch<float>(t, x)) // finds: size-in-bytes-mismatch
-KERNEL(intsAsFloats, tex1Dfetch<float>(t, x)) // finds: data-type-mismatch
-KERNEL(doublesAsFloats, tex1Dfetch<float>(t, x)) // finds: data-type-mismatch
+KERNEL(sizeInElements, tex1Dfetch<float>(t, x))     // finds: size-in-bytes-mismatch
+KERNEL(intsAsFloats, tex1Dfetch<float>(t, x))       // finds: data-type-mismatch
+KERNEL(doublesAsFloats, tex1Dfetch<float>(t, x))    // finds: data-type-mismatch
 KERNEL(inPlace, tex1Dfetch<float>(t, side - 1 - x)) // finds: fetch-of-written
 KERNEL(ownElement, tex1Dfetch<float>(t, x) + 1)
-KERNEL(unbound, tex2D(neverBound, x, y)) // finds: handle-null
+KERNEL(dividesIntegers, tex2D<float>(t, x / side, y / side)) // finds: coords-not-normalized
+KERNEL(wrapsBelowZero, tex2D<float>(t, threadIdx.x - 1, y))  // finds: index-out-of-range
+KERNEL(unbound, tex2D(neverBound, x, y))                     // finds: handle-null
 
 template <class Value> Value* allocate(int count) {
     Value* memory;
@@ -76,5 +82,9 @@ int main() {
     doublesAsFloats<<<1, side>>>(over<float>(allocate<double>(side), side * sizeof(double)), out);
     inPlace<<<1, side>>>(over<float>(line, side * sizeof(float)), line);
     ownElement<<<1, side>>>(over<float>(line, side * sizeof(float)), line);
+    cudaTextureDesc normalized = {};
+    normalized.normalizedCoords = 1;
+    dividesIntegers<<<1, all>>>(over(picture(), normalized), out);
+    wrapsBelowZero<<<1, all>>>(over(picture(), plain), out);
     unbound<<<1, all>>>(0, out);
 }
