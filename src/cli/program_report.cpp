@@ -68,9 +68,9 @@ std::string endText(const CheckResult& result) {
     std::uint64_t fetches = 0;
     for (const TracedLaunch& launch : result.trace.launches) launches += launch.when.times;
     for (const TracedSite& site : result.trace.sites) fetches += site.count;
-    const bool wasStopped = std::ranges::any_of(result.findings, [](const ProgramFinding& finding) {
+    const bool wasStopped = std::ranges::any_of(result.findings, [&](const ProgramFinding& finding) {
         return finding.isFault() && (finding.id == FindingId::LimitReached || finding.id == FindingId::NotCovered ||
-                                     finding.id == FindingId::CompileError);
+                                     (finding.id == FindingId::CompileError && end.exitCode != 0));
     });
     std::string how = end.signal != 0 ? fmt::format("ended with signal {} ({})", end.signal, ::strsignal(end.signal))
                                       : fmt::format("exited with {}", end.exitCode);

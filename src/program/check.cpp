@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "program/places.hpp"
+#include "program/related_lines.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/trace_file.hpp"
 
@@ -114,7 +115,7 @@ CheckResult checkProgram(const CheckOptions& options, const CheckObserver& obser
     result.findings = diagnoseTrace(result.trace);
     for (ProgramFinding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});
-        addSettingLine(result.sources, finding);
+        addRelatedLines(result.sources, finding);
     }
     return result;
 }

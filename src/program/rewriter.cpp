@@ -82,7 +82,7 @@ private:
         if (!has(kernel, "void") && !has(kernel, "template") && !has(kernel, "auto"))
             tokens_.append(*kernel.body, R"( static_assert(false, "a kernel must return void");)");
         const std::size_t end = tokens_.partner(*kernel.body);
-        tokens_.append(*kernel.body, fmt::format(" ::texelscope_rt::launch(__func__, {}, [{}]() {} {{", bounds,
+        tokens_.append(*kernel.body, fmt::format(" ::texelscope_rt::launch(__func__, {}, [{}]() {} -> void {{", bounds,
                                                  captures, options_.lambdaSpecifiers));
         tokens_.prepend(end, "texelscopeReachEnd(); }); ");
         kernelUntil_ = end;

@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "program/tokens.hpp"
 
 namespace texelscope {
 
@@ -23,50 +22,6 @@ std::vector<std::string> linesOf(std::string_view text) {
         else lines.back() += text[i];
     }
     return lines;
-}
-
-bool assigns(std::string_view line, std::string_view member) {
-    line = line.substr(0, line.find("//"));
-    // A texture reference calls normalizedCoords just `normalized`.
-    const std::size_t at = line.find(fmt::format(".{}", member == "normalizedCoords" ? "normalized" : member));
-    return at != std::string_view::npos && line.find('=', at) != std::string_view::npos;
-}
-
-/// The nearest line above `start`, in the same function, for which `matches` holds.
-template <class Matches>
-std::optional<SourceLine> lineAbove(const Sources& sources, const SourceLine& start, Matches matches) {
-    constexpr std::uint32_t furthest = 30;
-    for (SourceLine line = start; line.line > 1 && start.line - line.line < furthest;) {
-        --line.line;
-        const std::string_view text = sources.textAt(line);
-        if (text.starts_with('}') || text.find("cudaCreateTextureObject") != std::string_view::npos) break;
-        if (matches(text)) return line;
-    }
-    return std::nullopt;
-}
-
-/// Whether a line gives a value to one of the variables that a call takes by value.
-bool setsArgumentOf(std::string_view line, std::string_view call) {
-    const Tokens arguments(call, "");
-    const Tokens tokens(line, "");
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i + 1] != "=" || tokens[i + 2] == "=") continue;
-        for (std::size_t k = 0; k < arguments.size(); ++k) {
-            if (arguments[k] == tokens[i] && arguments.isOneOf(k - 1, {",", "("}) &&
-                arguments.isOneOf(k + 1, {",", ")"}))
-                return true;
-        }
-    }
-    return false;
-}
-
-void addSizeLine(const Sources& sources, ProgramFinding& finding) {
-    const SourceLine allocation = (finding.related.size() < 2 ? finding.place : finding.related[1].place).line();
-    const std::string_view call = sources.textAt(allocation);
-    if (call.find("Array") == std::string_view::npos) return;
-    if (const auto line =
-            lineAbove(sources, allocation, [&](std::string_view text) { return setsArgumentOf(text, call); }))
-        finding.related.push_back({placeAt(*line), "the size is set here"});
 }
 
 } // namespace
@@ -100,7 +55,7 @@ std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources) {
         if (test == lines.end()) continue;
         notes.push_back({FindingId::DiffersFromGpu, Severity::Note,
                          placeAt({name, static_cast<std::uint32_t>(test - lines.begin() + 1)}),
-                         "nvcc compiles a file twice, and check only once, with __CUDA_ARCH__ as 900. So the host "
+                         "a file is compiled twice by nvcc and only once here, with __CUDA_ARCH__ as 900. So the host "
                          "takes the device's side of this test too"});
     }
     return notes;
@@ -111,19 +66,6 @@ bool isUnderArchitectureTest(const Sources& sources, SourceLine line) {
     for (; line.line > 0 && (!directive.starts_with('#') || directive.starts_with("#else")); --line.line)
         directive = trimmed(sources.textAt(line));
     return directive.starts_with('#') && directive.find("__CUDA_ARCH__") != std::string_view::npos;
-}
-
-void addSettingLine(const Sources& sources, ProgramFinding& finding) {
-    if (finding.member.empty() || finding.cause) return;
-    const bool isSize = finding.member == "size";
-    if (isSize) addSizeLine(sources, finding);
-    const std::string member = isSize ? "width" : finding.member;
-    // A finding at a fetch names the creation first.
-    const bool isAtFetch =
-        sources.textAt(finding.place.line()).find("cudaCreate") == std::string_view::npos && !finding.related.empty();
-    const SourceLine creation = (isAtFetch ? finding.related[0].place : finding.place).line();
-    if (const auto line = lineAbove(sources, creation, [&](std::string_view text) { return assigns(text, member); }))
-        finding.related.insert(finding.related.begin(), {placeAt(*line), fmt::format("{} is set here", member)});
 }
 
 } // namespace texelscope

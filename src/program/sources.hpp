@@ -33,7 +33,4 @@ std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources);
 /// Whether the nearest directive above the line tests `__CUDA_ARCH__`.
 bool isUnderArchitectureTest(const Sources& sources, SourceLine line);
 
-/// Points to the line that sets the descriptor's member that a finding blames, if one is close above the creation.
-void addSettingLine(const Sources& sources, ProgramFinding& finding);
-
 } // namespace texelscope

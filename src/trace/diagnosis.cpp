@@ -68,7 +68,10 @@ bool explains(const ProgramFinding& cause, const ProgramFinding& effect) {
     if (cause.id == effect.id) return false;
 
     const auto sharesPlace = [&](const Remark& remark) {
-        return !remark.place.lines.empty() && mentions(cause, remark.place.line());
+        // With their callers, since one helper's line may allocate every block.
+        const auto isSame = [&](const Remark& other) { return other.place.lines == remark.place.lines; };
+        return !remark.place.lines.empty() &&
+               (cause.place.lines == remark.place.lines || std::ranges::any_of(cause.related, isSame));
     };
     if (!aboutContents || !(sameLine || std::ranges::any_of(effect.related, sharesPlace))) return false;
     return isAny(cause.id, {FindingId::CopyExtentMismatch, FindingId::CopyPitchMismatch, FindingId::DataTypeMismatch,

@@ -4,6 +4,10 @@
 
 namespace texelscope {
 
+// The remarks by which a texture rule's finding names its texture.
+constexpr const char* madeHere = "the texture or surface is made here";
+constexpr const char* allocatedHere = "its memory is allocated here";
+
 /// What was seen as the program ran and what the texture rules make of its trace. Faults come in the order that they
 /// happened, each followed by its symptoms, and notes come last. The trace's places must have lines.
 std::vector<ProgramFinding> diagnoseTrace(const Trace& trace);

@@ -64,6 +64,7 @@ ProgramFindings refusalsOf(const TracedTexture& texture) {
             fmt::format("{} {}: {}", texture.call,
                         found.size() == 1 ? "fails with " + texture.status : "would also fail", added.message);
         added.stopsWork = true;
+        if (isArray(texture.setup.resource)) added.related = {{texture.allocatedAt, allocatedHere}};
         added.times = texture.when.times;
     }
     return found;
@@ -171,13 +172,11 @@ private:
     [[nodiscard]] ProgramFinding atSite(const Finding& finding) const {
         ProgramFinding found = placed(finding, site_.when);
         if (finding.affects) found.threads = culpritsOf(finding);
-        const bool surface = info(site_.function).readsSurface();
-        found.related.push_back(
-            {texture_.when.place, surface ? "the surface is made here" : "the texture is made here"});
+
+        found.related.push_back({texture_.when.place, madeHere});
         const std::string_view key = keyOf(finding.field);
         const bool aboutData = key.starts_with("data.") || key.starts_with("channel.") || key.starts_with("resource.");
-        if (aboutData && !texture_.allocatedAt.empty())
-            found.related.push_back({texture_.allocatedAt, "its memory is allocated here"});
+        if (aboutData && !texture_.allocatedAt.empty()) found.related.push_back({texture_.allocatedAt, allocatedHere});
         if (finding.id == FindingId::DataTypeMismatch || isSymptom(finding.id))
             found.related.push_back({site_.source.place, "the data is copied here"});
         return found;

@@ -76,6 +76,11 @@ TEST(FoundingMistakes, AllZerosGetsEveryCauseAtOnce) {
     EXPECT_EQ(findingOf(result, "handle-null").cause, FindingId::ChannelUnset);
     const Culprits threads = *findingOf(result, "out-of-bounds").threads;
     EXPECT_EQ(threads, (Culprits{"square", {0, 0, 0}, {10, 0, 0}, 1}));
+    const auto firstRelatedLine = [&](std::string_view id) {
+        return std::string(result.sources.textAt(findingOf(result, id).related.at(0).place.line()));
+    };
+    EXPECT_THAT(firstRelatedLine("out-of-bounds"), HasSubstr("if (i > n)"));
+    EXPECT_THAT(firstRelatedLine("filter-ignored"), HasSubstr("settings.filterMode ="));
 }
 
 TEST(FoundingMistakes, ThreeImagesGetsTheCopyAndTheObjectForm) {

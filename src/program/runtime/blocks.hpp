@@ -25,6 +25,7 @@ struct Block {
     Place allocatedAt;
     std::optional<Place> freedAt;
     bool freedByReset = false;
+    bool rowsAreShort = false; ///< they were allocated by their number of elements
     HostSource source;
     std::size_t copiedPitch = 0; ///< of the last copy of rows into it
     std::uint64_t version = 0;   ///< counts the calls that wrote to it

@@ -52,7 +52,8 @@ void recordRefusal(const Refusal& refusal, std::string_view name, const Place& p
          .message = fmt::format("{} fails with {}: {}", name, infoOf(refusal.status).name, refusal.cause),
          .related = refusal.related,
          .mayFollow = refusal.mayFollow,
-         .stopsWork = true});
+         .stopsWork = true,
+         .member = name.starts_with("cudaMemcpy3D") ? refusal.member : ""});
     if (refusal.id != FindingId::LaunchInvalid) return;
     state().unnoticedLaunches.insert(finding);
     state().lastErrorsLaunch = finding;

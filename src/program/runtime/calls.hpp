@@ -15,6 +15,7 @@ struct Refusal {
     std::vector<Remark> related;
     bool mayFollow = false;
     bool isHarmless = false;
+    std::string member; ///< of a cudaMemcpy3DParms, where one is to blame
 };
 
 template <class... Args>

@@ -55,26 +55,31 @@ void checkDirection(const Side& to, const Side& from, cudaMemcpyKind kind) {
 /// The runtime's own check compares a pitch with the width as it is stated. What it lets through fails later.
 void checkPitch(const Stated& side, std::string_view role, const Extent& box, std::size_t statedWidth) {
     if (side.array) return;
-    checkAllocatedWidth(addressOf(side.pointer), box[0]);
+    const bool isExplained = checkAllocatedWidth(addressOf(side.pointer), box[0]);
     const bool oneRow = box[1] == 1 && box[2] == 1;
     const std::string_view otherReading =
         side.pitch == statedWidth
             ? ". If the pitch is right, the width is not: an array's extent and its copy's count texels"
             : "";
     if (side.pitch < side.position[0] + box[0] && (side.pitch != 0 || !oneRow)) {
+        const cudaError_t status =
+            !oneRow && side.pitch < statedWidth ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+        if (isExplained) throw Refusal{status};
         throw Refusal{
-            !oneRow && side.pitch < statedWidth ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
-            fmt::format(
+            .status = status,
+            .cause = fmt::format(
                 "the pitch of {} is {}, which is less than the {} of a row. A pitch is the distance from one row "
                 "to the next in bytes, not in elements{}",
                 role, side.pitch, bytesText(side.position[0] + box[0]), otherReading),
-            FindingId::CopyPitchMismatch};
+            .id = FindingId::CopyPitchMismatch,
+            .member = role == source ? "srcPtr" : "dstPtr"};
     }
     if (box[2] > 1 && side.rowsInSlice < side.position[1] + box[1]) {
-        throw Refusal{cudaErrorInvalidPitchValue,
-                      fmt::format("the ysize of {} is {}, which is less than the {} rows of a slice", role,
-                                  side.rowsInSlice, side.position[1] + box[1]),
-                      FindingId::CopyPitchMismatch};
+        throw Refusal{.status = cudaErrorInvalidPitchValue,
+                      .cause = fmt::format("the ysize of {} is {}, which is less than the {} rows of a slice", role,
+                                           side.rowsInSlice, side.position[1] + box[1]),
+                      .id = FindingId::CopyPitchMismatch,
+                      .member = role == source ? "srcPtr" : "dstPtr"};
     }
 }
 
@@ -100,14 +105,16 @@ void requireInside(const Array& array, const Stated& stated, std::string_view ro
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (stated.position[axis] <= whole[axis] && box[axis] <= whole[axis] - stated.position[axis]) continue;
         const bool multipliedTwice = axis == 0 && box[0] == whole[0] * array.storage.blockBytes;
-        throw Refusal{cudaErrorInvalidValue,
-                      fmt::format("it takes {} {}, from {} on, but {} has {}{}", box[axis], units[axis],
-                                  stated.position[axis], role, whole[axis],
-                                  multipliedTwice
-                                      ? ". Where an array takes part, the extent's width counts texels and not bytes"
-                                      : ""),
-                      FindingId::CopyExtentMismatch,
-                      {array.block->origin()}};
+        throw Refusal{
+            .cause = fmt::format(
+                "it takes {} {}, from {} on, but {} has {}{}", box[axis], units[axis], stated.position[axis], role,
+                whole[axis],
+                multipliedTwice ? ". Where an array takes part, the extent's width counts texels and not bytes" : ""),
+            .id = FindingId::CopyExtentMismatch,
+            .related = {array.block->origin()},
+            .member = stated.position[axis] == 0 ? "extent"
+                      : role == source           ? "srcPos"
+                                                 : "dstPos"};
     }
     if (array.storage.blockSide > 1 &&
         (stated.position[0] % array.storage.blockBytes != 0 || box[0] % array.storage.blockBytes != 0))
@@ -202,7 +209,8 @@ void copy3D(const cudaMemcpy3DParms& copy) {
                            .message = fmt::format("{} copies nothing and reports success, because the extent's {} is "
                                                   "0. An array's unused side is 0, but a copy's must be 1",
                                                   callName(), box[1] == 0 ? "height" : "depth"),
-                           .stopsWork = true});
+                           .stopsWork = true,
+                           .member = "extent"});
     }
     copyStated(to, from, box, copy.kind, Shape::Rows, copy.extent.width);
 }

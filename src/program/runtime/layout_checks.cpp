@@ -13,7 +13,11 @@ std::size_t report(FindingId id, const Side& side, const std::string& message) {
                               .severity = Severity::Warning,
                               .place = callPlace(),
                               .message = fmt::format("{} {}", callName(), message),
-                              .related = side.pointee.origin});
+                              .related = side.pointee.origin,
+                              .member = !callName().starts_with("cudaMemcpy3D") ? ""
+                                        : id == FindingId::CopyExtentMismatch   ? "extent"
+                                        : side.role == "the source"             ? "srcPtr"
+                                                                                : "dstPtr"});
 }
 
 void checkPitch(const Side& side, const Extent& box, Shape shape) {
@@ -85,11 +89,12 @@ void checkUnits(const Side& side, const Side* other, const Extent& box, Shape sh
 
 } // namespace
 
-void checkAllocatedWidth(Address address, std::size_t copiedWidth) {
+bool checkAllocatedWidth(Address address, std::size_t copiedWidth) {
     const BlockPointer block = blockAround(address);
     if (!block || block->rows.pitch == 0 || copiedWidth == block->rows.pitch || copiedWidth <= block->rows.rowBytes ||
         copiedWidth % block->rows.rowBytes != 0)
-        return;
+        return false;
+    block->rowsAreShort = true;
     recorder().report(
         {.id = FindingId::CopyExtentMismatch,
          .place = block->allocatedAt,
@@ -98,6 +103,7 @@ void checkAllocatedWidth(Address address, std::size_t copiedWidth) {
                                 bytesText(block->rows.rowBytes), copiedWidth, copiedWidth / block->rows.rowBytes),
          .related = {{callPlace(), "the rows are copied here"}},
          .stopsWork = true});
+    return true;
 }
 
 void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape) {

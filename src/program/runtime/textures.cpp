@@ -138,7 +138,7 @@ void usePitched(TextureObject& texture) {
 
 void checkTextureWidth(const TextureObject& texture, std::size_t texelBytes) {
     const std::size_t width = texture.setup.size[0];
-    const bool isRowBytes = texture.block && width == texture.block->rows.rowBytes;
+    const bool isRowBytes = texture.block && !texture.block->rowsAreShort && width == texture.block->rows.rowBytes;
     if (texelBytes == 1 || !(isRowBytes || width == texture.setup.resource.pitchInBytes)) return;
     recorder().report({.id = FindingId::SizeInBytesMismatch,
                        .place = callPlace(),

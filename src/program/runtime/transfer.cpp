@@ -115,11 +115,12 @@ std::size_t Side::reach(const Extent& box) const {
 }
 
 void copyBox(const Side& to, const Side& from, const Extent& box, Shape shape) {
+    checkRowPointers(from, box);
+    // What CUDA refuses comes first, since the host is then never touched.
     for (const bool ofCuda : {true, false}) {
         if (to.pointee.isKnownToCuda() == ofCuda) requireRoom(to, &from, box);
         if (from.pointee.isKnownToCuda() == ofCuda) requireRoom(from, &to, box);
     }
-    checkRowPointers(from, box);
     checkLayout(to, &from, box, shape);
     checkLayout(from, &to, box, shape);
     forgetUnfilled({to.pointee.address, to.reach(box)});

@@ -32,7 +32,7 @@ void fillBox(const Side& to, std::uint8_t byte, const Extent& box, Shape shape);
 /// Reports what CUDA allows but is seldom meant: a wrong pitch, and a width in elements. `other` is null for a fill.
 void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape);
 
-/// Reports a pitched block whose rows were allocated by their number of elements.
-void checkAllocatedWidth(Address address, std::size_t copiedWidth);
+/// Reports a pitched block whose rows were allocated by their number of elements. Returns whether this is one.
+bool checkAllocatedWidth(Address address, std::size_t copiedWidth);
 
 } // namespace texelscope::runtime

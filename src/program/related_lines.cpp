@@ -1,0 +1,160 @@
+#include "program/related_lines.hpp"
+
+#include "program/tokens.hpp"
+#include "trace/diagnosis.hpp"
+
+#include <fmt/format.h>
+
+namespace texelscope {
+
+namespace {
+
+class RelatedLines {
+public:
+    RelatedLines(const Sources& sources, ProgramFinding& finding) : sources_(sources), finding_(finding) {}
+
+    void addAll() {
+        using enum FindingId;
+        const SourceLine own = finding_.place.line();
+        const SourceLine creation = lineOf(madeHere).value_or(own);
+        const SourceLine allocation = lineOf(allocatedHere).value_or(creation);
+        if (finding_.member == "size") {
+            addMember(creation, "width");
+            addVariables(allocation, 1, true);
+        } else if (!finding_.member.empty()) {
+            addMember(creation, finding_.member);
+        }
+        if (is({ChannelInvalid, DataTypeMismatch, FilterNeedsFloat, ReadModeInvalid})) {
+            if (!addMention(creation, "cudaCreateChannelDesc", "the channels are described here"))
+                addMention(allocation, "cudaCreateChannelDesc", "the channels are described here");
+        }
+        if (is({DescriptorUncleared})) {
+            for (const std::string_view type : {"cudaTextureDesc", "cudaResourceDesc", "cudaMemcpy3DParms"}) {
+                if (finding_.message.find(type) != std::string::npos) addMention(own, type, "it is declared here");
+            }
+        }
+        if (is({HalfTexelOffset, CoordsNotNormalized, CoordsLookNormalized, CoordsCountScalars, ResizeShifted,
+                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements, SurfaceTrap,
+                LaunchInvalid}))
+            addVariables(own, 2, true);
+        if (is({CopyExtentMismatch, CopyPitchMismatch}) && finding_.member.empty()) addVariables(own, 1, true);
+        if (is({PitchIgnored, AccessMisaligned})) addVariables(own, 1, false);
+        if (is({OutOfBounds, SharedOutOfBounds, PaddingRead, IndexOutOfRange}) && finding_.threads) addGuard(own);
+    }
+
+private:
+    [[nodiscard]] bool is(std::initializer_list<FindingId> ids) const {
+        return std::ranges::count(ids, finding_.id) > 0;
+    }
+
+    [[nodiscard]] std::optional<SourceLine> lineOf(std::string_view message) const {
+        const auto found = std::ranges::find(finding_.related, message, &Remark::message);
+        return found != finding_.related.end() ? std::optional(found->place.line()) : std::nullopt;
+    }
+
+    [[nodiscard]] Tokens tokensAt(const SourceLine& line) const {
+        constexpr std::size_t longestLine = 400;
+        const std::string_view text = sources_.textAt(line).substr(0, longestLine);
+        return {text.substr(0, text.find("//")), ""};
+    }
+
+    /// Goes up through the function, and adds each line for which `describe` has something to say, `most` at most.
+    template <class Describe> bool addAbove(const SourceLine& start, std::size_t most, Describe describe) {
+        constexpr std::uint32_t furthest = 30;
+        std::size_t found = 0;
+        for (SourceLine line = start; found < most && line.line > 1 && start.line - line.line < furthest;) {
+            if (!sources_.textAt(line).starts_with(' ') && !sources_.textAt(line).starts_with('\t') &&
+                sources_.textAt(line).find('{') != std::string_view::npos)
+                break;
+            --line.line;
+            if (sources_.textAt(line).starts_with('}')) break;
+            std::string message = describe(tokensAt(line));
+            if (message.empty()) continue;
+            ++found;
+            if (std::ranges::none_of(finding_.related,
+                                     [&](const Remark& remark) { return remark.place.line() == line; }))
+                finding_.related.insert(finding_.related.begin(), {placeAt(line), std::move(message)});
+        }
+        return found > 0;
+    }
+
+    static bool holds(const Tokens& tokens, std::string_view word) {
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            if (tokens[i] == word) return true;
+        }
+        return false;
+    }
+
+    static bool isAssigned(const Tokens& tokens, std::size_t index) {
+        const std::size_t after = tokens[index + 1] == "[" ? tokens.partner(index + 1) + 1 : index + 1;
+        return tokens[after] == "=" && tokens[after + 1] != "=";
+    }
+
+    bool addMention(const SourceLine& start, std::string_view word, const char* message) {
+        return holds(tokensAt(start), word) ||
+               addAbove(start, 1, [&](const Tokens& tokens) { return holds(tokens, word) ? message : ""; });
+    }
+
+    void addMember(const SourceLine& start, std::string_view member) {
+        addAbove(start, 1, [&](const Tokens& tokens) {
+            for (std::size_t i = 1; i < tokens.size(); ++i) {
+                // A texture reference calls normalizedCoords just `normalized`.
+                const bool isMember =
+                    tokens[i] == member || (member == "normalizedCoords" && tokens[i] == "normalized");
+                if (isMember && tokens.isOneOf(i - 1, {".", "->"}) && isAssigned(tokens, i))
+                    return fmt::format("{} is set here", tokens[i]);
+            }
+            return std::string();
+        });
+    }
+
+    /// The variables that a line computes with: in a call's arguments alone, or anywhere.
+    [[nodiscard]] std::set<std::string_view> variablesAt(const SourceLine& line, bool inArguments) const {
+        const Tokens tokens = tokensAt(line);
+        std::set<std::string_view> names;
+        bool counts = !inArguments;
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            counts = counts || tokens.isOneOf(i, {"(", "<"});
+            if (counts && tokens.is(i, Token::Kind::Word) && !tokens.isOneOf(i - 1, {".", "&"}) &&
+                !isAssigned(tokens, i))
+                names.insert(tokens[i]);
+            if (!inArguments && tokens[i + 1] == "[") names.insert(tokens[i]);
+        }
+        return names;
+    }
+
+    void addVariables(const SourceLine& start, std::size_t most, bool inArguments) {
+        std::set<std::string_view> names = variablesAt(start, inArguments);
+        addAbove(start, most, [&](const Tokens& tokens) {
+            for (std::size_t i = 0; i < tokens.size(); ++i) {
+                const bool isConstructed = tokens[0] == "dim3" && tokens[i + 1] == "(";
+                if (tokens[i - 1] != "." && (tokens[i + 1] == "=" || isConstructed) && tokens[i + 2] != "=" &&
+                    names.erase(tokens[i]) > 0)
+                    return fmt::format("{} is set here", tokens[i]);
+            }
+            return std::string();
+        });
+    }
+
+    void addGuard(const SourceLine& start) {
+        const std::set<std::string_view> names = variablesAt(start, false);
+        addAbove(start, 1, [&](const Tokens& tokens) {
+            for (std::size_t i = 0; i < tokens.size() && tokens.isOneOf(0, {"if", "for", "while"}); ++i) {
+                if (names.contains(tokens[i]) && tokens.isOneOf(i + 1, {"<", ">"}))
+                    return fmt::format("{} is limited here", tokens[i]);
+            }
+            return std::string();
+        });
+    }
+
+    const Sources& sources_;
+    ProgramFinding& finding_;
+};
+
+} // namespace
+
+void addRelatedLines(const Sources& sources, ProgramFinding& finding) {
+    if (!finding.cause) RelatedLines(sources, finding).addAll();
+}
+
+} // namespace texelscope
