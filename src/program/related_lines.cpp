@@ -34,7 +34,7 @@ public:
             }
         }
         if (is({HalfTexelOffset, CoordsNotNormalized, CoordsLookNormalized, CoordsCountScalars, ResizeShifted,
-                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements, SurfaceTrap,
+                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements, SurfaceXStopsShort, SurfaceTrap,
                 LaunchInvalid}))
             addVariables(own, 2, true);
         if (is({CopyExtentMismatch, CopyPitchMismatch}) && finding_.member.empty()) addVariables(own, 1, true);
@@ -85,6 +85,14 @@ private:
         return false;
     }
 
+    /// Every kernel has such a line, so it says nothing.
+    static bool onlyNumbersThreads(const Tokens& tokens) {
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            if (tokens.is(i, Token::Kind::Number) || tokens.isOneOf(i, {"/", "-", "["})) return false;
+        }
+        return holds(tokens, "threadIdx");
+    }
+
     static bool isAssigned(const Tokens& tokens, std::size_t index) {
         const std::size_t after = tokens[index + 1] == "[" ? tokens.partner(index + 1) + 1 : index + 1;
         return tokens[after] == "=" && tokens[after + 1] != "=";
@@ -126,7 +134,7 @@ private:
     void addVariables(const SourceLine& start, std::size_t most, bool inArguments) {
         std::set<std::string_view> names = variablesAt(start, inArguments);
         addAbove(start, most, [&](const Tokens& tokens) {
-            for (std::size_t i = 0; i < tokens.size(); ++i) {
+            for (std::size_t i = 0; i < tokens.size() && !onlyNumbersThreads(tokens); ++i) {
                 const bool isConstructed = tokens[0] == "dim3" && tokens[i + 1] == "(";
                 if (tokens[i - 1] != "." && (tokens[i + 1] == "=" || isConstructed) && tokens[i + 2] != "=" &&
                     names.erase(tokens[i]) > 0)
