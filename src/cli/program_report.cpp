@@ -142,7 +142,9 @@ std::string checkText(const CheckResult& result, bool allNotes) {
         if (!first) first = finding.id;
     }
     text += fmt::format("\n{} ", endText(result));
-    text += first ? fmt::format("{}, {} and {}", counted(shown[0], "error"), counted(shown[1], "warning"), counted(shown[2], "note")) : "No mistake was found";
+    text += first ? fmt::format("{}, {} and {}", counted(shown[0], "error"), counted(shown[1], "warning"),
+                                counted(shown[2], "note"))
+                  : "No mistake was found";
     text += hidden != 0 ? fmt::format("; --notes adds {} on the textures.\n", counted(hidden, "note")) : ".\n";
     if (result.run)
         text += "It ran on a model, not a GPU. The texture unit is exact; the program's own arithmetic is this "

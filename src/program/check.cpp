@@ -116,6 +116,10 @@ CheckResult checkProgram(const CheckOptions& options, const CheckObserver& obser
     for (ProgramFinding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});
         addRelatedLines(result.sources, finding);
+        // The kernel turns the bits back itself, with a function such as __uint_as_float.
+        if (finding.id == FindingId::DataTypeMismatch &&
+            result.sources.textAt(finding.place.line()).find("_as_") != std::string_view::npos)
+            finding.severity = Severity::Note;
     }
     return result;
 }

@@ -34,8 +34,8 @@ public:
             }
         }
         if (is({HalfTexelOffset, CoordsNotNormalized, CoordsLookNormalized, CoordsCountScalars, ResizeShifted,
-                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements, SurfaceXStopsShort, SurfaceTrap,
-                LaunchInvalid}))
+                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements,
+                SurfaceXStopsShort, SurfaceTrap, LaunchInvalid}))
             addVariables(own, 2, true);
         if (is({CopyExtentMismatch, CopyPitchMismatch}) && finding_.member.empty()) addVariables(own, 1, true);
         if (is({PitchIgnored, AccessMisaligned})) addVariables(own, 1, false);

@@ -1,5 +1,7 @@
 #include "trace/diagnosis.hpp"
 
+#include "scenario/call.hpp"
+
 #include <tuple>
 
 namespace texelscope {
@@ -111,6 +113,22 @@ void placeUnderCauses(Groups& groups) {
     }
 }
 
+/// Whether the program only tried a call: it cleared the error at once, and then did without or made the call another
+/// way.
+bool wasHandled(const Trace& trace, const Group& group) {
+    const auto failed = std::ranges::find_if(trace.calls, [&](const TracedCall& call) {
+        return call.when.step == group.lead.step && call.status != successStatus;
+    });
+    if (!group.lead.stopsWork || !group.symptoms.empty() || trace.calls.end() - failed < 2 ||
+        failed[1].name != "cudaGetLastError" || group.lead.id == FindingId::LaunchInvalid)
+        return false;
+    const auto goesOn = [&](const TracedCall& call) {
+        return call.status == successStatus &&
+               (call.name == failed->name || failed->status == "cudaErrorMemoryAllocation");
+    };
+    return std::any_of(failed + 2, trace.calls.end(), goesOn);
+}
+
 void addCallers(ProgramFinding& finding) {
     constexpr std::size_t mostCallers = 2;
     for (std::size_t i = 1; i < finding.place.lines.size() && i <= mostCallers; ++i)
@@ -129,6 +147,12 @@ std::vector<ProgramFinding> diagnoseTrace(const Trace& trace) {
         return std::tuple(!group.lead.isFault(), group.lead.step, group.lead.mayFollow, group.lead.place.line());
     });
     placeUnderCauses(groups);
+    for (Group& group : groups) {
+        if (group.lead.threads || !wasHandled(trace, group)) continue;
+        group.lead.severity = Severity::Note;
+        group.lead.message += ". The program clears the error and goes on, so this may be meant";
+    }
+    std::ranges::stable_partition(groups, [](const Group& group) { return group.lead.isFault(); });
 
     std::vector<ProgramFinding> findings;
     for (Group& group : groups) {

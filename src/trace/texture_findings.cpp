@@ -139,11 +139,20 @@ private:
         return anyBetween && anyOnEdges;
     }
 
+    /// Whether normalized coordinates repeat the texture on purpose: they come to its texels' centres, as no positions
+    /// do.
+    [[nodiscard]] bool tilesExactly() const {
+        return std::ranges::all_of(spatialAxes(scenario_, Coordinates(scenario_)), [](const AxisValues& axis) {
+            return axis.allOnCentres(axis.size) && !axis.stepsByTexels();
+        });
+    }
+
     /// A program shows more than a scenario does, and so some findings weigh more or less in it.
     [[nodiscard]] Severity severityOf(const Finding& finding) const {
         if (finding.id == FindingId::SurfaceXStopsShort && isOnlySite()) return Severity::Warning;
         if (finding.id == FindingId::AddressModeIgnored && overhangsSlightly()) return Severity::Note;
         if (finding.id == FindingId::HalfTexelOffset && shiftsFreely()) return Severity::Note;
+        if (finding.id == FindingId::CoordsNotNormalized && tilesExactly()) return Severity::Note;
         if (!isSymptom(finding.id)) return finding.severity;
         // Fields start as zeros, NaN marks missing data, and one launch of many may well miss the texture.
         const bool holdsNothing =

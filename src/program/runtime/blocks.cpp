@@ -122,11 +122,10 @@ BlockPointer blockAround(Address address) {
     return block->reserved.contains(address) ? block : nullptr;
 }
 
-void addVariable(Variable variable) {
+void addVariable(const Variable& variable) {
     const std::scoped_lock lock(variables().lock);
     if (variable.kind == MemoryKind::Variable) watchDeviceVariable(variable.range);
-    const Address first = variable.range.first;
-    variables().byAddress.try_emplace(first, std::move(variable));
+    variables().byAddress.try_emplace(variable.range.first, variable);
 }
 
 bool removeVariable(Address first) {

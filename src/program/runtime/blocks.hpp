@@ -57,7 +57,7 @@ struct Variable {
     bool addressWasAsked = false; ///< so the host rightly has a device pointer to it
 };
 
-void addVariable(Variable variable);
+void addVariable(const Variable& variable);
 bool removeVariable(Address first);
 /// Null where none holds the address.
 Variable* variableAt(Address address);

@@ -30,7 +30,7 @@ void requireOnHost(const void* pointer, std::string_view name);
 template <class Value> Value& required(Value* pointer, std::string_view name) {
     if (pointer == nullptr)
         reject(cudaErrorInvalidValue, "{} is a null pointer. Pass the address of a variable, with &", name);
-    requireOnHost(pointer, name);
+    requireOnHost(static_cast<const void*>(pointer), name);
     return *pointer;
 }
 

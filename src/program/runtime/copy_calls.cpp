@@ -175,8 +175,8 @@ cudaError_t copyRows(std::string_view name, bool waits, const Stated& to, const 
 }
 
 Stated sideOf3D(cudaArray_t array, const cudaPitchedPtr& pointer, const cudaPos& position, std::string_view prefix) {
-    for (const void* member : std::initializer_list<const void*>{&array, &pointer.ptr, &position.x}) {
-        if (looksUninitialized(member))
+    for (const Address member : {addressOf(array), addressOf(pointer.ptr), position.x}) {
+        if (looksUninitialized(&member))
             throw Refusal{cudaErrorInvalidValue,
                           "the cudaMemcpy3DParms was never cleared, so the members that are not set hold leftovers. "
                           "Declare it with = {}",

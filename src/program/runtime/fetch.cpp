@@ -81,6 +81,15 @@ void checkHandle(Worker& worker, const BoundSite& site, bool wantsSurface) {
     }
 }
 
+std::string texelName(const Sampler& sampler, const Tap& tap) {
+    const GeometryInfo& geometry = info(sampler.geometry());
+    std::string name = geometry.hasRows ? fmt::format("texel ({}, {})", tap.texel[0], tap.texel[1])
+                                        : fmt::format("texel {}", tap.texel[0]);
+    if (geometry.hasSlices)
+        name += fmt::format(" of {} {}", geometry.cube ? "face" : geometry.layered ? "layer" : "slice", tap.texel[2]);
+    return sampler.levels().size() > 1 ? fmt::format("{} of level {}", name, tap.level) : name;
+}
+
 void checkTexels(Worker& worker, const BoundSite& site, const ArgumentWords& words) {
     const Binding& binding = *site.binding;
     if (!binding.texture->block) return;
@@ -91,7 +100,12 @@ void checkTexels(Worker& worker, const BoundSite& site, const ArgumentWords& wor
             (tap.weight == 0 && !info(binding.sampler->scenario().fetch.function).gathers))
             continue;
         const Range texel = binding.bytesOf(tap);
-        checkCudaAccess(worker, {texel.first, texel.bytes, Use::Fetch, site.caller});
+        const Access access{texel.first, texel.bytes, Use::Fetch, site.caller};
+        if (cudaMemory.contains(texel.first) &&
+            std::ranges::all_of(std::span(shadow::of(texel.first), texel.bytes),
+                                [](std::uint8_t flags) { return flags == shadow::allocated; }))
+            reportUnfilled(worker, access, [&] { return texelName(*binding.sampler, tap); });
+        checkCudaAccess(worker, access);
     }
 }
 

@@ -157,26 +157,6 @@ void inPadding(Worker& worker, const Access& access, bool unfilled) {
     };
 }
 
-void readUnfilled(Worker& worker, const Access& access) {
-    worker.report(FindingId::MemoryUnfilled, access.caller, [&] {
-        const BlockPointer block = blockAround(access.address);
-        ProgramFinding finding{
-            .severity = Severity::Warning,
-            .message = fmt::format(
-                "a thread {} byte {} of {}, which nothing has filled. It is 0 here, and holds leftovers on a GPU. {}",
-                verbOf(access), access.address - block->range.first,
-                block->kind == MemoryKind::Array ? "an array" : "a block",
-                block->source.place.empty() ? "Copy data there or clear it first"
-                                            : "Check the copy's size and position"),
-            .related = {block->origin()},
-            .mayFollow = true};
-        if (!block->source.place.empty())
-            finding.related.push_back({block->source.place, fmt::format("the last copy into it is here, and moves {}",
-                                                                        bytesText(block->source.bytes))});
-        return finding;
-    });
-}
-
 void checkConstant(Worker& worker, const Variable& variable, const Access& access) {
     const auto declared = [&] { return Remark{variable.declaredAt, "it is declared here"}; };
     if (access.writes()) {
@@ -240,6 +220,28 @@ void checkHeapAccess(Worker& worker, const Access& access) {
 
 } // namespace
 
+void reportUnfilled(Worker& worker, const Access& access, const std::function<std::string()>& what) {
+    worker.report(FindingId::MemoryUnfilled, access.caller, [&] {
+        const BlockPointer block = blockAround(access.address);
+        ProgramFinding finding{
+            .severity = Severity::Warning,
+            .message =
+                fmt::format("a thread {} {}, which nothing has filled. It is 0 here, and holds leftovers on a GPU. {}",
+                            verbOf(access),
+                            what ? what()
+                                 : fmt::format("byte {} of {}", access.address - block->range.first,
+                                               block->kind == MemoryKind::Array ? "an array" : "a block"),
+                            block->source.place.empty() ? "Copy data there or clear it first"
+                                                        : "Check the copy's size and position"),
+            .related = {block->origin()},
+            .mayFollow = true};
+        if (!block->source.place.empty())
+            finding.related.push_back({block->source.place, fmt::format("the last copy into it is here, and moves {}",
+                                                                        bytesText(block->source.bytes))});
+        return finding;
+    });
+}
+
 bool isOrdinary(const Range& range) {
     std::uint8_t differences = 0;
     for (const std::uint8_t flags : std::span(shadow::of(range.first), range.bytes))
@@ -257,7 +259,7 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     // A struct's own padding is never filled, so only a read that finds nothing at all counts.
     const bool unfilled = std::ranges::none_of(flags, [](std::uint8_t byte) { return (byte & shadow::filled) != 0; });
     if ((flags.front() & shadow::padding) != 0) inPadding(worker, access, unfilled);
-    else if (unfilled && access.reads()) readUnfilled(worker, access);
+    else if (unfilled && access.reads()) reportUnfilled(worker, access);
     if (access.writes())
         for (std::uint8_t& byte : flags) byte |= shadow::filled;
     if (worker.probing) worker.races.probe(access);

@@ -14,6 +14,9 @@ void checkAnyAccess(const Access& access);
 /// For an address in CUDA's memory.
 void checkCudaAccess(Worker& worker, const Access& access);
 
+/// `what` names the bytes, as in "texel (3, 0)"; without it they are named by their offset.
+void reportUnfilled(Worker& worker, const Access& access, const std::function<std::string()>& what = {});
+
 /// Whether all these bytes of CUDA's memory have been filled, and none is padding.
 bool isOrdinary(const Range& range);
 

@@ -63,6 +63,8 @@ std::size_t countedElement(const Side& side, const Side* other, const Extent& bo
     }
     const Extent whole = side.array != nullptr ? side.array->box() : Extent{block.rows.rowBytes, block.rows.count, 1};
     if (box[1] * box[2] != whole[1] * whole[2] || whole[0] % box[0] != 0 || box[0] == 1) return 0;
+    // A width that uses up the other side cannot be too small.
+    if (other != nullptr && other->pointee.bytesLeft == other->reach(box)) return 0;
     const std::size_t ratio = whole[0] / box[0];
     if (side.array != nullptr)
         return ratio == side.array->storage.blockBytes && typed != 1 && box[0] > ratio ? ratio : 0;

@@ -42,27 +42,28 @@ extern "C" {
 void __libc_free(void* block);
 void* __libc_realloc(void* block, std::size_t bytes);
 
-// Libraries free what the program allocated, so these two replace the C library's own for everyone.
-void free(void* block) noexcept {
-    if (heapMemory.contains(addressOf(block))) {
-        freeOnHeap(addressOf(block));
-    } else if (cudaMemory.contains(addressOf(block))) {
+// Libraries free what the program allocated, so these two replace the C library's own for everyone. Their
+// parameters are named as it declares them.
+void free(void* __ptr) noexcept {
+    if (heapMemory.contains(addressOf(__ptr))) {
+        freeOnHeap(addressOf(__ptr));
+    } else if (cudaMemory.contains(addressOf(__ptr))) {
         endWith({.id = FindingId::DevicePointerOnHost,
                  .place = here(),
                  .message = "this gives CUDA's memory to free or delete, which crashes a program. It goes to cudaFree, "
                             "or to cudaFreeHost if it is pinned"},
                 SIGSEGV);
     } else {
-        __libc_free(block);
+        __libc_free(__ptr);
     }
 }
 
-void* realloc(void* block, std::size_t bytes) noexcept {
-    if (!heapMemory.contains(addressOf(block))) return __libc_realloc(block, bytes);
-    void* const moved = allocateOnHeap(bytes, heapHeaderAt(addressOf(block)).allocatedAt, false);
+void* realloc(void* __ptr, std::size_t __size) noexcept {
+    if (!heapMemory.contains(addressOf(__ptr))) return __libc_realloc(__ptr, __size);
+    void* const moved = allocateOnHeap(__size, heapHeaderAt(addressOf(__ptr)).allocatedAt, false);
     if (moved == nullptr) return nullptr;
-    std::memcpy(moved, block, std::min(bytes, heapHeaderAt(addressOf(block)).bytes));
-    freeOnHeap(addressOf(block));
+    std::memcpy(moved, __ptr, std::min(__size, heapHeaderAt(addressOf(__ptr)).bytes));
+    freeOnHeap(addressOf(__ptr));
     return moved;
 }
 

@@ -110,6 +110,6 @@ std::optional<ScalarType> scalarTypeOf(texelscope_rt::TypeFacts facts) {
 
 void texelscopeDescribe(const void* address, size_t bytesLeft, texelscope_rt::TypeFacts type) {
     using namespace texelscope::runtime;
-    std::shift_right(descriptions.begin(), descriptions.end(), 1);
+    std::ranges::rotate(descriptions, descriptions.end() - 1);
     descriptions[0] = {addressOf(address), bytesLeft, type};
 }

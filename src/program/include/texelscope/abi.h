@@ -105,8 +105,8 @@ void texelscopeFence();
 long long texelscopeClock();
 
 /// Nothing else that is atomic runs between these two.
-texelscope_rt::Bits texelscopeAtomicLoad(const volatile void* address, size_t bytes);
-void texelscopeAtomicStore(volatile void* address, size_t bytes, texelscope_rt::Bits value);
+texelscope_rt::Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes);
+void texelscopeAtomicStore(volatile void* pointer, size_t bytes, texelscope_rt::Bits value);
 
 /// Each `Bits` holds two arguments. A surface write has its value in the last two.
 texelscope_rt::BitsPair texelscopeFetch(texelscope_rt::Bits handle, texelscope_rt::FetchForm form,
@@ -120,9 +120,9 @@ float texelscopeFromHalf(unsigned short bits);
 /// Says what is known of a pointer that a later call is given. `bytesLeft` is all ones where it is not known.
 void texelscopeDescribe(const void* address, size_t bytesLeft, texelscope_rt::TypeFacts type);
 
-void texelscopeAddTextureReference(textureReference* reference, cudaTextureReadMode readMode);
-void texelscopeAddSurfaceReference(surfaceReference* reference);
-cudaError_t texelscopeBindTexture(const char* call, size_t* offset, const textureReference* reference,
-                                  const cudaResourceDesc* resource);
+void texelscopeAddTextureReference(textureReference* declared, cudaTextureReadMode readMode);
+void texelscopeAddSurfaceReference(surfaceReference* declared);
+cudaError_t texelscopeBindTexture(const char* name, size_t* skipped, const textureReference* declared,
+                                  const cudaResourceDesc* stated);
 }
 #pragma GCC visibility pop

@@ -1,5 +1,8 @@
 // What looks like a mistake and is none.
+#include <cuda.h>
 #include <vector>
+
+bool failed(CUresult status) { return status != CUDA_SUCCESS; }
 
 const int width = 30, height = 4;
 
@@ -77,6 +80,14 @@ int main() {
         cudaMemcpy((char*)matrix + row * pitch, &host[row * width], width * sizeof(float), cudaMemcpyHostToDevice);
         cudaMemcpyAsync(flat + row * width, &host[row * width], width * sizeof(float), cudaMemcpyHostToDevice);
     }
+
+    void* optional;
+    if (cudaMalloc(&optional, size_t(1) << 40) != cudaSuccess) cudaGetLastError();
+    float few[width];
+    cudaArray_t roomy;
+    const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaMallocArray(&roomy, &format, sizeof few);
+    cudaMemcpy2DFromArray(few, sizeof few, roomy, 0, 0, sizeof few, 1, cudaMemcpyDeviceToHost);
 
     Padded *first, *second;
     cudaMalloc(&first, 4 * sizeof(Padded));

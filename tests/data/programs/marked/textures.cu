@@ -52,7 +52,9 @@ KERNEL(inPlace, tex1Dfetch<float>(t, side - 1 - x)) // finds: fetch-of-written
 KERNEL(ownElement, tex1Dfetch<float>(t, x) + 1)
 KERNEL(dividesIntegers, tex2D<float>(t, x / side, y / side)) // finds: coords-not-normalized
 KERNEL(wrapsBelowZero, tex2D<float>(t, threadIdx.x - 1, y))  // finds: index-out-of-range
-KERNEL(unbound, tex2D(neverBound, x, y))                     // finds: handle-null
+KERNEL(tiles, tex2D<float>(t, (8 * x + 0.5f) / side, (8 * y + 0.5f) / side))
+KERNEL(asBits, __uint_as_float(tex1Dfetch<unsigned>(t, x)))
+KERNEL(unbound, tex2D(neverBound, x, y)) // finds: handle-null
 
 template <class Value> Value* allocate(int count) {
     Value* memory;
@@ -86,5 +88,7 @@ int main() {
     normalized.normalizedCoords = 1;
     dividesIntegers<<<1, all>>>(over(picture(), normalized), out);
     wrapsBelowZero<<<1, all>>>(over(picture(), plain), out);
+    tiles<<<1, all>>>(over(picture(), normalized), out);
+    asBits<<<1, side>>>(over<unsigned>(allocate<float>(side), side * sizeof(float)), out);
     unbound<<<1, all>>>(0, out);
 }
