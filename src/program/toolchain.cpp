@@ -70,7 +70,7 @@ fs::path cacheFolder() {
     return home != nullptr ? fs::path(home) / ".cache/texelscope" : fs::path();
 }
 
-/// Each takes about 30 MiB, and a new compiler or release leaves the old ones behind.
+/// Each takes about 20 MiB, and a new compiler or release leaves the old ones behind.
 void dropOldPrecompiled(const fs::path& folder) {
     constexpr std::size_t kept = 4;
     std::error_code ignored;

@@ -107,6 +107,13 @@ TEST(Running, EndlessLaunchesAreStoppedByTheClock) {
     EXPECT_GT(result.trace.launches.back().when.times, 1U);
 }
 
+TEST(Running, ASleepingHostIsStoppedAtItsLine) {
+    SKIP_WITHOUT_RUNTIME();
+    const char* source =
+        "#include <unistd.h>\nint main() {\n sleep(100); // finds: limit-reached\n for (;;) puts(\"awake\");\n}";
+    EXPECT_EQ(faultsOf(checkSource(source, {.limits = {.stallSeconds = 1}})), markedFaults(source));
+}
+
 TEST(Running, EachWayToCrashHasItsLine) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* source : {

@@ -70,7 +70,9 @@ Place interruptedPlace(void* context) {
 void onPark(int /*signal*/, siginfo_t* /*info*/, void* context) {
     // In a library or the runtime, the thread may hold a lock that writing the trace needs.
     const bool inProgram = image().constants.contains(interruptedAt(context));
-    if (!inProgram && !ending().parksAnywhere) return;
+    // This signal cuts a sleep short, and the program must not go on as if it were over.
+    const bool wasAsleep = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RAX] == -EINTR;
+    if (!inProgram && !wasAsleep && !ending().parksAnywhere) return;
     if (runningWorker != nullptr) runningWorker->stoppedAt = interruptedPlace(context);
     else if (::pthread_equal(::pthread_self(), ending().mainThread) != 0)
         ending().mainPlace = interruptedPlace(context);
