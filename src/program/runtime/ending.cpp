@@ -70,7 +70,7 @@ Place interruptedPlace(void* context) {
 void onPark(int /*signal*/, siginfo_t* /*info*/, void* context) {
     // In a library or the runtime, the thread may hold a lock that writing the trace needs.
     const bool inProgram = image().constants.contains(interruptedAt(context));
-    // This signal cuts a sleep short, and the program must not go on as if it were over.
+    // A signal cuts a sleep short, and the program must not go on as if it were over.
     const bool wasAsleep = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RAX] == -EINTR;
     if (!inProgram && !wasAsleep && !ending().parksAnywhere) return;
     if (runningWorker != nullptr) runningWorker->stoppedAt = interruptedPlace(context);
@@ -79,10 +79,11 @@ void onPark(int /*signal*/, siginfo_t* /*info*/, void* context) {
     park();
 }
 
-void onStop(int signal) {
+void onStop(int signal, siginfo_t* info, void* context) {
     if (ending().begun.exchange(true)) return;
     ending().signal = signal;
     ::sem_post(&ending().asked);
+    if (::pthread_equal(::pthread_self(), ending().mainThread) != 0) onPark(signal, info, context);
 }
 
 std::string_view causeOfCrash(int signal) {
@@ -194,8 +195,8 @@ __attribute__((constructor)) void start() {
     prepareThreadForSignals();
     for (const int signal : crashSignals) handle(signal, onCrash);
     handle(parkSignal, onPark);
-    std::signal(SIGTERM, onStop);
-    std::signal(SIGINT, onStop);
+    handle(SIGTERM, onStop);
+    handle(SIGINT, onStop);
 }
 
 // A library's destructors run after those of the program.
