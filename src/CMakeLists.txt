@@ -34,15 +34,16 @@ else()
   texelscope_library(gpu PUBLIC ts_outcome lab_headers EXCLUDE backend device interop upload surfaces lab_runs)
 endif()
 
-texelscope_library(capture PUBLIC ts_diagnose ts_formats nlohmann_json::nlohmann_json
-  PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
 texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+texelscope_library(capture PUBLIC ts_trace nlohmann_json::nlohmann_json
+  PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
 texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE runtime/)
 # A package must not name the machine that it was built on.
 set(own_compiler "$<$<NOT:$<BOOL:${TEXELSCOPE_BUNDLE}>>:${CMAKE_CXX_COMPILER}>")
 target_compile_definitions(ts_program PRIVATE TEXELSCOPE_OWN_COMPILER="${own_compiler}")
-texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
-texelscope_library(workspace PUBLIC ts_engine PRIVATE nlohmann_json::nlohmann_json)
+texelscope_library(patch PUBLIC ts_program)
+texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_program PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+texelscope_library(workspace PUBLIC ts_engine ts_patch PRIVATE nlohmann_json::nlohmann_json)
 texelscope_library(ui PUBLIC ts_workspace imgui::imgui third_party::implot glad::glad glfw)
 if(DEFINED ENV{TEXELSCOPE_SOFTWARE_GL} AND NOT TEXELSCOPE_BUNDLE)
   set(TEXELSCOPE_SOFTWARE_GL "$ENV{TEXELSCOPE_SOFTWARE_GL}" CACHE FILEPATH "An EGL vendor file, for a system with no Mesa")

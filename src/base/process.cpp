@@ -85,6 +85,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOption
                                      .file = arguments[0],
                                      .args = arguments.data(),
                                      .env = variables.data(),
+                                     .cwd = options.folder.empty() ? nullptr : options.folder.c_str(),
                                      .flags = options.ownGroup ? unsigned{UV_PROCESS_DETACHED} : 0U,
                                      .stdio_count = streams.size(),
                                      .stdio = streams.data()};

@@ -16,6 +16,7 @@ struct ProcessOptions {
     std::optional<int> inputDescriptor; ///< becomes standard input
     std::optional<int> outputDescriptor;
     std::optional<int> errorDescriptor;
+    std::filesystem::path folder; ///< to start in
     bool ownGroup = false; ///< its own children then get the signals that it is sent, and Ctrl+C does not reach it
 };
 

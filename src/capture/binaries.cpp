@@ -150,7 +150,11 @@ std::vector<std::string> ptxInImage(std::string_view image) {
 }
 
 std::vector<std::string> ptxInProgram(const std::filesystem::path& path) {
-    return ptxInImage(ElfFile(path).section(".nv_fatbin"));
+    ElfFile file(path);
+    std::vector<std::string> texts = ptxInImage(file.section(".nv_fatbin"));
+    // Where -rdc leaves it, since the linked code is machine code alone.
+    std::ranges::move(ptxInImage(file.section("__nv_relfatbin")), std::back_inserter(texts));
+    return texts;
 }
 
 bool isSoundElfFile(const std::filesystem::path& path) { return ElfFile(path).isSound(); }

@@ -11,16 +11,19 @@ struct SavedCall {
     CapturedCall call;
     std::filesystem::path file; ///< empty where the call has no scenario
     SourceLines lines;
-    Findings findings;
+    Findings findings; ///< those of its faults, and then those of its scenario
 };
 
-/// Writes each call's scenario and data into the folder, and diagnoses it.
+/// Writes each call's scenario and data into the folder and diagnoses it, and then writes the trace.
 std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
                                    const DeviceProfile& device);
 
 /// What was called, where, how often and with what result.
 std::string describe(const CapturedCall& call);
 
-Findings findingsOf(std::span<const HandleFault> faults);
+Findings findingsOf(std::span<const CapturedFault> faults);
+
+/// What to do about the kernels that have no PTX, without the first capital and the last full stop. May be empty.
+std::string missingPtxAdvice(const Capture& capture);
 
 } // namespace texelscope

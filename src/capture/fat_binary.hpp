@@ -10,6 +10,16 @@ namespace texelscope {
 
 constexpr std::string_view fatBinaryMagic = "\x50\xED\x55\xBA";
 
+/// What the runtime hands the driver for each file that is built into a program.
+struct FatBinaryWrapper {
+    static constexpr std::string_view wrapperMagic = "\xB1\x43\x62\x46";
+    static constexpr std::uint32_t wholeProgram = 1; ///< not linked from parts with -rdc
+
+    std::uint32_t magic;
+    std::uint32_t version;
+    const char* fatBinary;
+};
+
 struct FatBinaryHeader {
     std::uint32_t magic;
     std::uint32_t unused;

@@ -3,6 +3,8 @@
 #include "base/error.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/fields.hpp"
+#include "scenario/surface/surface_functions.hpp"
+#include "trace/scenarios.hpp"
 
 namespace texelscope {
 
@@ -102,25 +104,20 @@ Scenario scenarioOfCall(const nlohmann::json& call) {
     return scenario;
 }
 
-void setCapturedFetch(Scenario& scenario, const FetchSite* seen) {
-    Fetch& fetch = scenario.fetch = {.functionAssumed = seen == nullptr, .coordinatesAssumed = true};
+void setCapturedFetch(Scenario& scenario, const HandleAccess* seen) {
+    Fetch& fetch = scenario.fetch = {.functionAssumed = seen == nullptr};
     fetch.function = seen != nullptr ? seen->function : impliedFunction(scenario);
     fetch.component = seen != nullptr ? seen->component : 0;
     // PTX always fetches four channels, so the width is the texture's own.
     fetch.type =
         fetchType(seen != nullptr ? seen->kind : resultKind(scenario), componentsOf(naturalFetchType(scenario)));
-
-    const auto arguments = argumentsOf(fetch.function);
-    const Extent size = textureLevels(scenario)[0].size;
-    FullGrid grid = fullGrid(scenario);
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        if (!arguments[k].isSpatial() && arguments[k].role != Role::Index) continue;
-        grid.from[k] = 0;
-        grid.to[k] = readsNormalized(scenario) && arguments[k].isSpatial() ? 1 : static_cast<double>(size[k]);
-        const std::size_t side = arguments.size() > 2 ? 512 : 4096;
-        if (k < 2) grid.count[k] = std::min(size[k], arguments.size() == 1 ? std::size_t{1} << 20 : side);
+    if (readsSurface(scenario)) {
+        // PTX takes a cubemap's faces for layers, and moves a surface's bytes with no type.
+        if (scenario.resource.cubemap && info(info(fetch.function).geometry).layered)
+            fetch.function = surfaceReadFor(geometryOf(scenario));
+        fetch.type = texelType(scenario);
     }
-    fetch.grid = {grid.from, grid.to, grid.count};
+    assumeCoordinates(scenario);
 }
 
 std::string statusName(std::string_view call, int status) {
@@ -129,18 +126,23 @@ std::string statusName(std::string_view call, int status) {
         std::string_view runtime;
         std::string_view driver;
     };
-    constexpr auto known = std::to_array<Names>({{0, "cudaSuccess", "CUDA_SUCCESS"},
-                                                 {1, "cudaErrorInvalidValue", "CUDA_ERROR_INVALID_VALUE"},
-                                                 {2, "cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"},
-                                                 {12, "cudaErrorInvalidPitchValue", ""},
-                                                 {20, "cudaErrorInvalidChannelDescriptor", ""},
-                                                 {21, "cudaErrorInvalidMemcpyDirection", ""},
-                                                 {26, "cudaErrorInvalidFilterSetting", ""},
-                                                 {27, "cudaErrorInvalidNormSetting", ""},
-                                                 {400, "cudaErrorInvalidResourceHandle", "CUDA_ERROR_INVALID_HANDLE"},
-                                                 {700, "cudaErrorIllegalAddress", "CUDA_ERROR_ILLEGAL_ADDRESS"},
-                                                 {716, "cudaErrorMisalignedAddress", "CUDA_ERROR_MISALIGNED_ADDRESS"},
-                                                 {801, "cudaErrorNotSupported", "CUDA_ERROR_NOT_SUPPORTED"}});
+    constexpr auto known =
+        std::to_array<Names>({{0, "cudaSuccess", "CUDA_SUCCESS"},
+                              {1, "cudaErrorInvalidValue", "CUDA_ERROR_INVALID_VALUE"},
+                              {2, "cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY"},
+                              {9, "cudaErrorInvalidConfiguration", ""},
+                              {12, "cudaErrorInvalidPitchValue", ""},
+                              {20, "cudaErrorInvalidChannelDescriptor", ""},
+                              {21, "cudaErrorInvalidMemcpyDirection", ""},
+                              {26, "cudaErrorInvalidFilterSetting", ""},
+                              {27, "cudaErrorInvalidNormSetting", ""},
+                              {400, "cudaErrorInvalidResourceHandle", "CUDA_ERROR_INVALID_HANDLE"},
+                              {700, "cudaErrorIllegalAddress", "CUDA_ERROR_ILLEGAL_ADDRESS"},
+                              {701, "cudaErrorLaunchOutOfResources", "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"},
+                              {710, "cudaErrorAssert", "CUDA_ERROR_ASSERT"},
+                              {716, "cudaErrorMisalignedAddress", "CUDA_ERROR_MISALIGNED_ADDRESS"},
+                              {719, "cudaErrorLaunchFailure", "CUDA_ERROR_LAUNCH_FAILED"},
+                              {801, "cudaErrorNotSupported", "CUDA_ERROR_NOT_SUPPORTED"}});
     const auto* found = std::ranges::find(known, status, &Names::status);
     if (found == known.end()) return fmt::format("error {}", status);
     return std::string(call.starts_with("cuda") || found->driver.empty() ? found->runtime : found->driver);

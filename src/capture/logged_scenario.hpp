@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture/ptx.hpp"
+#include "capture/sure_accesses.hpp"
 #include "scenario/scenario.hpp"
 
 #include <nlohmann/json.hpp>
@@ -12,7 +12,7 @@ namespace texelscope {
 Scenario scenarioOfCall(const nlohmann::json& call);
 
 /// Reads every texel's centre once, with the fetch that was seen, or else the one that suits the resource.
-void setCapturedFetch(Scenario& scenario, const FetchSite* seen);
+void setCapturedFetch(Scenario& scenario, const HandleAccess* seen);
 
 std::string statusName(std::string_view call, int status);
 

@@ -1,131 +1,132 @@
 #include "capture/ptx.hpp"
 
 #include "base/text.hpp"
-#include "scenario/function_table.hpp"
 
-#include <algorithm>
-#include <optional>
+#include <charconv>
 
 namespace texelscope {
 
 namespace {
 
-std::vector<std::string_view> tokensOf(std::string_view text) {
+constexpr std::string_view ptxSpace = " \t\r\n";
+
+std::vector<std::string> wordsOf(std::string_view text) {
     constexpr std::string_view separators = " \t\r\n,[]{}()+|";
-    std::vector<std::string_view> tokens;
+    std::vector<std::string> words;
     for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;
          start = text.find_first_not_of(separators, start)) {
         const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-        tokens.push_back(text.substr(start, end - start));
+        words.emplace_back(text.substr(start, end - start));
         start = end;
     }
-    return tokens;
+    return words;
 }
 
-std::optional<FetchSite> fetchOf(std::string_view opcode) {
-    const std::vector<std::string_view> parts = split(opcode, '.');
-    const auto has = [&](std::string_view part) { return std::ranges::find(parts, part) != parts.end(); };
-    if (parts.size() < 5) return std::nullopt;
-    FetchSite site;
-    const std::string_view result = parts[parts.size() - 2];
-    if (result == "s32" || result == "u32") site.kind = result == "s32" ? ChannelKind::Signed : ChannelKind::Unsigned;
-    const bool gathers = parts[0] == "tld4";
-    if (gathers) site.component = static_cast<int>(std::min<std::size_t>(std::string_view("rgba").find(parts[1]), 3));
-    const bool byIndex = has("1d") && parts.back() != "f32";
-    for (const FunctionInfo& function : allFunctions()) {
-        if (!has(info(function.geometry).ptxName) || function.gathers != gathers || function.takesIndex() != byIndex ||
-            function.takesLevel() != has("level") || function.takesGradients() != has("grad"))
-            continue;
-        site.function = function.id;
-        return site;
-    }
-    return std::nullopt;
+/// Removes and returns what comes before the first of these characters.
+std::string_view takeUntil(std::string_view& text, std::string_view ends) {
+    const std::string_view taken = text.substr(0, text.find_first_of(ends));
+    text.remove_prefix(taken.size());
+    return taken;
 }
 
-/// Follows registers back to the kernel's parameters. A register that is written twice could hold either value.
-class KernelReader {
-public:
-    explicit KernelReader(std::string_view declaration) {
-        for (const std::string_view parameter : split(declaration, ',')) {
-            const std::vector<std::string_view> tokens = tokensOf(parameter.substr(0, parameter.find('[')));
-            if (!tokens.empty()) parameters_.push_back(tokens.back());
+void skipAny(std::string_view& text, std::string_view characters) {
+    text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+PtxInstruction instructionOf(std::string_view statement) {
+    PtxInstruction instruction;
+    if (statement.starts_with('@')) {
+        instruction.guardIsNegated = statement.starts_with("@!");
+        skipAny(statement, "@!");
+        instruction.guard = takeUntil(statement, ptxSpace);
+        skipAny(statement, ptxSpace);
+    }
+    for (const std::string_view part : split(takeUntil(statement, " \t\r\n{["), '.'))
+        instruction.opcode.emplace_back(part);
+    if (instruction.opcode.empty()) instruction.opcode.emplace_back();
+    skipAny(statement, ptxSpace);
+    instruction.writesFirstOperand = !statement.empty() && !statement.starts_with('[') && !instruction.is("bra");
+    int depth = 0;
+    for (std::size_t start = 0, at = 0; !statement.empty() && at <= statement.size(); ++at) {
+        if (at == statement.size() || (statement[at] == ',' && depth == 0)) {
+            instruction.operands.push_back(wordsOf(statement.substr(start, at - start)));
+            start = at + 1;
+        } else if (std::string_view("[{(").find(statement[at]) != std::string_view::npos) {
+            ++depth;
+        } else if (std::string_view("]})").find(statement[at]) != std::string_view::npos) {
+            --depth;
         }
     }
+    return instruction;
+}
 
-    void read(std::string_view statement) {
-        std::vector<std::string_view> tokens = tokensOf(statement);
-        // Labels, predicates and directives stand before the instruction.
-        const auto opcode = std::ranges::find_if(tokens, [](std::string_view t) {
-            return t[0] >= 'a' && t[0] <= 'z' && t.find('.') != std::string_view::npos;
-        });
-        tokens.erase(tokens.begin(), opcode);
-        if (tokens.size() < 3) return;
-        const std::vector<std::string_view> address =
-            tokensOf(statement.substr(std::min(statement.find('['), statement.size())));
-        if (tokens[0].starts_with("tex.") || tokens[0].starts_with("tld4.")) {
-            if (const auto site = fetchOf(tokens[0]); site && !address.empty())
-                fetches_.emplace_back(address[0], *site);
-        } else if (tokens[0].starts_with("ld.param.") && tokens[0].ends_with("64") && !address.empty()) {
-            const double offset = address.size() > 1 ? parseNumber(address[1]).value_or(0) : 0;
-            for (std::size_t i = 1; i + address.size() < tokens.size(); ++i)
-                assign(tokens[i],
-                       {address[0], static_cast<std::size_t>(offset >= 0 && offset < 1e6 ? offset : 0) + 8 * (i - 1)});
-        } else if (!tokens[0].starts_with("st.")) {
-            assign(tokens[1],
-                   {tokens[0].starts_with("mov.") && tokens.size() == 3 ? tokens[2] : std::string_view(), 0});
+using PtxFiles = std::map<std::string, std::string>;
+
+/// By number, without the toolkit's headers in which the fetch functions are defined.
+PtxFiles usersFiles(std::string_view ptx) {
+    PtxFiles files;
+    for (const std::string_view line : split(ptx, '\n')) {
+        if (!trimmed(line).starts_with(".file")) continue;
+        const std::vector<std::string_view> parts = split(line, '"');
+        if (parts.size() < 2 || wordsOf(parts[0]).size() != 2 || parts[1].ends_with("_indirect_functions.h")) continue;
+        files[wordsOf(parts[0])[1]] = parts[1];
+    }
+    return files;
+}
+
+void readBody(std::string_view body, const PtxFiles& files, PtxKernel& kernel) {
+    SourceLine line;
+    for (skipAny(body, " \t\r\n{};"); !body.empty(); skipAny(body, " \t\r\n{};")) {
+        std::string_view afterWord = body;
+        const std::string_view word = takeUntil(afterWord, " \t\r\n;");
+        if (word == ".loc") {
+            const std::vector<std::string> words = wordsOf(takeUntil(body, "\n"));
+            if (words.size() < 3 || !files.contains(words[1])) continue;
+            line = {files.at(words[1])};
+            std::from_chars(words[2].data(), words[2].data() + words[2].size(), line.line);
+        } else if (word.ends_with(':')) {
+            const auto [label, isNew] =
+                kernel.labels.emplace(word.substr(0, word.size() - 1), kernel.instructions.size());
+            if (!isNew) label->second.reset();
+            body = afterWord;
+        } else if (const std::string_view statement = takeUntil(body, ";"); !statement.starts_with('.')) {
+            kernel.instructions.push_back(instructionOf(statement));
+            kernel.instructions.back().line = line;
         }
     }
+}
 
-    [[nodiscard]] std::vector<FetchSite> sites() const {
-        std::vector<FetchSite> found;
-        for (auto [name, site] : fetches_) {
-            for (int hops = 0; hops < 16 && sources_.contains(name); ++hops) {
-                site.offset += sources_.at(name).second;
-                name = sources_.at(name).first;
-            }
-            site.parameter = static_cast<std::size_t>(std::ranges::find(parameters_, name) - parameters_.begin());
-            if (site.parameter < parameters_.size() && std::ranges::find(found, site) == found.end())
-                found.push_back(site);
-        }
-        return found;
-    }
-
-private:
-    using Source = std::pair<std::string_view, std::size_t>;
-
-    void assign(std::string_view target, const Source& source) {
-        const auto [entry, first] = sources_.emplace(target, source);
-        if (!first && entry->second != source) entry->second = {};
-    }
-
-    std::vector<std::string_view> parameters_;
-    std::map<std::string_view, Source> sources_;
-    std::vector<std::pair<std::string_view, FetchSite>> fetches_;
-};
+bool namesHandleInstruction(std::string_view body) {
+    constexpr std::array<std::string_view, 4> names{"tex.", "tld4.", "suld.", "sust."};
+    return std::ranges::any_of(names, [&](std::string_view name) { return body.find(name) != std::string_view::npos; });
+}
 
 } // namespace
 
-KernelFetches fetchesInPtx(std::string_view ptx) {
-    KernelFetches kernels;
-    if (ptx.find("tex.") == std::string_view::npos && ptx.find("tld4.") == std::string_view::npos) return kernels;
+std::map<std::string, PtxKernel> kernelsInPtx(std::string_view ptx) {
+    constexpr std::string_view entry = ".entry";
     std::string plain;
-    for (const std::string_view line : split(ptx, '\n')) {
-        if (!trimmed(line).starts_with(".loc\t") && !trimmed(line).starts_with(".loc "))
-            plain.append(line.substr(0, line.find("//"))).push_back('\n');
-    }
+    for (const std::string_view line : split(ptx, '\n')) plain.append(line.substr(0, line.find("//"))).push_back('\n');
     const std::string_view text = plain;
-    for (std::size_t at = text.find(".entry"); at != std::string_view::npos; at = text.find(".entry", at + 1)) {
+    const PtxFiles files = usersFiles(ptx);
+    std::map<std::string, PtxKernel> kernels;
+    for (std::size_t at = text.find(entry); at != std::string_view::npos; at = text.find(entry, at)) {
         const std::size_t open = text.find('(', at);
         const std::size_t close = text.find(')', open);
-        std::size_t end = text.find('{', close);
-        if (end == std::string_view::npos) break;
-        const std::size_t body = ++end;
-        for (int depth = 1; end < text.size() && depth > 0; ++end)
-            depth += static_cast<int>(text[end] == '{') - static_cast<int>(text[end] == '}');
-        KernelReader reader(text.substr(open + 1, close - open - 1));
-        for (const std::string_view statement : split(text.substr(body, end - body), ';')) reader.read(statement);
-        kernels[std::string(trimmed(text.substr(at + 6, open - at - 6)))] = reader.sites();
-        at = end - 1;
+        const std::size_t body = text.find_first_of("{;", close);
+        if (body == std::string_view::npos) break;
+        const std::string_view name = trimmed(text.substr(at + entry.size(), open - at - entry.size()));
+        at = body + 1;
+        // With -rdc, a kernel of another file is only declared.
+        if (text[body] == ';') continue;
+        for (int depth = 1; at < text.size() && depth > 0; ++at)
+            depth += static_cast<int>(text[at] == '{') - static_cast<int>(text[at] == '}');
+        PtxKernel& kernel = kernels[std::string(name)] = {};
+        for (const std::string_view parameter : split(text.substr(open + 1, close - open - 1), ',')) {
+            const std::vector<std::string> words = wordsOf(parameter.substr(0, parameter.find('[')));
+            if (!words.empty()) kernel.parameters.push_back(words.back());
+        }
+        if (namesHandleInstruction(text.substr(body, at - body))) readBody(text.substr(body, at - body), files, kernel);
     }
     return kernels;
 }

@@ -1,26 +1,32 @@
 #pragma once
 
-#include "scenario/choices.hpp"
+#include "trace/trace.hpp"
 
 #include <map>
-#include <string>
-#include <vector>
 
 namespace texelscope {
 
-/// A texture instruction whose handle comes straight from the kernel's arguments.
-struct FetchSite {
-    std::size_t parameter = 0;
-    std::size_t offset = 0; ///< within a struct passed by value
-    Function function = Function::Tex1Dfetch;
-    ChannelKind kind = ChannelKind::Float;
-    int component = 0;
-    bool operator==(const FetchSite&) const = default;
+/// PTX is the assembly language that nvcc compiles kernels to, and that most programs carry.
+struct PtxInstruction {
+    std::vector<std::string> opcode;                ///< its parts between the dots
+    std::vector<std::vector<std::string>> operands; ///< a vector or an address has several words
+    std::string guard;                              ///< the predicate that it runs under, if any
+    bool guardIsNegated = false;
+    bool writesFirstOperand = false;
+    SourceLine line; ///< known only with -lineinfo
+
+    [[nodiscard]] bool is(std::string_view name) const { return opcode[0] == name; }
+    [[nodiscard]] bool has(std::string_view part) const { return std::ranges::find(opcode, part) != opcode.end(); }
+    [[nodiscard]] bool usesHandle() const { return is("tex") || is("tld4") || is("suld") || is("sust"); }
 };
 
-using KernelFetches = std::map<std::string, std::vector<FetchSite>>;
+struct PtxKernel {
+    std::vector<std::string> parameters;
+    std::vector<PtxInstruction> instructions;                 ///< none if it uses no texture or surface itself
+    std::map<std::string, std::optional<std::size_t>> labels; ///< nothing for a name that stands twice
+};
 
-/// By mangled kernel name. A handle that is loaded from memory, or chosen at run time, is left out.
-KernelFetches fetchesInPtx(std::string_view ptx);
+/// By mangled name. What cannot be read is left out.
+std::map<std::string, PtxKernel> kernelsInPtx(std::string_view ptx);
 
 } // namespace texelscope

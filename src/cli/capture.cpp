@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "diagnose/outline.hpp"
+#include "trace/trace_file.hpp"
 
 #include <fmt/ranges.h>
 #include <unistd.h>
@@ -15,8 +16,9 @@ namespace {
 void prepareFolder(const std::filesystem::path& folder, const std::filesystem::path& raw) {
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        if (entry.path().extension() == ".toml")
-            refuse("{} already holds scenarios, which a capture would overwrite; name another folder", folder.string());
+        if (entry.path().extension() == ".toml" || entry.path().filename() == traceFileName)
+            refuse("{} already holds scenarios or a trace, which a capture would overwrite; name another folder",
+                   folder.string());
     }
     std::filesystem::create_directories(raw, error);
     if (error) refuse("cannot make {}: {}", raw.string(), error.message());
@@ -24,6 +26,7 @@ void prepareFolder(const std::filesystem::path& folder, const std::filesystem::p
 
 Json captureJson(const Capture& capture, const std::vector<SavedCall>& calls, const ProcessEnd& end) {
     Json textures = Json::array();
+    Json surfaces = Json::array();
     for (const SavedCall& saved : calls) {
         const CapturedCall& call = saved.call;
         Json entry{{"file", call.scenario ? Json(saved.file.string()) : Json()},
@@ -38,34 +41,42 @@ Json captureJson(const Capture& capture, const std::vector<SavedCall>& calls, co
                               {"type", keyOf(call.scenario->fetch.type)},
                               {"assumed", call.scenario->fetch.functionAssumed}};
         entry["findings"] = findingsJson(saved.findings, saved.lines);
-        textures.push_back(std::move(entry));
+        (call.makesSurface() ? surfaces : textures).push_back(std::move(entry));
     }
+    Json findings = findingsJson(findingsOf(capture.faults), {});
+    for (std::size_t i = 0; i < capture.faults.size(); ++i) findings[i]["site"] = capture.faults[i].site;
     return {{"exit_code", end.exitCode},
             {"signal", end.signal != 0 ? Json(end.signal) : Json()},
             {"processes", capture.processes},
             {"textures", textures},
-            {"findings", findingsJson(findingsOf(capture.nullHandles), {})},
+            {"surfaces", surfaces},
+            {"findings", findings},
+            {"without_ptx", capture.withoutPtx},
             {"problems", capture.problems}};
 }
 
 std::string captureText(const Capture& capture, const std::vector<SavedCall>& calls, const ProcessEnd& end) {
-    std::string text =
-        end.signal != 0 ? fmt::format("The program was ended by signal {} ({}).\n", end.signal, strsignal(end.signal))
-                        : fmt::format("The program exited with {}.\n", end.exitCode);
-    if (calls.empty()) text += capture.processes == 0 ? "It never started CUDA.\n" : "It made no texture object.\n";
+    std::string text;
+    if (!capture.withoutPtx.empty()) text = fmt::format("warning: {}.\n\n", capitalized(missingPtxAdvice(capture)));
+    text += end.signal != 0
+                ? fmt::format("The program was ended by signal {} ({}).\n", end.signal, strsignal(end.signal))
+                : fmt::format("The program exited with {}.\n", end.exitCode);
+    if (calls.empty())
+        text += capture.processes == 0 ? "It never started CUDA.\n" : "It made no texture or surface object.\n";
     for (const SavedCall& saved : calls) {
         const CapturedCall& call = saved.call;
         const std::string name = call.scenario ? saved.file.string() : "not shown";
         text += fmt::format("\n{}: {}\n", name, describe(call));
-        if (!call.kernels.empty() && call.scenario)
-            text += fmt::format("  read with {} by {}\n", keyOf(call.scenario->fetch.function),
-                                fmt::join(call.kernels, ", "));
+        if (!call.sites.empty())
+            text += fmt::format("  {} with {} by {}\n", call.sites[0].writes ? "written" : "read",
+                                functionName(call.sites[0]), fmt::join(call.kernels, ", "));
         if (!call.remark.empty()) text += fmt::format("  {}\n", call.remark);
         text += findingsText(name, saved.findings, saved.lines);
     }
-    const Findings unplaced = findingsOf(capture.nullHandles);
-    for (const Finding& finding : unplaced)
-        text += fmt::format("\nerror: {} [{}]\n", sentencesOf(finding), keyOf(finding.id));
+    const Findings unplaced = findingsOf(capture.faults);
+    for (std::size_t i = 0; i < unplaced.size(); ++i)
+        text += fmt::format("\n{}: {} [{}]\n  in {}\n", nameOf(unplaced[i].severity), sentencesOf(unplaced[i]),
+                            keyOf(unplaced[i].id), printable(capture.faults[i].site));
     for (const std::string& problem : capture.problems) text += fmt::format("\nwarning: {}\n", problem);
     const auto first = std::ranges::find_if(calls, [](const SavedCall& saved) { return hasFaults(saved.findings); });
     const std::string hint = explainHint(first != calls.end() ? first->findings : unplaced);
@@ -101,7 +112,7 @@ int captureCommand(const CaptureCommand& options) {
 
     if (options.json) printJson(captureJson(capture, calls, end));
     else fmt::print("{}", captureText(capture, calls, end));
-    const bool faulty = !capture.nullHandles.empty() ||
+    const bool faulty = hasErrors(findingsOf(capture.faults)) ||
                         std::ranges::any_of(calls, [](const SavedCall& saved) { return hasErrors(saved.findings); });
     return faulty ? exitFaults : exitClean;
 }

@@ -2,9 +2,11 @@
 #include "cli/commands.hpp"
 #include "cli/program_report.hpp"
 #include "cli/report.hpp"
+#include "program/real_run.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
 
+#include <csignal>
 #include <unistd.h>
 
 namespace texelscope {
@@ -83,23 +85,59 @@ void requireUnusedFolder(const fs::path& folder) {
     }
 }
 
+/// The card's architecture, where the program is to run on it too.
+std::optional<int> gpuToCompareWith(BackendChoice backend) {
+    if (backend == BackendChoice::Cpu) return std::nullopt;
+    try {
+        // Asked of a child that then ends, so that the program has the card to itself.
+        const GpuInfo gpu = Sandbox::shared(executablePath())->gpuInfo();
+        if (!gpu.usable) refuse("CUDA cannot be used: {}. Without --backend cuda, check needs no GPU", gpu.whyNot);
+        findNvcc();
+        return gpu.architecture;
+    } catch (const UserError&) {
+        if (backend == BackendChoice::Cuda) throw;
+        return std::nullopt;
+    }
+}
+
+Json realRunJson(const RealRun& real) {
+    constexpr std::array verdicts{"same", "last-digits", "differs", "not-run"};
+    return {{"verdict", verdicts[static_cast<std::size_t>(real.verdict)]},
+            {"message", real.summary},
+            {"exit_code", real.end ? Json(real.end->process.exitCode) : Json()},
+            {"output", real.end ? Json(real.end->output) : Json()}};
+}
+
 } // namespace
 
 int checkCommand(const CheckCommand& options) {
     if (!options.folder.empty()) requireUnusedFolder(options.folder);
     Console console(options.json);
-    const CheckResult result = checkProgram(options.check, console.observer());
+    const std::optional<int> architecture = gpuToCompareWith(options.backend);
+    CheckOptions check = options.check;
+    const CompiledProgram program(check);
+    if (architecture) check.input = inputToReplay(program.sources());
+    // Ctrl+C ends the program, and its findings so far are still shown.
+    const auto previous = std::signal(SIGINT, SIG_IGN);
+    const CheckResult result = program.run(check, console.observer());
+    std::signal(SIGINT, previous);
     console.finish();
+    std::optional<RealRun> real;
+    if (architecture) real = runOnGpu(check, result, *architecture, options.allowsFaults);
     const bool saves = !options.folder.empty() && result.run;
     const std::vector<fs::path> scenarios =
         saves ? saveWithScenarios(result.trace, options.folder) : std::vector<fs::path>();
     if (options.json) {
-        printJson(checkJson(result, scenarios));
+        Json json = checkJson(result, scenarios);
+        json["gpu"] = real ? realRunJson(*real) : Json();
+        printJson(json);
     } else {
         fmt::print("{}", checkText(result, options.allNotes));
         const auto count = static_cast<std::size_t>(
             std::ranges::count_if(scenarios, [](const fs::path& file) { return !file.empty(); }));
         if (saves) fmt::print("Saved the trace and {} in {}\n", counted(count, "scenario"), options.folder.string());
+        const bool wasSpared = real && !options.allowsFaults && !riskToCard(result).empty();
+        if (real) fmt::print("\n{}{}\n", real->summary, wasSpared ? " --allow-faults sends it anyway." : "");
     }
     return std::ranges::count(result.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }

@@ -35,8 +35,12 @@ struct CheckCommand {
     std::filesystem::path folder;
     bool json = false;
     bool allNotes = false;
+    BackendChoice backend = BackendChoice::Cpu;
+    bool allowsFaults = false;
 };
 int checkCommand(const CheckCommand& options);
+
+int fixProgramCommand(CheckOptions options, const std::filesystem::path& output);
 
 struct CaptureCommand {
     std::filesystem::path folder;

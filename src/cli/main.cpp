@@ -8,20 +8,51 @@ namespace {
 
 using namespace texelscope;
 
-void addBackendOption(CLI::App& command, BackendChoice& backend) {
+void addBackendOption(CLI::App& command, BackendChoice& backend,
+                      const char* help = "Where to run; auto takes the GPU if there is one") {
     const auto choose = [&backend](const std::string& name) {
         if (name == "auto") backend = BackendChoice::Auto;
         else backend = name == "cpu" ? BackendChoice::Cpu : BackendChoice::Cuda;
     };
-    command.add_option_function<std::string>("--backend", choose, "Where to run; auto takes the GPU if there is one")
+    command.add_option_function<std::string>("--backend", choose, help)
         ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+}
+
+void addProgramOptions(CLI::App& command, CheckOptions& options) {
+    BuildOptions& build = options.build;
+    RunLimits& limits = options.limits;
+    command.add_option("-I", build.includeFolders, "A folder to look for headers in")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    command.add_option("-D", build.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+    command.add_option("--std", build.standard, "The C++ standard")
+        ->check(CLI::IsMember({"17", "20"}))
+        ->capture_default_str();
+    command.add_option("--max-seconds", limits.seconds, "Stop the program after this long")
+        ->check(CLI::Range(0.01, 1e9))
+        ->capture_default_str();
+    command
+        .add_option("--max-stall", limits.stallSeconds,
+                    "Stop it after this many seconds in which no launch or block begins")
+        ->check(CLI::Range(0.01, 1e9))
+        ->capture_default_str();
+    command.add_option("--max-memory", limits.memoryMebibytes, "Stop it once it holds this many MiB")
+        ->check(CLI::Range(32, 1 << 24))
+        ->capture_default_str();
+    command.add_option("--max-output", limits.outputMebibytes, "Stop it once it has printed this many MiB")
+        ->check(CLI::Range(1, 1 << 16))
+        ->capture_default_str();
+    command.add_option("--threads", options.threads, "Run blocks on this many cores, not all")
+        ->check(CLI::Range(1, 256));
 }
 
 void addWindowOptions(CLI::App& command, WindowOptions& options) {
     addBackendOption(command, options.backend);
     command.add_flag("--no-interop", options.noInterop,
                      "Copy the GPU's samples through the host instead of using CUDA-OpenGL interop");
-    command.add_flag("--allow-code", options.allowCode, "Run a kernel that the scenario holds");
+    command.add_flag("--allow-code", options.allowCode,
+                     "Run a program, or a kernel that the scenario holds, without asking");
+    addProgramOptions(command, options.check);
     command.add_option("--size", options.size, "The window's size in pixels")
         ->delimiter('x')
         ->type_name("WxH")
@@ -31,7 +62,14 @@ void addWindowOptions(CLI::App& command, WindowOptions& options) {
     command.add_flag("--present", options.present, "Start in presenter mode");
 }
 
-WindowOptions withStandardInput(WindowOptions options) {
+const std::string& onlyOne(const std::vector<std::string>& files) {
+    if (files.size() > 1) refuse("{} was not expected: only a program has more than one file", files[1]);
+    return files[0];
+}
+
+WindowOptions withFilesToOpen(WindowOptions options) {
+    const std::vector<std::string>& files = options.check.build.files;
+    if (!files.empty()) options.open = std::ranges::any_of(files, isSourceFile) ? files[0] : onlyOne(files);
     if (options.open == standardStream) options.scenario = readInput(options.open).file.scenario;
     return options;
 }
@@ -39,59 +77,50 @@ WindowOptions withStandardInput(WindowOptions options) {
 CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
     CLI::App* command = app.add_subcommand(
         "check", "Run a CUDA program's source with no GPU, and find its mistakes: check SOURCE... [-- ARG...]");
-    BuildOptions& build = options.check.build;
-    RunLimits& limits = options.check.limits;
-    command->add_option("SOURCE", build.files, "The program's .cu, .cpp and .c files")->required();
-    command->add_option("-I", build.includeFolders, "A folder to look for headers in")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
-    command->add_option("-D", build.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
-    command->add_option("--std", build.standard, "The C++ standard")
-        ->check(CLI::IsMember({"17", "20"}))
-        ->capture_default_str();
+    command->add_option("SOURCE", options.check.build.files, "The program's .cu, .cpp and .c files")->required();
+    addProgramOptions(*command, options.check);
+    addBackendOption(*command, options.backend,
+                     "cuda also builds it with nvcc, runs it on the GPU and compares the output");
+    command->add_flag("--allow-faults", options.allowsFaults, "Send it to the GPU even if the model saw it fault");
     command->add_option("-o,--output", options.folder, "Save the trace here, with a scenario for each fetch site")
         ->type_name("DIR");
     command->add_flag("--json", options.json, "Print one JSON object, which holds the program's output too");
     command->add_flag("--notes", options.allNotes,
                       "Also show the notes that only describe a texture, such as its precision");
-    command->add_option("--max-seconds", limits.seconds, "Stop the program after this long")
-        ->check(CLI::Range(0.01, 1e9))
-        ->capture_default_str();
-    command
-        ->add_option("--max-stall", limits.stallSeconds,
-                     "Stop it after this many seconds in which no launch or block begins")
-        ->check(CLI::Range(0.01, 1e9))
-        ->capture_default_str();
-    command->add_option("--max-memory", limits.memoryMebibytes, "Stop it once it holds this many MiB")
-        ->check(CLI::Range(32, 1 << 24))
-        ->capture_default_str();
-    command->add_option("--max-output", limits.outputMebibytes, "Stop it once it has printed this many MiB")
-        ->check(CLI::Range(1, 1 << 16))
-        ->capture_default_str();
-    command->add_option("--threads", options.check.threads, "Run blocks on this many cores, not all")
-        ->check(CLI::Range(1, 256));
     return command;
 }
 
-/// Both sides of `check`'s -- are lists, so the parser cannot be left to tell them apart.
+/// Whether the command line is about a program's source.
+bool namesSource(int argc, char** argv) {
+    const std::span words = std::span(argv, static_cast<std::size_t>(argc)).subspan(1);
+    if (words.empty()) return false;
+    const std::string_view command = words[0];
+    const bool mayTakeOne =
+        command == "fix" || command == "screenshot" || command.starts_with('-') || isSourceFile(command);
+    const auto divider = std::ranges::find(words, std::string_view("--"));
+    return command == "check" ||
+           (mayTakeOne && std::any_of(words.begin(), divider, [](const char* word) { return isSourceFile(word); }));
+}
+
+/// Both sides of the -- are lists, so the parser cannot be left to tell them apart.
 std::vector<std::string> takeProgramArguments(int& argc, char** argv) {
     const std::span words(argv, static_cast<std::size_t>(argc));
     const auto divider = std::ranges::find(words, std::string_view("--"));
-    if (argc < 2 || std::string_view(argv[1]) != "check" || divider == words.end()) return {};
+    if (!namesSource(argc, argv) || divider == words.end()) return {};
     argc = static_cast<int>(divider - words.begin());
     return {divider + 1, words.end()};
 }
 
 /// People paste the line that they give nvcc. Its flags for the card and the optimizer mean nothing here.
 void dropCompilerFlags(int& argc, char** argv) {
-    if (argc < 2 || std::string_view(argv[1]) != "check") return;
+    if (!namesSource(argc, argv)) return;
     const auto isIgnored = [](std::string_view word) {
         constexpr std::array<std::string_view, 13> whole{
             "-O0",      "-O1",       "-O2",       "-O3",        "-g",         "-G",        "-lm",
             "-lcudart", "-lineinfo", "-rdc=true", "-std=c++11", "-std=c++14", "-std=c++17"};
         return std::ranges::count(whole, word) > 0 || word.starts_with("-arch=") || word.starts_with("-gencode=");
     };
-    argc = static_cast<int>(std::remove_if(argv + 2, argv + argc, isIgnored) - argv);
+    argc = static_cast<int>(std::remove_if(argv + 1, argv + argc, isIgnored) - argv);
 }
 
 int dispatch(int argc, char** argv) {
@@ -103,20 +132,23 @@ int dispatch(int argc, char** argv) {
     int exitCode = exitClean;
     std::string file;
     std::string output;
-    const auto addFileToFile = [&](const char* name, const char* description) {
+    WindowOptions window{.check = {.arguments = takeProgramArguments(argc, argv)}};
+    dropCompilerFlags(argc, argv);
+    std::vector<std::string>& files = window.check.build.files;
+    const auto addFileToFile = [&](const char* name, const char* description, bool takesPrograms = false) {
         CLI::App* command = app.add_subcommand(name, description);
-        command->add_option("FILE", file, "A scenario")->required();
+        if (takesPrograms) command->add_option("FILE", files, "A scenario, or a program's source files")->required();
+        else command->add_option("FILE", file, "A scenario")->required();
         command->add_option("-o,--output", output, "The file to write")->required();
         return command;
     };
 
-    WindowOptions window;
-    app.add_option("FILE", window.open,
-                   "A scenario, a lesson, a data file or a capture's folder to open in the window");
+    app.add_option(
+        "FILE", files,
+        "A program's source files, a scenario, a lesson, a data file or a trace's folder to open in the window");
     addWindowOptions(app, window);
 
-    CheckCommand check{.check = {.arguments = takeProgramArguments(argc, argv)}};
-    dropCompilerFlags(argc, argv);
+    CheckCommand check{.check = window.check};
     addCheck(app, check)->callback([&] { exitCode = checkCommand(check); });
 
     RunOptions run;
@@ -135,11 +167,17 @@ int dispatch(int argc, char** argv) {
     });
 
     std::vector<std::string> choices;
-    command = addFileToFile("fix", "Apply the proven fixes that give nothing up, and list the others");
+    command = addFileToFile("fix", "Apply the proven fixes that give nothing up, and list the others", true);
+    addProgramOptions(*command, window.check);
     command->add_option("--choose", choices, "Apply this finding's Nth fix, or its first, whatever it costs")
         ->type_name("ID[=N]")
         ->allow_extra_args(false);
-    command->callback([&] { exitCode = fixCommand(file, output, choices); });
+    command->callback([&] {
+        const bool isProgram = std::ranges::any_of(files, isSourceFile);
+        if (isProgram && !choices.empty())
+            refuse("--choose is for scenarios; a program gets only the patches that are safe");
+        exitCode = isProgram ? fixProgramCommand(window.check, output) : fixCommand(onlyOne(files), output, choices);
+    });
 
     std::string findingId;
     command = app.add_subcommand("explain", "Print a finding's page, with a wrong and a right example");
@@ -151,13 +189,12 @@ int dispatch(int argc, char** argv) {
         exitCode = exportCommand(file, output);
     });
 
-    command = addFileToFile("screenshot", "Draw the window once the result is in, and save it as PNG");
+    command = addFileToFile("screenshot", "Draw the window once the result is in, and save it as PNG", true);
     addWindowOptions(*command, window);
     command->add_option("--tab", window.tab, "The tab to show, such as plot or code");
     command->callback([&] {
-        window.open = file;
-        Screenshot shot = takeScreenshot(withStandardInput(window));
-        if (file == standardStream) shot.inputs.emplace_back(standardInputFile);
+        Screenshot shot = takeScreenshot(withFilesToOpen(window));
+        if (files[0] == standardStream) shot.inputs.emplace_back(standardInputFile);
         if (output != standardStream) refuseToReplace(output, shot.inputs);
         writeOutput(output, shot.png);
     });
@@ -199,7 +236,7 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exitClean : exitUnusable;
     }
-    if (app.get_subcommands().empty()) runWindow(withStandardInput(window));
+    if (app.get_subcommands().empty()) runWindow(withFilesToOpen(window));
     if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
     return exitCode;
 }

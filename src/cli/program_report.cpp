@@ -1,20 +1,13 @@
 #include "cli/program_report.hpp"
 
 #include "base/text.hpp"
+#include "program/wording.hpp"
 
-#include <cstring>
 #include <fmt/ranges.h>
 
 namespace texelscope {
 
 namespace {
-
-bool onlyDescribes(const ProgramFinding& finding) {
-    using enum FindingId;
-    constexpr std::array ids{WeightError,     CoordinatePrecision, ResultRounding, SlicesBlend,      EffectiveValue,
-                             ChannelsDropped, UniformTexels,       PartNeverRead,  SurfaceOutOfRange};
-    return !finding.isFault() && (isSymptom(finding.id) || std::ranges::count(ids, finding.id) > 0);
-}
 
 std::string placeText(const SourceLine& line) {
     return line.line != 0 ? fmt::format("{}:{}", printable(line.file), line.line) : printable(line.file);
@@ -40,18 +33,12 @@ std::string fixText(std::string_view fix) {
     return fmt::format("  write instead:\n      {}\n", fmt::join(split(fix, '\n'), "\n      "));
 }
 
-std::string sentences(const ProgramFinding& finding) {
-    const bool isOwnWording = finding.id != FindingId::CompileError && finding.id != FindingId::NotCovered;
-    const std::string text = printable(isOwnWording ? capitalized(finding.message) : finding.message);
-    return text.ends_with('?') ? text : text + ".";
-}
-
 std::string findingText(const ProgramFinding& finding, const Sources& sources) {
     const SourceLine line = finding.place.line();
     if (finding.cause)
-        return fmt::format("  effect at {}: {} [{}]\n", placeText(line), sentences(finding), keyOf(finding.id));
+        return fmt::format("  effect at {}: {} [{}]\n", placeText(line), sentencesOf(finding), keyOf(finding.id));
     std::string text = fmt::format("\n{}: {}: {} [{}]\n{}", placeText(line), nameOf(finding.severity),
-                                   sentences(finding), keyOf(finding.id), excerpt(sources, line));
+                                   sentencesOf(finding), keyOf(finding.id), excerpt(sources, line));
     if (finding.threads) text += threadsText(*finding.threads);
     if (finding.times > 1 && finding.isFault())
         text += fmt::format("  it happens in {} {}\n", finding.times, finding.threads ? "launches" : "calls");
@@ -59,24 +46,6 @@ std::string findingText(const ProgramFinding& finding, const Sources& sources) {
         text += fmt::format("  {}: {}\n{}", placeText(remark.place.line()), printable(remark.message),
                             remark.place.line() != line ? excerpt(sources, remark.place.line()) : "");
     return finding.fix.empty() ? text : text + fixText(finding.fix);
-}
-
-std::string endText(const CheckResult& result) {
-    if (!result.run) return "The program was not run.";
-    const ProcessEnd& end = result.run->process;
-    std::uint64_t launches = 0;
-    std::uint64_t fetches = 0;
-    for (const TracedLaunch& launch : result.trace.launches) launches += launch.when.times;
-    for (const TracedSite& site : result.trace.sites) fetches += site.count;
-    const bool wasStopped = std::ranges::any_of(result.findings, [&](const ProgramFinding& finding) {
-        return finding.isFault() && (finding.id == FindingId::LimitReached || finding.id == FindingId::NotCovered ||
-                                     (finding.id == FindingId::CompileError && end.exitCode != 0));
-    });
-    std::string how = end.signal != 0 ? fmt::format("ended with signal {} ({})", end.signal, ::strsignal(end.signal))
-                                      : fmt::format("exited with {}", end.exitCode);
-    if (wasStopped) how = "was stopped";
-    return fmt::format("The program {} after {} launch{} and {} texture or surface access{}.", how, launches,
-                       launches == 1 ? "" : "es", fetches, fetches == 1 ? "" : "es");
 }
 
 Json lineJson(const SourceLine& line, const std::string& message) {
@@ -141,7 +110,7 @@ std::string checkText(const CheckResult& result, bool allNotes) {
         if (!finding.cause) ++shown[static_cast<std::size_t>(finding.severity)];
         if (!first) first = finding.id;
     }
-    text += fmt::format("\n{} ", endText(result));
+    text += fmt::format("\n{} ", describeEnd(result));
     text += first ? fmt::format("{}, {} and {}", counted(shown[0], "error"), counted(shown[1], "warning"),
                                 counted(shown[2], "note"))
                   : "No mistake was found";

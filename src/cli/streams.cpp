@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstring>
+#include <unistd.h>
 
 namespace texelscope {
 namespace {
@@ -78,6 +79,13 @@ Input readInput(const std::string& argument) {
         throw;
     }
     return input;
+}
+
+std::string inputToReplay(const Sources& sources) {
+    if (!readsInput(sources)) return "";
+    if (::isatty(STDIN_FILENO) != 0)
+        fmt::print(stderr, "texelscope: the program runs more than once. Type all of its input, and then Ctrl+D\n");
+    return readStandardInput();
 }
 
 void protectInput(const Input& input, const std::filesystem::path& output) {

@@ -2,6 +2,7 @@
 
 #include "formats/scenario_file.hpp"
 #include "formats/scenario_reader.hpp"
+#include "program/sources.hpp"
 
 namespace texelscope {
 
@@ -19,6 +20,9 @@ struct Input {
 
 /// Reads a file, standard input, or a built-in preset written as preset:NAME.
 Input readInput(const std::string& argument);
+
+/// For a program that is run more than once: all of standard input if the program may read it, and else nothing.
+std::string inputToReplay(const Sources& sources);
 
 /// Refuses an output that would replace the scenario or its data.
 void protectInput(const Input& input, const std::filesystem::path& output);

@@ -70,4 +70,40 @@ extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, texelscope_
                        fmt::arg("passed", passed));
 }
 
+std::string ownKernelHostProgram(const Scenario& scenario) {
+    const FetchType type = scenario.fetch.type;
+    // What the user's macros could reach comes before their code.
+    return fmt::format(
+        R"(struct texelscope_job {{ size_t shape[3], grid[3], block[3], counts[{most}], isList, texelBytes; }};
+static void* texelscope_upload(size_t bytes) {{
+    void* memory = nullptr;
+    cudaMallocManaged(&memory, bytes + 1);
+    if (fread(memory, 1, bytes, stdin) != bytes) exit(1);
+    return memory;
+}}
+template <class Tables> int texelscope_main(void (*sweep)(cudaTextureObject_t, Tables, uint3, {words}*), const char* file) {{
+    const texelscope_job job = *(texelscope_job*)texelscope_upload(sizeof job);
+    Tables tables = {{{{}}, {{}}, {used}, job.isList != 0}};
+    for (unsigned k = 0; k < {used}; ++k) {{
+        tables.values[k] = (float*)texelscope_upload(job.counts[k] * sizeof(float));
+        tables.counts[k] = job.counts[k];
+    }}
+    const cudaTextureObject_t handle = texelscopeGivenTexture(texelscope_upload(job.texelBytes), {surface});
+    const size_t samples = job.shape[0] * job.shape[1] * job.shape[2];
+    {words}* out = nullptr;
+    cudaMallocManaged(&out, samples * sizeof *out);
+    sweep<<<dim3(job.grid[0], job.grid[1], job.grid[2]), dim3(job.block[0], job.block[1], job.block[2])>>>(
+        handle, tables, make_uint3(job.shape[0], job.shape[1], job.shape[2]), out);
+    if (cudaDeviceSynchronize() != cudaSuccess) return 1;
+    return fwrite(out, sizeof *out, samples, fopen(file, "wb")) != samples;
+}}
+{kernel}
+int main(int, char** texelscope_words) {{ return texelscope_main(texelscope_sweep, texelscope_words[1]); }}
+)",
+        fmt::arg("most", maxArguments), fmt::arg("used", argumentsOf(scenario.fetch.function).size()),
+        fmt::arg("words", cudaNameOf(fetchType(kindOf(type), componentsOf(type)))),
+        fmt::arg("surface", info(scenario.fetch.function).readsSurface()),
+        fmt::arg("kernel", ownKernelProgram(scenario)));
+}
+
 } // namespace texelscope

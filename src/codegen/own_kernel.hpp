@@ -10,6 +10,19 @@ std::string starterKernel(const Fetch& fetch);
 /// The user's function and the kernel that calls it. It does not depend on the texture descriptor.
 std::string ownKernelProgram(const Scenario& scenario);
 
+/// The same with a `main`, for the model. It reads the numbers of an `OwnKernelJob`, each argument's values and the
+/// texels from its standard input, and writes the samples into the file that its argument names.
+std::string ownKernelHostProgram(const Scenario& scenario);
+
+struct OwnKernelJob {
+    Extent shape{};
+    Extent grid{};
+    Extent block{};
+    Counts counts{};
+    std::size_t isList = 0;
+    std::size_t texelBytes = 0;
+};
+
 /// "cudaTextureObject_t tex", or the same for a surface.
 std::string_view handleParameter(const Fetch& fetch);
 

@@ -40,29 +40,6 @@ Statistics measureTexels(const Buffer& memory, TexelFormat format, std::size_t t
     return total;
 }
 
-void prepareInspection(Evaluation& evaluation) {
-    const Scenario& scenario = evaluation.scenario();
-    evaluation.coordinates.emplace(scenario);
-    const Plan plan = planFor(scenario, evaluation.device);
-    if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
-    SourceTexels source{afterSurfaceWrites(scenario).memory, plan.storage.texel, plan.levels};
-    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(
-        1, [](const auto& key, const Statistics& /*value*/) -> const void* { return key.first.data(); });
-    source.statistics = cache.get({source.memory, source.format}, [&] {
-        return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
-    });
-    if (writesSurface(scenario)) {
-        source.beforeWrites = textureMemory(scenario);
-        source.writesFault = writeFault(scenario) != SurfaceFault::None;
-        const Statistics before = measureTexels(source.beforeWrites, source.format, source.statistics.samples);
-        for (std::size_t c = 0; c < source.format.channels; ++c)
-            source.statistics.components[c].merge(before.components[c]);
-    }
-    evaluation.source = std::move(source);
-    if (predictCalls(scenario, plan, evaluation.device).hasTexture)
-        evaluation.sampler = std::make_shared<const Sampler>(scenario);
-}
-
 void spareCardFromFaults(Evaluation& evaluation) {
     evaluation.whyModel = gpuHazard(evaluation.scenario());
     evaluation.sparedCard = !evaluation.whyModel.empty();
@@ -100,6 +77,29 @@ Agreement compareWithModel(const Evaluation& evaluation, const Coordinates& coor
 
 } // namespace
 
+void prepareInspection(Evaluation& evaluation) {
+    const Scenario& scenario = evaluation.scenario();
+    evaluation.coordinates.emplace(scenario);
+    const Plan plan = planFor(scenario, evaluation.device);
+    if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
+    SourceTexels source{afterSurfaceWrites(scenario).memory, plan.storage.texel, plan.levels};
+    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(
+        1, [](const auto& key, const Statistics& /*value*/) -> const void* { return key.first.data(); });
+    source.statistics = cache.get({source.memory, source.format}, [&] {
+        return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
+    });
+    if (writesSurface(scenario)) {
+        source.beforeWrites = textureMemory(scenario);
+        source.writesFault = writeFault(scenario) != SurfaceFault::None;
+        const Statistics before = measureTexels(source.beforeWrites, source.format, source.statistics.samples);
+        for (std::size_t c = 0; c < source.format.channels; ++c)
+            source.statistics.components[c].merge(before.components[c]);
+    }
+    evaluation.source = std::move(source);
+    if (predictCalls(scenario, plan, evaluation.device).hasTexture)
+        evaluation.sampler = std::make_shared<const Sampler>(scenario);
+}
+
 Engine::Engine(const std::filesystem::path& program) : sandbox_(Sandbox::shared(program)) {}
 
 void Engine::chooseBackend(Evaluation& evaluation) {
@@ -123,13 +123,29 @@ GpuBackend& Engine::gpu() {
 void Engine::runOwnKernel(Evaluation& evaluation) {
     if (!evaluation.request.codeAllowed)
         refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
+    const Scenario& scenario = evaluation.scenario();
     const bool onGpu = evaluation.backend == Backend::Cuda;
-    const Compilation& compiled = evaluation.compilation.emplace(
-        compileWithNvrtc(ownKernelProgram(evaluation.scenario()), onGpu ? sandbox_->gpuInfo().architecture : 0));
-    if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
-    if (evaluation.sparedCard) refuse("your kernel compiles, but is not run, since {}", evaluation.whyModel);
-    if (!onGpu) refuse("your kernel compiles, but running it needs a GPU");
-    evaluation.outcome = sandbox_->runTexture(evaluation.scenario(), compiled.image);
+    const auto requireCompiled = [&](const Compilation& compiled) {
+        evaluation.compilation = compiled;
+        if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
+    };
+    if (!onGpu) {
+        OwnKernelRun run = ownKernels_.run(scenario, evaluation.device, evaluation.request.inspect);
+        requireCompiled(run.compilation);
+        if (!run.failure.empty()) throw UserError(run.failure);
+        evaluation.outcome = std::move(run.outcome);
+        evaluation.ownFetches = run.fetches;
+        return;
+    }
+    requireCompiled(compileWithNvrtc(ownKernelProgram(scenario), sandbox_->gpuInfo().architecture));
+    evaluation.outcome = sandbox_->runTexture(scenario, evaluation.compilation->image);
+    try {
+        if (evaluation.request.inspect)
+            evaluation.ownFetches = ownKernels_.run(scenario, evaluation.device, true).fetches;
+    } catch (const UserError&) {
+        // The GPU's samples stand without a C++ compiler, and the panel says that their fetches are not known.
+        evaluation.ownFetches = nullptr;
+    }
 }
 
 void Engine::runTexture(Evaluation& evaluation) {

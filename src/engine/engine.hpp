@@ -2,6 +2,7 @@
 
 #include "codegen/nvrtc.hpp"
 #include "diagnose/finding.hpp"
+#include "engine/own_kernel_model.hpp"
 #include "engine/sandbox.hpp"
 #include "gpu/gpu.hpp"
 #include "model/unit/sampler.hpp"
@@ -54,6 +55,7 @@ struct Evaluation {
     std::shared_ptr<const GpuRun> gpu;
     std::optional<LabResult> lab;
     std::optional<Compilation> compilation;
+    std::shared_ptr<const OwnFetches> ownFetches; ///< from the model, whichever backend gave the samples
     Findings findings;
     std::optional<Agreement> agreement;
     std::vector<double> leadingValues; ///< as many as were asked for, up to the first undefined one
@@ -69,6 +71,9 @@ struct Evaluation {
 };
 
 using EvaluationPtr = std::shared_ptr<const Evaluation>;
+
+/// Sets the evaluation's texels, coordinates and sampler.
+void prepareInspection(Evaluation& evaluation);
 
 /// Runs scenarios on the backend that was asked for. For one thread at a time.
 class Engine {
@@ -88,6 +93,7 @@ private:
 
     std::unique_ptr<GpuBackend> gpu_;
     std::shared_ptr<Sandbox> sandbox_;
+    OwnKernelModel ownKernels_;
 };
 
 } // namespace texelscope

@@ -23,7 +23,7 @@ struct Unit {
     Language language{};
     fs::path stem; ///< of its files in the build's folder
     std::string text;
-    std::set<std::string> userFiles;
+    UserLines userFiles;
     std::optional<std::string> failure; ///< the compiler's messages
     std::string warnings;
 };
@@ -36,7 +36,7 @@ std::optional<Language> languageOf(const fs::path& file) {
     };
     if (ending == ".cu") return Language::Cuda;
     if (ending == ".c") return Language::C;
-    if (isOneOf({".cpp", ".cc", ".cxx"})) return Language::Cpp;
+    if (isSourceFile(file)) return Language::Cpp;
     if (isOneOf({".h", ".hpp", ".cuh"})) return std::nullopt;
     refuse("{} is not a .cu, .cpp or .c file{}", file.string(),
            ending == ".toml" ? "; a scenario goes to `texelscope run`" : ". Arguments for the program go after --");
@@ -49,12 +49,11 @@ void writeScratch(const fs::path& path, std::string_view text) {
 std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
     std::vector<Unit> units;
     for (const std::string& file : options.files) {
-        std::string text = readFile(file, mostSourceBytes);
+        if (!options.edited.contains(file)) readFile(file, mostSourceBytes);
         const std::optional<Language> language = languageOf(file);
-        const bool isRepeated =
-            std::ranges::any_of(units, [&](const Unit& unit) { return fs::equivalent(unit.name, file); });
-        if (language && !isRepeated)
-            units.push_back({file, *language, folder / fmt::format("unit-{}", units.size()), std::move(text)});
+        const bool isRepeated = std::ranges::any_of(
+            units, [&](const Unit& unit) { return fs::weakly_canonical(unit.name) == fs::weakly_canonical(file); });
+        if (language && !isRepeated) units.push_back({file, *language, folder / fmt::format("unit-{}", units.size())});
     }
     if (units.empty()) refuse("those are only headers. Name the .cu file that includes them");
     for (const std::string& included : options.includeFolders) {
@@ -65,26 +64,16 @@ std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
     return units;
 }
 
-/// The file to hand to the compiler, with the flags that go with it.
-Command inputOf(const Unit& unit) {
-    const std::string text = toUtf8(unit.text);
-    // A compiler would take a name that starts with one of these for an option.
-    if (text == unit.text)
-        return {unit.name.starts_with('-') || unit.name.starts_with('@') ? "./" + unit.name : unit.name};
-    if (unit.name.find_first_of("\"\\\n") != std::string::npos)
-        refuse("{} is saved with a byte order mark; save it as plain UTF-8", unit.name);
-    const fs::path copy = unit.stem.string() + ".txt";
-    writeScratch(copy, fmt::format("#line 1 \"{}\"\n{}", unit.name, text));
-    return {"-iquote", fs::absolute(unit.name).parent_path().string(), copy.string()};
+/// Copies lie as their files do, so that they find each other.
+fs::path mirrorOf(const fs::path& path, const fs::path& folder) {
+    return folder / "edited" / fs::absolute(path).lexically_normal().relative_path();
 }
 
-void preprocess(Unit& unit, const BuildOptions& options, const Toolchain& toolchain) {
+void preprocess(Unit& unit, const CompilerInput& input, const Toolchain& toolchain) {
     const fs::path output = unit.stem.string() + ".i";
     Command command = toolchain.preprocessor(unit.language);
-    for (const std::string& folder : options.includeFolders) command.push_back("-I" + folder);
-    for (const std::string& definition : options.definitions) command.push_back("-D" + definition);
-    std::ranges::copy(inputOf(unit), std::back_inserter(command));
-    command.insert(command.end(), {"-o", output.string()});
+    command.insert(command.end(), input.flags.begin(), input.flags.end());
+    command.insert(command.end(), {input.files.at(unit.name), "-o", output.string()});
     if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
     else unit.text = readFile(output, 4 * mostSourceBytes);
 }
@@ -107,11 +96,48 @@ void compile(Unit& unit, const RewriteOptions& rewriting, const Toolchain& toolc
 
 } // namespace
 
+bool isSourceFile(const fs::path& file) {
+    constexpr std::array<std::string_view, 5> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
+    return std::ranges::count(endings, lowerCase(file.extension().string())) > 0;
+}
+
+CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) {
+    CompilerInput input;
+    SourceTexts copies = options.edited;
+    for (const std::string& file : options.files) {
+        // A compiler would take a name that starts with one of these for an option.
+        input.files[file] = file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
+        if (copies.contains(file)) continue;
+        if (const std::string saved = readFile(file, mostSourceBytes); toUtf8(saved) != saved)
+            copies[file] = toUtf8(saved);
+    }
+    for (const auto& [name, text] : copies) {
+        if (name.find_first_of("\"\\\n") != std::string::npos)
+            refuse("{} has a quote, a backslash or a line break in its name, so it compiles only unedited and as plain "
+                   "UTF-8",
+                   name);
+        const fs::path copy = mirrorOf(name, folder);
+        fs::create_directories(copy.parent_path());
+        writeScratch(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
+        input.files[name] = copy.string();
+        input.flags.insert(input.flags.end(), {"-iquote", fs::absolute(name).parent_path().string()});
+    }
+    // A quoted name is looked for in those folders first, and must find the copy there too.
+    for (const std::string& included : options.includeFolders) {
+        if (!copies.empty()) input.flags.insert(input.flags.begin(), {"-iquote", mirrorOf(included, folder).string()});
+        if (!copies.empty()) input.flags.push_back("-I" + mirrorOf(included, folder).string());
+        input.flags.push_back("-I" + included);
+    }
+    for (const std::string& definition : options.definitions) input.flags.push_back("-D" + definition);
+    return input;
+}
+
 Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder) {
     std::vector<Unit> units = unitsOf(options, folder);
     Toolchain toolchain(options.standard, limits);
     if (units[0].language == Language::Cuda) toolchain.precompile();
-    tbb::parallel_for_each(units, [&](Unit& unit) { preprocess(unit, options, toolchain); });
+    const CompilerInput input = prepareInput(options, folder);
+    tbb::parallel_for_each(units, [&](Unit& unit) { preprocess(unit, input, toolchain); });
     RewriteOptions rewriting{toolchain.headers().string(), Toolchain::deviceAttribute(), toolchain.lambdaSpecifiers()};
     rewriting.sharesVariables = std::ranges::any_of(
         units, [&](const Unit& unit) { return namesOthersVariables(unit.text, rewriting.ownHeaders); });
@@ -119,9 +145,11 @@ Build buildProgram(const BuildOptions& options, const RunLimits& limits, const f
 
     Build build;
     std::vector<fs::path> objects;
-    for (const Unit& unit : units) build.sources.add(unit.name);
+    for (const Unit& unit : units) build.sources.add(unit.name, options.edited);
     for (const Unit& unit : units) {
-        for (const std::string& file : unit.userFiles) build.sources.add(file);
+        for (const auto& [file, lines] : unit.userFiles) {
+            if (!file.starts_with(mirrorOf("/", folder).string())) build.sources.add(file, options.edited, lines);
+        }
         if (unit.failure)
             std::ranges::move(compileErrors(*unit.failure, unit.name, toolchain.headers(), build.sources),
                               std::back_inserter(build.errors));

@@ -1,14 +1,14 @@
 #include "program/check.hpp"
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/file_descriptor.hpp"
 #include "program/places.hpp"
 #include "program/related_lines.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/trace_file.hpp"
 
-#include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <fstream>
 #include <oneapi/tbb/info.h>
 
@@ -65,14 +65,12 @@ void explainEnd(Trace& trace, const RunEnd& end, const CheckOptions& options, bo
 
 RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOptions& options,
                   const CheckObserver& observer) {
-    std::vector<std::string> command{program.string()};
-    command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+    saveRequest(options.request, folder);
     const std::size_t threads =
         options.threads != 0 ? options.threads : static_cast<std::size_t>(tbb::info::default_concurrency());
-    const ProcessOptions process{
-        .environment = {fmt::format("{}={}", run_protocol::folderVariable, folder.string()),
-                        fmt::format("{}={}", run_protocol::memoryVariable, options.limits.memoryMebibytes),
-                        fmt::format("{}={}", run_protocol::threadsVariable, threads)}};
+    const std::vector environment{fmt::format("{}={}", run_protocol::folderVariable, folder.string()),
+                                  fmt::format("{}={}", run_protocol::memoryVariable, options.limits.memoryMebibytes),
+                                  fmt::format("{}={}", run_protocol::threadsVariable, threads)};
     run_protocol::Progress before;
     const auto onWait = [&](double seconds) {
         run_protocol::Progress progress;
@@ -82,31 +80,48 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
         if (observer.onProgress) observer.onProgress(seconds, progress);
         return std::exchange(before, progress) != progress;
     };
-    // Ctrl+C ends the program, and its findings so far are still shown.
-    const auto previous = std::signal(SIGINT, SIG_IGN);
-    RunEnd end = runWatched(command, process, options.limits, {observer.onOutput, observer.onErrors, onWait});
-    std::signal(SIGINT, previous);
-    return end;
+    return runAsAsked(program, options, folder, environment, {observer.onOutput, observer.onErrors, onWait});
 }
 
 } // namespace
 
-CheckResult checkProgram(const CheckOptions& options, const CheckObserver& observer) {
-    const TemporaryFolder folder;
-    Build build = buildProgram(options.build, options.limits, folder.path());
-    CheckResult result{.sources = std::move(build.sources), .findings = std::move(build.errors)};
-    if (build.program.empty()) return result;
+RunEnd runAsAsked(const fs::path& program, const CheckOptions& options, const fs::path& scratch,
+                  std::vector<std::string> environment, const RunObserver& observer) {
+    std::vector<std::string> command{program.string()};
+    command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+    ProcessOptions process{.environment = std::move(environment), .folder = options.folder};
+    FileDescriptor input;
+    if (options.input) {
+        const fs::path file = scratch / "input";
+        if (!(std::ofstream(file, std::ios::binary) << *options.input << std::flush))
+            refuse("cannot write {}", file.string());
+        input = FileDescriptor(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+        process.inputDescriptor = input.number();
+    }
+    return runWatched(command, process, options.limits, observer);
+}
 
-    result.run = runProgram(build.program, folder.path(), options, observer);
+CompiledProgram::CompiledProgram(const CheckOptions& options)
+    : build_(buildProgram(options.build, options.limits, folder_.path())) {}
+
+CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserver& observer) const {
+    CheckResult result{.sources = build_.sources, .findings = build_.errors};
+    if (build_.program.empty()) return result;
+
+    const TemporaryFolder folder;
+    result.run = runProgram(build_.program, folder.path(), options, observer);
     const bool hasTrace = fs::exists(folder.path() / traceFileName);
     if (!fs::exists(folder.path() / run_protocol::progressFileName) && result.run->stopped == StopReason::None)
         refuse("the program was built, but could not start: {}", result.run->errors);
     if (hasTrace) result.trace = loadTrace(folder.path());
-    resolvePlaces(result.trace, build.program, result.sources);
-    joinSitesByLine(result.trace);
+    if (hasTrace) result.detail = loadDetail(folder.path());
+    result.trace.folder = fs::current_path().string();
+    resolvePlaces(result.trace, result.detail, build_.program, result.sources);
+    const std::vector<std::size_t> joined = joinSitesByLine(result.trace);
+    for (FetchPass& pass : result.detail.passes) pass.site = joined.at(pass.site);
     explainEnd(result.trace, *result.run, options, hasTrace);
     std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
-    std::ranges::move(build.notes, std::back_inserter(result.trace.findings));
+    std::ranges::copy(build_.notes, std::back_inserter(result.trace.findings));
     // With nvcc, the host would not have come to those lines.
     std::erase_if(result.trace.findings, [&](const ProgramFinding& finding) {
         return finding.id == FindingId::DevicePointerOnHost && result.run->process.signal == 0 &&

@@ -5,9 +5,13 @@
 
 namespace texelscope {
 
-void resolvePlaces(Trace& trace, const std::filesystem::path& program, const Sources& sources) {
+void resolvePlaces(Trace& trace, RunDetail& detail, const std::filesystem::path& program, const Sources& sources) {
+    const auto forAll = [&](const std::function<void(Place&)>& visit) {
+        forEachPlace(trace, visit);
+        forEachPlace(detail, visit);
+    };
     std::map<std::uint64_t, std::vector<SourceLine>> lines;
-    forEachPlace(trace, [&](const Place& place) {
+    forAll([&](const Place& place) {
         for (const std::uint64_t address : place.addresses) lines[address];
     });
     cpptrace::object_trace wanted;
@@ -27,7 +31,7 @@ void resolvePlaces(Trace& trace, const std::filesystem::path& program, const Sou
         if (name->second && frame.line.value_or(0) != 0) current->second.push_back({*name->second, frame.line.value()});
         if (!frame.is_inline) ++current;
     }
-    forEachPlace(trace, [&](Place& place) {
+    forAll([&](Place& place) {
         for (const std::uint64_t address : place.addresses) {
             for (const SourceLine& line : lines[address]) {
                 if (place.lines.empty() || place.lines.back() != line) place.lines.push_back(line);

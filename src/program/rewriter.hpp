@@ -1,6 +1,7 @@
 #pragma once
 
-#include <set>
+#include "program/tokens.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,7 @@ struct RewriteOptions {
 
 struct Rewritten {
     std::string text;
-    std::set<std::string> userFiles;
+    UserLines userFiles;
 };
 
 /// Turns a preprocessed .cu file into C++, with every line where it was. What it does not understand, it leaves for the

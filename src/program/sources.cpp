@@ -3,6 +3,9 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "program/tokens.hpp"
+
+#include <fstream>
 
 namespace texelscope {
 
@@ -26,10 +29,14 @@ std::vector<std::string> linesOf(std::string_view text) {
 
 } // namespace
 
-void Sources::add(const std::string& name) {
-    if (!names_.try_emplace(identityOf(name), name).second) return;
+void Sources::add(const std::string& name, const SourceTexts& edited, const std::set<std::uint32_t>& compiled) {
+    const auto [known, isNew] = names_.try_emplace(identityOf(name), name);
+    compiled_[known->second].insert(compiled.begin(), compiled.end());
+    if (!isNew) return;
     try {
-        lines_[name] = linesOf(toUtf8(readFile(name, mostSourceBytes)));
+        const std::string text = edited.contains(name) ? edited.at(name) : toUtf8(readFile(name, mostSourceBytes));
+        lines_[name] = linesOf(text);
+        texts_[name] = text;
     } catch (const UserError&) {
         lines_[name] = {};
     }
@@ -44,6 +51,27 @@ std::string_view Sources::textAt(const SourceLine& line) const {
     const auto file = lines_.find(line.file);
     if (file == lines_.end() || line.line == 0 || line.line > file->second.size()) return {};
     return file->second[line.line - 1];
+}
+
+std::set<std::uint32_t> Sources::compiledLines(const std::string& name) const {
+    return compiled_.contains(name) ? compiled_.at(name) : std::set<std::uint32_t>();
+}
+
+std::string asSavedIn(const std::filesystem::path& file, const std::string& text) {
+    const std::string mark = "\xEF\xBB\xBF";
+    std::string start(mark.size(), ' ');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == mark ? mark + text : text;
+}
+
+bool readsInput(const Sources& sources) {
+    return std::ranges::any_of(sources.texts(), [](const auto& file) {
+        const Tokens tokens(file.second, "");
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            if (tokens.isOneOf(i, {"scanf", "cin", "stdin", "getchar", "gets", "STDIN_FILENO"})) return true;
+        }
+        return false;
+    });
 }
 
 std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources) {

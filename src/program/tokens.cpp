@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <numeric>
 
 namespace texelscope {
@@ -32,21 +33,6 @@ std::size_t rawLength(std::string_view text) {
     return close == none ? text.size() : close + closer.size();
 }
 
-Token firstToken(std::string_view text) {
-    if (text[0] == '"' || text[0] == '\'') return {Token::Kind::Quoted, text.substr(0, quotedLength(text))};
-    if (!isWordLetter(text[0]))
-        return {Token::Kind::Sign, text.substr(0, text.starts_with("::") || text.starts_with("->") ? 2 : 1)};
-    const bool isNumber = isDigit(text[0]);
-    std::size_t length = 1;
-    while (length < text.size() &&
-           (isWordLetter(text[length]) || (isNumber && (text[length] == '.' || text[length] == '\''))))
-        ++length;
-    constexpr std::array<std::string_view, 5> rawPrefixes{"R", "LR", "uR", "UR", "u8R"};
-    if (text.substr(length).starts_with('"') && std::ranges::count(rawPrefixes, text.substr(0, length)) > 0)
-        return {Token::Kind::Quoted, text.substr(0, length + rawLength(text.substr(length)))};
-    return {isNumber ? Token::Kind::Number : Token::Kind::Word, text.substr(0, length)};
-}
-
 /// A marker's path is a C string. Clang writes the bytes of other alphabets in octal.
 std::string unescaped(std::string_view quoted) {
     std::string text;
@@ -65,18 +51,37 @@ std::string unescaped(std::string_view quoted) {
 
 } // namespace
 
+Token firstToken(std::string_view text) {
+    if (text[0] == '"' || text[0] == '\'') return {Token::Kind::Quoted, text.substr(0, quotedLength(text))};
+    if (!isWordLetter(text[0]))
+        return {Token::Kind::Sign, text.substr(0, text.starts_with("::") || text.starts_with("->") ? 2 : 1)};
+    const bool isNumber = isDigit(text[0]);
+    std::size_t length = 1;
+    while (length < text.size() &&
+           (isWordLetter(text[length]) || (isNumber && (text[length] == '.' || text[length] == '\''))))
+        ++length;
+    constexpr std::array<std::string_view, 5> rawPrefixes{"R", "LR", "uR", "UR", "u8R"};
+    if (text.substr(length).starts_with('"') && std::ranges::count(rawPrefixes, text.substr(0, length)) > 0)
+        return {Token::Kind::Quoted, text.substr(0, length + rawLength(text.substr(length)))};
+    return {isNumber ? Token::Kind::Number : Token::Kind::Word, text.substr(0, length)};
+}
+
 Tokens::Tokens(std::string_view source, std::string_view ownHeaders) : source_(source) {
     bool isUsers = true;
     for (std::size_t at = 0; at < source.size();) {
         const bool isDirective = source[at] == '#' && (at == 0 || source[at - 1] == '\n');
         if (isDirective || !isUsers) {
             const std::size_t end = std::min(source.find('\n', at), source.size());
+            ++currentLine_;
             if (isDirective) isUsers = readMarker(source.substr(at, end - at), ownHeaders, isUsers);
             at = end + 1;
         } else if (static_cast<unsigned char>(source[at]) <= ' ') {
-            ++at;
+            currentLine_ += source[at++] == '\n' ? 1 : 0;
         } else {
-            at += tokens_.emplace_back(firstToken(source.substr(at))).text.size();
+            const std::string_view text = tokens_.emplace_back(firstToken(source.substr(at))).text;
+            if (currentFile_ != nullptr) currentFile_->insert(currentFile_->end(), currentLine_);
+            currentLine_ += static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
+            at += text.size();
         }
     }
     pairBrackets();
@@ -87,12 +92,14 @@ bool Tokens::readMarker(std::string_view line, std::string_view ownHeaders, bool
     if (line.size() < 3 || line[1] != ' ' || !isDigit(line[2]) || quote == none) return wasUsers;
     const std::string_view quoted = line.substr(quote, quotedLength(line.substr(quote)));
     const std::string path = unescaped(quoted);
-    if (userFiles_.contains(path)) return true;
+    std::from_chars(&line[2], &line[quote], currentLine_);
     // Flag 3 marks a system header, but also a system macro in a user's file, so a file's first marker decides.
-    const bool isOther = otherFiles_.contains(path) || line.find('3', quote + quoted.size()) != none ||
-                         path.starts_with('<') || path.ends_with('/') ||
-                         (!ownHeaders.empty() && path.starts_with(ownHeaders));
-    (isOther ? otherFiles_ : userFiles_).insert(path);
+    const bool isOther =
+        !userFiles_.contains(path) &&
+        (otherFiles_.contains(path) || line.find('3', quote + quoted.size()) != none || path.starts_with('<') ||
+         path.ends_with('/') || (!ownHeaders.empty() && path.starts_with(ownHeaders)));
+    if (isOther) otherFiles_.insert(path);
+    else currentFile_ = &userFiles_[path];
     return !isOther;
 }
 

@@ -17,6 +17,12 @@ struct Token {
     std::string_view text; ///< part of the source. Signs are single characters, but for :: and ->
 };
 
+/// The one that starts the text, which must not be empty.
+Token firstToken(std::string_view text);
+
+/// The lines that hold code, in each of the user's files. Paths are spelled as the preprocessor does.
+using UserLines = std::map<std::string, std::set<std::uint32_t>>;
+
 /// The tokens of the user's own files in a preprocessor's output, with a way to change them that keeps every line where
 /// it is.
 class Tokens {
@@ -48,8 +54,7 @@ public:
     void append(std::size_t index, const std::string& text);
     [[nodiscard]] std::string edited() const;
 
-    /// As the preprocessor spells their paths.
-    [[nodiscard]] const std::set<std::string>& userFiles() const { return userFiles_; }
+    [[nodiscard]] const UserLines& userFiles() const { return userFiles_; }
 
 private:
     struct Edit {
@@ -66,7 +71,9 @@ private:
     std::vector<Token> tokens_;
     std::vector<std::size_t> partners_;
     std::map<std::size_t, Edit> edits_;
-    std::set<std::string> userFiles_;
+    UserLines userFiles_;
+    std::set<std::uint32_t>* currentFile_ = nullptr;
+    std::uint32_t currentLine_ = 0;
     std::set<std::string> otherFiles_;
 };
 

@@ -187,6 +187,7 @@ RunEnd Toolchain::run(const Command& command) const {
         command, {.environment = {"LC_ALL=C"}, .inputDescriptor = nothing.number(), .ownGroup = true}, limits_);
     if (end.stopped == StopReason::Time)
         refuse("the compiler took over {} s; raise --max-seconds if that is expected", limits_.seconds);
+    if (limits_.stop.stop_requested()) throw Cancelled();
     return end;
 }
 

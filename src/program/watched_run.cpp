@@ -54,6 +54,7 @@ public:
     RunEnd run(const std::vector<std::string>& command, ProcessOptions options) {
         options.outputDescriptor = streams_[0].writer.number();
         options.errorDescriptor = streams_[1].writer.number();
+        sharesInput_ = !options.inputDescriptor;
         ChildProcess child(command, options);
         for (Stream& stream : streams_) stream.writer = {};
         if (options.ownGroup) {
@@ -107,7 +108,7 @@ private:
         constexpr Seconds timeToEnd(5);
         const auto now = Clock::now();
         if (now - lastLook_ < betweenLooks) return;
-        const bool isIdle = waitsForTerminal(child.id());
+        const bool isIdle = sharesInput_ && waitsForTerminal(child.id());
         if (!isIdle) spent_ += now - lastLook_;
         lastLook_ = now;
         if (!observer_.onWait || isIdle || observer_.onWait(spent_.count())) movedAt_ = spent_;
@@ -116,6 +117,7 @@ private:
         if (end_.stopped == StopReason::None && (spent_ - movedAt_).count() > limits_.stallSeconds)
             end_.stopped = StopReason::Stall;
         if (end_.stopped == StopReason::None && resident > memoryBytes()) end_.stopped = StopReason::Memory;
+        if (end_.stopped == StopReason::None && limits_.stop.stop_requested()) end_.stopped = StopReason::Interrupted;
         if (end_.stopped == StopReason::None) return;
         if (!askedAt_) {
             askedAt_ = now;
@@ -128,6 +130,7 @@ private:
     const RunObserver& observer_;
     std::array<Stream, 2> streams_;
     RunEnd end_;
+    bool sharesInput_ = true;
     Clock::time_point lastLook_ = Clock::now();
     Seconds spent_{};
     Seconds movedAt_{};

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <stop_token>
 
 namespace texelscope {
 
@@ -12,6 +13,7 @@ struct RunLimits {
     double stallSeconds = 30; ///< with no sign of progress
     std::size_t memoryMebibytes = 4096;
     std::size_t outputMebibytes = 16;
+    std::stop_token stop; ///< interrupts the run
 };
 
 enum class StopReason : std::uint8_t { None, Time, Stall, Memory, Output, Interrupted };

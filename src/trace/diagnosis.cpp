@@ -28,6 +28,8 @@ bool isOneBarrier(const ProgramFinding& finding) {
 /// One mistake shows at each of a stencil's taps, and in each copy of an inlined line.
 bool absorb(ProgramFinding& first, const ProgramFinding& again, bool fromRules) {
     if (first.id != again.id || first.isFault() != again.isFault()) return false;
+    // A capture of a program built without -g has no lines to tell two findings apart by.
+    if (first.place.lines.empty() && again.place.lines.empty()) return first.message == again.message;
     if (first.place.line() == again.place.line())
         return !fromRules || !first.stopsWork || first.message == again.message;
     const bool samePair = !first.related.empty() && !again.related.empty() && mentions(first, again.place.line()) &&
@@ -35,8 +37,7 @@ bool absorb(ProgramFinding& first, const ProgramFinding& again, bool fromRules) 
     if (samePair) return true;
     if (!fromRules || first.related.empty() || again.related.empty() || first.related[0] != again.related[0])
         return false;
-    if (!mentions(first, again.place.line()))
-        first.related.push_back({placeAt(again.place.line()), "the same happens here"});
+    if (!mentions(first, again.place.line())) first.related.push_back({placeAt(again.place.line()), happensHereToo});
     return true;
 }
 
@@ -141,7 +142,7 @@ std::vector<ProgramFinding> diagnoseTrace(const Trace& trace) {
     Groups groups;
     addGroups(groups, trace.findings, false);
     const std::size_t seenInRun = groups.size();
-    addGroups(groups, textureFindings(trace), true);
+    if (!trace.captured) addGroups(groups, textureFindings(trace), true);
     joinTwins(groups, seenInRun);
     std::ranges::stable_sort(groups, {}, [](const Group& group) {
         return std::tuple(!group.lead.isFault(), group.lead.step, group.lead.mayFollow, group.lead.place.line());

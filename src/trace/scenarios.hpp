@@ -8,7 +8,11 @@ namespace texelscope {
 Scenario scenarioOf(const TextureSetup& setup);
 
 /// With the site's real contents and its kept fetches. Throws UserError if no scenario can hold it.
-Scenario scenarioOf(const Trace& trace, const TracedSite& site);
+/// `contents`, unless empty, stands in for those of the site's first launch.
+Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents = {});
+
+/// Reads each texel's centre with the scenario's function, for a fetch whose coordinates were not seen.
+void assumeCoordinates(Scenario& scenario);
 
 /// Saves the trace, and a scenario for each site beside it. Returns each site's file, or an empty path.
 std::vector<std::filesystem::path> saveWithScenarios(const Trace& trace, const std::filesystem::path& folder);

@@ -39,4 +39,19 @@ Scenario scenarioOf(const TextureSetup& setup) {
     return scenario;
 }
 
+void assumeCoordinates(Scenario& scenario) {
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    const Extent size = textureLevels(scenario)[0].size;
+    scenario.fetch.coordinatesAssumed = true;
+    FullGrid grid = fullGrid(scenario);
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        if (!arguments[k].isSpatial() && arguments[k].role != Role::Index) continue;
+        grid.from[k] = 0;
+        grid.to[k] = readsNormalized(scenario) && arguments[k].isSpatial() ? 1 : static_cast<double>(size[k]);
+        const std::size_t side = arguments.size() > 2 ? 512 : 4096;
+        if (k < 2) grid.count[k] = std::min(size[k], arguments.size() == 1 ? std::size_t{1} << 20 : side);
+    }
+    scenario.fetch.grid = {grid.from, grid.to, grid.count};
+}
+
 } // namespace texelscope

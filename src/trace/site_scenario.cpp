@@ -85,25 +85,34 @@ void addContents(Scenario& scenario, const Buffer& contents, const HostSource& s
 
 } // namespace
 
-Scenario scenarioOf(const Trace& trace, const TracedSite& site) {
-    if (site.fetches.empty() || site.fetches.size() > limits::points) refuse("its fetches were counted but not kept");
+Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents) {
+    if ((site.fetches.empty() && !trace.captured) || site.fetches.size() > limits::points)
+        refuse("its fetches were counted but not kept");
     const TracedTexture& texture = trace.textures[site.texture];
     Scenario scenario = scenarioOf(texture.setup);
-    if (site.writes) scenario.surface = writesOf(site);
+    if (site.writes && !trace.captured) scenario.surface = writesOf(site);
     else scenario.fetch = readsOf(site);
     checkRanges(scenario);
     dropUnreachedMemory(scenario);
-    if (site.contents) addContents(scenario, trace.contents[*site.contents], site.source);
+    if (trace.captured) {
+        scenario.fetch.functionAssumed = site.kernel.empty();
+        assumeCoordinates(scenario);
+    }
+    if (contents.empty() && site.contents) contents = trace.contents[*site.contents];
+    if (!contents.empty()) addContents(scenario, contents, site.source);
     // The rules need texels that differ, to tell whether a setting matters.
     else scenario.data.pattern = Pattern::Noise;
 
     const SourceLine line = site.when.place.line();
     scenario.title = fmt::format("{}:{}: {} in {}", std::filesystem::path(line.file).filename().string(), line.line,
                                  functionName(site), site.kernel);
-    scenario.notes = fmt::format("{} of the {} accesses at this line, through what {} made at line {}. {}",
-                                 site.fetches.size(), site.count, texture.call, texture.when.place.line().line,
-                                 site.contents ? "The data is what it held at the first launch."
-                                               : "Its contents were not kept, so the data is noise.");
+    const std::string seen = trace.captured
+                                 ? "A capture sees no coordinates, so these are assumed"
+                                 : fmt::format("{} of the {} accesses at this line", site.fetches.size(), site.count);
+    scenario.notes =
+        fmt::format("{}, through what {} made at line {}. {}", seen, texture.call, texture.when.place.line().line,
+                    site.contents ? "The data is what it held at the first launch."
+                                  : "Its contents were not kept, so the data is noise.");
     return scenario;
 }
 

@@ -41,23 +41,13 @@ std::string fixesText(const Finding& finding) {
     return text;
 }
 
-ProgramFinding placed(const Finding& finding, const Occasion& when) {
-    return {.id = finding.id,
-            .severity = finding.severity,
-            .place = when.place,
-            .message = finding.message,
-            .fix = fixesText(finding),
-            .step = when.step,
-            .member = memberOf(finding.field)};
-}
-
 ProgramFindings refusalsOf(const TracedTexture& texture) {
     ProgramFindings found;
     Scenario scenario = scenarioOf(texture.setup);
     scenario.fetch.grid.count = forEachArgument<std::size_t>(1);
     for (const Finding& finding : examineTexture(scenario, {})) {
         if (finding.verdict != Verdict::Rejected || isSymptom(finding.id) || isAboutScenario(finding)) continue;
-        ProgramFinding& added = found.emplace_back(placed(finding, texture.when));
+        ProgramFinding& added = found.emplace_back(placedFinding(finding, texture.when));
         // The host's type is not known here, and the rules' fixes would be made for a guess at it.
         added.fix.clear();
         added.message =
@@ -93,7 +83,7 @@ public:
             added.mayFollow = isSymptom(finding.id) || finding.verdict == Verdict::Rejected;
             if (!added.isFault() || finding.verdict == Verdict::Rejected) continue;
             for (const Finding* symptom : shown.symptoms) {
-                if (applies(*symptom)) found.emplace_back(placed(*symptom, site_.when)).cause = finding.id;
+                if (applies(*symptom)) found.emplace_back(placedFinding(*symptom, site_.when)).cause = finding.id;
             }
         }
         return found;
@@ -179,7 +169,7 @@ private:
     }
 
     [[nodiscard]] ProgramFinding atSite(const Finding& finding) const {
-        ProgramFinding found = placed(finding, site_.when);
+        ProgramFinding found = placedFinding(finding, site_.when);
         if (finding.affects) found.threads = culpritsOf(finding);
 
         found.related.push_back({texture_.when.place, madeHere});
@@ -283,14 +273,29 @@ ProgramFindings whyRefused(const TracedTexture& texture) {
 
 } // namespace
 
+ProgramFinding placedFinding(const Finding& finding, const Occasion& when) {
+    return {.id = finding.id,
+            .severity = finding.severity,
+            .place = when.place,
+            .message = finding.message,
+            .fix = fixesText(finding),
+            .step = when.step,
+            .member = memberOf(finding.field)};
+}
+
 std::vector<ProgramFinding> textureFindings(const Trace& trace) {
     std::vector<ProgramFindings> parts(trace.sites.size());
     tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) {
         // The rules hold locks while they work in parallel, so a waiting thread must not start on another site.
         tbb::this_task_arena::isolate([&] { parts[i] = findingsAt(trace, trace.sites[i]); });
+        for (ProgramFinding& finding : parts[i]) {
+            finding.texture = trace.sites[i].texture;
+            finding.site = i;
+        }
     });
-    for (const TracedTexture& texture : trace.textures) {
-        if (texture.status != successStatus) parts.push_back(whyRefused(texture));
+    for (std::size_t i = 0; i < trace.textures.size(); ++i) {
+        if (trace.textures[i].status == successStatus) continue;
+        for (ProgramFinding& finding : parts.emplace_back(whyRefused(trace.textures[i]))) finding.texture = i;
     }
     ProgramFindings all;
     for (const ProgramFindings& part : parts) all.insert(all.end(), part.begin(), part.end());

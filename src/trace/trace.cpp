@@ -63,8 +63,11 @@ Point pointOf(Function function, const KeptFetch& fetch) {
     return point;
 }
 
-void joinSitesByLine(Trace& trace) {
-    std::map<decltype(identityOf({})), std::vector<TracedSite>> groups;
+std::vector<std::size_t> joinSitesByLine(Trace& trace) {
+    using Identity = decltype(identityOf({}));
+    std::vector<Identity> identities(trace.sites.size());
+    std::ranges::transform(trace.sites, identities.begin(), identityOf);
+    std::map<Identity, std::vector<TracedSite>> groups;
     for (TracedSite& site : trace.sites) groups[identityOf(site)].push_back(std::move(site));
     trace.sites.clear();
     for (auto& [identity, group] : groups) {
@@ -82,6 +85,11 @@ void joinSitesByLine(Trace& trace) {
         thinFetches(joined.fetches);
     }
     std::ranges::stable_sort(trace.sites, {}, [](const TracedSite& site) { return site.when.step; });
+    std::map<Identity, std::size_t> joinedAt;
+    for (std::size_t i = 0; i < trace.sites.size(); ++i) joinedAt[identityOf(trace.sites[i])] = i;
+    std::vector<std::size_t> indexes(identities.size());
+    std::ranges::transform(identities, indexes.begin(), [&](const Identity& identity) { return joinedAt[identity]; });
+    return indexes;
 }
 
 } // namespace texelscope

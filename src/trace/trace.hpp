@@ -49,12 +49,14 @@ struct ProgramFinding {
     std::string fix;     ///< whole sentences, or code; may be empty
     std::vector<Remark> related;
     std::optional<Culprits> threads;
-    bool mayFollow = false;         ///< an earlier failure would explain it
-    bool stopsWork = false;         ///< a call or a launch did not do its job, which explains what follows
-    std::uint64_t step = 0;         ///< how many calls came before it
-    std::uint64_t times = 1;        ///< calls or launches
-    std::optional<FindingId> cause; ///< of a symptom, which is listed after that finding
-    std::string member;             ///< of a descriptor, where one is to blame; or "size"
+    bool mayFollow = false;             ///< an earlier failure would explain it
+    bool stopsWork = false;             ///< a call or a launch did not do its job, which explains what follows
+    std::uint64_t step = 0;             ///< how many calls came before it
+    std::uint64_t times = 1;            ///< calls or launches
+    std::optional<FindingId> cause;     ///< of a symptom, which is listed after that finding
+    std::string member;                 ///< of a descriptor, where one is to blame; or "size"
+    std::optional<std::size_t> texture; ///< this and the next are set by the texture rules, and are not saved
+    std::optional<std::size_t> site;
 
     [[nodiscard]] bool isFault() const { return severity != Severity::Note; }
     bool operator==(const ProgramFinding&) const = default;
@@ -108,6 +110,7 @@ struct TracedLaunch {
     Index3 grid{};
     Index3 block{};
     std::size_t sharedBytes = 0;
+    std::uint32_t number = 0; ///< counted from 1; 0 if it did not run
     bool operator==(const TracedLaunch&) const = default;
 };
 
@@ -152,7 +155,7 @@ struct HostSource {
 struct TracedSite {
     Occasion when; ///< it counts launches
     std::size_t texture = 0;
-    std::string kernel;
+    std::string kernel;  ///< empty where a capture saw no fetch, and only assumes the function
     Function function{}; ///< a surface write has the read that takes its arguments
     FetchType type{};
     int component = 0;
@@ -167,6 +170,8 @@ struct TracedSite {
 
 /// What a whole program did.
 struct Trace {
+    bool captured = false; ///< on a GPU, so no fetch was seen, and `findings` holds all that can be said
+    std::string folder;    ///< where its files' names start from
     std::vector<TracedCall> calls;
     std::vector<TracedAllocation> allocations;
     std::vector<TracedCopy> copies;
@@ -187,6 +192,7 @@ std::string functionName(const TracedSite& site);
 Point pointOf(Function function, const KeptFetch& fetch);
 
 /// Joins the sites that the compiler made of one line, as by unrolling or inlining. Their places must have lines.
-void joinSitesByLine(Trace& trace);
+/// Returns the new index of each earlier site.
+std::vector<std::size_t> joinSitesByLine(Trace& trace);
 
 } // namespace texelscope

@@ -1,10 +1,10 @@
 #pragma once
 
-// How each part of a trace is spelled in trace.json. Only trace_file.cpp includes this.
+// How each part of a trace and of its detail is spelled in JSON. Only the files that save them include this.
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "trace/trace.hpp"
+#include "trace/detail.hpp"
 
 #include <magic_enum/magic_enum.hpp>
 #include <nlohmann/json.hpp>
@@ -44,7 +44,7 @@ void members(Is<TracedCopy> auto& v, auto key) {
 }
 void members(Is<TracedLaunch> auto& v, auto key) {
     members(v.when, key); key("kernel", v.kernel); key("grid", v.grid); key("block", v.block);
-    key("sharedBytes", v.sharedBytes);
+    key("sharedBytes", v.sharedBytes); key("number", v.number);
 }
 void members(Is<Resource> auto& v, auto key) {
     key("type", v.type); key("layered", v.layered); key("cubemap", v.cubemap); key("textureGather", v.textureGather);
@@ -59,10 +59,12 @@ void members(Is<Texture> auto& v, auto key) {
     key("maxMipmapLevelClamp", v.maxMipmapLevelClamp); key("maxAnisotropy", v.maxAnisotropy);
     key("disableTrilinearOptimization", v.disableTrilinearOptimization); key("seamlessCubemap", v.seamlessCubemap);
 }
+void members(Is<TextureSetup> auto& v, auto key) {
+    key("size", v.size); key("channel", v.channel); key("resource", v.resource); key("texture", v.texture);
+}
 void members(Is<TracedTexture> auto& v, auto key) {
     members(v.when, key); key("call", v.call); key("status", v.status); key("allocatedAt", v.allocatedAt);
-    key("size", v.setup.size); key("channel", v.setup.channel); key("resource", v.setup.resource);
-    key("texture", v.setup.texture);
+    members(v.setup, key);
 }
 void members(Is<TracedSite> auto& v, auto key) {
     members(v.when, key); key("texture", v.texture); key("kernel", v.kernel); key("function", v.function);
@@ -70,8 +72,33 @@ void members(Is<TracedSite> auto& v, auto key) {
     key("count", v.count); key("contents", v.contents); key("source", v.source);
 }
 void members(Is<Trace> auto& v, auto key) {
+    key("captured", v.captured); key("folder", v.folder);
     key("calls", v.calls); key("allocations", v.allocations); key("copies", v.copies); key("launches", v.launches);
     key("textures", v.textures); key("sites", v.sites); key("findings", v.findings);
+}
+void members(Is<TextureOverride> auto& v, auto key) {
+    key("addresses", v.addresses); key("addressMode", v.addressMode); key("filterMode", v.filterMode);
+    key("readMode", v.readMode); key("normalizedCoords", v.normalizedCoords);
+}
+void members(Is<RunRequest> auto& v, auto key) {
+    key("wantsDetail", v.wantsDetail); key("overrides", v.overrides); key("givenTexture", v.givenTexture);
+}
+void members(Is<TexelFormat> auto& v, auto key) { key("type", v.type); key("channels", v.channels); }
+void members(Is<FetchPass> auto& v, auto key) { key("site", v.site); key("launch", v.launch); key("count", v.count); }
+void members(Is<Snapshot> auto& v, auto key) { key("launch", v.launch); key("block", v.block); }
+void members(Is<WatchedBlock> auto& v, auto key) {
+    key("allocatedAt", v.allocatedAt); key("kind", v.kind); key("pitch", v.pitch); key("rowBytes", v.rowBytes);
+    key("element", v.element);
+}
+void members(Is<SharedArray> auto& v, auto key) {
+    key("name", v.name); key("bytes", v.bytes); key("elementBytes", v.elementBytes);
+}
+void members(Is<SharedChart> auto& v, auto key) {
+    key("launch", v.launch); key("block", v.block); key("variables", v.variables); key("isCut", v.isCut);
+    key("callers", v.callers);
+}
+void members(Is<RunDetail> auto& v, auto key) {
+    key("passes", v.passes); key("blocks", v.blocks); key("snapshots", v.snapshots); key("charts", v.charts);
 }
 // clang-format on
 

@@ -5,7 +5,9 @@
 #include "formats/data/data_files.hpp"
 #include "formats/scenario_reader.hpp"
 #include "scenario/edits.hpp"
+#include "trace/trace_file.hpp"
 #include "workspace/editing.hpp"
+#include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
 
 namespace texelscope {
@@ -51,9 +53,11 @@ Action readFolder(const std::filesystem::path& folder, Progress* progress) {
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::absolute(folder))) {
         if (lowerCase(entry.path().extension().string()) == ".toml") scenarios.push_back(entry.path());
     }
-    if (scenarios.empty()) refuse("{}: there is no .toml scenario in this folder", folder.string());
+    const bool hasTrace = std::filesystem::exists(folder / traceFileName);
+    if (scenarios.empty() && !hasTrace) refuse("{}: there is no .toml scenario in this folder", folder.string());
     std::ranges::sort(scenarios);
-    return [scenarios, first = readDocument(scenarios[0], progress)](Workspace& workspace) {
+    return [scenarios,
+            first = hasTrace ? readTraceFolder(folder) : readDocument(scenarios[0], progress)](Workspace& workspace) {
         workspace.folderScenarios = scenarios;
         first(workspace);
     };
@@ -105,6 +109,7 @@ Action readData(const Paths& paths, const DataLayout& request, const ReadOptions
         Action use = [loaded](Workspace& workspace) {
             workspace.document.branchTo(withLoadedData(workspace.scenario(), loaded));
             workspace.cues.newPicture = true;
+            workspace.showsProgram = false;
         };
         if (data.type != ScalarType::Float64 || request.type) return use;
         return [=](Workspace& workspace) {
@@ -132,12 +137,33 @@ void importData(Workspace& workspace, const Paths& paths, const DataLayout& requ
 
 void watchKernel(Workspace& workspace, const std::filesystem::path& path) {
     workspace.watchedKernel = {path};
+    workspace.showsProgram = false;
     workspace.cues.topic = Topic::OwnKernel;
     if (!pollWatchedKernel(workspace))
         workspace.dialogue.tell("Cannot watch the file", path.string() + " cannot be read.");
 }
 
+void openSources(Workspace& workspace, const Paths& paths) {
+    CheckOptions options{.folder = std::filesystem::absolute(paths[0]).parent_path()};
+    for (const std::filesystem::path& path : paths)
+        options.build.files.push_back(std::filesystem::absolute(path).string());
+    std::ranges::stable_partition(options.build.files, isSourceFile);
+    attempt(workspace, [&](Workspace& w) { openProgram(w, options); });
+}
+
 } // namespace
+
+bool areProgramFiles(const Paths& paths) {
+    if (paths.size() > 1 || lowerCase(paths[0].extension().string()) != ".cu")
+        return std::ranges::any_of(paths, isSourceFile);
+    try {
+        const std::string text = toUtf8(readFile(paths[0], mostSourceBytes));
+        return isProgramText(text) || text.find("sample") == std::string::npos;
+    } catch (const UserError&) {
+        // Opening it then says why it cannot be read.
+        return true;
+    }
+}
 
 void openPaths(Workspace& workspace, const Paths& paths) {
     const std::filesystem::path& first = paths.front();
@@ -146,6 +172,8 @@ void openPaths(Workspace& workspace, const Paths& paths) {
     if (std::filesystem::is_directory(first, error))
         workspace.tasks.start("Cannot open the folder",
                               [first](Progress* progress) { return readFolder(first, progress); });
+    else if (first.filename() == traceFileName) openPaths(workspace, {std::filesystem::absolute(first).parent_path()});
+    else if (areProgramFiles(paths)) openSources(workspace, paths);
     else if (ending == ".toml")
         workspace.tasks.start("Cannot open the file",
                               [first](Progress* progress) { return readDocument(first, progress); });
@@ -161,11 +189,17 @@ void openLesson(Workspace& workspace, const Lesson& lesson) {
     guardEverything(workspace, [lesson](Workspace& w) { startLesson(w, lesson); });
 }
 
-void pasteScenario(Workspace& workspace, const std::string& text) {
+void pasteText(Workspace& workspace, const std::string& text) {
     workspace.tasks.start("Cannot paste a scenario", [text](Progress* progress) -> Action {
-        return [scenario = readScenario(text, "clipboard", progress).scenario](Workspace& w) {
-            w.document.branchTo(scenario);
-        };
+        try {
+            return [scenario = readScenario(text, "clipboard", progress).scenario](Workspace& w) {
+                w.document.branchTo(scenario);
+                w.showsProgram = false;
+            };
+        } catch (const UserError&) {
+            if (!isProgramText(text)) throw;
+            return [text](Workspace& w) { pasteProgram(w, text); };
+        }
     });
 }
 

@@ -4,6 +4,7 @@
 #include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
 #include "scenario/data_source.hpp"
+#include "workspace/programs.hpp"
 
 namespace texelscope {
 
@@ -70,6 +71,9 @@ Paths inputsOf(const Workspace& workspace) {
     inputs.push_back(workspace.document.path());
     if (workspace.lesson.file) inputs.push_back(workspace.lesson.file->path);
     if (workspace.watchedKernel) inputs.push_back(workspace.watchedKernel->path);
+    if (workspace.program) {
+        for (const auto& [name, text] : workspace.program->text().texts()) inputs.emplace_back(name);
+    }
     return inputs;
 }
 
@@ -96,7 +100,7 @@ void guardEverything(Workspace& workspace, const Action& then) {
 }
 
 void requestQuit(Workspace& workspace) {
-    guardEverything(workspace, [](Workspace& w) { w.quit = true; });
+    guardProgram(workspace, [](Workspace& asked) { guardEverything(asked, [](Workspace& w) { w.quit = true; }); });
 }
 
 void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,

@@ -4,11 +4,13 @@
 
 namespace texelscope {
 
-Workspace::Workspace(const std::filesystem::path& program, RunPlace place, Activity& activity)
-    : document(loadPreset("welcome")), runs(program, place, activity), tasks(activity) {}
+Workspace::Workspace(std::filesystem::path ownExecutable, RunPlace place, Activity& windowsActivity)
+    : executable(std::move(ownExecutable)), activity(windowsActivity), document(loadPreset("welcome")),
+      runs(executable, place, activity), tasks(activity) {}
 
 void Workspace::replace(Document next) {
     document = std::move(next);
+    showsProgram = false;
     watchedKernel.reset();
     dialogue.status.clear();
     cues = {.newDocument = true};

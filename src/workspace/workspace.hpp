@@ -10,6 +10,8 @@
 
 namespace texelscope {
 
+class ProgramSession;
+
 enum class Topic : std::uint8_t { Diagnosis, OwnKernel };
 
 /// What the window should turn to after the workspace has changed. The window takes these once a frame.
@@ -26,10 +28,10 @@ struct WatchedFile {
     std::filesystem::file_time_type written;
 };
 
-/// All that a person has open, with no window. opening.hpp, saving.hpp, editing.hpp and lesson_session.hpp act on it.
+/// All that a person has open, with no window. opening.hpp, saving.hpp, editing.hpp, programs.hpp and
+/// lesson_session.hpp act on it.
 struct Workspace {
-    /// `program` is the texelscope executable.
-    Workspace(const std::filesystem::path& program, RunPlace place, Activity& activity);
+    Workspace(std::filesystem::path ownExecutable, RunPlace place, Activity& windowsActivity);
 
     [[nodiscard]] const Scenario& scenario() const { return document.scenario(); }
     /// Starts afresh with another document. Code in it does not run until the user agrees.
@@ -40,7 +42,11 @@ struct Workspace {
     /// Those of the document's last run, unless a lesson hides them.
     [[nodiscard]] const Findings& findings() const;
 
+    std::filesystem::path executable; ///< texelscope's own
+    Activity& activity;
     Document document;
+    std::shared_ptr<ProgramSession> program; ///< null while none is open
+    bool showsProgram = false;               ///< in place of the document, which stays open behind it
     LessonSession lesson;
     Consent consent;
     Settings settings;

@@ -31,9 +31,9 @@ ReportedCall callReportedBy(const std::string& build) {
 
 CallSite quietCallSiteAt(const std::filesystem::path& module, std::uint64_t address) {
     testing::internal::CaptureStderr();
-    CallSite site = callSiteAt(module, address);
+    const std::vector<CallSite> sites = callSitesAt(module, std::array{address}).at(0);
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-    return site;
+    return sites.empty() ? CallSite() : sites.back();
 }
 
 template <class T> T elfPartAt(const std::string& program, std::size_t offset) {
@@ -94,6 +94,22 @@ TEST(CallSite, FollowsAFileThatIsRebuiltOrDamaged) {
                            call.address),
                     FieldsAre("", "", 0));
     }
+}
+
+TEST(CallSite, TellsCudasOwnNamesFromAUsers) {
+    for (const char* name : {"/lib/libcuda.so.1", "libcudart.so.12.9.79", "libcudart-9335f6a2.so.12", "libcupti.so.13",
+                             "libtexelscope-capture.so"})
+        EXPECT_TRUE(isCudaModule(name)) << name;
+    for (const char* name : {"libcuda_kernels.so", "libcudasift.so", "libcudart_helpers.so", "libcuda.so.1/app"})
+        EXPECT_FALSE(isCudaModule(name)) << name;
+
+    for (const char* name :
+         {"cudaMallocPitch", "cudaError cudaMallocPitch<float>(float**)", "__cudart1234", "libcudart_static_1a2b"})
+        EXPECT_TRUE(isCudaPlumbing({name}, "cudaMallocPitch")) << name;
+    for (const char* name : {"cudaSetupTextures()", "cudaMallocPitchChecked(int)", "main", ""})
+        EXPECT_FALSE(isCudaPlumbing({name}, "cudaMallocPitch")) << name;
+    EXPECT_TRUE(isCudaPlumbing({"void blur<3>(float*)"}, "void blur<3>(float*)"));
+    EXPECT_FALSE(isCudaPlumbing({"(anonymous namespace)::run()"}, "(anonymous namespace)::blur(float*)"));
 }
 
 TEST(CallSite, DemanglesOnlyMangledNames) {

@@ -36,7 +36,7 @@ TEST(Rewriter, NamesEachVariableOfADeclaration) {
 TEST(Rewriter, ListsOnlyTheUsersFiles) {
     const char* source = "# 0 \"<built-in>\"\n# 1 \"a \\\"b\\303\\251.cu\"\n# 1 \"/own/x.h\" 1\n# 1 \"/usr/y.h\" 1 3 "
                          "4\n# 9 \"/usr/y.h\"\n";
-    EXPECT_THAT(rewriteCuda(source, {"/own"}).userFiles, ElementsAre("a \"bé.cu"));
+    EXPECT_THAT(rewriteCuda(source, {"/own"}).userFiles, ElementsAre(testing::Key("a \"bé.cu")));
 }
 
 } // namespace texelscope::test

@@ -1,5 +1,7 @@
 #include "support/desk.hpp"
 
+#include "workspace/programs.hpp"
+
 #include <thread>
 
 namespace texelscope::test {
@@ -12,9 +14,11 @@ void Desk::settle() {
     do {
         std::this_thread::yield();
         attempt(workspace, workspace.tasks.take());
+        collectProgramWork(workspace);
         workspace.runs.collect([](const EvaluationPtr&) {});
         workspace.runs.request(workspace.requestFor(workspace.scenario()), false);
-    } while (workspace.tasks.pending() || workspace.runs.pending());
+    } while (workspace.tasks.pending() || workspace.runs.pending() ||
+             (workspace.program && workspace.program->isBusy()));
 }
 
 void Desk::answer(std::string_view label) {

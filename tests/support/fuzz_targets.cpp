@@ -2,7 +2,7 @@
 
 #include "capture/binaries.hpp"
 #include "capture/capture_report.hpp"
-#include "capture/ptx.hpp"
+#include "capture/sure_accesses.hpp"
 #include "codegen/program.hpp"
 #include "diagnose/diagnose.hpp"
 #include "formats/lesson.hpp"
@@ -163,7 +163,11 @@ void readTraceText(const std::string& text) {
 }
 
 void readKernels(const std::string& image) {
-    for (const std::string& ptx : ptxInImage(image)) fetchesInPtx(ptx);
+    for (const std::string& ptx : ptxInImage(image)) {
+        for (const auto& [name, kernel] : kernelsInPtx(ptx))
+            sureAccesses(kernel, {{32, 4, 1}, {3, 1, 1}},
+                         std::vector(kernel.parameters.size(), Bytes(24, std::byte{1})));
+    }
 }
 
 } // namespace

@@ -135,7 +135,7 @@ TEST_F(Saving, LoadedDataAndPastedTextAreNewWorkAndUndoLeadsBackToTheFile) {
     open("a.toml", "title = 'Mine'\ndata.values = [1]\n");
     EXPECT_EQ(desk.workspace.document.caption(), "Mine (a.toml)");
     for (const bool pasted : {false, true}) {
-        if (pasted) pasteScenario(desk.workspace, "data.values = [5]");
+        if (pasted) pasteText(desk.workspace, "data.values = [5]");
         else openPaths(desk.workspace, {dataFile("grey16.png")});
         desk.settle();
         EXPECT_TRUE(desk.workspace.document.isModified());

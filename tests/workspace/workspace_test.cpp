@@ -70,7 +70,7 @@ TEST(Workspace, CodeThatCameWithAFileWaitsForConsentAndTheUsersOwnDoesNot) {
     EXPECT_FALSE(workspace.runs.latest()->compilation);
     setKernelSource(workspace, "mine");
     EXPECT_TRUE(workspace.requestFor(workspace.scenario()).codeAllowed);
-    pasteScenario(workspace, "kernel.source = 'theirs'");
+    pasteText(workspace, "kernel.source = 'theirs'");
     desk.settle();
     EXPECT_EQ(workspace.scenario().kernel.source, "theirs");
     EXPECT_FALSE(workspace.runs.latest()->compilation);

@@ -1,6 +1,5 @@
 #include "journal.hpp"
 
-#include <array>
 #include <atomic>
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -40,21 +39,24 @@ std::string keepFile(std::string_view content, std::string_view ending) {
                                                                                             : "";
 }
 
-Json callers() {
-    std::array<void*, 32> frames{};
+CallStack callStack() {
+    constexpr std::size_t mostFrames = 24;
+    CallStack frames(mostFrames);
+    frames.resize(static_cast<std::size_t>(::backtrace(frames.data(), mostFrames)));
+    return frames;
+}
+
+Json callersIn(const CallStack& stack) {
     Json list = Json::array();
-    const auto count = static_cast<std::size_t>(::backtrace(frames.data(), frames.size()));
-    for (std::size_t i = 0; i < count && list.size() < 10; ++i) {
+    std::error_code ignored;
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    for (void* frame : stack) {
         Dl_info info{};
         link_map* module = nullptr;
-        if (::dladdr1(frames[i], &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) continue;
-        std::error_code ignored;
-        const std::filesystem::path path = module->l_name[0] != 0
-                                               ? std::filesystem::absolute(module->l_name, ignored)
-                                               : std::filesystem::read_symlink("/proc/self/exe", ignored);
-        const std::string name = path.filename().string();
-        if (name.starts_with("libcuda") || name.starts_with("libcupti") || name.starts_with("libtexelscope")) continue;
-        list.push_back(Json::array({path.string(), reinterpret_cast<std::uintptr_t>(frames[i]) - module->l_addr}));
+        if (::dladdr1(frame, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0) continue;
+        const std::filesystem::path path =
+            module->l_name[0] != 0 ? std::filesystem::absolute(module->l_name, ignored) : program;
+        list.push_back(Json::array({path.string(), reinterpret_cast<std::uintptr_t>(frame) - module->l_addr}));
     }
     return list;
 }

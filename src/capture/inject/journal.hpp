@@ -13,8 +13,11 @@ void journal(const Json& event);
 /// Writes a file beside the log and returns its name, or nothing if that failed.
 std::string keepFile(std::string_view content, std::string_view ending);
 
-/// The return addresses of this thread's callers, innermost first, as [module, offset] pairs.
-Json callers();
+/// Return addresses, the innermost first.
+using CallStack = std::vector<void*>;
+CallStack callStack();
+/// As [module, offset] pairs, which outlive the process.
+Json callersIn(const CallStack& stack);
 
 std::size_t settingOf(const char* variable);
 

@@ -120,6 +120,18 @@ void* driverSymbol(const char* name) {
     return ::dlsym(driver, name);
 }
 
+CUcontext currentContext() {
+    CUcontext context = nullptr;
+    DRIVER(cuCtxGetCurrent)(&context);
+    return context;
+}
+
+bool isBuildingGraph(CUstream stream) {
+    CUstreamCaptureStatus capturing = CU_STREAM_CAPTURE_STATUS_NONE;
+    return DRIVER(cuStreamIsCapturing)(stream, &capturing) != CUDA_SUCCESS ||
+           capturing != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 std::uintptr_t Backing::allocation() const {
     if (type == CU_RESOURCE_TYPE_ARRAY || type == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) return address;
     CUdeviceptr base = 0;
@@ -171,17 +183,20 @@ Described describe(const CUDA_RESOURCE_DESC& r) {
                                                          : Described();
 }
 
-Json describe(const cudaTextureDesc& t) {
+Json describe(const cudaTextureDesc& t, std::uint64_t handle) {
+    // CUDA 11's struct ends before the last members, so the driver is asked what they came to.
+    CUDA_TEXTURE_DESC made{};
+    if (handle != 0) DRIVER(cuTexObjectGetTextureDesc)(&made, handle);
     Json texture = describeCommon(t);
     texture.update({{"readMode", t.readMode},
                     {"normalizedCoords", t.normalizedCoords},
                     {"sRGB", t.sRGB},
-                    {"disableTrilinearOptimization", t.disableTrilinearOptimization},
-                    {"seamlessCubemap", t.seamlessCubemap}});
+                    {"disableTrilinearOptimization", made.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION},
+                    {"seamlessCubemap", made.flags & CU_TRSF_SEAMLESS_CUBEMAP}});
     return texture;
 }
 
-Json describe(const CUDA_TEXTURE_DESC& t) {
+Json describe(const CUDA_TEXTURE_DESC& t, std::uint64_t /*handle*/) {
     Json texture = describeCommon(t);
     texture.update({{"promotesIntegers", (t.flags & CU_TRSF_READ_AS_INTEGER) == 0},
                     {"normalizedCoords", t.flags & CU_TRSF_NORMALIZED_COORDINATES},

@@ -9,11 +9,31 @@
 
 /// Calls the driver that is already in the process, so that this library links to no CUDA library.
 #define TEXELSCOPE_QUOTE(name) #name
-#define DRIVER(name) (reinterpret_cast<decltype(&(name))>(::texelscope::inject::driverSymbol(TEXELSCOPE_QUOTE(name))))
+#define DRIVER(name)                                                                                                   \
+    ([] {                                                                                                              \
+        static void* const found = ::texelscope::inject::driverSymbol(TEXELSCOPE_QUOTE(name));                         \
+        return reinterpret_cast<decltype(&(name))>(found);                                                             \
+    }())
 
 namespace texelscope::inject {
 
 void* driverSymbol(const char* name);
+CUcontext currentContext();
+
+/// Another thread may be capturing a graph, and our copies must not invalidate it.
+class RelaxedCapture {
+public:
+    RelaxedCapture() { DRIVER(cuThreadExchangeStreamCaptureMode)(&mode_); }
+    RelaxedCapture(const RelaxedCapture&) = delete;
+    RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+    ~RelaxedCapture() { DRIVER(cuThreadExchangeStreamCaptureMode)(&mode_); }
+
+private:
+    CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+/// Whether what is given to the stream is only recorded into a graph.
+bool isBuildingGraph(CUstream stream);
 
 /// The memory behind a texture.
 struct Backing {
@@ -35,8 +55,9 @@ struct Described {
 
 Described describe(const cudaResourceDesc& resource);
 Described describe(const CUDA_RESOURCE_DESC& resource);
-Json describe(const cudaTextureDesc& texture);
-Json describe(const CUDA_TEXTURE_DESC& texture);
+/// `handle` is that of the texture which was made from it, or 0.
+Json describe(const cudaTextureDesc& texture, std::uint64_t handle);
+Json describe(const CUDA_TEXTURE_DESC& texture, std::uint64_t handle);
 Json describeArray(const CUDA_ARRAY3D_DESCRIPTOR& shape, unsigned levels);
 Json describeArray(const cudaChannelFormatDesc& channel, const cudaExtent& extent, unsigned flags, unsigned levels);
 Json describeArray(CUarray array);

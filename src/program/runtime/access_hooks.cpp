@@ -30,7 +30,7 @@ template <std::size_t Bytes, Use Kind>
         checkHostAccess(address, Bytes, Kind == Use::Write, caller);
         return;
     }
-    if (cudaMemory.contains(address) && !worker->probing) {
+    if (cudaMemory.contains(address) && !worker->probing && !worker->watched) {
         if (flagsAre<Bytes>(address, shadow::ordinary)) return;
         if (Kind == Use::Write && flagsAre<Bytes>(address, shadow::allocated)) {
             std::memset(shadow::of(address), shadow::ordinary, Bytes);

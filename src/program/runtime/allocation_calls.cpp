@@ -21,7 +21,7 @@ cudaError_t allocate(std::string_view name, void** pointer, MemoryKind kind, std
 cudaPitchedPtr allocateRows(const cudaExtent& extent) {
     if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {};
     const std::size_t pitch = roundUp(std::min(extent.width, tooLarge), DeviceProfile().allocationPitch);
-    const Rows rows{pitch, extent.width, extent.height, saturatingProduct({extent.height, extent.depth})};
+    const PitchedRows rows{pitch, extent.width, extent.height, saturatingProduct({extent.height, extent.depth})};
     const BlockPointer block = allocateBlock(MemoryKind::Device, saturatingProduct({pitch, rows.count}), rows);
     return {at(block->range.first), pitch, extent.width, extent.height};
 }

@@ -66,6 +66,8 @@ Address allocateArray(const cudaChannelFormatDesc& format, const cudaExtent& ext
     const BlockPointer block = allocateBlock(MemoryKind::Array, plan.packedBytes());
     const Address handle = block->range.first - handleDistance;
     arrays()[handle] = {block, block->range, setup, format, flags, plan.storage};
+    block->viewedRows = {plan.storage.rowBytes(extent.width), plan.storage.rowBytes(extent.width)};
+    if (plan.storage.isPlain()) block->element = plan.storage.texel;
     return handle;
 }
 

@@ -12,7 +12,6 @@ namespace texelscope::runtime {
 
 namespace {
 
-constexpr std::size_t hugePage = std::size_t{2} << 20;
 /// A size that counts float4 elements where bytes were wanted is 16 times too small.
 constexpr std::size_t likelyOverrun = 16;
 
@@ -61,7 +60,7 @@ void markAllocated(const Block& block) {
         ::madvise(flags, block.range.bytes, MADV_HUGEPAGE);
     }
     std::fill_n(flags, block.range.bytes, hostFills ? shadow::ordinary : shadow::allocated);
-    const Rows& rows = block.rows;
+    const PitchedRows& rows = block.rows;
     for (std::size_t row = 0; rows.padded() && row < rows.count; ++row)
         std::fill_n(flags + row * rows.pitch + rows.rowBytes, rows.pitch - rows.rowBytes,
                     shadow::allocated | shadow::padding);
@@ -77,7 +76,7 @@ Remark Block::origin() const {
                                      bytesText(range.bytes))};
 }
 
-BlockPointer allocateBlock(MemoryKind kind, std::size_t bytes, Rows rows) {
+BlockPointer allocateBlock(MemoryKind kind, std::size_t bytes, PitchedRows rows) {
     if (bytes > totalMemory - allocatedBytes()) {
         reject(cudaErrorMemoryAllocation, "it asks for {}, and the modelled card has {} GiB in all{}", bytesText(bytes),
                totalMemory >> 30,
@@ -114,6 +113,14 @@ void freeAllBlocks() {
 }
 
 std::size_t allocatedBytes() { return blocks().liveBytes; }
+
+std::vector<BlockPointer> liveBlocks() {
+    std::vector<BlockPointer> live;
+    for (const auto& [first, block] : blocks().byReservation) {
+        if (!block->freedAt) live.push_back(block);
+    }
+    return live;
+}
 
 BlockPointer blockAround(Address address) {
     const auto after = blocks().byReservation.upper_bound(address);

@@ -65,14 +65,10 @@ void checkPitch(const Stated& side, std::string_view role, const Extent& box, st
         const cudaError_t status =
             !oneRow && side.pitch < statedWidth ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
         if (isExplained) throw Refusal{status};
-        throw Refusal{
-            .status = status,
-            .cause = fmt::format(
-                "the pitch of {} is {}, which is less than the {} of a row. A pitch is the distance from one row "
-                "to the next in bytes, not in elements{}",
-                role, side.pitch, bytesText(side.position[0] + box[0]), otherReading),
-            .id = FindingId::CopyPitchMismatch,
-            .member = role == source ? "srcPtr" : "dstPtr"};
+        throw Refusal{.status = status,
+                      .cause = pitchTooShort(role, side.pitch, side.position[0] + box[0]).append(otherReading),
+                      .id = FindingId::CopyPitchMismatch,
+                      .member = role == source ? "srcPtr" : "dstPtr"};
     }
     if (box[2] > 1 && side.rowsInSlice < side.position[1] + box[1]) {
         throw Refusal{.status = cudaErrorInvalidPitchValue,
@@ -122,11 +118,11 @@ void requireInside(const Array& array, const Stated& stated, std::string_view ro
                array.storage.blockBytes);
 }
 
-Side sideOf(const Stated& stated, std::string_view role, const Extent& box, Shape shape) {
+Side sideOf(const Stated& stated, std::string_view role, const Extent& box, CopyShape shape) {
     Side side;
     if (stated.array) {
         side = wholeArray(arrayFor(*stated.array, role), role);
-        if (shape == Shape::Rows) requireInside(*side.array, stated, role, box);
+        if (shape == CopyShape::Rows) requireInside(*side.array, stated, role, box);
         else if (side.array->box()[2] > 1)
             throw Refusal{cudaErrorInvalidValue,
                           fmt::format("{} has slices or layers, which only cudaMemcpy3D can copy", role),
@@ -139,11 +135,11 @@ Side sideOf(const Stated& stated, std::string_view role, const Extent& box, Shap
     return side;
 }
 
-void copyStated(const Stated& to, const Stated& from, const Extent& box, cudaMemcpyKind kind, Shape shape,
+void copyStated(const Stated& to, const Stated& from, const Extent& box, cudaMemcpyKind kind, CopyShape shape,
                 std::size_t statedWidth) {
     checkKind(kind, to.array.has_value(), from.array.has_value());
     if (isEmpty(box)) return;
-    if (shape == Shape::Rows) {
+    if (shape == CopyShape::Rows) {
         checkPitch(to, destination, box, statedWidth);
         checkPitch(from, source, box, statedWidth);
     }
@@ -163,7 +159,7 @@ cudaError_t copyCall(std::string_view name, bool waits, std::string arguments, c
 cudaError_t copyFlat(std::string_view name, bool waits, const Stated& to, const Stated& from, std::size_t bytes,
                      cudaMemcpyKind kind) {
     return copyCall(name, waits, fmt::format("{}, {}", bytesText(bytes), kindName(kind)),
-                    [&] { copyStated(to, from, {bytes, 1, 1}, kind, Shape::Flat, bytes); });
+                    [&] { copyStated(to, from, {bytes, 1, 1}, kind, CopyShape::Flat, bytes); });
 }
 
 cudaError_t copyRows(std::string_view name, bool waits, const Stated& to, const Stated& from, std::size_t width,
@@ -171,7 +167,7 @@ cudaError_t copyRows(std::string_view name, bool waits, const Stated& to, const 
     return copyCall(name, waits,
                     fmt::format("{} x {} rows, pitches {} from {}, {}", bytesText(width), height, to.pitch, from.pitch,
                                 kindName(kind)),
-                    [&] { copyStated(to, from, {width, height, 1}, kind, Shape::Rows, width); });
+                    [&] { copyStated(to, from, {width, height, 1}, kind, CopyShape::Rows, width); });
 }
 
 Stated sideOf3D(cudaArray_t array, const cudaPitchedPtr& pointer, const cudaPos& position, std::string_view prefix) {
@@ -212,7 +208,7 @@ void copy3D(const cudaMemcpy3DParms& copy) {
                            .stopsWork = true,
                            .member = "extent"});
     }
-    copyStated(to, from, box, copy.kind, Shape::Rows, copy.extent.width);
+    copyStated(to, from, box, copy.kind, CopyShape::Rows, copy.extent.width);
 }
 
 Variable& symbolAt(const void* symbol) {
@@ -248,19 +244,19 @@ cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, st
         Side from{identify(memory, role), role};
         if (!toSymbol) std::swap(to, from);
         checkDirection(to, from, kind);
-        copyBox(to, from, {bytes, 1, 1}, Shape::Flat);
+        copyBox(to, from, {bytes, 1, 1}, CopyShape::Flat);
         if (Variable* const variable = variableAt(addressOf(symbol)); variable != nullptr && toSymbol)
             variable->awaitsValue = false;
     });
 }
 
-cudaError_t fillCall(std::string_view name, const Stated& to, int byte, const Extent& box, Shape shape) {
+cudaError_t fillCall(std::string_view name, const Stated& to, int byte, const Extent& box, CopyShape shape) {
     const cudaError_t status =
         call(name, fmt::format("{}, {} x {} x {}, pitch {}", byte, bytesText(box[0]), box[1], box[2], to.pitch),
              Timing::Queued, [&] {
                  if (isEmpty(box)) return;
                  // Unlike a copy, a fill never blames the pitch by name.
-                 if (shape == Shape::Rows) checkPitch(to, destination, box, 0);
+                 if (shape == CopyShape::Rows) checkPitch(to, destination, box, 0);
                  const Side side = sideOf(to, destination, box, shape);
                  requireCudaMemory(side.pointee, destination, "The host's memory is cleared with memset");
                  fillBox(side, static_cast<std::uint8_t>(byte), box, shape);
@@ -342,14 +338,14 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
 }
 
 cudaError_t texelscopeMemset(void* to, int byte, size_t bytes) {
-    return fillCall("cudaMemset", {to}, byte, {bytes, 1, 1}, Shape::Flat);
+    return fillCall("cudaMemset", {to}, byte, {bytes, 1, 1}, CopyShape::Flat);
 }
 
 cudaError_t texelscopeMemset2D(void* to, size_t pitch, int byte, size_t width, size_t height) {
-    return fillCall("cudaMemset2D", {to, pitch}, byte, {width, height, 1}, Shape::Rows);
+    return fillCall("cudaMemset2D", {to, pitch}, byte, {width, height, 1}, CopyShape::Rows);
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent) {
     return fillCall("cudaMemset3D", {to.ptr, to.pitch, to.ysize}, byte, {extent.width, extent.height, extent.depth},
-                    Shape::Rows);
+                    CopyShape::Rows);
 }

@@ -141,6 +141,7 @@ void save() {
     recorder().dropWithdrawn();
     addSitesTo(recorder().trace);
     try {
+        if (request().wantsDetail) saveDetail(detail(), ending().folder);
         saveTrace(recorder().trace, ending().folder);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "texelscope: %s\n", error.what());

@@ -151,8 +151,7 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     return value;
 }
 
-[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form,
-                                       const ArgumentWords& words) {
+Words checkedFetch(Worker& worker, const BoundSite& site, FetchForm form, const ArgumentWords& words) {
     const Binding& binding = *site.binding;
     if (binding.texture == nullptr || binding.texture->state != TextureObject::State::Live)
         checkHandle(worker, site, info(static_cast<Function>(form.function)).readsSurface());
@@ -160,6 +159,18 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     if (binding.surface) return accessSurface(worker, site, form, words);
     if (!binding.isSound || worker.probing) checkTexels(worker, site, words);
     return binding.quick->fetch(words);
+}
+
+[[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form,
+                                       const ArgumentWords& words) {
+    const Words fetched = checkedFetch(worker, site, form, words);
+    if (site.pass == nullptr) return fetched;
+    Words value = fetched;
+    if (form.writes) std::ranges::copy(std::span(words).subspan(firstWrittenWord), value.begin());
+    site.pass->add({static_cast<std::uint32_t>(worker.blockNumber()), worker.scheduler.current(),
+                    static_cast<std::uint32_t>(worker.fetchesInBlock)},
+                   words, value);
+    return fetched;
 }
 
 } // namespace

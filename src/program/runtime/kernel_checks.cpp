@@ -2,6 +2,7 @@
 
 #include "program/runtime/calls.hpp"
 #include "program/runtime/host_checks.hpp"
+#include "program/runtime/watch.hpp"
 
 namespace texelscope::runtime {
 
@@ -137,7 +138,7 @@ void inPadding(Worker& worker, const Access& access, bool unfilled) {
     hit.furthest = std::max(hit.furthest, access.address);
     if (hit.conclude) return;
     hit.conclude = [block, access, unfilled](ProgramFinding& finding, Address furthest) {
-        const Rows& rows = block->rows;
+        const PitchedRows& rows = block->rows;
         const std::size_t reached = furthest - block->range.first;
         finding.related = {block->origin()};
         if (access.use != Use::Fetch && reached < rows.rowBytes * rows.count) {
@@ -243,10 +244,9 @@ void reportUnfilled(Worker& worker, const Access& access, const std::function<st
 }
 
 bool isOrdinary(const Range& range) {
-    std::uint8_t differences = 0;
-    for (const std::uint8_t flags : std::span(shadow::of(range.first), range.bytes))
-        differences |= flags ^ shadow::ordinary;
-    return differences == 0;
+    // All are the same if each equals the next, and the library compares far faster than a loop does.
+    const std::uint8_t* const flags = shadow::of(range.first);
+    return range.bytes == 0 || (flags[0] == shadow::ordinary && std::memcmp(flags, flags + 1, range.bytes - 1) == 0);
 }
 
 void checkCudaAccess(Worker& worker, const Access& access) {
@@ -263,6 +263,7 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     if (access.writes())
         for (std::uint8_t& byte : flags) byte |= shadow::filled;
     if (worker.probing) worker.races.probe(access);
+    if (worker.watched) markAccess(access);
 }
 
 void checkAnyAccess(const Access& access) {

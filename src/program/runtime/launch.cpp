@@ -41,23 +41,9 @@ Extent extentOf(const dim3& size) { return {size.x, size.y, size.z}; }
 std::string sizeText(const dim3& size) { return fmt::format("{}", fmt::join(sidesOf(size), " x ")); }
 
 std::string faultIn(const Configuration& asked, const texelscope_rt::Kernel& kernel) {
-    const Launch launch{extentOf(asked.block), extentOf(asked.grid)};
+    if (std::string mistake = launchMistake({extentOf(asked.block), extentOf(asked.grid)}); !mistake.empty())
+        return mistake;
     const std::size_t threads = saturatingProduct({asked.block.x, asked.block.y, asked.block.z});
-    if (threads == 0) return fmt::format("its block is {} threads, and no side may be 0", sizeText(asked.block));
-    if (std::ranges::count(launch.grid, 0U) > 0)
-        return fmt::format(
-            "its grid is {} blocks, and no side may be 0. Round up when you divide: (n + threads - 1) / threads",
-            sizeText(asked.grid));
-    if (!blockIsValid(launch.block)) {
-        return fmt::format("its block is {} threads, and a block can have {} in all and {} along z{}",
-                           sizeText(asked.block), launch_limits::threadsInBlock, launch_limits::block[2],
-                           launchIsValid({launch.grid, launch.block})
-                               ? ". The two would fit the other way round: the grid comes first"
-                               : "");
-    }
-    if (!gridIsValid(launch.grid))
-        return fmt::format("its grid is {} blocks, and a grid can be {}", sizeText(asked.grid),
-                           describe(launch_limits::grid));
     if (kernel.mostThreads > 0 && std::cmp_greater(threads, kernel.mostThreads))
         return fmt::format("its block has {} threads, and the kernel's __launch_bounds__ allows {}", threads,
                            kernel.mostThreads);
@@ -132,9 +118,16 @@ void runBlocks(Grid& grid) {
     else runOnAllCores(grid);
 }
 
-void conclude(const Grid& grid) {
+void gather(const Grid& grid) {
     gatherHits(grid);
     endLaunchForSites();
+    if (!grid.watched) return;
+    endWatching(grid.number);
+    SharedLog::keepBest(grid.crew);
+}
+
+void conclude(const Grid& grid) {
+    gather(grid);
     std::optional<std::pair<std::uint64_t, cudaError_t>> first;
     for (const Worker* worker : grid.crew) {
         if (worker->firstFault && (!first || *worker->firstFault < *first)) first = worker->firstFault;
@@ -149,13 +142,16 @@ void conclude(const Grid& grid) {
 }
 
 void run(const Configuration& asked, const texelscope_rt::Kernel& kernel) {
-    recorder().add(recorder().trace.launches,
-                   {{callPlace()}, kernel.name, sidesOf(asked.grid), sidesOf(asked.block), asked.sharedBytes});
+    const bool isKept =
+        recorder().add(recorder().trace.launches,
+                       {{callPlace()}, kernel.name, sidesOf(asked.grid), sidesOf(asked.block), asked.sharedBytes});
     if (const std::string fault = faultIn(asked, kernel); !fault.empty())
         throw Refusal{cudaErrorInvalidValue, fault, FindingId::LaunchInvalid};
     requireStream(asked.stream);
     if (deviceIsSpoilt()) return;
-    Grid grid{kernel, asked.grid, asked.block, asked.sharedBytes, ++launches().count, callPlace()};
+    Grid grid{
+        kernel, asked.grid, asked.block, asked.sharedBytes, ++launches().count, callPlace(), isKept && beginWatching()};
+    if (isKept) recorder().trace.launches.back().number = grid.number;
     checkArguments(grid);
     refreshReferences();
     progress() = {grid.number, grid.blocks()};
@@ -173,9 +169,7 @@ void run(const Configuration& asked, const texelscope_rt::Kernel& kernel) {
 void allowDynamicShared(std::size_t bytes) { launches().mostSharedBytes = std::max(launches().mostSharedBytes, bytes); }
 
 void gatherInterruptedLaunch() {
-    if (launches().running == nullptr) return;
-    gatherHits(*launches().running);
-    endLaunchForSites();
+    if (launches().running != nullptr) gather(*launches().running);
 }
 
 } // namespace texelscope::runtime

@@ -20,41 +20,18 @@ std::size_t report(FindingId id, const Side& side, const std::string& message) {
                                                                                 : "dstPtr"});
 }
 
-void checkPitch(const Side& side, const Extent& box, Shape shape) {
-    const Rows& rows = side.pointee.block->rows;
-    if (!rows.padded()) return;
-    if (shape == Shape::Flat) {
-        const std::size_t end = side.pointee.offset() + box[0];
-        const bool staysInRow = side.pointee.offset() % rows.pitch + box[0] <= rows.pitch;
-        const bool takesWholeRows = end % rows.pitch == 0 || end % rows.pitch == rows.rowBytes;
-        if (box[0] != rows.rowBytes * rows.count && (staysInRow || takesWholeRows)) return;
-        report(
-            FindingId::CopyPitchMismatch, side,
-            fmt::format(
-                "takes {} in one run, but the rows of {} lie {} bytes apart and hold {} each. So all but the first row "
-                "are in the wrong place. Use the 2D form of the call, with the pitch that CUDA chose",
-                bytesText(box[0]), side.role, rows.pitch, rows.rowBytes));
-    } else if (box[1] > 1 && side.pitch % rows.pitch != 0 && side.pitch >= rows.rowBytes) {
-        report(
-            FindingId::CopyPitchMismatch, side,
-            fmt::format(
-                "is told that the rows of {} lie {} bytes apart, but CUDA put them {} apart. Pass the pitch that the "
-                "allocation returned",
-                side.role, side.pitch, rows.pitch));
-    } else if (box[2] > 1 && rows.inSlice < rows.count && side.slicePitch % (rows.pitch * rows.inSlice) != 0) {
-        report(FindingId::CopyPitchMismatch, side,
-               fmt::format("is told that a slice of {} has {} rows, but it has {}. Pass the cudaPitchedPtr that "
-                           "cudaMalloc3D returned",
-                           side.role, side.slicePitch / side.pitch, rows.inSlice));
-    }
+void checkPitch(const Side& side, const Extent& box, CopyShape shape) {
+    const std::string mistake = pitchMistake(
+        side.pointee.block->rows, {side.role, side.pointee.offset(), side.pitch, side.slicePitch}, box, shape);
+    if (!mistake.empty()) report(FindingId::CopyPitchMismatch, side, mistake);
 }
 
 /// The size of the elements that the width seems to count, or 0.
-std::size_t countedElement(const Side& side, const Side* other, const Extent& box, Shape shape) {
+std::size_t countedElement(const Side& side, const Side* other, const Extent& box, CopyShape shape) {
     const Block& block = *side.pointee.block;
     const std::size_t typed =
         other != nullptr && other->pointee.type.bytes != 0 ? other->pointee.type.bytes : side.pointee.type.bytes;
-    if (shape == Shape::Flat) {
+    if (shape == CopyShape::Flat) {
         // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
         // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
         const bool keepsOldValues = (*shadow::of(block.range.end() - 1) & shadow::filled) != 0;
@@ -62,31 +39,24 @@ std::size_t countedElement(const Side& side, const Side* other, const Extent& bo
         return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
     }
     const Extent whole = side.array != nullptr ? side.array->box() : Extent{block.rows.rowBytes, block.rows.count, 1};
-    if (box[1] * box[2] != whole[1] * whole[2] || whole[0] % box[0] != 0 || box[0] == 1) return 0;
+    const std::size_t ratio = widthRatio(whole, box);
     // A width that uses up the other side cannot be too small.
     if (other != nullptr && other->pointee.bytesLeft == other->reach(box)) return 0;
-    const std::size_t ratio = whole[0] / box[0];
     if (side.array != nullptr)
         return ratio == side.array->storage.blockBytes && typed != 1 && box[0] > ratio ? ratio : 0;
-    constexpr std::array<std::size_t, 3> usualSizes{4, 8, 16};
-    const bool fits = typed != 0 ? ratio == typed && box[0] != typed : std::ranges::count(usualSizes, ratio) > 0;
+    const bool fits = typed != 0 ? ratio == typed && box[0] != typed : isUsualElementSize(ratio);
     return fits ? ratio : 0;
 }
 
-void checkUnits(const Side& side, const Side* other, const Extent& box, Shape shape) {
+void checkUnits(const Side& side, const Side* other, const Extent& box, CopyShape shape) {
     if (const auto earlier = shortCopies().find(side.pointee.address); earlier != shortCopies().end())
         recorder().withdraw(earlier->second);
     const bool fromStart =
         side.pointee.address == (side.array != nullptr ? side.array->texels.first : side.pointee.block->range.first);
     const std::size_t element = fromStart ? countedElement(side, other, box, shape) : 0;
     if (element <= 1) return;
-    shortCopies()[side.pointee.address + box[0]] = report(
-        FindingId::CopyExtentMismatch, side,
-        fmt::format(
-            "is given {} of {}, which is the number of elements in {}{}. It counts bytes, so it covers only 1/{} of "
-            "them. Multiply by the element's size, {}",
-            shape == Shape::Flat ? "a size" : "a width", box[0], shape == Shape::Flat ? "" : "a row of ", side.role,
-            element, element));
+    shortCopies()[side.pointee.address + box[0]] =
+        report(FindingId::CopyExtentMismatch, side, widthInElements(side.role, box, shape, element));
 }
 
 } // namespace
@@ -108,7 +78,7 @@ bool checkAllocatedWidth(Address address, std::size_t copiedWidth) {
     return true;
 }
 
-void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape) {
+void checkLayout(const Side& side, const Side* other, const Extent& box, CopyShape shape) {
     if (!side.pointee.block) return;
     checkPitch(side, box, shape);
     checkUnits(side, other, box, shape);

@@ -95,6 +95,7 @@ void Races::report(const Conflict& conflict) {
     if ((fenced && !fetches) || peeksBeforeAtomic(access, other)) return;
     FindingId id = conflict.name != nullptr ? FindingId::SharedRace : FindingId::GlobalRace;
     if (fetches) id = FindingId::FetchOfWritten;
+    if (id == FindingId::SharedRace && worker_.watched) worker_.sharedLog.markRace(access, other);
     worker_.reportFor(worker_.scheduler.current(), id, access.caller, [&] {
         const bool sameBlock = other.time >= worker_.scheduler.clock().blockStart;
         const std::string who = sameBlock ? fmt::format("thread ({})", fmt::join(worker_.indexOf(other.thread), ", "))

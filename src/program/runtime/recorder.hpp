@@ -34,16 +34,18 @@ public:
     void dropWithdrawn();
 
     /// Adds an event, unless its place has had its share. `variant` tells kinds of event at one place apart.
-    template <class Event> void add(std::vector<Event>& events, Event event, int variant = 0) {
+    /// Returns whether it was added.
+    template <class Event> bool add(std::vector<Event>& events, Event event, int variant = 0) {
         constexpr std::size_t keptForEachPlace = 16;
         Share& share = shares_[{addressOf(&events), variant, event.when.place.addresses}];
         if (share.count++ >= keptForEachPlace) {
             ++events[share.last].when.times;
-            return;
+            return false;
         }
         share.last = events.size();
         event.when.step = step;
         events.push_back(std::move(event));
+        return true;
     }
 
 private:

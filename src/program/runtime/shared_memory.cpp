@@ -58,6 +58,7 @@ void SharedMemory::splitCells(Variable& variable, int cellBits) {
 }
 
 void SharedMemory::reportOutside(const Variable& variable, const Access& access) {
+    if (worker_.watched) worker_.sharedLog.mark(SharedHazard::OutOfBounds);
     worker_.report(FindingId::SharedOutOfBounds, access.caller, [&] {
         const std::string_view verb = access.writes() ? "writes" : "reads";
         if (variable.elementBytes == 0) {
@@ -89,6 +90,7 @@ void SharedMemory::readUnwritten(const Variable& variable, std::span<const Cell>
     if (std::ranges::any_of(cells, [&](const Cell& cell) { return cell.write.time >= blockStart; })) return;
     // What an earlier block left would depend on which core ran it.
     std::memset(at(access.address), 0, access.bytes);
+    if (worker_.watched) worker_.sharedLog.mark(SharedHazard::Unwritten);
     worker_.report(FindingId::SharedUnwritten, access.caller, [&] {
         return ProgramFinding{
             .severity = Severity::Warning,
@@ -102,10 +104,20 @@ void SharedMemory::readUnwritten(const Variable& variable, std::span<const Cell>
     });
 }
 
+std::vector<SharedArray> SharedMemory::arrays() const {
+    std::vector<SharedArray> all;
+    all.reserve(variables_.size());
+    for (const Variable& variable : variables_)
+        all.push_back({variable.name, variable.range.bytes, variable.elementBytes});
+    return all;
+}
+
 void SharedMemory::check(const Access& access) {
     const std::size_t slot = (access.address - addresses_.first) / slotBytes;
     Variable& variable = variables_[std::min(slot, variables_.size() - 1)];
     variable.used = true;
+    if (worker_.watched) [[unlikely]]
+        worker_.sharedLog.add(access, std::min(slot, variables_.size() - 1), variable.range.first);
     if (!variable.range.holds(access.address, access.bytes)) [[unlikely]] {
         reportOutside(variable, access);
         return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/runtime/races.hpp"
-#include "trace/trace.hpp"
+#include "trace/detail.hpp"
 
 namespace texelscope::runtime {
 
@@ -17,6 +17,7 @@ public:
     void beginLaunch(std::size_t dynamicBytes);
     [[nodiscard]] bool usedDynamic() const { return variables_[0].used; }
     void check(const Access& access);
+    [[nodiscard]] std::vector<SharedArray> arrays() const;
 
 private:
     struct Variable {

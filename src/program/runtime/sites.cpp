@@ -8,6 +8,8 @@
 #include "scenario/surface/surface_functions.hpp"
 #include "trace/scenarios.hpp"
 
+#include <sys/mman.h>
+
 namespace texelscope::runtime {
 
 namespace {
@@ -23,8 +25,10 @@ struct Site {
     TracedSite traced;
     bool keeps = false;
     std::uint32_t lastLaunch = 0;
-    std::uint64_t firstHandle = 0; ///< the lowest in its first launch
+    std::uint64_t firstHandle = 0; ///< the lowest in its last launch
     std::map<const Worker*, FetchLog> logs;
+    std::map<const Worker*, PassLog> passLogs; ///< of the running launch
+    std::vector<std::size_t> passes;           ///< in the detail
 };
 
 struct Sites {
@@ -33,6 +37,7 @@ struct Sites {
     std::map<std::tuple<std::uint64_t, Function, int>, Binding> bindings;
     std::map<std::uint64_t, Buffer> packed;
     std::vector<Site*> fresh;
+    std::vector<Site*> watched;
     std::size_t settledCount = 0;
     std::size_t contentBytes = 0;
 };
@@ -129,27 +134,61 @@ Site& siteFor(const Worker& worker, Address caller, std::size_t texture, const t
         if (info(site.traced.function).readsSurface())
             site.traced.boundaryMode = std::min(static_cast<BoundaryMode>(form.boundaryMode), BoundaryMode::Trap);
         site.keeps = sites().settledCount < sitesThatKeep;
-        site.firstHandle = std::numeric_limits<std::uint64_t>::max();
         sites().fresh.push_back(&site);
     }
-    if (std::exchange(site.lastLaunch, worker.grid->number) != worker.grid->number) ++site.traced.when.times;
+    if (std::exchange(site.lastLaunch, worker.grid->number) != worker.grid->number) {
+        ++site.traced.when.times;
+        site.firstHandle = std::numeric_limits<std::uint64_t>::max();
+        if (worker.watched && site.keeps) sites().watched.push_back(&site);
+    }
     return site;
 }
 
-void keepContents(Site& site) {
+const TextureObject& textureBehind(const Site& site) {
     const TextureObject* texture = textureFor(site.firstHandle);
-    if (texture == nullptr || texture->traced != site.traced.texture) texture = &lastRefusedTexture();
-    if (!site.keeps || texture->onHost || (texture->block && texture->block->freedAt)) return;
-    if (texture->block) site.traced.source = texture->block->source;
-    const std::vector<Range> rows = rowsOf(*texture);
-    if (rows.size() * rows[0].bytes > mostContentBytes) return;
-    const Buffer now = rows.size() == 1 ? viewOf(rows[0]) : packedCopy(rows);
+    return texture != nullptr && texture->traced == site.traced.texture ? *texture : lastRefusedTexture();
+}
+
+/// It may be a view of the device's memory. Empty where there is none, or too much.
+Buffer currentContents(const Site& site) {
+    const TextureObject& texture = textureBehind(site);
+    if (!site.keeps || texture.traced != site.traced.texture || texture.onHost ||
+        (texture.block && texture.block->freedAt))
+        return {};
+    const std::vector<Range> rows = rowsOf(texture);
+    if (rows.size() * rows[0].bytes > mostContentBytes) return {};
+    return rows.size() == 1 ? viewOf(rows[0]) : packedCopy(rows);
+}
+
+void keepPass(Site& site) {
+    FetchPass pass{.launch = site.lastLaunch, .contents = keepBytes(currentContents(site).view())};
+    Bytes records;
+    for (auto& [worker, log] : std::exchange(site.passLogs, {})) log.moveInto(pass, records);
+    pass.records = Buffer(std::move(records));
+    site.passes.push_back(detail().passes.size());
+    detail().passes.push_back(std::move(pass));
+}
+
+/// In huge pages, since faulting small ones in would take longer than a launch that reads them.
+Buffer lastingCopy(const Buffer& bytes) {
+    if (bytes.size() < hugePage) return Buffer(bytes.copy());
+    const Range room = reserve({0, roundUp(bytes.size(), hugePage) + hugePage});
+    const Range copy{roundUp(room.first, hugePage), bytes.size()};
+    ::madvise(at(room.first), room.bytes, MADV_HUGEPAGE);
+    std::memcpy(at(copy.first), bytes.data(), copy.bytes);
+    return viewOf(copy);
+}
+
+void keepContents(Site& site) {
+    const Buffer now = currentContents(site);
+    if (now.empty()) return;
+    if (const BlockPointer& block = textureBehind(site).block) site.traced.source = block->source;
     std::vector<Buffer>& contents = recorder().trace.contents;
     const auto index = static_cast<std::size_t>(std::ranges::find(contents, now) - contents.begin());
     if (index == contents.size()) {
         if (sites().contentBytes + now.size() > mostContentBytes) return;
         sites().contentBytes += now.size();
-        contents.emplace_back(now.copy());
+        contents.push_back(lastingCopy(now));
     }
     site.traced.contents = index;
 }
@@ -184,6 +223,9 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelsc
     Site& site = siteFor(worker, caller, *traced, form);
     site.firstHandle = std::min(site.firstHandle, handle);
     bound.log = &site.logs.try_emplace(&worker, function, site.keeps).first->second;
+    if (!worker.watched || !site.keeps) return bound;
+    bound.pass = &site.passLogs.try_emplace(&worker, site.traced).first->second;
+    bound.unchecked = nullptr;
     return bound;
 }
 
@@ -192,6 +234,7 @@ void endLaunchForSites() {
         return std::pair(site->traced.when.place.addresses, site->traced.texture);
     });
     for (Site* site : std::exchange(sites().fresh, {})) keepContents(*site);
+    for (Site* site : std::exchange(sites().watched, {})) keepPass(*site);
     sites().settledCount = sites().all.size();
     sites().bindings.clear();
     sites().packed.clear();
@@ -203,6 +246,7 @@ void addSitesTo(Trace& trace) {
         for (const auto& [worker, log] : site.logs) all.merge(log);
         site.traced.count = all.count();
         site.traced.fetches = all.fetches();
+        for (const std::size_t pass : site.passes) detail().passes[pass].site = trace.sites.size();
         trace.sites.push_back(std::move(site.traced));
     }
 }

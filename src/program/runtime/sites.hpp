@@ -3,6 +3,7 @@
 #include "model/quick/quick_sampler.hpp"
 #include "program/runtime/fetch_log.hpp"
 #include "program/runtime/textures.hpp"
+#include "program/runtime/watch.hpp"
 #include "scenario/surface/surface_unit.hpp"
 
 #include <texelscope/abi.h>
@@ -31,6 +32,7 @@ struct BoundSite {
     const Binding* binding = nullptr;
     const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
     FetchLog* log = nullptr;                 ///< null where there is no texture to tell of
+    PassLog* pass = nullptr;                 ///< set in a watched launch
 };
 
 BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelscope_rt::FetchForm form);

@@ -4,6 +4,7 @@
 #include "program/runtime/calls.hpp"
 #include "program/runtime/ending.hpp"
 #include "program/runtime/pointers.hpp"
+#include "program/runtime/watch.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "trace/scenarios.hpp"
 
@@ -154,18 +155,15 @@ void checkTexturePitch(const TextureObject& texture) {
     const Block& block = *texture.block;
     const std::size_t told = *texture.setup.resource.pitchInBytes;
     const std::size_t real = block.copiedPitch != 0 ? block.copiedPitch : block.rows.pitch;
-    if (real == 0 || told % real == 0 || told == block.rows.pitch) return;
-    recorder().report(
-        {.id = FindingId::CopyPitchMismatch,
-         .place = callPlace(),
-         .message = fmt::format(
-             "the texture is told that rows lie {} bytes apart, but they lie {} apart. So it finds all but the first "
-             "row in the wrong place. Give pitchInBytes the pitch that the memory has",
-             told, real),
-         .related = {block.copiedPitch != 0 && block.rows.pitch == 0
-                         ? Remark{block.source.place, "the rows are copied here"}
-                         : block.origin()},
-         .member = "pitchInBytes"});
+    const std::string mistake = texturePitchMistake(told, real);
+    if (mistake.empty() || told == block.rows.pitch) return;
+    recorder().report({.id = FindingId::CopyPitchMismatch,
+                       .place = callPlace(),
+                       .message = mistake,
+                       .related = {block.copiedPitch != 0 && block.rows.pitch == 0
+                                       ? Remark{block.source.place, "the rows are copied here"}
+                                       : block.origin()},
+                       .member = "pitchInBytes"});
 }
 
 TextureObject overResource(const cudaResourceDesc& resource) {
@@ -257,7 +255,7 @@ Texture textureOf(const cudaTextureDesc& settings) {
 TextureObject makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings) {
     TextureObject texture = overResource(resource);
     texture.settings = cleared(settings);
-    texture.setup.texture = textureOf(texture.settings);
+    texture.setup.texture = withOverrides(request(), texture.madeAt, textureOf(texture.settings));
     const Scenario scenario = scenarioOf(texture.setup);
     const std::string status = predictSetup(scenario, planFor(scenario, {}), {}).calls.back().status;
     texture.traced = record(texture, status);
@@ -268,6 +266,9 @@ TextureObject makeTexture(const cudaResourceDesc& resource, const cudaTextureDes
     if (texture.setup.resource.type == ResourceType::Pitch2D) {
         checkTextureWidth(texture, storageOf(scenario).blockBytes);
         checkTexturePitch(texture);
+        if (texture.block)
+            texture.block->viewedRows = {*texture.setup.resource.pitchInBytes,
+                                         storageOf(scenario).rowBytes(texture.setup.size[0])};
     }
     return texture;
 }
@@ -312,6 +313,19 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* handle, const cudaResou
         cudaSurfaceObject_t& made = required(handle, "the first argument");
         made = addTexture(makeSurface(required(resource, "the cudaResourceDesc")));
     });
+}
+
+cudaTextureObject_t texelscopeGivenTexture(void* texels, bool isSurface) {
+    const std::scoped_lock lock(hostLock());
+    if (!request().givenTexture) return 0;
+    TextureObject texture{.state = TextureObject::State::Live,
+                          .isSurface = isSurface,
+                          .madeAt = here(),
+                          .setup = *request().givenTexture,
+                          .block = blockAround(addressOf(texels)),
+                          .first = addressOf(texels)};
+    texture.traced = record(texture, successStatus);
+    return addTexture(std::move(texture));
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) { return destroy("cudaDestroyTextureObject", handle); }

@@ -103,6 +103,16 @@ void noteWrite(const Side& to, const Side* from, const Extent& box) {
                     texelCount(box)};
 }
 
+void noteElement(const Side& side, const Side& other, const Extent& box) {
+    if (!side.pointee.block || side.array != nullptr) return;
+    if (box[1] > 1) side.pointee.block->viewedRows = {side.pitch, box[0]};
+    for (const texelscope_rt::TypeFacts& facts : {other.pointee.type, side.pointee.type}) {
+        const std::optional<ScalarType> scalar = scalarTypeOf(facts);
+        if (scalar)
+            side.pointee.block->element = {*scalar, std::clamp<std::size_t>(facts.bytes / facts.scalarBytes, 1, 4)};
+    }
+}
+
 CopySide traced(const Side& side) {
     return {side.pointee.kind, side.pointee.block ? side.pointee.address : 0, side.pitch};
 }
@@ -114,7 +124,7 @@ std::size_t Side::reach(const Extent& box) const {
            std::min(box[0], tooLarge);
 }
 
-void copyBox(const Side& to, const Side& from, const Extent& box, Shape shape) {
+void copyBox(const Side& to, const Side& from, const Extent& box, CopyShape shape) {
     checkRowPointers(from, box);
     // What CUDA refuses comes first, since the host is then never touched.
     for (const bool ofCuda : {true, false}) {
@@ -128,10 +138,12 @@ void copyBox(const Side& to, const Side& from, const Extent& box, Shape shape) {
         for (std::size_t y = 0; y < box[1]; ++y) copyRow(to, to.row(y, z), from, from.row(y, z), box[0]);
     }
     noteWrite(to, &from, box);
+    noteElement(to, from, box);
+    noteElement(from, to, box);
     recorder().add(recorder().trace.copies, {{callPlace()}, traced(from), traced(to), box});
 }
 
-void fillBox(const Side& to, std::uint8_t byte, const Extent& box, Shape shape) {
+void fillBox(const Side& to, std::uint8_t byte, const Extent& box, CopyShape shape) {
     requireRoom(to, nullptr, box);
     checkLayout(to, nullptr, box, shape);
     for (std::size_t z = 0; z < box[2]; ++z) {

@@ -20,17 +20,14 @@ struct Side {
     [[nodiscard]] std::size_t reach(const Extent& box) const;
 };
 
-/// Whether a call takes one run of bytes, or rows with a pitch.
-enum class Shape : std::uint8_t { Flat, Rows };
-
 // A box is bytes in a row, rows and slices. These refuse what does not fit CUDA's memory, as CUDA does. What does not
 // fit the host's is reported and left out.
 
-void copyBox(const Side& to, const Side& from, const Extent& box, Shape shape);
-void fillBox(const Side& to, std::uint8_t byte, const Extent& box, Shape shape);
+void copyBox(const Side& to, const Side& from, const Extent& box, CopyShape shape);
+void fillBox(const Side& to, std::uint8_t byte, const Extent& box, CopyShape shape);
 
 /// Reports what CUDA allows but is seldom meant: a wrong pitch, and a width in elements. `other` is null for a fill.
-void checkLayout(const Side& side, const Side* other, const Extent& box, Shape shape);
+void checkLayout(const Side& side, const Side* other, const Extent& box, CopyShape shape);
 
 /// Reports a pitched block whose rows were allocated by their number of elements. Returns whether this is one.
 bool checkAllocatedWidth(Address address, std::size_t copiedWidth);

@@ -47,6 +47,7 @@ Worker& workerFor(std::string_view what) {
 void Worker::join(Grid& launched) {
     grid = &launched;
     grid->crew.push_back(this);
+    watched = grid->watched;
     hits.clear();
     firstFault.reset();
     fetches.reset();
@@ -85,7 +86,9 @@ void Worker::runBlock(std::uint64_t number) {
     texelscope_blockIdx = {blockIndex_[0], blockIndex_[1], blockIndex_[2]};
     fetchesInBlock = atomicsInBlock = 0;
     clockTicks = 0;
+    if (watched) sharedLog.beginBlock();
     scheduler.runBlock(grid->kernel, grid->blockSize);
+    if (watched) sharedLog.endBlock();
 }
 
 void Worker::awaitTurn() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/runtime/recorder.hpp"
+#include "program/runtime/shared_log.hpp"
 #include "program/runtime/shared_memory.hpp"
 
 #include <atomic>
@@ -26,6 +27,7 @@ struct Grid {
     std::size_t sharedBytes = 0;
     std::uint32_t number = 0;
     Place place;
+    bool watched = false; ///< for the window's detail
     std::atomic<std::uint64_t> nextBlock = 0;
     std::vector<Worker*> crew;
 
@@ -59,6 +61,7 @@ public:
 
     // Read on each access.
     bool probing = false;
+    bool watched = false;
     Range lastVariable;
     Range threadLocals;
 
@@ -66,6 +69,7 @@ public:
     Scheduler scheduler{*this};
     Races races{*this};
     SharedMemory shared{*this};
+    SharedLog sharedLog{*this};
     std::shared_ptr<FetchCache> fetches;
     std::uint64_t fetchesInBlock = 0;
     std::uint64_t atomicsInBlock = 0;

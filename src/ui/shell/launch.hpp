@@ -1,12 +1,14 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "program/check.hpp"
 
 namespace texelscope {
 
 struct WindowOptions {
     std::string open;                 ///< a path, or preset:NAME
     std::optional<Scenario> scenario; ///< opened in its place
+    CheckOptions check;               ///< for a program. Its files, where it has any, start with `open`
     BackendChoice backend = BackendChoice::Auto;
     bool noInterop = false;
     bool allowCode = false;

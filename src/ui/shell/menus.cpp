@@ -3,6 +3,7 @@
 #include "formats/scenario_writer.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/opening.hpp"
+#include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
 
 namespace texelscope {
@@ -43,35 +44,52 @@ void copyToClipboard(const Controls& controls) {
 
 void pasteFromClipboard(const Controls& controls) {
     const char* pasted = ImGui::GetClipboardText();
-    pasteScenario(controls.workspace, pasted != nullptr ? pasted : "");
+    pasteText(controls.workspace, pasted != nullptr ? pasted : "");
+}
+
+void redoShown(const Controls& controls) {
+    if (controls.workspace.showsProgram) controls.workspace.program->redo();
+    else controls.workspace.document.redo();
 }
 
 const std::vector<Command>& commands() {
     using C = const Controls&;
     constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl;
     constexpr ImGuiKeyChord ctrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
-    const auto isTexture = [](const Workspace& w) { return w.scenario().lab == Lab::Texture; };
+    const auto isTexture = [](const Workspace& w) { return !w.showsProgram && w.scenario().lab == Lab::Texture; };
+    const auto showsScenario = [](const Workspace& w) { return !w.showsProgram; };
+    const auto hasProgram = [](const Workspace& w) { return w.program != nullptr; };
+    const auto canSave = [](const Workspace& w) { return !w.showsProgram || !w.program->isRecording(); };
     static const std::vector<Command> all{
         {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "welcome"); }},
         {"File", "Gallery...", ctrl | ImGuiKey_G, [](C c) { c.dialogs.openGallery(); }},
         {"File", "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
         {"File", "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
-        {"File", "Save", ctrl | ImGuiKey_S, [](C c) { saveDocument(c.workspace); }, nullptr, true},
-        {"File", "Save as...", ctrlShift | ImGuiKey_S, [](C c) { askToSaveAs(c.workspace); }},
-        {"File", "Export CUDA program...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); }, nullptr,
-         true},
+        {"File", "Save", ctrl | ImGuiKey_S,
+         [](C c) { c.workspace.showsProgram ? saveProgram(c.workspace) : saveDocument(c.workspace); }, canSave, true},
+        {"File", "Save as...", ctrlShift | ImGuiKey_S,
+         [](C c) { c.workspace.showsProgram ? askToSaveProgramAs(c.workspace) : askToSaveAs(c.workspace); }, canSave},
+        {"File", "Run the program", ctrl | ImGuiKey_R, [](C c) { c.workspace.program->run(); },
+         [](const Workspace& w) { return w.showsProgram && !w.program->isRecording(); }, true},
+        {"File", "Close the program", ctrl | ImGuiKey_W, [](C c) { closeProgram(c.workspace); }, hasProgram},
+        {"File", "Export CUDA program...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); },
+         showsScenario, true},
         {"File", "Save samples as CSV or .npy...", 0,
          [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
         {"File", "Save view as PNG...", 0, askToSaveView},
         {"File", "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
-        {"Edit", "Undo", ctrl | ImGuiKey_Z, [](C c) { c.workspace.document.undo(); },
-         [](const Workspace& w) { return w.document.canUndo(); }},
-        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, [](C c) { c.workspace.document.redo(); },
-         [](const Workspace& w) { return w.document.canRedo(); }},
-        {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, nullptr, true},
-        {"Edit", "Paste scenario", ctrl | ImGuiKey_V, pasteFromClipboard},
+        {"Edit", "Undo", ctrl | ImGuiKey_Z,
+         [](C c) { c.workspace.showsProgram ? c.workspace.program->undo() : c.workspace.document.undo(); },
+         [](const Workspace& w) { return w.showsProgram ? w.program->canUndo() : w.document.canUndo(); }},
+        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, redoShown,
+         [](const Workspace& w) { return w.showsProgram ? w.program->canRedo() : w.document.canRedo(); }},
+        {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, showsScenario, true},
+        {"Edit", "Paste a scenario or a program", ctrl | ImGuiKey_V, pasteFromClipboard},
+        {"View", "Program or playground", ctrl | ImGuiKey_P,
+         [](C c) { c.workspace.showsProgram = !c.workspace.showsProgram; }, hasProgram},
         {"View", "Fit the pictures", ImGuiKey_F, [](C c) { c.scene.view.fit(); }},
-        {"View", "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; }},
+        {"View", "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; },
+         showsScenario},
         {"View", "Pin as A and compare", ctrl | ImGuiKey_B, [](C c) { c.compare.pin(c.workspace.scenario()); },
          isTexture},
         {"View", "Dark or light theme", ctrl | ImGuiKey_T,
@@ -79,7 +97,7 @@ const std::vector<Command>& commands() {
         {"View", "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
         {"View", "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
         {"View", "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr, true},
-        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
+        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, showsScenario, true},
         {"Lessons", "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); },
          [](const Workspace& w) { return w.lesson.lesson.has_value(); }},
         {"Help", "Shortcuts", ImGuiKey_F1, showShortcuts},
@@ -201,7 +219,15 @@ void drawMenus(const Controls& controls) {
         }
         ImGui::EndMenu();
     }
-    const std::string name = asLabel(workspace.document.name()) + (workspace.document.isModified() ? " *" : "");
+    if (workspace.program) {
+        std::size_t shown = workspace.showsProgram ? 0 : 1;
+        ImGui::Dummy({em(), 0});
+        if (segmented("shown", std::to_array<std::string_view>({"Program", "Playground"}), shown))
+            workspace.showsProgram = shown == 0;
+    }
+    const std::string name = workspace.showsProgram
+                                 ? asLabel(workspace.program->caption())
+                                 : asLabel(workspace.document.name()) + (workspace.document.isModified() ? " *" : "");
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(),
                                   ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x - em(0.8F)));
     text(name, palette().dim);
@@ -218,9 +244,9 @@ void handleShortcuts(const Controls& controls) {
         if (command.keys != 0 && available && ImGui::IsKeyChordPressed(command.keys)) command.runOn(controls);
     }
     if (typing) return;
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) workspace.document.redo();
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) redoShown(controls);
     handleViewKeys(controls);
-    handleLessonKeys(controls);
+    if (!workspace.showsProgram) handleLessonKeys(controls);
 }
 
 } // namespace texelscope

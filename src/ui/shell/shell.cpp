@@ -9,7 +9,8 @@
 namespace texelscope {
 
 Shell::Shell(Workspace& workspace, const std::filesystem::path& program, Activity& activity)
-    : workspace_(workspace), compare_(program, activity), fetchPanel_(activity), tabs_(activity) {}
+    : workspace_(workspace), compare_(program, activity), fetchPanel_(activity), tabs_(activity),
+      programView_(activity) {}
 
 Scene Shell::scene() {
     return {pictures_,           renderer_, view_, workspace_.runs.latest(), workspace_.lesson.hidesResult(),
@@ -65,14 +66,10 @@ void Shell::drawPictures(ImRect rest) {
     drawPane("pane.result", rest, [&] { drawResultView(scene()); }, unscrolled);
 }
 
-void Shell::drawPanes(const Controls& controls) {
+void Shell::drawPlayground(ImRect rest) {
     const bool presenting = window_.presenting;
     const ImVec2 display = ImGui::GetIO().DisplaySize;
-    if (!presenting) drawMenus(controls);
-
     Settings& settings = workspace_.settings;
-    ImRect rest({paneGap(), (presenting ? 0 : ImGui::GetFrameHeight()) + paneGap()}, display - ImVec2(paneGap(), 0));
-    const ImRect statusBar = fixedPane(rest, ImGuiDir_Down, em(1.1F));
     if (workspace_.lesson.lesson) lessonPanel_.draw(workspace_, rest);
     followCues();
     const LessonStep* step = workspace_.lesson.step();
@@ -99,6 +96,17 @@ void Shell::drawPanes(const Controls& controls) {
     }
     if (presenting) drawPane("pane.tabs", tabs, [&] { tabs_.findings.draw(workspace_, true); });
     else drawPane("pane.tabs", tabs, [&] { tabs_.draw(workspace_, scene()); }, unscrolled);
+}
+
+void Shell::drawPanes(const Controls& controls) {
+    const bool presenting = window_.presenting;
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    if (!presenting) drawMenus(controls);
+
+    ImRect rest({paneGap(), (presenting ? 0 : ImGui::GetFrameHeight()) + paneGap()}, display - ImVec2(paneGap(), 0));
+    const ImRect statusBar = fixedPane(rest, ImGuiDir_Down, em(1.1F));
+    if (workspace_.showsProgram) pictureArea_ = programView_.draw(workspace_, renderer_, rest);
+    else drawPlayground(rest);
 
     ImGui::SetCursorScreenPos(statusBar.Min + ImVec2(paneGap(), -em(0.05F)));
     drawStatusBar(workspace_);
@@ -107,6 +115,7 @@ void Shell::drawPanes(const Controls& controls) {
 
 void Shell::layOut() {
     renderer_.newFrame();
+    programView_.release(workspace_);
     const Controls controls{workspace_, scene(), compare_, dialogs_, window_};
     handleShortcuts(controls);
 

@@ -2,6 +2,7 @@
 
 #include "ui/editor/editor.hpp"
 #include "ui/labs/lab_pane.hpp"
+#include "ui/program/program_view.hpp"
 #include "ui/shell/lesson_panel.hpp"
 #include "ui/shell/menus.hpp"
 #include "ui/tabs/tabs.hpp"
@@ -33,6 +34,7 @@ public:
 
 private:
     void drawPanes(const Controls& controls);
+    void drawPlayground(ImRect rest);
     void drawPictures(ImRect rest);
     void requestRun();
 
@@ -51,6 +53,7 @@ private:
     LabPane labPane_;
     LessonPanel lessonPanel_;
     Tabs tabs_;
+    ProgramView programView_;
     Dialogs dialogs_;
 };
 

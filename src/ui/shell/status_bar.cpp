@@ -1,6 +1,7 @@
 #include "ui/shell/status_bar.hpp"
 
 #include "base/text.hpp"
+#include "ui/program/program_view.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace texelscope {
@@ -56,7 +57,8 @@ void drawRunStatus(const Workspace& workspace, const Evaluation& run) {
 
 void drawStatusBar(Workspace& workspace) {
     const FontScope small(fonts().text, 0.9F);
-    if (workspace.runs.latest()) drawRunStatus(workspace, *workspace.runs.latest());
+    if (workspace.showsProgram) drawProgramStatus(workspace);
+    else if (workspace.runs.latest()) drawRunStatus(workspace, *workspace.runs.latest());
     else text("Starting...", palette().dim);
     if (const std::optional<float> progress = workspace.tasks.progress()) {
         ImGui::SameLine(0, em());

@@ -7,6 +7,7 @@
 #include "gpu/turns.hpp"
 #include "workspace/editing.hpp"
 #include "workspace/opening.hpp"
+#include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
 
 #include <fmt/ranges.h>
@@ -57,6 +58,9 @@ Studio::Studio(const WindowOptions& options)
     if (options.scenario) openScenario(workspace_, *options.scenario);
     else if (options.open.starts_with("preset:"))
         openPreset(workspace_, options.open.substr(options.open.find(':') + 1));
+    else if (const Paths sources(options.check.build.files.begin(), options.check.build.files.end());
+             !sources.empty() && areProgramFiles(sources))
+        attempt(workspace_, [&](Workspace& workspace) { openProgram(workspace, options.check); });
     else if (!options.open.empty()) openPaths(workspace_, {options.open});
     shell_.followCues();
     if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
@@ -66,6 +70,7 @@ Studio::Studio(const WindowOptions& options)
 void Studio::collectFinishedWork() {
     if (shell_.collectRuns() && workspace_.runs.latest()->backend == Backend::Cuda) cardWatch_.noteGpuRun();
     attempt(workspace_, workspace_.tasks.take());
+    collectProgramWork(workspace_);
     if (const auto dropped = window_.takeDroppedFiles(); !dropped.empty()) openPaths(workspace_, dropped);
     if (window_.takeCloseRequest() && workspace_.dialogue.prompts.empty()) requestQuit(workspace_);
 }
@@ -81,8 +86,8 @@ void Studio::applyAppearance() {
     ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
     flags = presenting ? flags & ~ImGuiConfigFlags_NavEnableKeyboard : flags | ImGuiConfigFlags_NavEnableKeyboard;
     window_.setFullScreen(presenting);
-    window_.setTitle(
-        fmt::format("{}{} - Texelscope", workspace_.document.caption(), workspace_.document.isModified() ? " *" : ""));
+    const std::string document = workspace_.document.caption() + (workspace_.document.isModified() ? " *" : "");
+    window_.setTitle((workspace_.showsProgram ? workspace_.program->caption() : document) + " - Texelscope");
 }
 
 void Studio::saveViewIfAsked() {
@@ -135,8 +140,8 @@ void Studio::frame(bool draws) {
 }
 
 bool Studio::busy() const {
-    return activity_.busy() || workspace_.runs.pending() || workspace_.tasks.pending() ||
-           !shell_.window().viewToSave.empty();
+    return activity_.busy() || (workspace_.program && workspace_.program->isBusy()) || workspace_.runs.pending() ||
+           workspace_.tasks.pending() || !shell_.window().viewToSave.empty();
 }
 
 void Studio::settle(bool drawsEach) {
@@ -170,13 +175,15 @@ void Studio::run() {
         const bool looking = keepsWork_ && Clock::now() < stopLooking;
         const bool animating =
             Clock::now() < lastEvent + afterglow || workspace_.tasks.pending() || !shell_.window().viewToSave.empty();
-        const bool watching = workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
+        const bool watching =
+            workspace_.program || workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
         const double idleTimeout = watching || looking ? 0.3 : 0;
         if (!animating && !busy()) releaseIdleMemory();
         bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) || pollWatchedKernel(workspace_) ||
                         (looking && keeper_.offerAbandoned(workspace_));
         if (Clock::now() >= nextDataPoll) {
             happened = workspace_.dataWatch.poll(workspace_) || happened;
+            happened = pollProgramFiles(workspace_) || happened;
             nextDataPoll = Clock::now() + std::chrono::milliseconds(250);
         }
         if (happened) lastEvent = Clock::now();

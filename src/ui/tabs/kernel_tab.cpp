@@ -40,8 +40,8 @@ void drawKernelVerdict(const Evaluation& run) {
 void drawKernelTab(Workspace& workspace) {
     std::string source = workspace.scenario().kernel.source;
     if (source.empty()) {
-        paragraph("Replace the fetch with a function of your own. NVRTC compiles it as you type, and it runs in a "
-                  "child process, so a fault or an endless loop does no harm.",
+        paragraph("Replace the fetch with a function of your own. It is compiled as you type, and runs in a child "
+                  "process, with a GPU or without. Each of its fetches is explained.",
                   palette().dim);
         if (button("Write my own", true)) setKernelSource(workspace, starterKernel(workspace.scenario().fetch));
         ImGui::SameLine();

@@ -204,7 +204,7 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
                          cell[0] > em(6) && cell[1] > em(1.6F) * static_cast<double>(lines) ? 1.25F : 0.88F);
     const float lineHeight = ImGui::GetFontSize();
     const bool numbers =
-        cell[0] >= em(lines == 1 ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
+        values && cell[0] >= em(lines == 1 ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {
         for (std::size_t x = limit(0, std::min(a[0], b[0])); x < limit(0, std::max(a[0], b[0]) + 1); ++x) {

@@ -67,7 +67,7 @@ public:
     /// The values of one cell, by its index in the image.
     using CellValues = std::function<std::array<double, 4>(std::size_t)>;
 
-    /// The picture, and when zoomed in far enough, its grid and its numbers.
+    /// The picture, and when zoomed in far enough, its grid and any numbers.
     void drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values) const;
 
 private:

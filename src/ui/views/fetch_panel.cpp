@@ -5,7 +5,7 @@
 #include "model/model.hpp"
 #include "model/texture_memory.hpp"
 #include "ui/views/block_steps.hpp"
-#include "ui/views/level_steps.hpp"
+#include "ui/views/fetch_steps.hpp"
 #include "ui/views/step_lines.hpp"
 #include "ui/views/surface_steps.hpp"
 #include "ui/views/view_support.hpp"
@@ -16,98 +16,30 @@ namespace texelscope {
 
 namespace {
 
-void drawSteps(const std::vector<ExplainedStep>& steps) {
-    for (const ExplainedStep& step : steps) {
-        if (!step.heading.empty()) stepHeading(step.heading);
-        stepLine(step.name, step.line, step.fault ? palette().error : palette().text);
-    }
-}
-
-/// Breaks lines between arguments only, since Dear ImGui would also break at a decimal point.
-void drawCall(const std::string& call) {
-    const FontScope mono(fonts().mono, 0.94F);
-    std::string wrapped;
-    for (const std::string_view word : split(call, ' ')) {
-        const bool fits =
-            ImGui::CalcTextSize(fmt::format("{} {}", wrapped, word).c_str()).x <= ImGui::GetContentRegionAvail().x;
-        if (!wrapped.empty()) wrapped += fits ? " " : "\n  ";
-        wrapped += word;
-    }
-    text(wrapped);
-    markItem("fetch.call", call);
-}
-
-std::string indexText(std::int64_t index) { return index == borderIndex ? "border" : std::to_string(index); }
-
-void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
-    const std::size_t axes = sampler.geometry() == Geometry::Array1D && sampler.axis(0, 1).mode != AddressMode::Border
-                                 ? 1
-                                 : sampler.dimensions();
-    const auto& steps = footprint.steps[0];
-    const auto eachAxis = [&](const char* name, auto describeAxis) {
-        for (std::size_t a = 0; a < axes; ++a)
-            stepLine(
-                fmt::format("{}.{}", name, "xyz"[a]),
-                fmt::format("{}  {}", "xyz"[a], describeAxis(sampler.axis(footprint.level.level, a), steps[a], a)));
-    };
-    if (sampler.isCube()) {
-        stepHeading("The longest axis picks the face");
-        stepLine("face", fmt::format("{}, at ({:.5g}, {:.5g})",
-                                     sliceName(sampler.scenario(), static_cast<std::size_t>(footprint.slice)),
-                                     footprint.coordinate[0], footprint.coordinate[1]));
-    } else if (sampler.scenario().resource.layered) {
-        stepHeading("Layer");
-        stepLine("layer", fmt::format("{} of 0 to {}", footprint.slice, sampler.levels()[0].size[2] - 1));
-    }
-    drawLevelSteps(sampler, footprint);
-    if (!footprint.probes.empty()) return;
-    if (sampler.axis(0, 0).normalized) {
-        stepHeading("Scale to texels");
-        eachAxis("scale", [&](const Axis& axis, const AxisStep& step, std::size_t a) {
-            return fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, step.scaled);
-        });
-    }
-    const bool blends = sampler.axis(0, 0).blends;
-    stepHeading(blends ? "Shift by half a texel, and split" : "Round down");
-    eachAxis("split", [&](const Axis&, const AxisStep& step, std::size_t) {
-        return blends ? fmt::format("{:.6g} \u2192 {} + {}/256", step.scaled - 0.5, step.first, step.fraction)
-                      : fmt::format("{:.6g} \u2192 {}", step.scaled, step.first);
-    });
-    stepHeading("Address");
-    eachAxis("address", [&](const Axis& axis, const AxisStep& step, std::size_t) {
-        if (info(sampler.scenario().fetch.function).takesIndex())
-            return std::string(step.index[0] == borderIndex ? "out of range: 0" : "in range");
-        if (sampler.isCube() && sampler.scenario().texture.seamlessCubemap) return std::string("seamless");
-        if (!blends) return fmt::format("{}: {} \u2192 {}", keyOf(axis.mode), step.first, indexText(step.index[0]));
-        return fmt::format("{}: {}, {} \u2192 {}, {}", keyOf(axis.mode), step.first, step.first + 1,
-                           indexText(step.index[0]), indexText(step.index[1]));
-    });
-}
-
-void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t component) {
-    const Fetch& fetch = sampler.scenario().fetch;
-    const bool gathers = info(fetch.function).gathers;
-    const std::size_t channel = channelOfComponent(fetch, component);
-    if (channel >= sampler.format().channels) {
-        stepLine(
-            "taps",
-            fmt::format("The texture has no such channel, so it reads {}.", sampler.codec(channel).alwaysOne ? 1 : 0),
-            palette().dim);
+void drawOwnFetches(const Scene& scene, const Focus& focus, std::size_t component) {
+    const Evaluation& run = scene.samples().evaluation();
+    const std::vector<OwnFetch> fetches =
+        run.ownFetches && focus.sample ? run.ownFetches->of(*focus.sample) : std::vector<OwnFetch>();
+    if (fetches.empty()) {
+        caption(!focus.sample    ? "Pick a sample to see the fetches that your function made for it."
+                : run.ownFetches ? "It made no fetch here, or more fetches in all than are recorded."
+                                 : "Its fetches come from the model, which could not run it.");
         return;
     }
-    stepHeading(gathers ? "The four texels" : "Weight \u00D7 texel");
-    for (std::size_t i = 0; i < footprint.tapCount; ++i) {
-        const Tap& tap = footprint.taps[i];
-        if (!tap.used) continue;
-        std::string place = fmt::format(
-            "[{}]",
-            fmt::join(std::span(tap.texel).first(sampler.levels()[0].size[2] > 1 ? 3 : sampler.dimensions()), ","));
-        if (sampler.levels().size() > 1) place += fmt::format(" L{}", tap.level);
-        const std::string value =
-            fmt::format("{:<9.7g} {}", exactValue(sampler.codec(channel), sampler.stored(tap, channel)),
-                        tap.isBorder() ? "border" : place);
-        stepLine(fmt::format("tap{}", i), gathers ? value : fmt::format("{:3}/256 \u00D7 {}", tap.weight, value));
-    }
+    std::size_t& chosen = scene.view.ownFetch;
+    chosen = std::min(chosen, fetches.size() - 1);
+    stepHeading(fetches.size() == 1 ? "Its fetch, on the model"
+                                    : fmt::format("Its {} fetches, on the model", fetches.size()));
+    const std::string label = fmt::format("fetch {} of {}", chosen + 1, fetches.size());
+    if (fetches.size() > 1) ImGui::Dummy({0, 0});
+    scrubber("fetch.own", chosen, fetches.size(), label, em(12));
+    const auto& [site, fetch] = fetches[chosen];
+    stepLine("own.line", fmt::format("Line {}: {}", site->site().when.place.line().line,
+                                     describeFetch(site->scenario().fetch, fetch.point)));
+    component = std::min(component, componentsOf(site->site().type) - 1);
+    if (!readsSurface(site->scenario()))
+        drawTextureSteps(site->scenario(), site->sampler().get(), site->sampler()->footprint(fetch.point), component);
+    stepLine("own.value", "It gave " + formatWord(kindOf(site->site().type), fetch.value[component]));
 }
 
 } // namespace
@@ -143,7 +75,11 @@ void FetchPanel::drawValues(const SampleImage& samples, const Focus& focus, cons
     const auto [measured, missing] = measure(samples, focus, component);
     if (measured) stepLine("gpu", wordLine("GPU", *measured));
     else if (!missing.empty()) stepLine("gpu", "GPU   " + missing, palette().dim);
-    if (!run.scenario().kernel.source.empty()) return;
+    if (!run.scenario().kernel.source.empty()) {
+        if (run.backend == Backend::Model && focus.sample)
+            stepLine("model", wordLine("Model", samples.sample(*focus.sample)[component]));
+        return;
+    }
     const bool disagrees =
         measured && trace.footprint.probes.empty() && !sameWord(run.outcome.kind, modelled, *measured);
     stepLine("model", wordLine("Model", modelled), disagrees ? palette().error : palette().text);
@@ -167,28 +103,16 @@ void FetchPanel::draw(const Scene& scene) {
     const int solo = scene.view.display.solo;
     std::size_t component =
         std::min(solo >= 0 ? static_cast<std::size_t>(solo) : component_, run.outcome.components - 1);
-    if (run.outcome.components > 1) {
-        constexpr auto names = std::to_array<std::string_view>({".x", ".y", ".z", ".w"});
-        ImGui::SameLine();
-        if (segmented("fetch.component", std::span(names).first(run.outcome.components), component))
-            component_ = component;
-    }
+    const std::size_t shown = component;
+    chooseComponent(run.outcome.components, component);
+    if (component != shown) component_ = component;
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
     const bool own = !scenario.kernel.source.empty();
     drawCall((own ? "your sample(), in place of " : "") + describeFetch(scenario.fetch, focus->point));
     const FetchTrace trace = run.sampler && !own ? run.sampler->trace(focus->point) : FetchTrace();
-    if (readsSurface(scenario) && !own) {
-        drawSteps(surfaceReadSteps(run, focus->point));
-    } else if (trace.footprint.tapCount > 0) {
-        drawAddressing(*run.sampler, trace.footprint);
-        if (trace.footprint.probes.empty()) drawTaps(*run.sampler, trace.footprint, component);
-        else drawProbes(*run.sampler, trace.footprint, component);
-    } else if (!own) {
-        stepHeading("Nothing is read");
-        paragraph(run.sampler ? fmt::format("{} cannot read {}.", keyOf(scenario.fetch.function),
-                                            describe(geometryOf(scenario)))
-                              : "The handle is 0, because the texture object was not created.");
-    }
+    if (own) drawOwnFetches(scene, *focus, component);
+    else if (readsSurface(scenario)) drawSteps(surfaceReadSteps(run, focus->point));
+    else drawTextureSteps(scenario, run.sampler.get(), trace.footprint, component);
     drawSteps(surfaceWriteSteps(run, trace.footprint, component));
     drawValues(samples, *focus, trace, component);
     if (trace.footprint.tapCount > 0 && storageOf(scenario).family == KindFamily::Blocks) {

@@ -25,6 +25,7 @@ struct ViewState {
     std::optional<std::size_t> hoveredSample;
     std::optional<std::size_t> pinnedSample;
     std::optional<Point> probe;
+    std::size_t ownFetch = 0; ///< among those that an own kernel made for the sample
 
     void fit() { sourceCamera = resultCamera = {}; }
     /// For another document. Only the user's tastes stay.

@@ -2,6 +2,7 @@
 
 #include "model/unit/cubemap.hpp"
 #include "scenario/surface/surface_functions.hpp"
+#include "ui/views/texel_marks.hpp"
 #include "ui/views/view_support.hpp"
 
 #include <cmath>
@@ -45,7 +46,8 @@ Point surfaceProbeAt(const Scenario& scenario, const World& cells, std::size_t s
     const auto width = static_cast<double>(sizeOf(scenario.fetch.type));
     const std::int32_t x = whole(std::floor(cells[0] * static_cast<double>(texelOf(scenario).bytes()) / width) * width);
     const std::int32_t row = whole(cells[1]);
-    return pointOf(scenario.fetch.function, {x, row, rowsAreLayers(scenario) ? row : static_cast<std::int32_t>(slice)});
+    return pointOf(scenario.fetch.function,
+                   SurfacePlace{x, row, rowsAreLayers(scenario) ? row : static_cast<std::int32_t>(slice)});
 }
 
 /// The arguments that read this place of a tile, leaving the others as they are in `point`.
@@ -77,57 +79,15 @@ Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point
     return point;
 }
 
-void drawFootprint(const Canvas& canvas, const Evaluation& run, const Tile& tile, const Footprint& footprint) {
-    const bool layersAsRows = rowsAreLayers(run.scenario());
-    const auto isHere = [&](const Tap& tap) {
-        return tap.used && tap.level == tile.level && (layersAsRows || std::cmp_equal(tap.texel[2], tile.slice));
-    };
-    std::map<std::array<std::int64_t, 2>, double> weights;
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const auto rectOf = [&](std::int64_t x, std::int64_t y) {
-        return canvas.cellRect(tile, static_cast<double>(x), static_cast<double>(y));
-    };
-    for (const Tap& tap : footprint.allTaps()) {
-        if (!isHere(tap)) continue;
-        const auto& at = tap.isBorder() ? tap.position : tap.texel;
-        weights[{at[0], layersAsRows ? tap.texel[2] : at[1]}] += tap.weight;
-        const ImRect asked = rectOf(tap.position[0], layersAsRows ? tap.texel[2] : tap.position[1]);
-        if (tile.cells[1] > 1 && !run.sampler->isCube())
-            draw.AddRect(asked.Min, asked.Max, IM_COL32(255, 255, 255, 110));
-    }
-    const FontScope small(fonts().mono, 0.82F);
-    for (const auto& [cell, weight] : weights) {
-        const ImRect rect = rectOf(cell[0], cell[1]);
-        draw.AddRect(rect.Min, rect.Max, IM_COL32_BLACK, 0, 0, em(0.2F));
-        draw.AddRect(rect.Min, rect.Max, IM_COL32_WHITE, 0, 0, em(0.09F));
-    }
-    for (const auto& [cell, weight] : weights) {
-        const ImRect rect = rectOf(cell[0], cell[1]);
-        if (rect.GetWidth() < em(1.5F) || !run.sampler->filters()) continue;
-        // In a strip, the centre is marked below the number, level with the coordinate.
-        const ImVec2 centre(rect.GetCenter().x, run.sampler->levels()[0].size[1] == 1
-                                                    ? ImLerp(rect.Min.y, rect.Max.y, 0.85F)
-                                                    : rect.GetCenter().y);
-        draw.AddCircleFilled(centre, em(0.15F), IM_COL32_BLACK);
-        draw.AddCircleFilled(centre, em(0.09F), IM_COL32_WHITE);
-        const bool below = cell[1] > weights.begin()->first[1];
-        drawTag({rect.GetCenter().x, below ? rect.Max.y : rect.Min.y}, {0.5F, below ? 0.2F : 0.8F},
-                fmt::format("{}{}", weight, rect.GetWidth() > em(3.6F) ? "/256" : ""), palette().accent);
-    }
-    if (weights.empty() || (run.sampler->isCube() && !std::cmp_equal(footprint.slice, tile.slice))) return;
-    const auto& steps = footprint.steps[tile.level - footprint.level.level];
-    const bool byIndex = info(run.scenario().fetch.function).takesIndex();
-    double y = argumentsOf(run.scenario().fetch.function).size() > 1 && tile.cells[1] > 1 ? steps[1].scaled : 0.85;
-    if (layersAsRows) y = static_cast<double>(footprint.slice) + 0.85;
-    for (const Footprint& probe : run.sampler->probesOf(footprint)) {
-        const auto& moved = probe.steps[tile.level - footprint.level.level];
-        const ImVec2 place = canvas.toScreen(tile.cellCorner(moved[0].scaled, tile.cells[1] > 1 ? moved[1].scaled : y));
-        draw.AddCircleFilled(place, em(0.18F), IM_COL32_BLACK);
-        draw.AddCircleFilled(place, em(0.11F), IM_COL32(255, 210, 80, 255));
-    }
-    const ImVec2 at = canvas.toScreen(tile.cellCorner(steps[0].scaled + (byIndex ? 0.5 : 0), y));
-    draw.AddCircleFilled(at, em(0.27F), IM_COL32_BLACK);
-    draw.AddCircleFilled(at, em(0.19F), IM_COL32(255, 210, 80, 255));
+/// For an own kernel, that is one of the fetches that it made.
+std::pair<const Sampler*, Point> fetchInFocus(const Evaluation& run, const ViewState& view,
+                                              const std::optional<Focus>& focus) {
+    if (!focus) return {};
+    const std::vector<OwnFetch> own =
+        run.ownFetches && focus->sample ? run.ownFetches->of(*focus->sample) : std::vector<OwnFetch>();
+    if (own.empty()) return {run.sampler.get(), focus->point};
+    const OwnFetch& chosen = own[std::min(view.ownFetch, own.size() - 1)];
+    return {chosen.from->sampler().get(), chosen.seen.point};
 }
 
 /// Turns to the slice and level that the fetch in focus reads most, whenever that fetch changes.
@@ -152,15 +112,6 @@ void drawSourceHeader(ViewState& view, const Evaluation& run, const SourceTexels
     scrubber("source.level", view.sourceLevel, source.levels.size(), fmt::format("level {}", level), width);
     scrubber("source.slice", view.sourceSlice, slices,
              sliceName(run.scenario(), std::min(view.sourceSlice, slices - 1)), width);
-}
-
-Canvas::CellValues texelValuesIn(const Buffer& memory, TexelFormat format) {
-    return [&memory, format](std::size_t texel) {
-        std::array<double, 4> values{};
-        for (std::size_t c = 0; c < format.channels; ++c)
-            values[c] = loadScalar(format.type, memory.data(), texel * format.channels + c);
-        return values;
-    };
 }
 
 void tagCanvas(const Canvas& canvas, const char* name, const char* label) {
@@ -198,8 +149,9 @@ void drawSourceView(const Scene& scene) {
     const Evaluation& run = scene.samples().evaluation();
     const SourceTexels& source = *run.source;
     const std::optional<Focus> focus = scene.hidden ? std::nullopt : scene.focus();
-    const Footprint footprint = focus && run.sampler ? run.sampler->footprint(focus->point) : Footprint();
-    if (focus) followFocus(view, footprint, focus->point);
+    const auto [sampler, point] = fetchInFocus(run, view, focus);
+    const Footprint footprint = sampler != nullptr ? sampler->footprint(point) : Footprint();
+    if (focus) followFocus(view, footprint, point);
     drawSourceHeader(view, run, source);
 
     ImVec2 size = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
@@ -242,7 +194,7 @@ void drawSourceView(const Scene& scene) {
             }
         }
         for (const Tile& tile : tiles) {
-            if (footprint.tapCount > 0) drawFootprint(canvas, run, tile, footprint);
+            if (footprint.tapCount > 0) drawFootprint(canvas, *sampler, tile, footprint);
         }
         if (before != nullptr) {
             tagCanvas(canvas, "source.after.tag",

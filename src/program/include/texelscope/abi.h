@@ -120,6 +120,9 @@ float texelscopeFromHalf(unsigned short bits);
 /// Says what is known of a pointer that a later call is given. `bytesLeft` is all ones where it is not known.
 void texelscopeDescribe(const void* address, size_t bytesLeft, texelscope_rt::TypeFacts type);
 
+/// For a scenario's own kernel: the texture that the run's request describes, over these texels. 0 if it has none.
+cudaTextureObject_t texelscopeGivenTexture(void* texels, bool isSurface);
+
 void texelscopeAddTextureReference(textureReference* declared, cudaTextureReadMode readMode);
 void texelscopeAddSurfaceReference(surfaceReference* declared);
 cudaError_t texelscopeBindTexture(const char* name, size_t* skipped, const textureReference* declared,

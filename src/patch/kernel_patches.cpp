@@ -1,0 +1,235 @@
+// Launches, guards, barriers and the indexing of pitched memory.
+
+#include "base/text.hpp"
+#include "patch/subject.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope::patching {
+
+namespace {
+
+/// What stands between `<<<` and `>>>`.
+std::vector<Piece> configurationIn(const Piece& statement) {
+    const auto isTriple = [&](std::size_t i, std::string_view sign) {
+        return statement[i] == sign && statement[i + 1] == sign && statement[i + 2] == sign;
+    };
+    for (std::size_t open = 0; open < statement.size(); ++open) {
+        for (std::size_t close = open + 3; isTriple(open, "<") && close < statement.size(); ++close) {
+            if (isTriple(close, ">") && statement[close + 3] == "(") return listItems(statement.part(open + 3, close));
+        }
+    }
+    return {};
+}
+
+void addLaunch(const std::vector<Piece>& configuration, const ProgramFinding& finding, Patches& patches) {
+    if (configuration.size() < 2) return;
+    if (mentions(finding, "the other way round"))
+        patches.push_back({"Put the grid before the block",
+                           {configuration[0].replacedBy(configuration[1].text()),
+                            configuration[1].replacedBy(configuration[0].text())}});
+    if (!mentions(finding, "Round up")) return;
+    const Piece grid = withDefinitions(configuration[0]).back();
+    const std::optional<CallSyntax> constructed = callNamedAt(*grid.code, grid.first);
+    Patch patch{"Round the number of blocks up"};
+    for (const Piece& side :
+         constructed && constructed->whole.end == grid.end ? constructed->arguments : std::vector{grid}) {
+        const std::optional<Operation> quotient = lastOperation(side);
+        if (quotient && quotient->sign == "/" && quotient->left[0] != "(")
+            patch.edits.push_back(
+                side.replacedBy(fmt::format("({0} + {1} - 1) / {1}", quotient->left.text(), quotient->right.text())));
+    }
+    patches.push_back(std::move(patch));
+}
+
+void addDynamicShared(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    const Piece access = subject.statementsAt(finding.place.line());
+    std::optional<Piece> element;
+    const Piece earlier{access.code, 0, access.first};
+    for (std::size_t i = 0; i < earlier.size(); ++i) {
+        const Piece declaration = earlier[i] == "extern" ? access.code->statementAround(i) : Piece{access.code};
+        constexpr std::size_t tokensFromName = 4;
+        if (declaration.holds("__shared__") && declaration.size() > tokensFromName)
+            element = declaredType({access.code, 0, access.first}, declaration[declaration.size() - tokensFromName]);
+    }
+    for (const Remark& remark : finding.related) {
+        const std::vector<Piece> configuration = configurationIn(subject.statementsAt(remark.place.line()));
+        if (configuration.size() < 2 || !element) continue;
+        const std::string perElement = fmt::format(" * sizeof({})", element->text());
+        if (configuration.size() > 2 && configuration[2].squeezed() != "0") {
+            if (!withDefinitions(configuration[2]).back().holds("sizeof"))
+                patches.push_back({"Give the shared size in bytes",
+                                   {configuration[2].replacedBy(asFactor(configuration[2]) + perElement)}});
+            continue;
+        }
+        const Piece& block = configuration[1];
+        const std::optional<Piece> type =
+            block.isName() ? declaredType({block.code, 0, block.first}, block[0]) : std::nullopt;
+        const std::string threads =
+            type && type->holds("dim3") ? fmt::format("{0}.x * {0}.y * {0}.z", block[0]) : asFactor(block);
+        patches.push_back({"Ask for an element of shared memory for each thread",
+                           {configuration.size() > 2
+                                ? configuration[2].replacedBy(threads + perElement)
+                                : block.replacedBy(fmt::format("{}, {}{}", block.text(), threads, perElement))}});
+    }
+}
+
+void addBarrier(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    SourceLine later = finding.place.line();
+    for (const Remark& remark : finding.related) {
+        if (remark.message.ends_with("it here")) later = std::max(later, remark.place.line());
+    }
+    Piece statement = subject.statementsAt(later);
+    const std::optional<CallSyntax> kernel =
+        statement.size() > 0 ? statement.code->functionAround(statement.first) : std::nullopt;
+    // Not all threads come into an `if`, so the blocks around the access are tried in turn.
+    while (kernel && statement.first > kernel->whole.first) {
+        patches.push_back({"Add __syncthreads()", {statement.precededBy("__syncthreads();")}});
+        const Piece block = statement.code->blockAround(statement.first);
+        if (block.end == kernel->whole.end) break;
+        statement = statement.code->statementAround(block.first);
+    }
+}
+
+/// `i > n` lets one thread too many through, and so does `i <= n`.
+void addTighterGuards(const Piece& reach, const std::set<std::string>& indexes, Patches& patches) {
+    Patch all{"Stop at the last element"};
+    for (std::size_t i = 0; i < reach.size(); ++i) {
+        if (!indexes.contains(std::string(reach[i]))) continue;
+        const bool isLoose = reach[i + 1] == "<" && reach[i + 2] == "=";
+        const Piece statement = reach.code->statementAround(reach.first + i);
+        const bool isLate = reach[i + 1] == ">" && reach[i + 2] != "=" && reach[i + 2] != ">" && reach[i + 2] != "0" &&
+                            (statement.holds("return") || reach.code->tokens()[statement.end] == "return");
+        if (isLoose) all.edits.push_back(reach.part(i + 1, i + 3).replacedBy("<"));
+        if (isLate) all.edits.push_back(reach.part(i + 1, i + 2).replacedBy(">="));
+    }
+    patches.push_back(all);
+    for (const TextEdit& edit : all.edits) patches.push_back({all.label, {edit}});
+}
+
+/// The variables that a piece depends on, each with its definition.
+void gatherVariables(const Piece& piece, std::map<std::string, Piece>& found) {
+    for (std::size_t i = 0; i < piece.size(); ++i) {
+        const Piece name = piece.part(i, i + 1);
+        if (!name.isName() || piece[i - 1] == "." || found.contains(name.text())) continue;
+        const std::optional<Piece> definition = definitionOf(name);
+        if (!definition) continue;
+        found[name.text()] = *definition;
+        gatherVariables(*definition, found);
+    }
+}
+
+/// The kernel's whole-number parameters that could be an axis's size, going by their names where there are several.
+std::vector<std::string> boundsFor(const CallSyntax& kernel, std::optional<char> axis) {
+    static const std::map<char, std::vector<std::string_view>> usualNames{
+        {'x', {"w", "nx", "width", "cols", "columns"}},
+        {'y', {"h", "ny", "height", "rows"}},
+        {'z', {"d", "nz", "depth", "layers"}}};
+    std::vector<std::string> names;
+    for (const Piece& parameter : kernel.arguments) {
+        if (parameter.holds("*") ||
+            !(parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
+            continue;
+        const std::string name(parameter[parameter.size() - 1]);
+        const auto fits = [&](std::string_view usual) {
+            return usual.size() > 2 ? lowerCase(name).ends_with(usual) : lowerCase(name) == usual;
+        };
+        if (!axis || std::ranges::any_of(usualNames.at(*axis), fits)) names.push_back(name);
+    }
+    return names;
+}
+
+void addGuards(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    const Piece access = subject.statementsAt(finding.place.line());
+    const std::optional<CallSyntax> kernel =
+        access.size() > 0 ? access.code->functionAround(access.first) : std::nullopt;
+    if (!kernel) return;
+    std::map<std::string, Piece> variables;
+    gatherVariables(access, variables);
+    std::set<std::string> names;
+    std::map<char, std::string> indexes;
+    std::optional<Piece> lastIndex;
+    for (const auto& [name, definition] : variables) {
+        names.insert(name);
+        const std::string text = definition.squeezed();
+        const std::size_t at = text.find("threadIdx.");
+        const char axis = at != std::string::npos ? text.c_str()[text.find('.', at) + 1] : ' ';
+        if (axis < 'x' || axis > 'z' || (indexes.contains(axis) && !definition.holds("blockIdx"))) continue;
+        indexes[axis] = name;
+        if (!lastIndex || definition.first > lastIndex->first) lastIndex = definition;
+    }
+    addTighterGuards({access.code, kernel->whole.first, access.end}, names, patches);
+    // A thread that returns would miss a barrier.
+    if (!lastIndex || kernel->whole.holds("__syncthreads")) return;
+    const auto addGuard = [&](const std::string& condition, bool keepsOutput) {
+        patches.push_back({"Stop the threads past the end",
+                           {lastIndex->followedBy(fmt::format("if ({}) return;", condition))},
+                           keepsOutput});
+    };
+    if (indexes.size() == 1) {
+        // Any number stops the overrun if it is small enough, so only the same output shows that it is the right one.
+        for (const std::string& bound : boundsFor(*kernel, std::nullopt))
+            addGuard(fmt::format("{} >= {}", indexes.begin()->second, bound), true);
+        return;
+    }
+    std::vector<std::string> tests;
+    for (const auto& [axis, name] : indexes) {
+        const std::vector<std::string> bounds = boundsFor(*kernel, axis);
+        if (bounds.size() == 1) tests.push_back(fmt::format("{} >= {}", name, bounds[0]));
+    }
+    if (tests.size() == indexes.size()) addGuard(fmt::to_string(fmt::join(tests, " || ")), false);
+}
+
+/// `a[y * width + x]` becomes `((T*)((char*)a + y * pitch))[x]`, if the kernel is told a pitch.
+void addPitchedIndex(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    const Piece access = subject.statementsAt(finding.place.line());
+    const std::optional<CallSyntax> kernel =
+        access.size() > 0 ? access.code->functionAround(access.first) : std::nullopt;
+    if (!kernel) return;
+    const Tokens& tokens = access.code->tokens();
+    for (const Piece& parameter : kernel->arguments) {
+        const std::string_view pitch = parameter[parameter.size() - 1];
+        if (lowerCase(pitch).find("pitch") == std::string::npos) continue;
+        for (const Piece& pointer : kernel->arguments) {
+            const std::string_view name = pointer[pointer.size() - 1];
+            Patch patch{fmt::format("Find the rows of {} by the pitch", name)};
+            for (std::size_t i = pointer.end; pointer.holds("*") && i < kernel->whole.end; ++i) {
+                if (tokens[i] != name || tokens[i + 1] != "[") continue;
+                const Piece element{access.code, i, tokens.partner(i + 1) + 1};
+                const std::optional<Operation> sum =
+                    lastOperation(withDefinitions(element.part(2, element.size() - 1)).back());
+                const std::optional<std::string> type = elementTypeOf(element.part(0, 1));
+                if (!sum || sum->sign != "+" || !type) continue;
+                const bool rowIsLeft = sum->left.holds("*");
+                const std::optional<Operation> product = lastOperation(rowIsLeft ? sum->left : sum->right);
+                if (!product || product->sign != "*") continue;
+                const bool strideIsLeft =
+                    std::ranges::any_of(kernel->arguments, [&](const Piece& p) { return p.holds(product->left[0]); });
+                const std::string_view constant = pointer[0] == "const" ? "const " : "";
+                patch.edits.push_back(
+                    element.replacedBy(fmt::format("(({0}{1}*)(({0}char*){2} + {3} * {4}))[{5}]", constant, *type, name,
+                                                   (strideIsLeft ? product->right : product->left).text(), pitch,
+                                                   (rowIsLeft ? sum->right : sum->left).text())));
+            }
+            if (access.holds(name)) patches.push_back(std::move(patch));
+        }
+    }
+}
+
+} // namespace
+
+void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    using enum FindingId;
+    if (finding.id == LaunchInvalid)
+        addLaunch(configurationIn(subject.statementsAt(finding.place.line())), finding, patches);
+    if (finding.id == SharedOutOfBounds && mentions(finding, "dynamic")) addDynamicShared(subject, finding, patches);
+    if (finding.id == SharedRace) addBarrier(subject, finding, patches);
+    if (finding.id == PitchIgnored || (finding.id == OutOfBounds && mentions(finding, "A pitch counts bytes")))
+        addPitchedIndex(subject, finding, patches);
+    else if (finding.threads && !mentions(finding, "seems to count elements") &&
+             (finding.id == OutOfBounds || finding.id == PaddingRead || finding.id == IndexOutOfRange ||
+              finding.id == SurfaceTrap))
+        addGuards(subject, finding, patches);
+}
+
+} // namespace texelscope::patching

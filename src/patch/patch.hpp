@@ -1,0 +1,57 @@
+#pragma once
+
+#include "program/sources.hpp"
+
+namespace texelscope {
+
+struct TextEdit {
+    std::string file;
+    std::size_t offset = 0;
+    std::size_t length = 0;
+    std::string text;
+    auto operator<=>(const TextEdit&) const = default;
+};
+
+/// A change to the source. Its edits do not overlap.
+struct Patch {
+    std::string label; ///< an imperative, such as "Use tex1Dfetch"
+    std::vector<TextEdit> edits;
+    bool keepsOutput = false; ///< it is right only if the program still prints the same
+    bool operator==(const Patch&) const = default;
+};
+
+/// Sources as patches change them. Each line remembers where it came from, so a diff needs no search.
+class Revision {
+public:
+    explicit Revision(const SourceTexts& original);
+
+    /// The patch's offsets are those of the current texts.
+    void apply(const Patch& patch);
+
+    [[nodiscard]] SourceTexts texts() const;
+    [[nodiscard]] std::vector<std::string> changedFiles() const;
+    [[nodiscard]] bool isNew(const SourceLine& line) const;
+    /// The original line that a current one is, or stands in place of.
+    [[nodiscard]] SourceLine originalOf(const SourceLine& line) const;
+    /// In the unified format, with this many unchanged lines around each change.
+    [[nodiscard]] std::string diff(std::size_t context = 3) const;
+
+private:
+    struct Line {
+        std::string text; ///< with its ending
+        std::size_t origin = 0;
+        bool isNew = false;
+    };
+    struct File {
+        std::vector<std::string> original;
+        std::vector<Line> lines;
+    };
+
+    static void edit(File& file, const TextEdit& change);
+    static std::string hunks(const File& file, std::size_t context);
+    [[nodiscard]] const Line* find(const SourceLine& line) const;
+
+    std::map<std::string, File> files_;
+};
+
+} // namespace texelscope

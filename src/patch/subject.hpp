@@ -1,0 +1,51 @@
+#pragma once
+
+#include "patch/expressions.hpp"
+#include "program/check.hpp"
+
+#include <fmt/format.h>
+
+namespace texelscope::patching {
+
+using Patches = std::vector<Patch>;
+using Edits = std::vector<TextEdit>;
+
+/// A run and its source, as the patches see them.
+class Subject {
+public:
+    explicit Subject(const CheckResult& result) : result_(result) {}
+
+    [[nodiscard]] const Trace& trace() const { return result_.trace; }
+    [[nodiscard]] Piece statementsAt(const SourceLine& line) const;
+    /// The first call on the line whose name starts so.
+    [[nodiscard]] std::optional<CallSyntax> callAt(const SourceLine& line, std::string_view prefix) const;
+
+private:
+    const CheckResult& result_;
+    mutable std::map<std::string, Code> files_;
+};
+
+// Each family adds its guesses for a finding, the likeliest first. None is offered before it is proven.
+
+void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addDescriptorPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addCoordinatePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+
+/// Ways to make a texture's cudaTextureDesc say `wanted`, the narrowest first.
+std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted);
+/// Rewrites or adds the channel descriptor that reaches a texture.
+std::optional<Edits> channelEdits(const Subject& subject, const TracedTexture& texture, const ChannelFormat& wanted);
+
+/// The calls of the finding's fetch function, at its line and at those where the same happens.
+std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding& finding);
+/// Moves a fetch's coordinates as a rule's fix does. Empty if the source has no form for that.
+std::optional<Edits> coordinateEdits(const Subject& subject, const ProgramFinding& finding, const Scenario& before,
+                                     const Scenario& after);
+
+inline bool mentions(const ProgramFinding& finding, std::string_view words) {
+    return finding.message.find(words) != std::string::npos;
+}
+
+} // namespace texelscope::patching

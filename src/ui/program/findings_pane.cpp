@@ -1,0 +1,158 @@
+#include "ui/program/findings_pane.hpp"
+
+#include "program/wording.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope {
+
+namespace {
+
+using PatchState = ProgramSession::PatchState;
+
+void drawDiff(const std::string& diff) {
+    const FontScope mono(fonts().mono, 0.88F);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
+    ImGui::BeginGroup();
+    for (const std::string_view line : split(diff, '\n')) {
+        if (line.empty() || line.starts_with("--- ") || line.starts_with("+++ ") || (line[0] != '+' && line[0] != '-'))
+            continue;
+        paragraph(fmt::format("{} {}", line[0], printable(trimmed(line.substr(1)))),
+                  line[0] == '+' ? palette().good : palette().error);
+    }
+    ImGui::EndGroup();
+    ImGui::PopStyleVar();
+    markItem("patch.diff", diff);
+}
+
+std::string effectOnOutput(const CheckResult& before, const CheckResult& after) {
+    const std::vector<std::string_view> old = split(before.run->output, '\n');
+    const std::vector<std::string_view> now = split(after.run->output, '\n');
+    if (old == now) return "It was compiled and run, and prints the same.";
+    const auto changed = std::ranges::mismatch(old, now).in2;
+    constexpr std::size_t longest = 100;
+    return fmt::format("It was compiled and run, and then prints: {}",
+                       changed != now.end() ? printable(changed->substr(0, longest)) : "less");
+}
+
+void drawPatch(const ProgramScene& scene, std::size_t index) {
+    const ProgramFinding& finding = scene.result.findings[index];
+    const PatchState state = scene.session.patchState(index);
+    if (state == PatchState::Found) {
+        const ProvenPatch& proven = scene.session.patchFor(index);
+        const bool applies = button(asLabel(proven.patch.label), true);
+        markItem("patch.apply", proven.patch.label);
+        tooltip("Changes the text here and runs it. The file changes when you save, and Undo takes it back");
+        drawDiff(proven.revision.diff(0));
+        const std::string effect = effectOnOutput(scene.result, proven.result);
+        caption(effect);
+        markItem("patch.effect", effect);
+        if (applies) scene.session.replaceTexts(proven.revision.texts());
+        return;
+    }
+    if (finding.fix.find('\n') != std::string::npos) {
+        const FontScope mono(fonts().mono, 0.88F);
+        paragraph(finding.fix);
+    } else if (!finding.fix.empty()) {
+        paragraph("Advice: " + finding.fix);
+        markItem("finding.advice", finding.fix);
+    }
+    if (state == PatchState::Searching) caption("Looking for a patch...");
+}
+
+void drawDetails(const ProgramScene& scene, std::size_t index) {
+    const std::vector<ProgramFinding>& findings = scene.result.findings;
+    const ProgramFinding& finding = findings[index];
+    paragraph(sentencesOf(finding));
+    markItem("finding.text", finding.message);
+    drawPatch(scene, index);
+    if (const auto& threads = finding.threads)
+        caption(fmt::format("First in thread ({}) of block ({}) of {}{}.", fmt::join(threads->thread, ", "),
+                            fmt::join(threads->block, ", "), printable(threads->kernel),
+                            threads->count > 1 ? fmt::format(", and in {} more", threads->count - 1) : ""));
+    const FontScope small(fonts().text, 0.9F);
+    for (std::size_t i = 0; i < finding.related.size(); ++i) {
+        scene.lineLink(fmt::format("related.{}", i), finding.related[i].place.line());
+        ImGui::SameLine();
+        paragraph(printable(finding.related[i].message), palette().dim);
+    }
+    for (std::size_t i = index + 1; i < findings.size() && findings[i].cause; ++i)
+        paragraph(fmt::format("Effect at {}: {}", scene.nameOf(findings[i].place.line()), sentencesOf(findings[i])),
+                  palette().dim);
+    if (ImGui::TextLink(fmt::format("Explain {}", keyOf(finding.id)).c_str()))
+        scene.workspace.dialogue.explained = finding.id;
+    markItem(fmt::format("explain.{}", keyOf(finding.id)));
+}
+
+void drawRow(const ProgramScene& scene, std::size_t index) {
+    const ProgramFinding& finding = scene.result.findings[index];
+    const bool isPicked = scene.pick.finding == index;
+    severityIcon(finding.severity);
+    ImGui::SameLine();
+    const std::string place = finding.place.line().line != 0 ? " at " + scene.nameOf(finding.place.line()) : "";
+    const std::string head = capitalized(nameOf(finding.severity)) + place;
+    {
+        const FontScope bold(fonts().bold);
+        ImGui::PushStyleColor(ImGuiCol_Text, severityColour(finding.severity));
+        if (ImGui::Selectable(asLabel(head).c_str(), isPicked)) scene.pickFinding(index);
+        ImGui::PopStyleColor();
+        markItem(fmt::format("finding.{}", keyOf(finding.id)), head);
+    }
+    if (!isPicked) {
+        ImGui::SameLine();
+        text(sentencesOf(finding), palette().dim);
+        return;
+    }
+    ImGui::Indent(em(1.3F));
+    drawDetails(scene, index);
+    ImGui::Unindent(em(1.3F));
+}
+
+void drawVerdict(const ProgramScene& scene) {
+    ProgramSession& session = scene.session;
+    const std::vector<ProgramFinding>& findings = scene.result.findings;
+    if (!session.latest()->error.empty()) {
+        paragraph(capitalized(session.latest()->error) + ".", palette().warning);
+        markItem("program.error", session.latest()->error);
+    } else if (std::ranges::none_of(findings, &ProgramFinding::isFault)) {
+        text("No mistake was found.", palette().good);
+        markItem("program.sound");
+    }
+    if (!session.isCurrent() && !session.isRunning())
+        caption("The text has changed since this run. Run it again for patches.");
+    else if (session.hasOverrides())
+        caption("These are for the changed descriptors. Patches return once those are written or reset.");
+    std::size_t patches = 0;
+    for (std::size_t i = 0; i < findings.size(); ++i) patches += session.patchState(i) == PatchState::Found ? 1 : 0;
+    if (patches < 2) return;
+    ImGui::BeginDisabled(session.errand().has_value());
+    if (button("Fix all")) session.ask(ProgramSession::Errand::FixAll);
+    ImGui::EndDisabled();
+    tooltip("Applies one proven patch after another, until none is left");
+}
+
+} // namespace
+
+void FindingsPane::draw(const ProgramScene& scene) {
+    if (!scene.session.latest()) {
+        paragraph(scene.session.isRunning() ? "Compiling..." : "Findings appear here once the program has run.",
+                  palette().dim);
+        return;
+    }
+    drawVerdict(scene);
+    std::size_t described = 0;
+    for (std::size_t i = 0; i < scene.result.findings.size(); ++i) {
+        const ProgramFinding& finding = scene.result.findings[i];
+        described += !finding.cause && onlyDescribes(finding) ? 1 : 0;
+        if (finding.cause || (onlyDescribes(finding) && !allNotes_)) continue;
+        if (scene.pick.finding == i && std::exchange(scrolledTo_, i) != i)
+            ImGui::SetScrollY(i == 0 ? 0 : ImGui::GetCursorPosY() - em(2));
+        ImGui::PushID(static_cast<int>(i));
+        drawRow(scene, i);
+        ImGui::PopID();
+    }
+    if (described != 0)
+        ImGui::Checkbox(fmt::format("Show {} on the textures###notes", counted(described, "note")).c_str(), &allNotes_);
+}
+
+} // namespace texelscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/program/program_scene.hpp"
+#include "ui/views/canvas.hpp"
+#include "ui/views/view_support.hpp"
+
+namespace texelscope {
+
+/// A block of device memory or an array as a launch left it: its values, or a map of what happened to each byte.
+class MemoryView {
+public:
+    void draw(const ProgramScene& scene);
+
+private:
+    /// What the pictures are made from.
+    struct Shown {
+        ProgramRunPtr run;
+        const Snapshot* snapshot = nullptr;
+        TexelFormat format;
+        bool asBytes = false;
+        bool operator==(const Shown&) const = default;
+    };
+
+    [[nodiscard]] const Snapshot* chooseSnapshot(const ProgramScene& scene);
+    void chooseLayout(const WatchedBlock& block, const Snapshot& snapshot);
+    void upload(const Shown& wanted);
+    void drawPicture(const ProgramScene& scene, const WatchedBlock& block);
+
+    Shown shown_;
+    std::optional<std::size_t> block_;
+    SourceLine blockLine_; ///< of the block that the layout was chosen for
+    TexelFormat format_;
+    std::size_t rowBytes_ = 1;
+    std::size_t asBytes_ = 0;
+    std::size_t cellCount_ = 0;
+    ValueRange range_{0, 1};
+    TexelImage image_;
+    TexelImage unused_;
+    Camera camera_;
+};
+
+} // namespace texelscope

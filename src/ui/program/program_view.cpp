@@ -1,0 +1,105 @@
+#include "ui/program/program_view.hpp"
+
+#include "program/wording.hpp"
+#include "ui/program/fetch_pane.hpp"
+#include "ui/program/findings_pane.hpp"
+#include "ui/program/memory_view.hpp"
+#include "ui/program/outline_pane.hpp"
+#include "ui/program/output_pane.hpp"
+#include "ui/program/shared_view.hpp"
+#include "ui/program/source_pane.hpp"
+#include "ui/widgets/panes.hpp"
+
+namespace texelscope {
+
+struct ProgramView::Panes {
+    Panes(const std::shared_ptr<ProgramSession>& shown, Activity& activity) : session(shown), reads(activity) {}
+
+    void drawPictures(const ProgramScene& scene) {
+        auto tab = static_cast<std::size_t>(pick.tab);
+        segmented("program.tab", std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory"}), tab);
+        pick.tab = static_cast<ProgramTab>(tab);
+        if (!run || !run->error.empty()) return;
+        if (pick.tab == ProgramTab::Reads) reads.draw(scene);
+        else if (pick.tab == ProgramTab::Memory) memory.draw(scene);
+        else shared.draw(scene);
+    }
+
+    std::weak_ptr<ProgramSession> session;
+    ProgramRunPtr run; ///< that the pick is of
+    ProgramPick pick;
+    SourcePane source;
+    FindingsPane findings;
+    ReadsView reads;
+    MemoryView memory;
+    SharedView shared;
+    FetchPane fetch;
+    OutputPane output;
+};
+
+ProgramView::ProgramView(Activity& activity) : activity_(activity) {}
+ProgramView::~ProgramView() = default;
+
+void ProgramView::release(const Workspace& workspace) {
+    if (panes_ && (!workspace.program || panes_->session.lock() != workspace.program)) panes_.reset();
+}
+
+ImRect ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+    static const CheckResult notRun;
+    // A button may close the program, or open another, in the middle of the frame.
+    const std::shared_ptr<ProgramSession> session = workspace.program;
+    release(workspace);
+    if (!panes_) panes_ = std::make_unique<Panes>(session, activity_);
+    Panes& panes = *panes_;
+    const ProgramRunPtr before = std::exchange(panes.run, session->latest());
+    const ProgramScene scene{workspace, *session, panes.run ? panes.run->result : notRun, panes.pick, renderer};
+    if (before != panes.run) {
+        scene.pickAfresh(before ? &before->result : nullptr);
+        panes.findings.startOver();
+    }
+
+    ImRect left = sharePane("split.program", rest, ImGuiDir_Left, sourceShare_);
+    const ImRect findings = sharePane("split.findings", left, ImGuiDir_Down, findingsShare_);
+    drawPane("pane.program", left, [&] { panes.source.draw(scene); }, unscrolled);
+    drawPane("pane.findings", findings, [&] { panes.findings.draw(scene); });
+    ImRect middle = sidePane("split.outline", rest, ImGuiDir_Left, outlineWidth_, rest.GetWidth() * 0.45F);
+    const ImRect textures = fixedPane(middle, ImGuiDir_Up, std::min(texturesHeight_, middle.GetHeight() * 0.7F));
+    drawPane("pane.textures", textures, [&] {
+        drawTexturesPane(scene);
+        texturesHeight_ = ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y;
+    });
+    drawPane("pane.calls", middle, [&] { drawCallsPane(scene); });
+
+    panes.reads.update(scene);
+    ImRect lower = sharePane("split.lower", rest, ImGuiDir_Down, lowerShare_);
+    drawPane(
+        "pane.pictures", rest, [&] { panes.drawPictures(scene); },
+        panes.pick.tab == ProgramTab::Shared ? 0 : unscrolled);
+    if (panes.pick.tab == ProgramTab::Reads && panes.pick.site && !scene.result.trace.captured) {
+        const ImRect fetch = sharePane("split.output", lower, ImGuiDir_Left, fetchShare_);
+        drawPane("pane.fetch", fetch, [&] { panes.fetch.draw(scene, panes.reads); });
+    }
+    drawPane("pane.output", lower, [&] { panes.output.draw(scene); }, unscrolled);
+    return rest;
+}
+
+void drawProgramStatus(const Workspace& workspace) {
+    const ProgramSession& session = *workspace.program;
+    const ProgramRunPtr& run = session.latest();
+    const bool captured = run && run->result.trace.captured;
+    text(captured ? "Captured on a GPU" : "CPU model", palette().accent);
+    tooltip(captured ? ""
+                     : "The texture unit is exact. The program's own arithmetic is this processor's, and can differ in "
+                       "its last bits");
+    std::string state;
+    if (session.isRunning()) state = "Running; the views show the last run";
+    else if (session.errand()) state = "Compiling and running...";
+    else if (run && run->result.run)
+        state = fmt::format("{} {} in {:.0f} ms", describeEnd(run->result),
+                            run->reusedBuild ? "Run again" : "Compiled and run", run->milliseconds);
+    ImGui::SameLine(0, em());
+    text(state, session.isRunning() || session.errand() ? palette().warning : palette().dim);
+    markItem("status.program", state);
+}
+
+} // namespace texelscope

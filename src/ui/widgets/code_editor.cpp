@@ -1,0 +1,148 @@
+#include "ui/widgets/code_editor.hpp"
+
+namespace texelscope {
+
+namespace {
+
+std::string withEndingsOf(std::string_view model, const std::string& edited) {
+    if (model.find("\r\n") == std::string_view::npos) return edited;
+    std::string converted;
+    for (const char letter : edited) converted += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
+    return converted;
+}
+
+float marginWidth(std::size_t lines, const LineMarks& marks) {
+    float widestCount = 0;
+    for (const auto& [line, mark] : marks)
+        widestCount = std::max(widestCount, ImGui::CalcTextSize(mark.count.c_str()).x);
+    return em(1.9F) + widestCount + ImGui::CalcTextSize(std::to_string(lines).c_str()).x;
+}
+
+} // namespace
+
+void CodeEditor::show(std::string code) {
+    std::erase(code, '\r');
+    shown_ = std::move(code);
+    lines_ = colourLines(shown_);
+    longestLine_ = 0;
+    for (const std::string_view line : split(shown_, '\n'))
+        longestLine_ =
+            std::max(longestLine_, line.size() + 3 * static_cast<std::size_t>(std::ranges::count(line, '\t')));
+}
+
+/// The box is as large as its text, so it is the window around it that must scroll.
+void CodeEditor::followCursor(int cursor) {
+    if (std::exchange(cursor_, cursor) == cursor) return;
+    const std::string_view before = std::string_view(shown_).substr(0, static_cast<std::size_t>(cursor));
+    const std::string_view lineStart = before.substr(before.rfind('\n') + 1);
+    const ImVec2 place =
+        ImGui::GetItemRectMin() + ImVec2(ImGui::CalcTextSize(std::string(lineStart).c_str()).x,
+                                         ImGui::GetFontSize() * static_cast<float>(std::ranges::count(before, '\n')));
+    ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {place, place + ImVec2(em(), ImGui::GetFontSize())},
+                        ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY |
+                            ImGuiScrollFlags_NoScrollParent);
+}
+
+std::pair<std::uint32_t, std::uint32_t> CodeEditor::linesIn(const ImRect& view, float top) const {
+    const auto lineAt = [&](float y) {
+        return static_cast<std::uint32_t>(std::max((y - top) / ImGui::GetFontSize(), 0.0F)) + 1;
+    };
+    return {lineAt(view.Min.y), std::min(lineAt(view.Max.y), static_cast<std::uint32_t>(lines_.size()))};
+}
+
+void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, const LineMarks& marks,
+                           std::uint32_t picked) const {
+    draw.PushClipRect(view.Min, view.Max);
+    const auto [first, last] = linesIn(view, origin.y);
+    for (std::uint32_t line = first; line <= last; ++line) {
+        ImVec2 pen = origin + ImVec2(0, ImGui::GetFontSize() * static_cast<float>(line - 1));
+        const ImRect row(view.Min.x, pen.y, view.Max.x, pen.y + ImGui::GetFontSize());
+        const LineMark mark = marks.contains(line) ? marks.at(line) : LineMark();
+        const ImVec4& tint = mark.severity ? severityColour(*mark.severity) : palette().accent;
+        if (mark.severity || mark.isRelated || line == picked)
+            draw.AddRectFilled(row.Min, row.Max, packed(tint, line == picked ? 0.24F : 0.11F));
+        for (const ColouredRun& run : lines_[line - 1]) {
+            const char* const start = &shown_[run.offset];
+            draw.AddText(pen, packed(colourOf(run.role)), start, start + run.length);
+            pen.x += ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, start, start + run.length).x;
+        }
+        draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint), mark.message.c_str());
+        markArea(fmt::format("line.{}", line), row, line == picked ? "picked" : "");
+    }
+    draw.PopClipRect();
+}
+
+void CodeEditor::drawMargin(const ImRect& margin, float top, const LineMarks& marks) const {
+    ImGui::PushClipRect(margin.Min, margin.Max, true);
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const auto [first, last] = linesIn(margin, top);
+    for (std::uint32_t line = first; line <= last; ++line) {
+        const float y = top + ImGui::GetFontSize() * static_cast<float>(line - 1);
+        const std::string number = std::to_string(line);
+        draw.AddText({margin.Max.x - em(0.3F) - ImGui::CalcTextSize(number.c_str()).x, y}, packed(palette().dim, 0.8F),
+                     number.c_str());
+        if (!marks.contains(line)) continue;
+        const LineMark& mark = marks.at(line);
+        if (mark.severity) drawSeverityIcon(*mark.severity, {margin.Min.x + em(0.45F), y + ImGui::GetFontSize() / 2});
+        draw.AddText({margin.Min.x + em(1.1F), y}, packed(palette().accent), mark.count.c_str());
+        markArea(fmt::format("margin.{}", line), {margin.Min.x, y, margin.Max.x, y + ImGui::GetFontSize()}, mark.count);
+    }
+    ImGui::PopClipRect();
+}
+
+CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& marks, std::uint32_t picked,
+                                   bool readOnly) {
+    const FontScope mono(fonts().mono, 0.92F);
+    const bool isReplaced = code != given_ || lines_.empty();
+    if (isReplaced) show(given_ = code);
+    const float lineHeight = ImGui::GetFontSize();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImRect margin(
+        corner, corner + ImVec2(marginWidth(lines_.size(), marks), std::max(ImGui::GetContentRegionAvail().y, 1.0F)));
+    const bool marginClicked = ImGui::InvisibleButton("margin", margin.GetSize());
+    ImGui::SameLine(0, 0);
+
+    Input input;
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, palette().canvas);
+    ImGui::BeginChild("scrolled", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::PopStyleColor();
+    const ImRect view = ImGui::GetCurrentWindow()->InnerClipRect;
+    if (const std::uint32_t line = std::exchange(toReveal_, 0); line != 0) {
+        const float y = lineHeight * static_cast<float>(line - 1);
+        if (y < ImGui::GetScrollY() || y + 2 * lineHeight > ImGui::GetScrollY() + view.GetHeight())
+            ImGui::SetScrollY(y - view.GetHeight() / 3);
+        ImGui::SetScrollX(0);
+    }
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    const ImVec2 origin = ImGui::GetCursorScreenPos() + padding;
+    const ImVec2 size = ImMax(ImGui::GetContentRegionAvail(),
+                              padding * 2 + ImVec2(ImGui::CalcTextSize("m").x * static_cast<float>(longestLine_ + 8),
+                                                   lineHeight * static_cast<float>(lines_.size() + 2)));
+    const ImGuiID id = ImGui::GetID("##code");
+    if (ImGuiInputTextState* state = ImGui::GetInputTextState(id); state != nullptr && isReplaced)
+        state->ReloadUserBufAndKeepSelection();
+    std::string buffer = shown_;
+    for (const ImGuiCol hidden : {ImGuiCol_Text, ImGuiCol_FrameBg, ImGuiCol_NavCursor})
+        ImGui::PushStyleColor(hidden, ImVec4());
+    // Escape would otherwise throw away all that was typed.
+    if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
+    const bool changed = ImGui::InputTextMultiline(
+        "##code", &buffer, size, ImGuiInputTextFlags_AllowTabInput | (readOnly ? ImGuiInputTextFlags_ReadOnly : 0));
+    ImGui::PopStyleColor(3);
+    markArea("program.source", view, shown_);
+    input.isActive = ImGui::IsItemActive();
+    if (changed && buffer != shown_) {
+        input.edited = given_ = withEndingsOf(code, buffer);
+        show(std::move(buffer));
+    }
+    if (marginClicked || ImGui::IsItemClicked())
+        input.clickedLine = linesIn({ImGui::GetMousePos(), ImGui::GetMousePos()}, origin.y).first;
+    if (const ImGuiInputTextState* state = ImGui::GetInputTextState(id); state != nullptr && input.isActive)
+        followCursor(state->GetCursorPos());
+    drawLines(*ImGui::GetCurrentWindow()->DC.ChildWindows.back()->DrawList, origin, view, marks, picked);
+    ImGui::EndChild();
+    drawMargin(margin, origin.y, marks);
+    return input;
+}
+
+} // namespace texelscope

@@ -1,0 +1,204 @@
+#include "workspace/programs.hpp"
+
+#include "base/text.hpp"
+#include "program/tokens.hpp"
+#include "trace/diagnosis.hpp"
+#include "trace/scenarios.hpp"
+#include "trace/trace_file.hpp"
+#include "workspace/opening.hpp"
+
+namespace texelscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+void beginSession(Workspace& workspace, std::shared_ptr<ProgramSession> session) {
+    workspace.program = std::move(session);
+    workspace.showsProgram = true;
+    workspace.dialogue.status.clear();
+}
+
+void writeProgram(Workspace& workspace, const Action& then) {
+    ProgramSession& session = *workspace.program;
+    for (const std::string& file : session.text().modifiedFiles()) {
+        session.text().save(file);
+        workspace.dialogue.status = "Saved " + file;
+    }
+    if (then) then(workspace);
+    else if (session.isAgreed() && !session.isCurrent()) session.run();
+}
+
+} // namespace
+
+bool isProgramText(const std::string& text) {
+    const Tokens tokens(text, "");
+    bool definesSample = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const bool isDefined = tokens[i + 1] == "(" && tokens.is(i - 1, Token::Kind::Word);
+        if (isDefined && tokens[i] == "main") return true;
+        definesSample = definesSample || (isDefined && tokens[i] == "sample");
+    }
+    return !definesSample && text.find("__global__") != std::string::npos;
+}
+
+void openProgram(Workspace& workspace, const CheckOptions& options) {
+    const auto session = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
+    guardProgram(workspace, [session](Workspace& w) {
+        beginSession(w, session);
+        const std::string& first = session->options().build.files[0];
+        if (session->text().hasFile(first)) w.settings.remember(fs::absolute(first));
+        if (w.consent.allCode) session->run();
+    });
+}
+
+void pasteProgram(Workspace& workspace, const std::string& text) {
+    const std::string name = "pasted.cu";
+    openProgram(workspace, {.build = {.files = {name}, .edited = {{name, text}}}});
+}
+
+Action readTraceFolder(const fs::path& folder) {
+    CheckResult recorded{.trace = loadTrace(folder)};
+    forEachPlace(recorded.trace, [&, start = fs::path(recorded.trace.folder)](Place& place) {
+        for (SourceLine& line : place.lines) {
+            line.file = (start / line.file).lexically_normal().string();
+            recorded.sources.add(line.file);
+        }
+    });
+    recorded.findings = diagnoseTrace(recorded.trace);
+    const fs::path place = fs::canonical(folder);
+    return [recorded, place](Workspace& workspace) {
+        guardProgram(workspace, [=](Workspace& w) {
+            beginSession(w, std::make_shared<ProgramSession>(recorded, place.filename().string(), w.activity));
+            w.settings.remember(place);
+        });
+    };
+}
+
+void closeProgram(Workspace& workspace) {
+    guardProgram(workspace, [](Workspace& w) {
+        w.program.reset();
+        w.showsProgram = false;
+    });
+}
+
+void guardProgram(Workspace& workspace, const Action& then) {
+    if (!workspace.program || workspace.program->text().modifiedFiles().empty()) {
+        then(workspace);
+        return;
+    }
+    workspace.dialogue.prompts.push_back(
+        {"Unsaved changes",
+         fmt::format("\"{}\" has changes that are not saved.", workspace.program->name()),
+         {{"Save", [then](Workspace& w) { saveProgram(w, then); }}, {"Discard", then}, {"Cancel", nullptr}}});
+}
+
+void saveProgram(Workspace& workspace, const Action& then) {
+    const ProgramText& text = workspace.program->text();
+    for (const std::string& file : text.modifiedFiles()) {
+        if (!text.hasFile(file)) {
+            askToSaveProgramAs(workspace, then);
+            return;
+        }
+        if (!text.changedOnDisk(file)) continue;
+        workspace.dialogue.prompts.push_back(
+            {"The file has changed",
+             fmt::format("Another program has changed {} since it was read here. Replacing it loses those changes.",
+                         file),
+             {{"Save as...", [then](Workspace& w) { askToSaveProgramAs(w, then); }},
+              {"Replace", [then](Workspace& w) { writeProgram(w, then); }},
+              {"Cancel", nullptr}}});
+        return;
+    }
+    writeProgram(workspace, then);
+}
+
+void askToSaveProgramAs(Workspace& workspace, const Action& then) {
+    const fs::path first = workspace.program->options().build.files.at(0);
+    const auto save = [then](Workspace& w, const Paths& paths) {
+        const std::shared_ptr<ProgramSession> old = w.program;
+        CheckOptions options = old->options();
+        SourceTexts others = old->text().texts();
+        const std::string text = others.extract(options.build.files[0]).mapped();
+        Paths inputs;
+        for (const auto& [name, content] : others) inputs.emplace_back(name);
+        refuseToReplace(paths[0], inputs);
+        writeFileAtomically(paths[0], asSavedIn(options.build.files[0], text));
+        // Its headers stay where they are.
+        const fs::path oldFolder = fs::absolute(options.build.files[0]).parent_path();
+        if (!others.empty() && oldFolder != paths[0].parent_path())
+            options.build.includeFolders.push_back(oldFolder.string());
+        options.build.files[0] = paths[0].string();
+        options.build.edited.clear();
+        beginSession(w, std::make_shared<ProgramSession>(options, w.executable, w.activity));
+        for (const std::string& name : old->text().modifiedFiles()) {
+            if (!others.contains(name)) continue;
+            w.program->text().learn({{name, toUtf8(readFile(name, mostSourceBytes))}});
+            w.program->text().set({{name, others.at(name)}});
+        }
+        w.settings.remember(paths[0]);
+        w.dialogue.status = "Saved " + paths[0].string();
+        if (then) guardProgram(w, then);
+        else if (old->isAgreed()) w.program->run();
+    };
+    workspace.dialogue.fileRequest = {"Save the program",
+                                      fs::absolute(first).parent_path(),
+                                      {first.extension().string()},
+                                      first.filename().string(),
+                                      save};
+}
+
+bool collectProgramWork(Workspace& workspace) {
+    if (!workspace.program || !workspace.program->collect()) return false;
+    if (std::string notice = workspace.program->takeNotice(); !notice.empty())
+        workspace.dialogue.status = std::move(notice);
+    return true;
+}
+
+bool pollProgramFiles(Workspace& workspace) {
+    if (!workspace.program || workspace.program->isRecording()) return false;
+    const std::vector<std::string> edited = workspace.program->text().modifiedFiles();
+    const SourceTexts changes = workspace.program->text().takeChanges();
+    if (changes.empty()) return false;
+    const Action reload = [changes](Workspace& w) {
+        if (w.program) w.program->replaceTexts(changes);
+        w.dialogue.status = "Reloaded " + changes.begin()->first;
+    };
+    const auto clash = std::ranges::find_if(edited, [&](const std::string& name) { return changes.contains(name); });
+    if (clash == edited.end()) reload(workspace);
+    else
+        workspace.dialogue.prompts.push_back({"The file has changed",
+                                              fmt::format("{} was saved by another program, and has unsaved changes "
+                                                          "here too. Undo brings those back after a reload.",
+                                                          *clash),
+                                              {{"Reload", reload}, {"Keep mine", nullptr}}});
+    return true;
+}
+
+void runProgramOnGpu(Workspace& workspace) {
+    const std::string risk = riskToCard(workspace.program->latest()->result);
+    if (risk.empty()) {
+        workspace.program->ask(ProgramSession::Errand::RunOnGpu);
+        return;
+    }
+    workspace.dialogue.prompts.push_back(
+        {"The program may fault",
+         fmt::format("It is not sent to the GPU unasked, because {}. A fault can disturb other programs on the card, "
+                     "and this window too.",
+                     risk),
+         {{"Keep it off the card", nullptr},
+          {"Run it anyway", [](Workspace& w) { w.program->ask(ProgramSession::Errand::RunOnGpuAtRisk); }},
+          {"Cancel", nullptr}}});
+}
+
+void openSiteAsScenario(Workspace& workspace, const Trace& trace, std::size_t texture,
+                        std::optional<std::size_t> site) {
+    Scenario scenario = site ? scenarioOf(trace, trace.sites[*site]) : scenarioOf(trace.textures[texture].setup);
+    if (!site) {
+        scenario.data.pattern = Pattern::Ramp;
+        scenario.notes = "The program never fetched from this texture, so the data and the fetches are made up.";
+    }
+    openScenario(workspace, scenario);
+}
+
+} // namespace texelscope
