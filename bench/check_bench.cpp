@@ -1,3 +1,4 @@
+#include "program/check.hpp"
 #include "support/support.hpp"
 
 #include <benchmark/benchmark.h>
@@ -42,6 +43,28 @@ void checkTracedRotation(benchmark::State& state) {
     }
 }
 
+/// As the window asks for it, with every fetch and the memory after each launch.
+CheckOptions watchedRotation() {
+    return {.build = {.files = {rotationSource()}}, .arguments = {"64"}, .input = "", .request = {.wantsDetail = true}};
+}
+
+void checkBaselineFirstRun(benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+        if (!checkProgram(watchedRotation()).run) state.SkipWithError("it did not compile");
+    }
+}
+
+void checkLiveDescriptor(benchmark::State& state) {
+    CheckOptions options = watchedRotation();
+    const CompiledProgram program(options);
+    options.request.overrides = {
+        {.addresses = program.run(options).trace.textures.at(0).when.place.addresses, .filterMode = FilterMode::Point}};
+    for ([[maybe_unused]] auto iteration : state) {
+        if (program.run(options).trace.textures.at(0).setup.texture.filterMode != FilterMode::Point)
+            state.SkipWithError("the filter did not change");
+    }
+}
+
 float bilinear(const std::vector<float>& texels, float x, float y) {
     const float left = std::floor(x - 0.5F);
     const float top = std::floor(y - 0.5F);
@@ -79,6 +102,8 @@ void checkBaselinePlainRotation(benchmark::State& state) {
 BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineNvccCompiles)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkBaselineFirstRun)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkLiveDescriptor)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselinePlainRotation)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 } // namespace

@@ -60,12 +60,15 @@ std::size_t lineStartAt(const std::string& text, std::size_t offset) {
     return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
 }
 
-std::string wholeLine(const Piece& statement, std::string_view content) {
+std::string wholeLines(const Piece& statement, std::string_view content) {
     const std::string& text = statement.code->text();
     const std::size_t start = lineStartAt(text, statement.code->offsetOf(statement.first));
     const bool crlf = text.substr(start, text.find('\n', start) - start).ends_with('\r');
-    return fmt::format("{}{}{}", text.substr(start, text.find_first_not_of(" \t", start) - start), content,
-                       crlf ? "\r\n" : "\n");
+    const std::string indent = text.substr(start, text.find_first_not_of(" \t", start) - start);
+    std::string lines;
+    for (const std::string_view line : split(content, '\n'))
+        lines += fmt::format("{}{}{}", indent, line, crlf ? "\r\n" : "\n");
+    return lines;
 }
 
 bool opensInitializer(const Tokens& tokens, std::size_t brace) {
@@ -108,7 +111,7 @@ TextEdit Piece::precededBy(std::string_view statement) const {
     const std::size_t offset = code->offsetOf(own.first);
     if (own.first > 0 && code->lineOf(own.first - 1) == code->lineOf(own.first))
         return {code->name(), offset, 0, fmt::format("{} ", statement)};
-    return {code->name(), lineStartAt(code->text(), offset), 0, wholeLine(own, statement)};
+    return {code->name(), lineStartAt(code->text(), offset), 0, wholeLines(own, statement)};
 }
 
 TextEdit Piece::followedBy(std::string_view statement) const {
@@ -116,7 +119,7 @@ TextEdit Piece::followedBy(std::string_view statement) const {
     const std::size_t offset = code->offsetOf(own.end - 1) + code->tokens()[own.end - 1].size();
     if (own.end == code->tokens().size() || code->lineOf(own.end) == code->lineOf(own.end - 1))
         return {code->name(), offset, 0, fmt::format(" {}", statement)};
-    return {code->name(), code->text().find('\n', offset) + 1, 0, wholeLine(own, statement)};
+    return {code->name(), code->text().find('\n', offset) + 1, 0, wholeLines(own, statement)};
 }
 
 Code::Code(std::string name, std::string text, const std::set<std::uint32_t>& compiledLines)

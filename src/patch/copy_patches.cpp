@@ -212,6 +212,53 @@ void addRowCopy(const Transfer& transfer, Patches& patches) {
                                                     fmt::join(sides, ", "), rowBytes, rows))}});
 }
 
+/// Whether a buffer's elements are only ever named one by one, so that another type would hold the same numbers.
+bool isOnlyIndexed(const Piece& use, const Piece& declared, const Piece& copy) {
+    const Tokens& tokens = use.code->tokens();
+    const std::size_t declarationEnd = use.code->statementAround(declared.first).end;
+    for (std::size_t i = declarationEnd; i < use.code->blockAround(declared.first).end; ++i) {
+        const bool isInCopy = i >= copy.first && i < copy.end;
+        if (tokens[i] != use[0] || isInCopy || (tokens[i + 1] == "." && tokens[i + 2] == "size")) continue;
+        if (tokens[i + 1] != "[" || tokens[i - 1] == "&") return false;
+    }
+    const Piece declaration = use.code->statementAround(declared.first);
+    return listItems(declaration).size() == 1 && (declaration.holds("vector") || declaration.holds("["));
+}
+
+/// A volume or layers are filled with cudaMemcpy3D, from values of the channels' own type.
+void addVolumeCopy(const Transfer& transfer, Patches& patches) {
+    const std::vector<Piece>& arguments = transfer.call.arguments;
+    if (transfer.call.name[0] != "cudaMemcpyToArray" || arguments.size() != 6 || arguments[1].squeezed() != "0" ||
+        arguments[2].squeezed() != "0")
+        return;
+    const std::optional<CallSyntax> allocation = allocationOf(arguments[0]);
+    if (!allocation || allocation->arguments.size() < 3) return;
+    const std::vector<Piece> sides = builtFrom(allocation->arguments[2], "make_cudaExtent");
+    const std::vector<CallSyntax> channels =
+        callsIn(withDefinitions(bareOperand(allocation->arguments[1])).back(), "cudaCreateChannelDesc");
+    const Piece host = bareOperand(arguments[3]);
+    const std::optional<Piece> declared = declaredType({host.code, 0, host.first}, host[0]);
+    if (sides.size() != 3 || !declared) return;
+    const bool namesType = channels.size() == 1 && channels[0].templateArguments;
+    const std::string texel = (namesType ? *channels[0].templateArguments : *declared).text();
+    const std::string height = sides[1].squeezed() == "0" ? "1" : sides[1].text();
+
+    Patch patch{"Copy the slices with cudaMemcpy3D"};
+    if (declared->text() != texel) {
+        if (texel != "float" || !isOnlyIndexed(host, *declared, transfer.call.whole)) return;
+        patch.label = fmt::format("Keep {} as floats, and copy it with cudaMemcpy3D", host[0]);
+        patch.edits.push_back(declared->replacedBy(texel));
+    }
+    const std::string lines = fmt::format(
+        "cudaMemcpy3DParms slices = {{}};\nslices.srcPtr = make_cudaPitchedPtr({0}, {1} * sizeof({2}), {3}, {4});\n"
+        "slices.dstArray = {5};\nslices.extent = make_cudaExtent({3}, {4}, {6});\nslices.kind = {7};",
+        arguments[3].text(), asFactor(sides[0]), texel, sides[0].text(), height, arguments[0].text(), sides[2].text(),
+        arguments[5].text());
+    patch.edits.push_back(transfer.call.whole.precededBy(lines));
+    patch.edits.push_back(transfer.call.whole.replacedBy("cudaMemcpy3D(&slices)"));
+    patches.push_back(std::move(patch));
+}
+
 } // namespace
 
 void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
@@ -227,6 +274,10 @@ void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patch
     }
     const std::optional<Transfer> transfer = finding.threads ? std::nullopt : transferAt(subject, finding.place.line());
     if (!transfer) return;
+    if (mentions(finding, "only cudaMemcpy3D")) {
+        addVolumeCopy(*transfer, patches);
+        return;
+    }
     addRowCopy(*transfer, patches);
     if (finding.id == CopyExtentMismatch) addUnits(*transfer, patches);
     if (finding.id == CopyPitchMismatch || finding.id == OutOfBounds) addPitches(*transfer, patches);

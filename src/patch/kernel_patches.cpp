@@ -216,10 +216,40 @@ void addPitchedIndex(const Subject& subject, const ProgramFinding& finding, Patc
     }
 }
 
+/// The device's pointers get the type that the kernel takes, where the compiler refuses a launch over it.
+void addPointerTypes(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    const Piece launch = subject.statementsAt(finding.place.line());
+    const std::vector<Piece> configuration = configurationIn(launch);
+    if (configuration.empty()) return;
+    constexpr std::size_t brackets = 3;
+    const Tokens& tokens = launch.code->tokens();
+    const std::string_view name = tokens[configuration.front().first - brackets - 1];
+    const std::size_t open = configuration.back().end + brackets;
+    const std::vector<Piece> arguments = listItems({launch.code, open + 1, tokens.partner(open)});
+    const std::vector<CallSyntax> kernels = callsIn({launch.code, 0, launch.first}, name);
+    if (kernels.empty() || kernels[0].arguments.size() != arguments.size()) return;
+    Patch patch{"Declare the pointers with the kernel's type"};
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const Piece& parameter = kernels[0].arguments[k];
+        if (!arguments[k].isName() || !parameter.holds("*")) continue;
+        const std::optional<Piece> wanted = declaredType(kernels[0].whole, parameter[parameter.size() - 1]);
+        const std::optional<Piece> declared = declaredType({launch.code, 0, launch.first}, arguments[k][0]);
+        if (!wanted || !declared || wanted->text() == declared->text()) continue;
+        const auto isPassed = [&](const Piece& item) {
+            return std::ranges::any_of(arguments, [&](const Piece& argument) { return item.holds(argument[0]); });
+        };
+        // A declaration's other variables would change too.
+        if (!std::ranges::all_of(listItems(declared->code->statementAround(declared->first)), isPassed)) return;
+        patch.edits.push_back(declared->replacedBy(wanted->text()));
+    }
+    patches.push_back(std::move(patch));
+}
+
 } // namespace
 
 void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
     using enum FindingId;
+    if (finding.id == CompileError) addPointerTypes(subject, finding, patches);
     if (finding.id == LaunchInvalid)
         addLaunch(configurationIn(subject.statementsAt(finding.place.line())), finding, patches);
     if (finding.id == SharedOutOfBounds && mentions(finding, "dynamic")) addDynamicShared(subject, finding, patches);

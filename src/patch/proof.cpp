@@ -44,6 +44,9 @@ bool touches(const Revision& revision, const ProgramFinding& finding) {
 
 Effect effectOf(const CheckResult& before, const ProgramFinding& target, const ProvenPatch& tried) {
     const CheckResult& after = tried.result;
+    // All that is wrong with a program that could not be compiled was hidden.
+    if (!before.run)
+        return std::ranges::any_of(after.findings, &ProgramFinding::isFault) ? Effect::Uncovers : Effect::Cures;
     const auto isSame = [&](const ProgramFinding& old, const ProgramFinding& now) {
         return old.id == now.id && old.place.line() == tried.revision.originalOf(now.place.line());
     };
@@ -96,7 +99,7 @@ std::vector<Patch> proposePatches(const CheckResult& result, const ProgramFindin
 
 std::optional<ProvenPatch> provePatch(const CheckOptions& options, const CheckResult& result,
                                       const ProgramFinding& finding) {
-    if (!result.run || result.run->stopped != StopReason::None) return std::nullopt;
+    if (result.run && result.run->stopped != StopReason::None) return std::nullopt;
     std::optional<ProvenPatch> uncovering;
     for (const Patch& patch : proposePatches(result, finding)) {
         std::optional<ProvenPatch> tried = tryPatch(options, result, patch);

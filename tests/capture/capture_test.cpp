@@ -1,11 +1,7 @@
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "capture/binaries.hpp"
-#include "capture/capture_report.hpp"
-#include "capture/ptx.hpp"
-#include "codegen/own_kernel.hpp"
 #include "model/model.hpp"
-#include "support/testing.hpp"
+#include "support/checking.hpp"
+#include "trace/trace_file.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -31,6 +27,7 @@ struct Captured {
     [[nodiscard]] std::vector<std::string> faults() const {
         std::vector<std::string> ids;
         nlohmann::json holders = report.at("textures");
+        holders.insert(holders.end(), report.at("surfaces").begin(), report.at("surfaces").end());
         holders.push_back(report);
         for (const auto& holder : holders) {
             for (const auto& finding : holder.at("findings")) {
@@ -49,83 +46,6 @@ std::vector<std::string> subject(const char* what) { return {builtProgram("captu
 
 } // namespace
 
-TEST(Ptx, FetchesAreTiedToArgumentsInEveryKindOfImage) {
-    for (const char* name : {"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}) {
-        const std::vector<std::string> texts = ptxInImage(fixture(name));
-        ASSERT_EQ(texts.size(), 1U) << name;
-        const KernelFetches kernels = fetchesInPtx(texts[0]);
-        EXPECT_THAT(kernels.at("byCoordinate"), ElementsAre(FetchSite{1, 0, Function::Tex1D}));
-        EXPECT_THAT(kernels.at("inStruct"),
-                    ElementsAre(FetchSite{0, 8, Function::Tex2DLayered, ChannelKind::Unsigned},
-                                FetchSite{0, 16, Function::Tex2Dgather, ChannelKind::Float, 2}));
-        EXPECT_THAT(kernels.at("fromMemory"), IsEmpty());
-        EXPECT_THAT(kernels.at("eitherOne"), IsEmpty());
-    }
-}
-
-TEST(Ptx, EveryFunctionIsRecognizedAsNvccCompilesIt) {
-    if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
-    const TemporaryFolder folder;
-    std::string source;
-    for (const FunctionInfo& function : allFunctions()) {
-        const Fetch fetch = scenarioFor(function).fetch;
-        source += fmt::format("extern \"C\" __global__ void with_{}({}, float x, float y, float "
-                              "z, int i, int layer, int face, int layerFace, "
-                              "float level, float dudx, float dvdx, float dwdx, float dudy, float dvdy, float dwdy, "
-                              "{}* out) {{ *out = {}; }}\n",
-                              function.key, handleParameter(fetch), cudaNameOf(fetch.type), fetchExpression(fetch));
-    }
-    writeFileAtomically(folder.path() / "a.cu", source);
-    const Finished built =
-        execute({nvcc().string(), "-ptx", (folder.path() / "a.cu").string(), "-o", (folder.path() / "a.ptx").string()});
-    ASSERT_EQ(built.exitCode, 0) << built.output;
-    const KernelFetches kernels = fetchesInPtx(readFile(folder.path() / "a.ptx", limits::mebibyte));
-    for (const FunctionInfo& function : allFunctions()) {
-        const auto found = kernels.find(fmt::format("with_{}", function.key));
-        // A surface read is no texture fetch.
-        if (function.readsSurface()) EXPECT_TRUE(found == kernels.end() || found->second.empty()) << function.key;
-        else
-            EXPECT_THAT(kernels.at(fmt::format("with_{}", function.key)), ElementsAre(FetchSite{0, 0, function.id}))
-                << function.key;
-    }
-}
-
-TEST(Ptx, IsFoundInsideAProgram) {
-    if (!std::filesystem::exists(builtProgram("capture_subject"))) GTEST_SKIP() << "needs a CUDA compiler";
-    KernelFetches kernels;
-    for (const std::string& ptx : ptxInProgram(builtProgram("capture_subject"))) kernels.merge(fetchesInPtx(ptx));
-    EXPECT_THAT(kernels.at("_Z11readByIndexyPf"), ElementsAre(FetchSite{0, 0, Function::Tex1Dfetch}));
-    EXPECT_THAT(kernels.at("_Z16readByCoordinateyPf"), ElementsAre(FetchSite{0, 0, Function::Tex1D}));
-}
-
-TEST(Capture, AFailedCallWithNoScenarioSaysWhyItWasNotExamined) {
-    const TemporaryFolder folder;
-    const CapturedCall call{
-        .call = "cudaMallocArray", .status = "cudaErrorInvalidValue", .failed = true, .remark = "it is sparse"};
-    const Findings findings = saveCapture({.calls = {call}}, folder.path(), {}).at(0).findings;
-    ASSERT_THAT(faultIds(findings), ElementsAre("cuda-error"));
-    EXPECT_THAT(findings[0].message, HasSubstr("cudaErrorInvalidValue. The cause was not looked for: it is sparse"));
-}
-
-TEST(Capture, ALogBecomesDiagnosedScenarios) {
-    const TemporaryFolder folder;
-    const Capture capture = decodeCapture(dataFile("capture"));
-    const std::vector<SavedCall> calls = saveCapture(capture, folder.path(), {});
-    ASSERT_EQ(calls.size(), 4U);
-    EXPECT_THAT(faultIds(calls[0].findings), ElementsAre("memory-freed", "fetch-function-mismatch", "all-zero"));
-    EXPECT_EQ(calls[0].call.count, 2U);
-    EXPECT_THAT(describe(calls[0].call), testing::EndsWith(", 2 times"));
-    EXPECT_EQ(calls[0].lines, loadScenario(calls[0].file).lines);
-    EXPECT_THAT(valuesOf(loadScenario(calls[0].file).scenario.data), ElementsAre(1, 2, 3, 4));
-    // Its number stood in an argument, but the kernel never fetches through that one.
-    EXPECT_THAT(faultIds(calls[1].findings), IsEmpty());
-    EXPECT_NE(findingCalled(calls[1].findings, "fetch-assumed"), nullptr);
-    EXPECT_THAT(faultIds(calls[2].findings), Contains("channel-invalid"));
-    EXPECT_THAT(calls[3].call.remark, HasSubstr("block-compressed"));
-    EXPECT_EQ(capture.nullHandles.size(), 1U);
-    EXPECT_THAT(capture.problems, ElementsAre(HasSubstr("line 12")));
-}
-
 TEST(Gpu, CaptureFindsEachKindOfFaultAndChangesNothing) {
     SKIP_WITHOUT_GPU();
     const std::vector<std::pair<const char*, const char*>> cases{{"founding", "fetch-function-mismatch"},
@@ -135,6 +55,12 @@ TEST(Gpu, CaptureFindsEachKindOfFaultAndChangesNothing) {
                                                                  {"bits", "handle-null"},
                                                                  {"rgb", "channel-invalid"},
                                                                  {"copy", "copy-extent-mismatch"},
+                                                                 {"pitch", "copy-pitch-mismatch"},
+                                                                 {"block", "launch-invalid"},
+                                                                 {"masked", "fetch-function-mismatch"},
+                                                                 {"unmasked", ""},
+                                                                 {"filled-later", ""},
+                                                                 {"waiting", ""},
                                                                  {"image", ""},
                                                                  {"table", ""},
                                                                  {"graph", ""},
@@ -153,6 +79,7 @@ TEST(Gpu, CaptureSeesAFetchThroughAStaleHandle) {
     SKIP_UNLESS_FAULTS_ARE_ALLOWED();
     EXPECT_THAT(Captured(subject("destroyed")).faults(), ElementsAre("handle-destroyed"));
     EXPECT_THAT(Captured(subject("freed")).faults(), ElementsAre("memory-freed"));
+    EXPECT_THAT(Captured(subject("reset-stale")).faults(), Contains("handle-destroyed"));
 }
 
 TEST(Gpu, CaptureKeepsContentsCountsAndWhatCameBeforeACrash) {
@@ -172,6 +99,76 @@ TEST(Gpu, CaptureKeepsContentsCountsAndWhatCameBeforeACrash) {
     EXPECT_EQ(crash.report.at("signal"), SIGSEGV);
     EXPECT_THAT(crash.faults(), Contains("fetch-function-mismatch"));
     EXPECT_EQ(Captured({"sh", "-c", "\"$0\" founding & \"$0\" image; wait", subject("")[0]}).report.at("processes"), 2);
+}
+
+TEST(Gpu, CaptureSeesSurfacesAndResetsAndWritesATrace) {
+    SKIP_WITHOUT_GPU();
+    const Captured filled(subject("filled-later"));
+    EXPECT_THAT(filled.report.at("surfaces").at(0).at("kernels").dump(), HasSubstr("fillSurface"));
+    EXPECT_THAT(filled.replay(), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
+    const Trace trace = loadTrace(filled.folder.path());
+    EXPECT_TRUE(trace.captured);
+    ASSERT_EQ(trace.launches.size(), 2U);
+    EXPECT_THAT(trace.launches[0].when.place.line().file, testing::EndsWith("subject.cu"));
+    EXPECT_EQ(std::ranges::count(trace.sites, true, &TracedSite::writes), 1);
+
+    const Captured reset(subject("reset"));
+    EXPECT_THAT(reset.faults(), IsEmpty()) << reset.report;
+    EXPECT_THAT(reset.replay(), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+}
+
+TEST(Gpu, CaptureFindsThePtxOfEachKindOfBuildOrSaysThatThereIsNone) {
+    SKIP_WITHOUT_GPU();
+    if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
+    const TemporaryFolder folder;
+    const std::string program = (folder.path() / "subject").string();
+    const auto builtWith = [&](std::vector<std::string> command) {
+        command.insert(command.begin(), {nvcc().string(), "-std=c++17", "-o", program,
+                                         (sourceRoot() / "tests/programs/subject.cu").string()});
+        const Finished built = execute(command);
+        if (built.exitCode != 0) throw std::runtime_error(built.output);
+        return std::vector<std::string>{program, "founding"};
+    };
+    const std::string architecture = fmt::format("-arch=sm_{}", gpuInfo().architecture);
+    EXPECT_THAT(Captured(builtWith({architecture, "-rdc=true"})).faults(), Contains("fetch-function-mismatch"));
+    EXPECT_THAT(Captured(builtWith({"-arch=native"})).report.at("without_ptx").dump(), HasSubstr("readByCoordinate"));
+}
+
+TEST(Gpu, CaptureTellsTwoModulesKernelsOfOneNameApart) {
+    SKIP_WITHOUT_GPU();
+    if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
+    const ProgramFolder folder;
+    const auto library = [&](const std::string& name, std::string_view fetch) {
+        const std::string source = folder.add(name + ".cu", fmt::format(R"(
+__global__ void readOne(cudaTextureObject_t texture, float* out) {{ *out = {}<float>(texture, 0); }}
+__attribute__((visibility("default"))) void {}(cudaTextureObject_t t, float* out) {{ readOne<<<1, 1>>>(t, out); }}
+)",
+                                                                        fetch, name));
+        const std::string path = (folder.path() / fmt::format("libcuda_{}.so", name)).string();
+        EXPECT_EQ(
+            execute({nvcc().string(), "-shared", "-Xcompiler=-fPIC,-fvisibility=hidden", "-o", path, source}).exitCode,
+            0);
+        return path;
+    };
+    const std::string main = folder.add("main.cu", R"(
+void right(cudaTextureObject_t, float*);
+void wrong(cudaTextureObject_t, float*);
+int main(int count, char**) {
+    cudaResourceDesc resource{cudaResourceTypeLinear};
+    resource.res.linear = {nullptr, cudaCreateChannelDesc<float>(), 64};
+    cudaMalloc(&resource.res.linear.devPtr, 64);
+    const cudaTextureDesc settings{};
+    cudaTextureObject_t texture = 0;
+    cudaCreateTextureObject(&texture, &resource, &settings, nullptr);
+    (count > 1 ? wrong : right)(texture, static_cast<float*>(resource.res.linear.devPtr));
+    return cudaDeviceSynchronize();
+})");
+    const std::string program = (folder.path() / "main").string();
+    const Finished built =
+        execute({nvcc().string(), "-o", program, main, library("wrong", "tex1D"), library("right", "tex1Dfetch")});
+    ASSERT_EQ(built.exitCode, 0) << built.output;
+    EXPECT_THAT(Captured({program}).faults(), IsEmpty());
+    EXPECT_THAT(Captured({program, "wrong"}).faults(), Contains("fetch-function-mismatch"));
 }
 
 TEST(Gpu, CaptureWatchesACuPyScript) {

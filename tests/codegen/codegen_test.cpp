@@ -3,7 +3,7 @@
 #include "codegen/program.hpp"
 #include "model/model.hpp"
 #include "scenario/edits.hpp"
-#include "support/testing.hpp"
+#include "support/checking.hpp"
 
 #include <future>
 
@@ -114,16 +114,36 @@ TEST(Gpu, EveryExportedPresetAndFunctionPrintsWhatTheProductGives) {
                             folders[i].path() / "program");
 }
 
-TEST(OwnKernel, IsCheckedWithoutAGpuAndNeverRunsUnasked) {
-    if (!nvrtcIsAvailable()) GTEST_SKIP() << "needs NVRTC";
+TEST(OwnKernel, OnTheModelEveryStarterGivesWhatTheBuiltInOneDoes) {
+    SKIP_WITHOUT_RUNTIME();
     Engine engine(builtProgram("texelscope"));
-    EXPECT_THAT(runOwn(engine, "return x;", BackendChoice::Cpu).error,
-                HasSubstr("compiles, but running it needs a GPU"));
+    bool takesList = false;
+    for (const FunctionInfo& function : allFunctions()) {
+        const Scenario builtIn =
+            (takesList = !takesList) ? withPointList(scenarioFor(function), 7) : scenarioFor(function);
+        Scenario own = builtIn;
+        own.kernel.source = "#define N 3\n#define list 4\n" + starterKernel(own.fetch);
+        const Evaluation run = engine.evaluate({own, BackendChoice::Cpu, true});
+        ASSERT_EQ(run.error, "") << function.key;
+        EXPECT_TRUE(run.outcome.words == runModel(builtIn).words) << function.key;
+    }
+}
+
+TEST(OwnKernel, RunsWithoutAGpuAndNeverUnasked) {
+    SKIP_WITHOUT_RUNTIME();
+    Engine engine(builtProgram("texelscope"));
+    EXPECT_THAT(valuesOf(runOwn(engine, "return tex1D<float>(tex, x) + 1;", BackendChoice::Cpu).outcome),
+                ElementsAre(11, 21, 41, 31));
+    EXPECT_THAT(runOwn(engine, "return *(volatile float*)8;", BackendChoice::Cpu).error, HasSubstr("fails at line 2"));
     const Evaluation broken = runOwn(engine, "return nonsense;", BackendChoice::Cpu);
     EXPECT_EQ(broken.compilation->messages.at(0).line, 2U);
     const Evaluation unasked = engine.evaluate({loadPreset("own-kernel")});
     EXPECT_THAT(unasked.error, HasSubstr("--allow-code"));
     EXPECT_FALSE(unasked.compilation);
+}
+
+TEST(OwnKernel, EveryStarterCompilesForAGpu) {
+    if (!nvrtcIsAvailable()) GTEST_SKIP() << "needs NVRTC";
     for (const FunctionInfo& function : allFunctions()) {
         Scenario s = scenarioFor(function);
         s.kernel.source = starterKernel(s.fetch);

@@ -1,4 +1,3 @@
-#include "base/limits.hpp"
 #include "support/checking.hpp"
 
 namespace texelscope::test {
@@ -10,12 +9,8 @@ std::string testNameOf(const testing::TestParamInfo<const char*>& info) {
     return name;
 }
 
-std::string example(std::string_view name) {
-    return readFile(sourceRoot() / "assets/programs" / fmt::format("{}.cu", name), limits::mebibyte);
-}
-
 CheckResult checkExample(std::string_view name, std::vector<std::string> definitions = {}) {
-    return checkSource(example(name), {.build = {.definitions = std::move(definitions)}});
+    return checkSource(exampleProgram(name), {.build = {.definitions = std::move(definitions)}});
 }
 
 std::vector<std::string> idsOfFaults(const CheckResult& result) {

@@ -2,6 +2,7 @@
 #include <cuda.h>
 #include <cuda_runtime.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -30,6 +31,13 @@ __global__ void readImage(Bundle bundle) {
 }
 __global__ void readFromTable(const cudaTextureObject_t* table, float* out) {
     out[threadIdx.x] = tex1D<float>(table[0], threadIdx.x);
+}
+
+__global__ void readUnderMask(cudaTextureObject_t texture, cudaTextureObject_t mask, float* out) {
+    out[threadIdx.x] = tex1Dfetch<float>(texture, threadIdx.x) * (mask ? tex1D<float>(mask, 0) : 1);
+}
+__global__ void fillSurface(cudaSurfaceObject_t surface) {
+    surf2Dwrite<float>(threadIdx.x, surface, threadIdx.x % 5 * sizeof(float), threadIdx.x / 5);
 }
 
 namespace {
@@ -120,6 +128,64 @@ void oneFrame() {
     cudaDestroyTextureObject(texture);
 }
 
+void allocate() {
+    cudaMalloc(&out, count * sizeof(float));
+    cudaMalloc(&data, count * sizeof(float));
+    cudaMemset(out, 0, count * sizeof(float));
+    upload();
+}
+
+void readWhatAKernelFills() {
+    const cudaChannelFormatDesc floats = cudaCreateChannelDesc<float>();
+    cudaResourceDesc resource{};
+    cudaMallocArray(&resource.res.array.array, &floats, 5, 2, cudaArraySurfaceLoadStore);
+    const cudaTextureObject_t texture = create(resource);
+    cudaSurfaceObject_t surface = 0;
+    cudaCreateSurfaceObject(&surface, &resource);
+    fillSurface<<<1, count>>>(surface);
+    readImage<<<1, count>>>({out, texture});
+}
+
+/// The stream waits for a thread that has yet to make a texture.
+void launchOnWaitingStream() {
+    static std::atomic<bool> released;
+    const cudaTextureObject_t texture = overLinearMemory();
+    // Loading a kernel waits for every stream, so that is done first.
+    cudaFuncAttributes attributes{};
+    cudaFuncGetAttributes(&attributes, readByIndex);
+    cudaStream_t stream = nullptr;
+    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    std::thread other([] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        cudaDestroyTextureObject(overLinearMemory());
+        released = true;
+    });
+    cudaLaunchHostFunc(
+        stream,
+        [](void*) {
+            while (!released) std::this_thread::yield();
+        },
+        nullptr);
+    readByIndex<<<1, count, 0, stream>>>(texture, out);
+    other.join();
+}
+
+void readAcrossReset(bool keepsHandle) {
+    const cudaTextureObject_t before = overLinearMemory();
+    cudaDeviceReset();
+    allocate();
+    upload(50);
+    readByIndex<<<1, count>>>(keepsHandle ? before : overLinearMemory(), out);
+}
+
+void copyFlatIntoRows() {
+    float* rows = nullptr;
+    std::size_t pitch = 0;
+    cudaMallocPitch(&rows, &pitch, 5 * sizeof(float), 2);
+    cudaMemcpy(rows, data, count * sizeof(float), cudaMemcpyDeviceToDevice);
+    readByIndex<<<1, count>>>(overLinearMemory(), out);
+}
+
 void act(const std::string& what) {
     const cudaChannelFormatDesc floats = cudaCreateChannelDesc<float>();
     if (what == "founding" || what == "crash") readByCoordinate<<<1, count>>>(overLinearMemory(), out);
@@ -132,6 +198,13 @@ void act(const std::string& what) {
     if (what == "rgb") overArray(cudaCreateChannelDesc(32, 32, 32, 0, cudaChannelFormatKindFloat), 5, 2, 0);
     if (what == "compressed")
         overArray(cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>(), 8, 8, 0);
+    if (what == "unmasked") readUnderMask<<<1, count>>>(overLinearMemory(), 0, out);
+    if (what == "masked") readUnderMask<<<1, count>>>(overLinearMemory(), overLinearMemory(), out);
+    if (what == "block") readByIndex<<<1, 2048>>>(overLinearMemory(), out);
+    if (what == "pitch") copyFlatIntoRows();
+    if (what == "filled-later") readWhatAKernelFills();
+    if (what == "waiting") launchOnWaitingStream();
+    if (what == "reset" || what == "reset-stale") readAcrossReset(what == "reset-stale");
     if (what == "launches") timeLaunches();
     if (what == "graph") launchGraph();
     if (what == "frames") {
@@ -163,10 +236,7 @@ void act(const std::string& what) {
 } // namespace
 
 int main(int argc, char** argv) {
-    cudaMalloc(&out, count * sizeof(float));
-    cudaMalloc(&data, count * sizeof(float));
-    cudaMemset(out, 0, count * sizeof(float));
-    upload();
+    allocate();
     act(argc > 1 ? argv[1] : "");
     std::printf("%s\n", cudaGetErrorName(cudaGetLastError()));
     std::vector<float> values(count);

@@ -1,5 +1,6 @@
 #include "support/checking.hpp"
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 
 #include <fstream>
@@ -17,6 +18,14 @@ CheckResult checkSource(std::string_view source, CheckOptions options) {
     const ProgramFolder folder;
     options.build.files = {folder.add("main.cu", source)};
     return checkProgram(options);
+}
+
+std::string exampleProgram(std::string_view name) {
+    return readFile(sourceRoot() / "assets/programs" / fmt::format("{}.cu", name), limits::mebibyte);
+}
+
+std::string withReplaced(std::string text, std::string_view old, std::string_view replacement) {
+    return text.replace(text.find(old), old.size(), replacement);
 }
 
 std::vector<std::string> faultsOf(const CheckResult& result) {

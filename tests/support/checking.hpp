@@ -18,6 +18,12 @@ private:
 
 CheckResult checkSource(std::string_view source, CheckOptions options = {});
 
+/// One of the programs in assets/programs.
+std::string exampleProgram(std::string_view name);
+
+/// Throws if `old` is not in the text.
+std::string withReplaced(std::string text, std::string_view old, std::string_view replacement);
+
 /// "line id" for each error and warning that is no symptom, sorted.
 std::vector<std::string> faultsOf(const CheckResult& result);
 

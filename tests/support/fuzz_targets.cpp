@@ -13,6 +13,7 @@
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
+#include "patch/proof.hpp"
 #include "program/rewriter.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/random_scenario.hpp"
@@ -21,6 +22,7 @@
 #include "trace/trace_file.hpp"
 
 #include <fstream>
+#include <ranges>
 
 namespace texelscope::test {
 namespace {
@@ -152,6 +154,29 @@ void rewriteSource(const std::string& source) {
         throw std::logic_error("rewriting moved a line");
 }
 
+/// Any line may be blamed for any mistake.
+void proposeForSource(const std::string& source) {
+    using enum FindingId;
+    constexpr std::uint32_t lines = 60;
+    const auto numbers = std::views::iota(1U, lines);
+    CheckResult result;
+    result.sources.add("/a.cu", {{"/a.cu", source}}, {numbers.begin(), numbers.end()});
+    const auto line = static_cast<std::uint32_t>(std::hash<std::string>()(source) % lines);
+    for (const FindingId id : {OutOfBounds, SharedOutOfBounds, SharedRace, LaunchInvalid, CompileError,
+                               CopyPitchMismatch, CopyExtentMismatch, DescriptorUncleared}) {
+        const ProgramFinding finding{.id = id,
+                                     .place = {.lines = {{"/a.cu", line}}},
+                                     .message = "dynamic cudaTextureDesc Round up",
+                                     .related = {{{.lines = {{"/a.cu", line + 1}}}, "it here"}}};
+        for (const Patch& patch : proposePatches(result, finding)) {
+            Revision revision(result.sources.texts());
+            revision.apply(patch);
+            if (revision.diff().empty() != revision.changedFiles().empty())
+                throw std::logic_error("a diff hides a change");
+        }
+    }
+}
+
 void readTraceText(const std::string& text) {
     static const TemporaryFolder folder;
     if (std::filesystem::is_empty(folder.path())) std::filesystem::copy(dataFile("trace"), folder.path());
@@ -186,6 +211,7 @@ const std::vector<FuzzTarget>& fuzzTargets() {
         {"ktx", ktxSeeds, decodingWith(decodeKtx)},
         {"capture", fixtureSeeds({"capture/1.jsonl"}), readCaptureLog},
         {"source", fixtureSeeds({"programs/language.cu", "programs/marked/textures.cu"}), rewriteSource},
+        {"patch", fixtureSeeds({"programs/sound-image.cu", "programs/marked/copies.cu"}), proposeForSource},
         {"trace", fixtureSeeds({"trace/trace.json"}), readTraceText},
         {"kernels", fixtureSeeds({"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}), readKernels}};
     return targets;

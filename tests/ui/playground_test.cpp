@@ -2,6 +2,7 @@
 #include "formats/scenario_file.hpp"
 #include "formats/scenario_writer.hpp"
 #include "model/model.hpp"
+#include "support/checking.hpp"
 #include "support/driver.hpp"
 #include "workspace/editing.hpp"
 #include "workspace/opening.hpp"
@@ -296,11 +297,13 @@ TEST(Window, DataFilesFoldersAndTheClipboardOpen) {
 }
 
 TEST(Window, CodeRunsOnlyAfterConsentAndAWatchedFileIsFollowed) {
-    if (!nvrtcIsAvailable()) GTEST_SKIP() << "needs NVRTC";
+    SKIP_WITHOUT_RUNTIME();
     Driver user("preset:own-kernel");
     EXPECT_FALSE(user.workspace().runs.latest()->compilation);
     user.click("Run this code");
-    EXPECT_THAT(Driver::textOf("kernel.verdict"), HasSubstr("running it needs a GPU"));
+    EXPECT_EQ(user.valuesOnScreen().size(), 384U * 384U);
+    user.clickAt(Driver::placeIn("result"));
+    EXPECT_THAT(Driver::textOf("fetch.own.line"), HasSubstr("Line 2: tex2D<float>"));
     const TemporaryFolder folder;
     writeFileAtomically(folder.path() / "k.cu", "\n\nnonsense");
     openPaths(user.workspace(), {folder.path() / "k.cu"});

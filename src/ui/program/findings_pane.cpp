@@ -26,6 +26,7 @@ void drawDiff(const std::string& diff) {
 }
 
 std::string effectOnOutput(const CheckResult& before, const CheckResult& after) {
+    if (!before.run) return "With it the program compiles and runs.";
     const std::vector<std::string_view> old = split(before.run->output, '\n');
     const std::vector<std::string_view> now = split(after.run->output, '\n');
     if (old == now) return "It was compiled and run, and prints the same.";
@@ -100,7 +101,7 @@ void drawRow(const ProgramScene& scene, std::size_t index) {
     }
     if (!isPicked) {
         ImGui::SameLine();
-        text(sentencesOf(finding), palette().dim);
+        clippedText(sentencesOf(finding), palette().dim);
         return;
     }
     ImGui::Indent(em(1.3F));

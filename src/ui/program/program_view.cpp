@@ -19,7 +19,7 @@ struct ProgramView::Panes {
         auto tab = static_cast<std::size_t>(pick.tab);
         segmented("program.tab", std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory"}), tab);
         pick.tab = static_cast<ProgramTab>(tab);
-        if (!run || !run->error.empty()) return;
+        if (!run || !run->error.empty() || (!run->result.run && !scene.session.isRecording())) return;
         if (pick.tab == ProgramTab::Reads) reads.draw(scene);
         else if (pick.tab == ProgramTab::Memory) memory.draw(scene);
         else shared.draw(scene);
@@ -97,6 +97,7 @@ void drawProgramStatus(const Workspace& workspace) {
     else if (run && run->result.run)
         state = fmt::format("{} {} in {:.0f} ms", describeEnd(run->result),
                             run->reusedBuild ? "Run again" : "Compiled and run", run->milliseconds);
+    else if (run && !session.isRecording()) state = "The program did not run";
     ImGui::SameLine(0, em());
     text(state, session.isRunning() || session.errand() ? palette().warning : palette().dim);
     markItem("status.program", state);

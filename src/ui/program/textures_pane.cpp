@@ -81,7 +81,7 @@ void drawTexturesPane(const ProgramScene& scene) {
     ProgramSession& session = scene.session;
     if (!scene.pick.texture) {
         heading("Textures");
-        if (session.latest()) paragraph("The program made none.", palette().dim);
+        if (scene.result.run || session.isRecording()) paragraph("The program made none.", palette().dim);
         return;
     }
     chooseTexture(scene);

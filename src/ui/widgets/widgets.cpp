@@ -18,6 +18,17 @@ void paragraph(std::string_view content, const ImVec4& colour) {
     ImGui::PopTextWrapPos();
 }
 
+void clippedText(std::string_view content, const ImVec4& colour) {
+    const std::string line(content.substr(0, content.find('\n')));
+    const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset);
+    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetTextLineHeight());
+    ImGui::PushStyleColor(ImGuiCol_Text, colour);
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), start, start + size, start.x + size.x, line.data(),
+                              line.data() + line.size(), nullptr);
+    ImGui::PopStyleColor();
+    ImGui::Dummy(size);
+}
+
 void caption(std::string_view content) {
     const FontScope small(fonts().text, 0.86F);
     paragraph(content, palette().dim);

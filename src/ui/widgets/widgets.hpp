@@ -12,6 +12,8 @@ namespace texelscope {
 // Text goes through these, never through a printf-style call, since much of it is the user's.
 void text(std::string_view content, const ImVec4& colour = palette().text);
 void paragraph(std::string_view content, const ImVec4& colour = palette().text);
+/// One line, which ends in an ellipsis where the window is too narrow.
+void clippedText(std::string_view content, const ImVec4& colour);
 void caption(std::string_view content);
 void heading(std::string_view content);
 void monoText(std::string_view content, const ImVec4& colour = palette().text);
