@@ -60,7 +60,10 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
         return;
     }
     const auto flags = logged.at("flags").get<unsigned>();
-    resource = {.layered = (flags & 1) != 0, .cubemap = (flags & 4) != 0, .textureGather = (flags & 8) != 0};
+    resource = {.layered = (flags & 1) != 0,
+                .cubemap = (flags & 4) != 0,
+                .textureGather = (flags & 8) != 0,
+                .surfaceLoadStore = (flags & 2) != 0};
     if (!logged.contains("levels")) return;
     resource.type = ResourceType::MipmappedArray;
     setLogged(scenario, FieldId::ResourceLevels, logged.at("levels"));

@@ -20,16 +20,6 @@ std::size_t endOfLogicalLine(std::string_view text, std::size_t at) {
     return text.size();
 }
 
-void blankComments(std::string& text) {
-    for (std::size_t at = 0; at < text.size();) {
-        const std::string_view rest = std::string_view(text).substr(at);
-        std::size_t end = at + firstToken(rest).text.size();
-        if (rest.starts_with("//")) blank(text, at, end = endOfLogicalLine(text, at));
-        else if (rest.starts_with("/*")) blank(text, at, end = std::min(text.find("*/", at + 2), text.size() - 2) + 2);
-        at = end;
-    }
-}
-
 /// The preprocessor keeps a line of every branch that it takes, though not each line.
 void blankDirectives(std::string& text, const std::set<std::uint32_t>& compiledLines) {
     std::size_t stretchStart = 0;
@@ -50,8 +40,23 @@ void blankDirectives(std::string& text, const std::set<std::uint32_t>& compiledL
     }
 }
 
+} // namespace
+
+std::string withoutComments(std::string text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view rest = std::string_view(text).substr(at);
+        std::size_t end = at + firstToken(rest).text.size();
+        if (rest.starts_with("//")) blank(text, at, end = endOfLogicalLine(text, at));
+        else if (rest.starts_with("/*")) blank(text, at, end = std::min(text.find("*/", at + 2), text.size() - 2) + 2);
+        at = end;
+    }
+    return text;
+}
+
+namespace {
+
 std::string plainText(std::string text, const std::set<std::uint32_t>& compiledLines) {
-    blankComments(text);
+    text = withoutComments(std::move(text));
     blankDirectives(text, compiledLines);
     return text;
 }

@@ -232,7 +232,8 @@ void addPointerTypes(const Subject& subject, const ProgramFinding& finding, Patc
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const Piece& parameter = kernels[0].arguments[k];
         if (!arguments[k].isName() || !parameter.holds("*")) continue;
-        const std::optional<Piece> wanted = declaredType(kernels[0].whole, parameter[parameter.size() - 1]);
+        const std::optional<Piece> wanted = declaredType(
+            {launch.code, kernels[0].whole.first, kernels[0].whole.end + 1}, parameter[parameter.size() - 1]);
         const std::optional<Piece> declared = declaredType({launch.code, 0, launch.first}, arguments[k][0]);
         if (!wanted || !declared || wanted->text() == declared->text()) continue;
         const auto isPassed = [&](const Piece& item) {

@@ -76,11 +76,16 @@ void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patch
     if (own == nullptr) return;
     std::vector<const Fix*> fixes;
     for (const Fix& fix : own->fixes) {
-        if (fix.tradeOff.empty() && fix.followUp.empty() && isExpressible(scenario, fix.result)) fixes.push_back(&fix);
+        // C++ converts the value of another fetch type by itself, which is all that such a fix asks for.
+        Scenario retyped = scenario;
+        retyped.fetch.type = fix.result.fetch.type;
+        const bool isWhole = fix.followUp.empty() || fix.result == retyped;
+        if (fix.tradeOff.empty() && isWhole && isExpressible(scenario, fix.result)) fixes.push_back(&fix);
     }
-    // One member of a descriptor is a smaller change than arithmetic in a kernel.
-    std::ranges::stable_partition(fixes,
-                                  [&](const Fix* fix) { return fix->result.fetch.points == scenario.fetch.points; });
+    // One member of a descriptor is a smaller change than arithmetic in a kernel, but a filter was chosen on purpose.
+    if (finding.id != FindingId::HalfTexelOffset)
+        std::ranges::stable_partition(
+            fixes, [&](const Fix* fix) { return fix->result.fetch.points == scenario.fetch.points; });
     for (const Fix* fix : fixes) addFix(subject, finding, scenario, *fix, patches);
 }
 

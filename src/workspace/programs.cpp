@@ -1,7 +1,7 @@
 #include "workspace/programs.hpp"
 
 #include "base/text.hpp"
-#include "program/tokens.hpp"
+#include "patch/code.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
@@ -32,14 +32,15 @@ void writeProgram(Workspace& workspace, const Action& then) {
 } // namespace
 
 bool isProgramText(const std::string& text) {
-    const Tokens tokens(text, "");
+    const std::string code = patching::withoutComments(text);
+    const Tokens tokens(code, "");
     bool definesSample = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const bool isDefined = tokens[i + 1] == "(" && tokens.is(i - 1, Token::Kind::Word);
         if (isDefined && tokens[i] == "main") return true;
         definesSample = definesSample || (isDefined && tokens[i] == "sample");
     }
-    return !definesSample && text.find("__global__") != std::string::npos;
+    return !definesSample && code.find("__global__") != std::string::npos;
 }
 
 void openProgram(Workspace& workspace, const CheckOptions& options) {

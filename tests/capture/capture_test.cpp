@@ -105,6 +105,7 @@ TEST(Gpu, CaptureSeesSurfacesAndResetsAndWritesATrace) {
     SKIP_WITHOUT_GPU();
     const Captured filled(subject("filled-later"));
     EXPECT_THAT(filled.report.at("surfaces").at(0).at("kernels").dump(), HasSubstr("fillSurface"));
+    EXPECT_THAT(filled.report.dump(), Not(HasSubstr("surface-flag-missing")));
     EXPECT_THAT(filled.replay(), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
     const Trace trace = loadTrace(filled.folder.path());
     EXPECT_TRUE(trace.captured);
@@ -131,6 +132,7 @@ TEST(Gpu, CaptureFindsThePtxOfEachKindOfBuildOrSaysThatThereIsNone) {
     };
     const std::string architecture = fmt::format("-arch=sm_{}", gpuInfo().architecture);
     EXPECT_THAT(Captured(builtWith({architecture, "-rdc=true"})).faults(), Contains("fetch-function-mismatch"));
+    EXPECT_THAT(Captured({program, "block"}).faults(), ElementsAre("launch-invalid"));
     EXPECT_THAT(Captured(builtWith({"-arch=native"})).report.at("without_ptx").dump(), HasSubstr("readByCoordinate"));
 }
 

@@ -43,7 +43,7 @@ const std::array sourceSlips{
     SourceSlip{"FetchType", "tex2D<float>", "tex2D<int>"},
     SourceSlip{"HalfTexel", "x + 0.5f, y + 0.5f", "x, y"},
     SourceSlip{"WidthInBytes", "pitch2D.width = width;", "pitch2D.width = width * sizeof(float);"},
-    SourceSlip{"WidthInElements", "width * sizeof(float), height, cudaMemcpyH", "width, height, cudaMemcpyH"},
+    SourceSlip{"WidthInElements", "sizeof(float), width * sizeof(float), height,", "sizeof(float), width, height,"},
     SourceSlip{"WrongPitch", "(rows, pitch, pixels", "(rows, width * sizeof(float), pixels"},
     SourceSlip{"FlatCopy",
                "cudaMemcpy2D(rows, pitch, pixels.data(), width * sizeof(float), width * sizeof(float), height,",
@@ -108,7 +108,7 @@ TEST(Patch, ADiffShowsTheNetChangeOfSeveral) {
     EXPECT_EQ(revision.originalOf({"a.cu", 3}).line, 2U);
 }
 
-TEST(FixCommand, WritesOnlyWhereItIsToldAndPrintsTheDiff) {
+TEST(FixProgram, WritesOnlyWhereItIsToldAndPrintsTheDiff) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;
     const std::string spoiled = withReplaced(soundImage(), "tex2D<float>", "tex2D<int>");

@@ -305,7 +305,7 @@ TEST(Window, CodeRunsOnlyAfterConsentAndAWatchedFileIsFollowed) {
     user.clickAt(Driver::placeIn("result"));
     EXPECT_THAT(Driver::textOf("fetch.own.line"), HasSubstr("Line 2: tex2D<float>"));
     const TemporaryFolder folder;
-    writeFileAtomically(folder.path() / "k.cu", "\n\nnonsense");
+    writeFileAtomically(folder.path() / "k.cu", "\n\nnonsense sample();");
     openPaths(user.workspace(), {folder.path() / "k.cu"});
     user.studio().settle();
     EXPECT_TRUE(Driver::shows("kernel.line3"));

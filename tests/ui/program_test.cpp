@@ -24,10 +24,13 @@ protected:
     static std::string shownSource() { return Driver::textOf("program.source"); }
     static std::string soundImage() { return fixture("programs/sound-image.cu"); }
 
-    /// The picked finding is the first, so its patch is on show.
     std::size_t applyEveryPatch() {
         std::size_t applied = 0;
-        for (; Driver::shows("patch.apply") && applied < 10; ++applied) user->click("patch.apply");
+        for (; applied < 10; ++applied) {
+            if (Driver::shows("patch.other")) user->click("patch.other");
+            if (!Driver::shows("patch.apply")) break;
+            user->click("patch.apply");
+        }
         return applied;
     }
 
@@ -141,8 +144,6 @@ TEST_F(ProgramWindow, ItRunsAgainWhenTheFileIsSavedAndAnEditIsNotLost) {
     saveElsewhere("three ");
     user->click("Keep mine");
     EXPECT_THAT(shownSource(), HasSubstr("// mine"));
-    user->click("Save");
-    user->click("Cancel");
     EXPECT_THAT(onDisk(), HasSubstr("three two one"));
 }
 

@@ -70,6 +70,21 @@ CUstream streamOf(const CUpti_CallbackData& data, CUstream stream) {
     return stream == nullptr && std::string_view(data.functionName).ends_with("_ptsz") ? CU_STREAM_PER_THREAD : stream;
 }
 
+thread_local bool launchReachedDriver = false;
+
+/// The runtime refuses a launch of an impossible shape before the driver sees it.
+void onRuntimeLaunch(const CUpti_CallbackData& data) {
+    const bool reached = std::exchange(launchReachedDriver, false);
+    if (entering(data) || reached || statusOf(data) == 0) return;
+    const auto& p = parametersOf<cudaLaunchKernel_v7000_params>(data);
+    noteRefusedLaunch({.function = static_cast<CUfunction>(const_cast<void*>(p.func)),
+                       .name = data.symbolName != nullptr ? data.symbolName : "a kernel",
+                       .grid = {p.gridDim.x, p.gridDim.y, p.gridDim.z},
+                       .block = {p.blockDim.x, p.blockDim.y, p.blockDim.z},
+                       .sharedBytes = static_cast<unsigned>(p.sharedMem)},
+                      statusOf(data));
+}
+
 template <class Parameters, class Shape>
 void onLaunchOf(const CUpti_CallbackData& data, const Parameters& p, const Shape& shape) {
     const KernelLaunch launch{p.f,
@@ -79,6 +94,7 @@ void onLaunchOf(const CUpti_CallbackData& data, const Parameters& p, const Shape
                               {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
                               {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
                               shape.sharedMemBytes};
+    launchReachedDriver = true;
     if (entering(data)) beginLaunch(launch);
     else endLaunch(launch, statusOf(data));
 }
@@ -102,6 +118,7 @@ Handler handlerFor(std::string_view versioned) {
     if (name.isOneOf({"cudaDestroyTextureObject", "cuTexObjectDestroy"})) return onDestroy<false>;
     if (name.isOneOf({"cudaDestroySurfaceObject", "cuSurfObjectDestroy"})) return onDestroy<true>;
     if (name.isOneOf({"cudaDeviceReset", "cudaThreadExit", "cuCtxDestroy"})) return onReset;
+    if (name.base() == "cudaLaunchKernel" || versioned.starts_with("__cudaLaunchKernel")) return onRuntimeLaunch;
     if (name.base() == "cuLaunchKernel") return onLaunch<cuLaunchKernel_params>;
     if (name.base() == "cuLaunchKernelEx") return onLaunch<cuLaunchKernelEx_params>;
     if (name.base() == "cuLaunchCooperativeKernel") return onLaunch<cuLaunchCooperativeKernel_params>;

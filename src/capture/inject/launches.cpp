@@ -110,6 +110,21 @@ void addArguments(Json& event, const Begun& given) {
         event["arguments"].push_back(std::vector<std::uint8_t>(argument.begin(), argument.end()));
 }
 
+Json launchEvent(std::size_t id, const char* call, const KernelLaunch& launch, const Begun& given, int status) {
+    Json event{{"event", "launch"},
+               {"id", id},
+               {"call", call},
+               {"status", status},
+               {"kernel", launch.name},
+               {"launch", given.number},
+               {"grid", launch.grid},
+               {"block", launch.block},
+               {"shared", launch.sharedBytes},
+               {"callers", callersIn(callStack())}};
+    addArguments(event, given);
+    return event;
+}
+
 } // namespace
 
 void beginLaunch(const KernelLaunch& launch) {
@@ -125,21 +140,16 @@ void beginLaunch(const KernelLaunch& launch) {
     begun = given.release();
 }
 
+void noteRefusedLaunch(const KernelLaunch& launch, int status) {
+    if (const auto id = numberUnlessFolded(launch, {}, status))
+        journal(launchEvent(*id, "cudaLaunchKernel", launch, {}, status));
+}
+
 void endLaunch(const KernelLaunch& launch, int status) {
     const std::unique_ptr<Begun> given(std::exchange(begun, nullptr));
     const std::optional<std::size_t> id = given ? numberUnlessFolded(launch, *given, status) : std::nullopt;
     if (!id) return;
-    Json event{{"event", "launch"},
-               {"id", *id},
-               {"call", "cuLaunchKernel"},
-               {"status", status},
-               {"kernel", launch.name},
-               {"launch", given->number},
-               {"grid", launch.grid},
-               {"block", launch.block},
-               {"shared", launch.sharedBytes},
-               {"callers", callersIn(callStack())}};
-    addArguments(event, *given);
+    Json event = launchEvent(*id, "cuLaunchKernel", launch, *given, status);
     if (!given->words.empty()) event["image"] = imageOf(launch.function);
     if (status == 0 && isBuildingGraph(launch.stream)) event["inGraph"] = graphAwaitsLaunch = true;
     journal(event);

@@ -20,6 +20,9 @@ struct KernelLaunch {
 void beginLaunch(const KernelLaunch& launch);
 void endLaunch(const KernelLaunch& launch, int status);
 
+/// For one that the runtime refused by itself. Its `function` only tells kernels apart.
+void noteRefusedLaunch(const KernelLaunch& launch, int status);
+
 void beginGraphLaunch(CUstream stream);
 
 } // namespace texelscope::inject

@@ -59,6 +59,14 @@ void drawPatch(const ProgramScene& scene, std::size_t index) {
         markItem("finding.advice", finding.fix);
     }
     if (state == PatchState::Searching) caption("Looking for a patch...");
+    // Another mistake may keep this one's patch from being proven.
+    for (std::size_t other = 0; state == PatchState::None && other < scene.result.findings.size(); ++other) {
+        if (scene.session.patchState(other) != PatchState::Found) continue;
+        const std::string line = scene.nameOf(scene.result.findings[other].place.line());
+        if (button(asLabel(fmt::format("Start with the patch for {}", line)))) scene.pickFinding(other);
+        markItem("patch.other");
+        break;
+    }
 }
 
 void drawDetails(const ProgramScene& scene, std::size_t index) {
