@@ -40,7 +40,8 @@ struct CheckCommand {
 };
 int checkCommand(const CheckCommand& options);
 
-int fixProgramCommand(CheckOptions options, const std::filesystem::path& output);
+int fixProgramCommand(CheckOptions options, const std::filesystem::path& output,
+                      const std::vector<std::string>& skippedIds);
 
 struct CaptureCommand {
     std::filesystem::path folder;

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/program_report.hpp"
+#include "diagnose/explanation.hpp"
 #include "patch/proof.hpp"
 
 namespace texelscope {
@@ -37,10 +38,12 @@ void writeSources(const ProgramRepair& repair, const std::string& first, const f
 
 } // namespace
 
-int fixProgramCommand(CheckOptions options, const fs::path& output) {
+int fixProgramCommand(CheckOptions options, const fs::path& output, const std::vector<std::string>& skippedIds) {
+    std::vector<FindingId> skipped;
+    std::ranges::transform(skippedIds, std::back_inserter(skipped), findingIdCalled);
     const CompiledProgram program(options);
     options.input = inputToReplay(program.sources());
-    const ProgramRepair repair = repairProgram(options, program.run(options));
+    const ProgramRepair repair = repairProgram(options, program.run(options), skipped);
 
     std::FILE* report = reportStream(output);
     for (const std::string& step : repair.steps) fmt::print(report, "fixed: {}\n", printable(step));
@@ -49,13 +52,13 @@ int fixProgramCommand(CheckOptions options, const fs::path& output) {
     const std::vector<ProgramFinding>& left = repair.result.findings;
     const bool hasFaults = std::ranges::any_of(left, &ProgramFinding::isFault);
     if (hasFaults)
-        fmt::print(report, "\nNo safe patch was found for what follows.{}\n{}",
+        fmt::print(report, "\nWhat follows has no safe patch{}.{}\n{}", skipped.empty() ? "" : ", or was skipped",
                    repair.steps.empty() ? "" : " Its lines are those of the patched source.",
                    checkText(repair.result, false));
     else
         fmt::print(report, "{}\n",
                    repair.steps.empty()
-                       ? "nothing to fix"
+                       ? "nothing to fix; `texelscope check` also has notes, which get no patch"
                        : "\nThe patched program was compiled and run on the model, and no mistake was found.");
     return std::ranges::count(left, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }

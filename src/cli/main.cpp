@@ -169,6 +169,10 @@ int dispatch(int argc, char** argv) {
     std::vector<std::string> choices;
     command = addFileToFile("fix", "Apply the proven fixes that give nothing up, and list the others", true);
     addProgramOptions(*command, window.check);
+    std::vector<std::string> skipped;
+    command->add_option("--skip", skipped, "In a program, leave the findings with this id as they are")
+        ->type_name("ID")
+        ->allow_extra_args(false);
     command->add_option("--choose", choices, "Apply this finding's Nth fix, or its first, whatever it costs")
         ->type_name("ID[=N]")
         ->allow_extra_args(false);
@@ -176,7 +180,9 @@ int dispatch(int argc, char** argv) {
         const bool isProgram = std::ranges::any_of(files, isSourceFile);
         if (isProgram && !choices.empty())
             refuse("--choose is for scenarios; a program gets only the patches that are safe");
-        exitCode = isProgram ? fixProgramCommand(window.check, output) : fixCommand(onlyOne(files), output, choices);
+        if (!isProgram && !skipped.empty()) refuse("--skip is for programs");
+        exitCode =
+            isProgram ? fixProgramCommand(window.check, output, skipped) : fixCommand(onlyOne(files), output, choices);
     });
 
     std::string findingId;

@@ -119,7 +119,8 @@ OwnKernelRun OwnKernelModel::run(const Scenario& scenario, const DeviceProfile& 
     const CheckResult result = program_->run(options);
 
     OwnKernelRun run{compilationOf(result)};
-    if (!result.run || !(run.failure = failureOf(result)).empty()) return run;
+    if (result.run) run.failure = failureOf(result);
+    if (!result.run || !run.failure.empty()) return run;
     run.outcome = {.calls = setup.calls,
                    .shape = coordinates.shape(),
                    .kind = kindOf(scenario.fetch.type),

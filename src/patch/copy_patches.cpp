@@ -279,7 +279,7 @@ void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patch
         return;
     }
     addRowCopy(*transfer, patches);
-    if (finding.id == CopyExtentMismatch) addUnits(*transfer, patches);
+    if (finding.id == CopyExtentMismatch || mentions(finding, "the width is not")) addUnits(*transfer, patches);
     if (finding.id == CopyPitchMismatch || finding.id == OutOfBounds) addPitches(*transfer, patches);
 }
 

@@ -190,7 +190,7 @@ void addResourceMembers(const Descriptor& resource, const ProgramFinding& findin
         if (!resource.valueOf(member)) {
             resource.set(member, value, forgotten.edits);
             names.push_back(name);
-        } else if (name == finding.member || (name == "resType" && mentions(finding, name))) {
+        } else if (name == finding.member || (name == "resType" && finding.stopsWork)) {
             resource.set(member, value, patches.emplace_back(fmt::format("Set {} to {}", name, value)).edits);
         }
     }
@@ -216,6 +216,10 @@ void addRefusalPatches(const Subject& subject, const ProgramFinding& finding, Pa
         for (int& bits : channel.bits) bits = bits != 0 ? 32 : 0;
         if (const std::optional<Edits> edits = channelEdits(subject, texture, channel))
             patches.push_back({"Give each channel 32 bits", *edits});
+    }
+    if (finding.id == FindingId::FilterNeedsFloat && channel.bits[0] == 32) {
+        if (const std::optional<Edits> edits = channelEdits(subject, texture, {channel.bits, ChannelKind::Float}))
+            patches.push_back({.label = "Describe the texels as floats", .edits = *edits, .guessesType = true});
     }
     const auto addSetting = [&](const char* label, auto member, auto value) {
         Texture wanted = texture.setup.texture;

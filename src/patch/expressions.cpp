@@ -108,8 +108,9 @@ std::vector<Piece> withDefinitions(const Piece& expression) {
 }
 
 std::optional<std::string> elementTypeOf(const Piece& pointer) {
-    const Piece name = bareOperand(pointer);
+    Piece name = bareOperand(pointer);
     if (name.size() == 0) return std::nullopt;
+    if (name.code->tokens().isOneOf(name.end - 2, {".", "->"}) && name.size() > 2) name.first = name.end - 1;
     const std::optional<Piece> type = declaredType({name.code, 0, name.first}, name[0]);
     const bool isUseful = type && (*type)[0] != "void" && (*type)[0] != "auto" && !(*type)[0].starts_with("cuda");
     return isUseful ? std::optional(type->text()) : std::nullopt;

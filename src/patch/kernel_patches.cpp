@@ -82,6 +82,15 @@ void addBarrier(const Subject& subject, const ProgramFinding& finding, Patches& 
     Piece statement = subject.statementsAt(later);
     const std::optional<CallSyntax> kernel =
         statement.size() > 0 ? statement.code->functionAround(statement.first) : std::nullopt;
+    // A loop with no braces gets them.
+    if (kernel && statement[0] == "for") {
+        const std::size_t close = statement.code->tokens().partner(statement.first + 1);
+        if (statement.code->lineOf(close) != statement.code->lineOf(statement.end - 1) &&
+            statement[statement.size() - 1] == ";")
+            patches.push_back({"Add __syncthreads() to the loop",
+                               {Piece{statement.code, close, close + 1}.replacedBy(") {"),
+                                statement.followedBy("    __syncthreads();\n}")}});
+    }
     // Not all threads come into an `if`, so the blocks around the access are tried in turn.
     while (kernel && statement.first > kernel->whole.first) {
         patches.push_back({"Add __syncthreads()", {statement.precededBy("__syncthreads();")}});
@@ -100,6 +109,10 @@ void addTighterGuards(const Piece& reach, const std::set<std::string>& indexes, 
         const Piece statement = reach.code->statementAround(reach.first + i);
         const bool isLate = reach[i + 1] == ">" && reach[i + 2] != "=" && reach[i + 2] != ">" && reach[i + 2] != "0" &&
                             (statement.holds("return") || reach.code->tokens()[statement.end] == "return");
+        // `x >= w && y >= h` stops only the threads that are past both ends.
+        const bool joinsWrongly =
+            reach[i + 1] == ">" && statement.holds("return") && reach[i - 1] == "&" && reach[i - 2] == "&";
+        if (joinsWrongly) all.edits.push_back(reach.part(i - 2, i).replacedBy("||"));
         if (isLoose) all.edits.push_back(reach.part(i + 1, i + 3).replacedBy("<"));
         if (isLate) all.edits.push_back(reach.part(i + 1, i + 2).replacedBy(">="));
     }
@@ -159,11 +172,13 @@ void addGuards(const Subject& subject, const ProgramFinding& finding, Patches& p
         if (!lastIndex || definition.first > lastIndex->first) lastIndex = definition;
     }
     addTighterGuards({access.code, kernel->whole.first, access.end}, names, patches);
-    // A thread that returns would miss a barrier.
-    if (!lastIndex || kernel->whole.holds("__syncthreads")) return;
+    // A thread that returns would miss a barrier, so it returns after the last, if the access comes later.
+    const bool waits = kernel->whole.holds("__syncthreads");
+    if (!lastIndex || (waits && Piece{access.code, access.first, kernel->whole.end}.holds("__syncthreads"))) return;
     const auto addGuard = [&](const std::string& condition, bool keepsOutput) {
+        const std::string guard = fmt::format("if ({}) return;", condition);
         patches.push_back({"Stop the threads past the end",
-                           {lastIndex->followedBy(fmt::format("if ({}) return;", condition))},
+                           {waits ? access.precededBy(guard) : lastIndex->followedBy(guard)},
                            keepsOutput});
     };
     if (indexes.size() == 1) {

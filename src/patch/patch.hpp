@@ -17,6 +17,7 @@ struct Patch {
     std::string label; ///< an imperative, such as "Use tex1Dfetch"
     std::vector<TextEdit> edits;
     bool keepsOutput = false; ///< it is right only if the program still prints the same
+    bool guessesType = false; ///< it is right only if the data is of the type that it names
     bool operator==(const Patch&) const = default;
 };
 

@@ -60,9 +60,10 @@ Effect effectOf(const CheckResult& before, const ProgramFinding& target, const P
             return isSame(old, now) && old.isFault() && old.cause != target.id;
         };
         if (std::ranges::any_of(before.findings, wasThere)) continue;
+        const bool mislabels = tried.patch.guessesType && now.id == FindingId::DataTypeMismatch;
         const bool isOwnDoing =
             touches(tried.revision, now) && !now.site && !now.texture && now.id != FindingId::DescriptorUncleared;
-        if (!hidOthers || isOwnDoing || now.id == FindingId::CompileError) return Effect::Fails;
+        if (!hidOthers || isOwnDoing || now.id == FindingId::CompileError || mislabels) return Effect::Fails;
         effect = Effect::Uncovers;
     }
     const bool endsWorse = before.run->process.exitCode == 0 && after.run->process.exitCode != 0;
@@ -72,6 +73,7 @@ Effect effectOf(const CheckResult& before, const ProgramFinding& target, const P
 
 std::vector<Texture> settingsOf(const CheckResult& result) {
     std::vector<Texture> settings;
+    settings.reserve(result.trace.textures.size());
     for (const TracedTexture& texture : result.trace.textures) settings.push_back(texture.setup.texture);
     return settings;
 }
@@ -130,13 +132,14 @@ std::optional<ProvenPatch> proveSettings(const CheckOptions& options, const Chec
     return std::nullopt;
 }
 
-ProgramRepair repairProgram(const CheckOptions& options, CheckResult first) {
+ProgramRepair repairProgram(const CheckOptions& options, CheckResult first, std::span<const FindingId> skipped) {
     constexpr std::size_t mostSteps = 16;
     ProgramRepair repair{{}, Revision(first.sources.texts()), std::move(first)};
     for (std::size_t next = 0; next < repair.result.findings.size() && repair.steps.size() < mostSteps;) {
         const ProgramFinding finding = repair.result.findings[next++];
-        std::optional<ProvenPatch> proven =
-            wantsPatch(finding) ? provePatch(options, repair.result, finding) : std::nullopt;
+        std::optional<ProvenPatch> proven = wantsPatch(finding) && std::ranges::count(skipped, finding.id) == 0
+                                                ? provePatch(options, repair.result, finding)
+                                                : std::nullopt;
         if (!proven) continue;
         const SourceLine line = repair.revision.originalOf(finding.place.line());
         repair.steps.push_back(

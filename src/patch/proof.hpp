@@ -34,6 +34,6 @@ struct ProgramRepair {
 };
 
 /// Applies proven patches, one at a time, until none is left.
-ProgramRepair repairProgram(const CheckOptions& options, CheckResult first);
+ProgramRepair repairProgram(const CheckOptions& options, CheckResult first, std::span<const FindingId> skipped = {});
 
 } // namespace texelscope

@@ -75,7 +75,8 @@ void ProgramSession::start(bool mayReuseBuild) {
         return built == options_.build && holdsTexts(text_.texts(), run->compiled->sources().texts());
     };
     // An override names its texture by addresses, which hold for one build alone.
-    if (!mayReuseBuild && !isSameBuild(latest_)) options_.request.overrides.clear();
+    if (!mayReuseBuild && !isSameBuild(latest_) && !std::exchange(options_.request.overrides, {}).empty())
+        notice_ = "The source changed, so the live descriptors are the source's own again.";
     const ProgramRunPtr plain = mayReuseBuild && isSameBuild(plain_) ? plain_ : nullptr;
     runs_.submit([options = options_, plain, counted = activity_.begin(Pace::Slow)]() -> std::vector<ProgramRunPtr> {
         if (options.request.overrides.empty()) return {runOnce(options, plain ? plain->compiled : nullptr)};
@@ -126,7 +127,6 @@ void ProgramSession::type(const std::string& file, std::string text) {
 void ProgramSession::replaceTexts(const SourceTexts& texts) {
     remember();
     text_.set(texts);
-    options_.request.overrides.clear();
     start(false);
 }
 

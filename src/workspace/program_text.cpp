@@ -73,7 +73,7 @@ std::uint32_t lineAfterEdits(std::string_view before, std::string_view now, std:
     const std::vector<std::string_view> current = split(now, '\n');
     const auto sameAtStart = std::ranges::mismatch(old, current).in1 - old.begin();
     const auto sameAtEnd =
-        std::mismatch(old.rbegin(), old.rend(), current.rbegin(), current.rend()).first - old.rbegin();
+        std::ranges::mismatch(old.rbegin(), old.rend(), current.rbegin(), current.rend()).in1 - old.rbegin();
     if (line <= sameAtStart) return line;
     const std::ptrdiff_t moved = line + std::ssize(current) - std::ssize(old);
     return line > std::ssize(old) - sameAtEnd && moved > sameAtStart ? static_cast<std::uint32_t>(moved) : 0;

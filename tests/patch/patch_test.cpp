@@ -31,9 +31,7 @@ struct SourceSlip {
     bool restoresText = true;
 };
 
-void PrintTo(const SourceSlip& slip, std::ostream* stream) {
-    *stream << slip.name;
-} // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& stream, const SourceSlip& slip) { return stream << slip.name; }
 
 const std::array sourceSlips{
     SourceSlip{"Normalized", "normalizedCoords = false", "normalizedCoords = true"},
@@ -49,6 +47,9 @@ const std::array sourceSlips{
                "cudaMemcpy2D(rows, pitch, pixels.data(), width * sizeof(float), width * sizeof(float), height,",
                "cudaMemcpy(rows, pixels.data(), width * height * sizeof(float),"},
     SourceSlip{"LooseGuard", "x >= w || y >= h", "x > w || y > h"},
+    SourceSlip{"GuardWithAnd", "x >= w || y >= h", "x >= w && y >= h"},
+    SourceSlip{"IntChannels", "Desc<float>", "Desc<int>"},
+    SourceSlip{"WrongResourceType", "cudaResourceTypePitch2D", "cudaResourceTypeArray"},
     SourceSlip{"NoGuard", "    if (x >= w || y >= h) return;\n", ""},
     SourceSlip{"NoSharedSize", "1, width, width * sizeof(float)>>>", "1, width>>>"},
     SourceSlip{"SharedSizeInElements", "1, width, width * sizeof(float)>>>", "1, width, width>>>"},
@@ -119,6 +120,8 @@ TEST(FixProgram, WritesOnlyWhereItIsToldAndPrintsTheDiff) {
     EXPECT_THAT(done.output, HasSubstr("\n+    out[y * w + x] = tex2D<float>("));
     EXPECT_EQ(readFile(out, limits::mebibyte), soundImage());
     EXPECT_EQ(readFile(source, limits::mebibyte), spoiled);
+    EXPECT_EQ(texelscopeCommand({"fix", source, "-o", out.string(), "--skip", "fetch-type-mismatch"}).exitCode, 1);
+    EXPECT_EQ(readFile(out, limits::mebibyte), spoiled);
 }
 
 } // namespace texelscope::test

@@ -115,7 +115,10 @@ TEST_F(ProgramWindow, ALiveDescriptorRunsWithNoBuildAndIsWrittenIntoTheSource) {
 }
 
 TEST_F(ProgramWindow, APickedThreadOrTexelIsExplainedAndMemoryShowsItsPadding) {
-    open(soundImage());
+    open(withReplaced(soundImage(), "    reverseRow<<<", "    cudaGetLastError();\n    reverseRow<<<"));
+    const auto isQuery = [](const auto& landmark) { return landmark.second.text == "cudaGetLastError"; };
+    EXPECT_TRUE(std::ranges::any_of(landmarks(), isQuery));
+    EXPECT_THAT(Driver::textOf("launch.1"), HasSubstr("copyOut<<<2x2, 16x8>>>"));
     user->clickAt(Driver::placeIn("reads.tile", 5.5F / 24, 0.05F));
     EXPECT_EQ(Driver::textOf("fetch.thread"), "5 0 0");
     EXPECT_EQ(Driver::textOf("fetch.model"), "gave 25");

@@ -45,7 +45,9 @@ void drawTracedCall(const ProgramScene& scene, const TracedCall& call) {
     const std::vector<TracedLaunch>& launches = scene.result.trace.launches;
     const auto launch =
         std::ranges::lower_bound(launches, call.when.step, {}, [](const TracedLaunch& l) { return l.when.step; });
-    const bool isLaunch = launch != launches.end() && launch->when.step == call.when.step;
+    // A call that only asks for the last error has the step of the one before it.
+    const bool isLaunch =
+        launch != launches.end() && launch->when.step == call.when.step && launch->when.place == call.when.place;
     const bool failed = call.status != successStatus && call.status != "CUDA_SUCCESS";
     std::string label =
         isLaunch ? fmt::format("{}<<<{}, {}>>>", launch->kernel, sidesText(launch->grid), sidesText(launch->block))
@@ -75,6 +77,9 @@ void drawCallsPane(const ProgramScene& scene) {
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.12F));
     const std::vector<TracedCall>& calls = scene.result.trace.calls;
     for (std::size_t i = 0; i < std::min(calls.size(), mostListed); ++i) {
+        const std::string file = calls[i].when.place.line().file;
+        if (scene.result.sources.files().size() > 1 && (i == 0 || file != calls[i - 1].when.place.line().file))
+            text(printable(std::filesystem::path(file).filename().string()), palette().dim);
         ImGui::PushID(static_cast<int>(i));
         drawTracedCall(scene, calls[i]);
         ImGui::PopID();

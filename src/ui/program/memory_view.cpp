@@ -4,6 +4,7 @@
 #include "ui/views/texel_marks.hpp"
 
 #include <cmath>
+#include <ranges>
 
 namespace texelscope {
 
@@ -66,8 +67,7 @@ const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
                          snapshot->block == block_);
     };
     // Where nothing is picked, the last to be allocated is most often the result.
-    const Snapshot* chosen =
-        *std::max_element(offered.rbegin(), offered.rend(), [&](auto a, auto b) { return rank(a) < rank(b); });
+    const Snapshot* chosen = std::ranges::max(offered | std::views::reverse, {}, rank);
     ImGui::SetNextItemWidth(em(10));
     if (ImGui::BeginCombo("##block", blockTitle(scene, detail.blocks[chosen->block]).c_str())) {
         for (const Snapshot* snapshot : offered) {
@@ -85,7 +85,7 @@ const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
     return chosen;
 }
 
-void MemoryView::chooseLayout(const WatchedBlock& block, const Snapshot& snapshot) {
+void MemoryView::chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot) {
     if (block_ != snapshot.block || blockLine_ != block.allocatedAt.line() || !shown_.run) {
         block_ = snapshot.block;
         blockLine_ = block.allocatedAt.line();
@@ -97,6 +97,11 @@ void MemoryView::chooseLayout(const WatchedBlock& block, const Snapshot& snapsho
             format_.bytes() * (elements <= longestRow
                                    ? elements
                                    : std::bit_ceil(static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)))));
+        // An output most often has the shape of a texture.
+        for (const TracedTexture& texture : trace.textures) {
+            const Extent& size = texture.setup.size;
+            if (size[1] > 1 && texelCount(size) == elements) rowBytes_ = format_.bytes() * size[0];
+        }
     }
     ImGui::SameLine();
     if (segmented("memory.mode", std::to_array<std::string_view>({"values", "byte map"}), asBytes_)) camera_ = {};
@@ -211,7 +216,7 @@ void MemoryView::draw(const ProgramScene& scene) {
         return;
     }
     const WatchedBlock& block = scene.result.detail.blocks[snapshot->block];
-    chooseLayout(block, *snapshot);
+    chooseLayout(scene.result.trace, block, *snapshot);
     if (wantsFit()) camera_ = {};
     try {
         upload({scene.session.latest(), snapshot, format_, asBytes_ != 0});

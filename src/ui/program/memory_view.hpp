@@ -22,7 +22,7 @@ private:
     };
 
     [[nodiscard]] const Snapshot* chooseSnapshot(const ProgramScene& scene);
-    void chooseLayout(const WatchedBlock& block, const Snapshot& snapshot);
+    void chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot);
     void upload(const Shown& wanted);
     void drawPicture(const ProgramScene& scene, const WatchedBlock& block);
 

@@ -80,7 +80,10 @@ void drawRunBar(const ProgramScene& scene) {
     ImGui::SameLine();
     ImGui::EndDisabled();
     ImGui::BeginDisabled(!session.canUndo());
-    if (button("Undo##program")) session.undo();
+    if (button("Undo##program")) {
+        session.undo();
+        scene.workspace.dialogue.status.clear();
+    }
     ImGui::EndDisabled();
     sameLineIfFits(buttonWidth("Options..."));
     drawOptions(session);

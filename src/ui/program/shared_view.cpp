@@ -40,7 +40,7 @@ void SharedView::turnToFirstHazard(const SharedChart& chart) {
 }
 
 void SharedView::chooseVariable(const SharedChart& chart) {
-    ImGui::SetNextItemWidth(em(10));
+    ImGui::SetNextItemWidth(std::min(buttonWidth(chart.variables[variable_].name) + em(1.5F), em(14)));
     if (!ImGui::BeginCombo("##variable", asLabel(chart.variables[variable_].name).c_str())) return;
     std::set<std::size_t> used;
     for (const SharedTouch& touch : chart.touches.view()) used.insert(touch.variable);

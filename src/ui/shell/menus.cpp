@@ -236,7 +236,7 @@ void drawMenus(const Controls& controls) {
 }
 
 void handleShortcuts(const Controls& controls) {
-    Workspace& workspace = controls.workspace;
+    const Workspace& workspace = controls.workspace;
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
     const bool typing = ImGui::GetIO().WantTextInput;
     for (const Command& command : commands()) {

@@ -64,6 +64,7 @@ const ChartedAccess* drawAccessChart(const AccessChart& chart, int phase, Thread
         if (worst == nullptr || worst->hazard == SharedHazard::None) worst = &access;
     }
     const ChartedAccess* hovered = nullptr;
+    const bool hasLetters = cell.y >= em(0.68F) && cell.x >= em(1.3F);
     for (const auto& [place, content] : cells) {
         const auto& [letters, worst] = content;
         const SharedHazard hazard = worst->hazard;
@@ -73,12 +74,15 @@ const ChartedAccess* drawAccessChart(const AccessChart& chart, int phase, Thread
         if (hazard == SharedHazard::None) colour = palette().accent;
         const std::string label =
             hazard == SharedHazard::None ? letters : letters + (hazard == SharedHazard::Race ? "!" : "?");
-        draw.AddRectFilled(area.Min, area.Max, packed(colour, 0.42F));
-        if (cell.y >= em(0.68F) && cell.x >= em(1.3F)) centred(area.GetCenter(), label, palette().text);
+        const bool isBareRead = !hasLetters && letters == "R";
+        if (isBareRead) draw.AddRect(area.Min, area.Max, packed(colour));
+        else draw.AddRectFilled(area.Min, area.Max, packed(colour, hasLetters ? 0.42F : 1));
+        if (hasLetters) centred(area.GetCenter(), label, palette().text);
         markArea(fmt::format("shared.access.{}.{}", place.second, place.first), area, label);
         if (ImGui::IsWindowHovered() && area.Contains(ImGui::GetMousePos())) hovered = worst;
     }
-    caption("R: read. W: write. Amber with !: a race. Red with ?: outside the array, or never written.");
+    caption(hasLetters ? "R: read. W: write. Amber with !: a race. Red with ?: outside the array, or never written."
+                       : "Hollow: read. Solid: write. Amber: a race. Red: outside the array, or never written.");
     return hovered;
 }
 
