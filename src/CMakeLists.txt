@@ -1,7 +1,7 @@
 # From the bottom up: each folder may use those that it links, and nothing else.
 texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE third_party::uv)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
-  "${PROJECT_SOURCE_DIR}/assets/explanations/*.toml"
+  "${PROJECT_SOURCE_DIR}/assets/explanations/*.toml" "${PROJECT_SOURCE_DIR}/assets/programs/*.cu"
   "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*" "${PROJECT_SOURCE_DIR}/kernels/arguments.cuh")
 texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${TEXELSCOPE_FONTS})
 target_sources(ts_base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
@@ -31,7 +31,7 @@ endif()
 if(TEXELSCOPE_HAS_CUDA)
   texelscope_library(gpu PUBLIC ts_outcome lab_headers PRIVATE kernels EXCLUDE no_cuda)
 else()
-  texelscope_library(gpu PUBLIC ts_outcome lab_headers EXCLUDE backend device interop upload surfaces lab_runs)
+  texelscope_library(gpu PUBLIC ts_outcome lab_headers EXCLUDE arguments backend device interop upload surfaces lab_runs route_timing)
 endif()
 
 texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

@@ -70,7 +70,7 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
 }
 
 bool describesTexture(const Field& field) {
-    return field.group == FieldGroup::Texture || field.group == FieldGroup::Mipmaps;
+    return field.section() == "texture";
 }
 
 void readTexture(const nlohmann::json& logged, Scenario& scenario) {

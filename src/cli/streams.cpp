@@ -92,7 +92,7 @@ void protectInput(const Input& input, const std::filesystem::path& output) {
     if (output == standardStream) return;
     refuseToReplace(output,
                     std::array{input.file.path.empty() ? std::filesystem::path(standardInputFile) : input.file.path});
-    refuseToReplace(output, filesRead(input.file.scenario.data));
+    refuseToReplace(output, filesRead(input.file.scenario));
 }
 
 void writeOutput(const std::filesystem::path& output, std::string_view content) {

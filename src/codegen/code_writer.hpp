@@ -9,6 +9,11 @@ namespace texelscope {
 
 using Fields = std::vector<FieldId>;
 
+/// More values than this go into a data file.
+constexpr std::size_t mostPrintedValues = 4096;
+/// An exported program lists more samples than this only when it is asked to.
+constexpr std::size_t mostListedSamples = 64;
+
 class CodeWriter {
 public:
     /// Lines that come from the given scenario fields.
@@ -48,6 +53,7 @@ std::string floatLiteral(float value);
 std::string stringLiteral(std::string_view text);
 
 void writeTextureProgram(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code);
+void writeCupyScript(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code);
 void writeLabProgram(const Scenario& scenario, CodeWriter& code);
 
 } // namespace texelscope

@@ -74,7 +74,7 @@ std::string ownKernelHostProgram(const Scenario& scenario) {
     const FetchType type = scenario.fetch.type;
     // What the user's macros could reach comes before their code.
     return fmt::format(
-        R"(struct texelscope_job {{ size_t shape[3], grid[3], block[3], counts[{most}], isList, texelBytes; }};
+        R"(struct texelscope_job {{ size_t shape[3], grid[3], block[3], counts[{most}], texelBytes; unsigned layout[16]; }};
 static void* texelscope_upload(size_t bytes) {{
     void* memory = nullptr;
     cudaMallocManaged(&memory, bytes + 1);
@@ -83,7 +83,8 @@ static void* texelscope_upload(size_t bytes) {{
 }}
 template <class Tables> int texelscope_main(void (*sweep)(cudaTextureObject_t, Tables, uint3, {words}*), const char* file) {{
     const texelscope_job job = *(texelscope_job*)texelscope_upload(sizeof job);
-    Tables tables = {{{{}}, {{}}, {used}, job.isList != 0}};
+    Tables tables = {{{{}}, {{}}, {used}}};
+    memcpy(&tables.layout, job.layout, sizeof tables.layout);
     for (unsigned k = 0; k < {used}; ++k) {{
         tables.values[k] = (float*)texelscope_upload(job.counts[k] * sizeof(float));
         tables.counts[k] = job.counts[k];

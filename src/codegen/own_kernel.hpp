@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/scenario.hpp"
+#include "scenario/coordinates.hpp"
 
 namespace texelscope {
 
@@ -19,8 +19,8 @@ struct OwnKernelJob {
     Extent grid{};
     Extent block{};
     Counts counts{};
-    std::size_t isList = 0;
     std::size_t texelBytes = 0;
+    ArgumentLayout layout;
 };
 
 /// "cudaTextureObject_t tex", or the same for a surface.

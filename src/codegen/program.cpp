@@ -33,11 +33,21 @@ Program generateProgram(const Scenario& scenario, std::string_view dataFileName)
     return std::move(code.program);
 }
 
+Program generateScript(const Scenario& scenario, std::string_view dataFileName) {
+    CodeWriter code;
+    // Python looks for an encoding in the first two lines, so the title comes third.
+    code.add("# Written by Texelscope. It needs CuPy 13 or later.\n#");
+    if (!scenario.title.empty()) code.from({FieldId::Title}, "# \"{}\"", printable(scenario.title));
+    writeCupyScript(scenario, dataFileName, code);
+    return std::move(code.program);
+}
+
 std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const std::filesystem::path& path) {
     const std::filesystem::path dataPath = path.string() + ".bin";
-    const Program program = generateProgram(scenario, dataPath.filename().string());
-    refuseToReplace(path, filesRead(scenario.data));
-    if (!program.dataFile.empty()) refuseToReplace(dataPath, filesRead(scenario.data));
+    const auto generate = lowerCase(path.extension().string()) == ".py" ? generateScript : generateProgram;
+    const Program program = generate(scenario, dataPath.filename().string());
+    refuseToReplace(path, filesRead(scenario));
+    if (!program.dataFile.empty()) refuseToReplace(dataPath, filesRead(scenario));
     std::vector written{path};
     if (!program.dataFile.empty()) {
         writeFileAtomically(dataPath,

@@ -19,10 +19,13 @@ struct Program {
     [[nodiscard]] std::string text() const;
 };
 
-/// A standalone CUDA program that does what the scenario does, mistakes included, and prints its samples.
+/// A standalone CUDA program that does what the scenario does, mistakes included, and sums up its samples.
 Program generateProgram(const Scenario& scenario, std::string_view dataFileName = "scenario.bin");
 
-/// Writes the program, and its data beside it where that is large. Returns the files written.
+/// The same for CuPy. Refuses what CuPy's textures cannot do.
+Program generateScript(const Scenario& scenario, std::string_view dataFileName);
+
+/// Writes the program, or for a name that ends in .py the script, and its data beside it where that is large. Returns the files written.
 std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const std::filesystem::path& path);
 
 } // namespace texelscope

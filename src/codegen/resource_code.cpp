@@ -9,57 +9,25 @@
 namespace texelscope {
 namespace {
 
-constexpr std::size_t mostPrintedValues = 4096;
-
 class ResourceWriter {
 public:
-    ResourceWriter(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code)
-        : s_(scenario), plan_(planFor(scenario, {})), dataFileName_(dataFileName), code_(code) {}
+    ResourceWriter(const Scenario& scenario, CodeWriter& code)
+        : s_(scenario), plan_(planFor(scenario, {})), code_(code) {}
 
     void write() {
-        writeData();
+        writeHostLayout();
         writeDescriptor();
     }
 
 private:
-    void writeData() {
-        const Fields fields = {FieldId::DataType,    FieldId::DataChannels, FieldId::DataCompression,
-                               FieldId::DataPattern, FieldId::DataValues,   FieldId::DataFiles};
-        const ScalarType type = s_.data.type;
-        const bool halves = type == ScalarType::Float16;
-        const std::string_view element = halves ? "unsigned short" : cudaNameOf(type);
-        const std::size_t count = plan_.hostBytes / bytesOf(type);
-        code_.add("    // {} texels of {}{}", describe(s_.data.size), describe(hostStorage(s_.data)),
-                  halves ? ", as bits" : "");
-        const Buffer host = hostBytes(s_);
-        const auto valueAt = [&](std::size_t i) {
-            return loadScalar(halves ? ScalarType::Uint16 : type, host.data(), i);
-        };
-        // A literal cannot spell a NaN's payload.
-        bool printable = count <= mostPrintedValues;
-        for (std::size_t i = 0; printable && i < count; ++i) printable = !std::isnan(valueAt(i));
-        if (printable) {
-            code_.program.lines[code_.program.lines.size() - 2].text = "int main() {";
-            code_.list(fields, fmt::format("std::vector<{}> host", element), count,
-                       [&](std::size_t i) { return numberLiteral(halves ? ScalarType::Uint16 : type, valueAt(i)); });
-        } else {
-            code_.program.dataFile = host;
-            code_.from(fields, "    std::vector<{}> host({});\n    const char* dataFile = {};", element, count,
-                       stringLiteral(dataFileName_));
-            code_.verbatim(R"(    std::ifstream file(dataFile, std::ios::binary);
-    if (!file) file.open(std::filesystem::path(argv[0]).replace_filename(dataFile), std::ios::binary);
-    if (!file.read(reinterpret_cast<char*>(host.data()), host.size() * sizeof host[0])) {
-        std::printf("cannot read %s; keep it in this folder or beside the program\n", dataFile);
-        return 2;
-    })");
-        }
+    void writeHostLayout() {
         if (plan_.padsHost) {
             writePadding();
             return;
         }
         if (plan_.readBytes > plan_.hostBytes) {
             code_.add("    host.resize({}); // the copy reads past the data; zeros make that safe",
-                      divideUp(plan_.readBytes, bytesOf(type)));
+                      divideUp(plan_.readBytes, bytesOf(s_.data.type)));
         }
         code_.add("    char* bytes = reinterpret_cast<char*>(host.data());\n");
     }
@@ -214,14 +182,46 @@ private:
 
     const Scenario& s_;
     Plan plan_;
-    std::string_view dataFileName_;
     CodeWriter& code_;
 };
 
 } // namespace
 
-void writeResource(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code) {
-    ResourceWriter(scenario, dataFileName, code).write();
+std::string_view hostElement(const Scenario& scenario) {
+    return scenario.data.type == ScalarType::Float16 ? "unsigned short" : cudaNameOf(scenario.data.type);
+}
+
+bool canPrintData(const Scenario& scenario) {
+    const Buffer host = hostBytes(scenario);
+    const std::size_t count = host.size() / bytesOf(scenario.data.type);
+    // A literal cannot spell a NaN's payload.
+    bool printable = count <= mostPrintedValues;
+    for (std::size_t i = 0; printable && i < count; ++i) printable = !std::isnan(loadScalar(scenario.data.type, host.data(), i));
+    return printable;
+}
+
+void writeHostData(const Scenario& scenario, CodeWriter& code) {
+    const Fields fields = {FieldId::DataType,    FieldId::DataChannels, FieldId::DataCompression,
+                           FieldId::DataPattern, FieldId::DataValues,   FieldId::DataFiles};
+    const bool halves = scenario.data.type == ScalarType::Float16;
+    const ScalarType type = halves ? ScalarType::Uint16 : scenario.data.type;
+    const Buffer host = hostBytes(scenario);
+    const std::size_t count = planFor(scenario, {}).hostBytes / bytesOf(type);
+    code.add("// {} texels of {}{}", describe(scenario.data.size), describe(hostStorage(scenario.data)), halves ? ", as bits" : "");
+    code.add("static std::vector<{}> hostData() {{", hostElement(scenario));
+    if (canPrintData(scenario)) {
+        code.list(fields, fmt::format("std::vector<{}> host", hostElement(scenario)), count,
+                  [&](std::size_t i) { return numberLiteral(type, loadScalar(type, host.data(), i)); });
+        code.add("    return host;");
+    } else {
+        code.program.dataFile = host;
+        code.from(fields, "    return fromDataFile<{}>(0, {});", hostElement(scenario), count);
+    }
+    code.add("}}\n");
+}
+
+void writeResource(const Scenario& scenario, CodeWriter& code) {
+    ResourceWriter(scenario, code).write();
 }
 
 } // namespace texelscope

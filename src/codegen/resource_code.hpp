@@ -4,7 +4,16 @@
 
 namespace texelscope {
 
-/// The part of `main` that makes the host data, allocates, copies, and fills in `resource`.
-void writeResource(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code);
+/// The type of the host's values. Halves are kept as their bits.
+std::string_view hostElement(const Scenario& scenario);
+
+/// Whether the host's values can stand in source code.
+bool canPrintData(const Scenario& scenario);
+
+/// The function `hostData`.
+void writeHostData(const Scenario& scenario, CodeWriter& code);
+
+/// The part of `makeTexture` that allocates, copies `host`, and fills in `resource`.
+void writeResource(const Scenario& scenario, CodeWriter& code);
 
 } // namespace texelscope

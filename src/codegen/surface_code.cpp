@@ -16,32 +16,21 @@ std::string gridX(const Scenario& scenario, std::size_t columns) {
 }
 
 /// Many values go at the end of the program's data file.
-void writeValuesFromFile(const Buffer& values, std::string_view dataFileName, CodeWriter& code) {
+void writeValuesFromFile(const Buffer& values, CodeWriter& code) {
     Bytes file = code.program.dataFile.copy();
     const std::size_t start = file.size();
     file.insert(file.end(), values.view().begin(), values.view().end());
     code.program.dataFile = Buffer(std::move(file));
-    for (CodeLine& line : code.program.lines) {
-        if (line.text == "int main() {") line.text = "int main(int, char** argv) {";
-    }
-    code.from({FieldId::SurfaceValues, FieldId::SurfacePattern}, R"(    std::vector<char> written({0});
-    std::ifstream rest({1}, std::ios::binary);
-    if (!rest) rest.open(std::filesystem::path(argv[0]).replace_filename({1}), std::ios::binary);
-    if (!rest.seekg({2}).read(written.data(), written.size())) {{
-        std::printf("cannot read %s; keep it in this folder or beside the program\n", {1});
-        return 2;
-    }})",
-              values.size(), stringLiteral(dataFileName), start);
+    code.from({FieldId::SurfaceValues, FieldId::SurfacePattern}, "    const auto written = fromDataFile<char>({}, {});", start, values.size());
 }
 
-void writeWriteLaunch(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code) {
-    constexpr std::size_t mostListedValues = 4096;
+void writeWriteLaunch(const Scenario& scenario, CodeWriter& code) {
     const SurfaceAccesses writes = surfaceWritesOf(scenario);
     const Buffer values = writtenValues(scenario);
     const ScalarType scalar = scalarOf(writes.type);
     const std::size_t scalars = values.size() / bytesOf(scalar);
-    if (scalars > mostListedValues) {
-        writeValuesFromFile(values, dataFileName, code);
+    if (scalars > mostPrintedValues) {
+        writeValuesFromFile(values, code);
     } else {
         code.list({FieldId::SurfaceValues, FieldId::SurfacePattern},
                   fmt::format("std::vector<{}> written", cudaNameOf(typeHolding(scalar, 1))), scalars,
@@ -100,7 +89,7 @@ void writeSurfaceKernel(const Scenario& scenario, CodeWriter& code) {
     code.add("    }}\n}}\n");
 }
 
-void writeSurfaceSetup(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code) {
+void writeSurfaceSetup(const Scenario& scenario, CodeWriter& code) {
     code.add("\n    cudaResourceDesc target = resource;");
     if (scenario.resource.type == ResourceType::MipmappedArray) {
         code.add("    target = {{}}; // a surface is made on one level, not on the whole chain\n"
@@ -108,7 +97,7 @@ void writeSurfaceSetup(const Scenario& scenario, std::string_view dataFileName, 
                  "    if (allocated) CHECK(cudaGetMipmappedArrayLevel, &target.res.array.array, mipmapped, 0);");
     }
     code.add("    cudaSurfaceObject_t surf = 0;\n    if (allocated) CHECK(cudaCreateSurfaceObject, &surf, &target);\n");
-    if (writesSurface(scenario)) writeWriteLaunch(scenario, dataFileName, code);
+    if (writesSurface(scenario)) writeWriteLaunch(scenario, code);
 }
 
 } // namespace texelscope

@@ -11,6 +11,6 @@ void writeSurfaceWarning(const Scenario& scenario, CodeWriter& code);
 void writeSurfaceKernel(const Scenario& scenario, CodeWriter& code);
 
 /// The part of `main` that creates `surf` from `resource`, and launches that kernel if there are writes.
-void writeSurfaceSetup(const Scenario& scenario, std::string_view dataFileName, CodeWriter& code);
+void writeSurfaceSetup(const Scenario& scenario, CodeWriter& code);
 
 } // namespace texelscope

@@ -3,12 +3,14 @@
 #include "codegen/own_kernel.hpp"
 #include "codegen/resource_code.hpp"
 #include "codegen/surface_code.hpp"
+#include "codegen/sweep_code.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>
+#include <ranges>
 
 namespace texelscope {
 
@@ -25,6 +27,7 @@ public:
         code_.verbatim(R"(#include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <cuda_runtime.h>
 #include <filesystem>
@@ -48,58 +51,57 @@ template <class T> static T* toDevice(const std::vector<T>& host) {
     return device;
 }
 )");
+        const std::size_t afterHelpers = code_.program.lines.size();
         if (writesSurface(s_)) writeSurfaceKernel(s_, code_);
-        writeKernel();
-        code_.add("int main(int, char** argv) {{");
-        writeResource(s_, dataFileName_, code_);
-        if (!readsSurface(s_)) writeTexture();
-        if (usesSurface(s_)) writeSurfaceSetup(s_, dataFileName_, code_);
+        writeSweepKernel(s_, coordinates_, code_);
+        writeHostData(s_, code_);
+        writeMaker();
         writeLaunch();
-        writeEnding();
+        writePrinting();
+        writeMain();
+        if (!code_.program.dataFile.empty()) insertFileReader(afterHelpers);
     }
 
 private:
-    /// The entry of argument `k`'s table that thread (x, y, z) reads.
-    [[nodiscard]] std::string indexOfArgument(std::size_t k) const {
-        if (k == 0 || coordinates_.isList()) return "x";
-        if (k == 1) return "y";
-        std::size_t stride = 1;
-        for (std::size_t faster = 2; faster < k; ++faster) stride *= coordinates_.axis(faster).size();
-        const std::string index = k == 2 ? "z" : fmt::format("z / {}", stride);
-        const bool last = k + 1 == argumentsOf(s_.fetch.function).size();
-        return last ? index : fmt::format("{} % {}", index, coordinates_.axis(k).size());
+    void insertFileReader(std::size_t line) {
+        CodeWriter reader;
+        reader.add(R"(static const char* programPath = "";
+
+template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t count) {{
+    const char* name = {};
+    std::ifstream file(name, std::ios::binary);
+    if (!file) file.open(std::filesystem::path(programPath).replace_filename(name), std::ios::binary);
+    std::vector<T> values(count);
+    if (file.seekg(firstByte).read(reinterpret_cast<char*>(values.data()), count * sizeof(T))) return values;
+    std::printf("cannot read %s; keep it in this folder or beside the program\n", name);
+    std::exit(2);
+}}
+)", stringLiteral(dataFileName_));
+        std::vector<CodeLine>& lines = code_.program.lines;
+        lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(line), reader.program.lines.begin(), reader.program.lines.end());
     }
 
-    void writeKernel() {
-        const std::string_view type = cudaNameOf(s_.fetch.type);
-        const bool own = !s_.kernel.source.empty();
-        code_.verbatim(own ? s_.kernel.source : starterKernel(s_.fetch),
-                       own ? Fields{FieldId::KernelSource}
-                           : Fields{FieldId::FetchFunction, FieldId::FetchType, FieldId::FetchComponent,
-                                    FieldId::FetchBoundaryMode});
-        const auto arguments = argumentsOf(s_.fetch.function);
-        std::string parameters;
-        std::string passed;
-        for (std::size_t k = 0; k < arguments.size(); ++k) {
-            parameters += fmt::format(", const {}* {}s", arguments[k].isInteger() ? "int" : "float", arguments[k].name);
-            passed += fmt::format(", {}s[{}]", arguments[k].name, indexOfArgument(k));
-        }
-        const Extent shape = coordinates_.shape();
-        code_.add("constexpr unsigned width = {}, height = {}, depth = {}; // samples", shape[0], shape[1], shape[2]);
-        code_.add("constexpr unsigned stride = width{};\n",
-                  guardLetsOneThrough(s_.kernel) ? " + 1 /* room for the thread that the guard lets through */" : "");
-        code_.add("__global__ void sweep({}{}, {}* out) {{", handleParameter(s_.fetch), parameters, type);
-        for (const char axis : {'x', 'y', 'z'})
-            code_.add("    const unsigned {0} = blockIdx.{0} * blockDim.{0} + threadIdx.{0};", axis);
-        code_.from({FieldId::KernelGuard}, "    if (x {} width || y >= height || z >= depth) return;",
-                   keyOf(own ? Guard::GreaterOrEqual : s_.kernel.guard));
-        code_.add("    {} v = sample({}{});", type, info(s_.fetch.function).handleName(), passed);
-        const std::size_t components = componentsOf(s_.fetch.type);
-        for (std::size_t c = 0; s_.kernel.square && !own && c < components; ++c) {
-            code_.from({FieldId::KernelSquare}, "    {0} *= {0};",
-                       components == 1 ? "v" : fmt::format("v.{}", "xyzw"[c]));
-        }
-        code_.add("    out[(z * height + y) * stride + x] = v;\n}}\n");
+    void writeMaker() {
+        struct Part {
+            std::string_view type;
+            std::string_view name;
+            std::string_view release;
+        };
+        constexpr std::array memories{Part{"cudaArray_t", "array", "cudaFreeArray"}, Part{"cudaMipmappedArray_t", "mipmapped", "cudaFreeMipmappedArray"},
+                                      Part{"char*", "memory", "cudaFree"}, Part{"char*", "memory", "cudaFree"}};
+        std::vector<Part> parts;
+        if (!readsSurface(s_)) parts.push_back({"cudaTextureObject_t", "tex", "cudaDestroyTextureObject"});
+        if (usesSurface(s_)) parts.push_back({"cudaSurfaceObject_t", "surf", "cudaDestroySurfaceObject"});
+        parts.push_back(memories[static_cast<std::size_t>(plan_.type)]);
+        code_.add("struct Texture {{");
+        for (const Part& part : parts) code_.add("    {} {};", part.type, part.name);
+        code_.add("}};\n\nstatic Texture makeTexture(std::vector<{}> host) {{", hostElement(s_));
+        writeResource(s_, code_);
+        if (!readsSurface(s_)) writeTexture();
+        if (usesSurface(s_)) writeSurfaceSetup(s_, code_);
+        code_.add("    return {{{}}};\n}}\n\nstatic void destroyTexture(const Texture& made) {{", fmt::join(parts | std::views::transform(&Part::name), ", "));
+        for (const Part& part : parts) code_.add("    if (made.{0}) {1}(made.{0});", part.name, part.release);
+        code_.add("}}\n");
     }
 
     void writeTexture() {
@@ -138,20 +140,19 @@ private:
         const auto arguments = argumentsOf(s_.fetch.function);
         const FullGrid grid = fullGrid(s_);
         std::string passed;
+        code_.add("static std::vector<{}> sampleAll({}) {{", cudaNameOf(s_.fetch.type), handleParameter(s_.fetch));
         for (std::size_t k = 0; k < arguments.size(); ++k) {
             const bool integer = arguments[k].isInteger();
             const std::vector<double>& values = coordinates_.axis(k);
             const std::string declaration =
                 fmt::format("std::vector<{}> {}Values", integer ? "int" : "float", arguments[k].name);
-            const auto exact = [](double value) { return numberLiteral(ScalarType::Float64, value); };
             if (coordinates_.isList() || values.size() <= 8) {
                 code_.list(fields, declaration, values.size(), [&](std::size_t i) {
                     return numberLiteral(integer ? ScalarType::Int32 : ScalarType::Float32, values[i]);
                 });
             } else {
                 const std::string value =
-                    fmt::format("{} + (i + {}) * {} / {}", exact(grid.from[k]), exact(grid.offset[k]),
-                                exact(grid.to[k] - grid.from[k]), values.size());
+                    gridFormula(grid, k);
                 code_.from(fields, "    {};\n    for (int i = 0; i < {}; ++i) {}Values.push_back({});", declaration,
                            values.size(), arguments[k].name, integer ? "std::floor(" + value + ")" : value);
             }
@@ -170,31 +171,49 @@ private:
         code_.verbatim("    check(\"cudaLaunchKernel\", cudaGetLastError());\n    check(\"cudaDeviceSynchronize\", "
                        "cudaDeviceSynchronize());\n"
                        "    CHECK(cudaMemcpy, samples.data(), out, samples.size() * sizeof samples[0], "
-                       "cudaMemcpyDeviceToHost);\n");
+                       "cudaMemcpyDeviceToHost);");
+        for (const Argument& argument : arguments) code_.add("    cudaFree({}s);", argument.name);
+        code_.add("    cudaFree(out);\n    return samples;\n}}\n");
     }
 
-    void writeEnding() {
+    void writePrinting() {
         const ChannelKind kind = kindOf(s_.fetch.type);
-        code_.add(R"cuda(    for (size_t i = 0; i < size_t(width) * height * depth; ++i) {{
+        code_.add(R"cuda(static void report(const std::vector<{4}>& samples, bool listsAll) {{
+    const size_t count = size_t(width) * height * depth;
+    std::vector<double> lowest({1}, INFINITY), highest({1}, -INFINITY), sum({1});
+    for (size_t i = 0; i < count; ++i) {{
         {0} values[{1}];
         unsigned bits[{1}];
         std::memcpy(values, &samples[i / width * stride + i % width], sizeof values);
         {3};
-        std::printf("[%zu]", i);
-        for (int c = 0; c < {1}; ++c) std::printf(" {2} (0x%08x)", values[c], bits[c]);
-        std::printf("\n");
+        if (listsAll) std::printf("[%zu]", i);
+        for (int c = 0; c < {1}; ++c) {{
+            if (listsAll) std::printf(" {2} (0x%08x)%s", values[c], bits[c], c + 1 == {1} ? "\n" : "");
+            lowest[c] = std::min<double>(lowest[c], values[c]);
+            highest[c] = std::max<double>(highest[c], values[c]);
+            sum[c] += values[c];
+        }}
     }}
+    std::printf("%u x %u x %u samples%s\n", width, height, depth, listsAll ? "" : "; --all lists them");
+    for (int c = 0; c < {1}; ++c)
+        std::printf("%c: from %.9g to %.9g, mean %.9g\n", "xyzw"[c], lowest[c], highest[c], sum[c] / count);
+}}
 )cuda",
                   cudaNameOf(typeHolding(scalarOf(s_.fetch.type), 1)), componentsOf(s_.fetch.type),
                   std::array{"%d", "%u", "%.9g"}[static_cast<std::size_t>(kind)],
                   isNarrow(s_.fetch.type) ? "std::copy(std::begin(values), std::end(values), bits)"
-                                          : "std::memcpy(bits, values, sizeof bits)");
-        if (usesSurface(s_)) code_.add("    if (surf != 0) cudaDestroySurfaceObject(surf);");
-        if (!readsSurface(s_)) code_.add("    if (tex != 0) cudaDestroyTextureObject(tex);");
-        code_.add("    {};", std::array{"cudaFreeArray(array)", "cudaFreeMipmappedArray(mipmapped)", "cudaFree(memory)",
-                                        "cudaFree(memory)"}[static_cast<std::size_t>(plan_.type)]);
-        for (const Argument& argument : argumentsOf(s_.fetch.function)) code_.add("    cudaFree({}s);", argument.name);
-        code_.add("    cudaFree(out);\n    return failures != 0;\n}}");
+                                          : "std::memcpy(bits, values, sizeof bits)", cudaNameOf(s_.fetch.type));
+    }
+
+    void writeMain() {
+        code_.add("int main(int argc, char** argv) {{");
+        if (!code_.program.dataFile.empty()) code_.add("    programPath = argv[0];");
+        code_.add(R"(    const bool listsAll = width * height * depth <= {} || (argc > 1 && std::strcmp(argv[1], "--all") == 0);
+    const Texture made = makeTexture(hostData());
+    report(sampleAll(made.{}), listsAll);
+    destroyTexture(made);
+    return failures != 0;
+}})", mostListedSamples, info(s_.fetch.function).handleName());
     }
 
     const Scenario& s_;

@@ -36,7 +36,8 @@ public:
     [[nodiscard]] bool knowsFunction() const {
         return !scenario.fetch.functionAssumed && scenario.kernel.source.empty();
     }
-    [[nodiscard]] bool knowsCoordinates() const { return knowsFunction() && !scenario.fetch.coordinatesAssumed; }
+    /// The rules on coordinates judge each axis alone, which a transform mixes.
+    [[nodiscard]] bool knowsCoordinates() const { return knowsFunction() && !scenario.fetch.coordinatesAssumed && !coordinates.isTransformed(); }
 
     /// The automatic grid reaches past the edges on purpose, so its range is never a mistake.
     [[nodiscard]] bool userChoseRange() const;

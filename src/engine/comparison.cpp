@@ -3,7 +3,6 @@
 #include "model/model.hpp"
 #include "scenario/edits.hpp"
 
-#include <cmath>
 #include <oneapi/tbb/parallel_for.h>
 
 namespace texelscope {
@@ -33,18 +32,37 @@ void measureDifference(ComparisonResult& result) {
     const Outcome& a = result.variants[0].evaluation.outcome;
     const Outcome& b = result.variants[1].evaluation.outcome;
     if (a.words.empty() || a.shape != b.shape || a.words.size() != b.words.size()) return;
-    double largest = 0;
-    for (std::size_t i = 0; i < a.words.size(); ++i) {
-        const double x = wordValue(a.kind, a.words[i]);
-        const double y = wordValue(b.kind, b.words[i]);
-        if (x == y || (std::isnan(x) && std::isnan(y))) continue;
-        ++result.differingValues;
-        if (std::isfinite(x - y)) largest = std::max(largest, std::abs(x - y));
-    }
-    result.largestDifference = largest;
+    result.difference = studyErrors(a.words.size(), [&](std::size_t i) {
+        return std::pair(wordValue(a.kind, a.words[i]), wordValue(b.kind, b.words[i]));
+    });
 }
 
 } // namespace
+
+Scenario withTellingCoordinates(Scenario scenario) {
+    // Primes, and an offset that is no multiple of 1/256 of any of their steps.
+    constexpr std::array<Extent, 3> counts{{{4093, 1, 1}, {509, 503, 1}, {251, 241, 13}}};
+    constexpr double offset = 0.381966;
+    const auto arguments = argumentsOf(scenario.fetch.function);
+    const auto axes = static_cast<std::size_t>(std::ranges::count_if(
+        arguments, [](const Argument& a) { return a.isSpatial() || a.role == Role::Direction; }));
+    if (axes == 0) return scenario;
+    scenario.fetch = {scenario.fetch.function, scenario.fetch.type, scenario.fetch.component};
+    scenario.kernel.block = scenario.kernel.grid = std::nullopt;
+    FullGrid grid = fullGrid(scenario);
+    const Extent size = textureLevels(scenario)[0].size;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        if (arguments[k].isSpatial()) {
+            grid.from[k] = 0;
+            grid.to[k] = readsNormalized(scenario) ? 1 : static_cast<double>(size[k]);
+        }
+        constexpr std::size_t mostOfOthers = 3;
+        grid.count[k] = k < axes ? counts[axes - 1][k] : std::min(grid.count[k], mostOfOthers);
+        if (!arguments[k].isInteger()) grid.offset[k] = offset;
+    }
+    scenario.fetch.grid = {grid.from, grid.to, grid.count, grid.offset};
+    return scenario;
+}
 
 ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned) {
     request.inspect = true;

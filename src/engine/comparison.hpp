@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "engine/error_study.hpp"
 
 namespace texelscope {
 
@@ -14,10 +15,12 @@ struct Variant {
 struct ComparisonResult {
     std::vector<Variant> variants;
 
-    /// For two variants of one shape: the largest difference, and how many values differ at all.
-    std::optional<double> largestDifference;
-    std::size_t differingValues = 0;
+    std::optional<ErrorStudy> difference; ///< for two variants of one shape
 };
+
+/// The scenario with samples all over its texture, at steps that share no factor with its size. A regular grid may land
+/// only on weights that the hardware holds exactly.
+Scenario withTellingCoordinates(Scenario scenario);
 
 /// Runs the variants of `request` that a comparison shows. `pinned` is A, and the request's scenario B.
 ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned);

@@ -24,7 +24,7 @@ void append(std::string& text, std::span<const std::byte> bytes) {
 std::string jobInput(const Scenario& scenario, const Coordinates& coordinates, const Launch& launch,
                      const Buffer& texels) {
     const auto arguments = argumentsOf(scenario.fetch.function);
-    OwnKernelJob job{coordinates.shape(), launch.grid, launch.block, {}, coordinates.isList() ? 1U : 0U, texels.size()};
+    OwnKernelJob job{coordinates.shape(), launch.grid, launch.block, {}, texels.size(), coordinates.layout()};
     std::vector<std::uint32_t> words;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         job.counts[k] = coordinates.axis(k).size();

@@ -165,7 +165,7 @@ std::vector<Scenario*> scenariosOf(Lesson& lesson) {
 std::vector<std::filesystem::path> dataFilesOf(Lesson lesson) {
     std::vector<std::filesystem::path> files;
     for (const Scenario* scenario : scenariosOf(lesson))
-        std::ranges::copy(filesRead(scenario->data), std::back_inserter(files));
+        std::ranges::copy(filesRead(*scenario), std::back_inserter(files));
     return files;
 }
 

@@ -35,7 +35,7 @@ std::string samplesAsNpy(const Outcome& outcome) {
 }
 
 void saveSamples(const Scenario& scenario, const Outcome& outcome, const std::filesystem::path& path) {
-    refuseToReplace(path, filesRead(scenario.data));
+    refuseToReplace(path, filesRead(scenario));
     const bool npy = lowerCase(path.extension().string()) == ".npy";
     writeFileAtomically(path, npy ? samplesAsNpy(outcome)
                                   : samplesAsCsv(scenario.fetch.function, Coordinates(scenario), outcome));

@@ -22,7 +22,7 @@ std::string scenarioText(const Scenario& scenario, const std::filesystem::path& 
 }
 
 ScenarioFile saveScenario(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original) {
-    refuseToReplace(path, filesRead(scenario.data));
+    refuseToReplace(path, filesRead(scenario));
     // However long a list is, it stays where its author put it.
     const bool sameList =
         original != nullptr && original->scenario.data == scenario.data && scenario.data.files.empty();

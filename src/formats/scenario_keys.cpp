@@ -78,7 +78,7 @@ double ScenarioKeys::element(const Field& field, const toml::node& node) const {
              fmt::format("{} is not allowed; expected a whole number from {:.0f} to {:.0f}", value, field.min,
                          field.max));
     }
-    if (field.perArgument && !std::isfinite(value))
+    if (!field.singlePrecision && !std::isfinite(value))
         fail(node, field.id, "expected a finite number; use fetch.points for others");
     return value;
 }

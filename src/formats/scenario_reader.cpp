@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data_section.hpp"
+#include "formats/point_file.hpp"
 #include "formats/surface_section.hpp"
 #include "scenario/coordinates.hpp"
 
@@ -37,11 +38,23 @@ Point readPoint(const ScenarioKeys& keys, const toml::node& node, Function funct
     return point;
 }
 
+void readPointFile(const ScenarioKeys& keys, const toml::node& node, Fetch& fetch) {
+    const std::optional<Extent> stated = fetch.shape;
+    try {
+        fetch = withPointFile(fetch, keys.origin().parent_path() / node.value_or(std::string()));
+    } catch (const UserError& error) {
+        keys.fail(node, FieldId::FetchPoints, error.what());
+    }
+    if (keys.given(FieldId::FetchShape) != nullptr) fetch.shape = stated;
+}
+
 void readCoordinates(const ScenarioKeys& keys, Scenario& scenario) {
-    if (const toml::node* node = keys.given(FieldId::FetchPoints)) {
+    if (const toml::node* file = keys.given(FieldId::FetchPoints); file != nullptr && file->is_string()) {
+        readPointFile(keys, *file, scenario.fetch);
+    } else if (const toml::node* node = keys.given(FieldId::FetchPoints)) {
         const toml::array* list = node->as_array();
         if (list == nullptr || list->size() > limits::points)
-            keys.fail(*node, FieldId::FetchPoints, fmt::format("expected a list of at most {} points", limits::points));
+            keys.fail(*node, FieldId::FetchPoints, fmt::format("expected a list of at most {} points, or an .npy file's name", limits::points));
         std::vector<Point> points;
         for (const toml::node& item : *list) points.push_back(readPoint(keys, item, scenario.fetch.function));
         scenario.fetch.points = Shared<Point>(std::move(points));
@@ -89,6 +102,20 @@ LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progres
 
 SourceLines sourceLines(const std::filesystem::path& path) {
     return ScenarioKeys(parseDocument(readFile(path, limits::documentBytes), path), path).lines();
+}
+
+std::uintmax_t dataFileBytes(const std::filesystem::path& path) {
+    const toml::table table = parseDocument(readFile(path, limits::documentBytes), path);
+    const toml::node* files = ScenarioKeys(table, path).given(FieldId::DataFiles);
+    std::uintmax_t bytes = 0;
+    const auto add = [&](const toml::node& name) {
+        std::error_code error;
+        const std::uintmax_t size = std::filesystem::file_size(path.parent_path() / name.value_or(std::string()), error);
+        bytes += error ? 0 : size;
+    };
+    if (files != nullptr && files->is_array()) std::ranges::for_each(*files->as_array(), add);
+    else if (files != nullptr) add(*files);
+    return bytes;
 }
 
 std::vector<std::string> presetNames() {

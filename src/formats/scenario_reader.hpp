@@ -23,6 +23,9 @@ LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progres
 SourceLines sourceLines(const std::filesystem::path& path);
 
 /// The built-in presets, by file name without its ending.
+/// The size of the data files that a scenario file names, without reading them.
+std::uintmax_t dataFileBytes(const std::filesystem::path& path);
+
 std::vector<std::string> presetNames();
 Scenario loadPreset(std::string_view name);
 

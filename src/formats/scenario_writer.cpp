@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "formats/data/texture_shape.hpp"
+#include "formats/point_file.hpp"
 #include "scenario/coordinates.hpp"
 #include "scenario/data_source.hpp"
 #include "scenario/fields.hpp"
@@ -31,13 +32,15 @@ template <class Item> std::string listToml(std::size_t count, std::size_t perLin
     return text + (wraps ? ",\n]" : "]");
 }
 
-std::string filesToml(const Data& data, const std::filesystem::path& folder) {
-    if (data.files.empty()) return {};
+std::string pathToml(const std::filesystem::path& file, const std::filesystem::path& folder) {
     const std::filesystem::path base =
         std::filesystem::weakly_canonical(std::filesystem::absolute(folder.empty() ? "." : folder));
-    return listToml(data.files.size(), 3, [&](std::size_t i) {
-        return quotedToml(data.files[i].lexically_proximate(base).generic_string());
-    });
+    return quotedToml(file.lexically_proximate(base).generic_string());
+}
+
+std::string filesToml(const Data& data, const std::filesystem::path& folder) {
+    if (data.files.empty()) return {};
+    return listToml(data.files.size(), 3, [&](std::size_t i) { return pathToml(data.files[i], folder); });
 }
 
 std::string valuesToml(const Data& data) {
@@ -115,8 +118,13 @@ std::string writtenValue(const Field& field, const Scenario& scenario, const std
     case FieldId::DataConvert:
         if (data.convert.empty()) return {};
         return listToml(data.convert.size(), 3, [&](std::size_t i) { return conversionToml(data.convert[i]); });
+    case FieldId::FetchShape:
+        // The file's own shape would apply otherwise.
+        if (!fetch.shape && pointsAreInFile(fetch)) return "\"auto\"";
+        break;
     case FieldId::FetchPoints:
         if (fetch.points.empty()) return {};
+        if (pointsAreInFile(fetch)) return pathToml(fetch.pointFile.path, folder);
         return listToml(fetch.points.size(), std::max<std::size_t>(12 / argumentsOf(fetch.function).size(), 1),
                         [&](std::size_t i) { return pointToml(fetch.function, fetch.points[i]); });
     default: break;
@@ -141,6 +149,7 @@ std::string writeScenario(const Scenario& scenario, const std::filesystem::path&
 
 std::string shareableText(Scenario scenario) {
     if (!scenario.data.files.empty()) scenario.data = detached(scenario.data);
+    scenario.fetch.pointFile = {};
     return writeScenario(scenario, {});
 }
 

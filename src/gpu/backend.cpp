@@ -1,4 +1,5 @@
 #include "base/draft_array.hpp"
+#include "gpu/arguments.hpp"
 #include "gpu/interop.hpp"
 #include "gpu/surfaces.hpp"
 #include "gpu/upload.hpp"
@@ -18,55 +19,6 @@ namespace {
 dim3 toDim3(const Extent& extent) {
     return {static_cast<unsigned>(extent[0]), static_cast<unsigned>(extent[1]), static_cast<unsigned>(extent[2])};
 }
-
-/// For each of the function's arguments, its values as the bits that the kernel passes.
-using ArgumentWords = std::vector<std::vector<std::uint32_t>>;
-using DeviceArguments = kernels::ArgumentTables<maxArguments>;
-
-ArgumentWords wordsOf(Function function, const Coordinates& coordinates) {
-    ArgumentWords words;
-    for (const Argument& argument : argumentsOf(function)) {
-        const std::vector<double>& values = coordinates.axis(words.size());
-        std::ranges::transform(values, words.emplace_back(values.size()).begin(),
-                               [&](double value) { return argumentWord(argument, value); });
-    }
-    return words;
-}
-
-ArgumentWords wordsOf(Function function, std::span<const Point> points) {
-    const auto arguments = argumentsOf(function);
-    ArgumentWords words(arguments.size());
-    for (const Point& point : points) {
-        for (std::size_t k = 0; k < arguments.size(); ++k) words[k].push_back(argumentWord(arguments[k], point[k]));
-    }
-    return words;
-}
-
-DeviceArguments uploadArguments(const ArgumentWords& words, void* memory) {
-    DeviceArguments tables{};
-    std::vector<std::uint32_t> joined;
-    for (const std::vector<std::uint32_t>& table : words) {
-        tables.values[tables.used] = static_cast<const float*>(memory) + joined.size();
-        tables.counts[tables.used++] = static_cast<unsigned>(table.size());
-        joined.insert(joined.end(), table.begin(), table.end());
-    }
-    require(cudaMemcpy(memory, joined.data(), joined.size() * 4, cudaMemcpyHostToDevice), "uploading the coordinates");
-    return tables;
-}
-
-/// The coordinates on the device; `tables` points into `memory`.
-struct UploadedCoordinates {
-    ArgumentWords words;
-    DeviceMemory memory;
-    DeviceArguments tables{};
-
-    explicit UploadedCoordinates(ArgumentWords values) : words(std::move(values)) {
-        std::size_t count = 0;
-        for (const std::vector<std::uint32_t>& table : words) count += table.size();
-        memory = allocateZeroed(4 * count);
-        tables = uploadArguments(words, memory.get());
-    }
-};
 
 struct Tallies {
     std::array<kernels::ComponentTally, 4> components;
@@ -133,7 +85,7 @@ public:
             list.shape = toDim3({count, 1, 1});
             list.arguments =
                 uploadArguments(wordsOf(function_, points.subspan(first, count)), scratch_->arguments.get());
-            list.arguments.list = true;
+            list.arguments.layout.listWidth = static_cast<unsigned>(count);
             require(kernels::launchSweep(list, {.memory = static_cast<unsigned*>(scratch_->samples.get())},
                                          toDim3({divideUp(count, 256), 1, 1}), 256),
                     "sampling");
@@ -154,20 +106,7 @@ public:
         const CudaTurn turn;
 
         const DeviceMemory samples = allocateZeroed(sampleBytes());
-        Event start;
-        Event stop;
-        require(cudaEventCreate(start.out()), "timing");
-        require(cudaEventCreate(stop.out()), "timing");
-        std::array<float, 21> times{};
-        for (float& time : times) {
-            require(cudaEventRecord(start.get()), "timing");
-            require(launchInto({.memory = static_cast<unsigned*>(samples.get())}), "timing");
-            require(cudaEventRecord(stop.get()), "timing");
-            require(cudaEventSynchronize(stop.get()), "timing");
-            require(cudaEventElapsedTime(&time, start.get(), stop.get()), "timing");
-        }
-        std::ranges::sort(times);
-        return times[times.size() / 2];
+        return medianMilliseconds([&] { return launchInto({.memory = static_cast<unsigned*>(samples.get())}); });
     }
 
     [[nodiscard]] Outcome withOwnKernel([[maybe_unused]] std::string_view image) const override {
@@ -210,8 +149,7 @@ private:
         sweep_.gatherComponent = scenario.fetch.component;
         sweep_.square = scenario.kernel.square;
         sweep_.guardLetsOneThrough = guardLetsOneThrough(scenario.kernel);
-        sweep_.arguments = tables_->tables;
-        sweep_.arguments.list = coordinates.isList();
+        sweep_.arguments = tables_->tablesFor(coordinates);
         sweep_.shape = toDim3(outcome_.shape);
         sweep_.covered = toDim3(launch_.covered(outcome_.shape));
     }
@@ -291,9 +229,9 @@ public:
             data_ = std::make_shared<const UploadedData>(scenario, std::move(plan));
         }
         const auto data = writesSurface(scenario) ? std::exchange(data_, nullptr) : data_;
-        ArgumentWords words = wordsOf(scenario.fetch.function, coordinates);
+        ArgumentLists words = wordsOf(scenario.fetch.function, coordinates);
         const CudaTurn turn;
-        if (!tables_ || tables_->words != words)
+        if (!tables_ || tables_->words() != words)
             tables_ = std::make_shared<const UploadedCoordinates>(std::move(words));
         return std::make_shared<const CudaRun>(scenario, coordinates, data, reused, tables_, scratch_);
     }

@@ -80,6 +80,24 @@ std::unique_ptr<GpuBackend> makeGpuBackend();
 /// Runs a lab's real kernels. Some variants fault and kill the CUDA context, so call it in a child process.
 LabResult runLabOnGpu(const lab::Settings& settings);
 
+/// A way from texels to filtered values.
+enum class Route : std::uint8_t { Array, Pitched, Layers, Volume, Loads };
+
+/// How a texture filters, as opposed to what its descriptor asks for.
+struct Filtering {
+    Extent size{};
+    std::array<AddressMode, 3> modes{};
+    std::array<float, 4> border{};
+};
+
+struct TimedRoute {
+    double milliseconds = 0;
+    std::vector<float> values; ///< every channel of every sample
+};
+
+/// Makes the scenario's fetches by another route. Throws GpuError where CUDA has no such resource for this data.
+TimedRoute timeRoute(const Scenario& scenario, const Filtering& filtering, Route route);
+
 std::size_t usedDeviceBytes();
 
 } // namespace texelscope

@@ -65,4 +65,22 @@ inline DeviceMemory allocateZeroed(std::size_t bytes) {
     return memory;
 }
 
+/// Of 21 launches, by the GPU's own clock.
+template <class Launch> double medianMilliseconds(Launch launch) {
+    Event start;
+    Event stop;
+    require(cudaEventCreate(start.out()), "timing");
+    require(cudaEventCreate(stop.out()), "timing");
+    std::array<float, 21> times{};
+    for (float& time : times) {
+        require(cudaEventRecord(start.get()), "timing");
+        require(launch(), "timing");
+        require(cudaEventRecord(stop.get()), "timing");
+        require(cudaEventSynchronize(stop.get()), "timing");
+        require(cudaEventElapsedTime(&time, start.get(), stop.get()), "timing");
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
 } // namespace texelscope

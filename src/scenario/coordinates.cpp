@@ -198,19 +198,23 @@ Extent FullGrid::shape() const {
 }
 
 Extent resultShape(const Scenario& scenario) {
-    return scenario.fetch.points.empty() ? fullGrid(scenario).shape() : Extent{scenario.fetch.points.size(), 1, 1};
+    const Fetch& fetch = scenario.fetch;
+    if (fetch.points.empty()) return fullGrid(scenario).shape();
+    const Extent stated = atLeastOne(fetch.shape.value_or(Extent()));
+    const bool fits = texelCount(stated) == fetch.points.size() && std::max(stated[1], stated[2]) <= limits::sampleRows;
+    return fits ? stated : Extent{fetch.points.size(), 1, 1};
 }
 
 void checkSampleCount(const Scenario& scenario) {
     if (scenario.fetch.points.empty()) checkedShape(fullGrid(scenario));
 }
 
-Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.points.empty()) {
+Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.points.empty()), transform_(kernelTransform(scenario)) {
     const auto arguments = argumentsOf(scenario.fetch.function);
     if (list_) {
-        shape_ = {scenario.fetch.points.size(), 1, 1};
-        for (std::size_t k = 0; k < maxArguments; ++k) axes_[k].resize(k < arguments.size() ? shape_[0] : 1);
-        for (std::size_t i = 0; i < shape_[0]; ++i) {
+        shape_ = resultShape(scenario);
+        for (std::size_t k = 0; k < maxArguments; ++k) axes_[k].resize(k < arguments.size() ? size() : 1);
+        for (std::size_t i = 0; i < size(); ++i) {
             const Point& point = scenario.fetch.points[i];
             for (std::size_t k = 0; k < arguments.size(); ++k) axes_[k][i] = roundedForKernel(arguments[k], point[k]);
         }
@@ -227,13 +231,26 @@ Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.point
     }
 }
 
-Point Coordinates::at(std::size_t sample) const {
+Point Coordinates::beforeTransform(std::size_t sample) const {
     Point point{};
     for (std::size_t k = 0; k < maxArguments; ++k) {
         point[k] = axes_[k][sample % axes_[k].size()];
         if (!list_) sample /= axes_[k].size();
     }
     return point;
+}
+
+Point Coordinates::at(std::size_t sample) const {
+    const Point before = beforeTransform(sample);
+    Point point = before;
+    for (std::size_t k = 0; k < transform_.moved; ++k) point[k] = transform_.apply(k, before);
+    if (transform_.thirdIsLayer) point[2] = roundedForKernel({Role::Layer}, point[2]);
+    return point;
+}
+
+ArgumentLayout Coordinates::layout() const {
+    const auto ifList = [&](std::size_t side) { return static_cast<std::uint32_t>(list_ ? side : 0); };
+    return {transform_.rows, static_cast<std::uint32_t>(transform_.moved), transform_.thirdIsLayer ? 1U : 0U, ifList(shape_[0]), ifList(shape_[1])};
 }
 
 std::vector<std::size_t> Coordinates::spread(std::size_t most) const {

@@ -2,6 +2,7 @@
 
 #include "scenario/function_table.hpp"
 #include "scenario/shape.hpp"
+#include "scenario/transform.hpp"
 
 namespace texelscope {
 
@@ -52,6 +53,15 @@ Extent resultShape(const Scenario& scenario);
 /// Refuses a grid over the limits. The reader does, so an edit must too, or its file would not open again.
 void checkSampleCount(const Scenario& scenario);
 
+/// The bytes of `kernels::ArgumentLayout`.
+struct ArgumentLayout {
+    std::array<std::array<float, 4>, 3> matrix{};
+    std::uint32_t moved = 0;
+    std::uint32_t thirdIsLayer = 0;
+    std::uint32_t listWidth = 0;
+    std::uint32_t listHeight = 0;
+};
+
 /// Every fetch of a scenario, in the order of the result: the first argument runs fastest.
 class Coordinates {
 public:
@@ -63,9 +73,14 @@ public:
     [[nodiscard]] const Extent& shape() const { return shape_; }
 
     /// The values that argument `k` takes, already rounded to its type. A list has one for each point.
-    /// An argument that the function lacks has a single 0.
+    /// An argument that the function lacks has a single 0. A grid's are those before its transform.
     [[nodiscard]] const std::vector<double>& axis(std::size_t k) const { return axes_[k]; }
+    [[nodiscard]] const KernelTransform& transform() const { return transform_; }
+    [[nodiscard]] bool isTransformed() const { return transform_.moved != 0; }
+    [[nodiscard]] Point beforeTransform(std::size_t sample) const;
     [[nodiscard]] Point at(std::size_t sample) const;
+
+    [[nodiscard]] ArgumentLayout layout() const;
 
     /// At most `most` sample numbers, spread over the whole result.
     [[nodiscard]] std::vector<std::size_t> spread(std::size_t most) const;
@@ -73,6 +88,7 @@ public:
 private:
     bool list_;
     Extent shape_{};
+    KernelTransform transform_;
     std::array<std::vector<double>, maxArguments> axes_;
 };
 

@@ -75,6 +75,12 @@ Conversion changesOnly(const Data& data, Conversion step) {
 
 bool hasSource(const Data& data) { return !data.files.empty() || !data.convert.empty(); }
 
+std::vector<std::filesystem::path> filesRead(const Scenario& scenario) {
+    std::vector<std::filesystem::path> files = filesRead(scenario.data);
+    if (!scenario.fetch.pointFile.path.empty()) files.push_back(scenario.fetch.pointFile.path);
+    return files;
+}
+
 std::vector<std::filesystem::path> filesRead(const Data& data) {
     std::vector<std::filesystem::path> files = data.files;
     files.insert(files.end(), data.namedFiles.begin(), data.namedFiles.end());

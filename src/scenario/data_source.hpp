@@ -17,6 +17,9 @@ bool hasSource(const Data& data);
 /// Every file that the values came from.
 std::vector<std::filesystem::path> filesRead(const Data& data);
 
+/// With that of the points.
+std::vector<std::filesystem::path> filesRead(const Scenario& scenario);
+
 DataLayout layoutOf(const Data& data);
 
 /// The data after one more conversion, which is recorded where there is a source. A pattern is such a source.

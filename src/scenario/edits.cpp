@@ -89,6 +89,7 @@ Scenario withPointList(Scenario scenario, std::size_t most) {
     const Coordinates coordinates(scenario);
     std::vector<Point> points;
     for (const std::size_t sample : coordinates.spread(most)) points.push_back(coordinates.at(sample));
+    scenario.fetch.shape.reset();
     scenario.fetch.points = Shared<Point>(std::move(points));
     return scenario;
 }

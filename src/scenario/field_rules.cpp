@@ -128,6 +128,26 @@ std::string_view needsSurfaceRead(const Scenario& s) {
     return readsSurface(s) ? "" : "Only a surface function takes a boundary mode.";
 }
 
+std::string_view needsMatchingPoints(const Scenario& s) {
+    if (s.fetch.points.empty()) return "A grid has a shape of its own.";
+    return !s.fetch.shape || resultShape(s) == atLeastOne(*s.fetch.shape)
+               ? ""
+               : "Its sides do not multiply to the number of points, or give over 32,768 rows or slices.";
+}
+
+std::string_view needsMovableGrid(const Scenario& s) {
+    if (!s.fetch.points.empty()) return "It moves a grid, not a list of points.";
+    return movableArguments(s.fetch.function) == 0 ? "This function takes whole numbers only." : "";
+}
+
+std::string_view needsPlane(const Scenario& s) {
+    return movableArguments(s.fetch.function) == 1 ? "A line cannot turn." : needsMovableGrid(s);
+}
+
+std::string_view needsSpace(const Scenario& s) {
+    return movableArguments(s.fetch.function) == 2 ? "It needs a volume, layers or a cubemap." : needsPlane(s);
+}
+
 std::string_view needsWrites(const Scenario& s) { return writesSurface(s) ? "" : "Nothing is written."; }
 
 std::string_view needsWriteGrid(const Scenario& s) {
@@ -193,6 +213,8 @@ FieldValue gridCount(const Scenario& s) {
     return count;
 }
 
+FieldValue rowOfPoints(const Scenario& s) { return numbersIn(Extent{s.fetch.points.size(), 1, 1}); }
+
 FieldValue usualBlock(const Scenario& s) { return numbersIn(launchFor(s.kernel, resultShape(s)).block); }
 
 FieldValue coveringGrid(const Scenario& s) { return numbersIn(launchFor(s.kernel, resultShape(s)).grid); }
@@ -210,6 +232,8 @@ bool whileConverted(const Field& /*field*/, const Scenario& s) { return !s.data.
 bool whileAssumed(const Field& /*field*/, const Scenario& s) {
     return s.fetch.functionAssumed || s.fetch.coordinatesAssumed;
 }
+
+bool whilePoints(const Field& /*field*/, const Scenario& s) { return !s.fetch.points.empty(); }
 
 bool whileGrid(const Field& /*field*/, const Scenario& s) { return s.fetch.points.empty(); }
 

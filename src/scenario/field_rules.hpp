@@ -30,6 +30,10 @@ std::string_view needsLevelsOrGradients(const Scenario& s);
 std::string_view needsGather(const Scenario& s);
 std::string_view needsTextureRead(const Scenario& s);
 std::string_view needsSurfaceRead(const Scenario& s);
+std::string_view needsMatchingPoints(const Scenario& s);
+std::string_view needsMovableGrid(const Scenario& s);
+std::string_view needsPlane(const Scenario& s);
+std::string_view needsSpace(const Scenario& s);
 std::string_view needsWrites(const Scenario& s);
 std::string_view needsWriteGrid(const Scenario& s);
 std::string_view needsWritePattern(const Scenario& s);
@@ -54,6 +58,7 @@ FieldValue wholeValueStep(const Scenario& s);
 FieldValue gridStart(const Scenario& s);
 FieldValue gridEnd(const Scenario& s);
 FieldValue gridCount(const Scenario& s);
+FieldValue rowOfPoints(const Scenario& s);
 FieldValue usualBlock(const Scenario& s);
 FieldValue coveringGrid(const Scenario& s);
 
@@ -63,6 +68,7 @@ bool whileUsed(const Field& field, const Scenario& s);
 bool whileGenerated(const Field& field, const Scenario& s);
 bool whileConverted(const Field& field, const Scenario& s);
 bool whileAssumed(const Field& field, const Scenario& s);
+bool whilePoints(const Field& field, const Scenario& s);
 bool whileGrid(const Field& field, const Scenario& s);
 
 // A list in a few words.

@@ -44,7 +44,7 @@ constexpr std::array fields{
           "Which experiment this scenario is.",
           {.shown = never}),
 
-    field(Id::DataType, MEMBER(data.type), Group::Data, "Type", "the host array's element type",
+    field(Id::DataType, MEMBER(data.type), Group::Data, "Host type", "the host array's element type",
           "What each value in the host buffer really is.",
           {.core = true, .unused = needsPlainData}),
     field(Id::DataChannels, MEMBER(data.channels), Group::Data, "Channels", "float, float2, float3, float4",
@@ -52,7 +52,7 @@ constexpr std::array fields{
           {.min = 1, .max = 4, .core = true, .unused = needsPlainData}),
     field(Id::DataSize, MEMBER(data.size), Group::Data, "Size", "cudaExtent",
           "Width, height and depth in texels. Height 0 makes a 1D array and depth 0 a 2D one; for layers, depth counts them.",
-          {.dropsFill = true, .core = true}),
+          {.dropsFill = true, .core = true, .parts = "width height depth"}),
     field(Id::DataCompression, MEMBER(data.compression), Group::Data, "Compression", "the host array's contents",
           "The values are the bytes of compressed blocks, each of 4 x 4 texels."),
     field(Id::DataValues, MEMBER(data.values), Group::Data, "Values", "the host array's contents",
@@ -89,16 +89,16 @@ constexpr std::array fields{
           "Changes of type, channels or size that are made in turn to the files' or the pattern's values.",
           {.shown = whileConverted, .summary = countOfConversions}),
 
-    field(Id::ChannelBits, MEMBER(channel.bits), Group::Channel, "Bits", "cudaChannelFormatDesc::x, y, z, w",
+    field(Id::ChannelBits, MEMBER(channel.bits), Group::Texture, "Channel bits", "cudaChannelFormatDesc::x, y, z, w",
           "Bits in each channel of one texel: 8, 16 or 32, in one, two or four equal channels. Not a size in texels.",
           {.min = -largestInt, .automatic = matchingBits}),
-    field(Id::ChannelKind, MEMBER(channel.kind), Group::Channel, "Kind", "cudaChannelFormatDesc::f",
+    field(Id::ChannelKind, MEMBER(channel.kind), Group::Texture, "Channel kind", "cudaChannelFormatDesc::f",
           "How the texture unit interprets those bits. It converts nothing.",
           {.automatic = matchingKind}),
-    field(Id::ChannelAssigned, MEMBER(channel.assigned), Group::Channel, "Passed to CUDA", "cudaResourceDesc::res.linear.desc",
+    field(Id::ChannelAssigned, MEMBER(channel.assigned), Group::Resource, "Channels set", "cudaResourceDesc::res.linear.desc",
           "Off acts out a descriptor that was made but never assigned, so CUDA sees zeros."),
 
-    field(Id::ResourceType, MEMBER(resource.type), Group::Resource, "Type", "cudaResourceDesc::resType",
+    field(Id::ResourceType, MEMBER(resource.type), Group::Resource, "Memory", "cudaResourceDesc::resType",
           "The kind of memory behind the texture. It decides which fetch function works.",
           {.core = true}),
     field(Id::ResourceLayered, MEMBER(resource.layered), Group::Resource, "Layered", "cudaArrayLayered",
@@ -137,7 +137,7 @@ constexpr std::array fields{
           {.max = 32768, .unused = needsCopyPerSlice}),
     field(Id::UploadExtent, MEMBER(upload.extent), Group::Upload, "Extent", "cudaMemcpy3DParms::extent",
           "What each copy moves. The width counts texels for cudaMemcpy3D, and bytes for the other calls. A 0 copies nothing.",
-          {.fill = 1, .automatic = rightExtent, .unused = needsExtent}),
+          {.fill = 1, .parts = "width height depth", .automatic = rightExtent, .unused = needsExtent}),
     field(Id::UploadSrcPitch, MEMBER(upload.srcPitch), Group::Upload, "Source pitch", "cudaMemcpy3DParms::srcPtr.pitch, spitch",
           "What the copy is told: the bytes, not texels, from one host row to the next.",
           {.automatic = rightSourcePitch, .unused = needsCopyOfRows}),
@@ -159,7 +159,7 @@ constexpr std::array fields{
 
     field(Id::SurfaceFunction, MEMBER(surface.function), Group::Surface, "Function", "surf2Dwrite and the rest",
           "A kernel writes to the array through a surface, after the upload and before the fetches."),
-    field(Id::SurfaceType, MEMBER(surface.type), Group::Surface, "Type", "the type of surf2Dwrite's first argument",
+    field(Id::SurfaceType, MEMBER(surface.type), Group::Surface, "Written as", "the type of surf2Dwrite's first argument",
           "Its bytes are stored as they are: nothing converts them to the array's format. Its size is the width of a write.",
           {.automatic = matchingWriteType, .unused = needsWrites, .shown = whileUsed}),
     field(Id::SurfaceBoundaryMode, MEMBER(surface.boundaryMode), Group::Surface, "Boundary", "cudaSurfaceBoundaryMode",
@@ -190,14 +190,14 @@ constexpr std::array fields{
                 {.spreads = true, .core = true, .unused = needsAddressing})),
     field(Id::TextureBorderColor, MEMBER(texture.borderColor), Group::Texture, "Border", "cudaTextureDesc::borderColor",
           "What the border address mode returns. An integer result takes these floats' bits.",
-          {.spreads = true, .unused = needsBorderMode}),
+          {.spreads = true, .unused = needsBorderMode, .shown = whileUsed}),
     field(Id::TextureFilterMode, MEMBER(texture.filterMode), Group::Texture, "Filter", "cudaTextureDesc::filterMode",
           "Whether a fetch takes one texel or blends its neighbours. Texel centres lie at i + 0.5.",
           {.core = true, .unused = needsAddressing}),
     field(Id::TextureReadMode, MEMBER(texture.readMode), Group::Texture, "Read mode", "cudaTextureDesc::readMode",
           "Whether small integers come back as they are or as floats.",
           {.core = true, .unused = needsTextureRead}),
-    field(Id::TextureNormalizedCoords, MEMBER(texture.normalizedCoords), Group::Texture, "Normalized", "cudaTextureDesc::normalizedCoords",
+    field(Id::TextureNormalizedCoords, MEMBER(texture.normalizedCoords), Group::Texture, "Normalized coords", "cudaTextureDesc::normalizedCoords",
           "Coordinates run from 0 to 1 instead of from 0 to the size.",
           {.core = true, .compact = true, .unused = needsAddressing}),
     field(Id::TextureSrgb, MEMBER(texture.sRGB), Group::Texture, "sRGB", "cudaTextureDesc::sRGB",
@@ -205,7 +205,7 @@ constexpr std::array fields{
           {.compact = true, .unused = needsBytes}),
     field(Id::TextureSeamlessCubemap, MEMBER(texture.seamlessCubemap), Group::Texture, "Seamless", "cudaTextureDesc::seamlessCubemap",
           "Filters across the edges of cube faces.",
-          {.compact = true, .unused = needsCubemap}),
+          {.compact = true, .unused = needsCubemap, .shown = whileUsed}),
 
     field(Id::TextureMipmapFilterMode, MEMBER(texture.mipmapFilterMode), Group::Mipmaps, "Mip filter", "cudaTextureDesc::mipmapFilterMode",
           "Whether a fetch takes one mip level or blends two.",
@@ -229,7 +229,7 @@ constexpr std::array fields{
     field(Id::FetchFunction, MEMBER(fetch.function), Group::Fetch, "Function", "tex1Dfetch, tex2D and the rest",
           "The call that the kernel makes. It must suit the resource, and nothing checks that it does.",
           {.core = true}),
-    field(Id::FetchType, MEMBER(fetch.type), Group::Fetch, "Type", "the template argument, as in tex2D<float>",
+    field(Id::FetchType, MEMBER(fetch.type), Group::Fetch, "Fetched as", "the template argument, as in tex2D<float>",
           "How the kernel interprets the returned bits. It converts nothing, and char and short keep only the low ones.",
           {.core = true}),
     field(Id::FetchComponent, MEMBER(fetch.component), Group::Fetch, "Component", "comp of tex2Dgather",
@@ -247,6 +247,9 @@ constexpr std::array fields{
     field(Id::FetchPoints, MEMBER(fetch.points), Group::Fetch, "Points", "the fetch's arguments after the handle",
           "One fetch for each point.",
           {.summary = firstPoints}),
+    field(Id::FetchShape, MEMBER(fetch.shape), Group::Fetch, "Laid out as", "the launch's width, height and depth",
+          "How the points form a picture, with the width running fastest. Left out, they are one row.",
+          {.max = limits::points, .fill = 1, .dropsFill = true, .parts = "width height depth", .automatic = rowOfPoints, .unused = needsMatchingPoints, .shown = whilePoints}),
     field(Id::FetchGridFrom, MEMBER(fetch.grid.from), Group::Fetch, "From", "the fetch's arguments after the handle",
           "Where each argument's range starts. Left out, the grid reaches past the edges.",
           {.spreads = true, .perArgument = true, .automatic = gridStart, .shown = whileGrid}),
@@ -260,6 +263,22 @@ constexpr std::array fields{
           "Where a sample lies within its step: 0 at the start, 0.5 in the middle.",
           {.spreads = true, .fill = 0.5, .perArgument = true, .shown = whileGrid}),
 
+    field(Id::FetchRotate, MEMBER(fetch.transform.rotate), Group::Transform, "Rotate", "a matrix in the kernel",
+          "Turns the grid about the texture's middle, by degrees from x towards y.",
+          {.unused = needsPlane}),
+    field(Id::FetchTilt, MEMBER(fetch.transform.tilt), Group::Transform, "Tilt about", "a matrix in the kernel",
+          "Tips the sampling plane through the volume or the layers, by degrees about x and then about y.",
+          {.unused = needsSpace}),
+    field(Id::FetchScale, MEMBER(fetch.transform.scale), Group::Transform, "Scale", "a matrix in the kernel",
+          "Above 1 the samples lie further apart, so the picture shrinks.",
+          {.spreads = true, .fill = 1, .unused = needsMovableGrid}),
+    field(Id::FetchShear, MEMBER(fetch.transform.shear), Group::Transform, "Shear", "a matrix in the kernel",
+          "How far x moves for each texel of y, x for each of z, and y for each of z.",
+          {.dropsFill = true, .parts = "x/y x/z y/z", .unused = needsPlane}),
+    field(Id::FetchShift, MEMBER(fetch.transform.shift), Group::Transform, "Shift", "a matrix in the kernel",
+          "Moves the grid by this many texels.",
+          {.unused = needsMovableGrid}),
+
     field(Id::KernelBlock, MEMBER(kernel.block), Group::Launch, "Block", "blockDim",
           "Threads in a block: at least 1 along each axis, and at most 1024 in all.",
           {.max = largestInDim3, .fill = 1, .automatic = usualBlock}),
@@ -269,7 +288,7 @@ constexpr std::array fields{
     field(Id::KernelGuard, MEMBER(kernel.guard), Group::Launch, "Guard", "if (x >= n) return;",
           "The comparison that sends spare threads home.",
           {.unused = needsBuiltInKernel}),
-    field(Id::KernelSquare, MEMBER(kernel.square), Group::Launch, "Square", "v * v",
+    field(Id::KernelSquare, MEMBER(kernel.square), Group::Launch, "Square result", "v * v",
           "The kernel squares what it fetched.",
           {.unused = needsBuiltInKernel}),
     field(Id::KernelSource, MEMBER(kernel.source), Group::Launch, "Own kernel", "a __device__ function, compiled by NVRTC",
@@ -336,19 +355,19 @@ constexpr std::array fields{
 };
 
 constexpr auto groups = std::to_array<GroupInfo>({
+    {Group::Texture, "Texture", Lab::Texture, false},
     {Group::Data, "Data", Lab::Texture},
-    {Group::Channel, "Channel format", Lab::Texture},
     {Group::Resource, "Resource", Lab::Texture},
-    {Group::Texture, "Texture", Lab::Texture},
     {Group::Fetch, "Fetch", Lab::Texture},
-    {Group::Surface, "Surface writes", Lab::Texture, [](const Scenario& s) { return s.surface != Surface(); }},
-    {Group::Mipmaps, "Mipmaps", Lab::Texture, [](const Scenario& s) { return s.resource.type == ResourceType::MipmappedArray; }},
-    {Group::Upload, "Upload", Lab::Texture, [](const Scenario& s) { return s.upload != Upload(); }},
-    {Group::Launch, "Launch", Lab::Texture, [](const Scenario& s) { return s.kernel != Kernel(); }},
-    {Group::TableLab, "Lab", Lab::Table},
-    {Group::PitchedLab, "Lab", Lab::Pitched},
-    {Group::SharedLab, "Lab", Lab::Shared},
-    {Group::About, "About", std::nullopt, [](const Scenario&) { return false; }},
+    {Group::Transform, "Transform", Lab::Texture},
+    {Group::Surface, "Surface writes", Lab::Texture},
+    {Group::Mipmaps, "Mipmaps", Lab::Texture},
+    {Group::Upload, "Upload", Lab::Texture},
+    {Group::Launch, "Launch", Lab::Texture},
+    {Group::TableLab, "Lab", Lab::Table, false},
+    {Group::PitchedLab, "Lab", Lab::Pitched, false},
+    {Group::SharedLab, "Lab", Lab::Shared, false},
+    {Group::About, "About", std::nullopt},
 });
 // clang-format on
 
@@ -367,7 +386,8 @@ static_assert(describesEveryValue(fields) && describesEveryValue(groups), "each 
 static_assert(std::ranges::count(fields, std::string_view("data"), &Field::section) ==
               memberCount<Data>() - 4 + memberCount<ReadOptions>());
 static_assert(readOptionFields.size() == memberCount<ReadOptions>());
-static_assert(describesEveryMember<Fetch>("fetch", 1) && describesEveryMember<Grid>("fetch.grid"));
+static_assert(describesEveryMember<Fetch>("fetch", 3) && describesEveryMember<Grid>("fetch.grid") &&
+ describesEveryMember<Transform>("fetch.transform"));
 static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));
 static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture", 1));
 static_assert(describesEveryMember<Kernel>("kernel") && describesEveryMember<TableLab>("table"));

@@ -15,11 +15,11 @@ struct FieldValue {
 
 /// The editor's sections, in its order.
 enum class FieldGroup : std::uint8_t {
-    Data,
-    Channel,
-    Resource,
     Texture,
+    Data,
+    Resource,
     Fetch,
+    Transform,
     Surface,
     Mipmaps,
     Upload,
@@ -34,7 +34,7 @@ struct GroupInfo {
     FieldGroup id;
     const char* title;
     std::optional<Lab> lab; ///< the one lab that has this group
-    bool (*startsOpen)(const Scenario&) = [](const Scenario&) { return true; };
+    bool folds = true; ///< to a line that sums it up
 };
 
 struct Field;
@@ -50,6 +50,7 @@ struct FieldTraits {
     bool dropsFill = false;   ///< the list is written without that rest
     bool perArgument = false; ///< it has a finite number for each argument of the fetch function
     bool core = false;        ///< it is written even at its default, since people look for it
+    std::string_view parts = "x y z w"; ///< the heading of each value
     bool compact = false;     ///< a checkbox that shares its row
     /// What the field amounts to when it is left out.
     std::optional<FieldValue (*)(const Scenario&)> automatic;

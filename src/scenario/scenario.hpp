@@ -132,6 +132,26 @@ struct Grid {
     bool operator==(const Grid&) const = default;
 };
 
+/// Moves a grid's places about the middle of the texture: first the scale and the shear, then the turns and the shift.
+struct Transform {
+    double rotate = 0;               ///< degrees about z, from x towards y
+    std::array<double, 2> tilt{};    ///< degrees about x, and then about y
+    std::array<double, 3> scale{1, 1, 1};
+    std::array<double, 3> shear{};   ///< x by y, x by z, and y by z
+    std::array<double, 3> shift{};   ///< in texels
+    bool operator==(const Transform&) const = default;
+};
+
+/// The file that a list of points was read from. It changes how they are saved but no sample, so comparisons leave it
+/// out.
+struct PointFile {
+    std::filesystem::path path; ///< absolute
+    std::filesystem::file_time_type written;
+    Shared<Point> points;
+    Function function{};
+    bool operator==(const PointFile& /*other*/) const { return true; }
+};
+
 /// Where a surface access goes: x in bytes, then the row, then z, the layer or the face.
 using SurfacePlace = std::array<std::int32_t, 3>;
 
@@ -158,6 +178,9 @@ struct Fetch {
     Grid grid;
     bool functionAssumed = false;
     bool coordinatesAssumed = false;
+    std::optional<Extent> shape; ///< of the points, which otherwise form one row
+    Transform transform;
+    PointFile pointFile;
     bool operator==(const Fetch&) const = default;
 };
 

@@ -3,7 +3,9 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/data_files.hpp"
+#include "formats/point_file.hpp"
 #include "formats/scenario_reader.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/edits.hpp"
 #include "trace/trace_file.hpp"
 #include "workspace/editing.hpp"
@@ -73,6 +75,20 @@ Scenario withLoadedData(const Scenario& scenario, const LoadedData& loaded) {
     return next;
 }
 
+/// As a step of its own, so that undo gives the three channels back.
+void padThreeChannels(Document& document) {
+    Scenario padded = document.scenario();
+    if (padded.data.channels != 3 || isCompressed(padded.data)) return;
+    try {
+        padded.data = converted(padded.data, {{.channels = 4}});
+    } catch (const UserError&) {
+        return; // it is over the limit on data, and the finding says what is wrong with three
+    }
+    padded.fetch.type = naturalFetchType(padded);
+    const std::string note = "Each texel is padded from three channels to four, since CUDA has no three-channel format. Undo keeps three.";
+    document.applyFix(std::move(padded), {&note, 1});
+}
+
 void importData(Workspace& workspace, const Paths& paths, const DataLayout& request);
 Action readData(const Paths& paths, const DataLayout& request, const ReadOptions& options, Progress* progress);
 
@@ -107,8 +123,12 @@ Action readData(const Paths& paths, const DataLayout& request, const ReadOptions
                    describe(data.size), describe(hostStorage(data)));
         }
         Action use = [loaded](Workspace& workspace) {
-            workspace.document.branchTo(withLoadedData(workspace.scenario(), loaded));
-            workspace.cues.newPicture = true;
+            Document& document = workspace.document;
+            // A preset's descriptor was chosen for the preset's own data.
+            const bool isOwn = !document.path().empty() || document.canUndo();
+            document.branchTo(withLoadedData(isOwn ? workspace.scenario() : loadPreset("new"), loaded));
+            padThreeChannels(document);
+            workspace.cues.newPicture = workspace.cues.newData = true;
             workspace.showsProgram = false;
         };
         if (data.type != ScalarType::Float64 || request.type) return use;
@@ -212,6 +232,20 @@ void askToImportData(Workspace& workspace) {
     workspace.dialogue.fileRequest = {.title = "Load data",
                                       .folder = workspace.document.path().parent_path(),
                                       .chosen = [](Workspace& w, const Paths& paths) { importData(w, paths, {}); }};
+}
+
+void askToLoadPoints(Workspace& workspace) {
+    const auto load = [](Workspace& asked, const Paths& paths) {
+        asked.tasks.start("Cannot load the points", [fetch = asked.scenario().fetch, path = paths[0]](Progress* progress) -> Action {
+            return [loaded = withPointFile(fetch, path, progress)](Workspace& w) {
+                Scenario next = w.scenario();
+                next.fetch = loaded;
+                w.document.apply(std::move(next));
+                w.cues.newPicture = true;
+            };
+        });
+    };
+    workspace.dialogue.fileRequest = {.title = "Load points", .folder = workspace.document.path().parent_path(), .endings = {".npy"}, .chosen = load};
 }
 
 void askToWatchKernel(Workspace& workspace) {

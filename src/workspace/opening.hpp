@@ -18,6 +18,7 @@ void pasteText(Workspace& workspace, const std::string& text);
 
 void askToOpen(Workspace& workspace);
 void askToImportData(Workspace& workspace);
+void askToLoadPoints(Workspace& workspace);
 void askToWatchKernel(Workspace& workspace);
 
 } // namespace texelscope

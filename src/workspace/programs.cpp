@@ -53,8 +53,7 @@ void openProgram(Workspace& workspace, const CheckOptions& options) {
     });
 }
 
-void pasteProgram(Workspace& workspace, const std::string& text) {
-    const std::string name = "pasted.cu";
+void pasteProgram(Workspace& workspace, const std::string& text, const std::string& name) {
     openProgram(workspace, {.build = {.files = {name}, .edited = {{name, text}}}});
 }
 

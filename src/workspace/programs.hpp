@@ -10,7 +10,7 @@ bool isProgramText(const std::string& text);
 
 // Each asks about a program's unsaved text first. The program runs once the user agrees.
 void openProgram(Workspace& workspace, const CheckOptions& options);
-void pasteProgram(Workspace& workspace, const std::string& text);
+void pasteProgram(Workspace& workspace, const std::string& text, const std::string& name = "pasted.cu");
 /// Reads the folder that `check` or `capture` saved, for a file task.
 Action readTraceFolder(const std::filesystem::path& folder);
 void closeProgram(Workspace& workspace);

@@ -90,6 +90,7 @@ void Recovery::makeFolder() {
 }
 
 void Recovery::copyData(Scenario& scenario, Copies& used) const {
+    scenario.fetch.pointFile = {};
     const Buffer values = scenario.data.values;
     const auto copyIn = [&](const Copies& copies) {
         const auto found = std::ranges::find(copies, values, &Copies::value_type::first);

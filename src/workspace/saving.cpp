@@ -66,7 +66,7 @@ void askBeforeLosing(Workspace& workspace, const std::string& name, const Action
 
 Paths inputsOf(const Workspace& workspace) {
     Paths inputs = workspace.lesson.lesson ? dataFilesOf(*workspace.lesson.lesson) : Paths();
-    const Paths data = filesRead(workspace.scenario().data);
+    const Paths data = filesRead(workspace.scenario());
     inputs.insert(inputs.end(), data.begin(), data.end());
     inputs.push_back(workspace.document.path());
     if (workspace.lesson.file) inputs.push_back(workspace.lesson.file->path);
@@ -138,7 +138,7 @@ void askToSaveLesson(Workspace& workspace, const Action& then) {
 }
 
 void askToExportProgram(Workspace& workspace) {
-    askForName(workspace, "Export a CUDA program", {".cu"}, [](Workspace& w, const std::filesystem::path& path) {
+    askForName(workspace, "Export a CUDA program (.cu) or a CuPy script (.py)", {".cu", ".py"}, [](Workspace& w, const std::filesystem::path& path) {
         w.tasks.save("Cannot export",
                      [scenario = w.scenario(), path] { return reportSaved(exportProgram(scenario, path)[0]); });
     });

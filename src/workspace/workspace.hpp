@@ -18,6 +18,7 @@ enum class Topic : std::uint8_t { Diagnosis, OwnKernel };
 struct Cues {
     bool newDocument = false;
     bool newPicture = false;
+    bool newData = false;
     std::optional<FieldId> reveal;
     std::optional<Topic> topic;
 };

@@ -29,6 +29,15 @@ struct DecodedFile {
     }
 };
 
+/// An .npy file's values in C order, with the shape that NumPy gives them.
+struct NpyArray {
+    std::vector<std::size_t> shape;
+    ScalarType type{};
+    Bytes bytes;
+};
+/// 64-bit integers become doubles if `stated` has a type.
+NpyArray readNpyArray(std::string_view content, const DataLayout& stated, Progress* progress);
+
 DecodedFile decodeBmp(const EncodedFile& input);
 DecodedFile decodeCsv(const EncodedFile& input);
 DecodedFile decodeDds(const EncodedFile& input);

@@ -82,9 +82,8 @@ Bytes plainValues(const NpyHeader& header, std::size_t count, Progress* progress
 
 } // namespace
 
-DecodedFile decodeNpy(const EncodedFile& input) {
-    const DataLayout& request = input.stated;
-    const NpyHeader header = readHeader(input.content);
+NpyArray readNpyArray(std::string_view content, const DataLayout& stated, Progress* progress) {
+    const NpyHeader header = readHeader(content);
     std::size_t count = 1;
     for (const std::size_t side : header.shape) count = saturatingProduct({count, side});
     const std::size_t needed = saturatingProduct({count, header.itemBytes});
@@ -94,13 +93,19 @@ DecodedFile decodeNpy(const EncodedFile& input) {
     }
     checkDataBytes(needed, "the array");
 
-    DecodedFile file{.bytes = plainValues(header, count, input.progress)};
+    Bytes bytes = plainValues(header, count, progress);
     const auto type = scalarType(header.kind, static_cast<int>(header.itemBytes) * 8);
-    if (!type) widenIntegers(file.bytes, header.kind, request);
-    file.format.type = type.value_or(ScalarType::Float64);
+    if (!type) widenIntegers(bytes, header.kind, stated);
+    return {header.shape, type.value_or(ScalarType::Float64), std::move(bytes)};
+}
+
+DecodedFile decodeNpy(const EncodedFile& input) {
+    const DataLayout& request = input.stated;
+    NpyArray array = readNpyArray(input.content, request, input.progress);
+    DecodedFile file{.format = {array.type}, .bytes = std::move(array.bytes)};
 
     // A short last axis is channels, as in an image, unless the scenario says that there is one channel.
-    std::vector<std::size_t> sides = header.shape;
+    std::vector<std::size_t> sides = array.shape;
     const bool lastIsChannels = sides.size() == 4 ||
                                 (sides.size() == 3 && sides.back() <= 4 && request.channels != 1U) ||
                                 (sides.size() == 2 && sides.back() > 1 && request.channels == sides.back());
@@ -113,7 +118,7 @@ DecodedFile decodeNpy(const EncodedFile& input) {
         if (sides.size() == 2 && !request.channels && file.format.channels > 1 && !plainlyColour) {
             file.note(FieldId::DataChannels,
                       "the last axis of shape ({}) was read as channels; data.channels = 1 reads a volume",
-                      fmt::join(header.shape, ", "));
+                      fmt::join(array.shape, ", "));
         }
     }
     std::ranges::reverse_copy(sides, file.size.begin());

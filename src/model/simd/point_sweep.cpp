@@ -6,6 +6,7 @@
 #include "model/simd/sweep.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <oneapi/tbb/parallel_for.h>
 
 namespace texelscope {
@@ -51,16 +52,27 @@ private:
         else narrowLanes(values, out);
     }
 
+    void transformRow(std::size_t k, const Point& rowStart, std::span<const double> xs, std::uint32_t* out) const {
+        const float slope = coordinates_.transform().rows[k][0];
+        const float rest = coordinates_.transform().rowPart(k, rowStart);
+        std::ranges::transform(xs, out, [&](double x) {
+            const float value = std::fma(slope, static_cast<float>(x), rest);
+            return slots_[k].isInteger() ? argumentWord(slots_[k], value) : asWord(value);
+        });
+    }
+
     void takeArguments(std::size_t first, std::size_t count) {
         const std::size_t width = coordinates_.shape()[0];
         for (std::size_t done = 0; done < count;) {
             const std::size_t column = (first + done) % width;
             const std::size_t length = std::min(count - done, width - column);
-            const Point rowStart = coordinates_.isList() ? Point() : coordinates_.at(first + done);
+            const Point rowStart = coordinates_.isList() ? Point() : coordinates_.beforeTransform(first + done);
             for (std::size_t k = 0; k < slots_.size(); ++k) {
                 std::uint32_t* words = &arguments_[k][done];
-                if (k == 0 || coordinates_.isList())
-                    convert(slots_[k], std::span(coordinates_.axis(k)).subspan(column, length), words);
+                const std::span values(coordinates_.axis(k));
+                if (k < coordinates_.transform().moved) transformRow(k, rowStart, std::span(coordinates_.axis(0)).subspan(column, length), words);
+                else if (coordinates_.isList()) convert(slots_[k], values.subspan(first + done, length), words);
+                else if (k == 0) convert(slots_[k], values.subspan(column, length), words);
                 else std::fill_n(words, length, argumentWord(slots_[k], rowStart[k]));
             }
             done += length;

@@ -1,38 +1,10 @@
 #include "ui/render/picture.hpp"
 
-#include "base/assets.hpp"
 #include "ui/widgets/theme.hpp"
 
 #include <glad/glad.h>
 
 namespace texelscope {
-
-namespace {
-
-void attachShader(GLuint program, GLenum stage, std::string_view name) {
-    const GLuint shader = glCreateShader(stage);
-    const std::string source(asset(name));
-    const char* start = source.c_str();
-    glShaderSource(shader, 1, &start, nullptr);
-    glCompileShader(shader);
-    GLint compiled = 0;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE) {
-        std::array<char, 2048> log{};
-        glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-        refuse("the OpenGL driver cannot compile {}: {}", name, log.data());
-    }
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
-/// The shader's number for a type: FLOAT, HALF, SIGNED, or anything else for unsigned.
-int encodingOf(ScalarType type) {
-    if (kindOf(type) == ChannelKind::Float) return type == ScalarType::Float16 ? 1 : 0;
-    return kindOf(type) == ChannelKind::Signed ? 2 : 3;
-}
-
-} // namespace
 
 ImVec4 mapColour(ColourMap map, float t) {
     t = t >= 0 ? std::min(t, 1.0F) : 0;
@@ -41,10 +13,7 @@ ImVec4 mapColour(ColourMap map, float t) {
     return ImPlot::SampleColormap(t, map == ColourMap::Viridis ? ImPlotColormap_Viridis : ImPlotColormap_Plasma);
 }
 
-PictureRenderer::PictureRenderer() : program_(glCreateProgram()) {
-    attachShader(program_, GL_VERTEX_SHADER, "shaders/picture.vert");
-    attachShader(program_, GL_FRAGMENT_SHADER, "shaders/picture.frag");
-    glLinkProgram(program_);
+PictureRenderer::PictureRenderer() {
     glGenTextures(static_cast<GLsizei>(colourMaps_.size()), colourMaps_.data());
     for (std::size_t map = 0; map < colourMaps_.size(); ++map) {
         std::array<ImU32, 256> colours{};
@@ -58,75 +27,85 @@ PictureRenderer::PictureRenderer() : program_(glCreateProgram()) {
 
 PictureRenderer::~PictureRenderer() {
     glDeleteTextures(static_cast<GLsizei>(colourMaps_.size()), colourMaps_.data());
-    glDeleteProgram(program_);
 }
 
-void PictureRenderer::add(const Picture& picture) {
+void PictureRenderer::add(const AnyPicture& picture) {
+    if (std::holds_alternative<SpacePicture>(picture) && !space_) space_.emplace("shaders/space.frag");
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddCallback(
         [](const ImDrawList*, const ImDrawCmd* command) {
             const auto& queued = *static_cast<const Queued*>(command->UserCallbackData);
-            queued.renderer->draw(queued.picture, command->ClipRect);
+            const ImVec4& clip = command->ClipRect;
+            const ImGuiIO& io = ImGui::GetIO();
+            const auto pixel = [&](double length) { return static_cast<GLint>(length * io.DisplayFramebufferScale.x); };
+            if (clip.z <= clip.x || clip.w <= clip.y) return;
+            glScissor(pixel(clip.x), pixel(io.DisplaySize.y - clip.w), pixel(clip.z - clip.x), pixel(clip.w - clip.y));
+            std::visit([&](const auto& kind) { queued.renderer->prepare(kind); }, queued.picture);
+            glDrawArrays(GL_TRIANGLES, 0, 3);
         },
         &queued_.emplace_back(Queued{this, picture}));
     list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 }
 
-void PictureRenderer::draw(const Picture& picture, const ImVec4& clip) const {
-    const ImGuiIO& io = ImGui::GetIO();
-    const double scale = io.DisplayFramebufferScale.x;
-    const double height = io.DisplaySize.y;
-    const auto pixel = [&](double length) { return static_cast<GLint>(length * scale); };
-    if (clip.z <= clip.x || clip.w <= clip.y) return;
-    glScissor(pixel(clip.x), pixel(height - clip.w), pixel(clip.z - clip.x), pixel(clip.w - clip.y));
+void PictureRenderer::begin(const CellShader& shader, const TexelImage& image, const TexelImage* other,
+                            const ValueRange& range, const Display& display) const {
+    shader.use();
+    shader.bindImage(1, "image", image);
+    shader.bindImage(2, "other", other != nullptr ? *other : image);
+    shader.bind(4, "colourMap", colourMaps_[static_cast<std::size_t>(display.map)]);
+    shader.set("solo", display.solo);
+    glUniform2fv(shader.at("range"), 1, range.data());
+}
 
-    glUseProgram(program_);
-    const auto at = [&](const std::string& name) { return glGetUniformLocation(program_, name.c_str()); };
-    const auto set = [&](const std::string& name, auto value) { glUniform1i(at(name), static_cast<GLint>(value)); };
-    const auto bind = [&](GLenum unit, const std::string& name, GLuint texture) {
-        glActiveTexture(GL_TEXTURE0 + unit);
-        glBindTexture(GL_TEXTURE_2D, texture);
-        set(name, unit);
-    };
-    const auto bindImage = [&](GLenum unit, const std::string& name, const char* encoding, const TexelImage* wanted) {
-        const TexelImage& image = wanted != nullptr ? *wanted : *picture.image;
-        bind(unit, name, image.texture());
-        set(name + "Shift", image.rowShift());
-        if (encoding != nullptr)
-            glUniform2i(at(encoding), encodingOf(image.format().type),
-                        static_cast<GLint>(bytesOf(image.format().type) * 8));
-    };
-    bindImage(1, "image", "encoding", picture.image);
-    bindImage(2, "other", "otherEncoding", picture.subtracted);
-    bindImage(3, "affected", nullptr, picture.affected);
+void PictureRenderer::prepare(const Picture& picture) const {
+    const double scale = ImGui::GetIO().DisplayFramebufferScale.x;
+    const double height = ImGui::GetIO().DisplaySize.y;
     const Display& display = picture.display;
-    bind(4, "colourMap", colourMaps_[static_cast<std::size_t>(display.map)]);
-    glActiveTexture(GL_TEXTURE0);
-
-    const auto channels = static_cast<int>(picture.image->format().channels);
-    set("channels", channels);
-    set("solo", display.solo < channels ? display.solo : -1);
-    set("subtract", picture.subtracted != nullptr);
-    set("first", picture.first);
-    set("end", picture.end);
-    set("shade", picture.affected != nullptr && display.shadeAffected);
-    set("affectedByCell", picture.affectedByCell);
-    set("sliceAffected", picture.sliceAffected);
+    begin(flat_, *picture.image, picture.subtracted, picture.range, display);
+    flat_.bindImage(3, "affected", picture.affected != nullptr ? *picture.affected : *picture.image);
+    flat_.set("subtract", picture.subtracted != nullptr);
+    flat_.set("first", picture.first);
+    flat_.set("end", picture.end);
+    flat_.set("shade", picture.affected != nullptr && display.shadeAffected);
+    flat_.set("affectedByCell", picture.affectedByCell);
+    flat_.set("sliceAffected", picture.sliceAffected);
     const auto [cellWidth, cellHeight] = picture.cellSize;
-    glUniform4f(at("cellOfPixel"), static_cast<float>(-picture.origin[0] / cellWidth),
+    glUniform4f(flat_.at("cellOfPixel"), static_cast<float>(-picture.origin[0] / cellWidth),
                 static_cast<float>((height - picture.origin[1]) / cellHeight),
                 static_cast<float>(1 / (cellWidth * scale)), static_cast<float>(-1 / (cellHeight * scale)));
-    glUniform2i(at("size"), static_cast<GLint>(picture.size[0]), static_cast<GLint>(picture.size[1]));
+    glUniform2i(flat_.at("size"), static_cast<GLint>(picture.size[0]), static_cast<GLint>(picture.size[1]));
+    const auto [across, down] = picture.stride.value_or(std::array<std::size_t, 2>{1, picture.size[0]});
+    glUniform2i(flat_.at("stride"), static_cast<GLint>(across), static_cast<GLint>(down));
     const auto mode = [](const std::optional<AddressMode>& outside) {
         return outside ? static_cast<GLint>(*outside) : -1;
     };
-    glUniform2i(at("outside"), mode(picture.outside[0]), mode(picture.outside[1]));
-    glUniform4fv(at("border"), 1, picture.border.data());
-    glUniform2fv(at("range"), 1, picture.range.data());
-    glUniform3i(at("overlays"), static_cast<GLint>(display.markZero), static_cast<GLint>(display.markNan),
+    glUniform2i(flat_.at("outside"), mode(picture.outside[0]), mode(picture.outside[1]));
+    glUniform4fv(flat_.at("border"), 1, picture.border.data());
+    glUniform3i(flat_.at("overlays"), static_cast<GLint>(display.markZero), static_cast<GLint>(display.markNan),
                 static_cast<GLint>(display.markInfinity));
-    glUniform1f(at("stripe"), em(0.25F) * static_cast<float>(scale));
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glUniform1f(flat_.at("stripe"), em(0.25F) * static_cast<float>(scale));
+}
+
+void PictureRenderer::prepare(const SpacePicture& picture) const {
+    const double scale = ImGui::GetIO().DisplayFramebufferScale.x;
+    const Affine fromFragment{{{{1 / scale, 0, 0}, {0, -1 / scale, 0}, {0, 0, 1}}}, {0, ImGui::GetIO().DisplaySize.y, 0}};
+    const CellShader& shader = *space_;
+    begin(shader, *picture.texels, picture.cut ? picture.cut->samples : nullptr, picture.range, picture.display);
+    const auto side = [&](std::size_t axis) { return static_cast<GLint>(picture.size[axis]); };
+    glUniform3i(shader.at("size"), side(0), side(1), side(2));
+    shader.set("kind", picture.kind);
+    shader.set("first", picture.first);
+    shader.setAffine("rays", picture.rays.after(fromFragment));
+    // A software renderer needs fewer steps to keep up with the mouse.
+    static const bool isSoftware = std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).find("pipe") != std::string_view::npos;
+    shader.set("steps", !picture.seesThrough ? 0 : isSoftware ? 48 : 256);
+    glUniform1f(shader.at("diagonal"), static_cast<float>(picture.diagonal));
+    shader.set("cuts", picture.cut.has_value());
+    if (!picture.cut) return;
+    shader.setAffine("toCut", picture.cut->fromTexels);
+    glUniform2i(shader.at("cutSize"), static_cast<GLint>(picture.cut->size[0]), static_cast<GLint>(picture.cut->size[1]));
+    shader.set("cutFirst", picture.cut->first);
+    glUniform2fv(shader.at("cutRange"), 1, picture.cut->range.data());
 }
 
 } // namespace texelscope

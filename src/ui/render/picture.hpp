@@ -1,11 +1,14 @@
 #pragma once
 
 #include "ui/platform/toolkit.hpp"
-#include "ui/render/texel_image.hpp"
+#include "ui/render/cell_shader.hpp"
 
 #include <deque>
+#include <variant>
 
 namespace texelscope {
+
+using ValueRange = std::array<float, 2>;
 
 enum class ColourMap : std::uint8_t { Viridis, Plasma, Grey, Diverging };
 
@@ -28,6 +31,7 @@ struct Picture {
     const TexelImage* image = nullptr;
     const TexelImage* subtracted = nullptr;
     std::array<std::size_t, 2> size{1, 1};
+    std::optional<std::array<std::size_t, 2>> stride; ///< left out, the rows follow each other
     std::size_t first = 0;
     std::size_t end = std::numeric_limits<int>::max();
     std::array<double, 2> origin{};   ///< on screen, of cell (0, 0)
@@ -42,7 +46,34 @@ struct Picture {
     bool sliceAffected = false;
 };
 
-/// Draws pictures with the picture shader, in their turn among Dear ImGui's own drawing.
+/// One slice of the samples, as a plane among the texels.
+struct SampleCut {
+    const TexelImage* samples = nullptr;
+    std::array<std::size_t, 2> size{};
+    std::size_t first = 0;
+    ValueRange range{};
+    Affine fromTexels; ///< to a column, a row, and the height over the plane
+};
+
+/// Texels as a body in space.
+struct SpacePicture {
+    enum class Kind : std::uint8_t { Volume, Layers, Cube };
+
+    Kind kind{};
+    const TexelImage* texels = nullptr;
+    Extent size{};
+    std::size_t first = 0;
+    ValueRange range{};
+    Display display;
+    Affine rays;         ///< from a place on screen and a depth, all in pixels, to texels
+    double diagonal = 0; ///< of its box, in pixels
+    bool seesThrough = false;
+    std::optional<SampleCut> cut;
+};
+
+using AnyPicture = std::variant<Picture, SpacePicture>;
+
+/// Draws pictures with their shaders, in their turn among Dear ImGui's own drawing.
 class PictureRenderer {
 public:
     PictureRenderer();
@@ -51,17 +82,20 @@ public:
     ~PictureRenderer();
 
     void newFrame() { queued_.clear(); }
-    void add(const Picture& picture);
+    void add(const AnyPicture& picture);
 
 private:
     struct Queued {
         PictureRenderer* renderer;
-        Picture picture;
+        AnyPicture picture;
     };
 
-    void draw(const Picture& picture, const ImVec4& clip) const;
+    void begin(const CellShader& shader, const TexelImage& image, const TexelImage* other, const ValueRange& range, const Display& display) const;
+    void prepare(const Picture& picture) const;
+    void prepare(const SpacePicture& picture) const;
 
-    unsigned program_ = 0;
+    CellShader flat_{"shaders/picture.frag"};
+    std::optional<CellShader> space_; ///< compiled when it is first needed
     std::array<unsigned, 4> colourMaps_{};
     std::deque<Queued> queued_;
 };
