@@ -82,14 +82,13 @@ void editToTexture(benchmark::State& state, bool interop) {
 }
 
 /// From the start of the frame that makes the edit, until OpenGL has finished one with its picture and findings.
-void editToFrame(benchmark::State& state) {
+void timeFrames(benchmark::State& state, const Scenario& first, Scenario (*edit)(Scenario)) {
     if (skipsWithoutGpu(state)) return;
-    Studio studio({.backend = BackendChoice::Cuda, .size = {1500, 900}, .offscreen = true});
+    Studio studio({.scenario = first, .backend = BackendChoice::Cuda, .size = {1500, 900}, .offscreen = true});
     Workspace& workspace = studio.workspace();
-    workspace.replace(Document(bilinearFloat4(state)));
     studio.settle();
     afterWarmingUp(state, [&] {
-        workspace.document.apply(nextEdit(workspace.scenario()));
+        workspace.document.apply(edit(workspace.scenario()));
         studio.frame();
         while (workspace.runs.ofDocument()->scenario() != workspace.scenario()) {
             if (studio.window().waitForEvents(1)) studio.frame();
@@ -97,6 +96,18 @@ void editToFrame(benchmark::State& state) {
     });
     if (!workspace.dialogue.status.empty()) state.SkipWithError(workspace.dialogue.status);
     if (workspace.runs.path() != DisplayPath::Interop) state.SkipWithError("interop was refused");
+}
+
+void editToFrame(benchmark::State& state) { timeFrames(state, bilinearFloat4(state), nextEdit); }
+
+/// A tilted plane opens in the 3D view.
+void editToFrameIn3D(benchmark::State& state) {
+    const Scenario volume = parse("data = {size = [256, 256, 256], pattern = 'rings'}\ntexture = {filterMode = 'linear', addressMode = 'clamp'}\n"
+                                  "fetch.grid = {from = [0, 0, 128], to = [256, 256, 128], count = [1024, 1024, 1]}\nfetch.transform.tilt = [20, 10]");
+    timeFrames(state, volume, [](Scenario scenario) {
+        scenario.fetch.transform.tilt[0] = 45 - scenario.fetch.transform.tilt[0];
+        return scenario;
+    });
 }
 
 void editCompileRun(benchmark::State& state) {
@@ -134,6 +145,7 @@ BENCHMARK(bareInterop)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(editToTexture, interop, true)->Apply(atBothSizes);
 BENCHMARK_CAPTURE(editToTexture, copy, false)->Apply(atBothSizes);
 BENCHMARK(editToFrame)->Apply(atBothSizes);
+BENCHMARK(editToFrameIn3D)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(editCompileRun)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(launches, plain, false)->Iterations(3)->UseManualTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(launches, captured, true)->Iterations(3)->UseManualTime()->Unit(benchmark::kMillisecond);

@@ -101,7 +101,7 @@ constexpr std::array fields{
     field(Id::ResourceType, MEMBER(resource.type), Group::Resource, "Memory", "cudaResourceDesc::resType",
           "The kind of memory behind the texture. It decides which fetch function works.",
           {.core = true}),
-    field(Id::ResourceLayered, MEMBER(resource.layered), Group::Resource, "Layered", "cudaArrayLayered",
+    field(Id::ResourceLayered, MEMBER(resource.layered), Group::Texture, "Layered", "cudaArrayLayered",
           "Depth counts separate layers, which never blend.",
           {.unused = needsArray}),
     field(Id::ResourceLevels, MEMBER(resource.levels), Group::Resource, "Levels", "numLevels of cudaMallocMipmappedArray",

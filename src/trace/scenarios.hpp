@@ -11,6 +11,9 @@ Scenario scenarioOf(const TextureSetup& setup);
 /// `contents`, unless empty, stands in for those of the site's first launch.
 Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents = {});
 
+/// The same with the points in the order of their threads' positions, and in their shape if each thread has one.
+Scenario picturedScenarioOf(const Trace& trace, const TracedSite& site);
+
 /// Reads each texel's centre with the scenario's function, for a fetch whose coordinates were not seen.
 void assumeCoordinates(Scenario& scenario);
 

@@ -116,6 +116,22 @@ Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents)
     return scenario;
 }
 
+Scenario picturedScenarioOf(const Trace& trace, const TracedSite& site) {
+    const auto launch = site.fetches.empty() ? trace.launches.end() : std::ranges::find(trace.launches, site.fetches[0].launch, &TracedLaunch::number);
+    if (launch == trace.launches.end() || site.writes) return scenarioOf(trace, site);
+    const auto position = [&](const KeptFetch& fetch, std::size_t axis) {
+        return std::size_t{fetch.block[axis]} * launch->block[axis] + fetch.thread[axis];
+    };
+    TracedSite sorted = site;
+    std::ranges::stable_sort(sorted.fetches, {}, [&](const KeptFetch& f) { return std::tuple(f.launch, position(f, 2), position(f, 1), position(f, 0)); });
+    Scenario scenario = scenarioOf(trace, sorted);
+    Extent shape{};
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        shape[axis] = position(sorted.fetches.back(), axis) - position(sorted.fetches.front(), axis) + 1;
+    if (texelCount(shape) == sorted.fetches.size() && shape[1] > 1) scenario.fetch.shape = shape;
+    return scenario;
+}
+
 std::vector<std::filesystem::path> saveWithScenarios(const Trace& trace, const std::filesystem::path& folder) {
     saveTrace(trace, folder);
     std::vector<std::filesystem::path> files;
@@ -123,7 +139,7 @@ std::vector<std::filesystem::path> saveWithScenarios(const Trace& trace, const s
         std::filesystem::path& file = files.emplace_back();
         Scenario scenario;
         try {
-            scenario = scenarioOf(trace, site);
+            scenario = picturedScenarioOf(trace, site);
         } catch (const UserError&) {
             continue;
         }

@@ -44,6 +44,12 @@ void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
     });
 }
 
+void setTransform(Workspace& workspace, const Transform& transform) {
+    Scenario next = workspace.scenario();
+    next.fetch.transform = transform;
+    workspace.document.edit(std::move(next));
+}
+
 void applyFix(Workspace& workspace, const Fix& fix) {
     std::vector<std::string> notes;
     if (!fix.followUp.empty() || !fix.tradeOff.empty()) notes.push_back(describe(fix));

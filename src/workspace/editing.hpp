@@ -19,4 +19,6 @@ void setKernelSource(Workspace& workspace, const std::string& source);
 /// Returns whether the watched kernel's file changed.
 bool pollWatchedKernel(Workspace& workspace);
 
+void setTransform(Workspace& workspace, const Transform& transform);
+
 } // namespace texelscope

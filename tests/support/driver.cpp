@@ -1,5 +1,7 @@
 #include "support/driver.hpp"
 
+#include "scenario/fields.hpp"
+
 namespace texelscope::test {
 namespace {
 
@@ -45,7 +47,25 @@ void Driver::clickAt(ImVec2 position) {
     studio_.settle(onGpu());
 }
 
-void Driver::click(std::string_view name) { clickAt(placeIn(name)); }
+void Driver::reach(std::string_view name) {
+    if (shows(name) && (!shows("pane.editor") || find(name).area.Max.y < find("pane.editor").area.Max.y - em(3))) return;
+    const Field* nearest = nullptr;
+    std::ptrdiff_t longest = 0;
+    for (const Field& field : allFields()) {
+        const std::ptrdiff_t shared = std::ranges::mismatch(field.key, name).in1 - field.key.begin();
+        if (shared <= longest || (shared <= std::ssize(field.section()) || (field.section().empty() && !name.starts_with(field.key)))) continue;
+        nearest = &field;
+        longest = shared;
+    }
+    if (nearest == nullptr || (shows(name) && find(name).area.Min.x > find("pane.editor").area.Max.x)) return;
+    workspace().cues.reveal = nearest->id;
+    studio_.settle(onGpu());
+}
+
+void Driver::click(std::string_view name) {
+    reach(name);
+    clickAt(placeIn(name));
+}
 
 void Driver::drag(ImVec2 from, ImVec2 to, ImGuiMouseButton button) {
     ImGuiIO& io = ImGui::GetIO();
@@ -80,11 +100,13 @@ void Driver::type(const std::string& text) {
 }
 
 void Driver::choose(const std::string& name, const std::string& value) {
+    if (!shows(name + "=" + value)) reach(name + ".open");
     if (shows(name + ".open")) click(name + ".open");
     click(name + "=" + value);
 }
 
 void Driver::replaceText(std::string_view name, const std::string& text) {
+    reach(name);
     // Only a quick click turns a number into a text box.
     ImGui::GetIO().MouseDoubleClickTime = 0.3F;
     click(name);

@@ -22,6 +22,8 @@ public:
     /// A place in a landmark, by fractions of its width and height.
     [[nodiscard]] static ImVec2 placeIn(std::string_view name, float x = 0.5F, float y = 0.5F);
 
+    /// Unfolds the editor's group that holds this control, and scrolls to it.
+    void reach(std::string_view name);
     void hover(ImVec2 position);
     void clickAt(ImVec2 position);
     void click(std::string_view name);

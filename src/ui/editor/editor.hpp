@@ -2,6 +2,8 @@
 
 #include "ui/editor/list_editors.hpp"
 
+#include <set>
+
 namespace texelscope {
 
 /// The scenario's controls, laid out from the table of fields.
@@ -12,9 +14,12 @@ public:
     void reveal(FieldId field) { reveal_ = field; }
 
 private:
+    void drawField(const Form& form, const Field& field, bool afterCompact);
     void drawGroup(const Form& form, FieldGroup group);
 
     std::optional<FieldId> reveal_;
+    std::set<FieldGroup> open_;
+    bool hasSeenFindings_ = false;
     ListEditors lists_;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/editor/field_widgets.hpp"
 
+#include "base/text.hpp"
 #include "workspace/editing.hpp"
 
 #include <cmath>
@@ -8,7 +9,7 @@ namespace texelscope {
 
 namespace {
 
-constexpr float labelEms = 6.3F;
+constexpr float labelEms = 6.2F;
 
 void fieldTooltip(const Field& field, std::string_view unused, const Finding* finding) {
     if (ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
@@ -30,7 +31,7 @@ void lightItem(const Form& form, const Field& field, const Finding* finding) {
     markArea(std::string(field.key), area, finding != nullptr ? std::string(keyOf(finding->id)) : "");
     if (form.reveal == field.id)
         ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {area.Min - ImVec2(0, em(2)), area.Max + ImVec2(0, em(3))});
-    area.Expand({em(0.2F), em(0.08F)});
+    area.Expand({0, em(0.08F)});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     if (finding != nullptr)
         draw.AddRectFilled(area.Min, area.Max, packed(severityColour(finding->severity), 0.22F), em(0.2F));
@@ -50,7 +51,7 @@ bool choiceControl(const Field& field, const std::string& name, double& value, f
         ImGui::SetNextItemWidth(width);
         const bool open =
             ImGui::BeginCombo(("##" + name).c_str(), std::string(keys[chosen]).c_str(),
-                              ImGuiComboFlags_HeightLarge | (field.count > 1 ? ImGuiComboFlags_NoArrowButton : 0));
+                              ImGuiComboFlags_HeightLarge);
         if (!open) markItem(name + ".open");
         for (std::size_t i = 0; open && i < keys.size(); ++i) {
             if (ImGui::Selectable(std::string(keys[i]).c_str(), i == chosen)) chosen = i;
@@ -99,11 +100,17 @@ bool startsLine(const Field& field, const Scenario& scenario, std::size_t i) {
     return argument.role == Role::Gradient && argument.axis == 0;
 }
 
-/// In the column of labels, beside the box that comes next.
-void labelGradient(const Argument& argument) {
-    const char* label = argument.step == 0 ? "dPdx" : "dPdy";
-    const ImVec2 offset(-ImGui::CalcTextSize(label).x - em(0.5F), ImGui::GetStyle().FramePadding.y);
-    ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + offset, packed(palette().dim), label);
+std::vector<std::string_view> headingsOf(const Field& field, const Scenario& scenario) {
+    std::vector<std::string_view> names;
+    if (field.perArgument) std::ranges::transform(argumentsOf(scenario.fetch.function), std::back_inserter(names), &Argument::name);
+    else if (field.count > 1) names = split(field.parts, ' ');
+    if (!names.empty()) names.resize(boxesPerLine(field, scenario));
+    return names;
+}
+
+float boxWidth(float width, std::size_t boxes) {
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    return std::floor((width + gap) / static_cast<float>(boxes) - gap);
 }
 
 bool valueControl(const Field& field, const Scenario& scenario, FieldValue& value, float width) {
@@ -113,19 +120,16 @@ bool valueControl(const Field& field, const Scenario& scenario, FieldValue& valu
     }
     const std::size_t count = shownCount(field, scenario);
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-    const std::size_t perLine = boxesPerLine(field, scenario);
-    const float each = std::floor((width + gap) / static_cast<float>(perLine) - gap);
+    const float each = boxWidth(width, boxesPerLine(field, scenario));
     const float left = ImGui::GetCursorPosX();
     bool changed = false;
     for (std::size_t i = 0; i < count; ++i) {
         if (startsLine(field, scenario, i)) ImGui::SetCursorPosX(left);
         else ImGui::SameLine(0, gap);
-        if (i > 0 && startsLine(field, scenario, i)) labelGradient(argumentsOf(scenario.fetch.function)[i]);
+        if (i > 0 && startsLine(field, scenario, i)) labelBesideBoxes(argumentsOf(scenario.fetch.function)[i].step == 0 ? "dPdx" : "dPdy");
         const std::string name = field.count == 1 ? std::string(field.key) : fmt::format("{}[{}]", field.key, i);
         const bool edited = field.kind == FieldKind::Choice ? choiceControl(field, name, value.numbers[i], each)
                                                             : numberControl(field, name, value.numbers[i], each);
-        if (edited && field.kind == FieldKind::Choice && ImGui::GetIO().KeyShift)
-            std::ranges::fill(value.numbers, static_cast<double>(value.numbers[i]));
         changed = changed || edited;
     }
     return changed;
@@ -149,6 +153,7 @@ const Finding* worstFault(const Findings& findings, const std::function<bool(con
 FieldRow::FieldRow(const Form& form, const Field& field, std::string_view label)
     : form_(form), field_(field), unused_(field.unused(form.workspace.scenario())), finding_(faultAt(form, field)),
       width_(std::max(ImGui::GetContentRegionAvail().x - em(labelEms), em(3))) {
+    form.headings.clear();
     layers_.Split(ImGui::GetWindowDrawList(), 2);
     layers_.SetCurrentChannel(ImGui::GetWindowDrawList(), 1);
     ImGui::PushID(std::string(field.key).c_str());
@@ -159,8 +164,6 @@ FieldRow::FieldRow(const Form& form, const Field& field, std::string_view label)
     text(label.empty() ? field.label : label);
     if (finding_ != nullptr && ImGui::GetItemRectSize().x < em(labelEms - 1.1F))
         drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms - 0.65F), ImGui::GetFrameHeight() / 2));
-    else if (finding_ != nullptr)
-        drawSeverityIcon(finding_->severity, corner + ImVec2(em(labelEms + 2), ImGui::GetFrameHeight() / 2));
     ImGui::SameLine(em(labelEms));
 }
 
@@ -172,19 +175,36 @@ FieldRow::~FieldRow() {
     layers_.Merge(ImGui::GetWindowDrawList());
     fieldTooltip(field_, unused_, finding_);
     ImGui::PopID();
+}
 
-    const EvaluationPtr& run = form_.workspace.runs.ofDocument();
-    const Call* failure = run ? run->firstFailure() : nullptr;
-    if (failure != nullptr && finding_ != nullptr && finding_ == form_.workspace.findings().data()) {
-        const FontScope small(fonts().mono, 0.86F);
-        paragraph(fmt::format("{}: {}", failure->name, failure->status), palette().error);
-        markItem("editor.failure", fmt::format("{} {} {}", field_.key, failure->name, failure->status));
+void columnHeadings(std::span<const std::string_view> names, float width, float gap) {
+    const FontScope small(fonts().text, 0.8F);
+    ImVec2 centre = ImGui::GetCursorScreenPos() + ImVec2(width / 2, em(0.1F));
+    for (const std::string_view name : names) {
+        const std::string label(name);
+        ImGui::GetWindowDrawList()->AddText(ImFloor(centre - ImVec2(ImGui::CalcTextSize(label.c_str()).x / 2, 0)), packed(palette().dim, ImGui::GetStyle().Alpha), label.c_str());
+        centre.x += width + gap;
     }
+    ImGui::Dummy({width, em(0.75F)});
+}
+
+void labelBesideBoxes(const std::string& label) {
+    const ImVec2 offset(-ImGui::CalcTextSize(label.c_str()).x - em(0.4F), ImGui::GetStyle().FramePadding.y);
+    ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + offset, packed(palette().dim), label.c_str());
 }
 
 void fieldRow(const Form& form, const Field& field) {
     Workspace& workspace = form.workspace;
+    const float toggleWidth = field.optional ? em(2.2F) : 0;
+    const std::vector<std::string_view> headings = headingsOf(field, workspace.scenario());
+    if (!headings.empty() && (headings != form.headings || toggleWidth != form.toggleWidth)) {
+        const float width = std::max(ImGui::GetContentRegionAvail().x - em(labelEms), em(3)) - toggleWidth;
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(labelEms));
+        columnHeadings(headings, boxWidth(width, headings.size()), ImGui::GetStyle().ItemInnerSpacing.x);
+    }
     const FieldRow row(form, field);
+    form.headings = headings;
+    form.toggleWidth = toggleWidth;
     FieldValue value = field.get(workspace.scenario());
     if (field.kind == FieldKind::Flag) {
         bool on = value.numbers[0] != 0;
@@ -196,7 +216,6 @@ void fieldRow(const Form& form, const Field& field) {
     }
     const bool automatic = field.optional && value.numbers.empty();
     if (automatic) value = field.effective(workspace.scenario());
-    const float toggleWidth = field.optional ? em(1.5F) : 0;
     ImGui::PushStyleColor(ImGuiCol_Text, automatic ? palette().dim : palette().text);
     const bool changed = valueControl(field, workspace.scenario(), value, row.controlWidth() - toggleWidth);
     ImGui::PopStyleColor();
@@ -205,7 +224,11 @@ void fieldRow(const Form& form, const Field& field) {
 
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::PushStyleColor(ImGuiCol_Button, automatic ? palette().accentFill : palette().control);
-    if (ImGui::Button("A", {-FLT_MIN, 0})) setField(workspace, field.id, automatic ? value : FieldValue());
+    {
+        const float height = ImGui::GetFrameHeight();
+        const FontScope small(fonts().text, 0.82F);
+        if (ImGui::Button("auto", {-FLT_MIN, height})) setField(workspace, field.id, automatic ? value : FieldValue());
+    }
     ImGui::PopStyleColor();
     markItem(fmt::format("{}.auto", field.key));
     tooltip("Automatic: follows the rest of the scenario.");

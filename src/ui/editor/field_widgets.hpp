@@ -10,10 +10,12 @@ namespace texelscope {
 struct Form {
     Workspace& workspace;
     std::optional<FieldId> reveal; ///< a field to scroll to
+    mutable std::vector<std::string_view> headings; ///< over the last row, which the next one need not repeat
+    mutable float toggleWidth = 0;
 };
 
-/// One labelled row of the editor. While it lives, draw the control; it then adds the tooltip, the marks of findings
-/// and a failed call.
+/// One labelled row of the editor. While it lives, draw the control; it then adds the tooltip and the marks of
+/// findings.
 class FieldRow {
 public:
     FieldRow(const Form& form, const Field& field, std::string_view label = {});
@@ -31,6 +33,11 @@ private:
     float width_;
     ImDrawListSplitter layers_;
 };
+
+/// Small names over a row of boxes that starts at the cursor.
+void columnHeadings(std::span<const std::string_view> names, float width, float gap);
+/// In the column of labels, beside the box that comes next.
+void labelBesideBoxes(const std::string& label);
 
 /// A row with the control that the field's description calls for.
 void fieldRow(const Form& form, const Field& field);

@@ -33,16 +33,10 @@ void chooseContents(Workspace& workspace, Contents contents) {
     });
 }
 
-/// Such as "At x, y". Many names are cut short, to fit the label.
-std::string argumentsLabel(Function function) {
-    if (info(function).takesGradients()) return "At P, dPdx, dPdy";
-    const auto arguments = argumentsOf(function);
-    std::string label = "At ";
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const bool runsOn = k == 0 || (arguments.size() > 4 && arguments[k].name.size() == 1);
-        label.append(runsOn ? "" : ", ").append(arguments[k].name.substr(0, arguments.size() > 3 ? 3 : 5));
-    }
-    return label;
+std::string orderOfArguments(Function function) {
+    std::string names;
+    for (const Argument& argument : argumentsOf(function)) names += fmt::format("{}{}", names.empty() ? "" : ", ", argument.name);
+    return fmt::format("Each point is {}.", names);
 }
 
 } // namespace
@@ -97,21 +91,28 @@ void ListEditors::drawCoordinates(const Form& form) {
     constexpr std::size_t pointsToStartWith = 10;
     const Fetch fetch = form.workspace.scenario().fetch;
     {
-        constexpr auto modes = std::to_array<std::string_view>({"grid", "points"});
-        const FieldRow row(form, info(FieldId::FetchPoints), argumentsLabel(fetch.function));
+        constexpr auto modes = std::to_array<std::string_view>({"grid", "points", ".npy file"});
+        const FieldRow row(form, info(FieldId::FetchPoints), "Coordinates");
         std::size_t mode = fetch.points.empty() ? 0 : 1;
         if (segmented("fetch.coordinates", modes, mode, row.controlWidth())) {
+            if (mode == 2) {
+                askToLoadPoints(form.workspace);
+                return;
+            }
             editWith(form.workspace, [&] {
                 Scenario next = form.workspace.scenario();
                 next.fetch.points = {};
+                next.fetch.shape.reset();
                 return mode == 1 ? withPointList(next, pointsToStartWith) : next;
             });
             return;
         }
     }
+    if (fetch.points.empty()) return;
+    caption(orderOfArguments(fetch.function));
     if (fetch.points.size() > mostTypedNumbers)
         paragraph(fmt::format("{} points, too many to edit here.", fetch.points.size()), palette().dim);
-    else if (!fetch.points.empty()) numberBox(form.workspace, FieldId::FetchPoints, pointsText(fetch), withTypedPoints);
+    else numberBox(form.workspace, FieldId::FetchPoints, pointsText(fetch), withTypedPoints);
 }
 
 void ListEditors::drawWritePlaces(const Form& form) {
@@ -119,7 +120,7 @@ void ListEditors::drawWritePlaces(const Form& form) {
     const Surface surface = form.workspace.scenario().surface;
     {
         constexpr auto modes = std::to_array<std::string_view>({"grid", "points"});
-        const FieldRow row(form, info(FieldId::SurfacePoints), argumentsLabel(readLike(surface.function)));
+        const FieldRow row(form, info(FieldId::SurfacePoints), "Coordinates");
         std::size_t mode = surface.points.empty() ? 0 : 1;
         if (segmented("surface.places", modes, mode, row.controlWidth())) {
             editWith(form.workspace, [&] {
@@ -135,6 +136,7 @@ void ListEditors::drawWritePlaces(const Form& form) {
             return;
         }
     }
+    if (!surface.points.empty()) caption(orderOfArguments(readLike(surface.function)));
     if (surface.points.size() > mostTypedNumbers)
         paragraph(fmt::format("{} points, too many to edit here.", surface.points.size()), palette().dim);
     else if (!surface.points.empty())

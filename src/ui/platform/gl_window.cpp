@@ -1,5 +1,6 @@
 #include "ui/platform/gl_window.hpp"
 
+#include "base/error.hpp"
 #include "ui/platform/native_window.hpp"
 
 #include <glad/glad.h>
@@ -22,6 +23,22 @@ std::atomic<bool> woken;
 bool isHopper(std::string_view renderer) {
     return std::ranges::any_of(std::array{"NVIDIA H100", "NVIDIA H20", "NVIDIA H800", "NVIDIA GH200"},
                                [&](const char* name) { return renderer.starts_with(name); });
+}
+
+struct RenderTarget {
+    GLuint colour = 0;
+    GLuint framebuffer = 0;
+};
+
+RenderTarget makeTarget(std::array<int, 2> size) {
+    RenderTarget target;
+    glGenRenderbuffers(1, &target.colour);
+    glBindRenderbuffer(GL_RENDERBUFFER, target.colour);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size[0], size[1]);
+    glGenFramebuffers(1, &target.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, target.colour);
+    return target;
 }
 
 GlWindow& ownerOf(GLFWwindow* window) { return *static_cast<GlWindow*>(glfwGetWindowUserPointer(window)); }
@@ -48,13 +65,7 @@ GlWindow::GlWindow(std::array<int, 2> size, bool offscreen) : offscreen_(offscre
     for (const char* library : {"libOpenGL.so.0", "libGL.so.1"}) ::dlopen(library, RTLD_LAZY | RTLD_NODELETE);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     if (offscreen) {
-        GLuint colour = 0;
-        glGenRenderbuffers(1, &colour);
-        glBindRenderbuffer(GL_RENDERBUFFER, colour);
-        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size_[0], size_[1]);
-        glGenFramebuffers(1, &framebuffer_);
-        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour);
+        framebuffer_ = makeTarget(size_).framebuffer;
         return;
     }
     glfwSwapInterval(1);
@@ -115,6 +126,35 @@ Pixels GlWindow::readPixels(const ImRect& area) const {
         const std::uint8_t* row = &upsideDown[y * pixels.width * 3];
         pixels.rgb.insert(pixels.rgb.end(), row, row + pixels.width * 3);
     }
+    return pixels;
+}
+
+Pixels GlWindow::drawApart(std::array<int, 2> size, const std::function<bool()>& layOut) {
+    const RenderTarget target = makeTarget(size);
+    const bool hasRoom = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    const GLuint own = std::exchange(framebuffer_, target.framebuffer);
+    ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 ownSize = std::exchange(io.DisplaySize, {static_cast<float>(size[0]), static_cast<float>(size[1])});
+    const ImVec2 ownScale = std::exchange(io.DisplayFramebufferScale, {1, 1});
+    io.ConfigFlags |= ImGuiConfigFlags_NoMouse;
+    Pixels pixels;
+    while (hasRoom && pixels.rgb.empty()) {
+        ImGui_ImplOpenGL3_NewFrame();
+        ImGui::NewFrame();
+        if (!layOut()) {
+            ImGui::EndFrame();
+            continue;
+        }
+        render({});
+        pixels = readPixels({{0, 0}, io.DisplaySize});
+    }
+    io.ConfigFlags &= ~ImGuiConfigFlags_NoMouse;
+    io.DisplaySize = ownSize;
+    io.DisplayFramebufferScale = ownScale;
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_ = own);
+    glDeleteFramebuffers(1, &target.framebuffer);
+    glDeleteRenderbuffers(1, &target.colour);
+    if (!hasRoom) refuse("OpenGL has no room for a picture of {} x {}; choose a smaller one", size[0], size[1]);
     return pixels;
 }
 

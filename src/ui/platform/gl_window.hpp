@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,9 @@ public:
     void present();
 
     [[nodiscard]] Pixels readPixels(const ImRect& area) const;
+
+    /// Makes frames of another size, which take no input, until `layOut` returns true. Returns the last one's pixels.
+    Pixels drawApart(std::array<int, 2> size, const std::function<bool()>& layOut);
 
     /// Whether this is a card whose drawing suffers from kernels' faults; see docs/hardware.md.
     [[nodiscard]] bool isFragile() const { return fragile_; }

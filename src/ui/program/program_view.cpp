@@ -44,7 +44,7 @@ void ProgramView::release(const Workspace& workspace) {
     if (panes_ && (!workspace.program || panes_->session.lock() != workspace.program)) panes_.reset();
 }
 
-ImRect ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
     static const CheckResult notRun;
     // A button may close the program, or open another, in the middle of the frame.
     const std::shared_ptr<ProgramSession> session = workspace.program;
@@ -80,7 +80,6 @@ ImRect ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect
         drawPane("pane.fetch", fetch, [&] { panes.fetch.draw(scene, panes.reads); });
     }
     drawPane("pane.output", lower, [&] { panes.output.draw(scene); }, unscrolled);
-    return rest;
 }
 
 void drawProgramStatus(const Workspace& workspace) {

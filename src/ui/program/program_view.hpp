@@ -15,8 +15,7 @@ public:
     ProgramView& operator=(const ProgramView&) = delete;
     ~ProgramView();
 
-    /// Returns the area of its pictures.
-    ImRect draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest);
+    void draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest);
     /// Lets go of a program that is no longer open.
     void release(const Workspace& workspace);
 

@@ -1,6 +1,7 @@
 #include "ui/shell/dialogs.hpp"
 
 #include "ui/widgets/widgets.hpp"
+#include "workspace/saving.hpp"
 
 namespace texelscope {
 namespace {
@@ -75,12 +76,61 @@ void Dialogs::drawShortcuts() {
     if (endDialog({"Close##shortcuts"}, false)) shortcuts_.clear();
 }
 
+void Dialogs::drawFigureChoice(Workspace& workspace) {
+    if (!beginDialog("Export a figure")) return;
+    std::size_t subject = figure_.isPlot ? 1 : 0;
+    if (workspace.scenario().lab == Lab::Texture) segmented("figure", std::to_array<std::string_view>({"The pictures, as shown", "The plot"}), subject);
+    figure_.isPlot = subject == 1 && workspace.scenario().lab == Lab::Texture;
+    for (std::size_t axis = 0; axis < figure_.size.size(); ++axis) {
+        ImGui::SetNextItemWidth(em(6));
+        ImGui::InputInt(axis == 0 ? "pixels wide" : "pixels high", &figure_.size[axis], 0);
+        markItem(axis == 0 ? "figure.width" : "figure.height");
+        if (!ImGui::IsItemActive()) figure_.size[axis] = std::clamp(figure_.size[axis], smallestFigure, largestFigure);
+    }
+    const std::optional<std::size_t> answer = endDialog({"Save as...##figure", "Cancel"}, false);
+    asksForFigure_ = !answer;
+    if (answer != 0U) return;
+    askForName(workspace, "Save the figure", {".png"}, [this](Workspace&, const std::filesystem::path& path) { figure_.path = path; });
+}
+
+std::optional<Figure> Dialogs::takeFigure() {
+    if (figure_.path.empty()) return std::nullopt;
+    return Figure{figure_.isPlot, figure_.size, std::exchange(figure_.path, {})};
+}
+
+void Dialogs::openOwnFileDialog(Workspace& workspace) {
+    files_.emplace(request_.title, request_.folder, request_.endings, request_.suggestedName,
+                   [&workspace, chosen = request_.chosen](const Paths& paths) { chosen(workspace, paths); });
+}
+
+void Dialogs::awaitDesktop(Workspace& workspace) {
+    if (!beginDialog(request_.title + "##desktop")) return;
+    text("Choose in the desktop's file dialog.");
+    const std::optional<DesktopDialog::Answer> answer = desktop_->poll();
+    if (answer) ImGui::CloseCurrentPopup();
+    if (!endDialog({"Cancel"}, false) && !answer) return;
+    desktop_.reset();
+    if (answer && answer->failed) openOwnFileDialog(workspace);
+    if (!answer || answer->paths.empty()) return;
+    Paths paths = answer->paths;
+    const bool lacksEnding = !request_.suggestedName.empty() && !request_.endings.empty() && !paths[0].has_extension();
+    if (lacksEnding) paths[0] += request_.endings[0];
+    const Action use = [paths, chosen = request_.chosen](Workspace& w) { chosen(w, paths); };
+    // The desktop asked only about the name that was typed.
+    if (std::error_code ignored; lacksEnding && std::filesystem::exists(paths[0], ignored))
+        workspace.dialogue.prompts.push_back({"That file exists", paths[0].string(), {{"Replace", use}, {"Cancel", nullptr}}});
+    else attempt(workspace, use);
+}
+
 void Dialogs::draw(Workspace& workspace) {
     if (auto request = std::exchange(workspace.dialogue.fileRequest, std::nullopt)) {
-        files_.emplace(request->title, request->folder, request->endings, request->suggestedName,
-                       [&workspace, chosen = request->chosen](const Paths& paths) { chosen(workspace, paths); });
+        request_ = std::move(*request);
+        desktop_ = usesDesktop ? DesktopDialog::start(request_) : nullptr;
+        if (!desktop_) openOwnFileDialog(workspace);
     }
-    if (files_) {
+    if (desktop_) {
+        awaitDesktop(workspace);
+    } else if (files_) {
         if (files_->draw()) return;
         const std::function<void()> result = files_->takeResult();
         files_.reset();
@@ -91,8 +141,8 @@ void Dialogs::draw(Workspace& workspace) {
         drawShortcuts();
     } else if (workspace.dialogue.explained) {
         explanation_.draw(workspace);
-    } else {
-        gallery_.draw(workspace);
+    } else if (asksForFigure_) {
+        drawFigureChoice(workspace);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "ui/shell/explanation_page.hpp"
 
-#include "base/text.hpp"
+#include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/opening.hpp"
 
@@ -25,8 +25,7 @@ void drawPageExample(const char* title, const std::string& code, const ImVec4& c
                       ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding |
                           ImGuiChildFlags_NavFlattened,
                       ImGuiWindowFlags_HorizontalScrollbar);
-    for (const std::string_view line : split(code, '\n'))
-        monoText(line, line.starts_with("//") ? palette().dim : palette().text);
+    codeText(code);
     ImGui::EndChild();
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();

@@ -17,6 +17,8 @@ struct WindowOptions {
     float scale = 0;
     std::string theme;
     std::string tab;
+    std::string view;   ///< source, result, both or 3d
+    std::string figure; ///< pictures or plot, for a screenshot of that alone
 
     /// Hidden, with default settings and no files of its own. Works without a display.
     bool offscreen = false;

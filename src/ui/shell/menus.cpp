@@ -1,6 +1,7 @@
 #include "ui/shell/menus.hpp"
 
 #include "formats/scenario_writer.hpp"
+#include "ui/views/space_geometry.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/opening.hpp"
 #include "workspace/programs.hpp"
@@ -31,10 +32,9 @@ void rescale(const Controls& controls, float step) {
         std::clamp(ImGui::GetStyle().FontScaleDpi + step, 0.75F, 4.0F);
 }
 
-void askToSaveView(const Controls& controls) {
-    askForName(
-        controls.workspace, "Save the view", {".png"},
-        [&window = controls.window](Workspace&, const std::filesystem::path& path) { window.viewToSave = path; });
+void showNextLayout(const Controls& controls) {
+    const int count = kindInSpace(controls.workspace.scenario()) ? 4 : 3;
+    controls.scene.view.layout = static_cast<Layout>((static_cast<int>(controls.scene.view.layout) + 1) % count);
 }
 
 void copyToClipboard(const Controls& controls) {
@@ -61,8 +61,8 @@ const std::vector<Command>& commands() {
     const auto hasProgram = [](const Workspace& w) { return w.program != nullptr; };
     const auto canSave = [](const Workspace& w) { return !w.showsProgram || !w.program->isRecording(); };
     static const std::vector<Command> all{
-        {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "welcome"); }},
-        {"File", "Gallery...", ctrl | ImGuiKey_G, [](C c) { c.dialogs.openGallery(); }},
+        {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "new"); }},
+        {"File", "Start page and gallery", ctrl | ImGuiKey_G, [](C c) { c.start.open(c.workspace); }},
         {"File", "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
         {"File", "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
         {"File", "Save", ctrl | ImGuiKey_S,
@@ -72,11 +72,11 @@ const std::vector<Command>& commands() {
         {"File", "Run the program", ctrl | ImGuiKey_R, [](C c) { c.workspace.program->run(); },
          [](const Workspace& w) { return w.showsProgram && !w.program->isRecording(); }, true},
         {"File", "Close the program", ctrl | ImGuiKey_W, [](C c) { closeProgram(c.workspace); }, hasProgram},
-        {"File", "Export CUDA program...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); },
+        {"File", "Export CUDA or CuPy code...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); },
          showsScenario, true},
         {"File", "Save samples as CSV or .npy...", 0,
          [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
-        {"File", "Save view as PNG...", 0, askToSaveView},
+        {"File", "Export a figure...", 0, [](C c) { c.dialogs.askForFigure(); }, showsScenario},
         {"File", "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
         {"Edit", "Undo", ctrl | ImGuiKey_Z,
          [](C c) { c.workspace.showsProgram ? c.workspace.program->undo() : c.workspace.document.undo(); },
@@ -88,6 +88,7 @@ const std::vector<Command>& commands() {
         {"View", "Program or playground", ctrl | ImGuiKey_P,
          [](C c) { c.workspace.showsProgram = !c.workspace.showsProgram; }, hasProgram},
         {"View", "Fit the pictures", ImGuiKey_F, [](C c) { c.scene.view.fit(); }},
+        {"View", "Source, result, both or 3D", ImGuiKey_V, showNextLayout, isTexture},
         {"View", "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; },
          showsScenario},
         {"View", "Pin as A and compare", ctrl | ImGuiKey_B, [](C c) { c.compare.pin(c.workspace.scenario()); },

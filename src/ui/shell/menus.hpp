@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/shell/dialogs.hpp"
+#include "ui/shell/start_page.hpp"
 #include "ui/views/compare_view.hpp"
 
 namespace texelscope {
@@ -9,7 +10,6 @@ namespace texelscope {
 struct WindowState {
     bool presenting = false;
     float scale = 0; ///< 0 takes the remembered one
-    std::filesystem::path viewToSave;
 };
 
 /// All that a menu item or a key can act on.
@@ -19,6 +19,7 @@ struct Controls {
     CompareView& compare;
     Dialogs& dialogs;
     WindowState& window;
+    StartPage& start;
 };
 
 void drawMenus(const Controls& controls);

@@ -7,6 +7,7 @@
 #include "ui/shell/menus.hpp"
 #include "ui/tabs/tabs.hpp"
 #include "ui/views/fetch_panel.hpp"
+#include "ui/views/space_view.hpp"
 
 namespace texelscope {
 
@@ -18,6 +19,8 @@ public:
 
     /// Lays out one frame, handles its input, and asks for the run that it needs.
     void layOut();
+    /// Lays out a frame that holds the figure alone.
+    void layOutFigure(const Figure& figure);
     /// Turns the panels to whatever the workspace has cued.
     void followCues();
     /// Takes finished runs into OpenGL, between frames. Returns whether the document's or a preview's came.
@@ -29,13 +32,17 @@ public:
     [[nodiscard]] Tabs& tabs() { return tabs_; }
     [[nodiscard]] WindowState& window() { return window_; }
     [[nodiscard]] const WindowState& window() const { return window_; }
-    /// What "save the view" saves.
-    [[nodiscard]] const ImRect& pictureArea() const { return pictureArea_; }
+    [[nodiscard]] Dialogs& dialogs() { return dialogs_; }
+    [[nodiscard]] const Dialogs& dialogs() const { return dialogs_; }
+    void showStartPage() { startPage_.open(workspace_); }
 
 private:
     void drawPanes(const Controls& controls);
     void drawPlayground(ImRect rest);
-    void drawPictures(ImRect rest);
+    void drawToolbar(ImRect& rest);
+    void drawPictures(const Scene& shown, ImRect rest);
+    ImRect cutTabsPane(ImRect& rest);
+    void turnToPicture(const Cues& cues);
     void requestRun();
 
     Workspace& workspace_;
@@ -44,7 +51,7 @@ private:
     Pictures pictures_;
     ViewState view_;
     std::optional<Scenario> preview_; ///< the fix under the pointer
-    ImRect pictureArea_;
+    float toolbarHeight_ = 0;
     bool runsAllowed_ = false;
 
     Editor editor_;
@@ -54,6 +61,8 @@ private:
     LessonPanel lessonPanel_;
     Tabs tabs_;
     ProgramView programView_;
+    SpaceView spaceView_;
+    StartPage startPage_;
     Dialogs dialogs_;
 };
 

@@ -63,6 +63,10 @@ Studio::Studio(const WindowOptions& options)
         attempt(workspace_, [&](Workspace& workspace) { openProgram(workspace, options.check); });
     else if (!options.open.empty()) openPaths(workspace_, {options.open});
     shell_.followCues();
+    shell_.dialogs().usesDesktop = !options.offscreen;
+    if (options.open.empty() && !options.scenario && !options.present) shell_.showStartPage();
+    constexpr std::array views{"source", "result", "both", "3d"};
+    view_ = options.view.empty() ? std::nullopt : std::optional(static_cast<Layout>(std::ranges::find(views, options.view) - views.begin()));
     if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
     if (keepsWork_) keeper_.offerAbandoned(workspace_);
 }
@@ -90,25 +94,42 @@ void Studio::applyAppearance() {
     window_.setTitle((workspace_.showsProgram ? workspace_.program->caption() : document) + " - Texelscope");
 }
 
-void Studio::saveViewIfAsked() {
-    // The dialog that asked for the name must fade out of the picture first.
-    constexpr int fadeFrames = 12;
-    framesBeforeSavingView_ = shell_.window().viewToSave.empty() ? fadeFrames : framesBeforeSavingView_ - 1;
-    if (framesBeforeSavingView_ > 0) return;
+Pixels Studio::drawFigure(const Figure& figure) {
+    // The type is as large, beside the picture, as in a small window.
+    const float scale = std::min(static_cast<float>(figure.size[0]) / 760, static_cast<float>(figure.size[1]) / 480);
+    applyTheme(workspace_.settings.lightTheme, std::max(scale, 0.75F));
+    appearance_.reset();
+    constexpr int quietFrames = 4;
+    int quiet = 0;
+    std::optional<DrawingTurn> turn;
+    return window_.drawApart(figure.size, [&] {
+        shell_.layOutFigure(figure);
+        quiet = activity_.busy() ? 0 : quiet + 1;
+        if (quiet == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        if (quiet == quietFrames && window_.isFragile()) turn.emplace();
+        return quiet == quietFrames;
+    });
+}
+
+void Studio::saveFigureIfAsked() {
+    const std::optional<Figure> figure = shell_.dialogs().takeFigure();
+    if (!figure) return;
     attempt(workspace_, [&](Workspace& workspace) {
-        const std::filesystem::path path = std::exchange(shell_.window().viewToSave, {});
-        savePng(window_.readPixels(shell_.pictureArea()), path);
-        workspace.dialogue.status = "Saved " + path.string();
+        savePng(drawFigure(*figure), figure->path);
+        workspace.dialogue.status = "Saved " + figure->path.string();
     });
 }
 
 void Studio::layOut() {
     workedSinceRelease_ = true;
     collectFinishedWork();
+    saveFigureIfAsked();
     applyAppearance();
     window_.beginFrame();
     forgetLandmarks();
     shell_.layOut();
+    // A file that is opened resets the view, so this waits for it.
+    if (view_ && !workspace_.tasks.pending()) shell_.scene().view.layout = *std::exchange(view_, std::nullopt);
 }
 
 void Studio::draw() {
@@ -117,7 +138,6 @@ void Studio::draw() {
     const auto start = std::chrono::steady_clock::now();
     window_.render(palette().window);
     if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(workspace_);
-    saveViewIfAsked();
     window_.present();
     drawn_ = true;
     shell_.allowRuns();
@@ -134,14 +154,14 @@ void Studio::frame(bool draws) {
         ImGui::EndFrame();
         layOut();
     }
-    if (draws || !drawn_ || !shell_.window().viewToSave.empty()) draw();
+    if (draws || !drawn_) draw();
     else ImGui::EndFrame();
     if (keepsWork_) keeper_.keep(workspace_);
 }
 
 bool Studio::busy() const {
     return activity_.busy() || (workspace_.program && workspace_.program->isBusy()) || workspace_.runs.pending() ||
-           workspace_.tasks.pending() || !shell_.window().viewToSave.empty();
+           workspace_.tasks.pending() || shell_.dialogs().awaitsDesktop();
 }
 
 void Studio::settle(bool drawsEach) {
@@ -174,7 +194,7 @@ void Studio::run() {
     while (!workspace_.quit || workspace_.tasks.saving()) {
         const bool looking = keepsWork_ && Clock::now() < stopLooking;
         const bool animating =
-            Clock::now() < lastEvent + afterglow || workspace_.tasks.pending() || !shell_.window().viewToSave.empty();
+            Clock::now() < lastEvent + afterglow || workspace_.tasks.pending() || shell_.dialogs().awaitsDesktop();
         const bool watching =
             workspace_.program || workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
         const double idleTimeout = watching || looking ? 0.3 : 0;
@@ -216,7 +236,12 @@ Screenshot takeScreenshot(WindowOptions options) {
     const std::vector<std::string> tabs = Tabs::namesFor(run.scenario().lab);
     if (!options.tab.empty() && std::ranges::find(tabs, lowerCase(options.tab)) == tabs.end())
         refuse("--tab: there is no tab called {} here; there are {}", printable(options.tab), fmt::join(tabs, ", "));
-    const Pixels pixels = studio.screenshot();
+    if (options.view == "3d" && !kindInSpace(run.scenario())) refuse("--view 3d: only a volume, layers and a cubemap have a 3D view");
+    if (!options.figure.empty() && (workspace.showsProgram || (options.figure == "plot" && run.scenario().lab != Lab::Texture)))
+        refuse("--figure: there is no such figure of a program or a lab");
+    Figure figure{.isPlot = options.figure == "plot"};
+    if (options.size[0] > 0) figure.size = options.size;
+    const Pixels pixels = options.figure.empty() ? studio.screenshot() : studio.drawFigure(figure);
     return {encodePng(pixels.width, pixels.height, pixels.rgb), inputsOf(workspace)};
 }
 

@@ -24,6 +24,8 @@ public:
 
     [[nodiscard]] bool busy() const;
     [[nodiscard]] Pixels screenshot() const;
+    /// Call it between frames.
+    Pixels drawFigure(const Figure& figure);
     Workspace& workspace() { return workspace_; }
     Shell& shell() { return shell_; }
     GlWindow& window() { return window_; }
@@ -33,7 +35,7 @@ private:
     void applyAppearance();
     void layOut();
     void draw();
-    void saveViewIfAsked();
+    void saveFigureIfAsked();
     void releaseIdleMemory();
 
     /// Comes first, since it must act before any thread starts.
@@ -53,7 +55,7 @@ private:
     std::optional<std::pair<bool, float>> appearance_;
     CardWatch cardWatch_;
 
-    int framesBeforeSavingView_ = 0;
+    std::optional<Layout> view_; ///< that the command line asked for
 
     WorkKeeper keeper_;
 };

@@ -1,6 +1,7 @@
 #include "ui/tabs/code_tab.hpp"
 
 #include "diagnose/outline.hpp"
+#include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/saving.hpp"
 
@@ -48,7 +49,7 @@ void CodeTab::draw(Workspace& workspace) {
     ImGui::SameLine();
     if (button("Export...")) askToExportProgram(workspace);
     ImGui::SameLine();
-    text(program.dataFile.empty() ? "A whole program for plain nvcc."
+    text(program.dataFile.empty() ? "A whole program for plain nvcc. A name that ends in .py gives a CuPy script."
                                   : "The data is too large to print; Export writes it beside the program.",
          palette().dim);
 
@@ -70,9 +71,7 @@ void CodeTab::draw(Workspace& workspace) {
             }
             text(fmt::format("{:4}", i + 1), palette().dim);
             ImGui::SameLine(em(3.4F));
-            const std::size_t start = line.text.find_first_not_of(' ');
-            text(line.text,
-                 start != std::string::npos && line.text.compare(start, 2, "//") == 0 ? palette().dim : palette().text);
+            codeText(line.text.empty() ? " " : line.text);
             if (finding == nullptr) continue;
             markItem(fmt::format("code.{}", keyOf(finding->id)), line.text);
             tooltip(sentencesOf(*finding));

@@ -1,6 +1,7 @@
 #include "ui/tabs/findings_tab.hpp"
 
 #include "base/text.hpp"
+#include "formats/scenario_reader.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/editing.hpp"
 
@@ -71,6 +72,20 @@ void drawFixNotes(Document& document) {
     if (dismissed) document.dismissFixNotes();
 }
 
+/// Whether a note is what the user came for: it tells how their file was read, or a lesson or its preset is open.
+bool isPointOf(const Workspace& workspace, const Finding& note) {
+    static const std::map<FindingId, std::string> presetTitles = [] {
+        std::map<FindingId, std::string> titles;
+        for (const FindingInfo& finding : allFindingIds()) {
+            if (!finding.example.empty()) titles[finding.id] = loadPreset(finding.example).title;
+        }
+        return titles;
+    }();
+    const auto preset = presetTitles.find(note.id);
+    return note.id == FindingId::DataReadAs || note.id == FindingId::KeyIgnored || workspace.lesson.step() != nullptr ||
+           (preset != presetTitles.end() && preset->second == workspace.scenario().title);
+}
+
 void drawFixAll(Workspace& workspace, std::span<const ShownFinding> shown) {
     if (std::ranges::count_if(shown, [](const ShownFinding& s) { return s.automaticFix() != nullptr; }) < 2) return;
     if (button("Fix all", true) && !workspace.tasks.progress()) fixEverything(workspace);
@@ -133,7 +148,18 @@ void FindingsTab::draw(Workspace& workspace, bool brief) {
     if (!run->error.empty()) paragraph(capitalized(run->error), palette().warning);
     else if (!hasFaults(run->findings)) text("No errors or warnings.", palette().good);
     drawFixAll(workspace, shown);
-    for (const ShownFinding& entry : shown) drawFinding(workspace, entry, brief);
+    const auto isFolded = [&](const ShownFinding& entry) { return !entry.isFault() && !isPointOf(workspace, *entry.finding); };
+    for (const ShownFinding& entry : shown) {
+        if (!isFolded(entry)) drawFinding(workspace, entry, brief);
+    }
+    const auto folded = static_cast<std::size_t>(std::ranges::count_if(shown, isFolded));
+    if (folded == 0) return;
+    if (folded == shown.size() && run->error.empty()) ImGui::SameLine();
+    if (ImGui::TextLink(fmt::format("{} {}###notes", showsNotes_ ? "Hide" : "Show", counted(folded, "note")).c_str())) showsNotes_ = !showsNotes_;
+    markItem("findings.notes", showsNotes_ ? "shown" : "folded");
+    for (const ShownFinding& entry : shown) {
+        if (showsNotes_ && isFolded(entry)) drawFinding(workspace, entry, brief);
+    }
 }
 
 } // namespace texelscope

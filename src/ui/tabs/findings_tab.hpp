@@ -21,6 +21,7 @@ private:
 
     std::optional<Scenario> preview_;
     std::size_t notesShown_ = 0;
+    bool showsNotes_ = false;
 };
 
 } // namespace texelscope

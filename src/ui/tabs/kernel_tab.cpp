@@ -9,16 +9,12 @@ namespace texelscope {
 
 namespace {
 
-void markErrorLines(const Compilation& compilation) {
-    ImGuiWindow* box = ImGui::GetCurrentWindow()->DC.ChildWindows.back();
-    for (const CompilerMessage& message : compilation.messages) {
-        const float top = box->Pos.y - box->Scroll.y + ImGui::GetStyle().FramePadding.y +
-                          static_cast<float>(message.line - 1) * ImGui::GetTextLineHeight();
-        box->DrawList->PushClipRect(box->Pos, box->Pos + box->Size);
-        box->DrawList->AddRectFilled({box->Pos.x, top}, {box->Pos.x + box->Size.x, top + ImGui::GetTextLineHeight()},
-                                     packed(message.error ? palette().error : palette().warning, 0.25F));
-        box->DrawList->PopClipRect();
-    }
+LineMarks errorMarks(const EvaluationPtr& run) {
+    LineMarks marks;
+    if (!run || !run->compilation) return marks;
+    for (const CompilerMessage& message : run->compilation->messages)
+        marks[static_cast<std::uint32_t>(message.line)].severity = message.error ? Severity::Error : Severity::Warning;
+    return marks;
 }
 
 void drawKernelVerdict(const Evaluation& run) {
@@ -37,8 +33,8 @@ void drawKernelVerdict(const Evaluation& run) {
 
 } // namespace
 
-void drawKernelTab(Workspace& workspace) {
-    std::string source = workspace.scenario().kernel.source;
+void drawKernelTab(Workspace& workspace, CodeEditor& editor) {
+    const std::string source = workspace.scenario().kernel.source;
     if (source.empty()) {
         paragraph("Replace the fetch with a function of your own. It is compiled as you type, and runs in a child "
                   "process, with a GPU or without. Each of its fetches is explained.",
@@ -50,18 +46,11 @@ void drawKernelTab(Workspace& workspace) {
     }
     const bool agreed = workspace.consent.allows(source);
     const bool watching = workspace.watchedKernel.has_value();
-    {
-        const FontScope mono(fonts().mono);
-        const ImGuiInputTextFlags flags =
-            ImGuiInputTextFlags_AllowTabInput | (agreed && !watching ? 0 : ImGuiInputTextFlags_ReadOnly);
-        if (ImGui::InputTextMultiline("##kernel", &source, {ImGui::GetContentRegionAvail().x * 0.64F, -FLT_MIN},
-                                      flags) &&
-            !source.empty())
-            setKernelSource(workspace, source);
-        markItem("kernel.source", source);
-        if (workspace.runs.ofDocument() && workspace.runs.ofDocument()->compilation)
-            markErrorLines(*workspace.runs.ofDocument()->compilation);
-    }
+    ImGui::BeginChild("kernel", {ImGui::GetContentRegionAvail().x * 0.64F, 0}, 0, ImGuiWindowFlags_NoScrollbar);
+    const CodeEditor::Input input = editor.draw(source, errorMarks(workspace.runs.ofDocument()), 0, !agreed || watching);
+    ImGui::EndChild();
+    markItem("kernel.source", source);
+    if (input.edited && !input.edited->empty()) setKernelSource(workspace, *input.edited);
     ImGui::SameLine();
     ImGui::BeginChild("verdict");
     if (!agreed && button("Run this code", true)) workspace.consent.agreedCode.insert(source);

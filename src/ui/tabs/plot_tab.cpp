@@ -152,15 +152,18 @@ void PlotTab::draw(const Scene& scene) {
                   palette().dim);
         return;
     }
-    drawPlotControls(line_, *run);
-    if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect)) return;
+    if (!scene.isFigure) drawPlotControls(line_, *run);
+    if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | (scene.isFigure ? ImPlotFlags_NoMouseText : 0))) return;
     const std::array<double, 2> span = naturalSpan(*run, line_.direction);
-    ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit);
-    ImPlot::SetupAxisLimits(ImAxis_X1, span[0], span[1],
-                            std::exchange(fitted_, span) != span ? ImPlotCond_Always : ImPlotCond_Once);
+    const std::string along(line_.direction == freeLine ? "along the line" : argumentsOf(run->scenario().fetch.function)[std::min(line_.direction, walkableArguments(run->scenario()) - 1)].name);
+    ImPlot::SetupAxes(scene.isFigure ? along.c_str() : nullptr, scene.isFigure ? "value" : nullptr, 0, ImPlotAxisFlags_AutoFit);
+    const bool refits = std::exchange(fitted_, span) != span;
+    if (refits) shown_ = span;
+    ImPlot::SetupAxisLimits(ImAxis_X1, shown_[0], shown_[1], refits || scene.isFigure ? ImPlotCond_Always : ImPlotCond_Once);
     ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, -1e9, 1e9);
     ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
     const ImPlotRange view = ImPlot::GetPlotLimits().X;
+    shown_ = {view.Min, view.Max};
     std::vector<double> xs(curvePoints);
     std::vector<Point> points(curvePoints);
     for (std::size_t i = 0; i < curvePoints; ++i) {

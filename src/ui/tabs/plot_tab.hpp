@@ -31,6 +31,7 @@ public:
 private:
     PlotLine line_;
     std::array<double, 2> fitted_{};
+    std::array<double, 2> shown_{}; ///< as the user has zoomed it, which a figure keeps
     Background<Refetch, Curve> curve_;
 };
 

@@ -16,6 +16,7 @@ struct Tabs::Tab {
     bool forLabs = false;
     bool showsResult = true; ///< so a lesson's question hides it
     bool countsFaults = false;
+    bool hasEnd = false; ///< its content does not grow to fill the pane
 };
 
 std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
@@ -23,7 +24,8 @@ std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
         {.title = "Findings",
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.findings.draw(w, false); },
          .forLabs = true,
-         .countsFaults = true},
+         .countsFaults = true,
+ .hasEnd = true},
         {.title = "Plot",
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.plot.draw(s); },
          .rest = [](Tabs& t) { t.plot.rest(); },
@@ -41,13 +43,14 @@ std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.upload_.draw(s); },
          .rest = [](Tabs& t) { t.upload_.rest(); }},
         {.title = "Calls", .draw = [](Tabs&, Workspace&, const Scene& s) { drawCallsTab(s); }, .forLabs = true},
+        {.title = "Speed", .draw = [](Tabs& t, Workspace&, const Scene& s) { t.speed_.draw(s); }, .rest = [](Tabs& t) { t.speed_.rest(); }, .hasEnd = true},
         {.title = "Code",
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.code_.draw(w); },
          .rest = [](Tabs& t) { t.code_.rest(); },
          .flags = unscrolled,
          .forLabs = true,
          .showsResult = false},
-        {.title = "Kernel", .draw = [](Tabs&, Workspace& w, const Scene&) { drawKernelTab(w); }},
+        {.title = "Kernel", .draw = [](Tabs& t, Workspace& w, const Scene&) { drawKernelTab(w, t.kernel_); }},
     };
     if (lab != Lab::Texture) std::erase_if(tabs, [](const Tab& tab) { return !tab.forLabs; });
     return tabs;
@@ -74,8 +77,11 @@ void Tabs::draw(Workspace& workspace, const Scene& scene) {
         markItem(fmt::format("tab.{}", tab.title), label.substr(0, label.find('#')));
         if (!open) continue;
         shown = tab.title;
+        const float above = ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y;
         ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
         if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
+        // The picture must not change its size under a drag.
+        if (!ImGui::IsAnyItemActive()) neededHeight_ = tab.hasEnd ? std::optional(above + ImGui::GetCursorPosY()) : std::nullopt;
         ImGui::EndChild();
         ImGui::EndTabItem();
     }

@@ -4,18 +4,22 @@
 #include "ui/tabs/findings_tab.hpp"
 #include "ui/tabs/memory_tab.hpp"
 #include "ui/tabs/plot_tab.hpp"
+#include "ui/tabs/speed_tab.hpp"
 #include "ui/tabs/statistics_tab.hpp"
 #include "ui/tabs/upload_tab.hpp"
 #include "ui/tabs/values_tab.hpp"
+#include "ui/widgets/code_editor.hpp"
 
 namespace texelscope {
 
 /// The bottom pane.
 class Tabs {
 public:
-    explicit Tabs(Activity& activity) : plot(activity), statistics_(activity), upload_(activity), code_(activity) {}
+    explicit Tabs(Activity& activity) : plot(activity), statistics_(activity), upload_(activity), code_(activity), speed_(activity) {}
 
     void draw(Workspace& workspace, const Scene& scene);
+    /// How high the pane need be, if the open tab has an end.
+    [[nodiscard]] std::optional<float> neededHeight() const { return neededHeight_; }
     /// In lower case.
     static std::vector<std::string> namesFor(Lab lab);
     /// By its title, in any letter case.
@@ -34,7 +38,10 @@ private:
     MemoryTab memory_;
     UploadTab upload_;
     CodeTab code_;
+    SpeedTab speed_;
+    CodeEditor kernel_;
     std::string wanted_;
+    std::optional<float> neededHeight_;
 };
 
 } // namespace texelscope

@@ -19,21 +19,24 @@ double tickStep(double atLeast) {
     return 10 * power;
 }
 
-float brightnessOf(const Picture& picture, const std::array<double, 4>& values, std::size_t channels) {
-    const auto level = [&](std::size_t c) {
-        return c < channels ? ImSaturate(static_cast<float>((values[c] - picture.range[0]) /
-                                                            (picture.range[1] - picture.range[0])))
-                            : 0;
-    };
-    const bool solo = picture.display.solo >= 0 && std::cmp_less(picture.display.solo, channels);
-    const ImVec4 colour =
-        solo || channels == 1
-            ? mapColour(picture.display.map, level(solo ? static_cast<std::size_t>(picture.display.solo) : 0))
-            : ImVec4(level(0), level(1), level(2), 1);
-    return 0.3F * colour.x + 0.59F * colour.y + 0.11F * colour.z;
-}
+/// Of a tile's height, for its label.
+constexpr double gapAboveTile = 0.2;
 
 } // namespace
+
+ImU32 inkOn(const ImVec4& colour) {
+    return 0.3F * colour.x + 0.59F * colour.y + 0.11F * colour.z > 0.55F ? IM_COL32_BLACK : IM_COL32_WHITE;
+}
+
+ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range, const Display& display) {
+    const auto level = [&](std::size_t c) {
+        const double share = c < channels ? (values[c] - range[0]) / (range[1] - range[0]) : 0;
+        return share > 0 ? static_cast<float>(std::min(share, 1.0)) : 0;
+    };
+    const bool solo = display.solo >= 0 && std::cmp_less(display.solo, channels);
+    return solo || channels == 1 ? mapColour(display.map, level(solo ? static_cast<std::size_t>(display.solo) : 0))
+                                 : ImVec4(level(0), level(1), level(2), 1);
+}
 
 World Tile::cellCorner(double x, double y) const {
     return {from[0] + x * (to[0] - from[0]) / static_cast<double>(cells[0]),
@@ -54,7 +57,7 @@ std::optional<std::array<std::size_t, 2>> Tile::cellAt(const World& place) const
 
 void arrangeTiles(std::span<Tile> tiles, std::size_t columns) {
     const World step{std::abs(tiles[0].to[0] - tiles[0].from[0]) * 1.08,
-                     std::abs(tiles[0].to[1] - tiles[0].from[1]) * 1.08};
+                     std::abs(tiles[0].to[1] - tiles[0].from[1]) * (tiles[0].cells[1] == 1 ? 1.6 : 1 + gapAboveTile)};
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         const std::array place{i % columns, i / columns};
         for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -84,6 +87,7 @@ void CanvasOptions::include(std::span<const Tile> tiles) {
             to[axis] = std::max({to[axis], tile.from[axis], tile.to[axis]});
         }
     }
+    if (!tiles[0].label.empty()) from[1] -= gapAboveTile * std::abs(tiles[0].to[1] - tiles[0].from[1]);
 }
 
 Canvas::Canvas(const char* name, ImVec2 size, Camera& camera, const CanvasOptions& options) : options_(options) {
@@ -92,6 +96,7 @@ Canvas::Canvas(const char* name, ImVec2 size, Camera& camera, const CanvasOption
     area_ = {corner + (options.rulers ? ImFloor(ImVec2(options.strip && options.to[1] <= 1 ? 0 : em(1.9F), em(1)))
                                       : ImVec2()),
              outer_.Max};
+    if (options.hasHandles) ImGui::SetNextItemAllowOverlap();
     ImGui::InvisibleButton(name, outer_.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
     markArea(name, area_);
     hovered_ = ImGui::IsItemHovered() && area_.Contains(ImGui::GetMousePos());
@@ -168,6 +173,7 @@ std::optional<World> Canvas::mouse() const {
 void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values) const {
     picture.size = tile.cells;
     picture.first = tile.first;
+    picture.stride = tile.stride;
     const World middle{area_.GetCenter().x, area_.GetCenter().y};
     for (std::size_t axis = 0; axis < 2; ++axis) {
         picture.origin[axis] = middle[axis] + (tile.from[axis] - centre_[axis]) * pixelsPerUnit_[axis];
@@ -184,8 +190,10 @@ void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture pictu
     ImGui::GetWindowDrawList()->AddRect(bounds.Min - ImVec2(1, 1), bounds.Max + ImVec2(1, 1),
                                         packed(palette().dim, 0.7F));
     const FontScope small(fonts().text, 0.82F);
-    if (!tile.label.empty() && bounds.GetWidth() > ImGui::CalcTextSize(tile.label.c_str()).x * 1.3F)
-        drawTag(bounds.Min + ImVec2(2, 2), {0, 0}, tile.label);
+    const ImVec2 label = ImGui::CalcTextSize(tile.label.c_str());
+    const double room = bounds.GetHeight() * (tile.cells[1] == 1 ? 0.6 : gapAboveTile);
+    if (bounds.GetWidth() >= label.x && room >= 0.9 * label.y)
+        ImGui::GetWindowDrawList()->AddText(ImFloor(bounds.Min - ImVec2(0, label.y + 1)), packed(palette().dim), tile.label.c_str());
 }
 
 void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values) const {
@@ -204,25 +212,22 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
                          cell[0] > em(6) && cell[1] > em(1.6F) * static_cast<double>(lines) ? 1.25F : 0.88F);
     const float lineHeight = ImGui::GetFontSize();
     const bool numbers =
-        values && cell[0] >= em(lines == 1 ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
+        values && cell[0] >= em(lines == 1 && kindOf(picture.image->format().type) != ChannelKind::Float ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
+    const auto stride = tile.stride.value_or(std::array<std::size_t, 2>{1, tile.cells[0]});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {
         for (std::size_t x = limit(0, std::min(a[0], b[0])); x < limit(0, std::max(a[0], b[0]) + 1); ++x) {
-            const std::size_t index = tile.first + y * tile.cells[0] + x;
+            const std::size_t index = tile.first + y * stride[1] + x * stride[0];
             if (index >= picture.end) return;
             const ImRect rect = cellRect(tile, static_cast<double>(x), static_cast<double>(y));
             for (const ImVec2 end : {rect.GetTR() + ImVec2(0, 1), rect.GetBL() + ImVec2(1, 0)})
                 draw.AddRectFilled(ImFloor(rect.Min), ImFloor(end), IM_COL32(0, 0, 0, 60));
             if (!numbers) continue;
             const std::array<double, 4> shown = values(index);
-            const ImU32 ink = brightnessOf(picture, shown, channels) > 0.55F ? IM_COL32_BLACK : IM_COL32_WHITE;
+            const ImU32 ink = inkOn(colourOfValues(shown, channels, picture.range, picture.display));
             for (std::size_t line = 0; line < lines; ++line) {
                 const double value = shown[solo ? static_cast<std::size_t>(picture.display.solo) : line];
-                std::string label = shortNumber(value);
-                const auto tooWide = [&] { return ImGui::CalcTextSize(label.c_str()).x > rect.GetWidth() - 2; };
-                if (tooWide() && kindOf(picture.image->format().type) == ChannelKind::Float)
-                    label = fmt::format("{:.2g}", value);
-                if (tooWide()) label = "..";
+                const std::string label = numberWithin(value, rect.GetWidth() - 2);
                 const ImVec2 offset(-ImGui::CalcTextSize(label.c_str()).x / 2,
                                     lineHeight * (static_cast<float>(line) - static_cast<float>(lines) / 2));
                 draw.AddText(ImFloor(rect.GetCenter() + offset), ink, label.c_str());

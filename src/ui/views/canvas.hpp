@@ -24,11 +24,17 @@ struct Tile {
     std::size_t slice = 0;
     std::size_t level = 0;
     std::string label;
+    Extent axes{0, 1, 2}; ///< the texture's axes that run to the right, down, and through it
+    std::optional<std::array<std::size_t, 2>> stride; ///< left out, the rows follow each other
 
     [[nodiscard]] World cellCorner(double x, double y) const;
     [[nodiscard]] World toCells(const World& place) const;
     [[nodiscard]] std::optional<std::array<std::size_t, 2>> cellAt(const World& place) const;
 };
+
+/// Black or white, for text on the colour that these values get.
+ImU32 inkOn(const ImVec4& colour);
+ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range, const Display& display);
 
 /// Moves tiles, all at one place, into rows of `columns`.
 void arrangeTiles(std::span<Tile> tiles, std::size_t columns);
@@ -42,6 +48,7 @@ struct CanvasOptions {
     bool strip = false; ///< rows are no length, so only x zooms
     bool leftButtonPans = true;
     bool rulers = true;
+    bool hasHandles = false;
     World rulerUnit{1, 1}; ///< world to a unit of the rulers
 
     void include(std::span<const Tile> tiles);

@@ -2,10 +2,26 @@
 
 #include "scenario/fields.hpp"
 #include "ui/views/view_support.hpp"
+#include "ui/widgets/handle.hpp"
 
 namespace texelscope {
 
 namespace {
+
+/// For samples that the open scenario does not have.
+void probeSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, const Coordinates& coordinates) {
+    if (const auto cell = canvas.clicked() ? tile.cellAt(*canvas.mouse()) : std::nullopt) {
+        scene.view.probe = coordinates.at(std::min(tile.first + (*cell)[1] * tile.cells[0] + (*cell)[0], coordinates.size() - 1));
+        scene.view.pinnedSample.reset();
+    }
+    if (!scene.view.probe || coordinates.isList()) return;
+    const auto indexAlong = [&](std::size_t k) {
+        return static_cast<double>(std::ranges::find(coordinates.axis(k), (*scene.view.probe)[k]) - coordinates.axis(k).begin());
+    };
+    const ImRect cell = canvas.cellRect(tile, indexAlong(0), indexAlong(1));
+    if (indexAlong(0) < static_cast<double>(tile.cells[0]))
+        ImGui::GetWindowDrawList()->AddRect(cell.Min - ImVec2(2, 2), cell.Max + ImVec2(2, 2), pickedColour, 0, 0, em(0.12F));
+}
 
 void drawVariant(const Scene& scene, const std::string& label, const SampleImage& samples,
                  const SampleImage* subtracted, const ValueRange& range, ImVec2 size) {
@@ -13,7 +29,11 @@ void drawVariant(const Scene& scene, const std::string& label, const SampleImage
     const std::vector<Tile> tiles = resultTiles(run, scene.view, size);
     CanvasOptions options = resultCanvasOptions(run, scene.view, tiles);
     options.rulers = false;
-    const Canvas canvas(("compare." + label).c_str(), size, scene.view.resultCamera, options);
+    const Call* failure = run.firstFailure();
+    ImGui::BeginChild(label.c_str(), size, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    clippedText(failure != nullptr ? label + ": " + failure->status : label, failure != nullptr ? palette().error : palette().text);
+    std::optional<Canvas> drawing(std::in_place, ("compare." + label).c_str(), ImGui::GetContentRegionAvail(), scene.view.resultCamera, options);
+    const Canvas& canvas = *drawing;
     const Picture picture{.image = &samples.image(),
                           .subtracted = subtracted != nullptr ? &subtracted->image() : nullptr,
                           .end = run.coordinates->size(),
@@ -28,11 +48,37 @@ void drawVariant(const Scene& scene, const std::string& label, const SampleImage
         });
         if (!scene.samples().empty() && scene.samples().evaluation().outcome.shape == run.outcome.shape)
             pickSamples(scene, canvas, tile, run.coordinates->size());
+        else probeSamples(scene, canvas, tile, *run.coordinates);
     }
-    const Call* failure = run.firstFailure();
-    drawTag(canvas.area().Min + ImVec2(em(0.3F), em(0.3F)), {0, 0},
-            failure != nullptr ? label + ": " + failure->status : label,
-            failure != nullptr ? palette().error : palette().text);
+    drawing.reset();
+    ImGui::EndChild();
+}
+
+/// Probes the sample, and turns the pictures to it.
+void jumpTo(ViewState& view, const Evaluation& run, std::size_t sample) {
+    const auto [width, height, slices] = run.coordinates->shape();
+    view.probe = run.coordinates->at(sample);
+    view.pinnedSample.reset();
+    view.allSlices = false;
+    view.resultSlice = sample / (width * height);
+    const Tile tile = resultTiles(run, view, {1, 1})[0];
+    const std::size_t row = (sample - tile.first) / tile.cells[0];
+    constexpr double samplesInView = 40;
+    view.resultCamera = {tile.cellCorner(static_cast<double>((sample - tile.first) % tile.cells[0]) + 0.5, static_cast<double>(row) + 0.5),
+                         std::abs(tile.to[0] - tile.from[0]) * std::min(samplesInView / static_cast<double>(tile.cells[0]), 1.0)};
+}
+
+void drawErrorHistogram(const ErrorStudy& study) {
+    if (!ImPlot::BeginPlot("##errors", {-1, em(5.5F)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+    const double width = 2 * study.largest / static_cast<double>(study.histogram.size());
+    auto middles = study.histogram;
+    for (std::size_t i = 0; i < middles.size(); ++i) middles[i] = -study.largest + (static_cast<double>(i) + 0.5) * width;
+    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations);
+    ImPlot::SetNextFillStyle(palette().accent);
+    ImPlot::SetNextLineStyle(palette().accent, 0);
+    ImPlot::PlotBars("##counts", middles.data(), study.histogram.data(), static_cast<int>(middles.size()), 0.9 * width);
+    markArea("compare.histogram", {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()});
+    ImPlot::EndPlot();
 }
 
 } // namespace
@@ -42,6 +88,10 @@ void CompareView::pin(const Scenario& scenario) {
     mode_ = Comparison::Pinned;
 }
 
+bool CompareView::spreadsSamples(const Scenario& open) const {
+    return spreads_.value_or(open.fetch.points.empty() && kernelTransform(open).moved == 0);
+}
+
 void CompareView::update(const Request& request) {
     if (mode_ == Comparison::None) {
         results_.forget();
@@ -49,7 +99,10 @@ void CompareView::update(const Request& request) {
         images_.clear();
         return;
     }
-    const auto* answer = results_.ask({mode_, request, pinned_}, [this](const Question& asked) {
+    Request wanted = request;
+    if (mode_ == Comparison::HardwareAndExact && spreadsSamples(request.scenario))
+        wanted.scenario = withTellingCoordinates(request.scenario);
+    const auto* answer = results_.ask({mode_, wanted, pinned_}, [this](const Question& asked) {
         return std::make_shared<const ComparisonResult>(
             runComparison(engine_, asked.mode, asked.request, asked.pinned));
     });
@@ -71,7 +124,7 @@ void CompareView::update(const Request& request) {
     }
 }
 
-void CompareView::drawHeader(const ComparisonResult& result, const Scenario& open) {
+void CompareView::drawControls(const Scene& scene, const ComparisonResult& result, const Scenario& open) {
     if (result.variants.size() == 2) {
         constexpr auto styles = std::to_array<std::string_view>({"Side by side", "Flip", "Difference"});
         auto style = static_cast<std::size_t>(style_);
@@ -84,11 +137,24 @@ void CompareView::drawHeader(const ComparisonResult& result, const Scenario& ope
             tooltip("Shows the other one (X)");
         }
     }
+    if (result.difference && result.difference->largest > 0) {
+        const Evaluation& run = result.variants[0].evaluation;
+        sameLineIfFits(buttonWidth("Go to the worst"));
+        if (button("Go to the worst")) jumpTo(scene.view, run, result.difference->worst / run.outcome.components);
+    }
+    if (mode_ != Comparison::HardwareAndExact) return;
+    sameLineIfFits(em(13));
+    std::size_t spreads = spreadsSamples(open) ? 0 : 1;
+    if (segmented("compare.at", std::to_array<std::string_view>({"All over it", "At my samples"}), spreads)) spreads_ = spreads == 0;
+    tooltip("A regular grid may land only on weights that the hardware holds exactly, so the first choice samples the whole texture at uneven steps");
+}
+
+void CompareView::drawSummary(const ComparisonResult& result, const Scenario& open) const {
     std::string summary;
-    if (result.largestDifference) {
-        summary = result.differingValues == 0 ? "No value differs."
-                                              : fmt::format("{} values differ, by up to {:.4g}.",
-                                                            result.differingValues, *result.largestDifference);
+    if (const auto& study = result.difference) {
+        summary = study->differing == 0 ? "No value differs."
+                                        : fmt::format("{} values differ, by up to {:.4g}. The RMS over all {} is {:.4g}.",
+                                                      study->differing, study->largest, study->compared, study->rms);
     } else if (result.variants.size() == 2) {
         summary = "The two results differ in shape, so they have no difference.";
     } else {
@@ -106,12 +172,14 @@ void CompareView::drawHeader(const ComparisonResult& result, const Scenario& ope
 void CompareView::draw(const Scene& scene, const Scenario& open) {
     ImGui::AlignTextToFramePadding();
     heading("Compare");
-    ImGui::SameLine();
-    if (button("Close")) mode_ = Comparison::None;
+    if (!scene.isFigure) ImGui::SameLine();
+    if (!scene.isFigure && button("Close")) mode_ = Comparison::None;
     if (!problem_.empty()) paragraph(capitalized(problem_), palette().warning);
     if (!shown_ || !problem_.empty()) return;
     const ComparisonResult& result = *shown_;
-    drawHeader(result, open);
+    if (!scene.isFigure) drawControls(scene, result, open);
+    drawSummary(result, open);
+    if (mode_ == Comparison::HardwareAndExact && result.difference && result.difference->largest > 0) drawErrorHistogram(*result.difference);
 
     Statistics joined{.components = std::vector<ComponentStatistics>(4)};
     std::size_t components = 1;
@@ -123,9 +191,9 @@ void CompareView::draw(const Scene& scene, const Scenario& open) {
     ValueRange range = scene.view.display.manualRange.value_or(rangeOf(joined, scene.view.display));
     const ImVec2 room = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
     const bool pair = result.variants.size() == 2;
-    if (pair && style_ == Style::Difference && result.largestDifference) {
+    if (pair && style_ == Style::Difference && result.difference) {
         range = {0,
-                 *result.largestDifference > 1e-30 ? static_cast<float>(std::min(*result.largestDifference, 1e38)) : 1};
+                 result.difference->largest > 1e-30 ? static_cast<float>(std::min(result.difference->largest, 1e38)) : 1};
         drawVariant(scene, "Difference", images_.front(), &images_.back(), range, room);
     } else {
         const bool flip = pair && style_ == Style::Flip;

@@ -33,11 +33,15 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    void drawHeader(const ComparisonResult& result, const Scenario& open);
+    /// Whether the hardware is set against exact interpolation all over the texture, and not at the scenario's samples.
+    [[nodiscard]] bool spreadsSamples(const Scenario& open) const;
+    void drawControls(const Scene& scene, const ComparisonResult& result, const Scenario& open);
+    void drawSummary(const ComparisonResult& result, const Scenario& open) const;
 
     Comparison mode_ = Comparison::None;
     Style style_ = Style::SideBySide;
     bool showSecond_ = false;
+    std::optional<bool> spreads_; ///< left out, it holds for a plain grid
     Scenario pinned_;
     std::shared_ptr<const ComparisonResult> shown_;
     std::list<SampleImage> images_; ///< one for each variant, empty where it failed

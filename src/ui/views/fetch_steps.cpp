@@ -2,8 +2,10 @@
 
 #include "ui/views/level_steps.hpp"
 #include "ui/views/step_lines.hpp"
+#include "ui/views/tap_diagram.hpp"
 #include "ui/views/view_support.hpp"
 
+#include <cmath>
 #include <fmt/ranges.h>
 
 namespace texelscope {
@@ -37,14 +39,20 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
     if (sampler.axis(0, 0).normalized) {
         stepHeading("Scale to texels");
         eachAxis("scale", [&](const Axis& axis, const AxisStep& step, std::size_t a) {
-            return fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, step.scaled);
+            const double product = footprint.coordinate[a] * static_cast<double>(axis.size);
+            const std::string sum = fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, product);
+            if (fmt::format("{:.6g}", product) == fmt::format("{:.6g}", step.scaled)) return sum;
+            const bool isRounding = std::abs(product - step.scaled) < 1;
+            return fmt::format("{}, {} {:.6g}", sum, isRounding ? "kept as" : "read like", step.scaled);
         });
     }
     const bool blends = sampler.axis(0, 0).blends;
     stepHeading(blends ? "Shift by half a texel, and split" : "Round down");
     eachAxis("split", [&](const Axis&, const AxisStep& step, std::size_t) {
-        return blends ? fmt::format("{:.6g} \u2192 {} + {}/256", step.scaled - 0.5, step.first, step.fraction)
-                      : fmt::format("{:.6g} \u2192 {}", step.scaled, step.first);
+        if (!blends) return fmt::format("{:.6g} \u2192 {}", step.scaled, step.first);
+        // Clamping drops the fraction afterwards, which the next step says.
+        const double fraction = std::floor((step.scaled - 0.5 - static_cast<double>(step.first)) * fullWeight + 0.5);
+        return fmt::format("{:.6g} \u2192 {} + {}/256", step.scaled - 0.5, step.first, fraction);
     });
     stepHeading("Address");
     eachAxis("address", [&](const Axis& axis, const AxisStep& step, std::size_t) {
@@ -52,8 +60,9 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
             return std::string(step.index[0] == borderIndex ? "out of range: 0" : "in range");
         if (sampler.isCube() && sampler.scenario().texture.seamlessCubemap) return std::string("seamless");
         if (!blends) return fmt::format("{}: {} \u2192 {}", keyOf(axis.mode), step.first, indexText(step.index[0]));
-        return fmt::format("{}: {}, {} \u2192 {}, {}", keyOf(axis.mode), step.first, step.first + 1,
-                           indexText(step.index[0]), indexText(step.index[1]));
+        const bool isAlone = axis.mode == AddressMode::Clamp && step.index[0] == step.index[1];
+        return fmt::format("{}: {}, {} \u2192 {}", keyOf(axis.mode), step.first, step.first + 1,
+                           isAlone ? indexText(step.index[0]) + " alone" : indexText(step.index[0]) + ", " + indexText(step.index[1]));
     });
 }
 
@@ -81,6 +90,7 @@ void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t co
                         tap.isBorder() ? "border" : place);
         stepLine(fmt::format("tap{}", i), gathers ? value : fmt::format("{:3}/256 \u00D7 {}", tap.weight, value));
     }
+    if (!gathers && sampler.filters()) stepLine("sum", fmt::format("    sum = {:.7g}", sampler.exactTaps(footprint)[channel]));
 }
 
 } // namespace
@@ -118,6 +128,8 @@ void drawTextureSteps(const Scenario& scenario, const Sampler* sampler, const Fo
         markItem("fetch.nothing", reason);
         return;
     }
+    const std::size_t channel = channelOfComponent(scenario.fetch, component);
+    if (footprint.probes.empty() && channel < sampler->format().channels) drawTapDiagram(*sampler, footprint, channel);
     drawAddressing(*sampler, footprint);
     if (footprint.probes.empty()) drawTaps(*sampler, footprint, component);
     else drawProbes(*sampler, footprint, component);

@@ -82,8 +82,8 @@ void drawResultView(const Scene& scene) {
     const Coordinates& coordinates = *run.coordinates;
     const std::size_t slices = coordinates.shape()[2];
     if (!view.allSlices)
-        scrubber("result.slice", view.resultSlice, slices, resultSliceName(run, std::min(view.resultSlice, slices - 1)),
-                 em(10));
+        sliceChooser(scene, "result.slice", view.resultSlice, slices, resultSliceName(run, std::min(view.resultSlice, slices - 1)),
+                 em(12));
 
     const ImVec2 size = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
     const std::vector<Tile> tiles = resultTiles(run, view, size);
@@ -103,14 +103,11 @@ void drawResultView(const Scene& scene) {
                      {canvas.toScreen(tile.from), canvas.toScreen(tile.to)}, tile.label);
             pickSamples(scene, canvas, tile, coordinates.size());
         }
-        drawBanners(scene, canvas.area());
+        if (!scene.isFigure) drawBanners(scene, canvas.area());
     }
     drawLegend(picture.range, view.display, run.outcome.components);
-    const FontScope small(fonts().text, 0.82F);
     const ComponentStatistics all = run.outcome.statistics.overall();
-    const std::string summary = fmt::format("{} zero, {} non-finite", all.zeros, all.nonFinite);
-    ImGui::SameLine(0, em());
-    text(ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(summary.c_str()).x ? summary : "", palette().dim);
+    legendRemark(fmt::format("{} zero, {} non-finite", all.zeros, all.nonFinite));
 }
 
 } // namespace texelscope

@@ -11,11 +11,28 @@ struct Focus {
     std::optional<std::size_t> sample; ///< empty for a probe
 };
 
+/// What fills the centre of the window.
+enum class Layout : std::uint8_t { Source, Result, Both, Space };
+
+/// From where the 3D view looks.
+struct Pose {
+    double yaw = -32; ///< this and the next are in degrees
+    double pitch = 22;
+    double zoom = 1;
+    ImVec2 pan; ///< in heights of the view
+};
+
 /// How the pictures are looked at. The views share it, so that they zoom, turn and point together.
 struct ViewState {
     Display display;
     Camera sourceCamera;
     Camera resultCamera;
+    Layout layout = Layout::Both;
+    Pose pose;
+    std::optional<bool> seesThrough; ///< left out, large volumes are seen through
+    bool showsHandles = false;
+    bool fitsTexture = false; ///< and not all the samples, which may reach far past it
+    std::size_t sourcePlane = 0; ///< xy, xz or yz
     bool linked = true;
     bool normalizedRulers = false;
     bool allSlices = false;
@@ -27,7 +44,7 @@ struct ViewState {
     std::optional<Point> probe;
     std::size_t ownFetch = 0; ///< among those that an own kernel made for the sample
 
-    void fit() { sourceCamera = resultCamera = {}; }
+    void fit() { sourceCamera = resultCamera = {}; pose.zoom = 1; pose.pan = {}; }
     /// For another document. Only the user's tastes stay.
     void startOver() {
         *this = {.display = {.map = display.map}, .linked = linked, .normalizedRulers = normalizedRulers};
@@ -42,10 +59,13 @@ struct Scene {
     EvaluationPtr latest; ///< the newest run, which may have no picture; null before the first
     bool hidden = false;  ///< a lesson's question is waiting for its answer
     bool previewing = false;
+    bool isFigure = false; ///< so no control is drawn, and no fetch is marked unless it was pinned
 
     [[nodiscard]] const SampleImage& samples() const { return pictures.samples(); }
     /// Nothing while there is no picture.
     [[nodiscard]] std::optional<Focus> focus() const;
+    /// The same, if the pictures are to mark it.
+    [[nodiscard]] std::optional<Focus> markedFocus() const;
 };
 
 } // namespace texelscope

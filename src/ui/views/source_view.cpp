@@ -3,6 +3,7 @@
 #include "model/unit/cubemap.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "ui/views/texel_marks.hpp"
+#include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
 
 #include <cmath>
@@ -11,26 +12,43 @@ namespace texelscope {
 
 namespace {
 
+/// Whether it can be cut along x and y too.
+bool hasSideSlices(const Scenario& scenario) {
+    const Geometry geometry = geometryOf(scenario);
+    return (geometry == Geometry::Array3D || geometry == Geometry::Layered2D) && !usesSurface(scenario);
+}
+
+Extent axesShown(const Scenario& scenario, const ViewState& view) {
+    constexpr std::array<Extent, 3> planes{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}}};
+    return planes[hasSideSlices(scenario) ? view.sourcePlane : 0];
+}
+
+std::string sourceSliceName(const Scenario& scenario, const Extent& axes, std::size_t slice) {
+    return axes[2] == 2 ? sliceName(scenario, slice) : fmt::format("{} {}", "xy"[axes[2]], slice);
+}
+
 std::vector<Tile> sourceTiles(const Evaluation& run, const SourceTexels& source, const ViewState& view, ImVec2 area) {
     const bool layersAsRows = rowsAreLayers(run.scenario());
+    const Extent axes = axesShown(run.scenario(), view);
+    const std::size_t down = layersAsRows ? 2 : axes[1];
     const Extent base = source.levels[0].size;
+    // Every level covers the same ground, as it does for a fetch. A few slices seen from the side are drawn thicker.
+    const auto width = static_cast<double>(base[axes[0]]);
+    const World ground{width, std::max(static_cast<double>(base[down]), axes[2] != 2 ? width / 4 : 0)};
     const std::size_t chosenLevel = std::min(view.sourceLevel, source.levels.size() - 1);
     std::vector<Tile> tiles;
     for (std::size_t level = 0; level < source.levels.size(); ++level) {
         const Extent size = source.levels[level].size;
-        const std::size_t slices = layersAsRows ? 1 : size[2];
+        const Extent strides{1, size[0], size[0] * size[1]};
+        const std::size_t slices = layersAsRows ? 1 : size[axes[2]];
         for (std::size_t slice = 0; slice < slices && (tiles.size() < mostTiles || !view.allSlices); ++slice) {
             if (!view.allSlices && (level != chosenLevel || slice != std::min(view.sourceSlice, slices - 1))) continue;
             std::string label = source.levels.size() > 1 ? fmt::format("level {}", level) : "";
-            if (slices > 1) label += (label.empty() ? "" : ", ") + sliceName(run.scenario(), slice);
-            // Every level covers the same ground, as it does for a fetch.
-            tiles.push_back({{0, 0},
-                             {static_cast<double>(base[0]), static_cast<double>(base[layersAsRows ? 2 : 1])},
-                             {size[0], size[layersAsRows ? 2 : 1]},
-                             source.levels[level].index(0, 0, slice),
-                             slice,
-                             level,
-                             view.allSlices ? label : ""});
+            if (slices > 1) label += (label.empty() ? "" : ", ") + sourceSliceName(run.scenario(), axes, slice);
+            tiles.push_back({.to = ground, .cells = {size[axes[0]], size[down]},
+                             .first = source.levels[level].firstTexel + slice * strides[axes[2]],
+                             .slice = slice, .level = level, .label = view.allSlices ? label : "", .axes = axes,
+                             .stride = {{strides[axes[0]], strides[down]}}});
         }
     }
     arrangeTiles(tiles, base[1] == 1 ? 1 : bestColumns(tiles, area));
@@ -55,17 +73,20 @@ Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point
     const Scenario& scenario = run.scenario();
     const World cells = tile.toCells(place);
     const Extent size = run.source->levels[tile.level].size;
-    const std::array<double, 3> texels{cells[0], cells[1], static_cast<double>(tile.slice) + 0.5};
+    Vector3 texels{};
+    texels[tile.axes[0]] = cells[0];
+    texels[tile.axes[1]] = cells[1];
+    texels[tile.axes[2]] = static_cast<double>(tile.slice) + 0.5;
     if (readsSurface(scenario)) return surfaceProbeAt(scenario, cells, tile.slice);
     const auto arguments = argumentsOf(scenario.fetch.function);
     const auto direction =
         directionOf({static_cast<std::int64_t>(tile.slice % facesPerCube), cells[0] / static_cast<double>(size[0]),
                      cells[1] / static_cast<double>(size[1])});
     for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const std::size_t layer = tile.slice / (scenario.resource.cubemap ? facesPerCube : 1);
+        const double layer = std::floor(texels[2] / (scenario.resource.cubemap ? facesPerCube : 1));
         switch (arguments[k].role) {
         case Role::Index: point[k] = std::floor(cells[0]); break;
-        case Role::Layer: point[k] = rowsAreLayers(scenario) ? std::floor(cells[1]) : static_cast<double>(layer); break;
+        case Role::Layer: point[k] = rowsAreLayers(scenario) ? std::floor(cells[1]) : layer; break;
         case Role::Lod: point[k] = static_cast<double>(tile.level); break;
         case Role::Gradient:
             point[k] =
@@ -91,43 +112,71 @@ std::pair<const Sampler*, Point> fetchInFocus(const Evaluation& run, const ViewS
 }
 
 /// Turns to the slice and level that the fetch in focus reads most, whenever that fetch changes.
-void followFocus(ViewState& view, const Footprint& footprint, const Point& point) {
+void followFocus(ViewState& view, const Footprint& footprint, const Point& point, std::size_t through) {
     ImGuiStorage& storage = *ImGui::GetStateStorage();
     const auto hash =
-        static_cast<int>(ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level)));
+        static_cast<int>(ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through)));
     if (storage.GetInt(ImGui::GetID("followed")) == hash || footprint.tapCount == 0) return;
     storage.SetInt(ImGui::GetID("followed"), hash);
     const Tap heaviest = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);
     view.sourceLevel = heaviest.level;
-    if (heaviest.texel[2] != borderIndex) view.sourceSlice = static_cast<std::size_t>(heaviest.texel[2]);
+    if (heaviest.texel[through] != borderIndex) view.sourceSlice = static_cast<std::size_t>(heaviest.texel[through]);
 }
 
-void drawSourceHeader(ViewState& view, const Evaluation& run, const SourceTexels& source) {
+void drawSourceHeader(const Scene& scene, const Evaluation& run, const SourceTexels& source) {
+    ViewState& view = scene.view;
     ImGui::AlignTextToFramePadding();
     heading("Source texels");
-    const std::size_t level = std::min(view.sourceLevel, source.levels.size() - 1);
-    const std::size_t slices = rowsAreLayers(run.scenario()) ? 1 : source.levels[level].size[2];
-    const float width = slices > 1 && source.levels.size() > 1 ? (ImGui::GetContentRegionAvail().x - em(7)) / 2 : em(9);
+    if (hasSideSlices(run.scenario()) && !scene.isFigure) {
+        ImGui::SameLine();
+        if (segmented("source.plane", std::to_array<std::string_view>({"xy", "xz", "yz"}), view.sourcePlane)) view.fit();
+    }
     if (view.allSlices) return;
-    scrubber("source.level", view.sourceLevel, source.levels.size(), fmt::format("level {}", level), width);
-    scrubber("source.slice", view.sourceSlice, slices,
-             sliceName(run.scenario(), std::min(view.sourceSlice, slices - 1)), width);
+    const Extent axes = axesShown(run.scenario(), view);
+    const std::size_t level = std::min(view.sourceLevel, source.levels.size() - 1);
+    const std::size_t slices = rowsAreLayers(run.scenario()) ? 1 : source.levels[level].size[axes[2]];
+    const auto makeRoom = [&](std::size_t count) {
+        ImGui::SameLine();
+        const bool isCramped = count > 1 && ImGui::GetContentRegionAvail().x < em(8);
+        if (isCramped) ImGui::NewLine();
+        ImGui::Dummy({0, 0});
+    };
+    makeRoom(source.levels.size());
+    sliceChooser(scene, "source.level", view.sourceLevel, source.levels.size(), fmt::format("level {}", level), em(8));
+    makeRoom(slices);
+    sliceChooser(scene, "source.slice", view.sourceSlice, slices, sourceSliceName(run.scenario(), axes, std::min(view.sourceSlice, slices - 1)), em(12));
 }
 
-void tagCanvas(const Canvas& canvas, const char* name, const char* label) {
+void titleCanvas(const char* name, const char* label) {
     const FontScope small(fonts().text, 0.82F);
-    drawTag(canvas.area().Min + ImVec2(em(0.2F), em(0.2F)), {0, 0}, label);
-    markArea(name, canvas.area(), label);
+    text(label, palette().dim);
+    markItem(name, label);
+}
+
+CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, std::span<const Tile> tiles) {
+    CanvasOptions options{.strip = run.source->levels[0].size[1] == 1 && tiles[0].axes[2] == 2, .leftButtonPans = false, .rulers = tiles.size() == 1};
+    options.include(tiles);
+    const Tile& tile = tiles[0];
+    if (view.normalizedRulers) options.rulerUnit = {tile.to[0], options.strip ? 1 : tile.to[1]};
+    else if (tile.axes[2] != 2) options.rulerUnit[1] = tile.to[1] / static_cast<double>(run.source->levels[0].size[2]);
+    if (tiles.size() > 1 || tile.axes[2] != 2 || view.fitsTexture) return options;
+    // A strip lies over or under the result, so it shows the same ground. A picture has just a rim of its copies.
+    const CanvasOptions result = resultCanvasOptions(run, view, resultTiles(run, view, {1, 1}));
+    const bool reachesOut = !liesOverSource(run) ? run.coordinates->isList() || run.coordinates->isTransformed() : result.from[0] < 0;
+    for (std::size_t axis = 0; axis < (options.strip ? 1U : 2U); ++axis) {
+        const double side = options.to[axis];
+        const bool follows = options.strip && liesOverSource(run);
+        const double rim = reachesOut ? side / 10 : 0;
+        options.from[axis] = follows ? std::clamp(result.from[axis], -side, 0.0) : -rim;
+        options.to[axis] = follows ? std::clamp(result.to[axis], side, 2 * side) : side + rim;
+    }
+    return options;
 }
 
 Picture sourcePicture(const Scene& scene, const Evaluation& run, const SourceTexels& source, bool withCopies) {
     Picture picture{.image = scene.pictures.source(),
-                    .range = rangeOf(source.statistics, scene.view.display),
+                    .range = sourceRange(run, scene.view.display),
                     .display = scene.view.display};
-    if (const auto& manual = scene.view.display.manualRange) {
-        for (std::size_t end = 0; end < 2; ++end)
-            picture.range[end] = (*manual)[end] / static_cast<float>(sourceScale(run));
-    }
     if (!withCopies || !run.sampler || run.sampler->isCube() || readsSurface(run.scenario())) return picture;
     picture.outside[0] = effectiveAddressMode(run.scenario(), 0);
     if (run.sampler->geometry() != Geometry::Array1D && run.sampler->dimensions() > 1)
@@ -139,48 +188,43 @@ Picture sourcePicture(const Scene& scene, const Evaluation& run, const SourceTex
 
 } // namespace
 
-void drawSourceView(const Scene& scene) {
+std::optional<Transform> drawSourceView(const Scene& scene, const Scenario& open) {
     ViewState& view = scene.view;
     if (scene.samples().empty() || scene.pictures.source() == nullptr) {
         heading("Source texels");
         if (!scene.samples().empty()) paragraph("The data is too large to show.", palette().dim);
-        return;
+        return std::nullopt;
     }
     const Evaluation& run = scene.samples().evaluation();
     const SourceTexels& source = *run.source;
-    const std::optional<Focus> focus = scene.hidden ? std::nullopt : scene.focus();
+    const Extent axes = axesShown(run.scenario(), view);
+    const std::optional<Focus> focus = scene.markedFocus();
     const auto [sampler, point] = fetchInFocus(run, view, focus);
     const Footprint footprint = sampler != nullptr ? sampler->footprint(point) : Footprint();
-    if (focus) followFocus(view, footprint, point);
-    drawSourceHeader(view, run, source);
+    if (focus && !scene.isFigure) followFocus(view, footprint, point, axes[2]);
+    drawSourceHeader(scene, run, source);
 
     ImVec2 size = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
     const TexelImage* before = scene.hidden ? nullptr : scene.pictures.beforeWrites();
-    if (before != nullptr) size.y = std::floor((size.y - ImGui::GetStyle().ItemSpacing.y) / 2);
+    if (before != nullptr) size.y = std::floor((size.y - ImGui::GetStyle().ItemSpacing.y) / 2 - legendHeight());
     const std::vector<Tile> tiles = sourceTiles(run, source, view, size);
-    CanvasOptions options{.strip = source.levels[0].size[1] == 1, .leftButtonPans = false, .rulers = tiles.size() == 1};
-    options.include(tiles);
-    if (view.normalizedRulers) options.rulerUnit = {tiles[0].to[0], options.strip ? 1 : tiles[0].to[1]};
-    const bool linked = view.linked && liesOverSource(run) && !view.allSlices;
-    if (linked) {
-        // Fitting shows the same ground as in the result, unless that would shrink the texture to a speck.
-        const CanvasOptions result = resultCanvasOptions(run, view, resultTiles(run, view, size));
-        for (std::size_t axis = 0; axis < (options.strip || result.strip ? 1U : 2U); ++axis) {
-            const double side = options.to[axis];
-            options.from[axis] = std::clamp(result.from[axis], -side, 0.0);
-            options.to[axis] = std::clamp(result.to[axis], side, 2 * side);
-        }
-    }
-    const Picture picture = sourcePicture(scene, run, source, tiles.size() == 1 && !scene.hidden);
-    Camera& camera = linked ? view.resultCamera : view.sourceCamera;
+    const bool isFlat = axes[2] == 2 && tiles.size() == 1 && !scene.hidden;
+    CanvasOptions options = sourceCanvasOptions(run, view, tiles);
+    options.hasHandles = isFlat && view.showsHandles && !scene.isFigure && hasFlatHandles(open);
+    const Picture picture = sourcePicture(scene, run, source, isFlat);
+    Camera& camera = view.linked && liesOverSource(run) && isFlat ? view.resultCamera : view.sourceCamera;
     if (before != nullptr) {
-        const Canvas canvas("source.before", size, camera, options);
-        Picture earlier = picture;
-        earlier.image = before;
-        for (const Tile& tile : tiles)
-            canvas.drawTile(scene.renderer, tile, earlier, texelValuesIn(source.beforeWrites, source.format));
-        tagCanvas(canvas, "source.before.tag", "before the writes");
+        titleCanvas("source.before.tag", "before the writes");
+        {
+            const Canvas canvas("source.before", size, camera, options);
+            Picture earlier = picture;
+            earlier.image = before;
+            for (const Tile& tile : tiles)
+                canvas.drawTile(scene.renderer, tile, earlier, texelValuesIn(source.beforeWrites, source.format));
+        }
+        titleCanvas("source.after.tag", source.writesFault ? "after the writes that do not fault (model)" : "after the writes");
     }
+    std::optional<Transform> dragged;
     {
         const Canvas canvas("source", size, camera, options);
         for (const Tile& tile : tiles) {
@@ -193,19 +237,16 @@ void drawSourceView(const Scene& scene) {
                 view.pinnedSample.reset();
             }
         }
+        if (tiles.size() == 1 && !scene.hidden) drawListedPlaces(canvas, run, tiles[0]);
         for (const Tile& tile : tiles) {
             if (footprint.tapCount > 0) drawFootprint(canvas, *sampler, tile, footprint);
         }
-        if (before != nullptr) {
-            tagCanvas(canvas, "source.after.tag",
-                      source.writesFault ? "after the writes that do not fault (model)" : "after the writes");
-        }
+        if (isFlat) drawSampledOutline(canvas, run, view.resultSlice);
+        if (options.hasHandles) dragged = drawTransformHandles(canvas, open);
     }
     drawLegend(picture.range, view.display, source.format.channels);
-    const FontScope small(fonts().text, 0.82F);
-    const std::string summary = fmt::format("{} of {}", describe(run.scenario().data.size), describe(source.format));
-    ImGui::SameLine(0, em());
-    text(ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(summary.c_str()).x ? summary : "", palette().dim);
+    legendRemark(fmt::format("{} of {}", describe(run.scenario().data.size), describe(source.format)));
+    return dragged;
 }
 
 } // namespace texelscope

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "model/unit/sampler.hpp"
+#include "engine/engine.hpp"
 #include "ui/views/canvas.hpp"
 
 namespace texelscope {
 
 /// Outlines the texels that a fetch reads in this tile, with their weights and the coordinate.
 void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& tile, const Footprint& footprint);
+
+/// A dot where each of a list's fetches aims, or a spread of a long list's.
+void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& tile);
 
 /// `memory` must outlive the result.
 Canvas::CellValues texelValuesIn(const Buffer& memory, TexelFormat format);

@@ -27,12 +27,22 @@ double sourceScale(const Evaluation& run) {
                : 1;
 }
 
+ValueRange sourceRange(const Evaluation& run, const Display& display) {
+    if (!display.manualRange) return rangeOf(run.source->statistics, display);
+    const auto scale = static_cast<float>(sourceScale(run));
+    return {(*display.manualRange)[0] / scale, (*display.manualRange)[1] / scale};
+}
+
 ValueRange resultRange(const Evaluation& run, const Display& display) {
     if (display.manualRange) return *display.manualRange;
     const ValueRange own = rangeOf(run.outcome.statistics, display);
     if (!run.source) return own;
     ValueRange source = rangeOf(run.source->statistics, display);
     for (float& end : source) end *= static_cast<float>(sourceScale(run));
+    if (run.scenario().kernel.square && run.scenario().kernel.source.empty()) {
+        const auto [near, far] = std::minmax({std::abs(source[0]), std::abs(source[1])});
+        source = {source[0] < 0 && source[1] > 0 ? 0 : near * near, std::min(far * far, 1e38F)};
+    }
     const float slack = (source[1] - source[0]) * 0.12F;
     const bool within = own[0] >= source[0] - slack && own[1] <= source[1] + slack && own[1] - own[0] > slack / 4;
     return within ? source : own;
@@ -40,7 +50,7 @@ ValueRange resultRange(const Evaluation& run, const Display& display) {
 
 bool liesOverSource(const Evaluation& run) {
     const auto arguments = argumentsOf(run.scenario().fetch.function);
-    return !run.coordinates->isList() && arguments[0].role != Role::Direction;
+    return !run.coordinates->isList() && !run.coordinates->isTransformed() && arguments[0].role != Role::Direction;
 }
 
 bool rowsAreLayers(const Scenario& scenario) { return geometryOf(scenario) == Geometry::Layered1D; }
@@ -54,7 +64,8 @@ std::string sliceName(const Scenario& scenario, std::size_t slice) {
 std::string resultSliceName(const Evaluation& run, std::size_t slice) {
     const Coordinates& coordinates = *run.coordinates;
     const auto arguments = argumentsOf(run.scenario().fetch.function);
-    const Point point = coordinates.at(slice * coordinates.shape()[0] * coordinates.shape()[1]);
+    if (coordinates.isList()) return fmt::format("slice {}", slice);
+    const Point point = coordinates.beforeTransform(slice * coordinates.shape()[0] * coordinates.shape()[1]);
     std::string name;
     for (std::size_t k = 2; k < arguments.size(); ++k) {
         // There are too many gradients to name those that never change.
@@ -69,7 +80,7 @@ std::vector<Tile> resultTiles(const Evaluation& run, const ViewState& view, ImVe
     const auto [width, height, slices] = run.coordinates->shape();
     const Extent size = textureLevels(scenario)[0].size;
     Tile tile{.cells = {width, height}};
-    if (run.coordinates->isList()) {
+    if (run.coordinates->isList() && run.coordinates->size() == width) {
         const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(width))));
         const std::size_t columns = width == size[0] * size[1] && width > size[0]
                                         ? size[0]
@@ -108,9 +119,15 @@ CanvasOptions resultCanvasOptions(const Evaluation& run, const ViewState& view, 
                                         : arguments.size() < 2 ||
                                               (!arguments[1].isSpatial() && arguments[1].role != Role::Direction &&
                                                arguments[1].role != Role::Row),
-                          .rulers = tiles.size() == 1 && !list};
+                          .rulers = tiles.size() == 1 && (!list || run.coordinates->shape()[1] > 1)};
     options.include(tiles);
     const Extent size = textureLevels(run.scenario())[0].size;
+    for (std::size_t axis = 0; view.fitsTexture && !list && tiles.size() == 1 && axis < (options.strip ? 1U : 2U); ++axis) {
+        const auto side = static_cast<double>(size[axis]);
+        if (options.from[axis] > 0 || options.to[axis] < side) continue;
+        options.from[axis] = 0;
+        options.to[axis] = side;
+    }
     if (view.normalizedRulers && liesOverSource(run))
         options.rulerUnit = {static_cast<double>(size[0]), options.strip ? 1 : static_cast<double>(size[1])};
     return options;
@@ -134,7 +151,7 @@ void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std
             view.probe.reset();
         }
     }
-    const auto focus = scene.focus();
+    const auto focus = scene.markedFocus();
     for (const auto& sample : {focus ? focus->sample : std::nullopt, view.pinnedSample}) {
         if (!sample || *sample < tile.first || *sample >= tile.first + tile.cells[0] * tile.cells[1]) continue;
         const std::size_t row = (*sample - tile.first) / tile.cells[0];
@@ -151,13 +168,28 @@ void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std
 void scrubber(const char* name, std::size_t& index, std::size_t count, const std::string& label, float width) {
     if (count < 2) return;
     ImGui::SameLine();
-    ImGui::SetNextItemWidth(std::max(std::min(width, ImGui::GetContentRegionAvail().x), em(2)));
+    // The slider keeps its length as the label changes, or it would move under the mouse.
+    ImGui::SetNextItemWidth(std::max(std::min(width, ImGui::GetContentRegionAvail().x) * 0.5F, em(2)));
     int value = static_cast<int>(std::min(index, count - 1));
-    // The label is the slider's format string, and is made of numbers and fixed words only.
-    if (ImGui::SliderInt(fmt::format("##{}", name).c_str(), &value, 0, static_cast<int>(count - 1), label.c_str(),
+    if (ImGui::SliderInt(fmt::format("##{}", name).c_str(), &value, 0, static_cast<int>(count - 1), "",
                          ImGuiSliderFlags_NoInput))
         index = static_cast<std::size_t>(value);
     markItem(name, label);
+    ImGui::SameLine(0, em(0.3F));
+    text(label);
+}
+
+void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label, float width) {
+    if (!scene.isFigure) scrubber(name, index, count, label, width);
+    if (!scene.isFigure || count < 2) return;
+    ImGui::SameLine();
+    text(label, palette().dim);
+}
+
+void legendRemark(const std::string& remark) {
+    const FontScope small(fonts().text, 0.82F);
+    ImGui::SameLine(0, em());
+    text(ImGui::GetContentRegionAvail().x > ImGui::CalcTextSize(remark.c_str()).x ? remark : "", palette().dim);
 }
 
 float legendHeight() { return em(0.85F) + ImGui::GetStyle().ItemSpacing.y; }

@@ -7,9 +7,10 @@ namespace texelscope {
 
 // What the source, result and comparison views share.
 
-using ValueRange = std::array<float, 2>;
-
 ValueRange rangeOf(const Statistics& statistics, const Display& display);
+
+/// In the stored texels' own units.
+ValueRange sourceRange(const Evaluation& run, const Display& display);
 
 /// The result's range: the source's where the result lies within it, so that equal values get equal colours.
 ValueRange resultRange(const Evaluation& run, const Display& display);
@@ -36,6 +37,12 @@ void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std
 
 /// A slider over `count` slices or levels, at the end of the current line; nothing where there is only one.
 void scrubber(const char* name, std::size_t& index, std::size_t count, const std::string& label, float width);
+
+/// The same in a view's heading. A figure has its label alone.
+void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label, float width);
+
+/// Dim text after the legend, if it fits.
+void legendRemark(const std::string& remark);
 
 void drawLegend(const ValueRange& range, const Display& display, std::size_t channels);
 float legendHeight();

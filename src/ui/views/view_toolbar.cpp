@@ -1,5 +1,7 @@
 #include "ui/views/view_toolbar.hpp"
 
+#include "ui/views/space_geometry.hpp"
+#include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
 
 namespace texelscope {
@@ -33,6 +35,11 @@ void drawDisplayPopup(const Scene& scene) {
     ImGui::Checkbox("Samples that a finding affects, hatched", &display.shadeAffected);
     markItem("overlay.affected");
 
+    heading("Zoom");
+    ImGui::Checkbox("The source and the result zoom together", &scene.view.linked);
+    markItem("zoom.together");
+    if (ImGui::Checkbox("Fit the texture, not the samples around it", &scene.view.fitsTexture)) scene.view.fit();
+
     heading("Rulers");
     constexpr auto units = std::to_array<std::string_view>({"Texels", "Normalized"});
     std::size_t unit = scene.view.normalizedRulers ? 1 : 0;
@@ -62,18 +69,33 @@ void popupButton(const char* label, const std::function<void()>& content) {
 
 } // namespace
 
+Layout layoutShown(const ViewState& view, const Scenario& open) {
+    return view.layout == Layout::Space && !kindInSpace(open) ? Layout::Both : view.layout;
+}
+
 void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& open) {
     ViewState& view = scene.view;
+    constexpr auto layouts = std::to_array<std::string_view>({"Source", "Result", "Both", "3D"});
+    auto layout = static_cast<std::size_t>(compare.mode() == Comparison::None ? layoutShown(view, open) : Layout{layouts.size()});
+    if (segmented("layout", std::span(layouts).first(layouts.size() - (kindInSpace(open) ? 0 : 1)), layout)) {
+        view.layout = static_cast<Layout>(layout);
+        compare.show(Comparison::None);
+    }
+    ImGui::SameLine(0, em(0.7F));
     if (button("Fit")) view.fit();
     tooltip("Shows everything (F). The wheel zooms about the cursor, and the right button pans.");
-    ImGui::SameLine();
-    toggleButton("Link", view.linked, "Zooms and pans the source and the result together");
+    const bool isFlat = layoutShown(view, open) != Layout::Space;
+    if (isFlat && hasFlatHandles(open)) {
+        ImGui::SameLine();
+        const bool toggled = toggleButton("Transform", view.showsHandles, "Shows handles on the source that move, rotate, scale and shear the samples");
+        if (toggled && view.layout == Layout::Result) view.layout = Layout::Both;
+    }
 
     const SampleImage& samples = scene.samples();
     const Evaluation* run = samples.empty() ? nullptr : &samples.evaluation();
-    if (run != nullptr &&
+    if (run != nullptr && isFlat &&
         (run->outcome.shape[2] > 1 || hostLevels(run->scenario()).size() > 1 || run->scenario().data.size[2] > 1)) {
-        ImGui::SameLine();
+        sameLineIfFits(buttonWidth("All slices"));
         if (toggleButton("All slices", view.allSlices, "Shows every layer, slice, mip level and cube face at once (G)"))
             view.fit();
     }
@@ -82,7 +104,7 @@ void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& o
     if (channels > 1) {
         constexpr auto names = std::to_array<std::string_view>({"RGB", "x", "y", "z", "w"});
         std::size_t chosen = view.display.solo < 0 ? 0 : static_cast<std::size_t>(view.display.solo) + 1;
-        ImGui::SameLine(0, em());
+        sameLineIfFits(em(1.4F) * static_cast<float>(channels + 2));
         if (segmented("channel", std::span(names).first(channels + 1), chosen))
             view.display.solo = static_cast<int>(chosen) - 1;
         tooltip("Shows one channel alone (0 to 4)");

@@ -61,11 +61,7 @@ void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, 
         const ImVec4& tint = mark.severity ? severityColour(*mark.severity) : palette().accent;
         if (mark.severity || mark.isRelated || line == picked)
             draw.AddRectFilled(row.Min, row.Max, packed(tint, line == picked ? 0.24F : 0.11F));
-        for (const ColouredRun& run : lines_[line - 1]) {
-            const char* const start = &shown_[run.offset];
-            draw.AddText(pen, packed(colourOf(run.role)), start, start + run.length);
-            pen.x += ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, start, start + run.length).x;
-        }
+        pen = drawRuns(draw, pen, shown_, lines_[line - 1]);
         draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint), mark.message.c_str());
         markArea(fmt::format("line.{}", line), row, line == picked ? "picked" : "");
     }

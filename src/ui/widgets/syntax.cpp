@@ -58,4 +58,21 @@ ImVec4 colourOf(CodeRole role) {
     return all[static_cast<std::size_t>(role)];
 }
 
+ImVec2 drawRuns(ImDrawList& draw, ImVec2 pen, std::string_view code, const std::vector<ColouredRun>& runs) {
+    for (const ColouredRun& run : runs) {
+        const char* const start = &code[run.offset];
+        draw.AddText(pen, packed(colourOf(run.role)), start, start + run.length);
+        pen.x += ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, start, start + run.length).x;
+    }
+    return pen;
+}
+
+void codeText(std::string_view code) {
+    const FontScope mono(fonts().mono);
+    for (const std::vector<ColouredRun>& runs : colourLines(code)) {
+        const ImVec2 start = ImGui::GetCursorScreenPos();
+        ImGui::Dummy({drawRuns(*ImGui::GetWindowDrawList(), start, code, runs).x - start.x, ImGui::GetTextLineHeight()});
+    }
+}
+
 } // namespace texelscope

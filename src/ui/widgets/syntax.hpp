@@ -22,4 +22,10 @@ std::vector<std::vector<ColouredRun>> colourLines(std::string_view code);
 
 ImVec4 colourOf(CodeRole role);
 
+/// Draws one line's runs of `code` in the current font, and returns where the line ends.
+ImVec2 drawRuns(ImDrawList& draw, ImVec2 pen, std::string_view code, const std::vector<ColouredRun>& runs);
+
+/// Code in colour, as an item for each line.
+void codeText(std::string_view code);
+
 } // namespace texelscope

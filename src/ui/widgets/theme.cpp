@@ -133,6 +133,7 @@ void applyTheme(bool light, float scale) {
     plot.Colors[ImPlotCol_PlotBg] = currentPalette.canvas;
     plot.Colors[ImPlotCol_AxisText] = currentPalette.dim;
     plot.PlotPadding = ImVec2(4, 4) * scale;
+    plot.FitPadding = {0, 0.14F};
     plot.PlotMinSize = {50, 50};
     plot.LineWeight = 1.5F * scale;
     plot.MarkerSize = 3.5F * scale;

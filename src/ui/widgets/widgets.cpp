@@ -6,6 +6,12 @@
 
 namespace texelscope {
 
+namespace {
+
+bool looksWhole(std::string_view number) { return number.find_first_of(".en") == std::string_view::npos; }
+
+} // namespace
+
 void text(std::string_view content, const ImVec4& colour) {
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
     ImGui::TextUnformatted(std::string(content).c_str());
@@ -60,8 +66,22 @@ std::string asLabel(std::string_view content) {
 
 std::string shortNumber(double value) {
     if (std::isnan(value)) return "nan";
-    return value == std::trunc(value) && std::abs(value) < 1e10 ? fmt::format("{:.0f}", value)
-                                                                : fmt::format("{:.4g}", value);
+    if (value == std::trunc(value) && std::abs(value) < 1e10) return fmt::format("{:.0f}", value);
+    int digits = 4;
+    while (looksWhole(fmt::format("{:.{}g}", value, digits)) && digits < 9) ++digits;
+    return fmt::format("{:.{}g}", value, digits);
+}
+
+std::string numberWithin(double value, float width) {
+    const auto fits = [&](const std::string& label) { return ImGui::CalcTextSize(label.c_str()).x <= width; };
+    if (const std::string whole = shortNumber(value); fits(whole)) return whole;
+    for (int digits = 3; digits >= 2 && value != std::trunc(value); --digits) {
+        std::string label = fmt::format("{:.{}g}", value, digits);
+        if (looksWhole(label)) break;
+        if (!fits(label) && std::abs(value) < 1 && label.find('e') == std::string::npos) label.erase(label.find('0'), 1);
+        if (fits(label)) return label;
+    }
+    return "";
 }
 
 bool button(const std::string& label, bool primary) {

@@ -25,6 +25,9 @@ std::string asLabel(std::string_view content);
 /// Few digits, for the picture and for summaries.
 std::string shortNumber(double value);
 
+/// With fewer digits if it must, but never so few that a fraction looks whole. Empty if it does not fit.
+std::string numberWithin(double value, float width);
+
 /// A button that is a landmark under its own label.
 bool button(const std::string& label, bool primary = false);
 bool toggleButton(const std::string& label, bool& on, std::string_view help);

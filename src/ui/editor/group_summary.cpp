@@ -1,0 +1,46 @@
+#include "ui/editor/group_summary.hpp"
+
+#include "base/text.hpp"
+#include "scenario/coordinates.hpp"
+#include "scenario/launch.hpp"
+
+#include <fmt/ranges.h>
+
+namespace texelscope {
+
+namespace {
+
+/// The labels of the group's fields that are not at their defaults.
+std::string changedFields(FieldGroup group, const Scenario& scenario, std::string_view ifNone) {
+    static const Scenario untouched;
+    std::vector<std::string> labels;
+    for (const Field& field : allFields()) {
+        if (field.group == group && !field.same(scenario, untouched)) labels.push_back(lowerCase(field.label));
+    }
+    return labels.empty() ? std::string(ifNone) : fmt::format("sets {}", fmt::join(labels, ", "));
+}
+
+std::string shortExtent(Extent size) {
+    for (std::size_t axis = size.size() - 1; axis > 0 && size[axis] == 1; --axis) size[axis] = 0;
+    return describe(size);
+}
+
+} // namespace
+
+std::string summaryOf(FieldGroup group, const Scenario& s) {
+    switch (group) {
+    case FieldGroup::Data: return fmt::format("{} of {}", describe(s.data.size), describe(hostStorage(s.data)));
+    case FieldGroup::Resource: return std::string(describe(geometryOf(s)));
+    case FieldGroup::Fetch:
+        return fmt::format("{}<{}>, {}", keyOf(s.fetch.function), keyOf(s.fetch.type),
+                           s.fetch.points.empty() ? shortExtent(resultShape(s)) : counted(s.fetch.points.size(), "point"));
+    case FieldGroup::Surface: return std::string(keyOf(s.surface.function));
+    case FieldGroup::Mipmaps: return hasMipLevels(s) ? counted(hostLevels(s).size(), "level") : changedFields(group, s, "none");
+    case FieldGroup::Upload: return changedFields(group, s, "one plain copy");
+    case FieldGroup::Launch: return s.kernel.square ? "squares the result" : fmt::format("blocks of {}", shortExtent(launchFor(s.kernel, resultShape(s)).block));
+    case FieldGroup::About: return printable(s.title);
+    default: return changedFields(group, s, "none");
+    }
+}
+
+} // namespace texelscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/background.hpp"
+#include "ui/render/picture.hpp"
+#include "ui/shell/topics.hpp"
+#include "workspace/thumbnail.hpp"
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+/// The ways in, the user's recent files, and the presets by topic, each with its picture.
+class StartPage {
+public:
+    StartPage(const std::filesystem::path& program, Activity& activity) : engine_(program), maker_(activity, Pace::Slow) {}
+
+    void open(const Workspace& workspace);
+    /// It closes by itself once anything else is opened.
+    bool staysOpen(const Workspace& workspace);
+    void draw(Workspace& workspace, PictureRenderer& renderer);
+
+private:
+    struct CardPictures {
+        Thumbnail thumbnail;
+        TexelImage source;
+        TexelImage result;
+    };
+    using Names = std::vector<std::string>;
+
+    void drawWaysIn(Workspace& workspace);
+    void drawShelf(Workspace& workspace, PictureRenderer& renderer, const Shelf& shelf);
+    bool drawCard(PictureRenderer& renderer, const GalleryEntry& entry, float width);
+    void makePictures();
+
+    bool isOpen_ = false;
+    Scenario behind_;
+    const ProgramSession* programBehind_ = nullptr;
+    std::string search_;
+    std::map<std::string, CardPictures> pictures_;
+    Names missing_; ///< of the cards in view
+    Names asked_;
+    Engine engine_;
+    Background<Names, std::vector<Thumbnail>> maker_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/views/space_geometry.hpp"
+
+namespace texelscope {
+
+/// A volume, a stack of layers or a cubemap to orbit, with the plane of samples and the texels of the fetch in focus.
+class SpaceView {
+public:
+    /// Returns the transform that the user has dragged the handles to, which start from that of `open`.
+    std::optional<Transform> draw(const Scene& scene, const Scenario& open);
+
+private:
+    /// Where a drag began.
+    struct Grip {
+        Transform transform;
+        ImVec2 tip; ///< of the arrow, from its foot
+        bool pointsAway = false;
+    };
+
+    std::optional<Transform> drawHandles(const Projection& projection, const Affine& plane, const Scenario& open);
+
+    Grip grip_;
+};
+
+} // namespace texelscope
