@@ -102,8 +102,10 @@ void editToFrame(benchmark::State& state) { timeFrames(state, bilinearFloat4(sta
 
 /// A tilted plane opens in the 3D view.
 void editToFrameIn3D(benchmark::State& state) {
-    const Scenario volume = parse("data = {size = [256, 256, 256], pattern = 'rings'}\ntexture = {filterMode = 'linear', addressMode = 'clamp'}\n"
-                                  "fetch.grid = {from = [0, 0, 128], to = [256, 256, 128], count = [1024, 1024, 1]}\nfetch.transform.tilt = [20, 10]");
+    const Scenario volume = parse(
+        "data = {size = [256, 256, 256], pattern = 'rings'}\ntexture = {filterMode = 'linear', addressMode = 'clamp'}\n"
+        "fetch.grid = {from = [0, 0, 128], to = [256, 256, 128], count = [1024, 1024, 1]}\nfetch.transform.tilt = [20, "
+        "10]");
     timeFrames(state, volume, [](Scenario scenario) {
         scenario.fetch.transform.tilt[0] = 45 - scenario.fetch.transform.tilt[0];
         return scenario;

@@ -11,8 +11,8 @@ struct ArgumentLayout {
     unsigned listHeight;
 };
 
-/// The values that each of a fetch's arguments takes, as float bits. In a list, each sample has an entry in every table.
-/// In a grid, x and y choose the first two arguments, and z counts through the combinations of the rest.
+/// The values that each of a fetch's arguments takes, as float bits. In a list, each sample has an entry in every
+/// table. In a grid, x and y choose the first two arguments, and z counts through the combinations of the rest.
 template <unsigned Most> struct ArgumentTables {
     const float* values[Most];
     unsigned counts[Most];
@@ -42,7 +42,8 @@ template <unsigned Most> struct ArgumentTables {
         if (layout.thirdIsLayer != 0) from[2] = static_cast<float>(__float_as_int(from[2]));
         for (unsigned k = 0; k < 3; ++k) {
             const float (&row)[4] = layout.matrix[k];
-            if (k < layout.moved) arguments[k] = fmaf(row[0], from[0], fmaf(row[1], from[1], fmaf(row[2], from[2], row[3])));
+            if (k < layout.moved)
+                arguments[k] = fmaf(row[0], from[0], fmaf(row[1], from[1], fmaf(row[2], from[2], row[3])));
         }
         if (layout.thirdIsLayer != 0) arguments[2] = __int_as_float(__float2int_rd(arguments[2]));
     }

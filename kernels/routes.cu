@@ -54,7 +54,8 @@ __device__ Pair pairAt(const RouteSweep& s, unsigned axis, float coordinate, boo
     const float position = fminf(fmaxf(coordinate * s.texelsPerUnit[axis] - (blends ? 0.5F : 0), -farthest), farthest);
     const float lower = floorf(position);
     const int index = static_cast<int>(lower);
-    return {addressed(index, s.size[axis], s.modes[axis]), addressed(index + 1, s.size[axis], s.modes[axis]), position - lower};
+    return {addressed(index, s.size[axis], s.modes[axis]), addressed(index + 1, s.size[axis], s.modes[axis]),
+            position - lower};
 }
 
 template <class T> constexpr float largest = static_cast<float>(std::numeric_limits<T>::max());
@@ -66,7 +67,8 @@ template <class T> __device__ float asFloat(T stored) {
 
 template <class T, unsigned C> __device__ Value<C> load(const RouteSweep& s, int x, int y, int z) {
     if ((x | y | z) < 0) return borderOf<C>(s);
-    const Texel<T, C> texel = static_cast<const Texel<T, C>*>(s.texels)[(static_cast<size_t>(z) * s.size[1] + y) * s.size[0] + x];
+    const Texel<T, C> texel =
+        static_cast<const Texel<T, C>*>(s.texels)[(static_cast<size_t>(z) * s.size[1] + y) * s.size[0] + x];
     Value<C> value;
     for (unsigned c = 0; c < C; ++c) value.parts[c] = asFloat(texel.parts[c]);
     return value;

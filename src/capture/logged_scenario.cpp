@@ -69,9 +69,7 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
     setLogged(scenario, FieldId::ResourceLevels, logged.at("levels"));
 }
 
-bool describesTexture(const Field& field) {
-    return field.section() == "texture";
-}
+bool describesTexture(const Field& field) { return field.section() == "texture"; }
 
 void readTexture(const nlohmann::json& logged, Scenario& scenario) {
     for (const Field& field : allFields()) {

@@ -59,7 +59,8 @@ void addWindowOptions(CLI::App& command, WindowOptions& options) {
         ->check(CLI::Range(320, 16384));
     command.add_option("--scale", options.scale, "The interface's scale")->check(CLI::Range(0.5, 4.0));
     command.add_option("--theme", options.theme, "The colours")->check(CLI::IsMember({"dark", "light"}));
-    command.add_option("--view", options.view, "What fills the centre")->check(CLI::IsMember({"source", "result", "both", "3d"}));
+    command.add_option("--view", options.view, "What fills the centre")
+        ->check(CLI::IsMember({"source", "result", "both", "3d"}));
     command.add_flag("--present", options.present, "Start in presenter mode");
 }
 
@@ -198,7 +199,8 @@ int dispatch(int argc, char** argv) {
 
     command = addFileToFile("screenshot", "Draw the window once the result is in, and save it as PNG", true);
     addWindowOptions(*command, window);
-    command->add_option("--figure", window.figure, "Draw just this, with its legend and no controls")->check(CLI::IsMember({"pictures", "plot"}));
+    command->add_option("--figure", window.figure, "Draw just this, with its legend and no controls")
+        ->check(CLI::IsMember({"pictures", "plot"}));
     command->add_option("--tab", window.tab, "The tab to show, such as plot or code");
     command->callback([&] {
         Screenshot shot = takeScreenshot(withFilesToOpen(window));

@@ -30,12 +30,14 @@ std::string pythonNumber(ScalarType type, double value) {
     return numberLiteral(kindOf(type) == ChannelKind::Float ? ScalarType::Float64 : type, value);
 }
 
-void writeArray(CodeWriter& code, std::string_view name, ScalarType type, std::size_t count, const std::function<double(std::size_t)>& valueAt) {
+void writeArray(CodeWriter& code, std::string_view name, ScalarType type, std::size_t count,
+                const std::function<double(std::size_t)>& valueAt) {
     constexpr std::size_t perLine = 8;
     code.add("    {} = np.array([", name);
     for (std::size_t first = 0; first < count; first += perLine) {
         std::string line = "       ";
-        for (std::size_t i = first; i < std::min(first + perLine, count); ++i) line += fmt::format(" {},", pythonNumber(type, valueAt(i)));
+        for (std::size_t i = first; i < std::min(first + perLine, count); ++i)
+            line += fmt::format(" {},", pythonNumber(type, valueAt(i)));
         code.verbatim(line);
     }
     code.add("    ], np.{})", keyOf(type));
@@ -58,15 +60,18 @@ void writePythonResource(const Scenario& s, CodeWriter& code) {
     const Plan plan = planFor(s, {});
     const Extent size = plan.levels[0].size;
     if (plan.type == ResourceType::Linear) {
-        code.add("    resource = texture.ResourceDescriptor(runtime.cudaResourceTypeLinear, arr=cp.asarray(host), chDesc=channel,\n"
-                 "                                          sizeInBytes={})", plan.sizeInBytes);
+        code.add("    resource = texture.ResourceDescriptor(runtime.cudaResourceTypeLinear, arr=cp.asarray(host), "
+                 "chDesc=channel,\n"
+                 "                                          sizeInBytes={})",
+                 plan.sizeInBytes);
     } else if (plan.type == ResourceType::Pitch2D) {
         code.add(R"(    pitch = {2}
     rows = host.view(np.uint8).reshape({1}, -1)
     memory = cp.zeros(({1}, max(pitch, rows.shape[1])), np.uint8)
     memory[:, :rows.shape[1]] = cp.asarray(rows)
     resource = texture.ResourceDescriptor(runtime.cudaResourceTypePitch2D, arr=memory, chDesc=channel,
-                                          width={0}, height={1}, pitchInBytes=pitch))", size[0], size[1], plan.pitch);
+                                          width={0}, height={1}, pitchInBytes=pitch))",
+                 size[0], size[1], plan.pitch);
     } else {
         std::vector<std::size_t> shape(plan.extent.rbegin(), plan.extent.rend());
         std::erase(shape, 0);
@@ -81,15 +86,20 @@ void writePythonResource(const Scenario& s, CodeWriter& code) {
 void writePythonTexture(const Scenario& s, std::string_view dataFileName, CodeWriter& code) {
     const Buffer host = hostBytes(s);
     const ScalarType type = s.data.type;
-    code.add("\n\ndef host_data():\n    \"\"\"{} texels of {}.\"\"\"", describe(s.data.size), describe(hostStorage(s.data)));
+    code.add("\n\ndef host_data():\n    \"\"\"{} texels of {}.\"\"\"", describe(s.data.size),
+             describe(hostStorage(s.data)));
     if (canPrintData(s)) {
-        writeArray(code, "host", type, host.size() / bytesOf(type), [&](std::size_t i) { return loadScalar(type, host.data(), i); });
+        writeArray(code, "host", type, host.size() / bytesOf(type),
+                   [&](std::size_t i) { return loadScalar(type, host.data(), i); });
     } else {
         code.program.dataFile = host;
-        code.add("    host = np.fromfile(Path(__file__).with_name(\"{}\"), np.{})", pythonText(dataFileName, false), keyOf(type));
+        code.add("    host = np.fromfile(Path(__file__).with_name(\"{}\"), np.{})", pythonText(dataFileName, false),
+                 keyOf(type));
     }
     const ChannelFormat channel = givenChannel(s);
-    code.add("    return host\n\n\ndef make_texture(host):\n    channel = texture.ChannelFormatDescriptor({}, runtime.{})", fmt::join(channel.bits, ", "), cudaNameOf(channel.kind));
+    code.add(
+        "    return host\n\n\ndef make_texture(host):\n    channel = texture.ChannelFormatDescriptor({}, runtime.{})",
+        fmt::join(channel.bits, ", "), cudaNameOf(channel.kind));
     writePythonResource(s, code);
     const Texture& t = s.texture;
     std::vector<std::string> border;
@@ -99,8 +109,9 @@ void writePythonTexture(const Scenario& s, std::string_view dataFileName, CodeWr
         filterMode=runtime.{}, readMode=runtime.{},
         normalizedCoords={:d}, sRGB={:d}, borderColors=({}), maxAnisotropy={})
     return texture.TextureObject(resource, settings))",
-             cudaNameOf(t.addressMode[0]), cudaNameOf(t.addressMode[1]), cudaNameOf(t.addressMode[2]), cudaNameOf(t.filterMode),
-             cudaNameOf(t.readMode), t.normalizedCoords, t.sRGB, fmt::join(border, ", "), t.maxAnisotropy);
+             cudaNameOf(t.addressMode[0]), cudaNameOf(t.addressMode[1]), cudaNameOf(t.addressMode[2]),
+             cudaNameOf(t.filterMode), cudaNameOf(t.readMode), t.normalizedCoords, t.sRGB, fmt::join(border, ", "),
+             t.maxAnisotropy);
 }
 
 void writePythonLaunch(const Scenario& s, const Coordinates& coordinates, CodeWriter& code) {
@@ -113,12 +124,14 @@ void writePythonLaunch(const Scenario& s, const Coordinates& coordinates, CodeWr
         const ScalarType type = isWhole ? ScalarType::Int32 : ScalarType::Float32;
         const std::vector<double>& values = coordinates.axis(k);
         if (coordinates.isList()) writeArray(code, name, type, values.size(), [&](std::size_t i) { return values[i]; });
-        else code.add("    i = np.arange({})\n    {} = {}({}).astype(np.{})", values.size(), name, isWhole ? "np.floor" : "", gridFormula(fullGrid(s), k), keyOf(type));
+        else
+            code.add("    i = np.arange({})\n    {} = {}({}).astype(np.{})", values.size(), name,
+                     isWhole ? "np.floor" : "", gridFormula(fullGrid(s), k), keyOf(type));
         passed += fmt::format("cp.asarray({}), ", name);
     }
     const Extent shape = coordinates.shape();
     const Launch launch = launchFor(s.kernel, shape);
-    code.add(R"(    out = cp.zeros(({}, {}, {}, {}), np.{})  # depth, height, width, components
+    code.add(R"py(    out = cp.zeros(({}, {}, {}, {}), np.{})  # depth, height, width, components
     sweep = cp.RawModule(code=KERNEL, name_expressions=["sweep"]).get_function("sweep")
     sweep(({}), ({}), (tex, {}out))
     return out.get()
@@ -133,7 +146,7 @@ if __name__ == "__main__":
             print(f"[{{index}}]", *(f"{{value}} (0x{{word:08x}})" for value, word in zip(values, words)))
     print(" x ".join(map(str, samples.shape[2::-1])), "samples")
     for name, values in zip("xyzw", rows.T):
-        print(f"{{name}}: from {{values.min()}} to {{values.max()}}, mean {{values.mean(dtype=np.float64):.9g}}"))",
+        print(f"{{name}}: from {{values.min()}} to {{values.max()}}, mean {{values.mean(dtype=np.float64):.9g}}"))py",
              shape[2], shape[1], shape[0], componentsOf(s.fetch.type), keyOf(scalarOf(s.fetch.type)),
              fmt::join(launch.grid, ", "), fmt::join(launch.block, ", "), passed, mostListedSamples);
 }
@@ -154,7 +167,8 @@ import numpy as np
 from cupy.cuda import runtime, texture
 
 KERNEL = """
-{}""")", pythonText(kernel.program.text(), true));
+{}""")",
+             pythonText(kernel.program.text(), true));
     writePythonTexture(scenario, dataFileName, code);
     writePythonLaunch(scenario, coordinates, code);
 }

@@ -25,7 +25,8 @@ Program generateProgram(const Scenario& scenario, std::string_view dataFileName 
 /// The same for CuPy. Refuses what CuPy's textures cannot do.
 Program generateScript(const Scenario& scenario, std::string_view dataFileName);
 
-/// Writes the program, or for a name that ends in .py the script, and its data beside it where that is large. Returns the files written.
+/// Writes the program, or for a name that ends in .py the script, and its data beside it where that is large. Returns
+/// the files written.
 std::vector<std::filesystem::path> exportProgram(const Scenario& scenario, const std::filesystem::path& path);
 
 } // namespace texelscope

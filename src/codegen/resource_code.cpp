@@ -196,7 +196,8 @@ bool canPrintData(const Scenario& scenario) {
     const std::size_t count = host.size() / bytesOf(scenario.data.type);
     // A literal cannot spell a NaN's payload.
     bool printable = count <= mostPrintedValues;
-    for (std::size_t i = 0; printable && i < count; ++i) printable = !std::isnan(loadScalar(scenario.data.type, host.data(), i));
+    for (std::size_t i = 0; printable && i < count; ++i)
+        printable = !std::isnan(loadScalar(scenario.data.type, host.data(), i));
     return printable;
 }
 
@@ -207,7 +208,8 @@ void writeHostData(const Scenario& scenario, CodeWriter& code) {
     const ScalarType type = halves ? ScalarType::Uint16 : scenario.data.type;
     const Buffer host = hostBytes(scenario);
     const std::size_t count = planFor(scenario, {}).hostBytes / bytesOf(type);
-    code.add("// {} texels of {}{}", describe(scenario.data.size), describe(hostStorage(scenario.data)), halves ? ", as bits" : "");
+    code.add("// {} texels of {}{}", describe(scenario.data.size), describe(hostStorage(scenario.data)),
+             halves ? ", as bits" : "");
     code.add("static std::vector<{}> hostData() {{", hostElement(scenario));
     if (canPrintData(scenario)) {
         code.list(fields, fmt::format("std::vector<{}> host", hostElement(scenario)), count,
@@ -220,8 +222,6 @@ void writeHostData(const Scenario& scenario, CodeWriter& code) {
     code.add("}}\n");
 }
 
-void writeResource(const Scenario& scenario, CodeWriter& code) {
-    ResourceWriter(scenario, code).write();
-}
+void writeResource(const Scenario& scenario, CodeWriter& code) { ResourceWriter(scenario, code).write(); }
 
 } // namespace texelscope

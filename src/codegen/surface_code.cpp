@@ -21,7 +21,8 @@ void writeValuesFromFile(const Buffer& values, CodeWriter& code) {
     const std::size_t start = file.size();
     file.insert(file.end(), values.view().begin(), values.view().end());
     code.program.dataFile = Buffer(std::move(file));
-    code.from({FieldId::SurfaceValues, FieldId::SurfacePattern}, "    const auto written = fromDataFile<char>({}, {});", start, values.size());
+    code.from({FieldId::SurfaceValues, FieldId::SurfacePattern}, "    const auto written = fromDataFile<char>({}, {});",
+              start, values.size());
 }
 
 void writeWriteLaunch(const Scenario& scenario, CodeWriter& code) {

@@ -11,7 +11,8 @@ namespace {
 
 /// The entry of argument `k`'s table that thread (x, y, z) reads.
 std::string indexOfArgument(const Coordinates& coordinates, std::size_t k, std::size_t arguments) {
-    if (coordinates.isList()) return coordinates.size() == coordinates.shape()[0] ? "x" : "(z * height + y) * width + x";
+    if (coordinates.isList())
+        return coordinates.size() == coordinates.shape()[0] ? "x" : "(z * height + y) * width + x";
     if (k < 2) return k == 0 ? "x" : "y";
     std::size_t stride = 1;
     for (std::size_t faster = 2; faster < k; ++faster) stride *= coordinates.axis(faster).size();
@@ -21,7 +22,8 @@ std::string indexOfArgument(const Coordinates& coordinates, std::size_t k, std::
 
 /// Puts the moved arguments in the place of the tables' own.
 void writeTransform(const KernelTransform& transform, std::vector<std::string>& values, CodeWriter& code) {
-    const Fields fields{FieldId::FetchRotate, FieldId::FetchTilt, FieldId::FetchScale, FieldId::FetchShear, FieldId::FetchShift};
+    const Fields fields{FieldId::FetchRotate, FieldId::FetchTilt, FieldId::FetchScale, FieldId::FetchShear,
+                        FieldId::FetchShift};
     for (std::size_t k = 0; k < transform.moved; ++k) code.add("    const float grid{} = {};", "XYZ"[k], values[k]);
     for (std::size_t k = 0; k < transform.moved; ++k) {
         std::string sum = floatLiteral(transform.rows[k][3]);
@@ -37,9 +39,10 @@ void writeTransform(const KernelTransform& transform, std::vector<std::string>& 
 void writeSweepKernel(const Scenario& scenario, const Coordinates& coordinates, CodeWriter& code) {
     const std::string_view type = cudaNameOf(scenario.fetch.type);
     const bool own = !scenario.kernel.source.empty();
-    code.verbatim(own ? scenario.kernel.source : starterKernel(scenario.fetch),
-                  own ? Fields{FieldId::KernelSource}
-                      : Fields{FieldId::FetchFunction, FieldId::FetchType, FieldId::FetchComponent, FieldId::FetchBoundaryMode});
+    code.verbatim(
+        own ? scenario.kernel.source : starterKernel(scenario.fetch),
+        own ? Fields{FieldId::KernelSource}
+            : Fields{FieldId::FetchFunction, FieldId::FetchType, FieldId::FetchComponent, FieldId::FetchBoundaryMode});
     const auto arguments = argumentsOf(scenario.fetch.function);
     std::string parameters;
     std::vector<std::string> values;
@@ -66,7 +69,8 @@ void writeSweepKernel(const Scenario& scenario, const Coordinates& coordinates, 
 
 std::string gridFormula(const FullGrid& grid, std::size_t k) {
     const auto exact = [](double value) { return numberLiteral(ScalarType::Float64, value); };
-    return fmt::format("{} + (i + {}) * {} / {}", exact(grid.from[k]), exact(grid.offset[k]), exact(grid.to[k] - grid.from[k]), grid.count[k]);
+    return fmt::format("{} + (i + {}) * {} / {}", exact(grid.from[k]), exact(grid.offset[k]),
+                       exact(grid.to[k] - grid.from[k]), grid.count[k]);
 }
 
 } // namespace texelscope

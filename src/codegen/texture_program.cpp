@@ -76,9 +76,11 @@ template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t c
     std::printf("cannot read %s; keep it in this folder or beside the program\n", name);
     std::exit(2);
 }}
-)", stringLiteral(dataFileName_));
+)",
+                   stringLiteral(dataFileName_));
         std::vector<CodeLine>& lines = code_.program.lines;
-        lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(line), reader.program.lines.begin(), reader.program.lines.end());
+        lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(line), reader.program.lines.begin(),
+                     reader.program.lines.end());
     }
 
     void writeMaker() {
@@ -87,7 +89,8 @@ template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t c
             std::string_view name;
             std::string_view release;
         };
-        constexpr std::array memories{Part{"cudaArray_t", "array", "cudaFreeArray"}, Part{"cudaMipmappedArray_t", "mipmapped", "cudaFreeMipmappedArray"},
+        constexpr std::array memories{Part{"cudaArray_t", "array", "cudaFreeArray"},
+                                      Part{"cudaMipmappedArray_t", "mipmapped", "cudaFreeMipmappedArray"},
                                       Part{"char*", "memory", "cudaFree"}, Part{"char*", "memory", "cudaFree"}};
         std::vector<Part> parts;
         if (!readsSurface(s_)) parts.push_back({"cudaTextureObject_t", "tex", "cudaDestroyTextureObject"});
@@ -99,7 +102,8 @@ template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t c
         writeResource(s_, code_);
         if (!readsSurface(s_)) writeTexture();
         if (usesSurface(s_)) writeSurfaceSetup(s_, code_);
-        code_.add("    return {{{}}};\n}}\n\nstatic void destroyTexture(const Texture& made) {{", fmt::join(parts | std::views::transform(&Part::name), ", "));
+        code_.add("    return {{{}}};\n}}\n\nstatic void destroyTexture(const Texture& made) {{",
+                  fmt::join(parts | std::views::transform(&Part::name), ", "));
         for (const Part& part : parts) code_.add("    if (made.{0}) {1}(made.{0});", part.name, part.release);
         code_.add("}}\n");
     }
@@ -151,8 +155,7 @@ template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t c
                     return numberLiteral(integer ? ScalarType::Int32 : ScalarType::Float32, values[i]);
                 });
             } else {
-                const std::string value =
-                    gridFormula(grid, k);
+                const std::string value = gridFormula(grid, k);
                 code_.from(fields, "    {};\n    for (int i = 0; i < {}; ++i) {}Values.push_back({});", declaration,
                            values.size(), arguments[k].name, integer ? "std::floor(" + value + ")" : value);
             }
@@ -202,18 +205,21 @@ template <class T> static std::vector<T> fromDataFile(size_t firstByte, size_t c
                   cudaNameOf(typeHolding(scalarOf(s_.fetch.type), 1)), componentsOf(s_.fetch.type),
                   std::array{"%d", "%u", "%.9g"}[static_cast<std::size_t>(kind)],
                   isNarrow(s_.fetch.type) ? "std::copy(std::begin(values), std::end(values), bits)"
-                                          : "std::memcpy(bits, values, sizeof bits)", cudaNameOf(s_.fetch.type));
+                                          : "std::memcpy(bits, values, sizeof bits)",
+                  cudaNameOf(s_.fetch.type));
     }
 
     void writeMain() {
         code_.add("int main(int argc, char** argv) {{");
         if (!code_.program.dataFile.empty()) code_.add("    programPath = argv[0];");
-        code_.add(R"(    const bool listsAll = width * height * depth <= {} || (argc > 1 && std::strcmp(argv[1], "--all") == 0);
+        code_.add(
+            R"(    const bool listsAll = width * height * depth <= {} || (argc > 1 && std::strcmp(argv[1], "--all") == 0);
     const Texture made = makeTexture(hostData());
     report(sampleAll(made.{}), listsAll);
     destroyTexture(made);
     return failures != 0;
-}})", mostListedSamples, info(s_.fetch.function).handleName());
+}})",
+            mostListedSamples, info(s_.fetch.function).handleName());
     }
 
     const Scenario& s_;

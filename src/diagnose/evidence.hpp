@@ -37,7 +37,9 @@ public:
         return !scenario.fetch.functionAssumed && scenario.kernel.source.empty();
     }
     /// The rules on coordinates judge each axis alone, which a transform mixes.
-    [[nodiscard]] bool knowsCoordinates() const { return knowsFunction() && !scenario.fetch.coordinatesAssumed && !coordinates.isTransformed(); }
+    [[nodiscard]] bool knowsCoordinates() const {
+        return knowsFunction() && !scenario.fetch.coordinatesAssumed && !coordinates.isTransformed();
+    }
 
     /// The automatic grid reaches past the edges on purpose, so its range is never a mistake.
     [[nodiscard]] bool userChoseRange() const;

@@ -140,10 +140,10 @@ std::string lossOfAbility(const Scenario& meant, const Scenario& fixed) {
 }
 
 bool readsAlike(const Scenario& a, const Scenario& b) {
-    return a.fetch.function == b.fetch.function && a.fetch.points == b.fetch.points && a.fetch.grid == b.fetch.grid && a.fetch.transform == b.fetch.transform &&
-           a.texture.filterMode == b.texture.filterMode && a.texture.addressMode == b.texture.addressMode &&
-           a.texture.normalizedCoords == b.texture.normalizedCoords && a.data.size == b.data.size &&
-           geometryOf(a) == geometryOf(b);
+    return a.fetch.function == b.fetch.function && a.fetch.points == b.fetch.points && a.fetch.grid == b.fetch.grid &&
+           a.fetch.transform == b.fetch.transform && a.texture.filterMode == b.texture.filterMode &&
+           a.texture.addressMode == b.texture.addressMode && a.texture.normalizedCoords == b.texture.normalizedCoords &&
+           a.data.size == b.data.size && geometryOf(a) == geometryOf(b);
 }
 
 std::string lossOfTexels(const Scenario& meant, const Scenario& fixed) {

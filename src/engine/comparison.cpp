@@ -44,8 +44,8 @@ Scenario withTellingCoordinates(Scenario scenario) {
     constexpr std::array<Extent, 3> counts{{{4093, 1, 1}, {509, 503, 1}, {251, 241, 13}}};
     constexpr double offset = 0.381966;
     const auto arguments = argumentsOf(scenario.fetch.function);
-    const auto axes = static_cast<std::size_t>(std::ranges::count_if(
-        arguments, [](const Argument& a) { return a.isSpatial() || a.role == Role::Direction; }));
+    const auto axes = static_cast<std::size_t>(
+        std::ranges::count_if(arguments, [](const Argument& a) { return a.isSpatial() || a.role == Role::Direction; }));
     if (axes == 0) return scenario;
     scenario.fetch = {scenario.fetch.function, scenario.fetch.type, scenario.fetch.component};
     scenario.kernel.block = scenario.kernel.grid = std::nullopt;

@@ -26,7 +26,8 @@ ErrorStudy studyErrors(std::size_t count, const std::function<std::pair<double, 
     for (std::size_t i = 0; i < count; ++i) {
         const auto [first, second] = pairAt(i);
         const double share = ((first - second) / study.largest + 1) / 2;
-        if (std::isfinite(share)) ++study.histogram[std::min(static_cast<std::size_t>(share * static_cast<double>(bins)), bins - 1)];
+        if (std::isfinite(share))
+            ++study.histogram[std::min(static_cast<std::size_t>(share * static_cast<double>(bins)), bins - 1)];
     }
     return study;
 }

@@ -18,9 +18,11 @@ Filtering filteringOf(const Sampler& sampler) {
 }
 
 std::string routeName(Route route, const Scenario& scenario) {
-    const bool blendsSlices = geometryOf(scenario) == Geometry::Array3D && scenario.texture.filterMode == FilterMode::Linear;
+    const bool blendsSlices =
+        geometryOf(scenario) == Geometry::Array3D && scenario.texture.filterMode == FilterMode::Linear;
     if (route == Route::Layers && blendsSlices) return "Layers, blended in the kernel";
-    return std::array{"2D array", "Pitched memory", "Layers", "3D array", "Plain loads, filtered in the kernel"}[static_cast<std::size_t>(route)];
+    return std::array{"2D array", "Pitched memory", "Layers", "3D array",
+                      "Plain loads, filtered in the kernel"}[static_cast<std::size_t>(route)];
 }
 
 } // namespace
@@ -28,10 +30,13 @@ std::string routeName(Route route, const Scenario& scenario) {
 std::string whyNoRoutes(const Evaluation& run) {
     const Scenario& s = run.scenario();
     if (!run.gpu && s.kernel.source.empty() && !usesSurface(s))
-        return gpuPresence().whyNone.empty() ? "Timing needs the GPU; choose it under Run on." : "Timing needs a GPU. The model has the GPU's values, but not its speed.";
+        return gpuPresence().whyNone.empty() ? "Timing needs the GPU; choose it under Run on."
+                                             : "Timing needs a GPU. The model has the GPU's values, but not its speed.";
     constexpr std::array plain{Function::Tex1D, Function::Tex2D, Function::Tex3D, Function::Tex2DLayered};
-    if (std::ranges::count(plain, s.fetch.function) == 0 || s.fetch.function != naturalFunction(s) || hasMipLevels(s) || usesSurface(s) || !s.kernel.source.empty())
-        return "Only tex1D, tex2D, tex3D and tex2DLayered are timed, on their own kind of resource, with no mipmaps, surface or kernel of your own.";
+    if (std::ranges::count(plain, s.fetch.function) == 0 || s.fetch.function != naturalFunction(s) || hasMipLevels(s) ||
+        usesSurface(s) || !s.kernel.source.empty())
+        return "Only tex1D, tex2D, tex3D and tex2DLayered are timed, on their own kind of resource, with no mipmaps, "
+               "surface or kernel of your own.";
     if (run.firstFailure() != nullptr || !run.sampler || s.upload != Upload())
         return "The set-up must work, with a plain upload, before it can be timed.";
     if (!storageOf(s).isPlain() || isCompressed(s.data) || s.texture.sRGB || dataFormat(s.data) != texelOf(s))
@@ -60,7 +65,8 @@ std::vector<RouteResult> compareRoutes(const Evaluation& run) {
             const TimedRoute timed = timeRoute(run.scenario(), filtering, route);
             result.milliseconds = timed.milliseconds;
             result.error = studyErrors(picks.size() * channels, [&](std::size_t i) {
-                return std::pair<double, double>(timed.values[picks[i / channels] * channels + i % channels], exact[i / channels][i % channels]);
+                return std::pair<double, double>(timed.values[picks[i / channels] * channels + i % channels],
+                                                 exact[i / channels][i % channels]);
             });
         } catch (const GpuError& error) {
             result.whyNot = error.what();

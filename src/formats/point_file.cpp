@@ -17,8 +17,9 @@ Extent shapeOfPoints(std::vector<std::size_t> sides, Function function) {
     const std::string whole = fmt::to_string(fmt::join(sides, ", "));
     if (sides.back() == arguments) sides.pop_back();
     else if (arguments != 1)
-        refuse("its shape is ({}), but {} takes {} for each point, which must be the last axis{}", whole, keyOf(function),
-               counted(arguments, "number"), sides[0] == arguments ? "; np.moveaxis(points, 0, -1) puts it there" : "");
+        refuse("its shape is ({}), but {} takes {} for each point, which must be the last axis{}", whole,
+               keyOf(function), counted(arguments, "number"),
+               sides[0] == arguments ? "; np.moveaxis(points, 0, -1) puts it there" : "");
     Extent shape{1, 1, 1};
     if (sides.size() > shape.size()) refuse("its shape is ({}), and points have at most three axes", whole);
     std::ranges::reverse_copy(sides, shape.begin());
@@ -57,7 +58,8 @@ Fetch withPointFile(Fetch fetch, const std::filesystem::path& path, Progress* pr
         refuse("{}: {}", path.string(), error.what());
     }
     std::error_code ignored;
-    fetch.pointFile = {std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored), std::filesystem::last_write_time(path, ignored), fetch.points, fetch.function};
+    fetch.pointFile = {std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored),
+                       std::filesystem::last_write_time(path, ignored), fetch.points, fetch.function};
     return fetch;
 }
 

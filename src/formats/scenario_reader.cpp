@@ -54,7 +54,8 @@ void readCoordinates(const ScenarioKeys& keys, Scenario& scenario) {
     } else if (const toml::node* node = keys.given(FieldId::FetchPoints)) {
         const toml::array* list = node->as_array();
         if (list == nullptr || list->size() > limits::points)
-            keys.fail(*node, FieldId::FetchPoints, fmt::format("expected a list of at most {} points, or an .npy file's name", limits::points));
+            keys.fail(*node, FieldId::FetchPoints,
+                      fmt::format("expected a list of at most {} points, or an .npy file's name", limits::points));
         std::vector<Point> points;
         for (const toml::node& item : *list) points.push_back(readPoint(keys, item, scenario.fetch.function));
         scenario.fetch.points = Shared<Point>(std::move(points));
@@ -110,7 +111,8 @@ std::uintmax_t dataFileBytes(const std::filesystem::path& path) {
     std::uintmax_t bytes = 0;
     const auto add = [&](const toml::node& name) {
         std::error_code error;
-        const std::uintmax_t size = std::filesystem::file_size(path.parent_path() / name.value_or(std::string()), error);
+        const std::uintmax_t size =
+            std::filesystem::file_size(path.parent_path() / name.value_or(std::string()), error);
         bytes += error ? 0 : size;
     };
     if (files != nullptr && files->is_array()) std::ranges::for_each(*files->as_array(), add);

@@ -17,7 +17,9 @@ std::unique_ptr<InteropTarget> registerGlTexture(unsigned /*texture*/, unsigned 
 }
 std::unique_ptr<GpuBackend> makeGpuBackend() { throw GpuError(gpuInfo().whyNot); }
 LabResult runLabOnGpu(const lab::Settings& /*settings*/) { throw GpuError(gpuInfo().whyNot); }
-TimedRoute timeRoute(const Scenario& /*scenario*/, const Filtering& /*filtering*/, Route /*route*/) { throw GpuError(gpuInfo().whyNot); }
+TimedRoute timeRoute(const Scenario& /*scenario*/, const Filtering& /*filtering*/, Route /*route*/) {
+    throw GpuError(gpuInfo().whyNot);
+}
 std::size_t usedDeviceBytes() { throw GpuError(gpuInfo().whyNot); }
 
 } // namespace texelscope

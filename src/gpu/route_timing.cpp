@@ -60,7 +60,8 @@ TimedRoute timeRoute(const Scenario& scenario, const Filtering& filtering, Route
     const CudaTurn turn;
     TextureObject texture;
     if (route == Route::Loads) sweep.texels = data.resource()->res.linear.devPtr;
-    else require(cudaCreateTextureObject(texture.out(), &*data.resource(), &description, nullptr), "making the texture");
+    else
+        require(cudaCreateTextureObject(texture.out(), &*data.resource(), &description, nullptr), "making the texture");
     const UploadedCoordinates tables(wordsOf(scenario.fetch.function, coordinates));
     const DeviceMemory out = allocateZeroed(timed.values.size() * sizeof(float));
     using enum kernels::Route;
@@ -71,7 +72,8 @@ TimedRoute timeRoute(const Scenario& scenario, const Filtering& filtering, Route
     sweep.shape = {side(0), side(1), side(2)};
     sweep.out = static_cast<float*>(out.get());
     timed.milliseconds = medianMilliseconds([&] { return kernels::launchRoute(sweep); });
-    require(cudaMemcpy(timed.values.data(), out.get(), timed.values.size() * sizeof(float), cudaMemcpyDeviceToHost), "reading the samples");
+    require(cudaMemcpy(timed.values.data(), out.get(), timed.values.size() * sizeof(float), cudaMemcpyDeviceToHost),
+            "reading the samples");
     return timed;
 }
 

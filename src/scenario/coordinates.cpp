@@ -209,7 +209,8 @@ void checkSampleCount(const Scenario& scenario) {
     if (scenario.fetch.points.empty()) checkedShape(fullGrid(scenario));
 }
 
-Coordinates::Coordinates(const Scenario& scenario) : list_(!scenario.fetch.points.empty()), transform_(kernelTransform(scenario)) {
+Coordinates::Coordinates(const Scenario& scenario)
+    : list_(!scenario.fetch.points.empty()), transform_(kernelTransform(scenario)) {
     const auto arguments = argumentsOf(scenario.fetch.function);
     if (list_) {
         shape_ = resultShape(scenario);
@@ -250,7 +251,8 @@ Point Coordinates::at(std::size_t sample) const {
 
 ArgumentLayout Coordinates::layout() const {
     const auto ifList = [&](std::size_t side) { return static_cast<std::uint32_t>(list_ ? side : 0); };
-    return {transform_.rows, static_cast<std::uint32_t>(transform_.moved), transform_.thirdIsLayer ? 1U : 0U, ifList(shape_[0]), ifList(shape_[1])};
+    return {transform_.rows, static_cast<std::uint32_t>(transform_.moved), transform_.thirdIsLayer ? 1U : 0U,
+            ifList(shape_[0]), ifList(shape_[1])};
 }
 
 std::vector<std::size_t> Coordinates::spread(std::size_t most) const {

@@ -387,7 +387,7 @@ static_assert(std::ranges::count(fields, std::string_view("data"), &Field::secti
               memberCount<Data>() - 4 + memberCount<ReadOptions>());
 static_assert(readOptionFields.size() == memberCount<ReadOptions>());
 static_assert(describesEveryMember<Fetch>("fetch", 3) && describesEveryMember<Grid>("fetch.grid") &&
- describesEveryMember<Transform>("fetch.transform"));
+              describesEveryMember<Transform>("fetch.transform"));
 static_assert(describesEveryMember<Channel>("channel") && describesEveryMember<Resource>("resource"));
 static_assert(describesEveryMember<Upload>("upload") && describesEveryMember<Texture>("texture", 1));
 static_assert(describesEveryMember<Kernel>("kernel") && describesEveryMember<TableLab>("table"));

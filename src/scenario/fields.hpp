@@ -34,7 +34,7 @@ struct GroupInfo {
     FieldGroup id;
     const char* title;
     std::optional<Lab> lab; ///< the one lab that has this group
-    bool folds = true; ///< to a line that sums it up
+    bool folds = true;      ///< to a line that sums it up
 };
 
 struct Field;
@@ -45,13 +45,13 @@ constexpr double largestInt = std::numeric_limits<int>::max();
 struct FieldTraits {
     double min = 0; ///< for whole numbers
     double max = largestInt;
-    bool spreads = false;     ///< in a file, one value stands for the whole list
-    double fill = 0;          ///< what the rest of a short list holds
-    bool dropsFill = false;   ///< the list is written without that rest
-    bool perArgument = false; ///< it has a finite number for each argument of the fetch function
-    bool core = false;        ///< it is written even at its default, since people look for it
+    bool spreads = false;               ///< in a file, one value stands for the whole list
+    double fill = 0;                    ///< what the rest of a short list holds
+    bool dropsFill = false;             ///< the list is written without that rest
+    bool perArgument = false;           ///< it has a finite number for each argument of the fetch function
+    bool core = false;                  ///< it is written even at its default, since people look for it
     std::string_view parts = "x y z w"; ///< the heading of each value
-    bool compact = false;     ///< a checkbox that shares its row
+    bool compact = false;               ///< a checkbox that shares its row
     /// What the field amounts to when it is left out.
     std::optional<FieldValue (*)(const Scenario&)> automatic;
     /// Why the field has no effect here; empty if it has one.

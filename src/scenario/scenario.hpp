@@ -134,11 +134,11 @@ struct Grid {
 
 /// Moves a grid's places about the middle of the texture: first the scale and the shear, then the turns and the shift.
 struct Transform {
-    double rotate = 0;               ///< degrees about z, from x towards y
-    std::array<double, 2> tilt{};    ///< degrees about x, and then about y
+    double rotate = 0;            ///< degrees about z, from x towards y
+    std::array<double, 2> tilt{}; ///< degrees about x, and then about y
     std::array<double, 3> scale{1, 1, 1};
-    std::array<double, 3> shear{};   ///< x by y, x by z, and y by z
-    std::array<double, 3> shift{};   ///< in texels
+    std::array<double, 3> shear{}; ///< x by y, x by z, and y by z
+    std::array<double, 3> shift{}; ///< in texels
     bool operator==(const Transform&) const = default;
 };
 

@@ -117,13 +117,17 @@ Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents)
 }
 
 Scenario picturedScenarioOf(const Trace& trace, const TracedSite& site) {
-    const auto launch = site.fetches.empty() ? trace.launches.end() : std::ranges::find(trace.launches, site.fetches[0].launch, &TracedLaunch::number);
+    const auto launch = site.fetches.empty()
+                            ? trace.launches.end()
+                            : std::ranges::find(trace.launches, site.fetches[0].launch, &TracedLaunch::number);
     if (launch == trace.launches.end() || site.writes) return scenarioOf(trace, site);
     const auto position = [&](const KeptFetch& fetch, std::size_t axis) {
         return std::size_t{fetch.block[axis]} * launch->block[axis] + fetch.thread[axis];
     };
     TracedSite sorted = site;
-    std::ranges::stable_sort(sorted.fetches, {}, [&](const KeptFetch& f) { return std::tuple(f.launch, position(f, 2), position(f, 1), position(f, 0)); });
+    std::ranges::stable_sort(sorted.fetches, {}, [&](const KeptFetch& f) {
+        return std::tuple(f.launch, position(f, 2), position(f, 1), position(f, 0));
+    });
     Scenario scenario = scenarioOf(trace, sorted);
     Extent shape{};
     for (std::size_t axis = 0; axis < shape.size(); ++axis)

@@ -85,7 +85,8 @@ void padThreeChannels(Document& document) {
         return; // it is over the limit on data, and the finding says what is wrong with three
     }
     padded.fetch.type = naturalFetchType(padded);
-    const std::string note = "Each texel is padded from three channels to four, since CUDA has no three-channel format. Undo keeps three.";
+    const std::string note =
+        "Each texel is padded from three channels to four, since CUDA has no three-channel format. Undo keeps three.";
     document.applyFix(std::move(padded), {&note, 1});
 }
 
@@ -236,16 +237,18 @@ void askToImportData(Workspace& workspace) {
 
 void askToLoadPoints(Workspace& workspace) {
     const auto load = [](Workspace& asked, const Paths& paths) {
-        asked.tasks.start("Cannot load the points", [fetch = asked.scenario().fetch, path = paths[0]](Progress* progress) -> Action {
-            return [loaded = withPointFile(fetch, path, progress)](Workspace& w) {
-                Scenario next = w.scenario();
-                next.fetch = loaded;
-                w.document.apply(std::move(next));
-                w.cues.newPicture = true;
-            };
-        });
+        asked.tasks.start("Cannot load the points",
+                          [fetch = asked.scenario().fetch, path = paths[0]](Progress* progress) -> Action {
+                              return [loaded = withPointFile(fetch, path, progress)](Workspace& w) {
+                                  Scenario next = w.scenario();
+                                  next.fetch = loaded;
+                                  w.document.apply(std::move(next));
+                                  w.cues.newPicture = true;
+                              };
+                          });
     };
-    workspace.dialogue.fileRequest = {.title = "Load points", .folder = workspace.document.path().parent_path(), .endings = {".npy"}, .chosen = load};
+    workspace.dialogue.fileRequest = {
+        .title = "Load points", .folder = workspace.document.path().parent_path(), .endings = {".npy"}, .chosen = load};
 }
 
 void askToWatchKernel(Workspace& workspace) {

@@ -193,7 +193,8 @@ void runProgramOnGpu(Workspace& workspace) {
 
 void openSiteAsScenario(Workspace& workspace, const Trace& trace, std::size_t texture,
                         std::optional<std::size_t> site) {
-    Scenario scenario = site ? picturedScenarioOf(trace, trace.sites[*site]) : scenarioOf(trace.textures[texture].setup);
+    Scenario scenario =
+        site ? picturedScenarioOf(trace, trace.sites[*site]) : scenarioOf(trace.textures[texture].setup);
     if (!site) {
         scenario.data.pattern = Pattern::Ramp;
         scenario.notes = "The program never fetched from this texture, so the data and the fetches are made up.";

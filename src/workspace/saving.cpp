@@ -138,10 +138,12 @@ void askToSaveLesson(Workspace& workspace, const Action& then) {
 }
 
 void askToExportProgram(Workspace& workspace) {
-    askForName(workspace, "Export a CUDA program (.cu) or a CuPy script (.py)", {".cu", ".py"}, [](Workspace& w, const std::filesystem::path& path) {
-        w.tasks.save("Cannot export",
-                     [scenario = w.scenario(), path] { return reportSaved(exportProgram(scenario, path)[0]); });
-    });
+    askForName(workspace, "Export a CUDA program (.cu) or a CuPy script (.py)", {".cu", ".py"},
+               [](Workspace& w, const std::filesystem::path& path) {
+                   w.tasks.save("Cannot export", [scenario = w.scenario(), path] {
+                       return reportSaved(exportProgram(scenario, path)[0]);
+                   });
+               });
 }
 
 void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run) {

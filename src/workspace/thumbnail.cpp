@@ -35,7 +35,8 @@ SmallPicture labPicture(const Scenario& scenario) {
     if (values.empty()) return {};
     constexpr std::size_t shortRow = 16;
     const auto side = static_cast<std::size_t>(std::sqrt(static_cast<double>(values.size())));
-    return shrunk(values.size() <= shortRow ? Extent{values.size(), 1, 1} : Extent{side, side, 1}, 1, [&](std::size_t i) { return values[i]; });
+    return shrunk(values.size() <= shortRow ? Extent{values.size(), 1, 1} : Extent{side, side, 1}, 1,
+                  [&](std::size_t i) { return values[i]; });
 }
 
 Thumbnail thumbnailOf(Engine& engine, Scenario scenario) {
@@ -43,12 +44,16 @@ Thumbnail thumbnailOf(Engine& engine, Scenario scenario) {
     const std::size_t sampleBytes = texelCount(resultShape(scenario)) * sizeof(Words);
     if (std::max(planFor(scenario, {}).hostBytes, sampleBytes) > mostThumbnailBytes) return {};
     const bool hasCode = !std::exchange(scenario.kernel.source, {}).empty();
-    const Evaluation run = engine.evaluate({.scenario = scenario, .backend = BackendChoice::Cpu, .inspect = true, .diagnose = false});
+    const Evaluation run =
+        engine.evaluate({.scenario = scenario, .backend = BackendChoice::Cpu, .inspect = true, .diagnose = false});
     Thumbnail thumbnail;
     if (const auto& source = run.source)
-        thumbnail.source = shrunk(source->levels[0].size, source->format.channels, [&](std::size_t i) { return loadScalar(source->format.type, source->memory.data(), i); });
+        thumbnail.source = shrunk(source->levels[0].size, source->format.channels, [&](std::size_t i) {
+            return loadScalar(source->format.type, source->memory.data(), i);
+        });
     if (const Outcome& outcome = run.outcome; !hasCode && !outcome.words.empty())
-        thumbnail.result = shrunk(outcome.shape, outcome.components, [&](std::size_t i) { return wordValue(outcome.kind, outcome.words[i]); });
+        thumbnail.result = shrunk(outcome.shape, outcome.components,
+                                  [&](std::size_t i) { return wordValue(outcome.kind, outcome.words[i]); });
     return thumbnail;
 }
 
@@ -58,7 +63,8 @@ Thumbnail makeThumbnail(Engine& engine, const std::string& name) {
     constexpr std::string_view preset = "preset:";
     try {
         if (name.starts_with(preset)) return thumbnailOf(engine, loadPreset(name.substr(preset.size())));
-        return dataFileBytes(name) <= mostThumbnailBytes ? thumbnailOf(engine, loadScenario(name).scenario) : Thumbnail();
+        return dataFileBytes(name) <= mostThumbnailBytes ? thumbnailOf(engine, loadScenario(name).scenario)
+                                                         : Thumbnail();
     } catch (const UserError&) {
         return {}; // a program, a lesson, or a file that has gone
     }

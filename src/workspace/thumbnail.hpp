@@ -17,7 +17,8 @@ struct Thumbnail {
     SmallPicture result;
 };
 
-/// `name` is a path, or preset:NAME. It runs no code of the scenario's, and has no pictures for what it cannot read quickly.
+/// `name` is a path, or preset:NAME. It runs no code of the scenario's, and has no pictures for what it cannot read
+/// quickly.
 Thumbnail makeThumbnail(Engine& engine, const std::string& name);
 
 } // namespace texelscope

@@ -28,6 +28,12 @@ std::pair<std::string, std::vector<std::string>> printedBy(const std::string& ou
     return printed;
 }
 
+std::vector<std::string> printedWords(const Outcome& outcome) {
+    std::vector<std::string> words;
+    for (const std::uint32_t word : outcome.words.view()) words.push_back(fmt::format("(0x{:08x})", word));
+    return words;
+}
+
 void expectSameAsProduct(const std::string& name, const Evaluation& run, const Finished& built,
                          const std::filesystem::path& program) {
     SCOPED_TRACE(name);
@@ -37,9 +43,8 @@ void expectSameAsProduct(const std::string& name, const Evaluation& run, const F
         return;
     }
     ASSERT_EQ(built.exitCode, 0) << built.output;
-    const auto [failed, values] = printedBy(execute({program.string()}).output, !run.lab);
-    std::vector<std::string> expected;
-    for (const std::uint32_t word : run.outcome.words.view()) expected.push_back(fmt::format("(0x{:08x})", word));
+    const auto [failed, values] = printedBy(execute({program.string(), "--all"}).output, !run.lab);
+    std::vector<std::string> expected = printedWords(run.outcome);
     for (const double value : run.lab ? run.lab->values : std::vector<double>())
         expected.push_back(fmt::format("{:.17g}", value));
     // The two runtimes name a refused launch differently.
@@ -69,6 +74,51 @@ TEST(Export, ProgramsCompile) {
     }
 }
 
+TEST(Export, AProgramIsAFunctionToBuildOnAndRunsOnTheModel) {
+    SKIP_WITHOUT_RUNTIME();
+    const Scenario layers = scenarioFor(info(Function::Tex2DLayered));
+    for (const Scenario& scenario :
+         {withSomeTransform(layers), withShapedPoints(layers), loadPreset("surface-write")}) {
+        const std::string source = generateProgram(scenario).text();
+        EXPECT_THAT(source, HasSubstr("static Texture makeTexture(std::vector<"));
+        const std::string output = checkSource(source, {.arguments = {"--all"}}).run.value().output;
+        EXPECT_TRUE(printedBy(output, true).second == printedWords(runModel(scenario)));
+    }
+    EXPECT_EQ(
+        checkSource(generateProgram(parse("data.values = [1, 3]\nfetch.grid = {from = 0, to = 2, count = 100}")).text())
+            .run.value()
+            .output,
+        "100 x 1 x 1 samples; --all lists them\nx: from 1 to 3, mean 2\n");
+}
+
+TEST(Export, AScriptKeepsTextAsTextAndNamesWhatItCannotDo) {
+    Scenario s = loadPreset("own-kernel");
+    s.title = "coding: x\nimport os";
+    s.kernel.source += "// \"\"\" \\n";
+    const std::string script = generateScript(s, "a.bin").text();
+    EXPECT_THAT(script, testing::AllOf(Not(HasSubstr("\nimport os")), HasSubstr(R"(// \"\"\" \\n)")));
+    EXPECT_THAT(errorOf([] { generateScript(loadPreset("mipmaps"), ""); }), HasSubstr("a mipmapped array"));
+}
+
+TEST(Gpu, EveryCuPyScriptPrintsWhatTheProductGives) {
+    SKIP_WITHOUT_GPU();
+    if (execute({"sh", "-c", "python3 -c 'import cupy'"}).exitCode != 0) GTEST_SKIP() << "needs CuPy";
+    const TemporaryFolder folder;
+    const std::filesystem::path script = folder.path() / "a b.py";
+    std::vector<Scenario> scenarios{withSomeTransform(loadPreset("layers")), withShapedPoints(loadPreset("volume")),
+                                    edited("volume", "data.size = [32, 32, 8]\nfetch.grid.count = 9"),
+                                    edited("texel-centres", "data.convert = {type = 'float16'}")};
+    for (const char* name : {"texel-centres", "lab1-fetch", "pitched-memory", "cubemap", "gather", "border-colour",
+                             "srgb", "narrow-types"})
+        scenarios.push_back(loadPreset(name));
+    for (const Scenario& scenario : scenarios) {
+        exportProgram(scenario, script);
+        const Finished done = execute({"python3", script.string(), "--all"});
+        EXPECT_TRUE(printedBy(done.output, true).second == printedWords(runModel(scenario)))
+            << scenario.title << done.output.substr(0, 1500);
+    }
+}
+
 TEST(Export, KeepsMistakesAndSaysWhereLinesComeFrom) {
     const Program program = generateProgram(loadPreset("lab1-asked"));
     const auto lineOf = [&](FieldId field) {
@@ -95,6 +145,9 @@ TEST(Gpu, EveryExportedPresetAndFunctionPrintsWhatTheProductGives) {
     for (const FunctionInfo& function : allFunctions()) {
         names.emplace_back(function.key);
         scenarios.push_back(scenarioFor(function));
+        names.push_back(fmt::format("{}, moved or shaped", function.key));
+        scenarios.push_back(movableArguments(function.id) > 1 ? withSomeTransform(scenarios.back())
+                                                              : withShapedPoints(scenarios.back()));
     }
     const std::vector<TemporaryFolder> folders(names.size());
     std::vector<Finished> built(names.size());
@@ -119,8 +172,8 @@ TEST(OwnKernel, OnTheModelEveryStarterGivesWhatTheBuiltInOneDoes) {
     Engine engine(builtProgram("texelscope"));
     bool takesList = false;
     for (const FunctionInfo& function : allFunctions()) {
-        const Scenario builtIn =
-            (takesList = !takesList) ? withPointList(scenarioFor(function), 7) : scenarioFor(function);
+        const Scenario builtIn = (takesList = !takesList) ? withShapedPoints(scenarioFor(function))
+                                                          : withSomeTransform(scenarioFor(function));
         Scenario own = builtIn;
         own.kernel.source = "#define N 3\n#define list 4\n" + starterKernel(own.fetch);
         const Evaluation run = engine.evaluate({own, BackendChoice::Cpu, true});
@@ -157,7 +210,8 @@ TEST(Gpu, TheStarterKernelOfEveryFunctionGivesWhatTheBuiltInOneDoes) {
     SKIP_WITHOUT_GPU();
     Engine engine(builtProgram("texelscope"));
     for (const FunctionInfo& function : allFunctions()) {
-        for (const Scenario& builtIn : {scenarioFor(function), withPointList(scenarioFor(function), 7)}) {
+        for (const Scenario& builtIn :
+             {withSomeTransform(scenarioFor(function)), withShapedPoints(scenarioFor(function))}) {
             Scenario own = builtIn;
             own.kernel.source = "#define N 3\n#define list 4\n" + starterKernel(own.fetch);
             const Evaluation run = engine.evaluate({own, BackendChoice::Cuda, true});

@@ -48,12 +48,15 @@ void Driver::clickAt(ImVec2 position) {
 }
 
 void Driver::reach(std::string_view name) {
-    if (shows(name) && (!shows("pane.editor") || find(name).area.Max.y < find("pane.editor").area.Max.y - em(3))) return;
+    if (shows(name) && (!shows("pane.editor") || find(name).area.Max.y < find("pane.editor").area.Max.y - em(3)))
+        return;
     const Field* nearest = nullptr;
     std::ptrdiff_t longest = 0;
     for (const Field& field : allFields()) {
         const std::ptrdiff_t shared = std::ranges::mismatch(field.key, name).in1 - field.key.begin();
-        if (shared <= longest || (shared <= std::ssize(field.section()) || (field.section().empty() && !name.starts_with(field.key)))) continue;
+        if (shared <= longest ||
+            (shared <= std::ssize(field.section()) || (field.section().empty() && !name.starts_with(field.key))))
+            continue;
         nearest = &field;
         longest = shared;
     }

@@ -57,6 +57,21 @@ Scenario scenarioFor(const FunctionInfo& function) {
     return s;
 }
 
+Scenario withSomeTransform(Scenario scenario) {
+    scenario.fetch.transform = {31, {17, -9}, {0.9, 1.3, 0.7}, {0.2, -0.1, 0.05}, {0.3, -0.6, 0.1}};
+    return scenario;
+}
+
+Scenario withShapedPoints(const Scenario& scenario) {
+    const Coordinates grid(scenario);
+    std::vector<Point> points(12);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = grid.at(i * 7 % grid.size());
+    Scenario shaped = scenario;
+    shaped.fetch.points = Shared<Point>(std::move(points));
+    shaped.fetch.shape = {3, 2, 2};
+    return shaped;
+}
+
 std::vector<double> valuesOf(const Outcome& outcome) {
     std::vector<double> values;
     for (const std::uint32_t word : outcome.words.view()) values.push_back(wordValue(outcome.kind, word));

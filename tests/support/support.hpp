@@ -23,6 +23,11 @@ Scenario edited(std::string_view preset, const std::string& toml);
 /// A sound set-up of this function on its own kind of resource, with a small grid that varies every argument.
 Scenario scenarioFor(const FunctionInfo& function);
 
+/// With every part of the transform set.
+Scenario withSomeTransform(Scenario scenario);
+/// With twelve of its points, as 3 x 2 x 2.
+Scenario withShapedPoints(const Scenario& scenario);
+
 std::vector<double> valuesOf(const Outcome& outcome);
 std::vector<double> valuesOf(const Data& data);
 /// By its key, as a script would find it. Null where there is none.

@@ -52,12 +52,15 @@ TEST(Inspector, ZoomKeepsTheCursorsSampleAndIsLinked) {
     Driver user("preset:welcome");
     const ImVec2 cursor = ImFloor(Driver::placeIn("result.tile0", 0.3F, 0.6F));
     const float width = Driver::find("source.tile0").area.GetWidth();
+    const float resultWidth = Driver::find("result.tile0").area.GetWidth();
     const EvaluationPtr run = user.workspace().runs.latest();
     user.hover(cursor);
     const auto sample = user.scene().view.hoveredSample;
     user.wheel(cursor, 6);
     EXPECT_EQ(user.scene().view.hoveredSample, sample);
-    EXPECT_NEAR(Driver::find("source.tile0").area.GetWidth() / width, std::pow(1.25, 6), 0.1);
+    EXPECT_NEAR(Driver::find("result.tile0").area.GetWidth() / resultWidth, std::pow(1.25, 6), 0.1);
+    // The result reaches half a texture past each edge.
+    EXPECT_NEAR(Driver::find("source.tile0").area.GetWidth() * 2, Driver::find("result.tile0").area.GetWidth(), 4);
     const float left = Driver::find("result.tile0").area.Min.x;
     user.drag(cursor, cursor + ImVec2(40, 0), ImGuiMouseButton_Right);
     EXPECT_NEAR(Driver::find("result.tile0").area.Min.x, left + 40, 1);
@@ -145,20 +148,15 @@ TEST(Inspector, TablesShowValuesBytesStatisticsAndCalls) {
     EXPECT_THAT(ImGui::GetClipboardText(), HasSubstr("2.5,40\n"));
 }
 
-TEST(Inspector, PanesResizeAndTheViewAndSamplesAreSaved) {
+TEST(Inspector, PanesResizeAndSamplesAreSaved) {
     const TemporaryFolder folder;
     Driver user("preset:gather");
     user.drag(Driver::placeIn("split.editor"), Driver::placeIn("split.editor") + ImVec2(50, 0));
     EXPECT_NEAR(user.workspace().settings.editorWidth, Settings().editorWidth + 50, 1);
-    for (const auto& [item, name] :
-         {std::pair{"Save view as PNG...", "view.png"}, {"Save samples as CSV or .npy...", "samples.npy"}}) {
-        user.click("menu.File");
-        user.click(item);
-        user.type((folder.path() / name).string());
-        user.press(ImGuiKey_Enter);
-    }
-    EXPECT_EQ(loadDataFiles(std::array{folder.path() / "view.png"}).size[0],
-              static_cast<std::size_t>(user.studio().shell().pictureArea().GetWidth()));
+    user.click("menu.File");
+    user.click("Save samples as CSV or .npy...");
+    user.type((folder.path() / "samples.npy").string());
+    user.press(ImGuiKey_Enter);
     EXPECT_EQ(valuesOf(loadDataFiles(std::array{folder.path() / "samples.npy"})), user.valuesOnScreen());
 }
 

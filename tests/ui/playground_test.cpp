@@ -119,6 +119,50 @@ TEST_P(EachPath, GoalsPlotsTimingsAndCopiesComeFromTheRun) {
     EXPECT_EQ(user.workspace().runs.path(), GetParam());
 }
 
+TEST_P(EachPath, HandlesMoveTheSamplesOnEveryPath) {
+    const auto expectModelsSamples = [](Driver& user) {
+        EXPECT_EQ(user.workspace().runs.path(), GetParam());
+        EXPECT_TRUE(std::ranges::equal(user.wordsOnScreen(), runModel(user.workspace().scenario()).words.view()));
+    };
+    Driver user("preset:rotation", options());
+    const auto transform = [&] { return user.workspace().scenario().fetch.transform; };
+    user.drag(Driver::placeIn("handle.rotate"), Driver::placeIn("handle.move") + ImVec2(0, 60));
+    EXPECT_NEAR(transform().rotate, 90, 1);
+    expectModelsSamples(user);
+    user.drag(Driver::placeIn("handle.scale"),
+              ImLerp(Driver::placeIn("handle.move"), Driver::placeIn("handle.scale"), 0.5F));
+    EXPECT_NEAR(transform().scale[1], 0.4, 0.03);
+    user.drag(Driver::placeIn("handle.shear"), Driver::placeIn("handle.shear") + ImVec2(0, 15));
+    EXPECT_LT(transform().shear[0], -0.1);
+    user.drag(Driver::placeIn("handle.move"), Driver::placeIn("source.tile0", 0.75F));
+    EXPECT_NEAR(transform().shift[0], 12, 0.3);
+    expectModelsSamples(user);
+    for (int drag = 0; drag < 4; ++drag) user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    EXPECT_TRUE(user.workspace().scenario() == loadPreset("rotation"));
+
+    user.workspace().replace(Document(loadPreset("tilted-plane")));
+    user.studio().settle();
+    const ImVec2 wanted = Driver::placeIn("handle.tilt") + ImVec2(25, 20);
+    user.drag(Driver::placeIn("handle.tilt"), wanted);
+    EXPECT_LT(ImLengthSqr(Driver::placeIn("handle.tilt") - wanted), 9);
+    expectModelsSamples(user);
+    user.choose("shape", "layers");
+    expectModelsSamples(user);
+}
+
+TEST_P(EachPath, TheSpeedTabTimesEachRouteOrSaysThatItNeedsAGpu) {
+    Driver user("preset:rotation", options());
+    user.click("tab.Speed");
+    if (GetParam() == DisplayPath::Model) {
+        EXPECT_THAT(Driver::textOf("speed.none"), testing::AllOf(HasSubstr("needs"), HasSubstr("GPU")));
+        return;
+    }
+    user.click("Time it");
+    for (const char* route :
+         {"2D array", "Pitched memory", "Layers", "3D array", "Plain loads, filtered in the kernel"})
+        EXPECT_GT(std::stod(Driver::textOf(fmt::format("speed.{}", route))), 0) << route;
+}
+
 TEST(Window, AFailureBehindAPanelIsShownInIt) {
     struct FailingGpu final : GpuRun {
         Outcome held;
@@ -259,6 +303,7 @@ TEST(Window, UnsavedWorkIsGuardedAndABadFileChangesNothing) {
     EXPECT_TRUE(user.workspace().scenario() == mine);
 
     user.press(ImGuiMod_Ctrl | ImGuiKey_G);
+    user.replaceText("gallery.search", "gather");
     user.click("gallery.gather");
     user.click("Save");
     user.type((folder.path() / "纹理 1").string());
@@ -282,6 +327,10 @@ TEST(Window, DataFilesFoldersAndTheClipboardOpen) {
     openPaths(user.workspace(), {dataFile("rgb.png"), dataFile("interlaced.png")});
     user.studio().settle();
     EXPECT_EQ(user.workspace().scenario().fetch.function, Function::Tex2DLayered);
+    EXPECT_EQ(user.workspace().scenario().data.channels, 4);
+    EXPECT_FALSE(hasFaults(user.workspace().findings()));
+    EXPECT_THAT(Driver::textOf("fix.notes"), HasSubstr("padded"));
+    user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
     EXPECT_TRUE(Driver::shows("Pad the data to four channels"));
     user.press(ImGuiMod_Ctrl | ImGuiKey_V);
     EXPECT_THAT(valuesOf(user.workspace().scenario().data), ElementsAre(1, -2, 3));

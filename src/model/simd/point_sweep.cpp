@@ -70,7 +70,8 @@ private:
             for (std::size_t k = 0; k < slots_.size(); ++k) {
                 std::uint32_t* words = &arguments_[k][done];
                 const std::span values(coordinates_.axis(k));
-                if (k < coordinates_.transform().moved) transformRow(k, rowStart, std::span(coordinates_.axis(0)).subspan(column, length), words);
+                if (k < coordinates_.transform().moved)
+                    transformRow(k, rowStart, std::span(coordinates_.axis(0)).subspan(column, length), words);
                 else if (coordinates_.isList()) convert(slots_[k], values.subspan(first + done, length), words);
                 else if (k == 0) convert(slots_[k], values.subspan(column, length), words);
                 else std::fill_n(words, length, argumentWord(slots_[k], rowStart[k]));

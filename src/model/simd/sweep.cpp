@@ -193,8 +193,8 @@ bool sweepsByRows(const Sampler& sampler, const Coordinates& coordinates) {
     const Function function = sampler.scenario().fetch.function;
     const bool blendsIntegers = sampler.filters() && resultKind(sampler.scenario()) != ChannelKind::Float;
     return !blendsIntegers && !info(function).takesGradients() && !info(function).readsSurface() &&
-           !coordinates.isList() && !coordinates.isTransformed() && !sampler.isCube() && !info(function).gathers && !sampler.codec(0).sRGB &&
-           !sampler.codec(0).tenBits && canRead(function, sampler.geometry());
+           !coordinates.isList() && !coordinates.isTransformed() && !sampler.isCube() && !info(function).gathers &&
+           !sampler.codec(0).sRGB && !sampler.codec(0).tenBits && canRead(function, sampler.geometry());
 }
 
 } // namespace

@@ -23,17 +23,20 @@ bool sectionHeader(const char* title, const std::string& summary, const Finding*
     if (worst != nullptr) drawSeverityIcon(worst->severity, {area.Max.x - em(0.8F), area.GetCenter().y});
     if (open) return true;
     const FontScope small(fonts().text, 0.86F);
-    const ImVec2 start(area.Min.x + std::max(em(6.3F), ImGui::CalcTextSize(title).x + em(3.2F)), area.GetCenter().y - ImGui::GetFontSize() / 2);
+    const ImVec2 start(area.Min.x + std::max(em(6.3F), ImGui::CalcTextSize(title).x + em(3.2F)),
+                       area.GetCenter().y - ImGui::GetFontSize() / 2);
     const ImVec2 end(area.Max.x - em(worst != nullptr ? 1.5F : 0.3F), area.Max.y);
     ImGui::PushStyleColor(ImGuiCol_Text, palette().dim);
-    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), ImFloor(start), end, end.x, summary.c_str(), nullptr, nullptr);
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), ImFloor(start), end, end.x, summary.c_str(), nullptr,
+                              nullptr);
     ImGui::PopStyleColor();
     return false;
 }
 
 /// The descriptor's rows lead in this order, whatever their order in a file.
-constexpr std::array leadingFields{FieldId::ResourceLayered, FieldId::TextureFilterMode, FieldId::TextureAddressMode,
-                                   FieldId::TextureNormalizedCoords, FieldId::TextureSrgb, FieldId::TextureReadMode};
+constexpr std::array leadingFields{FieldId::ResourceLayered,    FieldId::TextureFilterMode,
+                                   FieldId::TextureAddressMode, FieldId::TextureNormalizedCoords,
+                                   FieldId::TextureSrgb,        FieldId::TextureReadMode};
 
 /// At the foot of the pane, where it moves no control.
 void drawFailure(const Workspace& workspace) {
@@ -43,7 +46,8 @@ void drawFailure(const Workspace& workspace) {
     const FontScope small(fonts().mono, 0.86F);
     clippedText(failure->name + " failed:", palette().error);
     clippedText(failure->status, palette().error);
-    markItem("editor.failure", fmt::format("{} {} {}", keyOf(workspace.findings()[0].field), failure->name, failure->status));
+    markItem("editor.failure",
+             fmt::format("{} {} {}", keyOf(workspace.findings()[0].field), failure->name, failure->status));
 }
 
 void shapeRow(const Form& form) {
@@ -93,9 +97,11 @@ void Editor::drawGroup(const Form& form, FieldGroup group) {
     for (const Field& field : allFields()) {
         if (field.group == group && field.shown(field, form.workspace.scenario())) fields.push_back(&field);
     }
-    std::ranges::stable_sort(fields, {}, [](const Field* field) { return std::ranges::find(leadingFields, field->id); });
+    std::ranges::stable_sort(fields, {},
+                             [](const Field* field) { return std::ranges::find(leadingFields, field->id); });
     for (std::size_t i = 0; i < fields.size(); ++i) drawField(form, *fields[i], i > 0 && fields[i - 1]->compact);
-    if (group == FieldGroup::Transform && form.workspace.scenario().fetch.transform != Transform() && button("Remove the transform"))
+    if (group == FieldGroup::Transform && form.workspace.scenario().fetch.transform != Transform() &&
+        button("Remove the transform"))
         setTransform(form.workspace, {});
 }
 
@@ -110,7 +116,16 @@ void Editor::draw(Workspace& workspace) {
     if (form.reveal) open_.insert(info(*form.reveal).group);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, std::round(em(0.18F)));
     // The scrollbar's room is kept, or it would shift the controls as it comes.
-    ImGui::BeginChild("groups", {ImGui::GetContentRegionAvail().x + em(0.45F), -em(1.9F)}, ImGuiChildFlags_NavFlattened, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? palette().controlHover : ImVec4());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.25F), 0});
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() - em(0.25F));
+    ImGui::BeginChild("groups", {ImGui::GetContentRegionAvail().x + em(0.55F), -em(1.9F)},
+                      ImGuiChildFlags_NavFlattened | ImGuiChildFlags_AlwaysUseWindowPadding,
+                      ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    scrolls_ = ImGui::GetScrollMaxY() > 0;
+    ImGui::PushClipRect(ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize(), false);
     drawFolderList(workspace);
     for (const GroupInfo& group : allGroups()) {
         if (group.lab && group.lab != workspace.scenario().lab) continue;
@@ -129,6 +144,7 @@ void Editor::draw(Workspace& workspace) {
             open_.erase(group.id);
         }
     }
+    ImGui::PopClipRect();
     ImGui::EndChild();
     drawFailure(workspace);
     ImGui::PopStyleVar();

@@ -20,6 +20,7 @@ private:
     std::optional<FieldId> reveal_;
     std::set<FieldGroup> open_;
     bool hasSeenFindings_ = false;
+    bool scrolls_ = false;
     ListEditors lists_;
 };
 

@@ -31,7 +31,7 @@ void lightItem(const Form& form, const Field& field, const Finding* finding) {
     markArea(std::string(field.key), area, finding != nullptr ? std::string(keyOf(finding->id)) : "");
     if (form.reveal == field.id)
         ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {area.Min - ImVec2(0, em(2)), area.Max + ImVec2(0, em(3))});
-    area.Expand({0, em(0.08F)});
+    area.Expand({em(0.2F), em(0.08F)});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     if (finding != nullptr)
         draw.AddRectFilled(area.Min, area.Max, packed(severityColour(finding->severity), 0.22F), em(0.2F));
@@ -50,8 +50,7 @@ bool choiceControl(const Field& field, const std::string& name, double& value, f
     } else {
         ImGui::SetNextItemWidth(width);
         const bool open =
-            ImGui::BeginCombo(("##" + name).c_str(), std::string(keys[chosen]).c_str(),
-                              ImGuiComboFlags_HeightLarge);
+            ImGui::BeginCombo(("##" + name).c_str(), std::string(keys[chosen]).c_str(), ImGuiComboFlags_HeightLarge);
         if (!open) markItem(name + ".open");
         for (std::size_t i = 0; open && i < keys.size(); ++i) {
             if (ImGui::Selectable(std::string(keys[i]).c_str(), i == chosen)) chosen = i;
@@ -102,7 +101,8 @@ bool startsLine(const Field& field, const Scenario& scenario, std::size_t i) {
 
 std::vector<std::string_view> headingsOf(const Field& field, const Scenario& scenario) {
     std::vector<std::string_view> names;
-    if (field.perArgument) std::ranges::transform(argumentsOf(scenario.fetch.function), std::back_inserter(names), &Argument::name);
+    if (field.perArgument)
+        std::ranges::transform(argumentsOf(scenario.fetch.function), std::back_inserter(names), &Argument::name);
     else if (field.count > 1) names = split(field.parts, ' ');
     if (!names.empty()) names.resize(boxesPerLine(field, scenario));
     return names;
@@ -126,7 +126,8 @@ bool valueControl(const Field& field, const Scenario& scenario, FieldValue& valu
     for (std::size_t i = 0; i < count; ++i) {
         if (startsLine(field, scenario, i)) ImGui::SetCursorPosX(left);
         else ImGui::SameLine(0, gap);
-        if (i > 0 && startsLine(field, scenario, i)) labelBesideBoxes(argumentsOf(scenario.fetch.function)[i].step == 0 ? "dPdx" : "dPdy");
+        if (i > 0 && startsLine(field, scenario, i))
+            labelBesideBoxes(argumentsOf(scenario.fetch.function)[i].step == 0 ? "dPdx" : "dPdy");
         const std::string name = field.count == 1 ? std::string(field.key) : fmt::format("{}[{}]", field.key, i);
         const bool edited = field.kind == FieldKind::Choice ? choiceControl(field, name, value.numbers[i], each)
                                                             : numberControl(field, name, value.numbers[i], each);
@@ -182,7 +183,8 @@ void columnHeadings(std::span<const std::string_view> names, float width, float 
     ImVec2 centre = ImGui::GetCursorScreenPos() + ImVec2(width / 2, em(0.1F));
     for (const std::string_view name : names) {
         const std::string label(name);
-        ImGui::GetWindowDrawList()->AddText(ImFloor(centre - ImVec2(ImGui::CalcTextSize(label.c_str()).x / 2, 0)), packed(palette().dim, ImGui::GetStyle().Alpha), label.c_str());
+        ImGui::GetWindowDrawList()->AddText(ImFloor(centre - ImVec2(ImGui::CalcTextSize(label.c_str()).x / 2, 0)),
+                                            packed(palette().dim, ImGui::GetStyle().Alpha), label.c_str());
         centre.x += width + gap;
     }
     ImGui::Dummy({width, em(0.75F)});

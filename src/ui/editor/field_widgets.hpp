@@ -9,7 +9,7 @@ namespace texelscope {
 /// What the editor's rows work on in one frame.
 struct Form {
     Workspace& workspace;
-    std::optional<FieldId> reveal; ///< a field to scroll to
+    std::optional<FieldId> reveal;                  ///< a field to scroll to
     mutable std::vector<std::string_view> headings; ///< over the last row, which the next one need not repeat
     mutable float toggleWidth = 0;
 };

@@ -20,6 +20,17 @@ std::string changedFields(FieldGroup group, const Scenario& scenario, std::strin
     return labels.empty() ? std::string(ifNone) : fmt::format("sets {}", fmt::join(labels, ", "));
 }
 
+std::string partsOf(const Transform& t) {
+    const Transform none;
+    std::vector<std::string> parts;
+    if (t.rotate != 0) parts.push_back(fmt::format("rotated {:g}\u00B0", t.rotate));
+    if (t.tilt != none.tilt) parts.push_back(fmt::format("tilted {:g}\u00B0 and {:g}\u00B0", t.tilt[0], t.tilt[1]));
+    if (t.scale != none.scale) parts.emplace_back("scaled");
+    if (t.shear != none.shear) parts.emplace_back("sheared");
+    if (t.shift != none.shift) parts.emplace_back("shifted");
+    return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, ", "));
+}
+
 std::string shortExtent(Extent size) {
     for (std::size_t axis = size.size() - 1; axis > 0 && size[axis] == 1; --axis) size[axis] = 0;
     return describe(size);
@@ -33,11 +44,16 @@ std::string summaryOf(FieldGroup group, const Scenario& s) {
     case FieldGroup::Resource: return std::string(describe(geometryOf(s)));
     case FieldGroup::Fetch:
         return fmt::format("{}<{}>, {}", keyOf(s.fetch.function), keyOf(s.fetch.type),
-                           s.fetch.points.empty() ? shortExtent(resultShape(s)) : counted(s.fetch.points.size(), "point"));
+                           s.fetch.points.empty() ? shortExtent(resultShape(s))
+                                                  : counted(s.fetch.points.size(), "point"));
+    case FieldGroup::Transform: return partsOf(s.fetch.transform);
     case FieldGroup::Surface: return std::string(keyOf(s.surface.function));
-    case FieldGroup::Mipmaps: return hasMipLevels(s) ? counted(hostLevels(s).size(), "level") : changedFields(group, s, "none");
+    case FieldGroup::Mipmaps:
+        return hasMipLevels(s) ? counted(hostLevels(s).size(), "level") : changedFields(group, s, "none");
     case FieldGroup::Upload: return changedFields(group, s, "one plain copy");
-    case FieldGroup::Launch: return s.kernel.square ? "squares the result" : fmt::format("blocks of {}", shortExtent(launchFor(s.kernel, resultShape(s)).block));
+    case FieldGroup::Launch:
+        return s.kernel.square ? "squares the result"
+                               : fmt::format("blocks of {}", shortExtent(launchFor(s.kernel, resultShape(s)).block));
     case FieldGroup::About: return printable(s.title);
     default: return changedFields(group, s, "none");
     }

@@ -35,7 +35,8 @@ void chooseContents(Workspace& workspace, Contents contents) {
 
 std::string orderOfArguments(Function function) {
     std::string names;
-    for (const Argument& argument : argumentsOf(function)) names += fmt::format("{}{}", names.empty() ? "" : ", ", argument.name);
+    for (const Argument& argument : argumentsOf(function))
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", argument.name);
     return fmt::format("Each point is {}.", names);
 }
 

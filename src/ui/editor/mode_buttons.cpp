@@ -11,7 +11,8 @@ namespace {
 constexpr std::int64_t pictureTexels = 4;
 
 ImU32 texelColour(std::int64_t texel, float alpha = 1) {
-    return packed(mapColour(ColourMap::Viridis, 0.25F + 0.75F * static_cast<float>(texel) / (pictureTexels - 1)), alpha * ImGui::GetStyle().Alpha);
+    return packed(mapColour(ColourMap::Viridis, 0.25F + 0.75F * static_cast<float>(texel) / (pictureTexels - 1)),
+                  alpha * ImGui::GetStyle().Alpha);
 }
 
 /// A rising ramp, with what lies on either side of it.
@@ -33,7 +34,8 @@ void drawFilterPicture(const ImRect& area, FilterMode mode) {
         const bool blends = mode == FilterMode::Linear;
         const ImU32 left = texelColour(blends ? i : i * 3 / 2);
         const ImU32 right = blends ? texelColour(i + 1) : left;
-        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(corner, corner + ImVec2(width, area.GetHeight()), left, right, right, left);
+        ImGui::GetWindowDrawList()->AddRectFilledMultiColor(corner, corner + ImVec2(width, area.GetHeight()), left,
+                                                            right, right, left);
     }
 }
 
@@ -50,7 +52,10 @@ bool modeButton(const std::string& name, const Choice& choice, std::string_view 
     return pressed;
 }
 
-ImRect insideLastItem() { return {ImGui::GetItemRectMin() + ImVec2(em(0.3F), em(0.22F)), ImGui::GetItemRectMax() - ImVec2(em(0.3F), em(0.22F))}; }
+ImRect insideLastItem() {
+    return {ImGui::GetItemRectMin() + ImVec2(em(0.3F), em(0.22F)),
+            ImGui::GetItemRectMax() - ImVec2(em(0.3F), em(0.22F))};
+}
 
 } // namespace
 
@@ -60,7 +65,8 @@ void filterRow(const Form& form) {
     for (const FilterMode mode : {FilterMode::Point, FilterMode::Linear}) {
         if (mode != FilterMode::Point) ImGui::SameLine(0, 1);
         const Choice& choice = field.choices()[static_cast<std::size_t>(mode)];
-        if (modeButton(std::string(field.key), choice, choice.key, form.workspace.scenario().texture.filterMode == mode, (row.controlWidth() - 1) / 2))
+        if (modeButton(std::string(field.key), choice, choice.key, form.workspace.scenario().texture.filterMode == mode,
+                       (row.controlWidth() - 1) / 2))
             setField(form.workspace, field.id, {{static_cast<double>(mode)}});
         ImRect picture = insideLastItem();
         picture.Max.x -= buttonWidth("linear");
@@ -82,9 +88,12 @@ void addressRows(const Form& form) {
         labelBesideBoxes(std::string(1, "xyz"[axis]));
         for (std::size_t mode = 0; mode < modes.size(); ++mode) {
             if (mode > 0) ImGui::SameLine(0, 1);
-            if (modeButton(fmt::format("{}[{}]", field.key, axis), modes[mode], "", before.numbers[axis] == static_cast<double>(mode), width)) {
+            if (modeButton(fmt::format("{}[{}]", field.key, axis), modes[mode], "",
+                           before.numbers[axis] == static_cast<double>(mode), width)) {
                 FieldValue value = before;
-                std::ranges::fill(ImGui::GetIO().KeyShift ? std::span(value.numbers) : std::span(value.numbers).subspan(axis, 1), static_cast<double>(mode));
+                std::ranges::fill(ImGui::GetIO().KeyShift ? std::span(value.numbers)
+                                                          : std::span(value.numbers).subspan(axis, 1),
+                                  static_cast<double>(mode));
                 setField(form.workspace, field.id, value);
             }
             drawAddressPicture(insideLastItem(), static_cast<AddressMode>(mode));

@@ -13,14 +13,23 @@ namespace {
 
 std::vector<std::string> dialogCommand(bool forKde, const FileRequest& request) {
     const bool saves = !request.suggestedName.empty();
-    const std::string start = (std::filesystem::absolute(request.folder.empty() ? "." : request.folder) / request.suggestedName).string();
+    const std::string start =
+        (std::filesystem::absolute(request.folder.empty() ? "." : request.folder) / request.suggestedName).string();
     std::string patterns;
-    for (const std::string& ending : request.endings) patterns += fmt::format("{}*{}", patterns.empty() ? "" : " ", ending);
+    for (const std::string& ending : request.endings)
+        patterns += fmt::format("{}*{}", patterns.empty() ? "" : " ", ending);
     if (patterns.empty()) patterns = "*";
     if (forKde && saves) return {"kdialog", "--title", request.title, "--getsavefilename", start, patterns};
-    if (forKde) return {"kdialog", "--title", request.title, "--getopenfilename", start, patterns, "--multiple", "--separate-output"};
-    return {"zenity", "--file-selection", "--title=" + request.title, "--filename=" + start, "--file-filter=" + patterns,
-            saves ? "--save" : "--multiple", saves ? "--confirm-overwrite" : "--separator=\n"};
+    if (forKde)
+        return {"kdialog", "--title", request.title, "--getopenfilename",
+                start,     patterns,  "--multiple",  "--separate-output"};
+    return {"zenity",
+            "--file-selection",
+            "--title=" + request.title,
+            "--filename=" + start,
+            "--file-filter=" + patterns,
+            saves ? "--save" : "--multiple",
+            saves ? "--confirm-overwrite" : "--separator=\n"};
 }
 
 } // namespace

@@ -68,7 +68,8 @@ void CellShader::bindImage(unsigned unit, const std::string& uniform, const Texe
     bind(unit, uniform, image.texture());
     set(uniform + "Shift", image.rowShift());
     set(uniform + "Channels", image.format().channels);
-    glUniform2i(at(uniform + "Encoding"), encodingOf(image.format().type), static_cast<GLint>(bytesOf(image.format().type) * 8));
+    glUniform2i(at(uniform + "Encoding"), encodingOf(image.format().type),
+                static_cast<GLint>(bytesOf(image.format().type) * 8));
 }
 
 } // namespace texelscope

@@ -25,9 +25,7 @@ PictureRenderer::PictureRenderer() {
     }
 }
 
-PictureRenderer::~PictureRenderer() {
-    glDeleteTextures(static_cast<GLsizei>(colourMaps_.size()), colourMaps_.data());
-}
+PictureRenderer::~PictureRenderer() { glDeleteTextures(static_cast<GLsizei>(colourMaps_.size()), colourMaps_.data()); }
 
 void PictureRenderer::add(const AnyPicture& picture) {
     if (std::holds_alternative<SpacePicture>(picture) && !space_) space_.emplace("shaders/space.frag");
@@ -88,7 +86,8 @@ void PictureRenderer::prepare(const Picture& picture) const {
 
 void PictureRenderer::prepare(const SpacePicture& picture) const {
     const double scale = ImGui::GetIO().DisplayFramebufferScale.x;
-    const Affine fromFragment{{{{1 / scale, 0, 0}, {0, -1 / scale, 0}, {0, 0, 1}}}, {0, ImGui::GetIO().DisplaySize.y, 0}};
+    const Affine fromFragment{{{{1 / scale, 0, 0}, {0, -1 / scale, 0}, {0, 0, 1}}},
+                              {0, ImGui::GetIO().DisplaySize.y, 0}};
     const CellShader& shader = *space_;
     begin(shader, *picture.texels, picture.cut ? picture.cut->samples : nullptr, picture.range, picture.display);
     const auto side = [&](std::size_t axis) { return static_cast<GLint>(picture.size[axis]); };
@@ -97,13 +96,16 @@ void PictureRenderer::prepare(const SpacePicture& picture) const {
     shader.set("first", picture.first);
     shader.setAffine("rays", picture.rays.after(fromFragment));
     // A software renderer needs fewer steps to keep up with the mouse.
-    static const bool isSoftware = std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).find("pipe") != std::string_view::npos;
+    static const bool isSoftware =
+        std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).find("pipe") !=
+        std::string_view::npos;
     shader.set("steps", !picture.seesThrough ? 0 : isSoftware ? 48 : 256);
     glUniform1f(shader.at("diagonal"), static_cast<float>(picture.diagonal));
     shader.set("cuts", picture.cut.has_value());
     if (!picture.cut) return;
     shader.setAffine("toCut", picture.cut->fromTexels);
-    glUniform2i(shader.at("cutSize"), static_cast<GLint>(picture.cut->size[0]), static_cast<GLint>(picture.cut->size[1]));
+    glUniform2i(shader.at("cutSize"), static_cast<GLint>(picture.cut->size[0]),
+                static_cast<GLint>(picture.cut->size[1]));
     shader.set("cutFirst", picture.cut->first);
     glUniform2fv(shader.at("cutRange"), 1, picture.cut->range.data());
 }

@@ -90,7 +90,8 @@ private:
         AnyPicture picture;
     };
 
-    void begin(const CellShader& shader, const TexelImage& image, const TexelImage* other, const ValueRange& range, const Display& display) const;
+    void begin(const CellShader& shader, const TexelImage& image, const TexelImage* other, const ValueRange& range,
+               const Display& display) const;
     void prepare(const Picture& picture) const;
     void prepare(const SpacePicture& picture) const;
 

@@ -77,7 +77,8 @@ void Pictures::show(const EvaluationPtr& evaluation) {
             texels->format, texels->beforeWrites.view().first(texels->statistics.samples * texels->format.bytes()));
     }
     // A transformed grid's columns and rows are not those that a finding names.
-    anyAffected_ = !evaluation->coordinates->isTransformed() &&
+    anyAffected_ =
+        !evaluation->coordinates->isTransformed() &&
         std::ranges::any_of(evaluation->findings, [](const Finding& f) { return static_cast<bool>(f.affects); });
     if (anyAffected_)
         affected_.upload({ScalarType::Uint8, 1}, affectedFlags(evaluation->findings, *evaluation->coordinates));

@@ -79,7 +79,8 @@ void Dialogs::drawShortcuts() {
 void Dialogs::drawFigureChoice(Workspace& workspace) {
     if (!beginDialog("Export a figure")) return;
     std::size_t subject = figure_.isPlot ? 1 : 0;
-    if (workspace.scenario().lab == Lab::Texture) segmented("figure", std::to_array<std::string_view>({"The pictures, as shown", "The plot"}), subject);
+    if (workspace.scenario().lab == Lab::Texture)
+        segmented("figure", std::to_array<std::string_view>({"The pictures, as shown", "The plot"}), subject);
     figure_.isPlot = subject == 1 && workspace.scenario().lab == Lab::Texture;
     for (std::size_t axis = 0; axis < figure_.size.size(); ++axis) {
         ImGui::SetNextItemWidth(em(6));
@@ -90,7 +91,8 @@ void Dialogs::drawFigureChoice(Workspace& workspace) {
     const std::optional<std::size_t> answer = endDialog({"Save as...##figure", "Cancel"}, false);
     asksForFigure_ = !answer;
     if (answer != 0U) return;
-    askForName(workspace, "Save the figure", {".png"}, [this](Workspace&, const std::filesystem::path& path) { figure_.path = path; });
+    askForName(workspace, "Save the figure", {".png"},
+               [this](Workspace&, const std::filesystem::path& path) { figure_.path = path; });
 }
 
 std::optional<Figure> Dialogs::takeFigure() {
@@ -118,7 +120,8 @@ void Dialogs::awaitDesktop(Workspace& workspace) {
     const Action use = [paths, chosen = request_.chosen](Workspace& w) { chosen(w, paths); };
     // The desktop asked only about the name that was typed.
     if (std::error_code ignored; lacksEnding && std::filesystem::exists(paths[0], ignored))
-        workspace.dialogue.prompts.push_back({"That file exists", paths[0].string(), {{"Replace", use}, {"Cancel", nullptr}}});
+        workspace.dialogue.prompts.push_back(
+            {"That file exists", paths[0].string(), {{"Replace", use}, {"Cancel", nullptr}}});
     else attempt(workspace, use);
 }
 

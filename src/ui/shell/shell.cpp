@@ -28,7 +28,9 @@ void beginWholeWindow(const char* name, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
-    ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus | unscrolled | flags);
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     unscrolled | flags);
     ImGui::PopStyleVar(2);
 }
 
@@ -84,7 +86,8 @@ void Shell::followCues() {
 }
 
 void Shell::drawToolbar(ImRect& rest) {
-    const ImRect toolbar = fixedPane(rest, ImGuiDir_Up, std::max(toolbarHeight_, ImGui::GetFrameHeight() + 2 * paneGap()));
+    const ImRect toolbar =
+        fixedPane(rest, ImGuiDir_Up, std::max(toolbarHeight_, ImGui::GetFrameHeight() + 2 * paneGap()));
     ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, paneGap());
     beginPane("pane.toolbar", toolbar, unscrolled);
     ImGui::PopStyleVar();
@@ -102,14 +105,18 @@ void Shell::drawPictures(const Scene& shown, ImRect rest) {
     }
     std::optional<Transform> dragged;
     const Layout layout = layoutShown(view_, open);
-    if (layout == Layout::Space) drawPane("pane.space", rest, [&] { dragged = spaceView_.draw(shown, open); }, unscrolled);
+    if (layout == Layout::Space)
+        drawPane("pane.space", rest, [&] { dragged = spaceView_.draw(shown, open); }, unscrolled);
     if (layout == Layout::Source || layout == Layout::Both) {
-        const ImRect source = layout == Layout::Source ? rest : sharePane("split.pictures", rest, sideOfSource(open, rest), workspace_.settings.sourceShare);
+        const ImRect source = layout == Layout::Source ? rest
+                                                       : sharePane("split.pictures", rest, sideOfSource(open, rest),
+                                                                   workspace_.settings.sourceShare);
         drawPane("pane.source", source, [&] { dragged = drawSourceView(shown, open); }, unscrolled);
         view_.hoveredSample.reset();
     }
     if (layout == Layout::Result) view_.hoveredSample.reset();
-    if (layout == Layout::Result || layout == Layout::Both) drawPane("pane.result", rest, [&] { drawResultView(shown); }, unscrolled);
+    if (layout == Layout::Result || layout == Layout::Both)
+        drawPane("pane.result", rest, [&] { drawResultView(shown); }, unscrolled);
     if (dragged) setTransform(workspace_, *dragged);
 }
 
@@ -161,7 +168,8 @@ void Shell::drawPanes(const Controls& controls) {
 
     ImRect rest({paneGap(), (presenting ? 0 : ImGui::GetFrameHeight()) + paneGap()}, display - ImVec2(paneGap(), 0));
     const ImRect statusBar = fixedPane(rest, ImGuiDir_Down, em(1.1F));
-    if (startPage_.staysOpen(workspace_)) drawPane("pane.start", rest, [&] { startPage_.draw(workspace_, renderer_); }, unscrolled);
+    if (startPage_.staysOpen(workspace_))
+        drawPane("pane.start", rest, [&] { startPage_.draw(workspace_, renderer_); }, unscrolled);
     else if (workspace_.showsProgram) programView_.draw(workspace_, renderer_, rest);
     else drawPlayground(rest);
 

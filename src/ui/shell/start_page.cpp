@@ -20,8 +20,11 @@ void drawSmallPicture(PictureRenderer& renderer, const SmallPicture& small, cons
     size = ImMax(size, area.GetSize() / 2.5F);
     area = {ImFloor(area.GetCenter() - size / 2), ImFloor(area.GetCenter() + size / 2)};
     ImGui::PushClipRect(area.Min, area.Max, true);
-    renderer.add(Picture{.image = &image, .size = small.size, .origin = {area.Min.x, area.Min.y},
-                         .cellSize = {area.GetWidth() / cells.x, area.GetHeight() / cells.y}, .range = rangeOf(small.statistics, {})});
+    renderer.add(Picture{.image = &image,
+                         .size = small.size,
+                         .origin = {area.Min.x, area.Min.y},
+                         .cellSize = {area.GetWidth() / cells.x, area.GetHeight() / cells.y},
+                         .range = rangeOf(small.statistics, {})});
     ImGui::PopClipRect();
 }
 
@@ -34,13 +37,15 @@ bool wayIn(const char* title, const char* help, float width, bool primary = fals
     const ImVec2 corner = ImGui::GetItemRectMin() + ImVec2(em(0.7F), em(0.4F));
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     draw.AddText(fonts().bold, em(1.15F), corner, packed(palette().text), title);
-    draw.AddText(fonts().text, em(0.9F), corner + ImVec2(0, em(1.4F)), packed(palette().text, 0.75F), help, nullptr, width - em(1.4F));
+    draw.AddText(fonts().text, em(0.9F), corner + ImVec2(0, em(1.4F)), packed(palette().text, 0.75F), help, nullptr,
+                 width - em(1.4F));
     return pressed;
 }
 
 Shelf recentShelf(const Settings& settings) {
     Shelf shelf{"Your recent files"};
-    for (const std::string& file : settings.recentFiles) shelf.entries.push_back({file, printable(std::filesystem::path(file).filename().string()), printable(file)});
+    for (const std::string& file : settings.recentFiles)
+        shelf.entries.push_back({file, printable(std::filesystem::path(file).filename().string()), printable(file)});
     return shelf;
 }
 
@@ -66,7 +71,8 @@ void StartPage::open(const Workspace& workspace) {
 
 bool StartPage::staysOpen(const Workspace& workspace) {
     const Cues& cues = workspace.cues;
-    isOpen_ = isOpen_ && !cues.newDocument && !cues.newPicture && workspace.program.get() == programBehind_ && workspace.scenario() == behind_;
+    isOpen_ = isOpen_ && !cues.newDocument && !cues.newPicture && workspace.program.get() == programBehind_ &&
+              workspace.scenario() == behind_;
     if (!isOpen_) behind_ = {};
     return isOpen_;
 }
@@ -74,30 +80,39 @@ bool StartPage::staysOpen(const Workspace& workspace) {
 void StartPage::drawWaysIn(Workspace& workspace) {
     const float gap = em(0.6F);
     const float width = std::floor((ImGui::GetContentRegionAvail().x - 3 * gap) / 4);
-    if (wayIn("Open your program", "A .cu file. It runs with no GPU, and shows where it read.", width, true)) askToOpen(workspace);
+    if (wayIn("Open your program", "A .cu file. It runs with no GPU, and shows where it read.", width, true))
+        askToOpen(workspace);
     ImGui::SameLine(0, gap);
-    if (wayIn("Drop an image", "Or a volume, anywhere on this window. Click to choose one.", width)) askToImportData(workspace);
+    if (wayIn("Drop an image", "Or a volume, anywhere on this window. Click to choose one.", width))
+        askToImportData(workspace);
     ImGui::SameLine(0, gap);
-    if (wayIn("Play with a texture", "Change the filter or an address mode, and see it at once.", width)) openPreset(workspace, "welcome");
+    if (wayIn("Play with a texture", "Change the filter or an address mode, and see it at once.", width))
+        openPreset(workspace, "welcome");
     ImGui::SameLine(0, gap);
-    if (wayIn("Take a lesson", "Start with why a texture returns zeros. The Lessons menu has more.", width)) openLesson(workspace, builtInLessons().front());
+    if (wayIn("Take a lesson", "Start with why a texture returns zeros. The Lessons menu has more.", width))
+        openLesson(workspace, builtInLessons().front());
     ImGui::Spacing();
     drawExamplePrograms(workspace);
 }
 
 bool StartPage::drawCard(PictureRenderer& renderer, const GalleryEntry& entry, float width) {
     const float pictureHeight = em(5.2F);
-    const bool clicked = ImGui::InvisibleButton(entry.name.c_str(), {width, pictureHeight + em(2.5F)}, ImGuiButtonFlags_EnableNav);
+    const bool clicked =
+        ImGui::InvisibleButton(entry.name.c_str(), {width, pictureHeight + em(2.5F)}, ImGuiButtonFlags_EnableNav);
     const std::string name = entry.name.starts_with(presetMark) ? entry.name.substr(presetMark.size()) : entry.title;
     markItem("gallery." + name, entry.title);
     if (!ImGui::IsItemVisible()) return clicked;
     const ImRect card(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    draw.AddRectFilled(card.Min, card.Max, packed(ImGui::IsItemHovered() ? palette().controlHover : ImLerp(palette().panel, palette().control, 0.6F)), em(0.3F));
+    draw.AddRectFilled(
+        card.Min, card.Max,
+        packed(ImGui::IsItemHovered() ? palette().controlHover : ImLerp(palette().panel, palette().control, 0.6F)),
+        em(0.3F));
     tooltip(entry.notes);
     const float margin = em(0.45F);
     const ImVec4 clip(card.Min.x, card.Min.y, card.Max.x, card.Max.y - em(0.3F));
-    draw.AddText(fonts().text, em(0.88F), card.Min + ImVec2(margin, pictureHeight + em(0.3F)), packed(palette().text), entry.title.c_str(), nullptr, width - 2 * margin, &clip);
+    draw.AddText(fonts().text, em(0.88F), card.Min + ImVec2(margin, pictureHeight + em(0.3F)), packed(palette().text),
+                 entry.title.c_str(), nullptr, width - 2 * margin, &clip);
 
     const auto found = pictures_.find(entry.name);
     if (found == pictures_.end()) {
@@ -110,12 +125,15 @@ bool StartPage::drawCard(PictureRenderer& renderer, const GalleryEntry& entry, f
     const bool hasResult = !thumbnail.result.values.empty();
     const float share = hasSource && hasResult ? (room.GetWidth() - margin) / 2 : room.GetWidth();
     const ImRect resultRoom({room.Max.x - share, room.Min.y}, room.Max);
-    if (hasSource) drawSmallPicture(renderer, thumbnail.source, found->second.source, {room.Min, {room.Min.x + share, room.Max.y}});
+    if (hasSource)
+        drawSmallPicture(renderer, thumbnail.source, found->second.source,
+                         {room.Min, {room.Min.x + share, room.Max.y}});
     if (hasResult) drawSmallPicture(renderer, thumbnail.result, found->second.result, resultRoom);
     markArea("thumbnail." + name, resultRoom);
     if (!hasSource && !hasResult) {
         const FontScope mono(fonts().mono, 1.4F);
-        drawTag(room.GetCenter(), {0.5F, 0.5F}, name == entry.title ? std::filesystem::path(name).extension().string() : "no result", palette().dim);
+        drawTag(room.GetCenter(), {0.5F, 0.5F},
+                name == entry.title ? std::filesystem::path(name).extension().string() : "no result", palette().dim);
     }
     return clicked;
 }
@@ -126,7 +144,9 @@ void StartPage::drawShelf(Workspace& workspace, PictureRenderer& renderer, const
     const auto columns = static_cast<std::size_t>(std::max(room / em(11), 1.0F));
     std::size_t shown = 0;
     for (const GalleryEntry& entry : shelf.entries) {
-        if (lowerCase(shelf.topic + entry.name + entry.title + entry.notes).find(lowerCase(search_)) == std::string::npos) continue;
+        if (lowerCase(shelf.topic + entry.name + entry.title + entry.notes).find(lowerCase(search_)) ==
+            std::string::npos)
+            continue;
         if (shown == 0) {
             ImGui::Dummy({0, em(0.2F)});
             heading(shelf.topic);
@@ -141,15 +161,18 @@ void StartPage::drawShelf(Workspace& workspace, PictureRenderer& renderer, const
 void StartPage::makePictures() {
     const auto make = [this](const Names& names) {
         std::vector<Thumbnail> made;
-        std::ranges::transform(names, std::back_inserter(made), [&](const std::string& name) { return makeThumbnail(engine_, name); });
+        std::ranges::transform(names, std::back_inserter(made),
+                               [&](const std::string& name) { return makeThumbnail(engine_, name); });
         return made;
     };
     if (const auto* answer = asked_.empty() ? nullptr : maker_.ask(asked_, make)) {
         for (std::size_t i = 0; i < asked_.size(); ++i) {
             CardPictures& card = pictures_[asked_[i]];
             if (answer->value) card.thumbnail = (*answer->value)[i];
-            for (const auto& [small, image] : {std::tie(card.thumbnail.source, card.source), std::tie(card.thumbnail.result, card.result)}) {
-                if (!small.values.empty()) image.upload({ScalarType::Float32, small.channels}, std::as_bytes(std::span(small.values)));
+            for (const auto& [small, image] :
+                 {std::tie(card.thumbnail.source, card.source), std::tie(card.thumbnail.result, card.result)}) {
+                if (!small.values.empty())
+                    image.upload({ScalarType::Float32, small.channels}, std::as_bytes(std::span(small.values)));
             }
         }
         asked_.clear();
@@ -172,7 +195,8 @@ void StartPage::draw(Workspace& workspace, PictureRenderer& renderer) {
     markItem("gallery.search");
     const bool wasTyping = ImGui::IsItemDeactivated();
     ImGui::SameLine();
-    const bool escapes = !wasTyping && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && ImGui::IsKeyPressed(ImGuiKey_Escape, false);
+    const bool escapes =
+        !wasTyping && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && ImGui::IsKeyPressed(ImGuiKey_Escape, false);
     if (button("Close##start") || escapes) isOpen_ = false;
     ImGui::BeginChild("shelves", {0, 0}, ImGuiChildFlags_NavFlattened);
     if (search_.empty()) drawWaysIn(workspace);

@@ -11,7 +11,8 @@ namespace texelscope {
 /// The ways in, the user's recent files, and the presets by topic, each with its picture.
 class StartPage {
 public:
-    StartPage(const std::filesystem::path& program, Activity& activity) : engine_(program), maker_(activity, Pace::Slow) {}
+    StartPage(const std::filesystem::path& program, Activity& activity)
+        : engine_(program), maker_(activity, Pace::Slow) {}
 
     void open(const Workspace& workspace);
     /// It closes by itself once anything else is opened.

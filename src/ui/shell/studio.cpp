@@ -66,7 +66,9 @@ Studio::Studio(const WindowOptions& options)
     shell_.dialogs().usesDesktop = !options.offscreen;
     if (options.open.empty() && !options.scenario && !options.present) shell_.showStartPage();
     constexpr std::array views{"source", "result", "both", "3d"};
-    view_ = options.view.empty() ? std::nullopt : std::optional(static_cast<Layout>(std::ranges::find(views, options.view) - views.begin()));
+    view_ = options.view.empty()
+                ? std::nullopt
+                : std::optional(static_cast<Layout>(std::ranges::find(views, options.view) - views.begin()));
     if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
     if (keepsWork_) keeper_.offerAbandoned(workspace_);
 }
@@ -236,8 +238,10 @@ Screenshot takeScreenshot(WindowOptions options) {
     const std::vector<std::string> tabs = Tabs::namesFor(run.scenario().lab);
     if (!options.tab.empty() && std::ranges::find(tabs, lowerCase(options.tab)) == tabs.end())
         refuse("--tab: there is no tab called {} here; there are {}", printable(options.tab), fmt::join(tabs, ", "));
-    if (options.view == "3d" && !kindInSpace(run.scenario())) refuse("--view 3d: only a volume, layers and a cubemap have a 3D view");
-    if (!options.figure.empty() && (workspace.showsProgram || (options.figure == "plot" && run.scenario().lab != Lab::Texture)))
+    if (options.view == "3d" && !kindInSpace(run.scenario()))
+        refuse("--view 3d: only a volume, layers and a cubemap have a 3D view");
+    if (!options.figure.empty() &&
+        (workspace.showsProgram || (options.figure == "plot" && run.scenario().lab != Lab::Texture)))
         refuse("--figure: there is no such figure of a program or a lab");
     Figure figure{.isPlot = options.figure == "plot"};
     if (options.size[0] > 0) figure.size = options.size;

@@ -12,16 +12,17 @@ struct TopicRule {
     std::string_view starts; ///< of the presets' names, in the order that they are shown
 };
 
-constexpr auto topicRules = std::to_array<TopicRule>({
-    {"Filters and edges", "welcome texel-centres address-modes border-colour rotation fading-edge flat-ends shifted-resize gather own-kernel"},
-    {"Volumes, layers and cubes", "tilted-plane volume layers cubemap"},
-    {"Mipmaps and gradients", "mipmaps gradients anisotropy"},
-    {"Formats", "read-modes srgb narrow-types normalized-kind doubles first-channel compressed"},
-    {"Precision", "filter-precision coordinate-precision result-precision"},
-    {"Memory and surfaces", "pitched-memory padded-rows surface"},
-    {"The five founding problems", "lab"},
-    {"Mistakes to fix", "mistake"},
-    {"More", ""}});
+constexpr auto topicRules = std::to_array<TopicRule>(
+    {{"Filters and edges", "welcome texel-centres address-modes border-colour rotation fading-edge flat-ends "
+                           "shifted-resize gather own-kernel"},
+     {"Volumes, layers and cubes", "tilted-plane volume layers cubemap"},
+     {"Mipmaps and gradients", "mipmaps gradients anisotropy"},
+     {"Formats", "read-modes srgb narrow-types normalized-kind doubles first-channel compressed"},
+     {"Precision", "filter-precision coordinate-precision result-precision"},
+     {"Memory and surfaces", "pitched-memory padded-rows surface"},
+     {"The five founding problems", "lab"},
+     {"Mistakes to fix", "mistake"},
+     {"More", ""}});
 
 } // namespace
 

@@ -148,14 +148,17 @@ void FindingsTab::draw(Workspace& workspace, bool brief) {
     if (!run->error.empty()) paragraph(capitalized(run->error), palette().warning);
     else if (!hasFaults(run->findings)) text("No errors or warnings.", palette().good);
     drawFixAll(workspace, shown);
-    const auto isFolded = [&](const ShownFinding& entry) { return !entry.isFault() && !isPointOf(workspace, *entry.finding); };
+    const auto isFolded = [&](const ShownFinding& entry) {
+        return !entry.isFault() && !isPointOf(workspace, *entry.finding);
+    };
     for (const ShownFinding& entry : shown) {
         if (!isFolded(entry)) drawFinding(workspace, entry, brief);
     }
     const auto folded = static_cast<std::size_t>(std::ranges::count_if(shown, isFolded));
     if (folded == 0) return;
     if (folded == shown.size() && run->error.empty()) ImGui::SameLine();
-    if (ImGui::TextLink(fmt::format("{} {}###notes", showsNotes_ ? "Hide" : "Show", counted(folded, "note")).c_str())) showsNotes_ = !showsNotes_;
+    if (ImGui::TextLink(fmt::format("{} {}###notes", showsNotes_ ? "Hide" : "Show", counted(folded, "note")).c_str()))
+        showsNotes_ = !showsNotes_;
     markItem("findings.notes", showsNotes_ ? "shown" : "folded");
     for (const ShownFinding& entry : shown) {
         if (showsNotes_ && isFolded(entry)) drawFinding(workspace, entry, brief);

@@ -47,7 +47,8 @@ void drawKernelTab(Workspace& workspace, CodeEditor& editor) {
     const bool agreed = workspace.consent.allows(source);
     const bool watching = workspace.watchedKernel.has_value();
     ImGui::BeginChild("kernel", {ImGui::GetContentRegionAvail().x * 0.64F, 0}, 0, ImGuiWindowFlags_NoScrollbar);
-    const CodeEditor::Input input = editor.draw(source, errorMarks(workspace.runs.ofDocument()), 0, !agreed || watching);
+    const CodeEditor::Input input =
+        editor.draw(source, errorMarks(workspace.runs.ofDocument()), 0, !agreed || watching);
     ImGui::EndChild();
     markItem("kernel.source", source);
     if (input.edited && !input.edited->empty()) setKernelSource(workspace, *input.edited);

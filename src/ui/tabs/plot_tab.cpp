@@ -153,13 +153,23 @@ void PlotTab::draw(const Scene& scene) {
         return;
     }
     if (!scene.isFigure) drawPlotControls(line_, *run);
-    if (!ImPlot::BeginPlot("##plot", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | (scene.isFigure ? ImPlotFlags_NoMouseText : 0))) return;
+    if (!ImPlot::BeginPlot("##plot", {-1, -1},
+                           ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect |
+                               (scene.isFigure ? ImPlotFlags_NoMouseText : 0)))
+        return;
     const std::array<double, 2> span = naturalSpan(*run, line_.direction);
-    const std::string along(line_.direction == freeLine ? "along the line" : argumentsOf(run->scenario().fetch.function)[std::min(line_.direction, walkableArguments(run->scenario()) - 1)].name);
-    ImPlot::SetupAxes(scene.isFigure ? along.c_str() : nullptr, scene.isFigure ? "value" : nullptr, 0, ImPlotAxisFlags_AutoFit);
+    const std::string along(
+        line_.direction == freeLine
+            ? "along the line"
+            : argumentsOf(
+                  run->scenario().fetch.function)[std::min(line_.direction, walkableArguments(run->scenario()) - 1)]
+                  .name);
+    ImPlot::SetupAxes(scene.isFigure ? along.c_str() : nullptr, scene.isFigure ? "value" : nullptr, 0,
+                      ImPlotAxisFlags_AutoFit);
     const bool refits = std::exchange(fitted_, span) != span;
     if (refits) shown_ = span;
-    ImPlot::SetupAxisLimits(ImAxis_X1, shown_[0], shown_[1], refits || scene.isFigure ? ImPlotCond_Always : ImPlotCond_Once);
+    ImPlot::SetupAxisLimits(ImAxis_X1, shown_[0], shown_[1],
+                            refits || scene.isFigure ? ImPlotCond_Always : ImPlotCond_Once);
     ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, -1e9, 1e9);
     ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
     const ImPlotRange view = ImPlot::GetPlotLimits().X;

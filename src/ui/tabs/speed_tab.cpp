@@ -17,9 +17,11 @@ void drawRouteRow(const RouteResult& route, double fastest, double slowest) {
         return;
     }
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float length = std::max(ImGui::GetContentRegionAvail().x - em(4.5F), em()) * static_cast<float>(route.milliseconds / slowest);
-    ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, em(0.15F)), corner + ImVec2(length, em(0.9F)),
-                                              packed(route.milliseconds == fastest ? palette().good : palette().accent));
+    const float length =
+        std::max(ImGui::GetContentRegionAvail().x - em(4.5F), em()) * static_cast<float>(route.milliseconds / slowest);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        corner + ImVec2(0, em(0.15F)), corner + ImVec2(length, em(0.9F)),
+        packed(route.milliseconds == fastest ? palette().good : palette().accent));
     ImGui::Dummy({length, 0});
     ImGui::SameLine();
     const std::string time = fmt::format("{:.1f} \u00B5s", 1000 * route.milliseconds);
@@ -48,7 +50,8 @@ void drawRouteChart(std::span<const RouteResult> routes, std::size_t samples) {
     ImGui::EndTable();
     constexpr double shortestTelling = 0.02;
     if (slowest < shortestTelling)
-        paragraph("These times are mostly the launch's own. Take more samples, under Fetch, to tell the routes apart.", palette().warning);
+        paragraph("These times are mostly the launch's own. Take more samples, under Fetch, to tell the routes apart.",
+                  palette().warning);
 }
 
 } // namespace
@@ -69,7 +72,9 @@ void SpeedTab::draw(const Scene& scene) {
         asked_ = run;
     }
     if (asked_ != run) {
-        paragraph("Makes these fetches on the GPU through each kind of texture and through plain loads, and sets each against exact interpolation.", palette().dim);
+        paragraph("Makes these fetches on the GPU through each kind of texture and through plain loads, and sets each "
+                  "against exact interpolation.",
+                  palette().dim);
         return;
     }
     const auto* answer = routes_.ask(run, [](const EvaluationPtr& timed) { return compareRoutes(*timed); });

@@ -25,7 +25,7 @@ std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.findings.draw(w, false); },
          .forLabs = true,
          .countsFaults = true,
- .hasEnd = true},
+         .hasEnd = true},
         {.title = "Plot",
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.plot.draw(s); },
          .rest = [](Tabs& t) { t.plot.rest(); },
@@ -43,7 +43,10 @@ std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.upload_.draw(s); },
          .rest = [](Tabs& t) { t.upload_.rest(); }},
         {.title = "Calls", .draw = [](Tabs&, Workspace&, const Scene& s) { drawCallsTab(s); }, .forLabs = true},
-        {.title = "Speed", .draw = [](Tabs& t, Workspace&, const Scene& s) { t.speed_.draw(s); }, .rest = [](Tabs& t) { t.speed_.rest(); }, .hasEnd = true},
+        {.title = "Speed",
+         .draw = [](Tabs& t, Workspace&, const Scene& s) { t.speed_.draw(s); },
+         .rest = [](Tabs& t) { t.speed_.rest(); },
+         .hasEnd = true},
         {.title = "Code",
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.code_.draw(w); },
          .rest = [](Tabs& t) { t.code_.rest(); },
@@ -81,7 +84,8 @@ void Tabs::draw(Workspace& workspace, const Scene& scene) {
         ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
         if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
         // The picture must not change its size under a drag.
-        if (!ImGui::IsAnyItemActive()) neededHeight_ = tab.hasEnd ? std::optional(above + ImGui::GetCursorPosY()) : std::nullopt;
+        if (!ImGui::IsAnyItemActive())
+            neededHeight_ = tab.hasEnd ? std::optional(above + ImGui::GetCursorPosY()) : std::nullopt;
         ImGui::EndChild();
         ImGui::EndTabItem();
     }

@@ -15,7 +15,8 @@ namespace texelscope {
 /// The bottom pane.
 class Tabs {
 public:
-    explicit Tabs(Activity& activity) : plot(activity), statistics_(activity), upload_(activity), code_(activity), speed_(activity) {}
+    explicit Tabs(Activity& activity)
+        : plot(activity), statistics_(activity), upload_(activity), code_(activity), speed_(activity) {}
 
     void draw(Workspace& workspace, const Scene& scene);
     /// How high the pane need be, if the open tab has an end.

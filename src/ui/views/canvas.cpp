@@ -28,7 +28,8 @@ ImU32 inkOn(const ImVec4& colour) {
     return 0.3F * colour.x + 0.59F * colour.y + 0.11F * colour.z > 0.55F ? IM_COL32_BLACK : IM_COL32_WHITE;
 }
 
-ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range, const Display& display) {
+ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range,
+                      const Display& display) {
     const auto level = [&](std::size_t c) {
         const double share = c < channels ? (values[c] - range[0]) / (range[1] - range[0]) : 0;
         return share > 0 ? static_cast<float>(std::min(share, 1.0)) : 0;
@@ -193,7 +194,8 @@ void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture pictu
     const ImVec2 label = ImGui::CalcTextSize(tile.label.c_str());
     const double room = bounds.GetHeight() * (tile.cells[1] == 1 ? 0.6 : gapAboveTile);
     if (bounds.GetWidth() >= label.x && room >= 0.9 * label.y)
-        ImGui::GetWindowDrawList()->AddText(ImFloor(bounds.Min - ImVec2(0, label.y + 1)), packed(palette().dim), tile.label.c_str());
+        ImGui::GetWindowDrawList()->AddText(ImFloor(bounds.Min - ImVec2(0, label.y + 1)), packed(palette().dim),
+                                            tile.label.c_str());
 }
 
 void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values) const {
@@ -212,7 +214,9 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
                          cell[0] > em(6) && cell[1] > em(1.6F) * static_cast<double>(lines) ? 1.25F : 0.88F);
     const float lineHeight = ImGui::GetFontSize();
     const bool numbers =
-        values && cell[0] >= em(lines == 1 && kindOf(picture.image->format().type) != ChannelKind::Float ? 1.15F : 1.5F) && cell[1] >= lineHeight * static_cast<double>(lines) + 2;
+        values &&
+        cell[0] >= em(lines == 1 && kindOf(picture.image->format().type) != ChannelKind::Float ? 1.15F : 1.5F) &&
+        cell[1] >= lineHeight * static_cast<double>(lines) + 2;
     const auto stride = tile.stride.value_or(std::array<std::size_t, 2>{1, tile.cells[0]});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {

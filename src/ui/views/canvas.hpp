@@ -34,7 +34,8 @@ struct Tile {
 
 /// Black or white, for text on the colour that these values get.
 ImU32 inkOn(const ImVec4& colour);
-ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range, const Display& display);
+ImVec4 colourOfValues(const std::array<double, 4>& values, std::size_t channels, const ValueRange& range,
+                      const Display& display);
 
 /// Moves tiles, all at one place, into rows of `columns`.
 void arrangeTiles(std::span<Tile> tiles, std::size_t columns);

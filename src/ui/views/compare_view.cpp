@@ -11,16 +11,19 @@ namespace {
 /// For samples that the open scenario does not have.
 void probeSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, const Coordinates& coordinates) {
     if (const auto cell = canvas.clicked() ? tile.cellAt(*canvas.mouse()) : std::nullopt) {
-        scene.view.probe = coordinates.at(std::min(tile.first + (*cell)[1] * tile.cells[0] + (*cell)[0], coordinates.size() - 1));
+        scene.view.probe =
+            coordinates.at(std::min(tile.first + (*cell)[1] * tile.cells[0] + (*cell)[0], coordinates.size() - 1));
         scene.view.pinnedSample.reset();
     }
     if (!scene.view.probe || coordinates.isList()) return;
     const auto indexAlong = [&](std::size_t k) {
-        return static_cast<double>(std::ranges::find(coordinates.axis(k), (*scene.view.probe)[k]) - coordinates.axis(k).begin());
+        return static_cast<double>(std::ranges::find(coordinates.axis(k), (*scene.view.probe)[k]) -
+                                   coordinates.axis(k).begin());
     };
     const ImRect cell = canvas.cellRect(tile, indexAlong(0), indexAlong(1));
     if (indexAlong(0) < static_cast<double>(tile.cells[0]))
-        ImGui::GetWindowDrawList()->AddRect(cell.Min - ImVec2(2, 2), cell.Max + ImVec2(2, 2), pickedColour, 0, 0, em(0.12F));
+        ImGui::GetWindowDrawList()->AddRect(cell.Min - ImVec2(2, 2), cell.Max + ImVec2(2, 2), pickedColour, 0, 0,
+                                            em(0.12F));
 }
 
 void drawVariant(const Scene& scene, const std::string& label, const SampleImage& samples,
@@ -31,8 +34,10 @@ void drawVariant(const Scene& scene, const std::string& label, const SampleImage
     options.rulers = false;
     const Call* failure = run.firstFailure();
     ImGui::BeginChild(label.c_str(), size, 0, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    clippedText(failure != nullptr ? label + ": " + failure->status : label, failure != nullptr ? palette().error : palette().text);
-    std::optional<Canvas> drawing(std::in_place, ("compare." + label).c_str(), ImGui::GetContentRegionAvail(), scene.view.resultCamera, options);
+    clippedText(failure != nullptr ? label + ": " + failure->status : label,
+                failure != nullptr ? palette().error : palette().text);
+    std::optional<Canvas> drawing(std::in_place, ("compare." + label).c_str(), ImGui::GetContentRegionAvail(),
+                                  scene.view.resultCamera, options);
     const Canvas& canvas = *drawing;
     const Picture picture{.image = &samples.image(),
                           .subtracted = subtracted != nullptr ? &subtracted->image() : nullptr,
@@ -64,16 +69,20 @@ void jumpTo(ViewState& view, const Evaluation& run, std::size_t sample) {
     const Tile tile = resultTiles(run, view, {1, 1})[0];
     const std::size_t row = (sample - tile.first) / tile.cells[0];
     constexpr double samplesInView = 40;
-    view.resultCamera = {tile.cellCorner(static_cast<double>((sample - tile.first) % tile.cells[0]) + 0.5, static_cast<double>(row) + 0.5),
-                         std::abs(tile.to[0] - tile.from[0]) * std::min(samplesInView / static_cast<double>(tile.cells[0]), 1.0)};
+    view.resultCamera = {tile.cellCorner(static_cast<double>((sample - tile.first) % tile.cells[0]) + 0.5,
+                                         static_cast<double>(row) + 0.5),
+                         std::abs(tile.to[0] - tile.from[0]) *
+                             std::min(samplesInView / static_cast<double>(tile.cells[0]), 1.0)};
 }
 
 void drawErrorHistogram(const ErrorStudy& study) {
     if (!ImPlot::BeginPlot("##errors", {-1, em(5.5F)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
     const double width = 2 * study.largest / static_cast<double>(study.histogram.size());
     auto middles = study.histogram;
-    for (std::size_t i = 0; i < middles.size(); ++i) middles[i] = -study.largest + (static_cast<double>(i) + 0.5) * width;
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations);
+    for (std::size_t i = 0; i < middles.size(); ++i)
+        middles[i] = -study.largest + (static_cast<double>(i) + 0.5) * width;
+    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit,
+                      ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations);
     ImPlot::SetNextFillStyle(palette().accent);
     ImPlot::SetNextLineStyle(palette().accent, 0);
     ImPlot::PlotBars("##counts", middles.data(), study.histogram.data(), static_cast<int>(middles.size()), 0.9 * width);
@@ -145,16 +154,19 @@ void CompareView::drawControls(const Scene& scene, const ComparisonResult& resul
     if (mode_ != Comparison::HardwareAndExact) return;
     sameLineIfFits(em(13));
     std::size_t spreads = spreadsSamples(open) ? 0 : 1;
-    if (segmented("compare.at", std::to_array<std::string_view>({"All over it", "At my samples"}), spreads)) spreads_ = spreads == 0;
-    tooltip("A regular grid may land only on weights that the hardware holds exactly, so the first choice samples the whole texture at uneven steps");
+    if (segmented("compare.at", std::to_array<std::string_view>({"All over it", "At my samples"}), spreads))
+        spreads_ = spreads == 0;
+    tooltip("A regular grid may land only on weights that the hardware holds exactly, so the first choice samples the "
+            "whole texture at uneven steps");
 }
 
 void CompareView::drawSummary(const ComparisonResult& result, const Scenario& open) const {
     std::string summary;
     if (const auto& study = result.difference) {
-        summary = study->differing == 0 ? "No value differs."
-                                        : fmt::format("{} values differ, by up to {:.4g}. The RMS over all {} is {:.4g}.",
-                                                      study->differing, study->largest, study->compared, study->rms);
+        summary = study->differing == 0
+                      ? "No value differs."
+                      : fmt::format("{} values differ, by up to {:.4g}. The RMS over all {} is {:.4g}.",
+                                    study->differing, study->largest, study->compared, study->rms);
     } else if (result.variants.size() == 2) {
         summary = "The two results differ in shape, so they have no difference.";
     } else {
@@ -179,7 +191,8 @@ void CompareView::draw(const Scene& scene, const Scenario& open) {
     const ComparisonResult& result = *shown_;
     if (!scene.isFigure) drawControls(scene, result, open);
     drawSummary(result, open);
-    if (mode_ == Comparison::HardwareAndExact && result.difference && result.difference->largest > 0) drawErrorHistogram(*result.difference);
+    if (mode_ == Comparison::HardwareAndExact && result.difference && result.difference->largest > 0)
+        drawErrorHistogram(*result.difference);
 
     Statistics joined{.components = std::vector<ComponentStatistics>(4)};
     std::size_t components = 1;
@@ -192,8 +205,8 @@ void CompareView::draw(const Scene& scene, const Scenario& open) {
     const ImVec2 room = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
     const bool pair = result.variants.size() == 2;
     if (pair && style_ == Style::Difference && result.difference) {
-        range = {0,
-                 result.difference->largest > 1e-30 ? static_cast<float>(std::min(result.difference->largest, 1e38)) : 1};
+        range = {0, result.difference->largest > 1e-30 ? static_cast<float>(std::min(result.difference->largest, 1e38))
+                                                       : 1};
         drawVariant(scene, "Difference", images_.front(), &images_.back(), range, room);
     } else {
         const bool flip = pair && style_ == Style::Flip;

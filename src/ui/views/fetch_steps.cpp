@@ -40,7 +40,8 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
         stepHeading("Scale to texels");
         eachAxis("scale", [&](const Axis& axis, const AxisStep& step, std::size_t a) {
             const double product = footprint.coordinate[a] * static_cast<double>(axis.size);
-            const std::string sum = fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, product);
+            const std::string sum =
+                fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, product);
             if (fmt::format("{:.6g}", product) == fmt::format("{:.6g}", step.scaled)) return sum;
             const bool isRounding = std::abs(product - step.scaled) < 1;
             return fmt::format("{}, {} {:.6g}", sum, isRounding ? "kept as" : "read like", step.scaled);
@@ -62,7 +63,8 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
         if (!blends) return fmt::format("{}: {} \u2192 {}", keyOf(axis.mode), step.first, indexText(step.index[0]));
         const bool isAlone = axis.mode == AddressMode::Clamp && step.index[0] == step.index[1];
         return fmt::format("{}: {}, {} \u2192 {}", keyOf(axis.mode), step.first, step.first + 1,
-                           isAlone ? indexText(step.index[0]) + " alone" : indexText(step.index[0]) + ", " + indexText(step.index[1]));
+                           isAlone ? indexText(step.index[0]) + " alone"
+                                   : indexText(step.index[0]) + ", " + indexText(step.index[1]));
     });
 }
 
@@ -90,7 +92,8 @@ void drawTaps(const Sampler& sampler, const Footprint& footprint, std::size_t co
                         tap.isBorder() ? "border" : place);
         stepLine(fmt::format("tap{}", i), gathers ? value : fmt::format("{:3}/256 \u00D7 {}", tap.weight, value));
     }
-    if (!gathers && sampler.filters()) stepLine("sum", fmt::format("    sum = {:.7g}", sampler.exactTaps(footprint)[channel]));
+    if (!gathers && sampler.filters())
+        stepLine("sum", fmt::format("    sum = {:.7g}", sampler.exactTaps(footprint)[channel]));
 }
 
 } // namespace

@@ -7,27 +7,25 @@ namespace texelscope {
 
 namespace {
 
-/// A band across the top of the picture.
-void drawBanner(const char* name, const ImRect& area, std::string_view title, const std::string& detail,
-                const ImVec4& colour) {
-    ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const float margin = em(0.5F);
-    const float wrap = area.GetWidth() - 4 * margin;
-    const std::string shortened = detail.substr(0, 400);
-    const ImRect plate(area.Min + ImVec2(margin, margin),
-                       {area.Max.x - margin, area.Min.y + 2 * margin + em(1.5F) +
-                                                 ImGui::CalcTextSize(shortened.c_str(), nullptr, false, wrap).y});
-    draw.AddRectFilled(plate.Min, plate.Max, packed(palette().panel, 0.96F), em(0.3F));
-    draw.AddRectFilled(plate.Min, plate.Max, packed(colour, 0.2F), em(0.3F));
-    draw.AddRect(plate.Min, plate.Max, packed(colour), em(0.3F), 0, em(0.1F));
-    draw.AddText(fonts().bold, em(1.35F), plate.Min + ImVec2(margin, margin * 0.4F), packed(colour),
-                 std::string(title).c_str());
-    draw.AddText(nullptr, 0, plate.Min + ImVec2(margin, margin * 0.4F + em(1.45F)), packed(palette().text),
-                 shortened.c_str(), nullptr, wrap);
-    markArea(name, plate, detail);
+/// A band above the picture.
+void drawBanner(const char* name, std::string_view title, const std::string& detail, const ImVec4& colour) {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, ImLerp(palette().panel, colour, 0.2F));
+    ImGui::PushStyleColor(ImGuiCol_Border, colour);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.25F)});
+    ImGui::BeginChild(name, {0, 0}, ImGuiChildFlags_Borders | ImGuiChildFlags_AutoResizeY);
+    {
+        const FontScope bold(fonts().bold);
+        text(title, colour);
+    }
+    sameLineIfFits(em(18));
+    paragraph(detail.substr(0, 400));
+    ImGui::EndChild();
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(2);
+    markItem(name, detail);
 }
 
-/// One sentence, since the banner covers the picture and the Findings tab has the rest.
+/// One sentence, since the Findings tab has the rest.
 std::string whyAllZero(const Findings& findings) {
     const Finding* zero = findFinding(findings, FindingId::AllZero);
     if (zero == nullptr) zero = findFinding(findings, FindingId::UniformTexels);
@@ -38,30 +36,28 @@ std::string whyAllZero(const Findings& findings) {
     return stop == std::string::npos ? sentences : sentences.substr(0, stop + 1);
 }
 
-void drawBanners(const Scene& scene, const ImRect& area) {
+void drawBanners(const Scene& scene) {
     const Evaluation* latest = scene.latest.get();
     if (latest == nullptr) return;
     const Call* failure = latest->firstFailure();
     const Finding* zero = findFinding(latest->findings, FindingId::AllZero);
     if (!latest->error.empty()) {
         const bool waiting = !latest->scenario().kernel.source.empty() && !latest->request.codeAllowed;
-        drawBanner("banner.error", area, "NOT RUN",
+        drawBanner("banner.error", "NOT RUN",
                    waiting ? "This scenario holds code. Read it in the Kernel tab, and agree there to run it."
                            : capitalized(latest->error),
                    palette().warning);
     } else if (zero != nullptr || latest->outcome.statistics.allZero()) {
-        drawBanner("banner.zero", area, "ALL ZERO",
+        drawBanner("banner.zero", "ALL ZERO",
                    failure != nullptr ? fmt::format("{} returned {}. A program that ignores it gets this.",
                                                     failure->name, failure->status)
                                       : whyAllZero(latest->findings),
                    failure != nullptr || hasFaults(latest->findings) ? palette().error : palette().accent);
     } else if (failure != nullptr) {
-        drawBanner("banner.failed", area, "A CALL FAILED",
+        drawBanner("banner.failed", "A CALL FAILED",
                    fmt::format("{} returned {}. A program that ignores it gets this.", failure->name, failure->status),
                    palette().error);
     }
-    if (scene.previewing)
-        drawTag({area.GetCenter().x, area.Max.y - em(0.4F)}, {0.5F, 1}, "Preview of the fix", palette().good);
 }
 
 } // namespace
@@ -74,7 +70,7 @@ void drawResultView(const Scene& scene) {
     if (samples.empty() || scene.hidden) {
         const ImRect area(ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail());
         if (scene.hidden) drawTag(area.GetCenter(), {0.5F, 0.5F}, "Predict it, then reveal", palette().dim);
-        else if (scene.latest) drawBanners(scene, area);
+        else if (scene.latest) drawBanners(scene);
         else drawTag(area.GetCenter(), {0.5F, 0.5F}, "Starting...", palette().dim);
         return;
     }
@@ -82,9 +78,10 @@ void drawResultView(const Scene& scene) {
     const Coordinates& coordinates = *run.coordinates;
     const std::size_t slices = coordinates.shape()[2];
     if (!view.allSlices)
-        sliceChooser(scene, "result.slice", view.resultSlice, slices, resultSliceName(run, std::min(view.resultSlice, slices - 1)),
-                 em(12));
+        sliceChooser(scene, "result.slice", view.resultSlice, slices,
+                     resultSliceName(run, std::min(view.resultSlice, slices - 1)), em(12));
 
+    if (!scene.isFigure) drawBanners(scene);
     const ImVec2 size = ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight());
     const std::vector<Tile> tiles = resultTiles(run, view, size);
     Picture picture{.image = &samples.image(),
@@ -103,7 +100,9 @@ void drawResultView(const Scene& scene) {
                      {canvas.toScreen(tile.from), canvas.toScreen(tile.to)}, tile.label);
             pickSamples(scene, canvas, tile, coordinates.size());
         }
-        if (!scene.isFigure) drawBanners(scene, canvas.area());
+        if (scene.previewing)
+            drawTag({canvas.area().GetCenter().x, canvas.area().Max.y - em(0.4F)}, {0.5F, 1}, "Preview of the fix",
+                    palette().good);
     }
     drawLegend(picture.range, view.display, run.outcome.components);
     const ComponentStatistics all = run.outcome.statistics.overall();

@@ -31,7 +31,7 @@ struct ViewState {
     Pose pose;
     std::optional<bool> seesThrough; ///< left out, large volumes are seen through
     bool showsHandles = false;
-    bool fitsTexture = false; ///< and not all the samples, which may reach far past it
+    bool fitsTexture = false;    ///< and not all the samples, which may reach far past it
     std::size_t sourcePlane = 0; ///< xy, xz or yz
     bool linked = true;
     bool normalizedRulers = false;
@@ -44,7 +44,11 @@ struct ViewState {
     std::optional<Point> probe;
     std::size_t ownFetch = 0; ///< among those that an own kernel made for the sample
 
-    void fit() { sourceCamera = resultCamera = {}; pose.zoom = 1; pose.pan = {}; }
+    void fit() {
+        sourceCamera = resultCamera = {};
+        pose.zoom = 1;
+        pose.pan = {};
+    }
     /// For another document. Only the user's tastes stay.
     void startOver() {
         *this = {.display = {.map = display.map}, .linked = linked, .normalizedRulers = normalizedRulers};

@@ -45,9 +45,13 @@ std::vector<Tile> sourceTiles(const Evaluation& run, const SourceTexels& source,
             if (!view.allSlices && (level != chosenLevel || slice != std::min(view.sourceSlice, slices - 1))) continue;
             std::string label = source.levels.size() > 1 ? fmt::format("level {}", level) : "";
             if (slices > 1) label += (label.empty() ? "" : ", ") + sourceSliceName(run.scenario(), axes, slice);
-            tiles.push_back({.to = ground, .cells = {size[axes[0]], size[down]},
+            tiles.push_back({.to = ground,
+                             .cells = {size[axes[0]], size[down]},
                              .first = source.levels[level].firstTexel + slice * strides[axes[2]],
-                             .slice = slice, .level = level, .label = view.allSlices ? label : "", .axes = axes,
+                             .slice = slice,
+                             .level = level,
+                             .label = view.allSlices ? label : "",
+                             .axes = axes,
                              .stride = {{strides[axes[0]], strides[down]}}});
         }
     }
@@ -114,8 +118,8 @@ std::pair<const Sampler*, Point> fetchInFocus(const Evaluation& run, const ViewS
 /// Turns to the slice and level that the fetch in focus reads most, whenever that fetch changes.
 void followFocus(ViewState& view, const Footprint& footprint, const Point& point, std::size_t through) {
     ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const auto hash =
-        static_cast<int>(ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through)));
+    const auto hash = static_cast<int>(
+        ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through)));
     if (storage.GetInt(ImGui::GetID("followed")) == hash || footprint.tapCount == 0) return;
     storage.SetInt(ImGui::GetID("followed"), hash);
     const Tap heaviest = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);
@@ -129,7 +133,8 @@ void drawSourceHeader(const Scene& scene, const Evaluation& run, const SourceTex
     heading("Source texels");
     if (hasSideSlices(run.scenario()) && !scene.isFigure) {
         ImGui::SameLine();
-        if (segmented("source.plane", std::to_array<std::string_view>({"xy", "xz", "yz"}), view.sourcePlane)) view.fit();
+        if (segmented("source.plane", std::to_array<std::string_view>({"xy", "xz", "yz"}), view.sourcePlane))
+            view.fit();
     }
     if (view.allSlices) return;
     const Extent axes = axesShown(run.scenario(), view);
@@ -144,7 +149,8 @@ void drawSourceHeader(const Scene& scene, const Evaluation& run, const SourceTex
     makeRoom(source.levels.size());
     sliceChooser(scene, "source.level", view.sourceLevel, source.levels.size(), fmt::format("level {}", level), em(8));
     makeRoom(slices);
-    sliceChooser(scene, "source.slice", view.sourceSlice, slices, sourceSliceName(run.scenario(), axes, std::min(view.sourceSlice, slices - 1)), em(12));
+    sliceChooser(scene, "source.slice", view.sourceSlice, slices,
+                 sourceSliceName(run.scenario(), axes, std::min(view.sourceSlice, slices - 1)), em(12));
 }
 
 void titleCanvas(const char* name, const char* label) {
@@ -154,7 +160,9 @@ void titleCanvas(const char* name, const char* label) {
 }
 
 CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, std::span<const Tile> tiles) {
-    CanvasOptions options{.strip = run.source->levels[0].size[1] == 1 && tiles[0].axes[2] == 2, .leftButtonPans = false, .rulers = tiles.size() == 1};
+    CanvasOptions options{.strip = run.source->levels[0].size[1] == 1 && tiles[0].axes[2] == 2,
+                          .leftButtonPans = false,
+                          .rulers = tiles.size() == 1};
     options.include(tiles);
     const Tile& tile = tiles[0];
     if (view.normalizedRulers) options.rulerUnit = {tile.to[0], options.strip ? 1 : tile.to[1]};
@@ -162,7 +170,8 @@ CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, 
     if (tiles.size() > 1 || tile.axes[2] != 2 || view.fitsTexture) return options;
     // A strip lies over or under the result, so it shows the same ground. A picture has just a rim of its copies.
     const CanvasOptions result = resultCanvasOptions(run, view, resultTiles(run, view, {1, 1}));
-    const bool reachesOut = !liesOverSource(run) ? run.coordinates->isList() || run.coordinates->isTransformed() : result.from[0] < 0;
+    const bool reachesOut =
+        !liesOverSource(run) ? run.coordinates->isList() || run.coordinates->isTransformed() : result.from[0] < 0;
     for (std::size_t axis = 0; axis < (options.strip ? 1U : 2U); ++axis) {
         const double side = options.to[axis];
         const bool follows = options.strip && liesOverSource(run);
@@ -174,9 +183,8 @@ CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, 
 }
 
 Picture sourcePicture(const Scene& scene, const Evaluation& run, const SourceTexels& source, bool withCopies) {
-    Picture picture{.image = scene.pictures.source(),
-                    .range = sourceRange(run, scene.view.display),
-                    .display = scene.view.display};
+    Picture picture{
+        .image = scene.pictures.source(), .range = sourceRange(run, scene.view.display), .display = scene.view.display};
     if (!withCopies || !run.sampler || run.sampler->isCube() || readsSurface(run.scenario())) return picture;
     picture.outside[0] = effectiveAddressMode(run.scenario(), 0);
     if (run.sampler->geometry() != Geometry::Array1D && run.sampler->dimensions() > 1)
@@ -222,7 +230,8 @@ std::optional<Transform> drawSourceView(const Scene& scene, const Scenario& open
             for (const Tile& tile : tiles)
                 canvas.drawTile(scene.renderer, tile, earlier, texelValuesIn(source.beforeWrites, source.format));
         }
-        titleCanvas("source.after.tag", source.writesFault ? "after the writes that do not fault (model)" : "after the writes");
+        titleCanvas("source.after.tag",
+                    source.writesFault ? "after the writes that do not fault (model)" : "after the writes");
     }
     std::optional<Transform> dragged;
     {

@@ -33,7 +33,9 @@ Projection::Projection(SpacePicture::Kind kind, const Extent& size, const Pose& 
 
 ImVec2 Projection::onScreen(const Vector3& place) const {
     const Vector3 seen = toScreen.at(place);
-    const auto pixels = [](double value) { return static_cast<float>(std::isnan(value) ? 0 : std::clamp(value, -1e6, 1e6)); };
+    const auto pixels = [](double value) {
+        return static_cast<float>(std::isnan(value) ? 0 : std::clamp(value, -1e6, 1e6));
+    };
     return {pixels(seen[0]), pixels(seen[1])};
 }
 
@@ -43,7 +45,8 @@ std::optional<Affine> planeOfSlice(const Evaluation& run, std::size_t slice) {
     const std::size_t width = coordinates.shape()[0];
     const std::size_t height = coordinates.shape()[1];
     const bool isCube = info(scenario.fetch.function).takes(Role::Direction);
-    if (coordinates.isList() || movableArguments(scenario.fetch.function) != 3 || isCube || width < 2 || height < 2) return std::nullopt;
+    if (coordinates.isList() || movableArguments(scenario.fetch.function) != 3 || isCube || width < 2 || height < 2)
+        return std::nullopt;
     const Affine toTexels = transformInTexels(scenario).after(argumentsToTexels(scenario));
     const auto placeOf = [&](std::size_t sample) {
         const Point point = coordinates.beforeTransform(slice * width * height + sample);

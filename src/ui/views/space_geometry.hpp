@@ -18,7 +18,7 @@ struct Projection {
     Affine turn;              ///< from the stretched box to the screen's axes
     Affine toScreen;
     Affine fromScreen;
-    double diagonal = 0;      ///< in pixels
+    double diagonal = 0; ///< in pixels
 };
 
 /// From a column, a row and a height over the plane, to texels. Nothing where the slice's samples span no plane.

@@ -31,9 +31,11 @@ void orbit(Pose& pose, const ImRect& area) {
 }
 
 /// Calls `edge` with the two ends of each of a box's edges.
-void forEachEdge(const Vector3& from, const Vector3& to, const std::function<void(const Vector3&, const Vector3&)>& edge) {
+void forEachEdge(const Vector3& from, const Vector3& to,
+                 const std::function<void(const Vector3&, const Vector3&)>& edge) {
     const auto corner = [&](unsigned bits) {
-        return Vector3{((bits & 1) != 0 ? to : from)[0], ((bits & 2) != 0 ? to : from)[1], ((bits & 4) != 0 ? to : from)[2]};
+        return Vector3{((bits & 1) != 0 ? to : from)[0], ((bits & 2) != 0 ? to : from)[1],
+                       ((bits & 4) != 0 ? to : from)[2]};
     };
     for (unsigned bits = 0; bits < 8; ++bits) {
         for (const unsigned axis : {1U, 2U, 4U}) {
@@ -45,12 +47,14 @@ void forEachEdge(const Vector3& from, const Vector3& to, const std::function<voi
 void drawBox(const Projection& projection, const Scenario& scenario, SpaceKind kind) {
     const Vector3& box = projection.box;
     forEachEdge({}, box, [&](const Vector3& a, const Vector3& b) {
-        ImGui::GetWindowDrawList()->AddLine(projection.onScreen(a), projection.onScreen(b), packed(palette().dim, 0.7F));
+        ImGui::GetWindowDrawList()->AddLine(projection.onScreen(a), projection.onScreen(b),
+                                            packed(palette().dim, 0.7F));
     });
     const FontScope small(fonts().text, 0.86F);
     const ImVec2 centre = projection.onScreen(plus({}, box, 0.5));
     for (std::size_t axis = 0; axis < box.size() && kind != SpaceKind::Cube; ++axis) {
-        // Of the four edges along this axis, the lowest on screen is clear of the body. An upright axis takes the leftmost.
+        // Of the four edges along this axis, the lowest on screen is clear of the body. An upright axis takes the
+        // leftmost.
         Vector3 unit{};
         unit[axis] = 1;
         const Vector3 seen = projection.toScreen.along(unit);
@@ -61,8 +65,8 @@ void drawBox(const Projection& projection, const Scenario& scenario, SpaceKind k
             if (a[axis] != b[axis] && (isUpright ? middle.x < best.x : middle.y > best.y)) best = middle;
         });
         const std::string name = axis == 2 && scenario.resource.layered ? "layers" : std::string(1, "xyz"[axis]);
-        drawTag(best + (isUpright ? ImVec2(-em(0.4F), 0) : ImVec2(best.x < centre.x ? -em() : em(), em(0.7F))), {isUpright ? 1 : 0.5F, isUpright ? 0.5F : 0},
-                fmt::format("{}: {}", name, box[axis]), palette().dim);
+        drawTag(best + (isUpright ? ImVec2(-em(0.4F), 0) : ImVec2(best.x < centre.x ? -em() : em(), em(0.7F))),
+                {isUpright ? 1 : 0.5F, isUpright ? 0.5F : 0}, fmt::format("{}: {}", name, box[axis]), palette().dim);
     }
 }
 
@@ -73,7 +77,7 @@ void nameFaces(const Projection& projection) {
         out[face / 2] = face % 2 == 0 ? 1 : -1;
         if (projection.turn.along(out)[2] > -0.15) continue;
         const Vector3 middle = plus(plus({}, projection.box, 0.5), out, projection.box[0] / 2);
-        const Vector3 beyond = plus(middle, out, projection.box[0] * 0.5);
+        const Vector3 beyond = plus(middle, out, projection.box[0] * 0.3);
         const std::string name = fmt::format("{}{}", face % 2 == 0 ? '+' : '-', "xyz"[face / 2]);
         drawContrastLine(projection.onScreen(middle), projection.onScreen(beyond));
         drawTag(projection.onScreen(beyond), {0.5F, 0.5F}, name);
@@ -94,7 +98,9 @@ Vector3 onCube(const Projection& projection, const FacePoint& point) {
 void drawTapsInSpace(const Projection& projection, const Evaluation& run, SpaceKind kind, const Point& point) {
     const Footprint footprint = run.sampler->footprint(point);
     std::size_t drawn = 0;
-    const auto line = [&](const Vector3& a, const Vector3& b) { drawContrastLine(projection.onScreen(a), projection.onScreen(b)); };
+    const auto line = [&](const Vector3& a, const Vector3& b) {
+        drawContrastLine(projection.onScreen(a), projection.onScreen(b));
+    };
     for (const Tap& tap : footprint.allTaps()) {
         if (tap.isBorder() || tap.level != footprint.level.level) continue;
         const Extent size = run.sampler->levels()[tap.level].size;
@@ -119,9 +125,11 @@ void drawTapsInSpace(const Projection& projection, const Evaluation& run, SpaceK
         drawPlace(projection.onScreen(argumentsToTexels(run.scenario()).at({point[0], point[1], point[2]})));
         return;
     }
-    const Vector3 hit = onCube(projection, {footprint.slice % std::int64_t{facesPerCube}, footprint.coordinate[0], footprint.coordinate[1]});
+    const Vector3 hit = onCube(
+        projection, {footprint.slice % std::int64_t{facesPerCube}, footprint.coordinate[0], footprint.coordinate[1]});
     const Vector3 outward = plus(hit, projection.box, -0.5);
-    drawContrastLine(projection.onScreen(plus(hit, outward, -1)), projection.onScreen(plus(hit, outward, 0.25)), pickedColour);
+    drawContrastLine(projection.onScreen(plus(hit, outward, -1)), projection.onScreen(plus(hit, outward, 0.25)),
+                     pickedColour);
     drawPlace(projection.onScreen(hit));
 }
 
@@ -137,7 +145,8 @@ void drawPointCloud(const Projection& projection, const Evaluation& run) {
 }
 
 bool wasClicked() {
-    return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left);
+    return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+           !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left);
 }
 
 void pickOnPlane(ViewState& view, const Projection& projection, const SampleCut& cut) {
@@ -147,7 +156,8 @@ void pickOnPlane(ViewState& view, const Projection& projection, const SampleCut&
         if (!(place[axis] >= 0 && place[axis] <= projection.box[axis])) return;
         if (axis < 2 && !(cell[axis] >= 0 && cell[axis] < static_cast<double>(cut.size[axis]))) return;
     }
-    const std::size_t sample = cut.first + static_cast<std::size_t>(cell[1]) * cut.size[0] + static_cast<std::size_t>(cell[0]);
+    const std::size_t sample =
+        cut.first + static_cast<std::size_t>(cell[1]) * cut.size[0] + static_cast<std::size_t>(cell[0]);
     if (!ImGui::IsItemActive()) view.hoveredSample = sample;
     if (!wasClicked()) return;
     view.pinnedSample = view.pinnedSample == sample ? std::nullopt : std::optional(sample);
@@ -160,7 +170,8 @@ void pickOnCube(ViewState& view, const Projection& projection, Point point) {
         const bool seesLowSide = projection.fromScreen.along({0, 0, 1})[axis] > 0;
         Affine toFace{.offset = {0, 0, seesLowSide ? 0 : -projection.box[axis]}};
         toFace.rows[2] = Affine().rows[axis];
-        const Vector3 direction = plus({-1, -1, -1}, whereRayMeets(projection, toFace, ImGui::GetMousePos()), 2 / projection.box[0]);
+        const Vector3 direction =
+            plus({-1, -1, -1}, whereRayMeets(projection, toFace, ImGui::GetMousePos()), 2 / projection.box[0]);
         if (!std::ranges::all_of(direction, [](double part) { return std::abs(part) <= 1.0001; })) continue;
         std::ranges::transform(direction, point.begin(), [](double part) { return static_cast<float>(part); });
         view.probe = point;
@@ -171,19 +182,24 @@ void pickOnCube(ViewState& view, const Projection& projection, Point point) {
 void drawSpaceHeader(const Scene& scene, const Evaluation& run, SpaceKind kind, bool& seesThrough) {
     ViewState& view = scene.view;
     ImGui::AlignTextToFramePadding();
-    heading(std::array{"The volume, cut by the samples", "The layers, and the samples", "The cubemap"}[static_cast<std::size_t>(kind)]);
+    heading(std::array{"The volume, cut by the samples", "The layers, and the samples",
+                       "The cubemap"}[static_cast<std::size_t>(kind)]);
     if (kind == SpaceKind::Volume && !scene.isFigure) {
         ImGui::SameLine();
-        if (toggleButton("See through", seesThrough, "Draws low values clear, and high ones dense")) view.seesThrough = seesThrough;
+        if (toggleButton("See through", seesThrough, "Draws low values clear, and high ones dense"))
+            view.seesThrough = seesThrough;
     }
     const std::size_t slices = kind == SpaceKind::Cube ? 1 : run.coordinates->shape()[2];
-    sliceChooser(scene, "result.slice", view.resultSlice, slices, resultSliceName(run, std::min(view.resultSlice, slices - 1)), em(14));
+    sliceChooser(scene, "result.slice", view.resultSlice, slices,
+                 resultSliceName(run, std::min(view.resultSlice, slices - 1)), em(14));
 }
 
 } // namespace
 
-std::optional<Transform> SpaceView::drawHandles(const Projection& projection, const Affine& plane, const Scenario& open) {
-    const Vector3 normal = rotation(1, open.fetch.transform.tilt[1]).after(rotation(0, open.fetch.transform.tilt[0])).along({0, 0, 1});
+std::optional<Transform> SpaceView::drawHandles(const Projection& projection, const Affine& plane,
+                                                const Scenario& open) {
+    const Vector3 normal =
+        rotation(1, open.fetch.transform.tilt[1]).after(rotation(0, open.fetch.transform.tilt[0])).along({0, 0, 1});
     const Vector3 middle = plus({}, projection.box, 0.5);
     const Vector3 foot = plus(middle, normal, dot(plus(plane.offset, middle, -1), normal));
     // The arrow stands upright on the plane as it is drawn, which may be stretched. It points to lower z.
@@ -202,14 +218,16 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
         const Vector3 step = projection.toScreen.along(normal);
         const double pixels = std::max(step[0] * step[0] + step[1] * step[1], dot(step, step) / 16);
         const double texels = (moved->moved.x * step[0] + moved->moved.y * step[1]) / pixels;
-        for (std::size_t axis = 0; axis < 3; ++axis) t.shift[axis] = roundedTo(t.shift[axis] + normal[axis] * texels, 100);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            t.shift[axis] = roundedTo(t.shift[axis] + normal[axis] * texels, 100);
     } else if (tilted && tilted->moved != ImVec2()) {
         const ImVec2 wanted = (grip_.tip + tilted->moved) / length;
         const double depth = std::sqrt(std::max(1 - ImLengthSqr(wanted), 0.0F)) * (grip_.pointsAway ? 1 : -1);
         Vector3 next = projection.turn.inverse().value_or(Affine()).along({-wanted.x, -wanted.y, -depth});
         next[2] *= projection.stretch[2];
         constexpr double degrees = 180 / std::numbers::pi;
-        t.tilt = {roundedTo(std::atan2(-next[1], std::hypot(next[0], next[2])) * degrees, 100), roundedTo(std::atan2(next[0], next[2]) * degrees, 100)};
+        t.tilt = {roundedTo(std::atan2(-next[1], std::hypot(next[0], next[2])) * degrees, 100),
+                  roundedTo(std::atan2(next[0], next[2]) * degrees, 100)};
     } else {
         return std::nullopt;
     }
@@ -223,12 +241,17 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     const Evaluation& run = scene.samples().evaluation();
     const Extent size = run.source->levels[0].size;
     constexpr std::size_t largestSolid = 32;
-    SpacePicture picture{.kind = *kind, .texels = scene.pictures.source(), .size = size, .range = sourceRange(run, view.display), .display = view.display,
+    SpacePicture picture{.kind = *kind,
+                         .texels = scene.pictures.source(),
+                         .size = size,
+                         .range = sourceRange(run, view.display),
+                         .display = view.display,
                          .seesThrough = view.seesThrough.value_or(std::ranges::min(size) > largestSolid)};
     drawSpaceHeader(scene, run, *kind, picture.seesThrough);
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImRect area(corner, corner + ImMax(ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), {em(3), em(3)}));
+    const ImRect area(corner,
+                      corner + ImMax(ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), {em(3), em(3)}));
     ImGui::SetNextItemAllowOverlap();
     ImGui::InvisibleButton("space", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
     markArea("space", area);
@@ -238,9 +261,14 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     picture.diagonal = projection.diagonal;
     const auto [width, height, slices] = run.coordinates->shape();
     const std::size_t slice = std::min(view.resultSlice, slices - 1);
-    const std::optional<Affine> plane = scene.hidden || *kind == SpaceKind::Cube ? std::nullopt : planeOfSlice(run, slice);
+    const std::optional<Affine> plane =
+        scene.hidden || *kind == SpaceKind::Cube ? std::nullopt : planeOfSlice(run, slice);
     if (const std::optional<Affine> toPlane = plane ? plane->inverse() : std::nullopt)
-        picture.cut = {&scene.samples().image(), {width, height}, slice * width * height, resultRange(run, view.display), *toPlane};
+        picture.cut = {&scene.samples().image(),
+                       {width, height},
+                       slice * width * height,
+                       resultRange(run, view.display),
+                       *toPlane};
 
     const std::optional<Focus> focus = scene.markedFocus();
     const bool readsInSpace = focus && run.sampler && movableArguments(run.scenario().fetch.function) == 3;
@@ -248,7 +276,8 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     if (ImGui::IsItemHovered() && picture.cut) pickOnPlane(view, projection, *picture.cut);
     if (readsInSpace && *kind == SpaceKind::Cube) {
         pickOnCube(view, projection, focus->point);
-        picture.first = static_cast<std::size_t>(run.sampler->footprint(focus->point).slice) / facesPerCube * facesPerCube * size[0] * size[1];
+        picture.first = static_cast<std::size_t>(run.sampler->footprint(focus->point).slice) / facesPerCube *
+                        facesPerCube * size[0] * size[1];
     }
 
     ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, packed(palette().canvas));
@@ -258,10 +287,12 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     if (*kind == SpaceKind::Cube) nameFaces(projection);
     else if (readsInSpace && run.coordinates->isList()) drawPointCloud(projection, run);
     if (readsInSpace) drawTapsInSpace(projection, run, *kind, focus->point);
-    const std::optional<Transform> dragged = picture.cut && !scene.isFigure ? drawHandles(projection, *plane, open) : std::nullopt;
+    const std::optional<Transform> dragged =
+        picture.cut && !scene.isFigure ? drawHandles(projection, *plane, open) : std::nullopt;
     ImGui::PopClipRect();
     drawLegend(picture.range, view.display, run.source->format.channels);
-    const std::string stretched = projection.stretch[2] > 1 ? fmt::format("z is drawn {:.3g} times as long. ", projection.stretch[2]) : "";
+    const std::string stretched =
+        projection.stretch[2] > 1 ? fmt::format("z is drawn {:.3g} times as long. ", projection.stretch[2]) : "";
     legendRemark(stretched + (scene.isFigure ? "" : "Drag to orbit; the wheel zooms."));
     return dragged;
 }

@@ -13,7 +13,8 @@ void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& til
     const std::size_t down = layersAsRows ? 2 : tile.axes[1];
     const bool rowsAreSlices = down == 2 && sampler.scenario().resource.layered;
     const auto isHere = [&](const Tap& tap) {
-        return tap.used && tap.level == tile.level && (layersAsRows || std::cmp_equal(tap.texel[tile.axes[2]], tile.slice));
+        return tap.used && tap.level == tile.level &&
+               (layersAsRows || std::cmp_equal(tap.texel[tile.axes[2]], tile.slice));
     };
     std::map<std::array<std::int64_t, 2>, double> weights;
     ImDrawList& draw = *ImGui::GetWindowDrawList();
@@ -49,7 +50,8 @@ void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& til
     if (weights.empty() || (sampler.isCube() && !std::cmp_equal(footprint.slice, tile.slice))) return;
     const auto& steps = footprint.steps[tile.level - footprint.level.level];
     const bool byIndex = info(sampler.scenario().fetch.function).takesIndex();
-    double y = argumentsOf(sampler.scenario().fetch.function).size() > 1 && tile.cells[1] > 1 ? steps[down].scaled : 0.85;
+    double y =
+        argumentsOf(sampler.scenario().fetch.function).size() > 1 && tile.cells[1] > 1 ? steps[down].scaled : 0.85;
     if (rowsAreSlices) y = static_cast<double>(footprint.slice) + (layersAsRows ? 0.85 : 0.5);
     for (const Footprint& probe : sampler.probesOf(footprint)) {
         const auto& moved = probe.steps[tile.level - footprint.level.level];
@@ -76,15 +78,20 @@ void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& t
         Vector3 place = toTexels.at({point[0], point[1], point[2]});
         if (run.sampler->isCube()) {
             const Footprint read = run.sampler->footprint(point);
-            place = {read.coordinate[0] * static_cast<double>(base[0]), read.coordinate[1] * static_cast<double>(base[1]), static_cast<double>(read.slice)};
+            place = {read.coordinate[0] * static_cast<double>(base[0]),
+                     read.coordinate[1] * static_cast<double>(base[1]), static_cast<double>(read.slice)};
         }
-        const bool inSlice = !isStack || rowsAreLayers(scenario) || std::floor(place[tile.axes[2]]) == static_cast<double>(tile.slice);
+        const bool inSlice =
+            !isStack || rowsAreLayers(scenario) || std::floor(place[tile.axes[2]]) == static_cast<double>(tile.slice);
         if (!inSlice) continue;
         const double down = base[1] == 1 && !isStack ? 0.15 : place[tile.axes[1]];
         const double shrunk = std::ldexp(1, -static_cast<int>(tile.level));
-        const ImVec2 at = canvas.toScreen(tile.cellCorner(place[tile.axes[0]] * shrunk, down * (base[1] == 1 ? 1 : shrunk)));
-        ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius + 1, radius + 1), at + ImVec2(radius + 1, radius + 1), IM_COL32(0, 0, 0, 140));
-        ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius, radius), at + ImVec2(radius, radius), IM_COL32_WHITE);
+        const ImVec2 at =
+            canvas.toScreen(tile.cellCorner(place[tile.axes[0]] * shrunk, down * (base[1] == 1 ? 1 : shrunk)));
+        ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius + 1, radius + 1),
+                                                  at + ImVec2(radius + 1, radius + 1), IM_COL32(0, 0, 0, 140));
+        ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius, radius), at + ImVec2(radius, radius),
+                                                  IM_COL32_WHITE);
         ++drawn;
     }
     markArea("source.points", canvas.area(), std::to_string(drawn));

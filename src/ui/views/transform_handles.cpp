@@ -17,7 +17,8 @@ bool hasFlatHandles(const Scenario& scenario) {
 
 std::optional<Transform> drawTransformHandles(const Canvas& canvas, const Scenario& scenario) {
     const Extent size = textureLevels(scenario)[0].size;
-    const Vector3 middle{static_cast<double>(size[0]) / 2, static_cast<double>(size[1]) / 2, static_cast<double>(size[2]) / 2};
+    const Vector3 middle{static_cast<double>(size[0]) / 2, static_cast<double>(size[1]) / 2,
+                         static_cast<double>(size[2]) / 2};
     const Affine moved = transformInTexels(scenario);
     // The frame is as wide and as high as this much of the texture.
     constexpr double frame = 0.6;
@@ -50,7 +51,8 @@ std::optional<Transform> drawTransformHandles(const Canvas& canvas, const Scenar
         t.scale[0] = roundedTo((unturned[0] - t.shear[0] * unturned[1]) / (frame * middle[0]), 100);
         t.scale[1] = ImGui::GetIO().KeyShift ? t.scale[0] : roundedTo(unturned[1] / (frame * middle[1]), 100);
     }
-    if (isDragged("shear", 0, -1) && t.scale[1] != 0) t.shear[0] = roundedTo(-unturned[0] / (frame * middle[1] * t.scale[1]), 100);
+    if (isDragged("shear", 0, -1) && t.scale[1] != 0)
+        t.shear[0] = roundedTo(-unturned[0] / (frame * middle[1] * t.scale[1]), 100);
     return t != before ? std::optional(t) : std::nullopt;
 }
 
@@ -65,7 +67,8 @@ void drawSampledOutline(const Canvas& canvas, const Evaluation& run, std::size_t
         return canvas.toScreen({place[0], place[1]});
     };
     const std::array corners{at(0), at(width - 1), at(width * height - 1), at(width * (height - 1))};
-    for (std::size_t i = 0; i < corners.size(); ++i) drawContrastLine(corners[i], corners[(i + 1) % corners.size()], pickedColour);
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        drawContrastLine(corners[i], corners[(i + 1) % corners.size()], pickedColour);
 }
 
 } // namespace texelscope

@@ -122,7 +122,8 @@ CanvasOptions resultCanvasOptions(const Evaluation& run, const ViewState& view, 
                           .rulers = tiles.size() == 1 && (!list || run.coordinates->shape()[1] > 1)};
     options.include(tiles);
     const Extent size = textureLevels(run.scenario())[0].size;
-    for (std::size_t axis = 0; view.fitsTexture && !list && tiles.size() == 1 && axis < (options.strip ? 1U : 2U); ++axis) {
+    for (std::size_t axis = 0; view.fitsTexture && !list && tiles.size() == 1 && axis < (options.strip ? 1U : 2U);
+         ++axis) {
         const auto side = static_cast<double>(size[axis]);
         if (options.from[axis] > 0 || options.to[axis] < side) continue;
         options.from[axis] = 0;
@@ -179,7 +180,8 @@ void scrubber(const char* name, std::size_t& index, std::size_t count, const std
     text(label);
 }
 
-void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label, float width) {
+void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label,
+                  float width) {
     if (!scene.isFigure) scrubber(name, index, count, label, width);
     if (!scene.isFigure || count < 2) return;
     ImGui::SameLine();

@@ -39,7 +39,8 @@ void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std
 void scrubber(const char* name, std::size_t& index, std::size_t count, const std::string& label, float width);
 
 /// The same in a view's heading. A figure has its label alone.
-void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label, float width);
+void sliceChooser(const Scene& scene, const char* name, std::size_t& index, std::size_t count, const std::string& label,
+                  float width);
 
 /// Dim text after the legend, if it fits.
 void legendRemark(const std::string& remark);

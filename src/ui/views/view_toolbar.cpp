@@ -76,7 +76,8 @@ Layout layoutShown(const ViewState& view, const Scenario& open) {
 void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& open) {
     ViewState& view = scene.view;
     constexpr auto layouts = std::to_array<std::string_view>({"Source", "Result", "Both", "3D"});
-    auto layout = static_cast<std::size_t>(compare.mode() == Comparison::None ? layoutShown(view, open) : Layout{layouts.size()});
+    auto layout =
+        static_cast<std::size_t>(compare.mode() == Comparison::None ? layoutShown(view, open) : Layout{layouts.size()});
     if (segmented("layout", std::span(layouts).first(layouts.size() - (kindInSpace(open) ? 0 : 1)), layout)) {
         view.layout = static_cast<Layout>(layout);
         compare.show(Comparison::None);
@@ -87,7 +88,8 @@ void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& o
     const bool isFlat = layoutShown(view, open) != Layout::Space;
     if (isFlat && hasFlatHandles(open)) {
         ImGui::SameLine();
-        const bool toggled = toggleButton("Transform", view.showsHandles, "Shows handles on the source that move, rotate, scale and shear the samples");
+        const bool toggled = toggleButton("Transform", view.showsHandles,
+                                          "Shows handles on the source that move, rotate, scale and shear the samples");
         if (toggled && view.layout == Layout::Result) view.layout = Layout::Both;
     }
 

@@ -71,7 +71,8 @@ void codeText(std::string_view code) {
     const FontScope mono(fonts().mono);
     for (const std::vector<ColouredRun>& runs : colourLines(code)) {
         const ImVec2 start = ImGui::GetCursorScreenPos();
-        ImGui::Dummy({drawRuns(*ImGui::GetWindowDrawList(), start, code, runs).x - start.x, ImGui::GetTextLineHeight()});
+        ImGui::Dummy(
+            {drawRuns(*ImGui::GetWindowDrawList(), start, code, runs).x - start.x, ImGui::GetTextLineHeight()});
     }
 }
 

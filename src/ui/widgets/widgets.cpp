@@ -78,7 +78,8 @@ std::string numberWithin(double value, float width) {
     for (int digits = 3; digits >= 2 && value != std::trunc(value); --digits) {
         std::string label = fmt::format("{:.{}g}", value, digits);
         if (looksWhole(label)) break;
-        if (!fits(label) && std::abs(value) < 1 && label.find('e') == std::string::npos) label.erase(label.find('0'), 1);
+        if (!fits(label) && std::abs(value) < 1 && label.find('e') == std::string::npos)
+            label.erase(label.find('0'), 1);
         if (fits(label)) return label;
     }
     return "";
