@@ -73,7 +73,7 @@ void editToTexture(benchmark::State& state, bool interop) {
     TexelImage image;
     afterWarmingUp(state, [&] {
         scenario = nextEdit(scenario);
-        const auto run = backend->prepare(scenario);
+        const auto run = backend->prepare(scenario, interop ? Tally::WhileWriting : Tally::AtOnce);
         if (interop) image.receive(*run);
         else image.upload(sampleFormat(run->outcome()), std::as_bytes(run->withSamples().words.view()));
         cudaDeviceSynchronize();

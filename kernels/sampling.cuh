@@ -60,4 +60,10 @@ template <class Launch> cudaError_t withFetchType(const Sweep& sweep, Launch lau
     return cudaGetLastError();
 }
 
+template <class Vector> __device__ void writeToSurface(const Target& target, unsigned index, const Vector& value) {
+    const unsigned column = index & ((1U << target.rowShift) - 1);
+    surf2Dwrite(value, target.surface, static_cast<int>(column * sizeof value),
+                static_cast<int>(index >> target.rowShift));
+}
+
 } // namespace texelscope::kernels

@@ -18,13 +18,8 @@ template <class S> __global__ void sweepKernel(Sweep sweep, Target target) {
     typename S::Vector value[1];
     S::at(sweep, {x}, y, z, value);
     const unsigned index = (z * sweep.shape.y + y) * sweep.shape.x + x;
-    if (target.memory != nullptr) {
-        reinterpret_cast<typename S::Vector*>(target.memory)[index] = value[0];
-    } else if (target.surface != 0) {
-        const unsigned column = index & ((1U << target.rowShift) - 1);
-        surf2Dwrite(value[0], target.surface, static_cast<int>(column * sizeof value),
-                    static_cast<int>(index >> target.rowShift));
-    }
+    if (target.memory != nullptr) reinterpret_cast<typename S::Vector*>(target.memory)[index] = value[0];
+    else if (target.surface != 0) writeToSurface(target, index, value[0]);
 }
 
 } // namespace

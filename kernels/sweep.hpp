@@ -46,8 +46,9 @@ struct ComponentTally {
 
 cudaError_t launchSweep(const Sweep& sweep, const Target& target, dim3 grid, dim3 block);
 
-/// Reduces the samples on the GPU without storing them. `tallies` has four entries.
-cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies);
+/// Reduces every `rowStep`th row of samples, and writes them to the target's surface if it has one. `tallies` has four
+/// entries.
+cudaError_t launchTally(const Sweep& sweep, unsigned rowStep, const Target& target, ComponentTally* tallies);
 
 /// The word that a tally's key stands for.
 constexpr unsigned wordOfKey(Lane lane, unsigned key) {

@@ -46,7 +46,7 @@ __device__ void mergeAtomically(ComponentTally& into, const ComponentTally& part
     if (part.nonFinite != 0) atomicAdd(&into.nonFinite, part.nonFinite);
 }
 
-template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tallies) {
+template <class S> __global__ void tallyKernel(Sweep sweep, unsigned rowStep, Target target, ComponentTally* tallies) {
     __shared__ ComponentTally block[S::width];
     const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
     if (thread < S::width) block[thread] = {};
@@ -55,8 +55,9 @@ template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tall
     Running<typename S::Scalar> mine[S::width];
     const uint3 end = sweep.covered;
     const unsigned span = batch * blockDim.x;
+    const unsigned firstRow = (blockIdx.y * blockDim.y + threadIdx.y) * rowStep;
     for (unsigned z = blockIdx.z; z < end.z; z += gridDim.z) {
-        for (unsigned y = blockIdx.y * blockDim.y + threadIdx.y; y < end.y; y += gridDim.y * blockDim.y) {
+        for (unsigned y = firstRow; y < end.y; y += gridDim.y * blockDim.y * rowStep) {
             for (unsigned x = blockIdx.x * span + threadIdx.x; x < end.x; x += gridDim.x * span) {
                 unsigned columns[batch];
                 for (unsigned i = 0; i < batch; ++i) columns[i] = min(x + i * blockDim.x, end.x - 1);
@@ -66,6 +67,8 @@ template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tall
                 memcpy(parts, values, sizeof parts);
                 for (unsigned i = 0; i < batch && x + i * blockDim.x < end.x; ++i) {
                     for (unsigned c = 0; c < S::width; ++c) mine[c].add(parts[i][c]);
+                    if (target.surface != 0)
+                        writeToSurface(target, (z * sweep.shape.y + y) * sweep.shape.x + columns[i], values[i]);
                 }
             }
         }
@@ -78,7 +81,7 @@ template <class S> __global__ void tallyKernel(Sweep sweep, ComponentTally* tall
 
 } // namespace
 
-cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies) {
+cudaError_t launchTally(const Sweep& sweep, unsigned rowStep, const Target& target, ComponentTally* tallies) {
     const unsigned rows = sweep.shape.y < 8 ? 1 : 8;
     const dim3 block(threads / rows, rows);
     // Enough blocks to fill a large GPU; more would only lengthen the merge.
@@ -88,9 +91,11 @@ cudaError_t launchTally(const Sweep& sweep, ComponentTally* tallies) {
         blocksLeft /= blocks;
         return blocks;
     };
-    const dim3 grid{take(sweep.shape.x, batch * block.x), take(sweep.shape.y, block.y), take(sweep.shape.z, 1)};
-    return withFetchType(sweep,
-                         [&](auto sampling) { tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, tallies); });
+    const dim3 grid{take(sweep.shape.x, batch * block.x), take(sweep.shape.y, block.y * rowStep),
+                    take(sweep.shape.z, 1)};
+    return withFetchType(sweep, [&](auto sampling) {
+        tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, rowStep, target, tallies);
+    });
 }
 
 } // namespace texelscope::kernels

@@ -119,7 +119,7 @@ void writePythonLaunch(const Scenario& s, const Coordinates& coordinates, CodeWr
     std::string passed;
     code.add("\n\ndef sample_all(tex):");
     for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const std::string name = fmt::format("{}s", arguments[k].name);
+        const std::string name = fmt::format("{}_values", arguments[k].name);
         const bool isWhole = arguments[k].isInteger();
         const ScalarType type = isWhole ? ScalarType::Int32 : ScalarType::Float32;
         const std::vector<double>& values = coordinates.axis(k);

@@ -1,6 +1,7 @@
 #include "diagnose/symptom.hpp"
 
 #include "model/model.hpp"
+#include "model/texel_statistics.hpp"
 
 #include <cmath>
 
@@ -34,14 +35,9 @@ Statistics sampledStatistics(const Scenario& working, const DeviceProfile& devic
 }
 
 Statistics texelStatistics(const Sampler& sampler, std::size_t first, std::size_t count) {
-    const TexelFormat format = sampler.format();
-    Statistics statistics{sampler.levels().back().endTexel(), std::vector<ComponentStatistics>(count)};
-    for (std::size_t i = 0; i < statistics.samples; ++i) {
-        for (std::size_t c = 0; c < count; ++c)
-            statistics.components[c].add(
-                loadScalar(format.type, sampler.memory().data(), i * format.channels + first + c));
-    }
-    return statistics;
+    const Statistics all = measureTexels(sampler.memory(), sampler.format(), sampler.levels().back().endTexel());
+    const auto channels = std::span(all.components).subspan(first, count);
+    return {all.samples, {channels.begin(), channels.end()}};
 }
 
 Statistics fetchedChannels(const Sampler& sampler) {

@@ -1,7 +1,6 @@
 #include "engine/engine.hpp"
 
 #include "base/limits.hpp"
-#include "base/recent_cache.hpp"
 #include "codegen/own_kernel.hpp"
 #include "engine/follow_up.hpp"
 #include "labs/labs.hpp"
@@ -9,10 +8,10 @@
 #include "model/setup.hpp"
 #include "model/simd/sweep.hpp"
 #include "model/surface_run.hpp"
+#include "model/texel_statistics.hpp"
 #include "model/texture_memory.hpp"
 #include "scenario/hazard.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
 namespace texelscope {
@@ -22,22 +21,6 @@ namespace {
 /// A lab or the user's code may kill a context. On a card in exclusive mode, a context here would shut them out.
 bool runsInChild(const Scenario& scenario) {
     return scenario.lab != Lab::Texture || !scenario.kernel.source.empty() || gpuPresence().exclusive;
-}
-
-Statistics measureTexels(const Buffer& memory, TexelFormat format, std::size_t texels) {
-    constexpr std::size_t chunk = 1 << 16;
-    Statistics total{texels, std::vector<ComponentStatistics>(format.channels)};
-    std::vector parts(divideUp(texels, chunk), total.components);
-    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
-        for (std::size_t i = part * chunk; i < std::min((part + 1) * chunk, texels); ++i) {
-            for (std::size_t c = 0; c < format.channels; ++c)
-                parts[part][c].add(loadScalar(format.type, memory.data(), i * format.channels + c));
-        }
-    });
-    for (const auto& part : parts) {
-        for (std::size_t c = 0; c < format.channels; ++c) total.components[c].merge(part[c]);
-    }
-    return total;
 }
 
 void spareCardFromFaults(Evaluation& evaluation) {
@@ -83,11 +66,7 @@ void prepareInspection(Evaluation& evaluation) {
     const Plan plan = planFor(scenario, evaluation.device);
     if (std::max(plan.hostBytes, plan.readBytes) > limits::dataBytes) return;
     SourceTexels source{afterSurfaceWrites(scenario).memory, plan.storage.texel, plan.levels};
-    static RecentCache<std::pair<Buffer, TexelFormat>, Statistics> cache(
-        1, [](const auto& key, const Statistics& /*value*/) -> const void* { return key.first.data(); });
-    source.statistics = cache.get({source.memory, source.format}, [&] {
-        return measureTexels(source.memory, source.format, plan.levels.back().endTexel());
-    });
+    source.statistics = measureTexels(source.memory, source.format, plan.levels.back().endTexel());
     if (writesSurface(scenario)) {
         source.beforeWrites = textureMemory(scenario);
         source.writesFault = writeFault(scenario) != SurfaceFault::None;
@@ -159,7 +138,7 @@ void Engine::runTexture(Evaluation& evaluation) {
     } else if (runsInChild(request.scenario)) {
         evaluation.outcome = sandbox_->runTexture(request.scenario, {});
     } else {
-        evaluation.gpu = gpu().prepare(request.scenario);
+        evaluation.gpu = gpu().prepare(request.scenario, request.tally);
         evaluation.outcome = request.keepOnGpu ? evaluation.gpu->outcome() : evaluation.gpu->withSamples();
     }
     evaluation.milliseconds =

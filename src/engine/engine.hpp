@@ -17,7 +17,8 @@ struct Request {
     bool codeAllowed = false;  ///< the user agreed to run the scenario's own kernel
     bool faultsAllowed = true; ///< otherwise the model stands in for a lab that would fault
     bool keepOnGpu = false;    ///< the samples will be written straight into an OpenGL texture
-    bool inspect = false;      ///< also prepare what the window shows beside the samples
+    Tally tally = Tally::AtOnce;
+    bool inspect = false; ///< also prepare what the window shows beside the samples
     bool diagnose = true;
     std::size_t leadingValues = 0; ///< how many values to bring to the host even so, for a lesson's goal
     bool operator==(const Request&) const = default;

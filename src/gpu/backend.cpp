@@ -25,10 +25,26 @@ struct Tallies {
     unsigned strayWrites;
 };
 
+void clear(Tallies* device) { require(cudaMemsetAsync(device, 0, sizeof *device), "clearing the statistics"); }
+
+Tallies read(const Tallies* device) {
+    Tallies host{};
+    require(cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost), "running the kernel");
+    return host;
+}
+
+/// Whether some samples prove that the whole is neither constant nor as good as zero, and hold no NaN to be counted.
+bool isLively(const Statistics& some) {
+    return some.overall().nonFinite == 0 && std::ranges::any_of(some.components, [](const ComponentStatistics& c) {
+               return c.max - c.min > 2 * std::numeric_limits<float>::min();
+           });
+}
+
 /// Small allocations that every run would otherwise make and free again, which would synchronize the device.
 struct Scratch {
     static constexpr std::size_t points = 4096;
     DeviceMemory tallies = allocateZeroed(sizeof(Tallies));
+    DeviceMemory writersTallies = allocateZeroed(sizeof(Tallies)); ///< apart, since another thread writes
     DeviceMemory arguments = allocateZeroed(points * maxArguments * sizeof(float));
     DeviceMemory samples = allocateZeroed(points * sizeof(Words));
     std::mutex mutex;
@@ -39,7 +55,8 @@ struct Scratch {
 class CudaRun final : public GpuRun {
 public:
     CudaRun(const Scenario& scenario, const Coordinates& coordinates, std::shared_ptr<const UploadedData> data,
-            bool reused, std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch)
+            bool reused, std::shared_ptr<const UploadedCoordinates> tables, std::shared_ptr<Scratch> scratch,
+            Tally when)
         : data_(std::move(data)), tables_(std::move(tables)), scratch_(std::move(scratch)),
           function_(scenario.fetch.function),
           launch_(withoutIdleBlocks(launchFor(scenario.kernel, coordinates.shape()), coordinates.shape())),
@@ -59,7 +76,7 @@ public:
         }
         if (readsSurface(scenario)) surfaceScenario_ = scenario;
         describeSweep(scenario, coordinates);
-        if (scenario.kernel.source.empty()) tally(scenario);
+        if (scenario.kernel.source.empty()) tally(scenario, when);
     }
 
     [[nodiscard]] const Outcome& outcome() const override { return outcome_; }
@@ -98,9 +115,16 @@ public:
 
     void writeTo(InteropTarget& target) const override {
         const bool everySample = launches_ && launch_.covered(outcome_.shape) == outcome_.shape;
-        dynamic_cast<GlTarget&>(target).whileMapped(!everySample,
-                                                    [&](const kernels::Target& mapped) { return launchInto(mapped); });
+        auto* device = static_cast<Tallies*>(scratch_->writersTallies.get());
+        if (defersTally_) clear(device);
+        dynamic_cast<GlTarget&>(target).whileMapped(!everySample, [&](const kernels::Target& mapped) {
+            return defersTally_ ? kernels::launchTally(sweep_, 1, mapped, device->components.data())
+                                : launchInto(mapped);
+        });
+        if (defersTally_) written_ = statisticsOf(read(device));
     }
+
+    [[nodiscard]] Statistics writtenStatistics() const override { return written_.value_or(outcome_.statistics); }
 
     [[nodiscard]] double kernelMilliseconds() const override {
         const CudaTurn turn;
@@ -154,11 +178,14 @@ private:
         sweep_.covered = toDim3(launch_.covered(outcome_.shape));
     }
 
-    void tally(const Scenario& scenario) {
-        Tallies* device = scratch_->deviceTallies();
-        Tallies host{};
-        require(cudaMemsetAsync(device, 0, sizeof host), "clearing the statistics");
+    void tally(const Scenario& scenario, Tally when) {
         const Call asStated = launchCall(scenario.fetch, launchFor(scenario.kernel, outcome_.shape));
+        Tallies* device = scratch_->deviceTallies();
+        constexpr std::size_t leastSamples = 1 << 22;
+        constexpr unsigned rowStep = 16;
+        defersTally_ = when == Tally::WhileWriting && texelCount(outcome_.shape) >= leastSamples &&
+                       outcome_.shape[1] > rowStep && launch_.covered(outcome_.shape) == outcome_.shape;
+        clear(device);
         launches_ = !lacksSurface() && record(outcome_.calls, asStated, [&] {
             // A launch that the user shaped is tried as it is, since CUDA may refuse it or a thread may stray.
             cudaError_t status = cudaSuccess;
@@ -166,24 +193,37 @@ private:
                 status = kernels::launchSweep(sweep_, {.strayWrites = &device->strayWrites}, toDim3(launch_.grid),
                                               toDim3(launch_.block));
             }
-            if (status != cudaSuccess) return status;
-            require(kernels::launchTally(sweep_, device->components.data()), "launching the kernel");
-            require(cudaMemcpy(&host, device, sizeof host, cudaMemcpyDeviceToHost), "running the kernel");
-            return cudaSuccess;
+            if (status == cudaSuccess) launchTally(defersTally_ ? rowStep : 1, device);
+            return status;
         });
+        const Tallies host = read(device);
         outcome_.strayWrites = host.strayWrites;
-        outcome_.statistics.samples = texelCount(outcome_.shape);
+        outcome_.statistics = statisticsOf(host);
+        defersTally_ = defersTally_ && launches_;
+        if (!defersTally_ || isLively(outcome_.statistics)) return;
+        defersTally_ = false;
+        clear(device);
+        launchTally(1, device);
+        outcome_.statistics = statisticsOf(read(device));
+    }
+
+    void launchTally(unsigned rowStep, Tallies* device) const {
+        require(kernels::launchTally(sweep_, rowStep, {}, device->components.data()), "launching the kernel");
+    }
+
+    [[nodiscard]] Statistics statisticsOf(const Tallies& tallies) const {
+        Statistics all{texelCount(outcome_.shape)};
         const std::size_t written = launches_ ? texelCount(launch_.covered(outcome_.shape)) : 0;
-        for (const kernels::ComponentTally& tally : std::span(host.components).first(outcome_.components)) {
+        for (const kernels::ComponentTally& tally : std::span(tallies.components).first(outcome_.components)) {
             ComponentStatistics statistics{.zeros = tally.zeros, .nonFinite = tally.nonFinite};
             if (tally.nonFinite < written) {
                 statistics.min = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, ~tally.invertedMinKey));
                 statistics.max = wordValue(outcome_.kind, kernels::wordOfKey(sweep_.lane, tally.maxKey));
             }
-            if (written < outcome_.statistics.samples)
-                statistics.merge({0, 0, outcome_.statistics.samples - written, 0});
-            outcome_.statistics.components.push_back(statistics);
+            if (written < all.samples) statistics.merge({0, 0, all.samples - written, 0});
+            all.components.push_back(statistics);
         }
+        return all;
     }
 
     [[nodiscard]] cudaError_t launchInto(const kernels::Target& target) const {
@@ -214,11 +254,13 @@ private:
     SurfaceObject surface_;
     std::optional<Scenario> surfaceScenario_; ///< set where the fetches read a surface, to check further points against
     bool launches_ = true;
+    bool defersTally_ = false;
+    mutable std::optional<Statistics> written_;
 };
 
 class CudaBackend final : public GpuBackend {
 public:
-    std::shared_ptr<const GpuRun> prepare(const Scenario& scenario) override {
+    std::shared_ptr<const GpuRun> prepare(const Scenario& scenario, Tally tally) override {
         const Coordinates coordinates(scenario);
         refuseHazard(gpuHazard(scenario));
         Plan plan = planFor(scenario, gpuInfo().profile);
@@ -233,7 +275,7 @@ public:
         const CudaTurn turn;
         if (!tables_ || tables_->words() != words)
             tables_ = std::make_shared<const UploadedCoordinates>(std::move(words));
-        return std::make_shared<const CudaRun>(scenario, coordinates, data, reused, tables_, scratch_);
+        return std::make_shared<const CudaRun>(scenario, coordinates, data, reused, tables_, scratch_, tally);
     }
 
 private:

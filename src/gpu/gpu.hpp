@@ -45,6 +45,13 @@ public:
 /// Throws GpuError where OpenGL is not on the CUDA device. The texture's rows are 2^rowShift samples long.
 std::unique_ptr<InteropTarget> registerGlTexture(unsigned texture, unsigned rowShift);
 
+/// When a run's samples are reduced to statistics.
+enum class Tally : std::uint8_t {
+    AtOnce,
+    /// Saves a large run a sweep. Until `writeTo`, its statistics are those of a spread of rows that shows no symptom.
+    WhileWriting
+};
+
 /// A created texture object with its coordinates, ready to be swept any number of times from any thread.
 class GpuRun {
 public:
@@ -57,6 +64,8 @@ public:
     /// A few samples, fetched again. Throws GpuError for a surface read that might fault.
     [[nodiscard]] virtual std::vector<std::uint32_t> fetchAt(std::span<const Point> points) const = 0;
     virtual void writeTo(InteropTarget& target) const = 0;
+    /// Those of all the samples, once they have been written.
+    [[nodiscard]] virtual Statistics writtenStatistics() const { return outcome().statistics; }
 
     /// The median time of the sweep alone.
     [[nodiscard]] virtual double kernelMilliseconds() const = 0;
@@ -71,7 +80,8 @@ public:
     virtual ~GpuBackend() = default;
 
     /// The user's values go to the real API unchecked, but a surface access that might fault throws GpuError.
-    virtual std::shared_ptr<const GpuRun> prepare(const Scenario& scenario) = 0;
+    virtual std::shared_ptr<const GpuRun> prepare(const Scenario& scenario, Tally tally) = 0;
+    std::shared_ptr<const GpuRun> prepare(const Scenario& scenario) { return prepare(scenario, Tally::AtOnce); }
 };
 
 /// Throws GpuError where there is no usable GPU.

@@ -13,12 +13,17 @@ void Runs::moveTo(RunPlace place) {
 void Runs::request(Request request, bool preview) {
     request.inspect = true;
     request.keepOnGpu = !place_.noInterop && whyNoInterop_.empty();
+    request.tally = request.keepOnGpu ? Tally::WhileWriting : Tally::AtOnce;
     const std::pair wanted{std::move(request), preview};
     if (requested_ == wanted) return;
     requested_ = wanted;
+    submit(wanted.first, wanted.second);
+}
+
+void Runs::submit(const Request& request, bool preview) {
     activity_.noteMissed();
-    job_.submit([this, wanted, counted = activity_.begin(Pace::Quick)] {
-        return std::pair(std::make_shared<const Evaluation>(engine_.evaluate(wanted.first)), wanted.second);
+    job_.submit([this, request, preview, counted = activity_.begin(Pace::Quick)] {
+        return std::pair(std::make_shared<Evaluation>(engine_.evaluate(request)), preview);
     });
 }
 
@@ -35,6 +40,15 @@ bool Runs::collect(const std::function<void(const EvaluationPtr&)>& show) {
         auto failed = std::make_shared<Evaluation>(*evaluation);
         failed->error = error.what();
         evaluation = failed;
+    }
+    if (evaluation->gpu && evaluation->request.tally == Tally::WhileWriting) {
+        const Statistics spread = std::exchange(evaluation->outcome.statistics, evaluation->gpu->writtenStatistics());
+        // The findings know nothing of a NaN between the rows that they saw.
+        if (spread.overall().nonFinite != evaluation->outcome.statistics.overall().nonFinite && !job_.pending()) {
+            Request whole = evaluation->request;
+            whole.tally = Tally::AtOnce;
+            submit(whole, preview);
+        }
     }
     latest_ = evaluation;
     if (!preview) ofDocument_ = evaluation;

@@ -39,6 +39,8 @@ public:
     [[nodiscard]] DisplayPath path() const;
 
 private:
+    void submit(const Request& request, bool preview);
+
     Engine engine_;
     Activity& activity_;
     RunPlace place_;
@@ -46,7 +48,7 @@ private:
     std::optional<std::pair<Request, bool>> requested_;
     EvaluationPtr latest_;
     EvaluationPtr ofDocument_;
-    LatestJob<std::pair<EvaluationPtr, bool>> job_;
+    LatestJob<std::pair<std::shared_ptr<Evaluation>, bool>> job_;
 };
 
 } // namespace texelscope

@@ -107,9 +107,10 @@ TEST(Gpu, EveryCuPyScriptPrintsWhatTheProductGives) {
     const std::filesystem::path script = folder.path() / "a b.py";
     std::vector<Scenario> scenarios{withSomeTransform(loadPreset("layers")), withShapedPoints(loadPreset("volume")),
                                     edited("volume", "data.size = [32, 32, 8]\nfetch.grid.count = 9"),
-                                    edited("texel-centres", "data.convert = {type = 'float16'}")};
-    for (const char* name : {"texel-centres", "lab1-fetch", "pitched-memory", "cubemap", "gather", "border-colour",
-                             "srgb", "narrow-types"})
+                                    edited("texel-centres", "data.convert = {type = 'float16'}"),
+                                    edited("cubemap", "texture.seamlessCubemap = false")};
+    for (const char* name :
+         {"texel-centres", "lab1-fetch", "pitched-memory", "gather", "border-colour", "srgb", "narrow-types"})
         scenarios.push_back(loadPreset(name));
     for (const Scenario& scenario : scenarios) {
         exportProgram(scenario, script);

@@ -124,6 +124,7 @@ TEST(Inspector, ComparesAWithBAndSmallMultiples) {
     user.workspace().document.apply(loadPreset("filter-precision"));
     user.click("Compare");
     user.click("Hardware with exact");
+    user.click("compare.at=At my samples");
     EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("by up to 0.4375"));
 }
 

@@ -33,6 +33,7 @@ TEST(Layout, TheDescriptorIsInSightAndAnErrorMovesNoControl) {
     for (const char* name : controls) EXPECT_TRUE(Driver::placeIn(name) == before[name]) << name;
     EXPECT_GT(Driver::find("pane.tabs").area.GetHeight(), calmHeight);
 
+    user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
     const float shared = Driver::find("result.tile0").area.GetWidth();
     user.click("layout=Result");
     EXPECT_FALSE(Driver::shows("source"));

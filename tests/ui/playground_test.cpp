@@ -100,6 +100,22 @@ TEST_P(EachPath, ThePictureFollowsEachEdit) {
     }
 }
 
+TEST_P(EachPath, ALargeRunsStatisticsAndFindingsMissNoRow) {
+    Driver user("preset:new", options());
+    for (const char* rare : {"9", "nan"}) {
+        // Only row 5 of the samples reads the rare texel.
+        user.workspace().replace(Document(
+            parse(fmt::format("data = {{size = [2, 3], values = [1, 2, 1, {}, 1, 2]}}\ntexture.addressMode = 'clamp'\n"
+                              "fetch.grid = {{from = [0, -4], to = [2, 2044], count = [2048, 2048]}}",
+                              rare))));
+        user.studio().settle();
+        const Outcome whole = runModel(user.workspace().scenario());
+        EXPECT_TRUE(user.workspace().runs.latest()->outcome.statistics == whole.statistics) << rare;
+        EXPECT_TRUE(std::ranges::equal(user.wordsOnScreen(), whole.words.view())) << rare;
+        EXPECT_EQ(std::ranges::count(faultIds(user.workspace().findings()), "non-finite"), rare[0] == 'n' ? 1 : 0);
+    }
+}
+
 TEST_P(EachPath, GoalsPlotsTimingsAndCopiesComeFromTheRun) {
     Driver user("preset:lab2-layered", options());
     user.click("tab.Upload");
@@ -195,6 +211,7 @@ TEST(Window, EveryFieldHasAControlAndEveryFunctionDrawsInEveryTab) {
             user.studio().settle(false);
         }
         EXPECT_THAT(Driver::textOf("fetch.call"), testing::StartsWith(std::string(function.key)));
+        user.reach("fetch.grid.count[0].number");
         EXPECT_TRUE(Driver::shows(fmt::format("fetch.grid.count[{}].number", function.arguments().size() - 1)))
             << function.key;
     }

@@ -54,6 +54,7 @@ TEST(SpaceView, ACubemapIsACubeWhoseFacesAreProbedByAClick) {
     Driver user("preset:welcome");
     EXPECT_FALSE(Driver::shows("layout=3D"));
     user.workspace().replace(Document(parse("data = {size = [8, 8, 6], pattern = 'slices'}\nresource.cubemap = true")));
+    user.studio().settle();
     user.click("layout=3D");
     const Pixels pixels = user.studio().screenshot();
     const ImVec2 onFront = Driver::placeIn("space.face+z") + ImVec2(30, -40);

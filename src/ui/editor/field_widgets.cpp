@@ -45,7 +45,7 @@ bool choiceControl(const Field& field, const std::string& name, double& value, f
     std::vector<std::string_view> keys;
     float natural = 0;
     for (const Choice& choice : field.choices()) natural += buttonWidth(keys.emplace_back(choice.key)) + 1;
-    if (keys.size() <= 3 && natural <= width) {
+    if (keys.size() <= 3 && natural <= width + em(0.8F)) {
         segmented(name, keys, chosen, width);
     } else {
         ImGui::SetNextItemWidth(width);

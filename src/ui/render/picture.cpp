@@ -95,11 +95,13 @@ void PictureRenderer::prepare(const SpacePicture& picture) const {
     shader.set("kind", picture.kind);
     shader.set("first", picture.first);
     shader.setAffine("rays", picture.rays.after(fromFragment));
-    // A software renderer needs fewer steps to keep up with the mouse.
+    // A software renderer needs fewer steps even at rest.
     static const bool isSoftware =
         std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).find("pipe") !=
         std::string_view::npos;
-    shader.set("steps", !picture.seesThrough ? 0 : isSoftware ? 48 : 256);
+    const int stepsAtRest = isSoftware ? 48 : 256;
+    const int steps = picture.isMoving ? 14 : stepsAtRest;
+    shader.set("steps", picture.seesThrough ? steps : 0);
     glUniform1f(shader.at("diagonal"), static_cast<float>(picture.diagonal));
     shader.set("cuts", picture.cut.has_value());
     if (!picture.cut) return;

@@ -68,6 +68,7 @@ struct SpacePicture {
     Affine rays;         ///< from a place on screen and a depth, all in pixels, to texels
     double diagonal = 0; ///< of its box, in pixels
     bool seesThrough = false;
+    bool isMoving = false; ///< so it may be drawn coarsely
     std::optional<SampleCut> cut;
 };
 

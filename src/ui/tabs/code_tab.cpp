@@ -32,7 +32,9 @@ std::size_t lineOfInterest(const Program& program, const Findings& findings) {
 void CodeTab::scrollToInterest(const Program& program, const Findings& findings) {
     constexpr float linesAbove = 2;
     const std::size_t line = lineOfInterest(program, findings);
-    if (std::exchange(scrolledTo_, line) != line)
+    // The pane may only now grow to hold the code.
+    const std::pair target{line, ImGui::GetWindowHeight()};
+    if (std::exchange(scrolledTo_, target) != target)
         ImGui::SetScrollY(std::max(static_cast<float>(line) - linesAbove, 0.0F) *
                           ImGui::GetTextLineHeightWithSpacing());
 }

@@ -17,7 +17,7 @@ public:
 private:
     void scrollToInterest(const Program& program, const Findings& findings);
 
-    std::optional<std::size_t> scrolledTo_;
+    std::optional<std::pair<std::size_t, float>> scrolledTo_; ///< a line, at a height of the pane
     Background<Scenario, Program> program_;
 };
 

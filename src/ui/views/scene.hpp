@@ -20,6 +20,7 @@ struct Pose {
     double pitch = 22;
     double zoom = 1;
     ImVec2 pan; ///< in heights of the view
+    bool operator==(const Pose&) const = default;
 };
 
 /// How the pictures are looked at. The views share it, so that they zoom, turn and point together.

@@ -234,6 +234,16 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
     return t != open.fetch.transform ? std::optional(t) : std::nullopt;
 }
 
+bool SpaceView::isMoving(const Scene& scene, const Scenario& open) {
+    constexpr int framesToRest = 2;
+    const std::pair shown{scene.view.pose, &scene.samples().evaluation()};
+    const bool awaitsRun = !scene.previewing && scene.latest && scene.latest->scenario() != open;
+    const bool changes =
+        std::exchange(lastShown_, shown) != shown || awaitsRun || ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    framesAtRest_ = changes ? 0 : std::min(framesAtRest_ + 1, framesToRest);
+    return framesAtRest_ < framesToRest && !scene.isFigure;
+}
+
 std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& open) {
     ViewState& view = scene.view;
     const auto kind = scene.samples().empty() ? std::nullopt : kindInSpace(scene.samples().evaluation().scenario());
@@ -259,6 +269,7 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     const Projection projection(*kind, size, view.pose, area);
     picture.rays = projection.fromScreen;
     picture.diagonal = projection.diagonal;
+    picture.isMoving = isMoving(scene, open);
     const auto [width, height, slices] = run.coordinates->shape();
     const std::size_t slice = std::min(view.resultSlice, slices - 1);
     const std::optional<Affine> plane =

@@ -20,7 +20,12 @@ private:
 
     std::optional<Transform> drawHandles(const Projection& projection, const Affine& plane, const Scenario& open);
 
+    /// Whether the view or its cut has changed in the last frames, or is about to.
+    bool isMoving(const Scene& scene, const Scenario& open);
+
     Grip grip_;
+    std::pair<Pose, const Evaluation*> lastShown_;
+    int framesAtRest_ = 0;
 };
 
 } // namespace texelscope
