@@ -264,6 +264,7 @@ TEST(Window, FixAllCleansUpAndMarksShowInCodeAndPicture) {
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(10, 20, 30));
 
     user.workspace().replace(Document(loadPreset("mistake-index-out-of-range")));
+    user.studio().settle();
     user.click("tab.Code");
     EXPECT_THAT(Driver::textOf("code.index-out-of-range"), HasSubstr("iValues"));
     const auto coloursAlong = [&](float x) {
