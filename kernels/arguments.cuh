@@ -19,21 +19,17 @@ template <unsigned Most> struct ArgumentTables {
     unsigned used; ///< how many arguments the function takes
     ArgumentLayout layout;
 
-    /// The arguments of N samples of one row, at the columns `x`.
-    template <unsigned N>
-    __device__ void at(const unsigned (&x)[N], unsigned y, unsigned z, float (&arguments)[N][Most]) const {
+    __device__ void at(unsigned x, unsigned y, unsigned z, float (&arguments)[Most]) const {
         const unsigned rowStart = (z * layout.listHeight + y) * layout.listWidth;
         for (unsigned k = 0; k < Most; ++k) {
             if (k == 0 || (layout.listWidth != 0 && k < used)) {
-                for (unsigned i = 0; i < N; ++i) arguments[i][k] = values[k][rowStart + x[i]];
+                arguments[k] = values[k][rowStart + x];
                 continue;
             }
-            const float ofRow = k < used ? values[k][k == 1 ? y : z % counts[k]] : 0;
+            arguments[k] = k < used ? values[k][k == 1 ? y : z % counts[k]] : 0;
             if (k > 1 && k < used) z /= counts[k];
-            for (unsigned i = 0; i < N; ++i) arguments[i][k] = ofRow;
         }
-        if (layout.moved == 0) return;
-        for (unsigned i = 0; i < N; ++i) transform(arguments[i]);
+        if (layout.moved != 0) transform(arguments);
     }
 
     /// Fused in a fixed order, so that the model gets the same bits.

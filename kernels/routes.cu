@@ -92,13 +92,13 @@ template <Route R, class T, unsigned C> __global__ void routeKernel(RouteSweep s
     const unsigned column = blockIdx.x * blockDim.x + threadIdx.x;
     const unsigned row = blockIdx.y * blockDim.y + threadIdx.y;
     if (column >= s.shape.x || row >= s.shape.y) return;
-    float arguments[1][maxArguments];
-    s.arguments.at({column}, row, blockIdx.z, arguments);
-    const float x = arguments[0][0];
-    const float y = s.axes > 1 ? arguments[0][1] : 0.5F;
-    float z = s.axes > 2 ? arguments[0][2] : 0.5F;
+    float arguments[maxArguments];
+    s.arguments.at(column, row, blockIdx.z, arguments);
+    const float x = arguments[0];
+    const float y = s.axes > 1 ? arguments[1] : 0.5F;
+    float z = s.axes > 2 ? arguments[2] : 0.5F;
     // CUDA takes a layer that is out of range, on either side, as the last.
-    if (s.takesLayer) z = (min(__float_as_uint(arguments[0][2]), s.size[2] - 1U) + 0.5F) / s.texelsPerUnit[2];
+    if (s.takesLayer) z = (min(__float_as_uint(arguments[2]), s.size[2] - 1U) + 0.5F) / s.texelsPerUnit[2];
 
     Value<C> value;
     if constexpr (R == Route::Image) {

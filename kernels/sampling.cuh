@@ -15,29 +15,29 @@ template <class Part, class T, class T4, bool ThroughSurface> struct Sampling {
     using Vector = T;
     static constexpr unsigned width = sizeof(T) / 4;
 
-    /// N samples of one row, at the columns `x`.
-    template <unsigned N>
-    static __device__ void at(const Sweep& s, const unsigned (&x)[N], unsigned y, unsigned z, T (&values)[N]) {
-        float arguments[N][maxArguments];
+    static __device__ T at(const Sweep& s, unsigned x, unsigned y, unsigned z) {
+        float arguments[maxArguments];
         s.arguments.at(x, y, z, arguments);
+        T value;
         if constexpr (ThroughSurface) {
-            unsigned words[N][width];
-            for (unsigned i = 0; i < N; ++i) readSurfaceWords<width>(s.surface, arguments[i], words[i]);
-            memcpy(values, words, sizeof words);
+            unsigned words[width];
+            readSurfaceWords<width>(s.surface, arguments, words);
+            memcpy(&value, words, sizeof words);
         } else {
-            fetch<T, T4>(s.function, s.texture, arguments, s.gatherComponent, values);
+            value = fetch<T, T4>(s.function, s.texture, arguments, s.gatherComponent);
         }
-        if (!s.square && (std::is_same_v<Scalar, float> || s.lostBits == 0)) return;
+        if (!s.square && (std::is_same_v<Scalar, float> || s.lostBits == 0)) return value;
         // Unsigned, since signed overflow is undefined.
-        std::conditional_t<std::is_same_v<Scalar, float>, float, unsigned> parts[N * width];
-        memcpy(parts, values, sizeof parts);
+        std::conditional_t<std::is_same_v<Scalar, float>, float, unsigned> parts[width];
+        memcpy(parts, &value, sizeof parts);
         for (auto& part : parts) {
             if (s.square) part *= part;
             // What tex2D<char> and its like do with the 32 bits that the texture unit returns.
             if constexpr (!std::is_same_v<Scalar, float>)
                 part = static_cast<unsigned>(static_cast<Scalar>(part << s.lostBits) >> s.lostBits);
         }
-        memcpy(values, parts, sizeof parts);
+        memcpy(&value, parts, sizeof parts);
+        return value;
     }
 };
 

@@ -15,11 +15,10 @@ template <class S> __global__ void sweepKernel(Sweep sweep, Target target) {
         return;
     }
 
-    typename S::Vector value[1];
-    S::at(sweep, {x}, y, z, value);
+    const typename S::Vector value = S::at(sweep, x, y, z);
     const unsigned index = (z * sweep.shape.y + y) * sweep.shape.x + x;
-    if (target.memory != nullptr) reinterpret_cast<typename S::Vector*>(target.memory)[index] = value[0];
-    else if (target.surface != 0) writeToSurface(target, index, value[0]);
+    if (target.memory != nullptr) reinterpret_cast<typename S::Vector*>(target.memory)[index] = value;
+    else if (target.surface != 0) writeToSurface(target, index, value);
 }
 
 } // namespace

@@ -6,8 +6,9 @@
 namespace texelscope::kernels {
 namespace {
 
-constexpr unsigned batch = 4;
 constexpr unsigned threads = 256;
+/// With fewer on each multiprocessor, the fetches' latency would show.
+constexpr unsigned residentBlocks = 4;
 
 __device__ unsigned keyOf(unsigned value) { return value; }
 __device__ unsigned keyOf(int value) { return static_cast<unsigned>(value) ^ 0x80000000U; }
@@ -46,7 +47,7 @@ __device__ void mergeAtomically(ComponentTally& into, const ComponentTally& part
     if (part.nonFinite != 0) atomicAdd(&into.nonFinite, part.nonFinite);
 }
 
-template <class S> __global__ void tallyKernel(Sweep sweep, unsigned rowStep, Target target, ComponentTally* tallies) {
+template <class S> __global__ void __launch_bounds__(threads, residentBlocks) tallyKernel(Sweep sweep, unsigned rowStep, Target target, ComponentTally* tallies) {
     __shared__ ComponentTally block[S::width];
     const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
     if (thread < S::width) block[thread] = {};
@@ -54,22 +55,15 @@ template <class S> __global__ void tallyKernel(Sweep sweep, unsigned rowStep, Ta
 
     Running<typename S::Scalar> mine[S::width];
     const uint3 end = sweep.covered;
-    const unsigned span = batch * blockDim.x;
     const unsigned firstRow = (blockIdx.y * blockDim.y + threadIdx.y) * rowStep;
     for (unsigned z = blockIdx.z; z < end.z; z += gridDim.z) {
         for (unsigned y = firstRow; y < end.y; y += gridDim.y * blockDim.y * rowStep) {
-            for (unsigned x = blockIdx.x * span + threadIdx.x; x < end.x; x += gridDim.x * span) {
-                unsigned columns[batch];
-                for (unsigned i = 0; i < batch; ++i) columns[i] = min(x + i * blockDim.x, end.x - 1);
-                typename S::Vector values[batch];
-                S::at(sweep, columns, y, z, values);
-                typename S::Scalar parts[batch][S::width];
-                memcpy(parts, values, sizeof parts);
-                for (unsigned i = 0; i < batch && x + i * blockDim.x < end.x; ++i) {
-                    for (unsigned c = 0; c < S::width; ++c) mine[c].add(parts[i][c]);
-                    if (target.surface != 0)
-                        writeToSurface(target, (z * sweep.shape.y + y) * sweep.shape.x + columns[i], values[i]);
-                }
+            for (unsigned x = blockIdx.x * blockDim.x + threadIdx.x; x < end.x; x += gridDim.x * blockDim.x) {
+                const typename S::Vector value = S::at(sweep, x, y, z);
+                typename S::Scalar parts[S::width];
+                memcpy(parts, &value, sizeof parts);
+                for (unsigned c = 0; c < S::width; ++c) mine[c].add(parts[c]);
+                if (target.surface != 0) writeToSurface(target, (z * sweep.shape.y + y) * sweep.shape.x + x, value);
             }
         }
     }
@@ -82,16 +76,16 @@ template <class S> __global__ void tallyKernel(Sweep sweep, unsigned rowStep, Ta
 } // namespace
 
 cudaError_t launchTally(const Sweep& sweep, unsigned rowStep, const Target& target, ComponentTally* tallies) {
-    const unsigned rows = sweep.shape.y < 8 ? 1 : 8;
+    const unsigned rows = std::min(sweep.shape.y, sweep.shape.x < threads / 2 ? 8U : 2U);
     const dim3 block(threads / rows, rows);
     // Enough blocks to fill a large GPU; more would only lengthen the merge.
-    unsigned blocksLeft = 1024;
+    unsigned blocksLeft = 512;
     const auto take = [&](unsigned count, unsigned step) {
         const unsigned blocks = std::min((count + step - 1) / step, blocksLeft);
         blocksLeft /= blocks;
         return blocks;
     };
-    const dim3 grid{take(sweep.shape.x, batch * block.x), take(sweep.shape.y, block.y * rowStep),
+    const dim3 grid{take(sweep.shape.x, block.x), take(sweep.shape.y, block.y * rowStep),
                     take(sweep.shape.z, 1)};
     return withFetchType(sweep, [&](auto sampling) {
         tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, rowStep, target, tallies);

@@ -38,7 +38,7 @@ std::string ownKernelProgram(const Scenario& scenario) {
     std::string passed;
     const auto arguments = argumentsOf(scenario.fetch.function);
     for (std::size_t k = 0; k < arguments.size(); ++k)
-        passed += fmt::format(", {}(texelscope_row[0][{}])", arguments[k].isInteger() ? "__float_as_int" : "", k);
+        passed += fmt::format(", {}(texelscope_row[{}])", arguments[k].isInteger() ? "__float_as_int" : "", k);
     // Samples are stored as words, so the components of a char or a short vector are widened one by one.
     const FetchType type = scenario.fetch.type;
     const bool widens = isNarrow(type) && componentsOf(type) > 1;
@@ -57,8 +57,8 @@ extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, texelscope_
     const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
     const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
     if (x >= shape.x || y >= shape.y || z >= shape.z) return;
-    float texelscope_row[1][{most}];
-    texelscope_arguments.at({{x}}, y, z, texelscope_row);
+    float texelscope_row[{most}];
+    texelscope_arguments.at(x, y, z, texelscope_row);
     const {type} texelscope_value = sample(tex{passed});
     out[(z * shape.y + y) * shape.x + x] = {stored};
 }}

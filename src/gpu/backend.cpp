@@ -182,7 +182,7 @@ private:
         const Call asStated = launchCall(scenario.fetch, launchFor(scenario.kernel, outcome_.shape));
         Tallies* device = scratch_->deviceTallies();
         constexpr std::size_t leastSamples = 1 << 22;
-        constexpr unsigned rowStep = 16;
+        constexpr unsigned rowStep = 128;
         defersTally_ = when == Tally::WhileWriting && texelCount(outcome_.shape) >= leastSamples &&
                        outcome_.shape[1] > rowStep && launch_.covered(outcome_.shape) == outcome_.shape;
         clear(device);
