@@ -64,7 +64,10 @@ vec4 sheets(vec3 origin, vec3 direction, float from, float to, float cut) {
     for (int i = 0; i < shown && sum.a < 0.97; ++i) {
         int layer = (direction.z > 0.0 ? i : shown - 1 - i) * (size.z - 1) / max(shown - 1, 1);
         float t = (float(layer) + 0.5 - origin.z) / direction.z;
-        if (t >= from && t <= to) sum = over(sum, vec4(texelColour(origin + t * direction), 1.0) * (t < cut - 0.01 ? 0.2 : 0.9));
+        if (t < from || t > to) continue;
+        vec4 level = texelLevels(ivec3(floor(origin + t * direction)));
+        float bright = steps > 0 ? strength(level, imageChannels) : 1.0;
+        sum = over(sum, vec4(mapped(level, imageChannels), 1.0) * bright * bright * (t < cut - 0.01 ? 0.2 : 0.9));
     }
     return sum;
 }
@@ -93,7 +96,7 @@ void main() {
     if (cut >= enter && cut <= leave && all(greaterThanEqual(cell, vec2(0.0))) && all(lessThan(cell, vec2(cutSize)))) {
         int index = cutFirst + int(cell.y) * cutSize.x + int(cell.x);
         vec4 level = levels(decodeAll(cellAt(other, otherShift, index), otherEncoding), cutRange);
-        float alpha = steps > 0 && kind == VOLUME ? mix(0.45, 1.0, smoothstep(0.0, 0.15, strength(level, otherChannels))) : 1.0;
+        float alpha = steps > 0 ? mix(0.45, 1.0, smoothstep(0.0, 0.15, strength(level, otherChannels))) : 1.0;
         plane = vec4(mapped(level, otherChannels), 1.0) * alpha;
     }
 

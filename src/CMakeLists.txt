@@ -2,14 +2,15 @@
 texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE third_party::uv)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
   "${PROJECT_SOURCE_DIR}/assets/explanations/*.toml" "${PROJECT_SOURCE_DIR}/assets/programs/*.cu"
-  "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*" "${PROJECT_SOURCE_DIR}/kernels/arguments.cuh")
+  "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*" "${PROJECT_SOURCE_DIR}/kernels/arguments.cuh")
 texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${TEXELSCOPE_FONTS})
 target_sources(ts_base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
 
 texelscope_library(scenario PUBLIC ts_base PRIVATE Imath::Imath TBB::tbb)
 texelscope_library(outcome PUBLIC ts_scenario)
 texelscope_library(formats PUBLIC ts_outcome
-  PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF third_party::zip third_party::zstd OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json)
+  PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF third_party::zip third_party::zstd OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json
+  Boost::headers)
 
 texelscope_library(model PUBLIC ts_outcome PRIVATE hwy::hwy TBB::tbb)
 # Highway includes these files once for each instruction set.

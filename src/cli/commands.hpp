@@ -26,6 +26,9 @@ int runCommand(const RunOptions& options);
 int fixCommand(const std::string& file, const std::filesystem::path& output, const std::vector<std::string>& choices);
 int exportCommand(const std::string& file, const std::filesystem::path& output);
 int presetsCommand();
+int lessonsCommand();
+int bundleCommand(const std::string& lesson, const std::filesystem::path& output);
+int handoutCommand(const std::string& lesson, const std::filesystem::path& output, bool allowCode);
 /// An empty `id` lists them all.
 int explainCommand(const std::string& id, bool json);
 int verifyCommand(VerifyOptions options, const std::filesystem::path& folder, const std::filesystem::path& recordTo);

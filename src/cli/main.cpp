@@ -61,6 +61,8 @@ void addWindowOptions(CLI::App& command, WindowOptions& options) {
     command.add_option("--theme", options.theme, "The colours")->check(CLI::IsMember({"dark", "light"}));
     command.add_option("--view", options.view, "What fills the centre")
         ->check(CLI::IsMember({"source", "result", "both", "3d"}));
+    command.add_option("--step", options.step, "Open a lesson at this step")->check(CLI::PositiveNumber);
+    command.add_flag("--reveal", options.reveals, "Show the answer to that step's question");
     command.add_flag("--present", options.present, "Start in presenter mode");
 }
 
@@ -90,6 +92,25 @@ CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
     command->add_flag("--notes", options.allNotes,
                       "Also show the notes that only describe a texture, such as its precision");
     return command;
+}
+
+/// The last three are where the parser puts what it reads.
+void addLessonCommands(CLI::App& app, int& exitCode, std::string& lesson, std::string& output, bool& allowCode) {
+    const auto addWriter = [&](const char* name, const char* description) {
+        CLI::App* command = app.add_subcommand(name, description);
+        command->add_option("LESSON", lesson, "A lesson's file, a bundle, or lesson:NAME")->required();
+        command->add_option("-o,--output", output, "The file to write")->required();
+        return command;
+    };
+    app.add_subcommand("lessons", "List the built-in lessons, which open as lesson:NAME")->callback([&] {
+        exitCode = lessonsCommand();
+    });
+    addWriter("bundle", "Write a lesson with its data and programs as one .zip file")->callback([&] {
+        exitCode = bundleCommand(lesson, output);
+    });
+    CLI::App* handout = addWriter("handout", "Write a lesson as one web page, with its answers folded away");
+    handout->add_flag("--allow-code", allowCode, "Run the lesson's own kernels and programs, for their pictures");
+    handout->callback([&] { exitCode = handoutCommand(lesson, output, allowCode); });
 }
 
 /// Whether the command line is about a program's source.
@@ -239,6 +260,7 @@ int dispatch(int argc, char** argv) {
     command->callback([&] { exitCode = verifyCommand(verify, disagreements, output); });
 
     app.add_subcommand("presets", "List the built-in scenarios")->callback([&] { exitCode = presetsCommand(); });
+    addLessonCommands(app, exitCode, file, output, window.allowCode);
     app.add_subcommand("worker")->group("")->callback(serveSandbox);
 
     try {

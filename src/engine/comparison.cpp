@@ -32,9 +32,21 @@ void measureDifference(ComparisonResult& result) {
     const Outcome& a = result.variants[0].evaluation.outcome;
     const Outcome& b = result.variants[1].evaluation.outcome;
     if (a.words.empty() || a.shape != b.shape || a.words.size() != b.words.size()) return;
-    result.difference = studyErrors(a.words.size(), [&](std::size_t i) {
-        return std::pair(wordValue(a.kind, a.words[i]), wordValue(b.kind, b.words[i]));
+    // A channel that is 0 throughout in both, such as a photograph's padding, would only thin the errors out.
+    std::vector<std::size_t> channels;
+    for (std::size_t c = 0; c < a.components; ++c) {
+        const auto isBlank = [&](const Outcome& o) {
+            return c < o.statistics.components.size() && o.statistics.components[c].zeros == o.statistics.samples;
+        };
+        if (c == 0 || !isBlank(a) || !isBlank(b)) channels.push_back(c);
+    }
+    const auto wordAt = [&](std::size_t i) {
+        return i / channels.size() * a.components + channels[i % channels.size()];
+    };
+    result.difference = studyErrors(a.words.size() / a.components * channels.size(), [&](std::size_t i) {
+        return std::pair(wordValue(a.kind, a.words[wordAt(i)]), wordValue(b.kind, b.words[wordAt(i)]));
     });
+    result.difference->worst = wordAt(result.difference->worst);
 }
 
 } // namespace
@@ -67,7 +79,6 @@ Scenario withTellingCoordinates(Scenario scenario) {
 ComparisonResult runComparison(Engine& engine, Comparison comparison, Request request, const Scenario& pinned) {
     request.inspect = true;
     request.keepOnGpu = request.diagnose = false;
-    request.leadingValues = 0;
     ComparisonResult result;
     const auto add = [&](std::string_view label, auto edit) {
         Request variant = request;

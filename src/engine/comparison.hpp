@@ -2,10 +2,9 @@
 
 #include "engine/engine.hpp"
 #include "engine/error_study.hpp"
+#include "formats/view.hpp"
 
 namespace texelscope {
-
-enum class Comparison : std::uint8_t { None, Pinned, GpuAndModel, HardwareAndExact, AddressModes, Filters };
 
 struct Variant {
     std::string label;

@@ -2,7 +2,6 @@
 
 #include "base/limits.hpp"
 #include "codegen/own_kernel.hpp"
-#include "engine/follow_up.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
 #include "model/setup.hpp"
@@ -180,7 +179,6 @@ Evaluation Engine::evaluate(const Request& request) {
         chooseBackend(evaluation);
         if (request.scenario.lab == Lab::Texture) runTexture(evaluation);
         else runLab(evaluation);
-        evaluation.leadingValues = leadingValues(evaluation, request.leadingValues);
     } catch (const UserError& error) {
         evaluation.error = error.what();
     } catch (const std::bad_alloc&) {

@@ -20,7 +20,6 @@ struct Request {
     Tally tally = Tally::AtOnce;
     bool inspect = false; ///< also prepare what the window shows beside the samples
     bool diagnose = true;
-    std::size_t leadingValues = 0; ///< how many values to bring to the host even so, for a lesson's goal
     bool operator==(const Request&) const = default;
 };
 
@@ -59,8 +58,7 @@ struct Evaluation {
     std::shared_ptr<const OwnFetches> ownFetches; ///< from the model, whichever backend gave the samples
     Findings findings;
     std::optional<Agreement> agreement;
-    std::vector<double> leadingValues; ///< as many as were asked for, up to the first undefined one
-    double milliseconds = 0;           ///< from the start of the run to its statistics
+    double milliseconds = 0; ///< from the start of the run to its statistics
 
     std::optional<SourceTexels> source;
     std::optional<Coordinates> coordinates;

@@ -5,18 +5,6 @@
 #include "scenario/hazard.hpp"
 
 namespace texelscope {
-namespace {
-
-/// At least `count` words, where the result has that many.
-Shared<std::uint32_t> leadingWords(const Evaluation& evaluation, std::size_t count) {
-    if (!evaluation.outcome.words.empty() || !canFetchAgain(evaluation)) return completeOutcome(evaluation).words;
-    const Coordinates coordinates(evaluation.scenario());
-    std::vector<Point> points(std::min(divideUp(count, evaluation.outcome.components), coordinates.size()));
-    for (std::size_t i = 0; i < points.size(); ++i) points[i] = coordinates.at(i);
-    return Shared<std::uint32_t>(fetchAgain(evaluation, points));
-}
-
-} // namespace
 
 Outcome completeOutcome(const Evaluation& evaluation) {
     return evaluation.outcome.words.empty() ? evaluation.gpu->withSamples() : evaluation.outcome;
@@ -37,19 +25,6 @@ bool canFetchAgain(const Evaluation& evaluation) {
     const Kernel& kernel = evaluation.scenario().kernel;
     const bool ranInChild = evaluation.backend == Backend::Cuda && !evaluation.gpu;
     return !ranInChild && kernel.source.empty() && !kernel.block && !kernel.grid;
-}
-
-std::vector<double> leadingValues(const Evaluation& evaluation, std::size_t count) {
-    std::vector<double> values;
-    if (const auto& lab = evaluation.lab) {
-        for (std::size_t i = 0; i < std::min(count, lab->values.size()) && lab->isDefined(i); ++i)
-            values.push_back(lab->values[i]);
-    } else if (count > 0) {
-        const Shared<std::uint32_t> words = leadingWords(evaluation, count);
-        for (std::size_t i = 0; i < std::min(count, words.size()); ++i)
-            values.push_back(wordValue(evaluation.outcome.kind, words[i]));
-    }
-    return values;
 }
 
 std::vector<Timing> timeLayeredAndVolume(const Scenario& scenario) {

@@ -16,9 +16,6 @@ std::vector<std::uint32_t> fetchAgain(const Evaluation& evaluation, std::span<co
 /// Whether fetching at a sample's point gives that sample. It need not where the user shaped the launch.
 bool canFetchAgain(const Evaluation& evaluation);
 
-/// The result's first values, up to the first that is undefined.
-std::vector<double> leadingValues(const Evaluation& evaluation, std::size_t count);
-
 /// The same reads on a layered and on a 3D array, timed on the GPU. Empty where either is refused.
 std::vector<Timing> timeLayeredAndVolume(const Scenario& scenario);
 

@@ -1,7 +1,10 @@
 #include "formats/lesson_file.hpp"
 
 #include "base/error.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "formats/lesson_bundle.hpp"
+#include "formats/lesson_writer.hpp"
 #include "formats/scenario_patch.hpp"
 #include "formats/side_files.hpp"
 #include "formats/toml_document.hpp"
@@ -61,12 +64,14 @@ std::optional<std::size_t> ancestorOf(const LessonStep& step, std::size_t next, 
 std::optional<std::string> patchedStep(std::string text, const LessonStep& before,
                                        const std::filesystem::path& oldFolder, const LessonStep& after,
                                        const std::filesystem::path& path, const LessonStep* previous) {
-    const auto oldKeys = writtenStepKeys(before);
-    const auto newKeys = writtenStepKeys(after);
+    const auto oldKeys = writtenStepKeys(before, oldFolder);
+    const auto newKeys = writtenStepKeys(after, path.parent_path());
     for (std::size_t i = 0; i < newKeys.size(); ++i) {
         if (newKeys[i] != oldKeys[i])
             text = withTomlValue(std::move(text), fmt::format("step.{}", newKeys[i].first), newKeys[i].second);
     }
+    if (!after.program.empty())
+        return readLessonStep(text, path, previous) == after ? std::optional(text) : std::nullopt;
     const toml::table document = parseDocument(text, path);
     const toml::table& keys = *findKey(document, "step")->as_array()->front().as_table();
     const bool whole = findKey(keys, "scenario") != nullptr && findKey(keys, "edit") == nullptr;
@@ -89,8 +94,12 @@ std::optional<std::string> patchedLesson(const LessonFile& original, const Lesso
             std::optional<std::string> kept;
             if (const auto from = ancestorOf(step, next, original.lesson, lesson)) {
                 text += old.steps[*from].comments;
-                kept = patchedStep(old.steps[*from].body, original.lesson.steps[*from], original.path.parent_path(),
-                                   step, path, previous);
+                try {
+                    kept = patchedStep(old.steps[*from].body, original.lesson.steps[*from], original.path.parent_path(),
+                                       step, path, previous);
+                } catch (const UserError&) {
+                    kept.reset(); // such as a step that went on from the one before, and now comes first
+                }
                 if (!kept) text += inLineEndingsOf(original.text, commentsIn(old.steps[*from].body));
                 next = *from + 1;
             }
@@ -106,7 +115,22 @@ std::optional<std::string> patchedLesson(const LessonFile& original, const Lesso
 
 } // namespace
 
+LessonFile loadLessonFile(const std::string& name, Progress* progress) {
+    if (name.starts_with(builtInLessonMark)) {
+        const std::vector<std::string> names = builtInLessonNames();
+        const auto found = std::ranges::find(names, name.substr(builtInLessonMark.size()));
+        if (found == names.end())
+            refuse("{}: there is no such lesson; there are {}", printable(name), fmt::join(names, ", "));
+        return {.lesson = builtInLessons()[static_cast<std::size_t>(found - names.begin())]};
+    }
+    if (hasBundleEnding(name)) return {.lesson = readBundle(name, progress)};
+    const std::string text = readFile(name, limits::documentBytes, progress);
+    if (!isLesson(text, name)) refuse("{}: this is no lesson, since it has no [[step]]", name);
+    return {std::filesystem::absolute(name), text, readLesson(text, name)};
+}
+
 LessonFile saveLesson(Lesson lesson, const std::filesystem::path& path, const LessonFile* original) {
+    requireWhole(lesson);
     refuseToReplace(path, dataFilesOf(lesson));
     for (Scenario* scenario : scenariosOf(lesson)) *scenario = storable(*scenario, path);
     const std::optional<std::string> patched =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.hpp"
 #include "formats/lesson.hpp"
 
 namespace texelscope {
@@ -10,6 +11,11 @@ struct LessonFile {
     std::string text;
     Lesson lesson;
 };
+
+constexpr std::string_view builtInLessonMark = "lesson:";
+
+/// `name` is a lesson's file, a bundle, or lesson:NAME. Only the first has a path and a text to save over.
+LessonFile loadLessonFile(const std::string& name, Progress* progress = nullptr);
 
 /// As saveScenario. Each step that came from `original` keeps its text, but for the keys that changed.
 LessonFile saveLesson(Lesson lesson, const std::filesystem::path& path, const LessonFile* original = nullptr);

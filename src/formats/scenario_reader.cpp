@@ -69,7 +69,31 @@ void readCoordinates(const ScenarioKeys& keys, Scenario& scenario) {
     }
 }
 
+/// Moves the view, which only the window uses, out of a scenario's document.
+toml::table takeView(toml::table& document) {
+    toml::table taken;
+    for (auto entry = document.begin(); entry != document.end();) {
+        if (comparableKey(entry->first.str()) != "view") {
+            ++entry;
+            continue;
+        }
+        taken.insert("view", std::move(entry->second));
+        entry = document.erase(entry);
+    }
+    return taken;
+}
+
+toml::table documentWithoutView(const std::filesystem::path& path) {
+    toml::table document = parseDocument(readFile(path, limits::documentBytes), path);
+    takeView(document);
+    return document;
+}
+
 } // namespace
+
+Scenario readVariantTable(const toml::table& table, const std::filesystem::path& origin, const Scenario& base) {
+    return readScenarioTable(table, origin, table.contains("version") ? nullptr : &base).scenario;
+}
 
 LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem::path& origin, const Scenario* base,
                                  Progress* progress) {
@@ -94,7 +118,12 @@ LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem
 }
 
 LoadedScenario readScenario(std::string text, const std::filesystem::path& origin, Progress* progress) {
-    return readScenarioTable(parseDocument(std::move(text), origin), origin, nullptr, progress);
+    toml::table document = parseDocument(std::move(text), origin);
+    const toml::table view = takeView(document);
+    LoadedScenario loaded = readScenarioTable(document, origin, nullptr, progress);
+    // Every command refuses what the window would.
+    if (!view.empty()) readViewTable(*view.get("view"), origin, loaded.scenario);
+    return loaded;
 }
 
 LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progress) {
@@ -102,11 +131,11 @@ LoadedScenario loadScenario(const std::filesystem::path& path, Progress* progres
 }
 
 SourceLines sourceLines(const std::filesystem::path& path) {
-    return ScenarioKeys(parseDocument(readFile(path, limits::documentBytes), path), path).lines();
+    return ScenarioKeys(documentWithoutView(path), path).lines();
 }
 
 std::uintmax_t dataFileBytes(const std::filesystem::path& path) {
-    const toml::table table = parseDocument(readFile(path, limits::documentBytes), path);
+    const toml::table table = documentWithoutView(path);
     const toml::node* files = ScenarioKeys(table, path).given(FieldId::DataFiles);
     std::uintmax_t bytes = 0;
     const auto add = [&](const toml::node& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/scenario_reader.hpp"
+#include "formats/view.hpp"
 
 #include "base/toml_library.hpp"
 
@@ -28,5 +29,10 @@ std::string_view knownKey(const std::filesystem::path& origin, const toml::node&
 /// Reads the table's keys over `base`, or as a whole scenario where there is none.
 LoadedScenario readScenarioTable(const toml::table& table, const std::filesystem::path& origin, const Scenario* base,
                                  Progress* progress = nullptr);
+
+/// A second scenario beside `base`: keys to change in it, or a whole one if the table has a `version`.
+Scenario readVariantTable(const toml::table& table, const std::filesystem::path& origin, const Scenario& base);
+
+View readViewTable(const toml::node& node, const std::filesystem::path& origin, const Scenario& scenario);
 
 } // namespace texelscope

@@ -32,7 +32,8 @@ struct FileRequest {
 struct Dialogue {
     std::deque<Prompt> prompts;
     std::optional<FileRequest> fileRequest;
-    std::optional<FindingId> explained; ///< whose page is open
+    std::optional<FindingId> explained;     ///< whose page is open
+    std::optional<std::string> manualPlace; ///< a page of the manual to open, such as "glossary.md#texel"
     std::string status;
 
     void tell(std::string title, std::string message) {

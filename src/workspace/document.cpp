@@ -92,8 +92,8 @@ void Document::refreshData(const Data& data) {
     apply(std::move(next));
 }
 
-void Document::saveAs(const std::filesystem::path& path) {
-    rehome({saveScenario(scenario(), path, file().text.empty() ? nullptr : &file())});
+void Document::saveAs(const std::filesystem::path& path, const std::optional<View>& view) {
+    rehome({saveScenario(scenario(), path, file().text.empty() ? nullptr : &file(), view)});
     current_.scenario = file().scenario;
 }
 

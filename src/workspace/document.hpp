@@ -44,8 +44,8 @@ public:
     void undo();
     void redo();
 
-    /// On failure, throws and stays as it was.
-    void saveAs(const std::filesystem::path& path);
+    /// On failure, throws and stays as it was. The file keeps its view unless another is given.
+    void saveAs(const std::filesystem::path& path, const std::optional<View>& view = std::nullopt);
 
     // Each moves to a scenario that has no file. Undo leads back to the earlier one, and to its file.
     /// For one that needs no saving, such as a lesson's step.

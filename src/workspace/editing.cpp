@@ -44,6 +44,18 @@ void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
     });
 }
 
+void setShape(Workspace& workspace, Shape shape) {
+    const Data before = workspace.scenario().data;
+    editWith(workspace, [&] { return withShape(workspace.scenario(), shape); });
+    const Extent after = workspace.scenario().data.size;
+    if (before.values.empty() || texelCount(after) == texelCount(before.size)) return;
+    const std::string note =
+        fmt::format("The data was {} from {} to {}. Undo brings it back.",
+                    texelCount(after) < texelCount(before.size) ? "cut, keeping its start," : "padded with zeros",
+                    describe(before.size), describe(after));
+    workspace.document.applyFix(workspace.scenario(), {&note, 1});
+}
+
 void setTransform(Workspace& workspace, const Transform& transform) {
     Scenario next = workspace.scenario();
     next.fetch.transform = transform;

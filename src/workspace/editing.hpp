@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scenario/field_edits.hpp"
 #include "scenario/fields.hpp"
 #include "workspace/workspace.hpp"
 
@@ -19,6 +20,8 @@ void setKernelSource(Workspace& workspace, const std::string& source);
 /// Returns whether the watched kernel's file changed.
 bool pollWatchedKernel(Workspace& workspace);
 
+/// Says so in the document's notes where that cuts or pads values that were typed or loaded.
+void setShape(Workspace& workspace, Shape shape);
 void setTransform(Workspace& workspace, const Transform& transform);
 
 } // namespace texelscope

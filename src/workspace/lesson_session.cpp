@@ -1,25 +1,34 @@
 #include "workspace/lesson_session.hpp"
 
-#include "workspace/workspace.hpp"
+#include "formats/examples.hpp"
+#include "workspace/programs.hpp"
 
 namespace texelscope {
+
 namespace {
 
-constexpr std::size_t valuesInNewGoal = 16;
-
-/// Empty until the open scenario has run.
-std::span<const double> currentValues(const Workspace& workspace) {
-    return workspace.runIsCurrent() ? workspace.runs.ofDocument()->leadingValues : std::span<const double>();
+void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
+    const auto& [openedFiles, opened] = workspace.lesson.opened;
+    if (workspace.program && opened.lock() == workspace.program && openedFiles == files) {
+        workspace.showsProgram = true;
+        return;
+    }
+    CheckOptions options{.build = {.edited = files}};
+    for (const auto& [name, text] : files) options.build.files.push_back(name);
+    std::ranges::stable_partition(options.build.files, isSourceFile);
+    std::ranges::stable_partition(options.build.files, [](const std::string& name) { return name.ends_with(".cu"); });
+    openProgram(workspace, options, [files](Workspace& w) {
+        w.lesson.opened = {files, w.program};
+        w.program->text().takeAsGiven();
+        const bool isAgreed =
+            std::ranges::all_of(files, [&](const auto& file) { return w.consent.allows(file.second); });
+        if (!w.program->isAgreed() && (isAgreed || isExampleProgram(files))) w.program->run();
+    });
 }
 
 } // namespace
 
 bool LessonSession::hidesResult() const { return lesson && !step()->question.empty() && !revealed && !authoring; }
-
-std::size_t LessonSession::valuesNeeded() const {
-    if (!lesson) return 0;
-    return std::max(step()->goal.empty() ? 0 : step()->expect.size(), authoring ? valuesInNewGoal : 0);
-}
 
 void startLesson(Workspace& workspace, Lesson lesson) {
     workspace.lesson = {.lesson = lesson, .saved = std::move(lesson)};
@@ -31,14 +40,21 @@ void goToStep(Workspace& workspace, std::size_t position) {
     LessonSession& session = workspace.lesson;
     if (!session.lesson || position >= session.lesson->steps.size()) return;
     const LessonStep& next = session.lesson->steps[position];
+    session.position = position;
+    session.revealed = false;
+    workspace.showsProgram = false;
+    if (!next.program.empty()) {
+        openStepsProgram(workspace, next.program);
+        return;
+    }
     // A lesson's own states are no work to save; edits on top of one stay within reach of undo.
     if (workspace.document.isModified() || workspace.document.canUndo()) workspace.document.adopt(next.scenario);
     else workspace.replace(Document(next.scenario));
-    session.position = position;
-    session.revealed = false;
+    const std::string& kernel = next.scenario.kernel.source;
     workspace.cues.newPicture = true;
     workspace.cues.reveal = next.highlight;
-    workspace.cues.topic = Topic::Diagnosis;
+    workspace.cues.view = next.view;
+    workspace.cues.topic = kernel.empty() || workspace.consent.allows(kernel) ? Topic::Diagnosis : Topic::OwnKernel;
 }
 
 void advanceLesson(Workspace& workspace) {
@@ -46,39 +62,58 @@ void advanceLesson(Workspace& workspace) {
     else goToStep(workspace, workspace.lesson.position + 1);
 }
 
-bool goalIsMet(const Workspace& workspace) {
+bool showsStepsProgram(const Workspace& workspace) {
     const LessonStep* step = workspace.lesson.step();
-    // Undefined code can return the right numbers by luck.
-    return step != nullptr && meetsExpectation(step->expect, currentValues(workspace)) &&
-           !hasErrors(workspace.findings());
+    const auto& [files, opened] = workspace.lesson.opened;
+    return step != nullptr && workspace.showsProgram && opened.lock() == workspace.program && files == step->program;
 }
 
-void addLessonStep(Workspace& workspace) {
-    LessonSession& session = workspace.lesson;
-    if (session.lesson) ++session.position;
-    else session = {Lesson{"My lesson"}};
-    std::vector<LessonStep>& steps = session.lesson->steps;
-    steps.insert(steps.begin() + static_cast<std::ptrdiff_t>(session.position),
-                 LessonStep{.scenario = workspace.scenario()});
-    session.authoring = true;
+bool goalIsMet(Workspace& workspace) {
+    const LessonStep* step = workspace.lesson.step();
+    if (step == nullptr) return false;
+    if (step->program.empty()) return workspace.judge.isMet(*step, workspace.scenario(), workspace.consent);
+    return showsStepsProgram(workspace) && workspace.program->isCurrent() &&
+           programMeetsGoal(*step, *workspace.program->latest());
 }
 
-void deleteLessonStep(Workspace& workspace) {
-    LessonSession& session = workspace.lesson;
-    if (!session.lesson || session.lesson->steps.size() < 2) return;
-    std::vector<LessonStep>& steps = session.lesson->steps;
-    steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(session.position));
-    goToStep(workspace, std::min(session.position, steps.size() - 1));
+void showSolution(Workspace& workspace) {
+    const LessonStep& step = *workspace.lesson.step();
+    if (step.solution) {
+        workspace.document.apply(*step.solution);
+        return;
+    }
+    const Action replace = [solved = step.solvedProgram](Workspace& w) {
+        if (showsStepsProgram(w)) w.program->replaceTexts(solved);
+    };
+    // An example runs unasked, so code that came with it has not been agreed to.
+    if (!isExampleProgram(step.program) || isExampleProgram(step.solvedProgram) || workspace.consent.allCode)
+        replace(workspace);
+    else
+        workspace.dialogue.prompts.push_back(
+            {"The solution is code",
+             "It came with the lesson, and would run with your rights, as any program that you compile does.",
+             {{"Run it", replace}, {"Cancel", nullptr}}});
 }
 
-void makeResultTheGoal(Workspace& workspace) {
-    const std::span<const double> values = currentValues(workspace);
-    if (!workspace.lesson.lesson || values.empty()) return;
-    LessonStep& step = workspace.lesson.lesson->steps[workspace.lesson.position];
-    step.expect.assign(values.begin(), values.end());
-    step.expect.resize(std::min(values.size(), valuesInNewGoal));
-    step.solution = workspace.scenario();
-    if (step.goal.empty()) step.goal = "Make the result right.";
+bool isExampleProgram(const ProgramFiles& files) {
+    if (files.size() != 1) return false;
+    const auto& [name, text] = *files.begin();
+    return std::ranges::count(exampleNames(), name) != 0 &&
+           (text == exampleText(name, false) || text == exampleText(name, true));
+}
+
+std::vector<std::string> codeIn(Lesson lesson) {
+    std::vector<std::string> code;
+    for (const Scenario* scenario : scenariosOf(lesson)) {
+        if (!scenario->kernel.source.empty()) code.push_back(scenario->kernel.source);
+    }
+    for (const LessonStep& step : lesson.steps) {
+        for (const ProgramFiles* files : {&step.program, &step.solvedProgram}) {
+            if (isExampleProgram(*files)) continue;
+            for (const auto& [name, text] : *files) code.push_back(text);
+        }
+    }
+    return code;
 }
 
 } // namespace texelscope

@@ -1,10 +1,13 @@
 #include "workspace/opening.hpp"
 
+#include "base/assets.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/data_files.hpp"
+#include "formats/lesson_bundle.hpp"
 #include "formats/point_file.hpp"
 #include "formats/scenario_reader.hpp"
+#include "scenario/coordinates.hpp"
 #include "scenario/data_source.hpp"
 #include "scenario/edits.hpp"
 #include "trace/trace_file.hpp"
@@ -16,13 +19,24 @@ namespace texelscope {
 
 namespace {
 
-Action replaceWith(Document document) {
-    return [document = std::move(document)](Workspace& workspace) {
-        guardUnsaved(workspace, [document](Workspace& w) {
+Action replaceWith(Document document, const View& view = {}) {
+    return [document = std::move(document), view](Workspace& workspace) {
+        guardUnsaved(workspace, [document, view](Workspace& w) {
             if (!w.lesson.authoring && !w.lesson.isModified()) w.lesson = {};
             w.replace(document);
+            if (view != View()) w.cues.view = view;
             if (!document.path().empty()) w.settings.remember(document.path());
             if (!w.scenario().kernel.source.empty()) w.cues.topic = Topic::OwnKernel;
+        });
+    };
+}
+
+Action beginLesson(const LessonFile& file, const std::filesystem::path& readFrom) {
+    return [=](Workspace& workspace) {
+        guardEverything(workspace, [=](Workspace& w) {
+            startLesson(w, file.lesson);
+            if (!file.path.empty()) w.lesson.file = file;
+            w.settings.rememberLesson(readFrom, file.lesson.title);
         });
     };
 }
@@ -30,15 +44,9 @@ Action replaceWith(Document document) {
 Action readDocument(const std::filesystem::path& path, Progress* progress) {
     const std::string content = readFile(path, limits::documentBytes, progress);
     const std::filesystem::path place = std::filesystem::absolute(path);
-    if (!isLesson(content, path))
-        return replaceWith(Document(ScenarioFile{place, content, readScenario(content, path, progress).scenario}));
-    return [file = LessonFile{place, content, readLesson(content, path)}](Workspace& workspace) {
-        guardEverything(workspace, [file](Workspace& w) {
-            startLesson(w, file.lesson);
-            w.lesson.file = file;
-            w.settings.remember(file.path);
-        });
-    };
+    if (isLesson(content, path)) return beginLesson({place, content, readLesson(content, path)}, place);
+    const Scenario scenario = readScenario(content, path, progress).scenario;
+    return replaceWith(Document(ScenarioFile{place, content, scenario}), readView(content, path, scenario));
 }
 
 /// For a scenario or a lesson under another ending, such as a backup's. Empty for any other file.
@@ -73,6 +81,18 @@ Scenario withLoadedData(const Scenario& scenario, const LoadedData& loaded) {
     next.fetch.function = naturalFunction(next);
     next.fetch.type = naturalFetchType(next);
     return next;
+}
+
+/// The automatic grid skips slices of a deep volume. This one has them all, where that stays quick.
+Scenario withEverySlice(Scenario scenario) {
+    constexpr std::size_t mostSamples = 1 << 23;
+    Counts counts = fullGrid(scenario).count;
+    const std::size_t depth = scenario.data.size[2];
+    if (scenario.fetch.function != Function::Tex3D || counts[2] >= depth || counts[0] * counts[1] * depth > mostSamples)
+        return scenario;
+    counts[2] = depth;
+    scenario.fetch.grid.count = counts;
+    return scenario;
 }
 
 /// As a step of its own, so that undo gives the three channels back.
@@ -127,7 +147,8 @@ Action readData(const Paths& paths, const DataLayout& request, const ReadOptions
             Document& document = workspace.document;
             // A preset's descriptor was chosen for the preset's own data.
             const bool isOwn = !document.path().empty() || document.canUndo();
-            document.branchTo(withLoadedData(isOwn ? workspace.scenario() : loadPreset("new"), loaded));
+            document.branchTo(isOwn ? withLoadedData(workspace.scenario(), loaded)
+                                    : withEverySlice(withLoadedData(loadPreset("new"), loaded)));
             padThreeChannels(document);
             workspace.cues.newPicture = workspace.cues.newData = true;
             workspace.showsProgram = false;
@@ -198,11 +219,20 @@ void openPaths(Workspace& workspace, const Paths& paths) {
     else if (ending == ".toml")
         workspace.tasks.start("Cannot open the file",
                               [first](Progress* progress) { return readDocument(first, progress); });
+    else if (hasBundleEnding(first))
+        workspace.tasks.start("Cannot open the file", [paths](Progress* progress) {
+            return isBundle(paths[0]) ? beginLesson({.lesson = readBundle(paths[0], progress)}, paths[0])
+                                      : readData(paths, {}, {}, progress);
+        });
     else if (ending == ".cu" || ending == ".cuh") watchKernel(workspace, first);
     else importData(workspace, paths, {});
 }
 
-void openPreset(Workspace& workspace, const std::string& name) { openScenario(workspace, loadPreset(name)); }
+void openPreset(Workspace& workspace, const std::string& name) {
+    const Scenario scenario = loadPreset(name);
+    const std::string file = fmt::format("presets/{}.toml", name);
+    replaceWith(Document(scenario), readView(std::string(asset(file)), file, scenario))(workspace);
+}
 
 void openScenario(Workspace& workspace, const Scenario& scenario) { replaceWith(Document(scenario))(workspace); }
 

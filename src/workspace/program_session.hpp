@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     /// The name, with a star while there is something to save.
-    [[nodiscard]] std::string caption() const { return text_.modifiedFiles().empty() ? name_ : name_ + " *"; }
+    [[nodiscard]] std::string caption() const { return text_.hasWorkToLose() ? name_ + " *" : name_; }
     [[nodiscard]] bool isRecording() const { return options_.build.files.empty(); }
     [[nodiscard]] bool isAgreed() const { return agreed_; }
     [[nodiscard]] ProgramText& text() { return text_; }

@@ -4,6 +4,8 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace texelscope {
 
 namespace {
@@ -36,6 +38,12 @@ std::vector<std::string> ProgramText::modifiedFiles() const {
         if (isModified(name)) names.push_back(name);
     }
     return names;
+}
+
+bool ProgramText::hasWorkToLose() const {
+    return std::ranges::any_of(modifiedFiles(), [&](const std::string& name) {
+        return hasFile(name) || !given_.contains(name) || given_.at(name) != texts_.at(name);
+    });
 }
 
 void ProgramText::set(const SourceTexts& texts) {

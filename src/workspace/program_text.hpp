@@ -17,6 +17,10 @@ public:
     [[nodiscard]] bool isModified(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> modifiedFiles() const;
 
+    /// The texts that have no file came from a lesson, so nothing is lost with them until they are edited.
+    void takeAsGiven() { given_ = texts_; }
+    [[nodiscard]] bool hasWorkToLose() const;
+
     /// Files that it does not name stay as they are.
     void set(const SourceTexts& texts);
 
@@ -37,6 +41,7 @@ private:
     };
 
     SourceTexts texts_;
+    SourceTexts given_;
     std::map<std::string, Saved> saved_;
 };
 

@@ -43,13 +43,14 @@ bool isProgramText(const std::string& text) {
     return !definesSample && code.find("__global__") != std::string::npos;
 }
 
-void openProgram(Workspace& workspace, const CheckOptions& options) {
+void openProgram(Workspace& workspace, const CheckOptions& options, const Action& then) {
     const auto session = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
-    guardProgram(workspace, [session](Workspace& w) {
+    guardProgram(workspace, [session, then](Workspace& w) {
         beginSession(w, session);
         const std::string& first = session->options().build.files[0];
         if (session->text().hasFile(first)) w.settings.remember(fs::absolute(first));
         if (w.consent.allCode) session->run();
+        if (then) then(w);
     });
 }
 
@@ -83,7 +84,7 @@ void closeProgram(Workspace& workspace) {
 }
 
 void guardProgram(Workspace& workspace, const Action& then) {
-    if (!workspace.program || workspace.program->text().modifiedFiles().empty()) {
+    if (!workspace.program || !workspace.program->text().hasWorkToLose()) {
         then(workspace);
         return;
     }

@@ -9,7 +9,7 @@ namespace texelscope {
 bool isProgramText(const std::string& text);
 
 // Each asks about a program's unsaved text first. The program runs once the user agrees.
-void openProgram(Workspace& workspace, const CheckOptions& options);
+void openProgram(Workspace& workspace, const CheckOptions& options, const Action& then = nullptr);
 void pasteProgram(Workspace& workspace, const std::string& text, const std::string& name = "pasted.cu");
 /// Reads the folder that `check` or `capture` saved, for a file task.
 Action readTraceFolder(const std::filesystem::path& folder);

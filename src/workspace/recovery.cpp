@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "formats/lesson_writer.hpp"
 #include "formats/scenario_reader.hpp"
 #include "formats/scenario_writer.hpp"
 #include "formats/side_files.hpp"

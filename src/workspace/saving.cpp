@@ -4,19 +4,17 @@
 #include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
 #include "scenario/data_source.hpp"
+#include "workspace/lesson_saving.hpp"
 #include "workspace/programs.hpp"
 
 namespace texelscope {
 
 namespace {
 
-Action reportSaved(const std::filesystem::path& path) {
-    return [path](Workspace& workspace) { workspace.dialogue.status = "Saved " + path.string(); };
-}
-
-void saveTo(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
+void saveTo(Workspace& workspace, const std::filesystem::path& path, const Action& then,
+            const std::optional<View>& view) {
     const Paths before = workspace.scenario().data.files;
-    workspace.document.saveAs(path);
+    workspace.document.saveAs(path, view);
     workspace.settings.remember(path);
     reportSaved(path)(workspace);
     if (const Paths& files = workspace.scenario().data.files; files != before)
@@ -24,7 +22,20 @@ void saveTo(Workspace& workspace, const std::filesystem::path& path, const Actio
     if (then) then(workspace);
 }
 
-/// Runs `save`, but asks first if it would replace someone else's changes to the file that was opened.
+void saveGuarded(Workspace& workspace, const std::filesystem::path& path, const Action& then,
+                 const std::optional<View>& view) {
+    const ScenarioFile& file = workspace.document.file();
+    guardChangedFile(
+        workspace, path, file.path, file.text, [=](Workspace& w) { saveTo(w, path, then, view); },
+        [=](Workspace& w) { askToSaveAs(w, then, view); });
+}
+
+} // namespace
+
+Action reportSaved(const std::filesystem::path& path) {
+    return [path](Workspace& workspace) { workspace.dialogue.status = "Saved " + path.string(); };
+}
+
 void guardChangedFile(Workspace& workspace, const std::filesystem::path& target, const std::filesystem::path& opened,
                       const std::string& text, const Action& save, const Action& saveElsewhere) {
     std::error_code ignored;
@@ -40,29 +51,11 @@ void guardChangedFile(Workspace& workspace, const std::filesystem::path& target,
          {{"Save as...", saveElsewhere}, {"Replace", save}, {"Cancel", nullptr}}});
 }
 
-void saveGuarded(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
-    const ScenarioFile& file = workspace.document.file();
-    guardChangedFile(
-        workspace, path, file.path, file.text, [path, then](Workspace& w) { saveTo(w, path, then); },
-        [then](Workspace& w) { askToSaveAs(w, then); });
-}
-
-void saveLessonTo(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
-    LessonSession& session = workspace.lesson;
-    if (!session.lesson) return;
-    session.file = saveLesson(*session.lesson, path, session.file ? &*session.file : nullptr);
-    session.lesson = session.saved = session.file->lesson;
-    reportSaved(path)(workspace);
-    if (then) then(workspace);
-}
-
 void askBeforeLosing(Workspace& workspace, const std::string& name, const Action& save, const Action& then) {
     workspace.dialogue.prompts.push_back({"Unsaved changes",
                                           fmt::format("\"{}\" has changes that are not saved.", name),
                                           {{"Save", save}, {"Discard", then}, {"Cancel", nullptr}}});
 }
-
-} // namespace
 
 Paths inputsOf(const Workspace& workspace) {
     Paths inputs = workspace.lesson.lesson ? dataFilesOf(*workspace.lesson.lesson) : Paths();
@@ -83,16 +76,9 @@ void guardUnsaved(Workspace& workspace, const Action& then) {
     else then(workspace);
 }
 
-void guardLesson(Workspace& workspace, const Action& then) {
-    if (workspace.lesson.isModified())
-        askBeforeLosing(
-            workspace, workspace.lesson.lesson->title, [then](Workspace& w) { askToSaveLesson(w, then); }, then);
-    else then(workspace);
-}
-
-void saveDocument(Workspace& workspace, const Action& then) {
-    if (workspace.document.path().empty()) askToSaveAs(workspace, then);
-    else saveGuarded(workspace, workspace.document.path(), then);
+void saveDocument(Workspace& workspace, const Action& then, const std::optional<View>& view) {
+    if (workspace.document.path().empty()) askToSaveAs(workspace, then, view);
+    else saveGuarded(workspace, workspace.document.path(), then, view);
 }
 
 void guardEverything(Workspace& workspace, const Action& then) {
@@ -116,25 +102,11 @@ void askForName(Workspace& workspace, const char* title, std::vector<std::string
                                       }};
 }
 
-void askToSaveAs(Workspace& workspace, const Action& then) {
+void askToSaveAs(Workspace& workspace, const Action& then, const std::optional<View>& view) {
     askForName(
         workspace, "Save the scenario", {".toml"},
-        [then](Workspace& w, const std::filesystem::path& path) { saveGuarded(w, path, then); },
+        [=](Workspace& w, const std::filesystem::path& path) { saveGuarded(w, path, then, view); },
         workspace.document.path());
-}
-
-void askToSaveLesson(Workspace& workspace, const Action& then) {
-    if (!workspace.lesson.lesson) return;
-    const LessonFile opened = workspace.lesson.file.value_or(LessonFile());
-    askForName(
-        workspace, "Save the lesson", {".toml"},
-        [then, opened](Workspace& asked, const std::filesystem::path& path) {
-            guardChangedFile(
-                asked, path, opened.path, opened.text, [path, then](Workspace& w) { saveLessonTo(w, path, then); },
-                [then](Workspace& w) { askToSaveLesson(w, then); });
-        },
-        opened.path);
-    if (opened.path.empty()) workspace.dialogue.fileRequest->suggestedName = "lesson.toml";
 }
 
 void askToExportProgram(Workspace& workspace) {

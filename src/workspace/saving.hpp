@@ -9,13 +9,19 @@ Paths inputsOf(const Workspace& workspace);
 
 // Each guard runs `then` once the user has saved, or given up, what is unsaved.
 void guardUnsaved(Workspace& workspace, const Action& then);
-void guardLesson(Workspace& workspace, const Action& then);
 void guardEverything(Workspace& workspace, const Action& then);
 void requestQuit(Workspace& workspace);
 
-void saveDocument(Workspace& workspace, const Action& then = nullptr);
-void askToSaveAs(Workspace& workspace, const Action& then = nullptr);
-void askToSaveLesson(Workspace& workspace, const Action& then = nullptr);
+void askBeforeLosing(Workspace& workspace, const std::string& name, const Action& save, const Action& then);
+/// Runs `save`, but asks first if it would replace someone else's changes to the file that was opened with `text`.
+void guardChangedFile(Workspace& workspace, const std::filesystem::path& target, const std::filesystem::path& opened,
+                      const std::string& text, const Action& save, const Action& saveElsewhere);
+Action reportSaved(const std::filesystem::path& path);
+
+// The file keeps its view unless another is given.
+void saveDocument(Workspace& workspace, const Action& then = nullptr, const std::optional<View>& view = std::nullopt);
+void askToSaveAs(Workspace& workspace, const Action& then = nullptr, const std::optional<View>& view = std::nullopt);
+
 void askToExportProgram(Workspace& workspace);
 void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run);
 

@@ -8,8 +8,9 @@
 
 namespace texelscope {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KnownLesson, file, title)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, lightTheme, scale, windowWidth, windowHeight, editorWidth,
-                                                inspectorWidth, tabsShare, sourceShare, recentFiles)
+                                                inspectorWidth, tabsShare, sourceShare, recentFiles, lessons)
 
 namespace {
 
@@ -27,6 +28,14 @@ void Settings::remember(const std::filesystem::path& file) {
     std::erase(recentFiles, name);
     recentFiles.insert(recentFiles.begin(), name);
     recentFiles.resize(std::min<std::size_t>(recentFiles.size(), 10));
+}
+
+void Settings::rememberLesson(const std::filesystem::path& file, const std::string& title) {
+    constexpr std::size_t mostLessons = 30;
+    remember(file);
+    std::erase_if(lessons, [&](const KnownLesson& known) { return known.file == recentFiles[0]; });
+    lessons.insert(lessons.begin(), {recentFiles[0], title});
+    lessons.resize(std::min(lessons.size(), mostLessons));
 }
 
 std::filesystem::path configFolder() { return xdgFolder("XDG_CONFIG_HOME", ".config"); }

@@ -6,6 +6,12 @@
 
 namespace texelscope {
 
+struct KnownLesson {
+    std::string file;
+    std::string title;
+    bool operator==(const KnownLesson&) const = default;
+};
+
 /// What the window remembers between runs.
 struct Settings {
     bool lightTheme = false;
@@ -18,8 +24,10 @@ struct Settings {
     float tabsShare = 0.33F;
     float sourceShare = 0.5F;
     std::vector<std::string> recentFiles;
+    std::vector<KnownLesson> lessons; ///< the user's own, newest first
 
     void remember(const std::filesystem::path& file);
+    void rememberLesson(const std::filesystem::path& file, const std::string& title);
     bool operator==(const Settings&) const = default;
 };
 

@@ -39,6 +39,8 @@ SmallPicture labPicture(const Scenario& scenario) {
                   [&](std::size_t i) { return values[i]; });
 }
 
+} // namespace
+
 Thumbnail thumbnailOf(Engine& engine, Scenario scenario) {
     if (scenario.lab != Lab::Texture) return {.result = labPicture(scenario)};
     const std::size_t sampleBytes = texelCount(resultShape(scenario)) * sizeof(Words);
@@ -56,8 +58,6 @@ Thumbnail thumbnailOf(Engine& engine, Scenario scenario) {
                                   [&](std::size_t i) { return wordValue(outcome.kind, outcome.words[i]); });
     return thumbnail;
 }
-
-} // namespace
 
 Thumbnail makeThumbnail(Engine& engine, const std::string& name) {
     constexpr std::string_view preset = "preset:";

@@ -20,5 +20,6 @@ struct Thumbnail {
 /// `name` is a path, or preset:NAME. It runs no code of the scenario's, and has no pictures for what it cannot read
 /// quickly.
 Thumbnail makeThumbnail(Engine& engine, const std::string& name);
+Thumbnail thumbnailOf(Engine& engine, Scenario scenario);
 
 } // namespace texelscope

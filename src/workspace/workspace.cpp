@@ -6,7 +6,7 @@ namespace texelscope {
 
 Workspace::Workspace(std::filesystem::path ownExecutable, RunPlace place, Activity& windowsActivity)
     : executable(std::move(ownExecutable)), activity(windowsActivity), document(loadPreset("welcome")),
-      runs(executable, place, activity), tasks(activity) {}
+      runs(executable, place, activity), judge(executable, activity), tasks(activity) {}
 
 void Workspace::replace(Document next) {
     document = std::move(next);
@@ -21,8 +21,7 @@ Request Workspace::requestFor(const Scenario& wanted) const {
     return {.scenario = wanted,
             .backend = backend,
             .codeAllowed = consent.allows(wanted.kernel.source),
-            .faultsAllowed = !consent.sparesCard || backend == BackendChoice::Cuda,
-            .leadingValues = lesson.valuesNeeded()};
+            .faultsAllowed = !consent.sparesCard || backend == BackendChoice::Cuda};
 }
 
 const Findings& Workspace::findings() const {

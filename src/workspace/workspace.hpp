@@ -4,6 +4,7 @@
 #include "workspace/data_watch.hpp"
 #include "workspace/document.hpp"
 #include "workspace/file_tasks.hpp"
+#include "workspace/goal_judge.hpp"
 #include "workspace/lesson_session.hpp"
 #include "workspace/runs.hpp"
 #include "workspace/settings.hpp"
@@ -21,6 +22,7 @@ struct Cues {
     bool newData = false;
     std::optional<FieldId> reveal;
     std::optional<Topic> topic;
+    std::optional<View> view;
 };
 
 /// A file whose every save becomes the scenario's own kernel.
@@ -30,7 +32,7 @@ struct WatchedFile {
 };
 
 /// All that a person has open, with no window. opening.hpp, saving.hpp, editing.hpp, programs.hpp and
-/// lesson_session.hpp act on it.
+/// the lesson_*.hpp files act on it.
 struct Workspace {
     Workspace(std::filesystem::path ownExecutable, RunPlace place, Activity& windowsActivity);
 
@@ -57,7 +59,9 @@ struct Workspace {
     DataWatch dataWatch;
     Paths folderScenarios; ///< those of the folder that was opened last
     bool quit = false;
+    std::function<View()> currentView = [] { return View(); }; ///< the window says how it looks at the scenario
     Runs runs;
+    GoalJudge judge;
     FileTasks tasks;
 };
 

@@ -1,8 +1,12 @@
 #include "base/limits.hpp"
 #include "diagnose/finding.hpp"
+#include "formats/manual.hpp"
+#include "formats/view.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/function_table.hpp"
 #include "support/testing.hpp"
+
+#include <ranges>
 
 namespace texelscope::test {
 
@@ -27,6 +31,32 @@ TEST(Manual, ListsEveryFindingWithAPresetThatShowsIt) {
         EXPECT_NE(findFinding(engine.evaluate({loadPreset(finding.example), BackendChoice::Cpu}).findings, finding.id),
                   nullptr);
     }
+}
+
+TEST(Manual, EveryLinkLeadsToAHeadingAndEveryViewKeyIsDescribed) {
+    const auto expectLinksHold = [](const std::string& page, const std::string& text) {
+        for (const TextSpan& span : readInline(text)) {
+            const std::size_t mark = std::min(span.target.find('#'), span.target.size());
+            const std::string file = mark == 0 ? page : span.target.substr(0, mark);
+            if (span.target.empty() || span.target.starts_with("http")) continue;
+            EXPECT_TRUE(std::filesystem::exists(sourceRoot() / "docs" / file)) << page << ": " << span.target;
+            const auto isMeant = [&](const ManualBlock& block) {
+                return block.kind == ManualBlock::Kind::Heading &&
+                       "#" + anchorOf(block.text) == span.target.substr(mark);
+            };
+            EXPECT_TRUE(mark == span.target.size() || std::ranges::any_of(readManualPage(file), isMeant))
+                << page << ": " << span.target;
+        }
+    };
+    for (const std::string& page : manualPages()) {
+        for (const ManualBlock& block : readManualPage(page)) {
+            if (block.kind != ManualBlock::Kind::Code) expectLinksHold(page, block.text);
+            for (const std::string& cell : block.rows | std::views::join) expectLinksHold(page, cell);
+        }
+    }
+    const std::string lessons = readFile(sourceRoot() / "docs/lessons.md", limits::mebibyte);
+    for (const auto& [key, value] : writtenViewKeys({}, {}))
+        EXPECT_THAT(lessons, HasSubstr(fmt::format("`{}`", key.substr(key.find('.') + 1))));
 }
 
 TEST(Manual, SaysWhichFunctionsReadEachResource) {

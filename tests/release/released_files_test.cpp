@@ -1,5 +1,5 @@
 #include "base/toml_library.hpp"
-#include "formats/lesson.hpp"
+#include "formats/lesson_writer.hpp"
 #include "formats/recordings.hpp"
 #include "formats/scenario_writer.hpp"
 #include "release/released.hpp"

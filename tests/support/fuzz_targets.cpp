@@ -5,7 +5,7 @@
 #include "capture/sure_accesses.hpp"
 #include "codegen/program.hpp"
 #include "diagnose/diagnose.hpp"
-#include "formats/lesson.hpp"
+#include "formats/lesson_writer.hpp"
 #include "support/texture_files.hpp"
 
 #include "base/assets.hpp"

@@ -3,32 +3,6 @@
 
 namespace texelscope::test {
 
-TEST(Classroom, EveryLessonPlaysToItsEnd) {
-    Driver user("preset:welcome");
-    for (const Lesson& lesson : builtInLessons()) {
-        user.click("menu.Lessons");
-        user.click(lesson.title);
-        if (Driver::shows("Discard")) user.click("Discard");
-        for (const LessonStep& step : lesson.steps) {
-            ASSERT_EQ(Driver::textOf("lesson.text"), step.text);
-            if (!step.question.empty()) {
-                EXPECT_FALSE(Driver::shows("result") || Driver::shows("lab.undefined") ||
-                             Driver::shows("finding." + step.finding))
-                    << step.text;
-                user.press(ImGuiKey_PageDown);
-            }
-            EXPECT_TRUE(step.finding.empty() || Driver::shows("finding." + step.finding)) << step.text;
-            EXPECT_TRUE(!step.highlight || Driver::shows(keyOf(*step.highlight))) << step.text;
-            if (!step.goal.empty()) {
-                EXPECT_EQ(Driver::textOf("lesson.goal"), "open") << step.text;
-                user.click("Show me");
-                EXPECT_EQ(Driver::textOf("lesson.goal"), "met") << step.text;
-            }
-            user.press(ImGuiKey_PageDown);
-        }
-    }
-}
-
 TEST(Classroom, ATeacherMakesALessonAndPresentsIt) {
     const TemporaryFolder folder;
     const std::string file = (folder.path() / "mine.toml").string();
@@ -39,8 +13,8 @@ TEST(Classroom, ATeacherMakesALessonAndPresentsIt) {
         teacher.replaceText("author.What this step says", "100% %s");
         teacher.click("Sample at texel centres");
         teacher.click("Make it this step's goal");
-        teacher.click("Add current state as a step");
-        teacher.click("Save lesson...");
+        teacher.click("Add as a new step");
+        teacher.click("Save lesson");
         teacher.type(file);
         teacher.press(ImGuiKey_Enter);
     }
@@ -58,6 +32,139 @@ TEST(Classroom, ATeacherMakesALessonAndPresentsIt) {
     EXPECT_EQ(Driver::textOf("lesson.step"), "1");
     student.press(ImGuiKey_Escape);
     EXPECT_TRUE(Driver::shows("menu.File"));
+}
+
+TEST(Classroom, ALessonSurvivesReorderingBundlingAndAnotherFolder) {
+    const TemporaryFolder handedOut;
+    const std::string bundle = (handedOut.path() / "week.zip").string();
+    const std::string page = (handedOut.path() / "week.html").string();
+    Pose poseAsMade;
+    {
+        const TemporaryFolder own;
+        std::filesystem::copy(dataFile("rgb.png"), own.path() / "photo.png");
+        Driver teacher((own.path() / "photo.png").string());
+        const auto chooseFile = [&](const std::string& file) {
+            teacher.press(ImGuiMod_Ctrl | ImGuiKey_A);
+            teacher.type(file);
+            teacher.press(ImGuiKey_Enter);
+        };
+        teacher.click("tab.Values");
+        teacher.click("menu.Lessons");
+        teacher.click("Add current state as a step");
+        teacher.replaceText("author.What this step says", "photo");
+        teacher.press(ImGuiKey_Enter);
+        teacher.type("<b>");
+
+        teacher.workspace().replace(Document(loadPreset("tilted-plane")));
+        teacher.studio().settle();
+        teacher.drag(Driver::placeIn("space", 0.05F, 0.05F), Driver::placeIn("space", 0.2F, 0.1F));
+        poseAsMade = teacher.scene().view.pose;
+        teacher.click("Add as a new step");
+        teacher.replaceText("author.What this step says", "volume");
+        teacher.click("Make it this step's goal");
+        EXPECT_TRUE(Driver::shows("author.goalHolds"));
+        teacher.choose("shape", "layers");
+        teacher.click("Make it this step's goal");
+        EXPECT_FALSE(Driver::shows("author.goalHolds"));
+
+        teacher.click("Duplicate");
+        teacher.click("Compare");
+        teacher.click("All four address modes");
+        teacher.click("Keep in this step");
+        teacher.replaceText("author.What this step says", "modes");
+        teacher.drag(Driver::placeIn("step.card2"), Driver::placeIn("step.card0"));
+        teacher.click("step.card1");
+        teacher.click("Delete step");
+        EXPECT_EQ(teacher.workspace().scenario().title, loadPreset("tilted-plane").title);
+        teacher.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+        EXPECT_EQ(Driver::textOf("step.card1"), "photo\n<b>");
+        EXPECT_TRUE(Driver::shows("step.thumbnail1"));
+
+        teacher.press(ImGuiMod_Ctrl | ImGuiKey_S);
+        teacher.type((own.path() / "mine.toml").string());
+        teacher.press(ImGuiKey_Enter);
+        EXPECT_FALSE(teacher.workspace().lesson.isModified());
+        teacher.click("menu.Lessons");
+        EXPECT_EQ(Driver::textOf("lesson.mine.toml"), "My lesson");
+        teacher.click("Save as one file to hand out...");
+        chooseFile(bundle);
+        teacher.click("menu.Lessons");
+        teacher.click("Save as a web page...");
+        chooseFile(page);
+        EXPECT_EQ(Driver::textOf("status.message"), "Saved " + page);
+    }
+    EXPECT_THAT(readFile(page, limits::documentBytes), HasSubstr("<p>photo\n&#60;b&#62;</p>"));
+    Driver student(bundle);
+    EXPECT_EQ(Driver::textOf("lesson.text"), "modes");
+    EXPECT_TRUE(Driver::shows("compare.mirror"));
+    student.press(ImGuiKey_PageDown);
+    EXPECT_EQ(student.workspace().currentView().tab, "values");
+    EXPECT_EQ(
+        valuesOf(student.workspace().scenario().data),
+        valuesOf(parse(fmt::format("data = {{files = '{}', convert = {{channels = 4}}}}", dataFile("rgb.png").string()))
+                     .data));
+    student.press(ImGuiKey_PageDown);
+    EXPECT_TRUE(Driver::shows("space") && student.scene().view.pose == poseAsMade);
+    EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
+    student.choose("shape", "layers");
+    EXPECT_EQ(Driver::textOf("lesson.goal"), "met");
+}
+
+TEST(Classroom, AScenarioKeepsItsView) {
+    const TemporaryFolder folder;
+    const std::string file = (folder.path() / "a.toml").string();
+    View kept;
+    {
+        Driver teacher("preset:volume");
+        teacher.click("tab.Plot");
+        teacher.click("plot.direction=z");
+        teacher.wheel(Driver::placeIn("plot"), 3);
+        teacher.press(ImGuiKey_RightBracket);
+        teacher.wheel(Driver::placeIn("result", 0.4F), 2);
+        teacher.clickAt(Driver::placeIn("result", 0.45F));
+        kept = teacher.workspace().currentView();
+        teacher.click("menu.File");
+        teacher.click("Save the scenario with this view");
+        teacher.type(file);
+        teacher.press(ImGuiKey_Enter);
+    }
+    ASSERT_TRUE(kept.sample && kept.resultCamera && kept.plotRange && kept.plotAlong == 2U);
+    Driver reader(file);
+    EXPECT_EQ(writtenViewKeys(reader.workspace().currentView(), {}), writtenViewKeys(kept, {}));
+}
+
+TEST(Classroom, TermsAndTheHelpMenuOpenTheManual) {
+    Driver user("lesson:all-zeros");
+    user.hover(Driver::placeIn("link.glossary.md#texel"));
+    EXPECT_THAT(Driver::textOf("tooltip"), HasSubstr("One element of a texture"));
+    user.click("link.glossary.md#texel");
+    EXPECT_NEAR(Driver::find("manual.texel").area.Min.y, Driver::find("manual").area.Min.y, 150);
+    user.press(ImGuiKey_Escape);
+    user.click("menu.Help");
+    user.click("Manual");
+    for (const std::string& page : manualPages()) {
+        user.click("manual." + page);
+        EXPECT_EQ(Driver::textOf("manual"), page);
+    }
+}
+
+TEST(Classroom, AStepWhoseFileIsMissingSaysSoAndTheRestPlay) {
+    const TemporaryFolder folder;
+    writeFileAtomically(folder.path() / "a.toml",
+                        "[[step]]\nscenario.data.files = 'gone.png'\n[[step]]\npreset = 'welcome'");
+    Driver user((folder.path() / "a.toml").string());
+    EXPECT_EQ(Driver::textOf("lesson.missing"), "gone.png");
+    user.press(ImGuiKey_PageDown);
+    EXPECT_TRUE(Driver::shows("result"));
+    user.click("Edit##lesson");
+    EXPECT_THAT(Driver::textOf("prompt"), HasSubstr("step 1 needs gone.png"));
+}
+
+TEST(Classroom, FullScreenTakesTheMonitorThatHoldsMostOfTheWindow) {
+    const std::array<ImRect, 2> monitors{{{0, 0, 1920, 1080}, {1920, 0, 3200, 720}}};
+    EXPECT_EQ(mostOverlapped(monitors, {1800, 100, 2600, 700}), 1U);
+    EXPECT_EQ(mostOverlapped(monitors, {1200, 100, 2000, 700}), 0U);
+    EXPECT_EQ(mostOverlapped(monitors, {5000, 100, 5100, 700}), 0U);
 }
 
 TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {

@@ -128,6 +128,25 @@ TEST(Inspector, ComparesAWithBAndSmallMultiples) {
     EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("by up to 0.4375"));
 }
 
+TEST(Inspector, APointFetchHasOneTexelAndARoundedSumSaysSo) {
+    Driver user("preset:welcome");
+    EXPECT_THAT(Driver::textOf("fetch.rounded"), HasSubstr("rounded to"));
+    user.choose("texture.filterMode", "point");
+    EXPECT_TRUE(Driver::shows("fetch.cell0") && !Driver::shows("fetch.cell1") && !Driver::shows("fetch.rounded"));
+}
+
+TEST(Inspector, CuttingOwnDataIsToldAndABlankChannelIsNoPartOfTheError) {
+    Driver user("preset:three-images");
+    user.choose("shape", "2D");
+    EXPECT_THAT(Driver::textOf("fix.notes"), HasSubstr("from 5 x 7 x 3 to 5 x 7"));
+    user.workspace().replace(Document(parse(
+        "data = {channels = 2, values = [0, 0, 256, 0]}\ntexture.filterMode = 'linear'\nfetch.points = [0.501, 1]")));
+    user.studio().settle();
+    user.click("Compare");
+    user.click("Hardware with exact");
+    EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("by up to 0.256. The RMS over all 2 is 0.181"));
+}
+
 TEST(Inspector, TablesShowValuesBytesStatisticsAndCalls) {
     Driver user("preset:pitched-memory");
     user.click("tab.Memory");

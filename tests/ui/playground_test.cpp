@@ -5,6 +5,7 @@
 #include "support/checking.hpp"
 #include "support/driver.hpp"
 #include "workspace/editing.hpp"
+#include "workspace/lesson_editing.hpp"
 #include "workspace/opening.hpp"
 
 #include <glad/glad.h>
@@ -131,7 +132,7 @@ TEST_P(EachPath, GoalsPlotsTimingsAndCopiesComeFromTheRun) {
     user.workspace().document.apply(loadPreset("lab2-centred"));
     user.studio().settle();
     user.click("Make it this step's goal");
-    EXPECT_THAT(user.workspace().lesson.step()->expect, ElementsAre(10, 20, 30));
+    EXPECT_TRUE(user.workspace().lesson.step()->solution == loadPreset("lab2-centred"));
     EXPECT_EQ(user.workspace().runs.path(), GetParam());
 }
 

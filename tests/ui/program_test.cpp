@@ -5,7 +5,6 @@
 #include "workspace/programs.hpp"
 
 namespace texelscope::test {
-namespace {
 
 /// A window with a program that its user has agreed to run.
 class ProgramWindow : public testing::Test {
@@ -38,8 +37,6 @@ protected:
     std::string file;
     std::optional<Driver> user;
 };
-
-} // namespace
 
 TEST_F(ProgramWindow, FromTheZerosToTheLineToThePatchToTheRightOutput) {
     open(exampleProgram("1-all-zeros"));

@@ -7,6 +7,8 @@
 #include "support/desk.hpp"
 #include "support/random_edits.hpp"
 #include "workspace/editing.hpp"
+#include "workspace/lesson_editing.hpp"
+#include "workspace/lesson_saving.hpp"
 #include "workspace/opening.hpp"
 #include "workspace/recovery.hpp"
 #include "workspace/saving.hpp"

@@ -99,33 +99,6 @@ TEST(Workspace, RefusedInteropAsksForTheSamplesOnTheHost) {
     EXPECT_FALSE(runs.latest()->request.keepOnGpu);
 }
 
-TEST(Workspace, LessonsPlayAndAreWrittenWithNoWindow) {
-    Desk desk("mistake-half-texel-offset");
-    Workspace& workspace = desk.workspace;
-    addLessonStep(workspace);
-    desk.settle();
-    fixEverything(workspace);
-    desk.settle();
-    makeResultTheGoal(workspace);
-    EXPECT_THAT(workspace.lesson.step()->expect, ElementsAre(10, 20, 40, 30));
-    addLessonStep(workspace);
-    workspace.lesson.lesson->steps[1].question = "What now?";
-
-    startLesson(workspace, *workspace.lesson.lesson);
-    desk.settle();
-    EXPECT_FALSE(goalIsMet(workspace));
-    setField(workspace, FieldId::TextureFilterMode, {{0}});
-    desk.settle();
-    EXPECT_TRUE(goalIsMet(workspace));
-    advanceLesson(workspace);
-    EXPECT_TRUE(workspace.lesson.hidesResult());
-    advanceLesson(workspace);
-    EXPECT_FALSE(workspace.lesson.hidesResult());
-    for (int twice = 0; twice < 2; ++twice) deleteLessonStep(workspace);
-    EXPECT_EQ(workspace.lesson.lesson->steps.size(), 1U);
-    EXPECT_EQ(workspace.lesson.position, 0U);
-}
-
 TEST(TypedLists, ReadWhatTheyPrintAndNameWhatIsWrong) {
     const Scenario s = loadPreset("texel-centres");
     EXPECT_TRUE(withTypedValues(s, valuesText(s.data)) == s);

@@ -23,7 +23,7 @@ bool sectionHeader(const char* title, const std::string& summary, const Finding*
     if (worst != nullptr) drawSeverityIcon(worst->severity, {area.Max.x - em(0.8F), area.GetCenter().y});
     if (open) return true;
     const FontScope small(fonts().text, 0.86F);
-    const ImVec2 start(area.Min.x + std::max(em(6.3F), ImGui::CalcTextSize(title).x + em(3.2F)),
+    const ImVec2 start(area.Min.x + std::max(em(6.3F), ImGui::CalcTextSize(title).x + em(3.7F)),
                        area.GetCenter().y - ImGui::GetFontSize() / 2);
     const ImVec2 end(area.Max.x - em(worst != nullptr ? 1.5F : 0.3F), area.Max.y);
     ImGui::PushStyleColor(ImGuiCol_Text, palette().dim);
@@ -55,8 +55,7 @@ void shapeRow(const Form& form) {
     const Scenario& scenario = form.workspace.scenario();
     auto shape = static_cast<std::size_t>(shapeOf(scenario));
     const FieldRow row(form, info(FieldId::ResourceLayered), "Shape");
-    if (segmented("shape", names, shape, row.controlWidth()))
-        editWith(form.workspace, [&] { return withShape(scenario, static_cast<Shape>(shape)); });
+    if (segmented("shape", names, shape, row.controlWidth())) setShape(form.workspace, static_cast<Shape>(shape));
 }
 
 void drawFolderList(Workspace& workspace) {
@@ -103,6 +102,20 @@ void Editor::drawGroup(const Form& form, FieldGroup group) {
     if (group == FieldGroup::Transform && form.workspace.scenario().fetch.transform != Transform() &&
         button("Remove the transform"))
         setTransform(form.workspace, {});
+}
+
+void Editor::drawOnly(Workspace& workspace, std::vector<FieldId> fields) {
+    const auto applies = [&](const Field& field) {
+        return info(field.group).lab == workspace.scenario().lab && field.shown(field, workspace.scenario());
+    };
+    std::erase_if(fields, [&](FieldId id) { return !applies(info(id)); });
+    if (fields.empty() && workspace.scenario().lab == Lab::Texture)
+        fields = {FieldId::TextureFilterMode, FieldId::TextureAddressMode};
+    for (const Field& field : fields.empty() ? allFields() : std::span<const Field>()) {
+        if (applies(field)) fields.push_back(field.id);
+    }
+    const Form form{workspace};
+    for (const FieldId id : fields) drawField(form, info(id), false);
 }
 
 void Editor::draw(Workspace& workspace) {

@@ -10,6 +10,8 @@ namespace texelscope {
 class Editor {
 public:
     void draw(Workspace& workspace);
+    /// Just these rows, or where none of them applies, the first few.
+    void drawOnly(Workspace& workspace, std::vector<FieldId> fields);
     /// Opens the field's group and scrolls to it, in the next frame.
     void reveal(FieldId field) { reveal_ = field; }
 

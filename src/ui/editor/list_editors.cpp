@@ -110,6 +110,7 @@ void ListEditors::drawCoordinates(const Form& form) {
         }
     }
     if (fetch.points.empty()) return;
+    if (fetch.pointFile.points == fetch.points) caption("From " + printable(fetch.pointFile.path.filename().string()));
     caption(orderOfArguments(fetch.function));
     if (fetch.points.size() > mostTypedNumbers)
         paragraph(fmt::format("{} points, too many to edit here.", fetch.points.size()), palette().dim);

@@ -12,12 +12,13 @@ struct LabView {
     Lab id;
     std::string_view title;
     void (*draw)(const Evaluation&, LabPick&);
+    std::array<float, 2> ems; ///< the least room that it looks right in
 };
 
 constexpr auto labViews = std::to_array<LabView>({
-    {Lab::Table, "A table of textures", drawTableLab},
-    {Lab::Pitched, "A pitched 2D array in a kernel", drawPitchedLab},
-    {Lab::Shared, "Shared memory and pointer types", drawSharedLab},
+    {Lab::Table, "A table of textures", drawTableLab, {32, 19}},
+    {Lab::Pitched, "A pitched 2D array in a kernel", drawPitchedLab, {30, 20}},
+    {Lab::Shared, "Shared memory and pointer types", drawSharedLab, {29, 24}},
 });
 static_assert(describesEveryValue(labViews, 1), "each value needs a row, in the same order");
 
@@ -55,16 +56,26 @@ void drawLabHeading(std::string_view title, const Evaluation& run, Consent& cons
 
 } // namespace
 
+void LabPane::keepIn(View& view) const {
+    view.element = pick_.element;
+    if (pick_.phase != LabPick().phase) view.barrier = pick_.phase;
+}
+
+void LabPane::restore(const View& view) {
+    pick_ = {view.element, static_cast<int>(view.barrier.value_or(LabPick().phase))};
+}
+
 void LabPane::draw(const Evaluation* run, bool hidden, Consent& consent) {
-    // A lab is laid out for the smallest window, and grows with its pane, in steps since each size costs a font.
-    const ImVec2 room = ImGui::GetWindowSize() / ImVec2(em(58), em(27));
-    const Magnifier fill(std::clamp(std::floor(std::min(room.x, room.y) * 8) / 8, 1.0F, 2.0F));
     if (hidden) {
-        paragraph("Predict it, then reveal.", palette().dim);
+        drawTag(ImGui::GetWindowPos() + ImGui::GetWindowSize() / 2, {0.5F, 0.5F}, "Predict it, then reveal",
+                palette().dim);
     } else if (run != nullptr && !run->error.empty()) {
         paragraph(capitalized(run->error), palette().warning);
     } else if (run != nullptr && run->lab) {
         const LabView& view = rowOf(labViews, run->scenario().lab);
+        // A lab grows with its pane, in steps since each size costs a font.
+        const ImVec2 room = ImGui::GetWindowSize() / ImVec2(em(view.ems[0]), em(view.ems[1]));
+        const Magnifier fill(std::clamp(std::floor(std::min(room.x, room.y) * 8) / 8, 1.0F, 1.5F));
         drawLabHeading(view.title, *run, consent);
         view.draw(*run, pick_);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "formats/view.hpp"
 #include "workspace/consent.hpp"
 
 namespace texelscope {
@@ -24,6 +25,8 @@ public:
     void draw(const Evaluation* run, bool hidden, Consent& consent);
     /// For another document.
     void startOver() { pick_.element.reset(); }
+    void keepIn(View& view) const;
+    void restore(const View& view);
 
 private:
     LabPick pick_;

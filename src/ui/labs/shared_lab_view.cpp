@@ -1,6 +1,7 @@
 #include "labs/shared/shared_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 #include "ui/widgets/access_chart.hpp"
+#include "ui/widgets/syntax.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -56,11 +57,14 @@ void drawSharedLab(const Evaluation& run, LabPick& pick) {
         drawValueRow(run.backend == Backend::Cuda ? "out, from the GPU" : "out, from the CPU model; ? is undefined",
                      "out", shown, [&](std::size_t i) { return labValue(result, i); });
     }
-    if (!ImGui::BeginTable("halves", 2, ImGuiTableFlags_SizingStretchSame)) return;
-    ImGui::TableNextColumn();
-    {
-        const FontScope mono(fonts().mono, 0.92F);
-        paragraph(sharedLabSource(shared));
+    const bool hasRoomForCode = ImGui::GetContentRegionAvail().x > em(42);
+    if (!ImGui::BeginTable("halves", hasRoomForCode ? 2 : 1, ImGuiTableFlags_SizingStretchSame)) return;
+    if (hasRoomForCode) {
+        ImGui::TableNextColumn();
+        const Magnifier small(0.85F);
+        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 1);
+        codeText(sharedLabSource(shared));
+        ImGui::PopStyleVar();
     }
     ImGui::TableNextColumn();
     if (result.accesses.empty()) {

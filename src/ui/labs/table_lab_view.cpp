@@ -18,8 +18,8 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
 
     const FontScope mono(fonts().mono);
     const float gap = ImGui::GetStyle().ItemSpacing.x;
-    const float width =
-        std::clamp((ImGui::GetContentRegionAvail().x - em(13)) / static_cast<float>(table.columns) - gap, em(2), em(8));
+    const float width = std::clamp(
+        (ImGui::GetContentRegionAvail().x - em(12.3F)) / static_cast<float>(table.columns) - gap, em(2), em(8));
     for (int i = 0; i < table.rows; ++i) {
         for (int j = 0; j < table.columns; ++j) {
             const int buffer = i * table.columns + j;

@@ -43,7 +43,35 @@ RenderTarget makeTarget(std::array<int, 2> size) {
 
 GlWindow& ownerOf(GLFWwindow* window) { return *static_cast<GlWindow*>(glfwGetWindowUserPointer(window)); }
 
+ImRect screenArea(std::array<int, 2> corner, std::array<int, 2> size) {
+    const ImVec2 start(static_cast<float>(corner[0]), static_cast<float>(corner[1]));
+    return {start, start + ImVec2(static_cast<float>(size[0]), static_cast<float>(size[1]))};
+}
+
+/// Null where there is none.
+GLFWmonitor* monitorUnder(const ImRect& window) {
+    int count = 0;
+    GLFWmonitor** first = glfwGetMonitors(&count);
+    const std::span monitors(first, static_cast<std::size_t>(count));
+    std::vector<ImRect> areas;
+    for (GLFWmonitor* monitor : monitors) {
+        std::array<int, 2> corner{};
+        glfwGetMonitorPos(monitor, corner.data(), &corner[1]);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        areas.push_back(screenArea(corner, mode != nullptr ? std::array{mode->width, mode->height} : std::array{0, 0}));
+    }
+    return areas.empty() ? nullptr : monitors[mostOverlapped(areas, window)];
+}
+
 } // namespace
+
+std::size_t mostOverlapped(std::span<const ImRect> monitors, const ImRect& window) {
+    const auto overlap = [&](ImRect monitor) {
+        monitor.ClipWithFull(window);
+        return monitor.GetArea();
+    };
+    return static_cast<std::size_t>(std::ranges::max_element(monitors, {}, overlap) - monitors.begin());
+}
 
 std::array<int, 3> Pixels::at(ImVec2 position) const {
     const std::size_t index = 3 * (static_cast<std::size_t>(position.y) * width + static_cast<std::size_t>(position.x));
@@ -189,11 +217,14 @@ void GlWindow::setTitle(const std::string& title) {
 }
 
 void GlWindow::setFullScreen(bool fullScreen) {
-    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-    if (offscreen_ || monitor == nullptr || fullScreen == (glfwGetWindowMonitor(window_) != nullptr)) return;
+    if (offscreen_ || fullScreen == (glfwGetWindowMonitor(window_) != nullptr)) return;
     if (fullScreen) {
         size_ = windowedSize();
         glfwGetWindowPos(window_, position_.data(), &position_[1]);
+        GLFWmonitor* monitor = monitorUnder(screenArea(position_, size_));
+        if (monitor == nullptr) return;
+        // A teacher works on the other screen, or in another program, while this one stays on the wall.
+        glfwSetWindowAttrib(window_, GLFW_AUTO_ICONIFY, GLFW_FALSE);
         const GLFWvidmode* mode = glfwGetVideoMode(monitor);
         glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, GLFW_DONT_CARE);
     } else {

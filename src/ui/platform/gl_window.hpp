@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct Pixels {
 
     [[nodiscard]] std::array<int, 3> at(ImVec2 position) const;
 };
+
+/// The index of the monitor that holds most of the window, or 0 if none holds any.
+std::size_t mostOverlapped(std::span<const ImRect> monitors, const ImRect& window);
 
 /// The native window, its OpenGL context and Dear ImGui's. An offscreen one draws the same frames into a buffer.
 class GlWindow {

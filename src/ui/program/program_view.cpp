@@ -9,6 +9,7 @@
 #include "ui/program/shared_view.hpp"
 #include "ui/program/source_pane.hpp"
 #include "ui/widgets/panes.hpp"
+#include "ui/widgets/syntax.hpp"
 
 namespace texelscope {
 
@@ -44,10 +45,9 @@ void ProgramView::release(const Workspace& workspace) {
     if (panes_ && (!workspace.program || panes_->session.lock() != workspace.program)) panes_.reset();
 }
 
-void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+ProgramScene ProgramView::sceneOf(Workspace& workspace, const std::shared_ptr<ProgramSession>& session,
+                                  PictureRenderer& renderer) {
     static const CheckResult notRun;
-    // A button may close the program, or open another, in the middle of the frame.
-    const std::shared_ptr<ProgramSession> session = workspace.program;
     release(workspace);
     if (!panes_) panes_ = std::make_unique<Panes>(session, activity_);
     Panes& panes = *panes_;
@@ -57,6 +57,45 @@ void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect r
         scene.pickAfresh(before ? &before->result : nullptr);
         panes.findings.startOver();
     }
+    return scene;
+}
+
+void ProgramView::drawResults(const ProgramScene& scene, ImRect rest) {
+    Panes& panes = *panes_;
+    panes.reads.update(scene);
+    const ImRect output = fixedPane(rest, ImGuiDir_Down, std::min(em(6.5F), rest.GetHeight() / 2));
+    drawPane(
+        "pane.pictures", rest, [&] { panes.drawPictures(scene); },
+        panes.pick.tab == ProgramTab::Shared ? 0 : unscrolled);
+    drawPane("pane.output", output, [&] { panes.output.draw(scene); }, unscrolled);
+}
+
+void ProgramView::drawFigure(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+    const std::shared_ptr<ProgramSession> session = workspace.program;
+    drawResults(sceneOf(workspace, session, renderer), rest);
+}
+
+void ProgramView::drawPlain(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+    const std::shared_ptr<ProgramSession> session = workspace.program;
+    const ProgramScene scene = sceneOf(workspace, session, renderer);
+    if (workspace.lesson.hidesResult() && showsStepsProgram(workspace)) {
+        drawPane("pane.program", rest, [&] {
+            for (const auto& [name, text] : session->text().texts()) codeText(text);
+        });
+        return;
+    }
+    ImRect left = sharePane("split.program", rest, ImGuiDir_Left, plainSourceShare_);
+    const ImRect findings = sharePane("split.findings", left, ImGuiDir_Down, findingsShare_);
+    drawPane("pane.program", left, [&] { panes_->source.draw(scene); }, unscrolled);
+    drawPane("pane.findings", findings, [&] { panes_->findings.draw(scene); });
+    drawResults(scene, rest);
+}
+
+void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
+    // A button may close the program, or open another, in the middle of the frame.
+    const std::shared_ptr<ProgramSession> session = workspace.program;
+    const ProgramScene scene = sceneOf(workspace, session, renderer);
+    Panes& panes = *panes_;
 
     ImRect left = sharePane("split.program", rest, ImGuiDir_Left, sourceShare_);
     const ImRect findings = sharePane("split.findings", left, ImGuiDir_Down, findingsShare_);

@@ -6,6 +6,7 @@
 namespace texelscope {
 
 class PictureRenderer;
+struct ProgramScene;
 
 /// The window while it shows a program: owns the panes, and gives each its place.
 class ProgramView {
@@ -16,15 +17,25 @@ public:
     ~ProgramView();
 
     void draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest);
+    /// The source, the findings, the pictures and the output, for a class.
+    void drawPlain(Workspace& workspace, PictureRenderer& renderer, ImRect rest);
+    /// The pictures and the output.
+    void drawFigure(Workspace& workspace, PictureRenderer& renderer, ImRect rest);
     /// Lets go of a program that is no longer open.
     void release(const Workspace& workspace);
 
 private:
     struct Panes;
 
+    /// Brings the panes in step with the session, which the caller keeps alive for the frame.
+    ProgramScene sceneOf(Workspace& workspace, const std::shared_ptr<ProgramSession>& session,
+                         PictureRenderer& renderer);
+    void drawResults(const ProgramScene& scene, ImRect rest);
+
     Activity& activity_;
     std::unique_ptr<Panes> panes_;
     float sourceShare_ = 0.39F;
+    float plainSourceShare_ = 0.6F;
     float findingsShare_ = 0.36F;
     float outlineWidth_ = 262;
     float texturesHeight_ = 0; ///< as much as it took in the last frame

@@ -144,6 +144,8 @@ void Dialogs::draw(Workspace& workspace) {
         drawShortcuts();
     } else if (workspace.dialogue.explained) {
         explanation_.draw(workspace);
+    } else if (workspace.dialogue.manualPlace) {
+        manual_.draw(workspace.dialogue);
     } else if (asksForFigure_) {
         drawFigureChoice(workspace);
     }

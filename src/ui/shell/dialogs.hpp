@@ -3,6 +3,7 @@
 #include "ui/platform/desktop_dialog.hpp"
 #include "ui/shell/explanation_page.hpp"
 #include "ui/shell/figure.hpp"
+#include "ui/shell/manual_window.hpp"
 #include "ui/widgets/file_dialog.hpp"
 
 namespace texelscope {
@@ -33,6 +34,7 @@ private:
     std::optional<FileDialog> files_;
     Shortcuts shortcuts_;
     ExplanationPage explanation_;
+    ManualWindow manual_;
     bool asksForFigure_ = false;
     Figure figure_;
 };

@@ -10,6 +10,7 @@ struct Figure {
     bool isPlot = false; ///< otherwise, what the centre of the window shows
     std::array<int, 2> size{1600, 1000};
     std::filesystem::path path;
+    bool isStage = false; ///< all that presenter mode would show beside a step's words
 };
 
 constexpr int smallestFigure = 320;

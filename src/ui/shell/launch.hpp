@@ -1,12 +1,13 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "formats/lesson.hpp"
 #include "program/check.hpp"
 
 namespace texelscope {
 
 struct WindowOptions {
-    std::string open;                 ///< a path, or preset:NAME
+    std::string open;                 ///< a path, preset:NAME or lesson:NAME
     std::optional<Scenario> scenario; ///< opened in its place
     CheckOptions check;               ///< for a program. Its files, where it has any, start with `open`
     BackendChoice backend = BackendChoice::Auto;
@@ -17,8 +18,10 @@ struct WindowOptions {
     float scale = 0;
     std::string theme;
     std::string tab;
-    std::string view;   ///< source, result, both or 3d
-    std::string figure; ///< pictures or plot, for a screenshot of that alone
+    std::string view;     ///< source, result, both or 3d
+    std::size_t step = 0; ///< of a lesson, counted from 1
+    bool reveals = false; ///< the answer to that step's question
+    std::string figure;   ///< pictures or plot, for a screenshot of that alone
 
     /// Hidden, with default settings and no files of its own. Works without a display.
     bool offscreen = false;
@@ -33,5 +36,8 @@ struct Screenshot {
     std::vector<std::filesystem::path> inputs; ///< the files that were read
 };
 Screenshot takeScreenshot(WindowOptions options);
+
+/// A lesson as one HTML page. `program` is the texelscope executable, where that is not this process.
+std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesystem::path& program = {});
 
 } // namespace texelscope

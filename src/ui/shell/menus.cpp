@@ -3,6 +3,8 @@
 #include "formats/scenario_writer.hpp"
 #include "ui/views/space_geometry.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "workspace/lesson_editing.hpp"
+#include "workspace/lesson_saving.hpp"
 #include "workspace/opening.hpp"
 #include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
@@ -47,9 +49,45 @@ void pasteFromClipboard(const Controls& controls) {
     pasteText(controls.workspace, pasted != nullptr ? pasted : "");
 }
 
+/// While a lesson is edited, undo takes back the edits to what is open first, and then those to the lesson.
+bool undoesLesson(const Workspace& workspace) { return workspace.lesson.authoring && !differsFromStep(workspace); }
+
+bool canUndoShown(const Workspace& workspace) {
+    if (undoesLesson(workspace)) return !workspace.lesson.undone.empty();
+    return workspace.showsProgram ? workspace.program->canUndo() : workspace.document.canUndo();
+}
+
+bool canRedoOpen(const Workspace& workspace) {
+    return workspace.showsProgram ? workspace.program->canRedo() : workspace.document.canRedo();
+}
+bool canRedoShown(const Workspace& workspace) {
+    return canRedoOpen(workspace) || (workspace.lesson.authoring && !workspace.lesson.redone.empty());
+}
+
+void undoShown(const Controls& controls) {
+    if (undoesLesson(controls.workspace)) undoLessonEdit(controls.workspace);
+    else if (controls.workspace.showsProgram) controls.workspace.program->undo();
+    else controls.workspace.document.undo();
+}
+
 void redoShown(const Controls& controls) {
-    if (controls.workspace.showsProgram) controls.workspace.program->redo();
+    if (controls.workspace.lesson.authoring && !canRedoOpen(controls.workspace)) redoLessonEdit(controls.workspace);
+    else if (controls.workspace.showsProgram) controls.workspace.program->redo();
     else controls.workspace.document.redo();
+}
+
+bool savesLesson(const Workspace& workspace) { return workspace.lesson.authoring || workspace.lesson.isModified(); }
+
+void saveShown(const Controls& controls) {
+    if (savesLesson(controls.workspace)) saveOpenLesson(controls.workspace);
+    else if (controls.workspace.showsProgram) saveProgram(controls.workspace);
+    else saveDocument(controls.workspace);
+}
+
+void saveShownAs(const Controls& controls) {
+    if (savesLesson(controls.workspace)) askToSaveLesson(controls.workspace);
+    else if (controls.workspace.showsProgram) askToSaveProgramAs(controls.workspace);
+    else askToSaveAs(controls.workspace);
 }
 
 const std::vector<Command>& commands() {
@@ -59,16 +97,17 @@ const std::vector<Command>& commands() {
     const auto isTexture = [](const Workspace& w) { return !w.showsProgram && w.scenario().lab == Lab::Texture; };
     const auto showsScenario = [](const Workspace& w) { return !w.showsProgram; };
     const auto hasProgram = [](const Workspace& w) { return w.program != nullptr; };
+    const auto hasLesson = [](const Workspace& w) { return w.lesson.lesson.has_value(); };
     const auto canSave = [](const Workspace& w) { return !w.showsProgram || !w.program->isRecording(); };
     static const std::vector<Command> all{
         {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "new"); }},
         {"File", "Start page and gallery", ctrl | ImGuiKey_G, [](C c) { c.start.open(c.workspace); }},
         {"File", "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
         {"File", "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
-        {"File", "Save", ctrl | ImGuiKey_S,
-         [](C c) { c.workspace.showsProgram ? saveProgram(c.workspace) : saveDocument(c.workspace); }, canSave, true},
-        {"File", "Save as...", ctrlShift | ImGuiKey_S,
-         [](C c) { c.workspace.showsProgram ? askToSaveProgramAs(c.workspace) : askToSaveAs(c.workspace); }, canSave},
+        {"File", "Save", ctrl | ImGuiKey_S, saveShown, canSave, true},
+        {"File", "Save as...", ctrlShift | ImGuiKey_S, saveShownAs, canSave},
+        {"File", "Save the scenario with this view", 0,
+         [](C c) { saveDocument(c.workspace, nullptr, c.workspace.currentView()); }, showsScenario},
         {"File", "Run the program", ctrl | ImGuiKey_R, [](C c) { c.workspace.program->run(); },
          [](const Workspace& w) { return w.showsProgram && !w.program->isRecording(); }, true},
         {"File", "Close the program", ctrl | ImGuiKey_W, [](C c) { closeProgram(c.workspace); }, hasProgram},
@@ -78,11 +117,8 @@ const std::vector<Command>& commands() {
          [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
         {"File", "Export a figure...", 0, [](C c) { c.dialogs.askForFigure(); }, showsScenario},
         {"File", "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
-        {"Edit", "Undo", ctrl | ImGuiKey_Z,
-         [](C c) { c.workspace.showsProgram ? c.workspace.program->undo() : c.workspace.document.undo(); },
-         [](const Workspace& w) { return w.showsProgram ? w.program->canUndo() : w.document.canUndo(); }},
-        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, redoShown,
-         [](const Workspace& w) { return w.showsProgram ? w.program->canRedo() : w.document.canRedo(); }},
+        {"Edit", "Undo", ctrl | ImGuiKey_Z, undoShown, canUndoShown},
+        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, redoShown, canRedoShown},
         {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, showsScenario, true},
         {"Edit", "Paste a scenario or a program", ctrl | ImGuiKey_V, pasteFromClipboard},
         {"View", "Program or playground", ctrl | ImGuiKey_P,
@@ -98,9 +134,12 @@ const std::vector<Command>& commands() {
         {"View", "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
         {"View", "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
         {"View", "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr, true},
-        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, showsScenario, true},
-        {"Lessons", "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); },
-         [](const Workspace& w) { return w.lesson.lesson.has_value(); }},
+        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
+        {"Lessons", "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); }, hasLesson},
+        {"Lessons", "Save as one file to hand out...", 0, [](C c) { askToSaveBundle(c.workspace); }, hasLesson},
+        {"Lessons", "Save as a web page...", 0, [](C c) { askToSaveHandout(c.workspace); }, hasLesson},
+        {"Help", "Manual", 0, [](C c) { c.workspace.dialogue.manualPlace = manualPages().front(); }},
+        {"Help", "Glossary", 0, [](C c) { c.workspace.dialogue.manualPlace = "glossary.md"; }},
         {"Help", "Shortcuts", ImGuiKey_F1, showShortcuts},
     };
     return all;
@@ -122,6 +161,8 @@ void showShortcuts(const Controls& controls) {
                              {"[ and ]", "Previous or next slice"},
                              {"X", "Flip a comparison"},
                              {"Page Up, Down", "Lesson steps"},
+                             {"P, I, C, S", "Presenting: plot, fetch, comparison, code"},
+                             {"W, A", "Presenting: findings, all controls"},
                              {"Tab, arrows", "Move between controls"},
                              {"Shift+choose", "One address mode for all axes"}});
     controls.dialogs.showShortcuts(std::move(rows));
@@ -141,6 +182,21 @@ void drawRecentFiles(Workspace& workspace) {
 void drawLessonList(Workspace& workspace) {
     for (const Lesson& lesson : builtInLessons()) {
         if (menuItem(lesson.title)) openLesson(workspace, lesson);
+    }
+    std::vector<KnownLesson> own = workspace.settings.lessons;
+    std::erase_if(own, [](const KnownLesson& known) {
+        std::error_code ignored;
+        return !std::filesystem::exists(known.file, ignored);
+    });
+    if (!own.empty()) ImGui::SeparatorText("Yours");
+    for (const KnownLesson& known : own) {
+        constexpr std::size_t longestTitle = 80;
+        const std::string name = printable(std::filesystem::path(known.file).filename().string());
+        if (menuItem(asLabel(printable(known.title.substr(0, longestTitle))) + "##" + asLabel(known.file),
+                     name.c_str()))
+            openPaths(workspace, {known.file});
+        markItem("lesson." + name, known.title);
+        tooltip(printable(known.file));
     }
 }
 
@@ -247,7 +303,7 @@ void handleShortcuts(const Controls& controls) {
     if (typing) return;
     if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) redoShown(controls);
     handleViewKeys(controls);
-    if (!workspace.showsProgram) handleLessonKeys(controls);
+    handleLessonKeys(controls);
 }
 
 } // namespace texelscope

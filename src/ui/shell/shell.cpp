@@ -37,8 +37,10 @@ void beginWholeWindow(const char* name, ImGuiWindowFlags flags) {
 } // namespace
 
 Shell::Shell(Workspace& workspace, const std::filesystem::path& program, Activity& activity)
-    : workspace_(workspace), compare_(program, activity), fetchPanel_(activity), tabs_(activity),
-      programView_(activity), startPage_(program, activity) {}
+    : workspace_(workspace), compare_(program, activity), fetchPanel_(activity), lessonPanel_(program, activity),
+      tabs_(activity), programView_(activity), startPage_(program, activity) {
+    workspace.currentView = [this] { return currentView(); };
+}
 
 Scene Shell::scene() {
     return {pictures_,           renderer_, view_, workspace_.runs.latest(), workspace_.lesson.hidesResult(),
@@ -61,7 +63,7 @@ void Shell::requestRun() {
 void Shell::turnToPicture(const Cues& cues) {
     const Scenario& open = workspace_.scenario();
     view_.fit();
-    if (open.lab != Lab::Texture || workspace_.lesson.step() != nullptr) return;
+    if (open.lab != Lab::Texture || (cues.view && workspace_.lesson.step() != nullptr)) return;
     view_.fitsTexture = view_.fitsTexture || cues.newData;
     const bool isMoved = kernelTransform(open).moved != 0;
     view_.showsHandles = isMoved;
@@ -72,7 +74,9 @@ void Shell::turnToPicture(const Cues& cues) {
 void Shell::followCues() {
     startPage_.staysOpen(workspace_);
     const Cues cues = std::exchange(workspace_.cues, {});
-    if (cues.newDocument) {
+    if (cues.newDocument || cues.view) {
+        wantedView_ = cues.view;
+        aside_ = cues.view ? cues.view->tab : "";
         view_.startOver();
         tabs_.plot.startOver();
         labPane_.startOver();
@@ -83,6 +87,33 @@ void Shell::followCues() {
     if (cues.newDocument || cues.newPicture) turnToPicture(cues);
     if (cues.reveal) editor_.reveal(*cues.reveal);
     if (cues.topic) tabs_.turnTo(*cues.topic);
+    if (cues.topic == Topic::OwnKernel) aside_ = "kernel";
+    else if (cues.view && !cues.view->tab.empty()) tabs_.turnTo(cues.view->tab);
+    // Until then, the panes bend it to the last run.
+    if (wantedView_) restoreView(*wantedView_);
+    if (workspace_.runIsCurrent()) wantedView_.reset();
+}
+
+View Shell::currentView() const {
+    View view;
+    const bool isPinned = view_.pinnedSample || view_.probe;
+    view.tab = window_.presenting ? aside_ : tabs_.shown();
+    if (view.tab == "findings") view.tab = isPinned ? "fetch" : "";
+    if (workspace_.scenario().lab != Lab::Texture) {
+        labPane_.keepIn(view);
+        return view;
+    }
+    view_.keepIn(view);
+    compare_.keepIn(view);
+    if (view.tab == "plot") tabs_.plot.keepIn(view);
+    return view;
+}
+
+void Shell::restoreView(const View& view) {
+    view_.restore(view);
+    compare_.restore(workspace_.scenario().lab == Lab::Texture ? view : View());
+    tabs_.plot.restore(view);
+    labPane_.restore(view);
 }
 
 void Shell::drawToolbar(ImRect& rest) {
@@ -123,42 +154,42 @@ void Shell::drawPictures(const Scene& shown, ImRect rest) {
 /// The user's share is the most that it takes.
 ImRect Shell::cutTabsPane(ImRect& rest) {
     float& share = workspace_.settings.tabsShare;
-    const std::optional<float> needed = window_.presenting ? std::nullopt : tabs_.neededHeight();
+    const std::optional<float> needed = tabs_.neededHeight();
     if (needed && *needed < share * rest.GetHeight()) return fixedPane(rest, ImGuiDir_Down, std::ceil(*needed));
     return sharePane("split.tabs", rest, ImGuiDir_Down, share);
 }
 
 void Shell::drawPlayground(ImRect rest) {
-    const bool presenting = window_.presenting;
-    const ImVec2 display = ImGui::GetIO().DisplaySize;
     Settings& settings = workspace_.settings;
-    if (workspace_.lesson.lesson) lessonPanel_.draw(workspace_, rest);
-    followCues();
-    const LessonStep* step = workspace_.lesson.step();
-    if (!presenting || step == nullptr || !step->goal.empty() || step->highlight) {
-        const ImRect editor = sidePane("split.editor", rest, ImGuiDir_Left, settings.editorWidth, display.x * 0.42F);
-        drawPane("pane.editor", editor, [&] { editor_.draw(workspace_); });
-    }
+    const ImRect editor =
+        sidePane("split.editor", rest, ImGuiDir_Left, settings.editorWidth, ImGui::GetIO().DisplaySize.x * 0.42F);
+    drawPane("pane.editor", editor, [&] { editor_.draw(workspace_); });
     // Most edits are made by now, and their run can go on while the other panes are laid out.
     if (!preview_) requestRun();
 
-    const bool isLab = workspace_.scenario().lab != Lab::Texture;
     const ImRect tabs = cutTabsPane(rest);
-    if (isLab) {
+    if (workspace_.scenario().lab != Lab::Texture) {
         drawPane("pane.lab", rest, [&] {
             labPane_.draw(workspace_.runs.latest().get(), workspace_.lesson.hidesResult(), workspace_.consent);
         });
     } else {
-        if (!presenting) {
-            const ImRect fetch =
-                sidePane("split.fetch", rest, ImGuiDir_Right, settings.inspectorWidth, rest.GetWidth() * 0.4F);
-            drawPane("pane.fetch", fetch, [&] { fetchPanel_.draw(scene()); });
-        }
-        if (!presenting) drawToolbar(rest);
+        const ImRect fetch =
+            sidePane("split.fetch", rest, ImGuiDir_Right, settings.inspectorWidth, rest.GetWidth() * 0.4F);
+        drawPane("pane.fetch", fetch, [&] { fetchPanel_.draw(scene()); });
+        drawToolbar(rest);
         drawPictures(scene(), rest);
     }
-    if (presenting) drawPane("pane.tabs", tabs, [&] { tabs_.findings.draw(workspace_, true); });
-    else drawPane("pane.tabs", tabs, [&] { tabs_.draw(workspace_, scene()); }, unscrolled);
+    drawPane("pane.tabs", tabs, [&] { tabs_.draw(workspace_, scene()); }, unscrolled);
+}
+
+void Shell::drawWork(ImRect rest) {
+    if (workspace_.lesson.lesson) lessonPanel_.drawStrip(workspace_, renderer_, rest, false);
+    if (!workspace_.showsProgram) followCues();
+    const LessonStep* step = workspace_.lesson.step();
+    if (step != nullptr && !step->missingFile.empty()) drawMissingFile(*step, rest);
+    else if (!workspace_.showsProgram) drawPlayground(rest);
+    else if (step != nullptr) programView_.drawPlain(workspace_, renderer_, rest);
+    else programView_.draw(workspace_, renderer_, rest);
 }
 
 void Shell::drawPanes(const Controls& controls) {
@@ -167,14 +198,17 @@ void Shell::drawPanes(const Controls& controls) {
     if (!presenting) drawMenus(controls);
 
     ImRect rest({paneGap(), (presenting ? 0 : ImGui::GetFrameHeight()) + paneGap()}, display - ImVec2(paneGap(), 0));
-    const ImRect statusBar = fixedPane(rest, ImGuiDir_Down, em(1.1F));
+    const ImRect statusBar = fixedPane(rest, ImGuiDir_Down, em(presenting ? 0.75F : 1.1F));
     if (startPage_.staysOpen(workspace_))
         drawPane("pane.start", rest, [&] { startPage_.draw(workspace_, renderer_); }, unscrolled);
-    else if (workspace_.showsProgram) programView_.draw(workspace_, renderer_, rest);
-    else drawPlayground(rest);
+    else if (presenting) drawPresentation(rest);
+    else drawWork(rest);
 
     ImGui::SetCursorScreenPos(statusBar.Min + ImVec2(paneGap(), -em(0.05F)));
-    drawStatusBar(workspace_);
+    {
+        const Magnifier small(presenting ? 0.7F : 1);
+        drawStatusBar(workspace_);
+    }
     dialogs_.draw(workspace_);
 }
 
@@ -187,7 +221,9 @@ void Shell::layOutFigure(const Figure& figure) {
     beginWholeWindow("Figure", ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor();
     const ImRect whole({0, 0}, ImGui::GetIO().DisplaySize);
-    if (workspace_.scenario().lab != Lab::Texture)
+    if (figure.isStage && workspace_.showsProgram) programView_.drawFigure(workspace_, renderer_, whole);
+    else if (figure.isStage) drawStage(bare, whole);
+    else if (workspace_.scenario().lab != Lab::Texture)
         drawPane("pane.lab", whole, [&] { labPane_.draw(bare.latest.get(), bare.hidden, workspace_.consent); });
     else if (figure.isPlot) drawPane("pane.plot", whole, [&] { tabs_.plot.draw(bare); }, unscrolled);
     else drawPictures(bare, whole);

@@ -2,8 +2,8 @@
 
 #include "ui/editor/editor.hpp"
 #include "ui/labs/lab_pane.hpp"
+#include "ui/lesson/lesson_panel.hpp"
 #include "ui/program/program_view.hpp"
-#include "ui/shell/lesson_panel.hpp"
 #include "ui/shell/menus.hpp"
 #include "ui/tabs/tabs.hpp"
 #include "ui/views/fetch_panel.hpp"
@@ -38,6 +38,7 @@ public:
 
 private:
     void drawPanes(const Controls& controls);
+    void drawWork(ImRect rest);
     void drawPlayground(ImRect rest);
     void drawToolbar(ImRect& rest);
     void drawPictures(const Scene& shown, ImRect rest);
@@ -45,12 +46,28 @@ private:
     void turnToPicture(const Cues& cues);
     void requestRun();
 
+    [[nodiscard]] View currentView() const;
+    void restoreView(const View& view);
+
+    // Presenter mode, in presenting.cpp.
+    void drawPresentation(ImRect rest);
+    void drawPresenterBar();
+    void toggleComparison();
+    void drawSlideColumn(ImRect& rest);
+    /// The pictures or the lab, and the pane that has been brought up beside them.
+    void drawStage(const Scene& shown, ImRect rest);
+
     Workspace& workspace_;
     WindowState window_;
     PictureRenderer renderer_;
     Pictures pictures_;
     ViewState view_;
     std::optional<Scenario> preview_; ///< the fix under the pointer
+    std::optional<View> wantedView_;  ///< is restored until its scenario's run is in
+    std::string aside_;               ///< the pane that is up in presenter mode: a tab's name, or "fetch"
+    bool presentsEditor_ = false;
+    float controlsHeight_ = 0;
+    float findingsHeight_ = 0;
     float toolbarHeight_ = 0;
     bool runsAllowed_ = false;
 

@@ -14,20 +14,6 @@ namespace {
 
 constexpr std::string_view presetMark = "preset:";
 
-void drawSmallPicture(PictureRenderer& renderer, const SmallPicture& small, const TexelImage& image, ImRect area) {
-    const ImVec2 cells(static_cast<float>(small.size[0]), static_cast<float>(small.size[1]));
-    ImVec2 size = cells * std::min(area.GetWidth() / cells.x, area.GetHeight() / cells.y);
-    size = ImMax(size, area.GetSize() / 2.5F);
-    area = {ImFloor(area.GetCenter() - size / 2), ImFloor(area.GetCenter() + size / 2)};
-    ImGui::PushClipRect(area.Min, area.Max, true);
-    renderer.add(Picture{.image = &image,
-                         .size = small.size,
-                         .origin = {area.Min.x, area.Min.y},
-                         .cellSize = {area.GetWidth() / cells.x, area.GetHeight() / cells.y},
-                         .range = rangeOf(small.statistics, {})});
-    ImGui::PopClipRect();
-}
-
 /// A large button with a line of explanation.
 bool wayIn(const char* title, const char* help, float width, bool primary = false) {
     ImGui::PushStyleColor(ImGuiCol_Button, primary ? palette().accentFill : palette().control);
@@ -119,18 +105,9 @@ bool StartPage::drawCard(PictureRenderer& renderer, const GalleryEntry& entry, f
         missing_.push_back(entry.name);
         return clicked;
     }
-    const Thumbnail& thumbnail = found->second.thumbnail;
     const ImRect room(card.Min + ImVec2(margin, margin), {card.Max.x - margin, card.Min.y + pictureHeight});
-    const bool hasSource = !thumbnail.source.values.empty();
-    const bool hasResult = !thumbnail.result.values.empty();
-    const float share = hasSource && hasResult ? (room.GetWidth() - margin) / 2 : room.GetWidth();
-    const ImRect resultRoom({room.Max.x - share, room.Min.y}, room.Max);
-    if (hasSource)
-        drawSmallPicture(renderer, thumbnail.source, found->second.source,
-                         {room.Min, {room.Min.x + share, room.Max.y}});
-    if (hasResult) drawSmallPicture(renderer, thumbnail.result, found->second.result, resultRoom);
-    markArea("thumbnail." + name, resultRoom);
-    if (!hasSource && !hasResult) {
+    markArea("thumbnail." + name, found->second.draw(renderer, room, margin));
+    if (found->second.empty()) {
         const FontScope mono(fonts().mono, 1.4F);
         drawTag(room.GetCenter(), {0.5F, 0.5F},
                 name == entry.title ? std::filesystem::path(name).extension().string() : "no result", palette().dim);
@@ -167,13 +144,7 @@ void StartPage::makePictures() {
     };
     if (const auto* answer = asked_.empty() ? nullptr : maker_.ask(asked_, make)) {
         for (std::size_t i = 0; i < asked_.size(); ++i) {
-            CardPictures& card = pictures_[asked_[i]];
-            if (answer->value) card.thumbnail = (*answer->value)[i];
-            for (const auto& [small, image] :
-                 {std::tie(card.thumbnail.source, card.source), std::tie(card.thumbnail.result, card.result)}) {
-                if (!small.values.empty())
-                    image.upload({ScalarType::Float32, small.channels}, std::as_bytes(std::span(small.values)));
-            }
+            pictures_[asked_[i]].show(answer->value ? (*answer->value)[i] : Thumbnail());
         }
         asked_.clear();
         maker_.forget();

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "base/background.hpp"
-#include "ui/render/picture.hpp"
 #include "ui/shell/topics.hpp"
-#include "workspace/thumbnail.hpp"
+#include "ui/views/thumbnail_view.hpp"
 #include "workspace/workspace.hpp"
 
 namespace texelscope {
@@ -20,11 +19,6 @@ public:
     void draw(Workspace& workspace, PictureRenderer& renderer);
 
 private:
-    struct CardPictures {
-        Thumbnail thumbnail;
-        TexelImage source;
-        TexelImage result;
-    };
     using Names = std::vector<std::string>;
 
     void drawWaysIn(Workspace& workspace);
@@ -36,7 +30,7 @@ private:
     Scenario behind_;
     const ProgramSession* programBehind_ = nullptr;
     std::string search_;
-    std::map<std::string, CardPictures> pictures_;
+    std::map<std::string, ThumbnailView> pictures_;
     Names missing_; ///< of the cards in view
     Names asked_;
     Engine engine_;

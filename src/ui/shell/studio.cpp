@@ -58,6 +58,7 @@ Studio::Studio(const WindowOptions& options)
     if (options.scenario) openScenario(workspace_, *options.scenario);
     else if (options.open.starts_with("preset:"))
         openPreset(workspace_, options.open.substr(options.open.find(':') + 1));
+    else if (options.open.starts_with(builtInLessonMark)) startLesson(workspace_, loadLessonFile(options.open).lesson);
     else if (const Paths sources(options.check.build.files.begin(), options.check.build.files.end());
              !sources.empty() && areProgramFiles(sources))
         attempt(workspace_, [&](Workspace& workspace) { openProgram(workspace, options.check); });
@@ -69,6 +70,7 @@ Studio::Studio(const WindowOptions& options)
     view_ = options.view.empty()
                 ? std::nullopt
                 : std::optional(static_cast<Layout>(std::ranges::find(views, options.view) - views.begin()));
+    if (options.step > 0 || options.reveals) step_ = {std::max<std::size_t>(options.step, 1) - 1, options.reveals};
     if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
     if (keepsWork_) keeper_.offerAbandoned(workspace_);
 }
@@ -125,6 +127,11 @@ void Studio::saveFigureIfAsked() {
 void Studio::layOut() {
     workedSinceRelease_ = true;
     collectFinishedWork();
+    if (step_ && !workspace_.tasks.pending()) {
+        goToStep(workspace_, step_->first);
+        workspace_.lesson.revealed = step_->second;
+        step_.reset();
+    }
     saveFigureIfAsked();
     applyAppearance();
     window_.beginFrame();
@@ -233,6 +240,10 @@ Screenshot takeScreenshot(WindowOptions options) {
     studio.settle();
     const Workspace& workspace = studio.workspace();
     if (!workspace.dialogue.prompts.empty()) throw UserError(workspace.dialogue.prompts.front().text);
+    const std::size_t steps = workspace.lesson.lesson ? workspace.lesson.lesson->steps.size() : 0;
+    if (options.step > steps)
+        refuse("--step {}: {}", options.step,
+               steps == 0 ? "this is no lesson" : "the lesson has " + counted(steps, "step"));
     const Evaluation& run = *workspace.runs.latest();
     if (!run.error.empty() && run.scenario().kernel.source.empty()) throw UserError(run.error);
     const std::vector<std::string> tabs = Tabs::namesFor(run.scenario().lab);

@@ -55,7 +55,8 @@ private:
     std::optional<std::pair<bool, float>> appearance_;
     CardWatch cardWatch_;
 
-    std::optional<Layout> view_; ///< that the command line asked for
+    std::optional<Layout> view_;                       ///< that the command line asked for
+    std::optional<std::pair<std::size_t, bool>> step_; ///< likewise, and whether it is revealed
 
     WorkKeeper keeper_;
 };

@@ -15,7 +15,7 @@ struct TopicRule {
 constexpr auto topicRules = std::to_array<TopicRule>(
     {{"Filters and edges", "welcome texel-centres address-modes border-colour rotation fading-edge flat-ends "
                            "shifted-resize gather own-kernel"},
-     {"Volumes, layers and cubes", "tilted-plane volume layers cubemap"},
+     {"Volumes, layers and cubes", "tilted-plane three-images volume layers cubemap"},
      {"Mipmaps and gradients", "mipmaps gradients anisotropy"},
      {"Formats", "read-modes srgb narrow-types normalized-kind doubles first-channel compressed"},
      {"Precision", "filter-precision coordinate-precision result-precision"},

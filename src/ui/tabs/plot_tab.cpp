@@ -5,6 +5,7 @@
 #include "ui/widgets/run_widgets.hpp"
 
 #include <cmath>
+#include <ranges>
 
 namespace texelscope {
 
@@ -75,7 +76,7 @@ void drawPlotControls(PlotLine& plot, const Evaluation& run) {
     }
     if (plot.direction == freeLine) return;
     ImGui::SameLine();
-    text("through the fetch in focus. Zoom in to see the filter's steps.", palette().dim);
+    clippedText("through the fetch in focus. Zoom in to see the filter's steps.", palette().dim);
 }
 
 std::optional<std::size_t> soloChannel(const Evaluation& run, int solo) {
@@ -133,7 +134,22 @@ void plotTexels(const Evaluation& run, const PlotLine& plot, const Point& throug
 void PlotTab::startOver() {
     line_ = {};
     fitted_ = {};
+    wanted_.reset();
     curve_.forget();
+}
+
+void PlotTab::keepIn(View& view) const {
+    view.plotAlong = line_.direction;
+    if (shown_ != fitted_) view.plotRange = shown_;
+    if (line_.direction == freeLine) std::ranges::copy(line_.ends | std::views::join, view.plotLine.emplace().begin());
+}
+
+void PlotTab::restore(const View& view) {
+    line_ = {std::min(view.plotAlong.value_or(0), freeLine)};
+    for (std::size_t i = 0; view.plotLine && i < view.plotLine->size(); ++i)
+        line_.ends[i / 3][i % 3] = static_cast<float>((*view.plotLine)[i]);
+    fitted_ = {};
+    wanted_ = view.plotRange && (*view.plotRange)[0] < (*view.plotRange)[1] ? view.plotRange : std::nullopt;
 }
 
 Curve PlotTab::curve() const { return curve_.latest() ? curve_.latest()->value.value_or(Curve()) : Curve(); }
@@ -152,7 +168,12 @@ void PlotTab::draw(const Scene& scene) {
                   palette().dim);
         return;
     }
+    if (line_.direction != freeLine)
+        line_.direction = std::min(line_.direction, walkableArguments(run->scenario()) - 1);
     if (!scene.isFigure) drawPlotControls(line_, *run);
+    else if (line_.direction != freeLine && walkableArguments(run->scenario()) > 1)
+        caption(fmt::format("Through {}. The dots are the texels of the nearest row.",
+                            describeFetch(run->scenario().fetch, focus->point)));
     if (!ImPlot::BeginPlot("##plot", {-1, -1},
                            ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect |
                                (scene.isFigure ? ImPlotFlags_NoMouseText : 0)))
@@ -167,7 +188,7 @@ void PlotTab::draw(const Scene& scene) {
     ImPlot::SetupAxes(scene.isFigure ? along.c_str() : nullptr, scene.isFigure ? "value" : nullptr, 0,
                       ImPlotAxisFlags_AutoFit);
     const bool refits = std::exchange(fitted_, span) != span;
-    if (refits) shown_ = span;
+    if (refits) shown_ = std::exchange(wanted_, std::nullopt).value_or(span);
     ImPlot::SetupAxisLimits(ImAxis_X1, shown_[0], shown_[1],
                             refits || scene.isFigure ? ImPlotCond_Always : ImPlotCond_Once);
     ImPlot::SetupAxisLimitsConstraints(ImAxis_X1, -1e9, 1e9);

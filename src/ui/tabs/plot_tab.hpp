@@ -25,6 +25,8 @@ public:
     void rest() { curve_.forget(); }
     /// For another document.
     void startOver();
+    void keepIn(View& view) const;
+    void restore(const View& view);
     /// As last drawn; empty if none was.
     [[nodiscard]] Curve curve() const;
 
@@ -32,6 +34,7 @@ private:
     PlotLine line_;
     std::array<double, 2> fitted_{};
     std::array<double, 2> shown_{}; ///< as the user has zoomed it, which a figure keeps
+    Numbers<2> wanted_;             ///< by a view, until it is next drawn
     Background<Refetch, Curve> curve_;
 };
 

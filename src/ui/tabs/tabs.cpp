@@ -67,6 +67,15 @@ std::vector<std::string> Tabs::namesFor(Lab lab) {
 
 void Tabs::turnTo(Topic topic) { turnTo(topic == Topic::OwnKernel ? "Kernel" : "Findings"); }
 
+void Tabs::drawAlone(std::string_view name, Workspace& workspace, const Scene& scene) {
+    for (const Tab& tab : tabsFor(workspace.scenario().lab)) {
+        if (lowerCase(tab.title) != name) continue;
+        ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
+        if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
+        ImGui::EndChild();
+    }
+}
+
 void Tabs::draw(Workspace& workspace, const Scene& scene) {
     const auto faults = std::ranges::count_if(outline(workspace.findings()), &ShownFinding::isFault);
     if (!ImGui::BeginTabBar("tabs")) return;
@@ -80,6 +89,7 @@ void Tabs::draw(Workspace& workspace, const Scene& scene) {
         markItem(fmt::format("tab.{}", tab.title), label.substr(0, label.find('#')));
         if (!open) continue;
         shown = tab.title;
+        shown_ = lowerCase(shown);
         const float above = ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y;
         ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
         if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);

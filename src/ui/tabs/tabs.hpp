@@ -19,6 +19,10 @@ public:
         : plot(activity), statistics_(activity), upload_(activity), code_(activity), speed_(activity) {}
 
     void draw(Workspace& workspace, const Scene& scene);
+    /// One tab's content, with no bar.
+    void drawAlone(std::string_view name, Workspace& workspace, const Scene& scene);
+    /// In lower case.
+    [[nodiscard]] const std::string& shown() const { return shown_; }
     /// How high the pane need be, if the open tab has an end.
     [[nodiscard]] std::optional<float> neededHeight() const { return neededHeight_; }
     /// In lower case.
@@ -42,6 +46,7 @@ private:
     SpeedTab speed_;
     CodeEditor kernel_;
     std::string wanted_;
+    std::string shown_;
     std::optional<float> neededHeight_;
 };
 

@@ -21,9 +21,10 @@ void probeSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, co
                                    coordinates.axis(k).begin());
     };
     const ImRect cell = canvas.cellRect(tile, indexAlong(0), indexAlong(1));
-    if (indexAlong(0) < static_cast<double>(tile.cells[0]))
-        ImGui::GetWindowDrawList()->AddRect(cell.Min - ImVec2(2, 2), cell.Max + ImVec2(2, 2), pickedColour, 0, 0,
-                                            em(0.12F));
+    if (indexAlong(0) >= static_cast<double>(tile.cells[0])) return;
+    for (const auto& [colour, thickness] : {std::pair(IM_COL32_BLACK, 0.28F), std::pair(IM_COL32_WHITE, 0.12F)})
+        ImGui::GetWindowDrawList()->AddRect(cell.Min - ImVec2(2, 2), cell.Max + ImVec2(2, 2), colour, 0, 0,
+                                            em(thickness));
 }
 
 void drawVariant(const Scene& scene, const std::string& label, const SampleImage& samples,
@@ -81,8 +82,16 @@ void drawErrorHistogram(const ErrorStudy& study) {
     auto middles = study.histogram;
     for (std::size_t i = 0; i < middles.size(); ++i)
         middles[i] = -study.largest + (static_cast<double>(i) + 0.5) * width;
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit,
-                      ImPlotAxisFlags_AutoFit | ImPlotAxisFlags_NoDecorations);
+    ImPlot::SetupAxes(nullptr, "values", 0, ImPlotAxisFlags_NoGridLines);
+    ImPlot::SetupAxisLimits(ImAxis_X1, -1.25 * study.largest, 1.25 * study.largest, ImPlotCond_Always);
+    ImPlot::SetupAxisFormat(ImAxis_X1, "%.3g");
+    ImPlot::SetupAxisTicks(ImAxis_X1, -study.largest, study.largest, 5);
+    // The worst errors are the rarest, and would not show on an even scale.
+    const double most = std::ranges::max(study.histogram);
+    ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
+    ImPlot::SetupAxisLimits(ImAxis_Y1, 0.3, 3 * most, ImPlotCond_Always);
+    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.0f");
+    ImPlot::SetupAxisTicks(ImAxis_Y1, 1, most, 2);
     ImPlot::SetNextFillStyle(palette().accent);
     ImPlot::SetNextLineStyle(palette().accent, 0);
     ImPlot::PlotBars("##counts", middles.data(), study.histogram.data(), static_cast<int>(middles.size()), 0.9 * width);
@@ -95,6 +104,21 @@ void drawErrorHistogram(const ErrorStudy& study) {
 void CompareView::pin(const Scenario& scenario) {
     pinned_ = scenario;
     mode_ = Comparison::Pinned;
+}
+
+void CompareView::keepIn(View& view) const {
+    if (mode_ == Comparison::None) return;
+    view.compare = mode_;
+    view.compareStyle = style_;
+    view.compareAllOver = spreads_;
+    if (mode_ == Comparison::Pinned) view.pinned = pinned_;
+}
+
+void CompareView::restore(const View& view) {
+    mode_ = view.compare.value_or(view.pinned ? Comparison::Pinned : Comparison::None);
+    style_ = view.compareStyle.value_or(Style::SideBySide);
+    spreads_ = view.compareAllOver;
+    pinned_ = view.pinned.value_or(Scenario());
 }
 
 bool CompareView::spreadsSamples(const Scenario& open) const {
@@ -149,7 +173,11 @@ void CompareView::drawControls(const Scene& scene, const ComparisonResult& resul
     if (result.difference && result.difference->largest > 0) {
         const Evaluation& run = result.variants[0].evaluation;
         sameLineIfFits(buttonWidth("Go to the worst"));
-        if (button("Go to the worst")) jumpTo(scene.view, run, result.difference->worst / run.outcome.components);
+        if (button("Go to the worst")) {
+            jumpTo(scene.view, run, result.difference->worst / run.outcome.components);
+            if (run.outcome.components > 1)
+                scene.view.display.solo = static_cast<int>(result.difference->worst % run.outcome.components);
+        }
     }
     if (mode_ != Comparison::HardwareAndExact) return;
     sameLineIfFits(em(13));
@@ -176,8 +204,7 @@ void CompareView::drawSummary(const ComparisonResult& result, const Scenario& op
         for (const Difference& change : differences(pinned_, open))
             summary += fmt::format("  {}: {} \u2192 {}.", change.key, change.before, change.after);
     }
-    const FontScope small(fonts().text, 0.9F);
-    paragraph(summary.substr(0, 500), palette().dim);
+    paragraph(summary.substr(0, 500));
     markItem("compare.summary", summary);
 }
 

@@ -20,12 +20,15 @@ public:
     /// Keeps this scenario as A, and compares what is open with it.
     void pin(const Scenario& scenario);
 
+    void keepIn(View& view) const;
+    void restore(const View& view);
+
     /// Runs the variants of `request` unless they have been, and takes those that are done. Call it between frames.
     void update(const Request& request);
     void draw(const Scene& scene, const Scenario& open);
 
 private:
-    enum class Style : std::uint8_t { SideBySide, Flip, Difference };
+    using Style = ComparisonStyle;
     struct Question {
         Comparison mode;
         Request request;

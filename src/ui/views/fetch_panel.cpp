@@ -70,6 +70,12 @@ void FetchPanel::drawValues(const SampleImage& samples, const Focus& focus, cons
     const auto wordLine = [&](std::string_view origin, std::uint32_t word) {
         return fmt::format("{:<6}{:<13} {:08x}", origin, formatWord(run.outcome.kind, word), word);
     };
+    if (trace.footprint.tapCount > 0 && trace.footprint.probes.empty() && run.sampler->filters() &&
+        !info(run.scenario().fetch.function).gathers && component < run.sampler->format().channels) {
+        const std::string kept = fmt::format("{:.7g}", wordValue(run.outcome.kind, trace.result[component]));
+        if (kept != fmt::format("{:.7g}", run.sampler->exactTaps(trace.footprint)[component]))
+            stepLine("rounded", "rounded to " + kept);
+    }
     stepHeading(run.scenario().kernel.square ? "Result, squared by the kernel" : "Result");
     const std::uint32_t modelled = afterKernel(run.scenario(), trace.result[component]);
     const auto [measured, missing] = measure(samples, focus, component);

@@ -36,6 +36,19 @@ std::string whyAllZero(const Findings& findings) {
     return stop == std::string::npos ? sentences : sentences.substr(0, stop + 1);
 }
 
+/// Of the channels that the picture shows, which leaves out a photograph's padding.
+std::string countsInView(const Statistics& statistics, const Display& display) {
+    std::span shown = statistics.components;
+    if (display.solo >= 0 && std::cmp_less(display.solo, shown.size()))
+        shown = shown.subspan(static_cast<std::size_t>(display.solo), 1);
+    ComponentStatistics all;
+    for (const ComponentStatistics& component : shown.first(std::min<std::size_t>(shown.size(), 3)))
+        all.merge(component);
+    return fmt::format("{} zero, {} non-finite", all.zeros, statistics.overall().nonFinite);
+}
+
+} // namespace
+
 void drawBanners(const Scene& scene) {
     const Evaluation* latest = scene.latest.get();
     if (latest == nullptr) return;
@@ -59,8 +72,6 @@ void drawBanners(const Scene& scene) {
                    palette().error);
     }
 }
-
-} // namespace
 
 void drawResultView(const Scene& scene) {
     ViewState& view = scene.view;
@@ -105,8 +116,7 @@ void drawResultView(const Scene& scene) {
                     palette().good);
     }
     drawLegend(picture.range, view.display, run.outcome.components);
-    const ComponentStatistics all = run.outcome.statistics.overall();
-    legendRemark(fmt::format("{} zero, {} non-finite", all.zeros, all.nonFinite));
+    legendRemark(countsInView(run.outcome.statistics, view.display));
 }
 
 } // namespace texelscope

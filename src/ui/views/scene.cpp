@@ -1,6 +1,69 @@
 #include "ui/views/scene.hpp"
 
+#include <cmath>
+
 namespace texelscope {
+
+namespace {
+
+template <class T> std::optional<T> unlessUsual(const T& value, const T& usual = T()) {
+    return value != usual ? std::optional(value) : std::nullopt;
+}
+
+Numbers<3> numbersOfCamera(const Camera& camera) {
+    return camera.span > 0 ? Numbers<3>({camera.centre[0], camera.centre[1], camera.span}) : std::nullopt;
+}
+
+Camera cameraOf(const Numbers<3>& numbers) {
+    return numbers && (*numbers)[2] > 0 ? Camera{{(*numbers)[0], (*numbers)[1]}, std::clamp((*numbers)[2], 1e-6, 1e12)}
+                                        : Camera();
+}
+
+} // namespace
+
+void ViewState::keepIn(View& view) const {
+    view.layout = layout;
+    view.allSlices = unlessUsual(allSlices);
+    view.slice = resultSlice;
+    view.sourceSlice = sourceSlice;
+    view.level = unlessUsual(sourceLevel);
+    view.plane = unlessUsual(static_cast<SourcePlane>(sourcePlane));
+    if (display.solo >= 0) view.channel = display.solo;
+    if (display.manualRange) view.range = {(*display.manualRange)[0], (*display.manualRange)[1]};
+    view.sourceCamera = numbersOfCamera(sourceCamera);
+    view.resultCamera = numbersOfCamera(resultCamera);
+    if (view.sourceCamera || view.resultCamera) view.linked = linked;
+    if (pose != Pose()) view.pose = {pose.yaw, pose.pitch, pose.zoom, pose.pan.x, pose.pan.y};
+    view.seesThrough = seesThrough;
+    view.handles = unlessUsual(showsHandles);
+    view.sample = pinnedSample;
+    if (probe && std::ranges::all_of(*probe, [](double number) { return std::abs(number) < 1e30; })) view.probe = probe;
+}
+
+void ViewState::restore(const View& view) {
+    layout = view.layout.value_or(layout);
+    allSlices = view.allSlices.value_or(allSlices);
+    resultSlice = view.slice.value_or(resultSlice);
+    sourceSlice = view.sourceSlice.value_or(sourceSlice);
+    sourceLevel = view.level.value_or(sourceLevel);
+    holdsSlice = view.sourceSlice || view.level;
+    sourcePlane = static_cast<std::size_t>(view.plane.value_or(SourcePlane::Xy));
+    if (view.channel) display.solo = static_cast<int>(std::min<std::size_t>(*view.channel, 3));
+    if (view.range && (*view.range)[0] != (*view.range)[1])
+        display.manualRange = {static_cast<float>((*view.range)[0]), static_cast<float>((*view.range)[1])};
+    sourceCamera = cameraOf(view.sourceCamera);
+    resultCamera = cameraOf(view.resultCamera);
+    linked = view.linked.value_or(linked);
+    if (view.pose) {
+        const auto [yaw, pitch, zoom, x, y] = *view.pose;
+        const auto pan = [](double heights) { return static_cast<float>(std::clamp(heights, -1e3, 1e3)); };
+        pose = {yaw, std::clamp(pitch, -90.0, 90.0), std::clamp(zoom, 0.01, 1e4), {pan(x), pan(y)}};
+    }
+    seesThrough = view.seesThrough;
+    showsHandles = view.handles.value_or(showsHandles);
+    pinnedSample = view.sample;
+    probe = view.probe;
+}
 
 std::optional<Focus> Scene::focus() const {
     if (samples().empty()) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/view.hpp"
 #include "ui/render/pictures.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -10,9 +11,6 @@ struct Focus {
     Point point{};
     std::optional<std::size_t> sample; ///< empty for a probe
 };
-
-/// What fills the centre of the window.
-enum class Layout : std::uint8_t { Source, Result, Both, Space };
 
 /// From where the 3D view looks.
 struct Pose {
@@ -39,6 +37,7 @@ struct ViewState {
     bool allSlices = false;
     std::size_t sourceSlice = 0;
     std::size_t sourceLevel = 0;
+    bool holdsSlice = false; ///< a file chose these two, so they do not follow the fetch until the user picks one
     std::size_t resultSlice = 0;
     std::optional<std::size_t> hoveredSample;
     std::optional<std::size_t> pinnedSample;
@@ -54,6 +53,9 @@ struct ViewState {
     void startOver() {
         *this = {.display = {.map = display.map}, .linked = linked, .normalizedRulers = normalizedRulers};
     }
+
+    void keepIn(View& view) const;
+    void restore(const View& view);
 };
 
 /// What a view or a tab is handed for one frame.

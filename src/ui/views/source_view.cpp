@@ -122,6 +122,8 @@ void followFocus(ViewState& view, const Footprint& footprint, const Point& point
         ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through)));
     if (storage.GetInt(ImGui::GetID("followed")) == hash || footprint.tapCount == 0) return;
     storage.SetInt(ImGui::GetID("followed"), hash);
+    view.holdsSlice = view.holdsSlice && !view.hoveredSample && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (view.holdsSlice) return;
     const Tap heaviest = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);
     view.sourceLevel = heaviest.level;
     if (heaviest.texel[through] != borderIndex) view.sourceSlice = static_cast<std::size_t>(heaviest.texel[through]);
@@ -159,6 +161,18 @@ void titleCanvas(const char* name, const char* label) {
     markItem(name, label);
 }
 
+/// Fetches a little way off a strip are worth seeing, since they show its address mode.
+void includeListedPlaces(CanvasOptions& options, const Evaluation& run, const Tile& tile) {
+    if (!run.coordinates->isList() || readsSurface(run.scenario())) return;
+    const Affine toTexels = argumentsToTexels(run.scenario());
+    for (const std::size_t sample : run.coordinates->spread(mostNumberedPlaces)) {
+        const double x = toTexels.at({run.coordinates->at(sample)[0], 0, 0})[0];
+        if (!(x >= -tile.to[0] && x <= 2 * tile.to[0])) continue;
+        options.from[0] = std::min(options.from[0], x - 0.5);
+        options.to[0] = std::max(options.to[0], x + 0.5);
+    }
+}
+
 CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, std::span<const Tile> tiles) {
     CanvasOptions options{.strip = run.source->levels[0].size[1] == 1 && tiles[0].axes[2] == 2,
                           .leftButtonPans = false,
@@ -179,6 +193,7 @@ CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, 
         options.from[axis] = follows ? std::clamp(result.from[axis], -side, 0.0) : -rim;
         options.to[axis] = follows ? std::clamp(result.to[axis], side, 2 * side) : side + rim;
     }
+    if (options.strip && !liesOverSource(run)) includeListedPlaces(options, run, tile);
     return options;
 }
 
@@ -246,7 +261,7 @@ std::optional<Transform> drawSourceView(const Scene& scene, const Scenario& open
                 view.pinnedSample.reset();
             }
         }
-        if (tiles.size() == 1 && !scene.hidden) drawListedPlaces(canvas, run, tiles[0]);
+        if (tiles.size() == 1) drawListedPlaces(canvas, run, tiles[0]);
         for (const Tile& tile : tiles) {
             if (footprint.tapCount > 0) drawFootprint(canvas, *sampler, tile, footprint);
         }

@@ -18,7 +18,9 @@ Projection::Projection(SpacePicture::Kind kind, const Extent& size, const Pose& 
     const bool isCube = kind == SpacePicture::Kind::Cube;
     for (std::size_t axis = 0; axis < box.size(); ++axis) box[axis] = static_cast<double>(size[isCube ? 0 : axis]);
     constexpr double thinnest = 0.6;
-    stretch[2] = std::max(1.0, thinnest * std::max(box[0], box[1]) / box[2]);
+    // A volume keeps its proportions, but a few slices would be too thin to see into.
+    constexpr double mostStretchedSlices = 16;
+    if (box[2] <= mostStretchedSlices) stretch[2] = std::max(1.0, thinnest * std::max(box[0], box[1]) / box[2]);
     // A cubemap has +y on top, and +z in front.
     turn = rotation(0, pose.pitch).after(rotation(1, pose.yaw)).after(rotation(0, isCube ? 180 : 0));
     const double length = std::hypot(box[0], box[1], box[2] * stretch[2]);

@@ -1,6 +1,7 @@
 #include "ui/views/space_view.hpp"
 
 #include "model/unit/cubemap.hpp"
+#include "ui/views/result_view.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
 #include "ui/widgets/handle.hpp"
@@ -144,6 +145,14 @@ void drawPointCloud(const Projection& projection, const Evaluation& run) {
     }
 }
 
+bool missesBox(const SampleCut& cut, const Vector3& box) {
+    bool crosses = false;
+    forEachEdge({}, box, [&](const Vector3& a, const Vector3& b) {
+        crosses = crosses || cut.fromTexels.at(a)[2] * cut.fromTexels.at(b)[2] <= 0;
+    });
+    return !crosses;
+}
+
 bool wasClicked() {
     return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
            !ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left);
@@ -184,7 +193,7 @@ void drawSpaceHeader(const Scene& scene, const Evaluation& run, SpaceKind kind, 
     ImGui::AlignTextToFramePadding();
     heading(std::array{"The volume, cut by the samples", "The layers, and the samples",
                        "The cubemap"}[static_cast<std::size_t>(kind)]);
-    if (kind == SpaceKind::Volume && !scene.isFigure) {
+    if (kind != SpaceKind::Cube && !scene.isFigure) {
         ImGui::SameLine();
         if (toggleButton("See through", seesThrough, "Draws low values clear, and high ones dense"))
             view.seesThrough = seesThrough;
@@ -209,6 +218,9 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
     const ImVec2 base = projection.onScreen(foot);
     const ImVec2 tip = ImVec2(static_cast<float>(seen[0]), static_cast<float>(seen[1])) * length;
     drawContrastLine(base, base + tip);
+    const ImVec2 back = tip * (-em(0.55F) * ImInvLength(tip, 0));
+    for (const float side : {-0.6F, 0.6F})
+        drawContrastLine(base + tip + back, base + tip + back * 2 + ImVec2(back.y, -back.x) * side);
 
     const std::optional<HandleDrag> moved = dragHandle("move", base);
     const std::optional<HandleDrag> tilted = dragHandle("tilt", base + tip);
@@ -259,6 +271,7 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
                          .seesThrough = view.seesThrough.value_or(std::ranges::min(size) > largestSolid)};
     drawSpaceHeader(scene, run, *kind, picture.seesThrough);
 
+    if (!scene.isFigure && !scene.hidden) drawBanners(scene);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImRect area(corner,
                       corner + ImMax(ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), {em(3), em(3)}));
@@ -300,8 +313,12 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     if (readsInSpace) drawTapsInSpace(projection, run, *kind, focus->point);
     const std::optional<Transform> dragged =
         picture.cut && !scene.isFigure ? drawHandles(projection, *plane, open) : std::nullopt;
+    if (picture.cut && missesBox(*picture.cut, projection.box))
+        drawTag({area.GetCenter().x, area.Min.y + em(0.5F)}, {0.5F, 0}, "The plane lies outside the texture",
+                palette().warning);
     ImGui::PopClipRect();
-    drawLegend(picture.range, view.display, run.source->format.channels);
+    if (picture.cut) drawLegend(picture.cut->range, view.display, run.outcome.components);
+    else drawLegend(picture.range, view.display, run.source->format.channels);
     const std::string stretched =
         projection.stretch[2] > 1 ? fmt::format("z is drawn {:.3g} times as long. ", projection.stretch[2]) : "";
     legendRemark(stretched + (scene.isFigure ? "" : "Drag to orbit; the wheel zooms."));

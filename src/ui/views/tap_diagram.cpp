@@ -53,13 +53,15 @@ void drawCentres(const ImRect& square, ImVec2 fraction) {
 
 void drawTapDiagram(const Sampler& sampler, const Footprint& footprint, std::size_t channel) {
     constexpr std::size_t tapsInQuad = 4;
+    ImGui::Dummy({0, em(0.1F)});
     const std::span taps = footprint.allTaps();
     const bool blends = sampler.axis(0, 0).blends && taps.size() % tapsInQuad == 0;
     const std::size_t perGroup = blends ? tapsInQuad : 1;
-    const float pitch = std::round(em(taps.size() > perGroup ? 1.35F : 2.2F));
+    const float pitch = std::round(em(blends && taps.size() > perGroup ? 1.35F : 2.2F));
     const float between = pitch + em(0.6F);
     const ImVec2 cell(std::floor(std::min((ImGui::GetContentRegionAvail().x - between) / 2, em(6.5F))), pitch - 2);
     for (std::size_t first = 0; first < taps.size(); first += perGroup) {
+        if (!blends && !taps[first].used) continue;
         // A texture of one row reads that row twice, and the second gets no weight.
         const bool isRow =
             !blends || (sampler.levels()[0].size[1] == 1 && taps[first + 2].weight + taps[first + 3].weight == 0);

@@ -7,6 +7,22 @@
 
 namespace texelscope {
 
+namespace {
+
+/// Its label is left out where it would cover the last one, which stands at `lastLabel`.
+void drawPin(ImVec2 tip, const std::string& label, std::optional<float>& lastLabel) {
+    const ImVec2 left = tip + ImVec2(-em(0.3F), -em(0.5F));
+    const ImVec2 right = tip + ImVec2(em(0.3F), -em(0.5F));
+    ImGui::GetWindowDrawList()->AddTriangleFilled(left, right, tip, IM_COL32_WHITE);
+    ImGui::GetWindowDrawList()->AddTriangle(left, right, tip, IM_COL32_BLACK);
+    const FontScope mono(fonts().mono, 0.9F);
+    if (lastLabel && std::abs(tip.x - *lastLabel) < ImGui::CalcTextSize(label.c_str()).x + em(0.6F)) return;
+    drawTag({tip.x, left.y}, {0.5F, 1}, label);
+    lastLabel = tip.x;
+}
+
+} // namespace
+
 void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& tile, const Footprint& footprint) {
     const bool layersAsRows = rowsAreLayers(sampler.scenario());
     const std::size_t right = tile.axes[0];
@@ -65,7 +81,9 @@ void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& til
 }
 
 void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& tile) {
-    constexpr std::size_t mostDots = 6000;
+    // So few that the texture shows between them.
+    const auto mostDots =
+        static_cast<std::size_t>(std::clamp(canvas.area().GetArea() / (em() * em()) * 2, 500.0F, 6000.0F));
     const Scenario& scenario = run.scenario();
     if (!run.coordinates->isList() || readsSurface(scenario) || !run.sampler) return;
     const Affine toTexels = argumentsToTexels(scenario);
@@ -73,6 +91,7 @@ void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& t
     const bool isStack = info(info(scenario.fetch.function).geometry).hasSlices;
     const float radius = em(run.coordinates->size() > 500 ? 0.06F : 0.14F);
     std::size_t drawn = 0;
+    std::optional<float> lastLabel;
     for (const std::size_t sample : run.coordinates->spread(mostDots)) {
         const Point point = run.coordinates->at(sample);
         Vector3 place = toTexels.at({point[0], point[1], point[2]});
@@ -84,15 +103,20 @@ void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& t
         const bool inSlice =
             !isStack || rowsAreLayers(scenario) || std::floor(place[tile.axes[2]]) == static_cast<double>(tile.slice);
         if (!inSlice) continue;
-        const double down = base[1] == 1 && !isStack ? 0.15 : place[tile.axes[1]];
+        const double down = base[1] == 1 && !isStack ? 0.3 : place[tile.axes[1]];
         const double shrunk = std::ldexp(1, -static_cast<int>(tile.level));
         const ImVec2 at =
             canvas.toScreen(tile.cellCorner(place[tile.axes[0]] * shrunk, down * (base[1] == 1 ? 1 : shrunk)));
+        ++drawn;
+        if (base[1] == 1 && !isStack && run.coordinates->size() <= mostNumberedPlaces) {
+            drawPin(at, shortNumber(point[0]), lastLabel);
+            markArea(fmt::format("source.pin{}", sample), {at, at});
+            continue;
+        }
         ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius + 1, radius + 1),
                                                   at + ImVec2(radius + 1, radius + 1), IM_COL32(0, 0, 0, 140));
         ImGui::GetWindowDrawList()->AddRectFilled(at - ImVec2(radius, radius), at + ImVec2(radius, radius),
                                                   IM_COL32_WHITE);
-        ++drawn;
     }
     markArea("source.points", canvas.area(), std::to_string(drawn));
 }

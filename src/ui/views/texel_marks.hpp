@@ -5,6 +5,9 @@
 
 namespace texelscope {
 
+/// Up to this many fetches along a strip are drawn as pins with their coordinates.
+constexpr std::size_t mostNumberedPlaces = 12;
+
 /// Outlines the texels that a fetch reads in this tile, with their weights and the coordinate.
 void drawFootprint(const Canvas& canvas, const Sampler& sampler, const Tile& tile, const Footprint& footprint);
 

@@ -72,7 +72,10 @@ std::string resultSliceName(const Evaluation& run, std::size_t slice) {
         if (arguments[k].role == Role::Gradient && coordinates.axis(k).size() == 1) continue;
         name += fmt::format("{}{} {}", name.empty() ? "" : ", ", arguments[k].name, shortNumber(point[k]));
     }
-    return name;
+    const Transform& moved = run.scenario().fetch.transform;
+    const bool leavesSlice =
+        coordinates.isTransformed() && (moved.tilt != Transform().tilt || moved.shift[2] != 0 || moved.scale[2] != 1);
+    return leavesSlice && !name.empty() ? name + ", then moved" : name;
 }
 
 std::vector<Tile> resultTiles(const Evaluation& run, const ViewState& view, ImVec2 area) {

@@ -28,6 +28,10 @@ std::pair<ImRect, float> cutPane(const char* name, ImRect& rest, ImGuiDir side, 
 
 float paneGap() { return std::round(em(0.3F)); }
 
+float heightOfContent() {
+    return std::ceil(ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y - ImGui::GetStyle().ItemSpacing.y + 1);
+}
+
 ImRect fixedPane(ImRect& rest, ImGuiDir side, float size) { return cutPane(nullptr, rest, side, size).first; }
 
 ImRect sidePane(const char* name, ImRect& rest, ImGuiDir side, float& width, float most) {

@@ -9,6 +9,8 @@ namespace texelscope {
 constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 float paneGap();
+/// How high this pane need be for what has been drawn in it.
+float heightOfContent();
 
 // Each cuts a pane off one side of `rest`. Where it has a name, the user can drag the gap.
 ImRect fixedPane(ImRect& rest, ImGuiDir side, float size);

@@ -1,0 +1,132 @@
+#include "ui/lesson/step_text.hpp"
+
+#include "formats/glossary.hpp"
+#include "ui/widgets/panes.hpp"
+#include "ui/widgets/rich_text.hpp"
+#include "ui/widgets/syntax.hpp"
+#include "workspace/step_code.hpp"
+
+#include <cmath>
+
+namespace texelscope {
+
+namespace {
+
+void drawLinked(Workspace& workspace, const char* name, const std::string& words, const ImVec4& colour,
+                std::set<std::string>& linked) {
+    if (auto target = drawRichText(withTermsLinked(words, linked), colour))
+        workspace.dialogue.manualPlace = std::move(target);
+    markItem(name, words);
+}
+
+void offerSolutionsKernel(Workspace& workspace, const std::string& kernel) {
+    constexpr std::size_t mostShown = 1500;
+    if (!button("Let the goal's code run...")) return;
+    const bool isLong = kernel.size() > mostShown;
+    workspace.dialogue.prompts.push_back(
+        {"The goal is judged by code",
+         isLong ? "It is too long to read here. Choose Show me, and read it in the Kernel tab."
+                : "This kernel came with the lesson, and would run with your rights:\n\n" + kernel,
+         {{"Cancel", nullptr}}});
+    auto& answers = workspace.dialogue.prompts.back().answers;
+    if (!isLong)
+        answers.emplace(answers.begin(), "Run it", [kernel](Workspace& w) { w.consent.agreedCode.insert(kernel); });
+}
+
+void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string>& linked) {
+    const bool met = goalIsMet(workspace);
+    drawLinked(workspace, "lesson.goal.text", (met ? "Done: " : "Goal: ") + step.goal,
+               met ? palette().good : palette().warning, linked);
+    markItem("lesson.goal", met ? "met" : "open");
+    if (!step.solution && step.solvedProgram.empty()) return;
+    const FontScope plain(fonts().text, 0.85F);
+    ImGui::BeginDisabled(met);
+    if (button("Show me")) showSolution(workspace);
+    ImGui::EndDisabled();
+    if (!step.solution || !step.expect.empty()) return;
+    if (const std::string& kernel = step.solution->kernel.source;
+        !kernel.empty() && !workspace.consent.allows(kernel)) {
+        ImGui::SameLine();
+        offerSolutionsKernel(workspace, kernel);
+    }
+}
+
+} // namespace
+
+void drawStepText(Workspace& workspace) {
+    std::set<std::string> linked;
+    drawLinked(workspace, "lesson.text", workspace.lesson.step()->text, palette().text, linked);
+}
+
+void drawStepTask(Workspace& workspace) {
+    const LessonStep& step = *workspace.lesson.step();
+    std::set<std::string> linked;
+    withTermsLinked(step.text, linked);
+    if (!step.question.empty()) drawLinked(workspace, "lesson.question", step.question, palette().accent, linked);
+    // The answer's room is kept, so that nothing moves when it comes.
+    if (!step.answer.empty() && workspace.lesson.hidesResult()) drawRichText({{step.answer}}, {});
+    else if (!step.answer.empty()) drawLinked(workspace, "lesson.answer", step.answer, palette().good, linked);
+    if (!step.goal.empty() && step.missingFile.empty()) drawGoal(workspace, step, linked);
+}
+
+void drawStepButtons(Workspace& workspace) {
+    const LessonSession& session = workspace.lesson;
+    ImGui::BeginDisabled(session.position == 0);
+    if (button("Back")) goToStep(workspace, session.position - 1);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::BeginDisabled(session.position + 1 == session.lesson->steps.size() && !session.hidesResult());
+    if (button(session.hidesResult() ? "Reveal" : "Next", true)) advanceLesson(workspace);
+    ImGui::EndDisabled();
+}
+
+void drawMissingFile(const LessonStep& step, const ImRect& area) {
+    drawPane("pane.missing", area, [&] {
+        paragraph(fmt::format("This step needs {}, which is missing. Put it where the lesson looks for it, and open "
+                              "the lesson again. The other steps play without it.",
+                              printable(step.missingFile)),
+                  palette().warning);
+        markItem("lesson.missing", step.missingFile);
+    });
+}
+
+const std::string& StepCode::textFor(const Workspace& workspace) {
+    static const std::string none;
+    const LessonStep& step = *workspace.lesson.step();
+    if (!step.missingFile.empty()) return none;
+    const auto* answer = code_.ask({step, workspace.scenario()},
+                                   [](const auto& asked) { return codeOfStep(asked.first, asked.second); });
+    return answer != nullptr && answer->key.first == step && answer->value ? *answer->value : none;
+}
+
+void StepCode::draw(const std::string& code) {
+    if (code.empty()) return;
+    const auto widthOfCode = [&] {
+        const FontScope mono(fonts().mono);
+        return ImGui::CalcTextSize(code.c_str()).x + em(0.2F);
+    };
+    const ImVec2 padding(em(0.4F), em(0.3F));
+    const float room = ImGui::GetContentRegionAvail().x - 2 * padding.x;
+    constexpr float smallest = 0.62F;
+    const Magnifier fit(std::clamp(std::floor(room / widthOfCode() * 32) / 32, smallest, 1.0F));
+    const bool fits = widthOfCode() <= room + em(0.2F);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, palette().canvas);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, std::round(em(0.12F)));
+    const auto lines = static_cast<float>(std::ranges::count(code, '\n') + 1);
+    const float lineHeight = [] {
+        const FontScope mono(fonts().mono);
+        return ImGui::GetTextLineHeightWithSpacing();
+    }();
+    ImGui::BeginChild("code", {0, lines * lineHeight + 2 * padding.y + (fits ? 0 : ImGui::GetStyle().ScrollbarSize)},
+                      ImGuiChildFlags_AlwaysUseWindowPadding,
+                      fits ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_HorizontalScrollbar);
+    codeText(code);
+    ImGui::EndChild();
+    ImGui::PopStyleVar(2);
+    ImGui::PopStyleColor();
+    markItem("lesson.code", code);
+    markItem("lesson.code.size", fits ? fmt::to_string(em()) : "0");
+}
+
+} // namespace texelscope

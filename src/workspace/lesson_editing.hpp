@@ -1,0 +1,30 @@
+#pragma once
+
+#include "workspace/workspace.hpp"
+
+namespace texelscope {
+
+// Each of these is one step of the lesson's own undo.
+
+/// With `continues`, it joins the last step of undo, as typing does.
+void editLesson(Workspace& workspace, const std::function<void(Lesson&)>& edit, bool continues = false);
+
+/// Puts the open scenario with its view, or the open program, after this step, in a new lesson if none is open.
+void addLessonStep(Workspace& workspace);
+/// Makes the same this step's own.
+void keepStateInStep(Workspace& workspace);
+void duplicateLessonStep(Workspace& workspace);
+void moveLessonStep(Workspace& workspace, std::size_t from, std::size_t to);
+/// A lesson keeps its last step.
+void deleteLessonStep(Workspace& workspace);
+/// Makes what is open this step's solution, and its whole result the goal. Refuses one that no student could meet.
+void makeResultTheGoal(Workspace& workspace);
+void removeGoal(Workspace& workspace);
+
+void undoLessonEdit(Workspace& workspace);
+void redoLessonEdit(Workspace& workspace);
+
+/// Whether the open scenario or program is not the step's.
+bool differsFromStep(const Workspace& workspace);
+
+} // namespace texelscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "formats/lesson.hpp"
+
+namespace texelscope {
+
+/// The code that a step shows while `scenario` is open: its own, brought in step with the scenario, or else the lines
+/// of the generated program that its controls decide. May be slow for large data.
+std::string codeOfStep(const LessonStep& step, const Scenario& scenario);
+
+/// Those that it names, the one that it highlights, and those that its solution changes.
+std::vector<FieldId> controlsOfStep(const LessonStep& step);
+
+} // namespace texelscope

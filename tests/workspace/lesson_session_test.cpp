@@ -1,0 +1,98 @@
+#include "formats/examples.hpp"
+#include "support/desk.hpp"
+#include "workspace/editing.hpp"
+#include "workspace/lesson_editing.hpp"
+#include "workspace/lesson_saving.hpp"
+#include "workspace/programs.hpp"
+#include "workspace/step_code.hpp"
+
+namespace texelscope::test {
+namespace {
+
+bool judged(Desk& desk) {
+    std::ignore = goalIsMet(desk.workspace);
+    EXPECT_TRUE(eventually([&] { return !desk.workspace.activity.busy(); }));
+    return goalIsMet(desk.workspace);
+}
+
+void playText(Desk& desk, const std::string& text) { startLesson(desk.workspace, readLesson(text, "a.toml")); }
+
+} // namespace
+
+TEST(Goals, AreJudgedOnTheWholeResult) {
+    Desk desk;
+    // The two differ only in their last slice.
+    playText(
+        desk,
+        "[[step]]\ngoal = 'g'\nscenario.data = {size = [8, 8, 3], pattern = 'slices'}\n"
+        "scenario.fetch.grid = {from = 0, to = [8, 8, 4], count = [8, 8, 4]}\nscenario.texture.addressMode = 'clamp'\n"
+        "solution.texture.addressMode = 'border'");
+    EXPECT_FALSE(judged(desk));
+    setField(desk.workspace, FieldId::TextureAddressMode, {{1, 1, 3}});
+    EXPECT_TRUE(judged(desk)) << "another way to the same result";
+
+    playText(desk, "[[step]]\ngoal = 'g'\nscenario.data.values = [1e-9, 2e-9]\nsolution.data.values = [1e-9, 3e-9]");
+    EXPECT_FALSE(judged(desk));
+    showSolution(desk.workspace);
+    EXPECT_TRUE(judged(desk));
+}
+
+TEST(Goals, RunNoCodeUnasked) {
+    Desk desk;
+    playText(desk, "[[step]]\nsources = {'a.cu' = 'int main() {}'}\n[[step]]\nexample = '1-all-zeros.cu'\n"
+                   "solvedSources = {'1-all-zeros.cu' = 'int main() {}'}");
+    EXPECT_TRUE(showsStepsProgram(desk.workspace) && !desk.workspace.program->isAgreed());
+    advanceLesson(desk.workspace);
+    EXPECT_TRUE(desk.workspace.program->isAgreed());
+    showSolution(desk.workspace);
+    EXPECT_THAT(desk.prompt(), HasSubstr("The solution is code"));
+    EXPECT_EQ(desk.workspace.program->text().texts().begin()->second, exampleText("1-all-zeros.cu", false));
+    EXPECT_THAT(codeIn(*desk.workspace.lesson.lesson), ElementsAre("int main() {}", "int main() {}"));
+}
+
+TEST(LessonEditing, EveryChangeIsUndoneAndLeavesTheStepsOwnScenarioOpen) {
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, "[[step]]\ntext = 'a'\npreset = 'new'\n[[step]]\ntext = 'b'\npreset = 'volume'\n[[step]]\ntext = "
+                   "'c'\npreset = 'gather'");
+    const auto state = [&] {
+        EXPECT_TRUE(workspace.scenario() == workspace.lesson.step()->scenario);
+        std::string texts;
+        for (const LessonStep& step : workspace.lesson.lesson->steps) texts += step.text;
+        return texts + ":" + workspace.lesson.step()->text;
+    };
+    moveLessonStep(workspace, 2, 0);
+    EXPECT_EQ(state(), "cab:c");
+    duplicateLessonStep(workspace);
+    EXPECT_EQ(state(), "ccab:c");
+    for (int twice = 0; twice < 2; ++twice) deleteLessonStep(workspace);
+    EXPECT_EQ(state(), "cb:b");
+    undoLessonEdit(workspace);
+    EXPECT_EQ(state(), "cab:a");
+    redoLessonEdit(workspace);
+    EXPECT_EQ(state(), "cb:b");
+    for (int all = 0; all < 5; ++all) undoLessonEdit(workspace);
+    EXPECT_EQ(state(), "abc:a");
+    EXPECT_FALSE(workspace.lesson.isModified());
+}
+
+TEST(LessonEditing, RefusesAGoalThatCannotBeMet) {
+    Desk desk("lab1-published");
+    addLessonStep(desk.workspace);
+    desk.settle();
+    EXPECT_THAT(errorOf([&] { makeResultTheGoal(desk.workspace); }), HasSubstr("has an error"));
+}
+
+TEST(StepCode, FollowsTheScenarioAndLeavesOtherTextAlone) {
+    LessonStep step{.scenario = loadPreset("texel-centres"),
+                    .code =
+                        "a = ${texture.filterMode}; {${fetch.points}} ${HOME} ${\n${texture.filterMode=point}hidden\n"
+                        "${texture.normalizedCoords=false}b = ${texture.addressMode[1]};\n"};
+    EXPECT_EQ(codeOfStep(step, step.scenario),
+              "a = cudaFilterModeLinear; {0.5, 1.5, 2.5, 3.5} ${HOME} ${\nb = cudaAddressModeClamp;");
+    step.code.clear();
+    step.highlight = FieldId::TextureFilterMode;
+    EXPECT_THAT(codeOfStep(step, step.scenario), testing::EndsWith(".filterMode = cudaFilterModeLinear;"));
+}
+
+} // namespace texelscope::test
