@@ -40,6 +40,16 @@ void lightItem(const Form& form, const Field& field, const Finding* finding) {
                      em(0.2F), 0, em(taught ? 0.12F : 0.06F));
 }
 
+/// An empty box would be lost in a row that is lit.
+bool outlinedCheckbox(const std::string& label, bool& on) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, 1);
+    ImGui::PushStyleColor(ImGuiCol_Border, packed(palette().dim, 0.7F));
+    const bool changed = ImGui::Checkbox(label.c_str(), &on);
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    return changed;
+}
+
 bool choiceControl(const Field& field, const std::string& name, double& value, float width) {
     auto chosen = static_cast<std::size_t>(value);
     std::vector<std::string_view> keys;
@@ -210,7 +220,7 @@ void fieldRow(const Form& form, const Field& field) {
     FieldValue value = field.get(workspace.scenario());
     if (field.kind == FieldKind::Flag) {
         bool on = value.numbers[0] != 0;
-        if (ImGui::Checkbox("##flag", &on)) setField(workspace, field.id, {{on ? 1.0 : 0.0}});
+        if (outlinedCheckbox("##flag", on)) setField(workspace, field.id, {{on ? 1.0 : 0.0}});
         markItem(fmt::format("{}.flag", field.key));
         ImGui::SameLine();
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, 0});
@@ -242,7 +252,7 @@ void compactFlag(const Form& form, const Field& field, bool besideLast) {
     if (besideLast) sameLineIfFits(buttonWidth(field.label) + em(1.2F));
     bool on = field.get(form.workspace.scenario()).numbers[0] != 0;
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, unused.empty() || finding != nullptr ? 1 : 0.45F);
-    if (ImGui::Checkbox(std::string(field.label).c_str(), &on)) setField(form.workspace, field.id, {{on ? 1.0 : 0.0}});
+    if (outlinedCheckbox(std::string(field.label), on)) setField(form.workspace, field.id, {{on ? 1.0 : 0.0}});
     ImGui::PopStyleVar();
     lightItem(form, field, finding);
     fieldTooltip(field, unused, finding);

@@ -16,8 +16,8 @@ struct LabView {
 };
 
 constexpr auto labViews = std::to_array<LabView>({
-    {Lab::Table, "A table of textures", drawTableLab, {32, 19}},
-    {Lab::Pitched, "A pitched 2D array in a kernel", drawPitchedLab, {30, 20}},
+    {Lab::Table, "A table of textures", drawTableLab, {26, 19}},
+    {Lab::Pitched, "A pitched 2D array in a kernel", drawPitchedLab, {24, 20}},
     {Lab::Shared, "Shared memory and pointer types", drawSharedLab, {29, 24}},
 });
 static_assert(describesEveryValue(labViews, 1), "each value needs a row, in the same order");

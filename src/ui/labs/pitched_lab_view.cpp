@@ -123,7 +123,7 @@ void drawByteMap(const Matrix& matrix) {
 
     const auto rows = mappedRows(static_cast<std::size_t>(settings.height), read / matrix.pitch, matrix.pickedRow);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float rowHeight = std::clamp(em(7) / static_cast<float>(rows.size()), 3.0F, em(1.3F));
+    const float rowHeight = std::clamp(em(7) / static_cast<float>(rows.size()), 3.0F, em(1.7F));
     const float byteWidth = ImGui::GetContentRegionAvail().x / static_cast<float>(matrix.pitch);
     ImGui::Dummy({byteWidth * static_cast<float>(matrix.pitch), rowHeight * static_cast<float>(rows.size())});
     const auto span = [&](std::size_t offset, std::size_t bytes) {

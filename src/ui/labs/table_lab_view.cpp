@@ -19,14 +19,16 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
     const FontScope mono(fonts().mono);
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float width = std::clamp(
-        (ImGui::GetContentRegionAvail().x - em(12.3F)) / static_cast<float>(table.columns) - gap, em(2), em(8));
+        (ImGui::GetContentRegionAvail().x - em(10.8F)) / static_cast<float>(table.columns) - gap, em(2), em(8));
+    const float height = std::floor(
+        std::clamp((ImGui::GetContentRegionAvail().y - em(12)) / static_cast<float>(table.rows), em(1.6F), em(3.4F)));
     for (int i = 0; i < table.rows; ++i) {
         for (int j = 0; j < table.columns; ++j) {
             const int buffer = i * table.columns + j;
             const int length = settings.lengthOf(buffer);
             labCell(fmt::format("table.{}.{}", i, j),
                     element < length ? fmt::format("{:g}", settings.valueOf(buffer, element)) : "past end",
-                    {width, em(1.6F)}, categoryColour(static_cast<std::size_t>(j)), element < length ? 0.28F : 0.1F);
+                    {width, height}, categoryColour(static_cast<std::size_t>(j)), element < length ? 0.28F : 0.1F);
             const ImVec2 foot(ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y);
             ImGui::GetWindowDrawList()->AddRectFilled(
                 foot - ImVec2(0, em(0.16F)),
@@ -39,7 +41,7 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
             static_cast<std::size_t>(i) * static_cast<std::size_t>(table.length) + static_cast<std::size_t>(element);
         labCell(fmt::format("table.sum{}", i),
                 index < run.lab->values.size() ? fmt::format("= {:.15g}", run.lab->values[index]) : "= ?",
-                {em(12), em(1.6F)}, palette().control, 1);
+                {em(10.6F), height}, palette().control, 1);
     }
 }
 
@@ -52,6 +54,10 @@ void drawTableLab(const Evaluation& run, LabPick& pick) {
                   "float's reach, show that every bit came through.",
                   palette().dim);
     ImGui::Spacing();
+    if (run.backend != Backend::Cuda) {
+        caption("With a GPU, this lab also times each way of reading, and gives the kernel's local memory.");
+        return;
+    }
     heading("Time for each way");
     drawTimings(run.lab->timings, run);
     ImGui::Spacing();
@@ -61,7 +67,6 @@ void drawTableLab(const Evaluation& run, LabPick& pick) {
         paragraph(fmt::format("{} bytes a thread with a compile-time index, and {} with a run-time one, as "
                               "cudaFuncGetAttributes reports on {}.",
                               local[0], local[1], run.device.name));
-    else paragraph("This is read from the compiled kernel, so it needs a GPU.", palette().dim);
 }
 
 } // namespace texelscope

@@ -10,7 +10,7 @@ namespace texelscope {
 
 namespace {
 
-constexpr float largestSlideType = 1.45F;
+constexpr float largestSlideType = 1.75F;
 
 void drawLessonTitle(Workspace& workspace) {
     const LessonSession& session = workspace.lesson;
@@ -70,7 +70,7 @@ void LessonPanel::drawStrip(Workspace& workspace, PictureRenderer& renderer, ImR
         if (workspace.lesson.authoring && !presenting) {
             editor_.draw(workspace, renderer);
         } else {
-            const Magnifier large(presenting ? 1.2F : 1);
+            const Magnifier large(presenting ? 1.25F : 1);
             drawWordsBesideCode(workspace);
         }
         stripHeight_ = heightOfContent();

@@ -39,7 +39,8 @@ void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string
                met ? palette().good : palette().warning, linked);
     markItem("lesson.goal", met ? "met" : "open");
     if (!step.solution && step.solvedProgram.empty()) return;
-    const FontScope plain(fonts().text, 0.85F);
+    const FontScope plain(fonts().text, 0.8F);
+    sameLineIfFits(buttonWidth("Show me"));
     ImGui::BeginDisabled(met);
     if (button("Show me")) showSolution(workspace);
     ImGui::EndDisabled();
@@ -107,9 +108,17 @@ void StepCode::draw(const std::string& code) {
     };
     const ImVec2 padding(em(0.4F), em(0.3F));
     const float room = ImGui::GetContentRegionAvail().x - 2 * padding.x;
-    constexpr float smallest = 0.62F;
-    const Magnifier fit(std::clamp(std::floor(room / widthOfCode() * 32) / 32, smallest, 1.0F));
-    const bool fits = widthOfCode() <= room + em(0.2F);
+    const auto fitsAt = [&](float factor) {
+        const Magnifier tried(factor);
+        return widthOfCode() <= room;
+    };
+    // Letters are a whole number of pixels wide, so the width does not follow the size evenly.
+    constexpr float step = 1.0F / 32;
+    const float smallest = std::min(14 / em(), 1.0F);
+    float factor = std::clamp(std::ceil(room / widthOfCode() / step) * step, smallest, 1.0F);
+    while (factor - step >= smallest && !fitsAt(factor)) factor -= step;
+    const bool fits = fitsAt(factor);
+    const Magnifier fit(factor);
     ImGui::PushStyleColor(ImGuiCol_ChildBg, palette().canvas);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, std::round(em(0.12F)));

@@ -61,8 +61,8 @@ void Shell::drawPresenterBar() {
             presentsEditor_ = !presentsEditor_;
     }
     if (!session.lesson) return;
-    const std::string place =
-        fmt::format("{}/{}  {}", session.position + 1, session.lesson->steps.size(), printable(session.lesson->title));
+    const std::string place = fmt::format("Step {} of {}  \u00B7  {}", session.position + 1,
+                                          session.lesson->steps.size(), printable(session.lesson->title));
     ImGui::SameLine(0, em());
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                          std::max(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(place.c_str()).x - 2, 0.0F));
@@ -87,7 +87,7 @@ void Shell::drawSlideColumn(ImRect& rest) {
         const ImRect controls =
             fixedPane(column, ImGuiDir_Down, std::clamp(controlsHeight_, em(), column.GetHeight() * 0.45F));
         drawPane("pane.controls", controls, [&] {
-            const Magnifier large(1.1F);
+            const Magnifier large(1.2F);
             editor_.drawOnly(workspace_, controlsOfStep(*step));
             controlsHeight_ = heightOfContent();
         });

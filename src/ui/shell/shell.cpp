@@ -14,9 +14,11 @@ namespace texelscope {
 namespace {
 
 /// Above the result where that makes both larger, as for a strip or a wide picture.
-ImGuiDir sideOfSource(const Scenario& scenario, const ImRect& room) {
+ImGuiDir sideOfSource(const Scenario& scenario, const ViewState& view, const ImRect& room) {
     const Extent size = textureLevels(scenario)[0].size;
-    const float aspect = static_cast<float>(size[0]) / static_cast<float>(size[1]);
+    constexpr std::size_t mostInOneRow = 4;
+    const std::size_t across = view.allSlices && size[2] <= mostInOneRow ? size[2] : 1;
+    const float aspect = static_cast<float>(size[0] * across) / static_cast<float>(size[1]);
     const float frame = em(4.5F);
     const float beside = std::min(room.GetWidth() / 2 - frame, (room.GetHeight() - frame) * aspect);
     const float above = std::min(room.GetWidth() - frame, (room.GetHeight() / 2 - frame) * aspect);
@@ -139,9 +141,10 @@ void Shell::drawPictures(const Scene& shown, ImRect rest) {
     if (layout == Layout::Space)
         drawPane("pane.space", rest, [&] { dragged = spaceView_.draw(shown, open); }, unscrolled);
     if (layout == Layout::Source || layout == Layout::Both) {
-        const ImRect source = layout == Layout::Source ? rest
-                                                       : sharePane("split.pictures", rest, sideOfSource(open, rest),
-                                                                   workspace_.settings.sourceShare);
+        const ImRect source =
+            layout == Layout::Source
+                ? rest
+                : sharePane("split.pictures", rest, sideOfSource(open, view_, rest), workspace_.settings.sourceShare);
         drawPane("pane.source", source, [&] { dragged = drawSourceView(shown, open); }, unscrolled);
         view_.hoveredSample.reset();
     }

@@ -210,14 +210,23 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
     const std::size_t channels = picture.image->format().channels;
     const bool solo = picture.display.solo >= 0 && std::cmp_less(picture.display.solo, channels);
     const std::size_t lines = solo ? 1 : channels;
-    const FontScope mono(fonts().mono,
-                         cell[0] > em(6) && cell[1] > em(1.6F) * static_cast<double>(lines) ? 1.25F : 0.88F);
+    const auto stride = tile.stride.value_or(std::array<std::size_t, 2>{1, tile.cells[0]});
+    const auto shortStripFitsLarge = [&] {
+        constexpr std::size_t mostMeasured = 32;
+        const FontScope large(fonts().mono, 1.25F);
+        bool fits = values && channels == 1 && tile.cells[1] == 1 && tile.cells[0] <= mostMeasured;
+        for (std::size_t x = 0; fits && x < tile.cells[0] && tile.first + x * stride[0] < picture.end; ++x)
+            fits =
+                ImGui::CalcTextSize(shortNumber(values(tile.first + x * stride[0])[0]).c_str()).x + em(0.5F) < cell[0];
+        return fits;
+    };
+    const bool isLarge = cell[1] > em(1.6F) * static_cast<double>(lines) && (cell[0] > em(6) || shortStripFitsLarge());
+    const FontScope mono(fonts().mono, isLarge ? 1.25F : 0.88F);
     const float lineHeight = ImGui::GetFontSize();
     const bool numbers =
         values &&
         cell[0] >= em(lines == 1 && kindOf(picture.image->format().type) != ChannelKind::Float ? 1.15F : 1.5F) &&
         cell[1] >= lineHeight * static_cast<double>(lines) + 2;
-    const auto stride = tile.stride.value_or(std::array<std::size_t, 2>{1, tile.cells[0]});
     ImDrawList& draw = *ImGui::GetWindowDrawList();
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {
         for (std::size_t x = limit(0, std::min(a[0], b[0])); x < limit(0, std::max(a[0], b[0]) + 1); ++x) {

@@ -11,13 +11,12 @@ namespace {
 
 /// Its label is left out where it would cover the last one, which stands at `lastLabel`.
 void drawPin(ImVec2 tip, const std::string& label, std::optional<float>& lastLabel) {
-    const ImVec2 left = tip + ImVec2(-em(0.3F), -em(0.5F));
-    const ImVec2 right = tip + ImVec2(em(0.3F), -em(0.5F));
-    ImGui::GetWindowDrawList()->AddTriangleFilled(left, right, tip, IM_COL32_WHITE);
-    ImGui::GetWindowDrawList()->AddTriangle(left, right, tip, IM_COL32_BLACK);
-    const FontScope mono(fonts().mono, 0.9F);
+    const ImVec2 left = tip + ImVec2(-em(0.32F), em(0.55F));
+    const ImVec2 right = tip + ImVec2(em(0.32F), em(0.55F));
+    ImGui::GetWindowDrawList()->AddTriangleFilled(tip, right, left, packed(palette().text));
+    const FontScope mono(fonts().mono);
     if (lastLabel && std::abs(tip.x - *lastLabel) < ImGui::CalcTextSize(label.c_str()).x + em(0.6F)) return;
-    drawTag({tip.x, left.y}, {0.5F, 1}, label);
+    drawTag({tip.x, left.y}, {0.5F, 0}, label);
     lastLabel = tip.x;
 }
 
@@ -103,13 +102,14 @@ void drawListedPlaces(const Canvas& canvas, const Evaluation& run, const Tile& t
         const bool inSlice =
             !isStack || rowsAreLayers(scenario) || std::floor(place[tile.axes[2]]) == static_cast<double>(tile.slice);
         if (!inSlice) continue;
-        const double down = base[1] == 1 && !isStack ? 0.3 : place[tile.axes[1]];
+        const double down = base[1] == 1 && !isStack ? 0.15 : place[tile.axes[1]];
         const double shrunk = std::ldexp(1, -static_cast<int>(tile.level));
         const ImVec2 at =
             canvas.toScreen(tile.cellCorner(place[tile.axes[0]] * shrunk, down * (base[1] == 1 ? 1 : shrunk)));
         ++drawn;
         if (base[1] == 1 && !isStack && run.coordinates->size() <= mostNumberedPlaces) {
-            drawPin(at, shortNumber(point[0]), lastLabel);
+            drawPin({at.x, std::min(canvas.toScreen(tile.to).y, canvas.area().Max.y - em(1.9F))}, shortNumber(point[0]),
+                    lastLabel);
             markArea(fmt::format("source.pin{}", sample), {at, at});
             continue;
         }

@@ -45,7 +45,10 @@ ValueRange resultRange(const Evaluation& run, const Display& display) {
     }
     const float slack = (source[1] - source[0]) * 0.12F;
     const bool within = own[0] >= source[0] - slack && own[1] <= source[1] + slack && own[1] - own[0] > slack / 4;
-    return within ? source : own;
+    // One value that the texture holds keeps its colour.
+    const ComponentStatistics all = run.outcome.statistics.overall();
+    const bool isOneTexel = all.min == all.max && all.min != 0 && all.min >= source[0] && all.max <= source[1];
+    return within || isOneTexel ? source : own;
 }
 
 bool liesOverSource(const Evaluation& run) {

@@ -63,7 +63,7 @@ std::optional<std::string> drawRichText(const RichText& spans, const ImVec4& col
             rest.remove_prefix(static_cast<std::size_t>(end - start));
         }
     }
-    ImGui::Dummy({width, pen.y + lineHeight});
+    ImGui::Dummy({pen.y > 0 ? width : std::min(pen.x, width), pen.y + lineHeight});
     return clicked;
 }
 
