@@ -156,6 +156,14 @@ std::vector<std::filesystem::path> abandonedWork() {
     return folders;
 }
 
+std::string describeWork(const std::filesystem::path& folder) {
+    if (!holds(folder, scenarioFile)) return "a lesson";
+    const std::filesystem::path origin =
+        ifReadable([&] { return readFile(folder / originFile, limits::mebibyte); }).value_or("");
+    return (holds(folder, lessonFile) ? "a lesson, and " : "") +
+           (origin.empty() ? "a scenario that has no file yet" : "changes to " + origin.filename().string());
+}
+
 UnsavedWork recoverWork(const std::filesystem::path& folder) {
     UnsavedWork work;
     if (holds(folder, scenarioFile)) {

@@ -41,6 +41,8 @@ private:
 };
 
 std::vector<std::filesystem::path> abandonedWork();
+/// Such as "a lesson, and changes to a.toml". It reads none of the data.
+std::string describeWork(const std::filesystem::path& folder);
 UnsavedWork recoverWork(const std::filesystem::path& folder);
 void discardWork(const std::filesystem::path& folder);
 

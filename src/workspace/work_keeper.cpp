@@ -68,7 +68,7 @@ bool WorkKeeper::offerAbandoned(Workspace& workspace) {
         };
         workspace.dialogue.prompts.push_back(
             {"Unsaved work was found",
-             "Texelscope did not close properly, and it kept a copy of what you had not saved.",
+             fmt::format("Texelscope did not close properly. It kept what you had not saved: {}.", describeWork(folder)),
              {{"Restore", accept}, {"Discard", [folder](Workspace&) { discardWork(folder); }}, {"Later", nullptr}}});
     }
     return offered_.size() > before;

@@ -18,7 +18,7 @@ std::vector<std::string> matchesIn(const std::string& text, const char* pattern)
 
 std::vector<double> numbersIn(const std::string& text) {
     std::vector<double> numbers;
-    for (const std::string& word : matchesIn(text, R"(\b\d+(\.\d+)?(?=f?\b))")) numbers.push_back(std::stod(word));
+    for (const std::string& word : matchesIn(text, R"(\b\d+(\.\d+)?f?\b)")) numbers.push_back(std::stod(word));
     return numbers;
 }
 
@@ -32,7 +32,8 @@ std::string shownBesideWords() {
 }
 
 std::vector<double> resultOnScreen(Driver& user) {
-    if (user.workspace().showsProgram) return numbersIn(Driver::textOf("output"));
+    // A program that does not compile has no output.
+    if (user.workspace().showsProgram) return numbersIn(Driver::shows("output") ? Driver::textOf("output") : "");
     const Evaluation& run = *user.workspace().runs.ofDocument();
     return run.lab ? run.lab->values : user.valuesOnScreen();
 }
@@ -85,6 +86,8 @@ void expectSlideIsWhole(const LessonStep& step) {
     EXPECT_GE(step.program.empty() ? std::stod(Driver::textOf("lesson.text.size")) : 24, 24);
 }
 
+} // namespace
+
 struct EachLesson : testing::TestWithParam<std::string> {
     static std::string nameOf(const testing::TestParamInfo<std::string>& lesson) {
         std::string name = lesson.param;
@@ -92,8 +95,6 @@ struct EachLesson : testing::TestWithParam<std::string> {
         return name;
     }
 };
-
-} // namespace
 
 INSTANTIATE_TEST_SUITE_P(Presenter, EachLesson, testing::ValuesIn(builtInLessonNames()), EachLesson::nameOf);
 

@@ -15,6 +15,7 @@ TEST(Recovery, OffersOnlyWhatADeadWindowLeft) {
     }
     ASSERT_EQ(abandonedWork().size(), 1U);
     EXPECT_TRUE(recoverWork(abandonedWork()[0]) == work);
+    EXPECT_EQ(describeWork(abandonedWork()[0]), "a lesson, and changes to file.toml");
 }
 
 TEST(Settings, AreRememberedAndSurviveDamage) {

@@ -81,6 +81,8 @@ void ManualWindow::drawPage(Dialogue& dialogue) {
         else if (link && !readManualPage(link->substr(0, link->find('#'))).empty()) dialogue.manualPlace = link;
         else if (link) dialogue.status = "That link leads out of the manual: " + *link;
     }
+    // Room for a heading near the page's end to reach the top.
+    if (!anchor.empty()) ImGui::Dummy({0, ImGui::GetWindowHeight() - em(6)});
     framesToScroll_ = std::max(framesToScroll_ - 1, 0);
 }
 

@@ -269,7 +269,8 @@ std::optional<Transform> drawSourceView(const Scene& scene, const Scenario& open
         if (options.hasHandles) dragged = drawTransformHandles(canvas, open);
     }
     drawLegend(picture.range, view.display, source.format.channels);
-    legendRemark(fmt::format("{} of {}", describe(run.scenario().data.size), describe(source.format)));
+    legendRemark(axes[2] != 2 ? fmt::format("{} runs to the right, z down", "xy"[axes[0]])
+                              : fmt::format("{} of {}", describe(run.scenario().data.size), describe(source.format)));
     return dragged;
 }
 

@@ -74,12 +74,17 @@ std::string shortNumber(double value) {
 
 std::string numberWithin(double value, float width) {
     const auto fits = [&](const std::string& label) { return ImGui::CalcTextSize(label.c_str()).x <= width; };
-    if (const std::string whole = shortNumber(value); fits(whole)) return whole;
+    std::vector<std::string> labels{shortNumber(value)};
     for (int digits = 3; digits >= 2 && value != std::trunc(value); --digits) {
-        std::string label = fmt::format("{:.{}g}", value, digits);
-        if (looksWhole(label)) break;
-        if (!fits(label) && std::abs(value) < 1 && label.find('e') == std::string::npos)
-            label.erase(label.find('0'), 1);
+        if (std::string label = fmt::format("{:.{}g}", value, digits); !looksWhole(label))
+            labels.push_back(std::move(label));
+    }
+    // Where one fraction would lose its leading 0, its neighbours do too.
+    const bool isFraction = value != 0 && std::abs(value) < 1;
+    if (const auto found = std::ranges::find_if(labels, fits); found != labels.end() && (!isFraction || fits("0.00")))
+        return *found;
+    for (std::string& label : labels) {
+        if (isFraction && (label.starts_with("0.") || label.starts_with("-0."))) label.erase(label.find('0'), 1);
         if (fits(label)) return label;
     }
     return "";
