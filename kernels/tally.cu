@@ -47,7 +47,9 @@ __device__ void mergeAtomically(ComponentTally& into, const ComponentTally& part
     if (part.nonFinite != 0) atomicAdd(&into.nonFinite, part.nonFinite);
 }
 
-template <class S> __global__ void __launch_bounds__(threads, residentBlocks) tallyKernel(Sweep sweep, unsigned rowStep, Target target, ComponentTally* tallies) {
+template <class S>
+__global__ void __launch_bounds__(threads, residentBlocks)
+    tallyKernel(Sweep sweep, unsigned rowStep, Target target, ComponentTally* tallies) {
     __shared__ ComponentTally block[S::width];
     const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
     if (thread < S::width) block[thread] = {};
@@ -85,8 +87,7 @@ cudaError_t launchTally(const Sweep& sweep, unsigned rowStep, const Target& targ
         blocksLeft /= blocks;
         return blocks;
     };
-    const dim3 grid{take(sweep.shape.x, block.x), take(sweep.shape.y, block.y * rowStep),
-                    take(sweep.shape.z, 1)};
+    const dim3 grid{take(sweep.shape.x, block.x), take(sweep.shape.y, block.y * rowStep), take(sweep.shape.z, 1)};
     return withFetchType(sweep, [&](auto sampling) {
         tallyKernel<decltype(sampling)><<<grid, block>>>(sweep, rowStep, target, tallies);
     });

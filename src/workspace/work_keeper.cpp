@@ -68,7 +68,8 @@ bool WorkKeeper::offerAbandoned(Workspace& workspace) {
         };
         workspace.dialogue.prompts.push_back(
             {"Unsaved work was found",
-             fmt::format("Texelscope did not close properly. It kept what you had not saved: {}.", describeWork(folder)),
+             fmt::format("Texelscope did not close properly. It kept what you had not saved: {}.",
+                         describeWork(folder)),
              {{"Restore", accept}, {"Discard", [folder](Workspace&) { discardWork(folder); }}, {"Later", nullptr}}});
     }
     return offered_.size() > before;

@@ -1,6 +1,8 @@
 #include "labs/table/table_lab.hpp"
 #include "ui/labs/lab_widgets.hpp"
 
+#include <cmath>
+
 namespace texelscope {
 
 namespace {
@@ -27,7 +29,8 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
             const int buffer = i * table.columns + j;
             const int length = settings.lengthOf(buffer);
             labCell(fmt::format("table.{}.{}", i, j),
-                    element < length ? fmt::format("{:g}", settings.valueOf(buffer, element)) : "past end",
+                    element < length ? fmt::format("{:g}", std::round(settings.valueOf(buffer, element) * 1e4) / 1e4)
+                                     : "past end",
                     {width, height}, categoryColour(static_cast<std::size_t>(j)), element < length ? 0.28F : 0.1F);
             const ImVec2 foot(ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y);
             ImGui::GetWindowDrawList()->AddRectFilled(
@@ -50,8 +53,8 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
 void drawTableLab(const Evaluation& run, LabPick& pick) {
     drawBuffers(pick, run);
     if (run.scenario().table.doubles)
-        paragraph("Each double is stored as int2 and rebuilt by __hiloint2double. The sums' last digits, beyond a "
-                  "float's reach, show that every bit came through.",
+        paragraph("Each value has a tiny fraction that a float would lose. The sums' last digits show that every bit "
+                  "of the doubles came through.",
                   palette().dim);
     ImGui::Spacing();
     if (run.backend != Backend::Cuda) {

@@ -20,8 +20,10 @@ struct ProgramView::Panes {
         auto tab = static_cast<std::size_t>(pick.tab);
         segmented("program.tab", std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory"}), tab);
         pick.tab = static_cast<ProgramTab>(tab);
-        if (!run || !run->error.empty() || (!run->result.run && !scene.session.isRecording())) return;
-        if (pick.tab == ProgramTab::Reads) reads.draw(scene);
+        if (!run || !run->error.empty()) return;
+        if (!run->result.run && !scene.session.isRecording())
+            paragraph("The program did not run. Mend its findings, and its pictures appear here.", palette().dim);
+        else if (pick.tab == ProgramTab::Reads) reads.draw(scene);
         else if (pick.tab == ProgramTab::Memory) memory.draw(scene);
         else shared.draw(scene);
     }

@@ -179,7 +179,10 @@ CanvasOptions sourceCanvasOptions(const Evaluation& run, const ViewState& view, 
                           .rulers = tiles.size() == 1};
     options.include(tiles);
     const Tile& tile = tiles[0];
-    if (view.normalizedRulers) options.rulerUnit = {tile.to[0], options.strip ? 1 : tile.to[1]};
+    // A strip's pins give their coordinates as they were written, and the ruler must agree with them.
+    const bool hasPins = options.strip && run.coordinates->isList() && run.coordinates->size() <= mostNumberedPlaces;
+    if (view.normalizedRulers || (hasPins && readsNormalized(run.scenario())))
+        options.rulerUnit = {tile.to[0], options.strip ? 1 : tile.to[1]};
     else if (tile.axes[2] != 2) options.rulerUnit[1] = tile.to[1] / static_cast<double>(run.source->levels[0].size[2]);
     if (tiles.size() > 1 || tile.axes[2] != 2 || view.fitsTexture) return options;
     // A strip lies over or under the result, so it shows the same ground. A picture has just a rim of its copies.

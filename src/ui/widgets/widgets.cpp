@@ -79,6 +79,7 @@ std::string numberWithin(double value, float width) {
         if (std::string label = fmt::format("{:.{}g}", value, digits); !looksWhole(label))
             labels.push_back(std::move(label));
     }
+    if (std::abs(value) >= 10 && value != std::trunc(value)) labels.push_back(fmt::format("~{:.0f}", value));
     // Where one fraction would lose its leading 0, its neighbours do too.
     const bool isFraction = value != 0 && std::abs(value) < 1;
     if (const auto found = std::ranges::find_if(labels, fits); found != labels.end() && (!isFraction || fits("0.00")))
