@@ -221,7 +221,10 @@ FieldValue coveringGrid(const Scenario& s) { return numbersIn(launchFor(s.kernel
 
 bool never(const Field& /*field*/, const Scenario& /*s*/) { return false; }
 
-bool whileUsed(const Field& field, const Scenario& s) { return field.unused(s).empty(); }
+bool whileUsed(const Field& field, const Scenario& s) {
+    // A flag that is set where it does not belong may be the fault, so it stays in reach.
+    return field.unused(s).empty() || (field.compact && !field.same(s, Scenario()));
+}
 
 bool whileGenerated(const Field& /*field*/, const Scenario& s) {
     return s.data.files.empty() && (s.data.values.empty() || hasSource(s.data));

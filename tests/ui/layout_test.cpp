@@ -40,6 +40,19 @@ TEST(Layout, TheDescriptorIsInSightAndAnErrorMovesNoControl) {
     EXPECT_GT(Driver::find("result.tile0").area.GetWidth(), shared * 1.2F);
 }
 
+TEST(Layout, EveryFaultOfAPresetHasItsControlInTheEditor) {
+    Engine engine(builtProgram("texelscope"));
+    for (const std::string& name : presetNames()) {
+        const Scenario scenario = loadPreset(name);
+        const Evaluation run = engine.evaluate({scenario, BackendChoice::Cpu});
+        for (const Finding& finding : run.findings) {
+            const Field& field = info(finding.field);
+            EXPECT_TRUE(finding.severity == Severity::Note || field.shown(field, scenario))
+                << name << ": " << field.key;
+        }
+    }
+}
+
 TEST(Layout, TheStartPageHasEveryPresetsPictureAndTheUsersOwn) {
     const TemporaryFolder folder;
     saveScenario(parse("data = {size = [2, 2], values = [0, 0, 9, 9]}\nfetch.grid = {from = 0, to = 2}"),

@@ -57,7 +57,7 @@ void drawSharedLab(const Evaluation& run, LabPick& pick) {
         drawValueRow(run.backend == Backend::Cuda ? "out, from the GPU" : "out, from the CPU model; ? is undefined",
                      "out", shown, [&](std::size_t i) { return labValue(result, i); });
     }
-    const bool hasRoomForCode = ImGui::GetContentRegionAvail().x > em(42);
+    const bool hasRoomForCode = ImGui::GetContentRegionAvail().x > em(38);
     if (!ImGui::BeginTable("halves", hasRoomForCode ? 2 : 1, ImGuiTableFlags_SizingStretchSame)) return;
     if (hasRoomForCode) {
         ImGui::TableNextColumn();

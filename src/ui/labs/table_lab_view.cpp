@@ -52,7 +52,7 @@ void drawBuffers(LabPick& pick, const Evaluation& run) {
 
 void drawTableLab(const Evaluation& run, LabPick& pick) {
     drawBuffers(pick, run);
-    if (run.scenario().table.doubles)
+    if (run.scenario().table.doubles && !run.lab->values.empty())
         paragraph("Each value has a tiny fraction that a float would lose. The sums' last digits show that every bit "
                   "of the doubles came through.",
                   palette().dim);

@@ -1,5 +1,6 @@
 #include "ui/shell/shell.hpp"
 
+#include "scenario/surface/surface_functions.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "ui/views/result_view.hpp"
 #include "ui/views/source_view.hpp"
@@ -20,8 +21,10 @@ ImGuiDir sideOfSource(const Scenario& scenario, const ViewState& view, const ImR
     const std::size_t across = view.allSlices && size[2] <= mostInOneRow ? size[2] : 1;
     const float aspect = static_cast<float>(size[0] * across) / static_cast<float>(size[1]);
     const float frame = em(4.5F);
-    const float beside = std::min(room.GetWidth() / 2 - frame, (room.GetHeight() - frame) * aspect);
-    const float above = std::min(room.GetWidth() - frame, (room.GetHeight() / 2 - frame) * aspect);
+    // Writes show the source twice, before and after.
+    const float rows = writesSurface(scenario) ? 2 : 1;
+    const float beside = std::min(room.GetWidth() / 2 - frame, (room.GetHeight() / rows - frame) * aspect);
+    const float above = std::min(room.GetWidth() - frame, (room.GetHeight() / 2 / rows - frame) * aspect);
     return size[1] == 1 || above > beside ? ImGuiDir_Up : ImGuiDir_Left;
 }
 

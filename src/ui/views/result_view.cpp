@@ -9,19 +9,26 @@ namespace {
 
 /// A band above the picture.
 void drawBanner(const char* name, std::string_view title, const std::string& detail, const ImVec4& colour) {
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, ImLerp(palette().panel, colour, 0.2F));
-    ImGui::PushStyleColor(ImGuiCol_Border, colour);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.25F)});
-    ImGui::BeginChild(name, {0, 0}, ImGuiChildFlags_Borders | ImGuiChildFlags_AutoResizeY);
-    {
+    // Measured first, since a child window would take some frames to find its height.
+    const ImVec2 padding = ImFloor(ImVec2(em(0.5F), em(0.25F)));
+    const float room = std::max(ImGui::GetContentRegionAvail().x - 2 * padding.x, em());
+    const ImVec2 titleSize = [&] {
         const FontScope bold(fonts().bold);
-        text(title, colour);
-    }
-    sameLineIfFits(em(18));
-    paragraph(detail.substr(0, 400));
-    ImGui::EndChild();
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor(2);
+        return ImGui::CalcTextSize(title.data(), title.data() + title.size());
+    }();
+    const float beside = titleSize.x + padding.x;
+    const ImVec2 offset = room - beside >= em(18) ? ImVec2(beside, 0) : ImVec2(0, titleSize.y);
+    const std::string words = detail.substr(0, 400);
+    const float wrap = room - offset.x;
+    ImGui::Dummy(ImVec2(room, offset.y + ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap).y) + padding * 2);
+    const ImRect band(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().ChildRounding;
+    draw.AddRectFilled(band.Min, band.Max, packed(ImLerp(palette().panel, colour, 0.2F)), rounding);
+    draw.AddRect(band.Min, band.Max, packed(colour), rounding);
+    draw.AddText(nullptr, 0, band.Min + padding + offset, packed(palette().text), words.c_str(), nullptr, wrap);
+    const FontScope bold(fonts().bold);
+    draw.AddText(band.Min + padding, packed(colour), title.data(), title.data() + title.size());
     markItem(name, detail);
 }
 
