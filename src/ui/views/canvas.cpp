@@ -122,7 +122,8 @@ void Canvas::look(const Camera& camera) {
         pixelsPerUnit_[0] = area_.GetWidth() / camera.span;
         centre_ = {camera.centre[0], options_.strip ? centre_[1] : camera.centre[1]};
     }
-    pixelsPerUnit_[1] = options_.strip ? std::min<double>(fitting[1], em(4.5F)) : pixelsPerUnit_[0];
+    const float tallestRow = std::clamp(area_.GetHeight() * 0.4F, em(4.5F), em(10));
+    pixelsPerUnit_[1] = options_.strip ? std::min<double>(fitting[1], tallestRow) : pixelsPerUnit_[0];
 }
 
 void Canvas::handleInput(Camera& camera) {
