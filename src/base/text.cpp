@@ -84,8 +84,15 @@ std::string capitalized(std::string_view text) {
 
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
     const std::string wanted = lowerCase(word.substr(0, 64));
-    return *std::ranges::min_element(candidates, {},
-                                     [&](std::string_view c) { return editDistance(wanted, lowerCase(c)); });
+    return *std::ranges::min_element(candidates, {}, [&](std::string_view candidate) {
+        // A long name that was cut short is nearer than any but a slip of one letter.
+        constexpr std::size_t longName = 8;
+        const std::string known = lowerCase(candidate);
+        const std::size_t distance = editDistance(wanted, known);
+        return wanted.size() >= longName && known.starts_with(wanted)
+                   ? std::pair(std::min<std::size_t>(distance, 2), distance)
+                   : std::pair(distance, distance);
+    });
 }
 
 std::string toUtf8(std::string text) {

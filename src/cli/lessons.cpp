@@ -1,17 +1,37 @@
+#include "base/process.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "formats/lesson_bundle.hpp"
 #include "formats/lesson_file.hpp"
 #include "ui/shell/launch.hpp"
+#include "workspace/goal_judge.hpp"
+#include "workspace/step_code.hpp"
 
 namespace texelscope {
 
 namespace {
+
+/// The editor tells its author as they work, but a lesson may be written by hand.
+void warnOfFlaws(const std::string& name, const Lesson& lesson) {
+    Activity activity;
+    GoalJudge judge(executablePath(), activity);
+    for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
+        const auto warn = [&](const std::string& flaw) {
+            if (!flaw.empty()) fmt::print(stderr, "{}: warning: step {}: {}\n", name, i + 1, printable(flaw));
+        };
+        warn(judge.flawOf(lesson.steps[i]));
+        for (const std::string& key : unknownKeysInCode(lesson.steps[i]))
+            warn(fmt::format("its code names {}, which is no key", key));
+    }
+}
 
 Lesson lessonToWrite(const std::string& name, const std::filesystem::path& output) {
     Lesson lesson = loadLessonFile(name).lesson;
     std::vector<std::filesystem::path> inputs = dataFilesOf(lesson);
     inputs.emplace_back(name);
     if (output != standardStream) refuseToReplace(output, inputs);
+    requireWhole(lesson);
+    warnOfFlaws(name, lesson);
     return lesson;
 }
 

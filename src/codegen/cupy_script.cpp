@@ -103,6 +103,7 @@ void writePythonTexture(const Scenario& s, std::string_view dataFileName, CodeWr
     writePythonResource(s, code);
     const Texture& t = s.texture;
     std::vector<std::string> border;
+    border.reserve(t.borderColor.size());
     for (const Real& part : t.borderColor) border.push_back(pythonNumber(ScalarType::Float32, part));
     code.add(R"(    settings = texture.TextureDescriptor(
         addressModes=(runtime.{}, runtime.{}, runtime.{}),

@@ -69,7 +69,8 @@ std::string missingFileIn(const toml::table& table, const std::filesystem::path&
         const std::string key = dotted.substr(dotted.rfind('.') + 1);
         if (key == "sources" || key == "solvedsources") continue;
         if (node.is_table()) {
-            if (std::string inner = missingFileIn(*node.as_table(), origin, reach); missing.empty()) missing = inner;
+            if (const std::string inner = missingFileIn(*node.as_table(), origin, reach); missing.empty())
+                missing = inner;
         } else if (key == "files" || key == "program" || (key == "points" && node.is_string())) {
             for (const std::string& file : textsOf(node, key, origin)) {
                 if (reach == Reach::OwnFolder && !staysInside(file))
@@ -88,7 +89,12 @@ public:
         constexpr auto known = std::to_array<std::string_view>(
             {"text", "highlight", "question", "answer", "goal", "finding", "preset", "scenario", "edit", "expect",
              "solution", "code", "controls", "view", "example", "program", "sources", "solvedSources", "output"});
-        for (const auto& [key, node] : table) given_[knownKey(origin, node, key.str(), known)] = &node;
+        for (const auto& [key, node] : table) {
+            if (std::ranges::count(allFields(), key.str(), &Field::section) != 0)
+                refuseAt(origin, node, key.str(),
+                         fmt::format("a scenario's keys go under edit, as in edit.{}", key.str()));
+            given_[knownKey(origin, node, key.str(), known)] = &node;
+        }
     }
 
     LessonStep read(const LessonStep* previous, Reach reach) {

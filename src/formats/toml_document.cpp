@@ -70,7 +70,13 @@ toml::table parseDocument(std::string text, const std::filesystem::path& origin)
     try {
         table = toml::parse(text);
     } catch (const toml::parse_error& error) {
-        refuse("{}:{}: not valid TOML: {}", origin.string(), error.source().begin.line, printable(error.description()));
+        const std::size_t number = error.source().begin.line;
+        const std::vector<std::string_view> lines = split(text, '\n');
+        const bool hasCurlyQuote =
+            number - 1 < lines.size() && (lines[number - 1].find("\u201C") != std::string_view::npos ||
+                                          lines[number - 1].find("\u2018") != std::string_view::npos);
+        refuse("{}:{}: not valid TOML: {}{}", origin.string(), number, printable(error.description()),
+               hasCurlyQuote ? ". The line has curly quotes, and TOML takes only straight ones" : "");
     }
     for (const auto& [key, node] : table) {
         if (lowerCase(key.str()) != "version") continue;

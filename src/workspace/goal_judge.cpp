@@ -73,13 +73,27 @@ bool GoalJudge::isMet(const LessonStep& step, const Scenario& attempt, const Con
     return answered == question.goal && answer->value.value_or(false);
 }
 
+std::string GoalJudge::flawOf(const LessonStep& step) {
+    if (step.goal.empty() || !step.program.empty()) return "";
+    const auto meets = [&](const Scenario& attempt) {
+        return judge({{.scenario = attempt, .expect = step.expect, .solution = step.solution}});
+    };
+    if (meets(step.scenario)) return "its goal is met before the student does anything";
+    if (!step.solution || !step.solution->kernel.source.empty() || meets(*step.solution)) return "";
+    return step.expect.empty() ? "its solution has an error, so no student can meet its goal"
+                               : "its solution has an error, or does not give the values of `expect`";
+}
+
+bool printsGoalsOutput(const LessonStep& step, const ProgramRun& run) {
+    return run.result.run && !step.output.empty() && wordsPrinted(run.result.run->output) == wordsPrinted(step.output);
+}
+
 bool programMeetsGoal(const LessonStep& step, const ProgramRun& run) {
     const std::optional<RunEnd>& end = run.result.run;
     if (!end || end->process.exitCode != 0 || !run.options.request.overrides.empty()) return false;
     const Severity mildestFault = step.output.empty() ? Severity::Warning : Severity::Error;
     const auto blocks = [&](const ProgramFinding& finding) { return finding.severity <= mildestFault; };
-    return std::ranges::none_of(run.result.findings, blocks) &&
-           (step.output.empty() || wordsPrinted(end->output) == wordsPrinted(step.output));
+    return std::ranges::none_of(run.result.findings, blocks) && (step.output.empty() || printsGoalsOutput(step, run));
 }
 
 } // namespace texelscope

@@ -18,6 +18,9 @@ public:
 
     /// Ask in every frame. Until it knows, it answers for the last attempt at the same goal, or with false.
     bool isMet(const LessonStep& step, const Scenario& attempt, const Consent& consent);
+    /// What is wrong with a scenario's goal, for its author; empty if nothing is. It waits for the runs, and runs no
+    /// kernel. Not for a judge that `isMet` is also asked of.
+    std::string flawOf(const LessonStep& step);
 
 private:
     struct Question {
@@ -37,5 +40,6 @@ private:
 /// It ran to its end with no error found and printed the step's output, whatever the spacing. Where the step states
 /// none, it must have no warning either.
 bool programMeetsGoal(const LessonStep& step, const ProgramRun& run);
+bool printsGoalsOutput(const LessonStep& step, const ProgramRun& run);
 
 } // namespace texelscope

@@ -32,19 +32,23 @@ LessonStep withOpenState(Workspace& workspace, LessonStep step) {
     if (step.goal.empty()) step.expect.clear();
     if (workspace.showsProgram) {
         step.program = openProgramFiles(workspace);
-        workspace.lesson.opened = {step.program, workspace.program};
         return step;
     }
     step.scenario = workspace.scenario();
     step.view = workspace.currentView();
+    workspace.lesson.viewAtStart = step.view;
     return step;
 }
 
-/// What has no file of its own is now the lesson's to save.
+/// What has no file of its own is now the lesson's to save. A program gives way to the step's copy, so that solving
+/// the exercise cannot change the author's file.
 void handOverToLesson(Workspace& workspace) {
-    if (workspace.showsProgram) workspace.program->text().takeAsGiven();
-    else if (workspace.document.path().empty() && workspace.document.isModified())
+    if (workspace.showsProgram) {
+        workspace.program.reset();
+        goToStep(workspace, workspace.lesson.position);
+    } else if (workspace.document.path().empty() && workspace.document.isModified()) {
         workspace.document.adopt(Scenario(workspace.scenario()));
+    }
 }
 
 void insertStep(Workspace& workspace, const LessonStep& step) {
@@ -145,7 +149,9 @@ void makeResultTheGoal(Workspace& workspace) {
     }
     if (step.goal.empty()) step.goal = "Make the result right.";
     replaceStep(workspace, step);
-    handOverToLesson(workspace);
+    if (workspace.showsProgram) handOverToLesson(workspace);
+    else goToStep(workspace, workspace.lesson.position);
+    workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
 }
 
 void removeGoal(Workspace& workspace) {
@@ -171,6 +177,44 @@ bool differsFromStep(const Workspace& workspace) {
     return !showsStepsProgram(workspace) ||
            !std::ranges::is_permutation(texts, step.program, {}, &SourceTexts::value_type::second,
                                         &ProgramFiles::value_type::second);
+}
+
+bool viewDiffersFromStep(const Workspace& workspace) {
+    const std::optional<View>& start = workspace.lesson.viewAtStart;
+    if (!start || workspace.showsProgram) return false;
+    View now = workspace.currentView();
+    // The first two follow the pointer, and the plot takes its range only once its curve is in.
+    now.sourceSlice = start->sourceSlice;
+    now.level = start->level;
+    if (now.plotRange == workspace.lesson.step()->view.plotRange) now.plotRange = start->plotRange;
+    return now != *start;
+}
+
+void guardStep(Workspace& workspace, const Action& then) {
+    if (!workspace.lesson.authoring || !differsFromStep(workspace)) {
+        then(workspace);
+        return;
+    }
+    const auto discard = [then](Workspace& w) {
+        if (showsStepsProgram(w)) restartStep(w);
+        then(w);
+    };
+    const bool isSolution = workspace.showsProgram
+                                ? showsStepsProgram(workspace) &&
+                                      workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
+                                : workspace.scenario() == workspace.lesson.step()->solution;
+    if (isSolution) {
+        discard(workspace);
+        return;
+    }
+    const auto keep = [then](Workspace& w) {
+        keepStateInStep(w);
+        then(w);
+    };
+    workspace.dialogue.prompts.push_back(
+        {"Changes that the step does not have",
+         fmt::format("What is open differs from step {}.", workspace.lesson.position + 1),
+         {{"Keep them in the step", keep}, {"Discard", discard}, {"Cancel", nullptr}}});
 }
 
 } // namespace texelscope

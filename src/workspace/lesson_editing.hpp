@@ -17,7 +17,8 @@ void duplicateLessonStep(Workspace& workspace);
 void moveLessonStep(Workspace& workspace, std::size_t from, std::size_t to);
 /// A lesson keeps its last step.
 void deleteLessonStep(Workspace& workspace);
-/// Makes what is open this step's solution, and its whole result the goal. Refuses one that no student could meet.
+/// Makes what is open this step's solution, and its whole result the goal, and shows the step's start again.
+/// Refuses one that no student could meet.
 void makeResultTheGoal(Workspace& workspace);
 void removeGoal(Workspace& workspace);
 
@@ -26,5 +27,9 @@ void redoLessonEdit(Workspace& workspace);
 
 /// Whether the open scenario or program is not the step's.
 bool differsFromStep(const Workspace& workspace);
+/// Whether the author has changed how the step is shown.
+bool viewDiffersFromStep(const Workspace& workspace);
+/// Runs `then` once the author has kept, or given up, the changes to the step's scenario or program.
+void guardStep(Workspace& workspace, const Action& then);
 
 } // namespace texelscope

@@ -1,15 +1,20 @@
 #include "workspace/lesson_session.hpp"
 
 #include "formats/examples.hpp"
+#include "workspace/lesson_editing.hpp"
 #include "workspace/programs.hpp"
 
 namespace texelscope {
 
 namespace {
 
-void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
+bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
     const auto& [openedFiles, opened] = workspace.lesson.opened;
-    if (workspace.program && opened.lock() == workspace.program && openedFiles == files) {
+    return workspace.program && opened.lock() == workspace.program && openedFiles == files;
+}
+
+void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
+    if (hasOpenCopyOf(workspace, files)) {
         workspace.showsProgram = true;
         return;
     }
@@ -42,6 +47,7 @@ void goToStep(Workspace& workspace, std::size_t position) {
     const LessonStep& next = session.lesson->steps[position];
     session.position = position;
     session.revealed = false;
+    session.viewAtStart.reset();
     workspace.showsProgram = false;
     if (!next.program.empty()) {
         openStepsProgram(workspace, next.program);
@@ -57,15 +63,36 @@ void goToStep(Workspace& workspace, std::size_t position) {
     workspace.cues.topic = kernel.empty() || workspace.consent.allows(kernel) ? Topic::Diagnosis : Topic::OwnKernel;
 }
 
+void turnToStep(Workspace& workspace, std::size_t position) {
+    if (!workspace.lesson.lesson || position >= workspace.lesson.lesson->steps.size()) return;
+    guardStep(workspace, [position](Workspace& asked) {
+        const ProgramFiles& files = asked.lesson.lesson->steps[position].program;
+        if (files.empty() || hasOpenCopyOf(asked, files)) {
+            goToStep(asked, position);
+            return;
+        }
+        guardProgram(asked, [position](Workspace& w) {
+            w.program.reset();
+            goToStep(w, position);
+        });
+    });
+}
+
 void advanceLesson(Workspace& workspace) {
     if (workspace.lesson.hidesResult()) workspace.lesson.revealed = true;
-    else goToStep(workspace, workspace.lesson.position + 1);
+    else turnToStep(workspace, workspace.lesson.position + 1);
+}
+
+void restartStep(Workspace& workspace) {
+    const LessonStep& step = *workspace.lesson.step();
+    if (showsStepsProgram(workspace)) workspace.program->replaceTexts(step.program);
+    else if (step.program.empty() && !workspace.showsProgram) workspace.document.apply(step.scenario);
+    else goToStep(workspace, workspace.lesson.position);
 }
 
 bool showsStepsProgram(const Workspace& workspace) {
     const LessonStep* step = workspace.lesson.step();
-    const auto& [files, opened] = workspace.lesson.opened;
-    return step != nullptr && workspace.showsProgram && opened.lock() == workspace.program && files == step->program;
+    return step != nullptr && workspace.showsProgram && hasOpenCopyOf(workspace, step->program);
 }
 
 bool goalIsMet(Workspace& workspace) {

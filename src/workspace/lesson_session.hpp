@@ -24,6 +24,8 @@ struct LessonSession {
     std::vector<State> redone;
     /// The program that a step opened, so that coming back finds the student's edits.
     std::pair<ProgramFiles, std::weak_ptr<ProgramSession>> opened;
+    /// How the window showed the step once it had settled, to tell the author's changes from the window's choices.
+    std::optional<View> viewAtStart;
 
     [[nodiscard]] bool isModified() const { return lesson != saved; }
     /// Null outside a lesson.
@@ -34,8 +36,12 @@ struct LessonSession {
 
 void startLesson(Workspace& workspace, Lesson lesson);
 void goToStep(Workspace& workspace, std::size_t position);
+/// As the user does it: asks first about what would be lost, and stays on a Cancel.
+void turnToStep(Workspace& workspace, std::size_t position);
 /// Reveals the result, or else moves on.
 void advanceLesson(Workspace& workspace);
+/// Takes back the changes to the step's scenario or program, as one step of their undo.
+void restartStep(Workspace& workspace);
 
 /// Whether the open program is this step's.
 [[nodiscard]] bool showsStepsProgram(const Workspace& workspace);

@@ -10,14 +10,21 @@
 #include "workspace/settings.hpp"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 #include <sys/file.h>
 #include <unistd.h>
 #include <utility>
 
 namespace texelscope {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildOptions, files, includeFolders, definitions, standard, edited)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnsavedProgram, build, arguments, withFiles)
+
 namespace {
 
+// Not JSON, since source need not be UTF-8.
+constexpr std::string_view programFile = "program.cbor";
 constexpr std::string_view scenarioFile = "unsaved.toml";
 constexpr std::string_view lessonFile = "lesson.toml";
 constexpr std::string_view originFile = "origin";
@@ -65,6 +72,20 @@ void relink(Scenario& scenario, const Scenario* linked, const std::filesystem::p
 
 Lesson loadLesson(const std::filesystem::path& file) { return readLesson(readFile(file, limits::documentBytes), file); }
 
+std::string programAsBytes(const UnsavedProgram& program) {
+    std::string bytes;
+    nlohmann::json::to_cbor(program, bytes);
+    return bytes;
+}
+
+UnsavedProgram loadProgram(const std::filesystem::path& file) {
+    try {
+        return nlohmann::json::from_cbor(readFile(file, limits::dataBytes)).get<UnsavedProgram>();
+    } catch (const nlohmann::json::exception& error) {
+        refuse("{}: {}", file.string(), error.what());
+    }
+}
+
 template <class Load> auto ifReadable(Load load) -> std::optional<decltype(load())> {
     try {
         return load();
@@ -106,7 +127,7 @@ void Recovery::copyData(Scenario& scenario, Copies& used) const {
 }
 
 void Recovery::keep(const UnsavedWork& work) {
-    if (!work.scenario && !work.lesson) {
+    if (!work.scenario && !work.lesson && !work.program) {
         clear();
         return;
     }
@@ -126,6 +147,7 @@ void Recovery::keep(const UnsavedWork& work) {
         copyData(*copied.scenario, used);
         linked.scenario = linkable(*linked.scenario, *copied.scenario);
     }
+    keepText(folder_ / programFile, work.program ? programAsBytes(*work.program) : "");
     keepText(folder_ / linkedLessonFile, linked.lesson ? writeLesson(*linked.lesson, folder_) : "");
     keepText(folder_ / lessonFile, copied.lesson ? writeLesson(*copied.lesson, folder_) : "");
     writeFileAtomically(folder_ / originFile, work.path.string());
@@ -147,7 +169,8 @@ std::vector<std::filesystem::path> abandonedWork() {
     std::vector<std::filesystem::path> folders;
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator(stateFolder(), error)) {
-        const bool hasWork = holds(entry.path(), scenarioFile) || holds(entry.path(), lessonFile);
+        const bool hasWork =
+            holds(entry.path(), scenarioFile) || holds(entry.path(), lessonFile) || holds(entry.path(), programFile);
         const int lock = hasWork ? lockFolder(entry.path()) : -1;
         if (lock < 0) continue;
         ::close(lock);
@@ -157,15 +180,21 @@ std::vector<std::filesystem::path> abandonedWork() {
 }
 
 std::string describeWork(const std::filesystem::path& folder) {
-    if (!holds(folder, scenarioFile)) return "a lesson";
-    const std::filesystem::path origin =
-        ifReadable([&] { return readFile(folder / originFile, limits::mebibyte); }).value_or("");
-    return (holds(folder, lessonFile) ? "a lesson, and " : "") +
-           (origin.empty() ? "a scenario that has no file yet" : "changes to " + origin.filename().string());
+    std::vector<std::string> parts;
+    if (holds(folder, lessonFile)) parts.emplace_back("a lesson");
+    if (holds(folder, programFile)) parts.emplace_back("changes to a program");
+    if (holds(folder, scenarioFile)) {
+        const std::filesystem::path origin =
+            ifReadable([&] { return readFile(folder / originFile, limits::mebibyte); }).value_or("");
+        parts.push_back(origin.empty() ? "a scenario that has no file yet"
+                                       : "changes to " + origin.filename().string());
+    }
+    return fmt::to_string(fmt::join(parts, ", and "));
 }
 
 UnsavedWork recoverWork(const std::filesystem::path& folder) {
     UnsavedWork work;
+    if (holds(folder, programFile)) work.program = loadProgram(folder / programFile);
     if (holds(folder, scenarioFile)) {
         Scenario& scenario = work.scenario.emplace(loadScenario(folder / scenarioFile).scenario);
         const auto linked = ifReadable([&] { return loadScenario(folder / linkedScenarioFile).scenario; });

@@ -1,10 +1,19 @@
 #pragma once
 
 #include "formats/lesson.hpp"
+#include "program/build.hpp"
 
 #include <filesystem>
 
 namespace texelscope {
+
+/// A program with edits that no file has.
+struct UnsavedProgram {
+    BuildOptions build; ///< with the edits in `edited`
+    std::vector<std::string> arguments;
+    std::vector<std::string> withFiles; ///< those of the edited texts that have a file to go back to
+    bool operator==(const UnsavedProgram&) const = default;
+};
 
 /// What closing the window would ask about.
 struct UnsavedWork {
@@ -12,6 +21,7 @@ struct UnsavedWork {
     std::filesystem::path path; ///< the scenario's own file, if it has one
     std::optional<Lesson> lesson;
     std::string fileText; ///< what that file held when it was opened
+    std::optional<UnsavedProgram> program;
     bool operator==(const UnsavedWork&) const = default;
 };
 

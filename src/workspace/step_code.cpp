@@ -83,6 +83,15 @@ std::string codeOfStep(const LessonStep& step, const Scenario& scenario) {
     return fmt::to_string(fmt::join(lines, "\n"));
 }
 
+std::vector<std::string> unknownKeysInCode(const LessonStep& step) {
+    std::vector<std::string> unknown;
+    for (std::size_t at = step.code.find("${"); at != std::string::npos; at = step.code.find("${", at + 1)) {
+        const std::string key = step.code.substr(at + 2, step.code.find_first_of("}=[\n", at) - at - 2);
+        if (key.find('.') != std::string::npos && findField(key) == nullptr) unknown.push_back(key);
+    }
+    return unknown;
+}
+
 std::vector<FieldId> controlsOfStep(const LessonStep& step) {
     std::vector<FieldId> fields = step.controls;
     const auto add = [&](FieldId id) {

@@ -48,7 +48,8 @@ Thumbnail thumbnailOf(Engine& engine, Scenario scenario) {
     const bool hasCode = !std::exchange(scenario.kernel.source, {}).empty();
     const Evaluation run =
         engine.evaluate({.scenario = scenario, .backend = BackendChoice::Cpu, .inspect = true, .diagnose = false});
-    Thumbnail thumbnail;
+    Thumbnail thumbnail{.resultIsShapedAsSource =
+                            scenario.fetch.points.empty() && scenario.fetch.grid == decltype(scenario.fetch.grid)()};
     if (const auto& source = run.source)
         thumbnail.source = shrunk(source->levels[0].size, source->format.channels, [&](std::size_t i) {
             return loadScalar(source->format.type, source->memory.data(), i);

@@ -15,6 +15,7 @@ struct SmallPicture {
 struct Thumbnail {
     SmallPicture source;
     SmallPicture result;
+    bool resultIsShapedAsSource = false; ///< an automatic grid's counts do not follow the texture's proportions
 };
 
 /// `name` is a path, or preset:NAME. It runs no code of the scenario's, and has no pictures for what it cannot read

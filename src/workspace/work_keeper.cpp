@@ -1,14 +1,61 @@
 #include "workspace/work_keeper.hpp"
 
+#include "base/text.hpp"
 #include "formats/scenario_reader.hpp"
+#include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
 
 namespace texelscope {
 
 namespace {
 
+/// Its files are named in full, since the next window may start in another folder.
+UnsavedProgram unsavedProgramOf(ProgramSession& session) {
+    const auto inFull = [](const std::string& name) {
+        return std::filesystem::absolute(name).lexically_normal().string();
+    };
+    const ProgramText& text = session.text();
+    UnsavedProgram program{session.options().build, session.options().arguments};
+    for (std::string& folder : program.build.includeFolders) folder = inFull(folder);
+    for (std::string& file : program.build.files) file = text.hasFile(file) ? inFull(file) : file;
+    program.build.edited.clear();
+    for (const std::string& name : text.modifiedFiles()) {
+        if (text.hasFile(name)) program.withFiles.push_back(inFull(name));
+        program.build.edited[text.hasFile(name) ? inFull(name) : name] = text.texts().at(name);
+    }
+    return program;
+}
+
+/// The edits are made on top of what the files hold now, so Undo shows that.
+void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
+    CheckOptions options{program.build, program.arguments};
+    SourceTexts onDisk;
+    for (const std::string& name : program.withFiles) {
+        if (std::error_code ignored; !std::filesystem::exists(name, ignored)) continue;
+        onDisk[name] = toUtf8(readFile(name, mostSourceBytes));
+        options.build.edited.erase(name);
+    }
+    const auto isLost = [&](const std::string& name) {
+        std::error_code ignored;
+        return !options.build.edited.contains(name) && !std::filesystem::exists(name, ignored);
+    };
+    std::erase_if(options.build.files, isLost);
+    if (options.build.files.empty()) options.build.files = {program.build.edited.begin()->first};
+    workspace.program = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
+    workspace.showsProgram = true;
+    workspace.program->text().learn(onDisk);
+    for (const auto& [name, text] : options.build.edited) workspace.program->text().addUnsaved(name, text);
+    workspace.program->replaceTexts(program.build.edited);
+    // A restored lesson's step goes on with these edits, if they are of its copy.
+    if (const LessonStep* step = workspace.lesson.step();
+        step != nullptr && program.withFiles.empty() && step->program.contains(options.build.files[0]))
+        workspace.lesson.opened = {step->program, workspace.program};
+}
+
 UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     UnsavedWork work;
+    if (workspace.program && workspace.program->text().hasWorkToLose())
+        work.program = unsavedProgramOf(*workspace.program);
     if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
     if (!workspace.document.isModified()) return work;
     work.scenario = workspace.scenario();
@@ -17,7 +64,7 @@ UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     return work;
 }
 
-void restore(Workspace& workspace, const UnsavedWork& work) {
+void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
     if (work.lesson) {
         startLesson(workspace, *work.lesson);
         workspace.lesson.authoring = true;
@@ -60,11 +107,14 @@ bool WorkKeeper::offerAbandoned(Workspace& workspace) {
         if (!offered_.insert(folder).second) continue;
         const Action accept = [this, folder](Workspace& asked) {
             const Action replace = [this, folder, work = recoverWork(folder)](Workspace& w) {
-                restore(w, work);
+                w.program.reset();
+                w.showsProgram = false;
+                restoreLessonAndScenario(w, work);
+                if (work.program) restoreProgram(w, *work.program);
                 restored_.push_back(folder);
                 kept_ = {};
             };
-            guardEverything(asked, replace);
+            guardProgram(asked, [replace](Workspace& w) { guardEverything(w, replace); });
         };
         workspace.dialogue.prompts.push_back(
             {"Unsaved work was found",

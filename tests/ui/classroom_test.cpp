@@ -1,5 +1,6 @@
 #include "base/limits.hpp"
 #include "support/driver.hpp"
+#include "workspace/program_session.hpp"
 
 namespace texelscope::test {
 
@@ -86,6 +87,7 @@ TEST(Classroom, ALessonSurvivesReorderingBundlingAndAnotherFolder) {
         EXPECT_FALSE(teacher.workspace().lesson.isModified());
         teacher.click("menu.Lessons");
         EXPECT_EQ(Driver::textOf("lesson.mine.toml"), "My lesson");
+        EXPECT_TRUE(Driver::shows("My lesson")) << "the menu gives the title alone";
         teacher.click("Save as one file to hand out...");
         chooseFile(bundle);
         teacher.click("menu.Lessons");
@@ -108,6 +110,51 @@ TEST(Classroom, ALessonSurvivesReorderingBundlingAndAnotherFolder) {
     EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
     student.choose("shape", "layers");
     EXPECT_EQ(Driver::textOf("lesson.goal"), "met");
+}
+
+TEST(Classroom, TheEditorNoticesAChangedViewAndNoOther) {
+    for (const char* lesson : {"lesson:filter-precision", "lesson:compressed", "lesson:mipmaps"}) {
+        Driver teacher(lesson);
+        teacher.click("Edit##lesson");
+        for (const LessonStep& step : std::vector(teacher.workspace().lesson.lesson->steps)) {
+            EXPECT_FALSE(Driver::shows("author.differs")) << step.text;
+            teacher.press(ImGuiKey_PageDown);
+        }
+    }
+    Driver teacher("preset:tilted-plane");
+    teacher.click("menu.Lessons");
+    teacher.click("Add current state as a step");
+    EXPECT_FALSE(Driver::shows("author.differs"));
+    teacher.drag(Driver::placeIn("space", 0.05F, 0.05F), Driver::placeIn("space", 0.2F, 0.1F));
+    EXPECT_TRUE(Driver::shows("author.differs"));
+    teacher.click("Keep in this step");
+    EXPECT_TRUE(!Driver::shows("author.differs") && teacher.workspace().lesson.step()->view.pose);
+}
+
+TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
+    const TemporaryFolder state;
+    setenv("XDG_STATE_HOME", state.path().c_str(), 1);
+    const WindowOptions keeping{.backend = BackendChoice::Cpu, .keepsWork = true};
+    const std::string file = (state.path() / "a.cu").string();
+    const std::string edited = "int main() {} // caf\xE9";
+    writeFileAtomically(file, "int main() {}");
+    {
+        Driver student(file, keeping);
+        student.workspace().program->replaceTexts({{file, edited}});
+        student.studio().settle();
+        ASSERT_TRUE(eventually([] {
+            std::error_code missing;
+            const std::filesystem::directory_iterator first(stateFolder(), missing);
+            return first != end(first) && recoverWork(*first).program;
+        }));
+    }
+    Driver student("", keeping);
+    EXPECT_THAT(Driver::textOf("prompt"), HasSubstr("changes to a program"));
+    student.click("Restore");
+    EXPECT_EQ(student.workspace().program->text().texts().at(file), edited);
+    EXPECT_FALSE(student.workspace().program->isAgreed());
+    student.press(ImGuiMod_Ctrl | ImGuiKey_S);
+    EXPECT_EQ(readFile(file, limits::mebibyte), edited);
 }
 
 TEST(Classroom, AScenarioKeepsItsView) {

@@ -144,6 +144,12 @@ TEST(Presenter, AStudentFixesTheExampleWithItsPatches) {
     last.step = builtInLessons()[0].steps.size();
     Driver user("lesson:all-zeros", last);
     EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
+    const auto [name, text] = *user.workspace().lesson.step()->solvedProgram.begin();
+    user.workspace().program->replaceTexts({{name, withReplaced(text, "i >= n", "i > n")}});
+    user.studio().settle();
+    EXPECT_TRUE(Driver::textOf("lesson.goal") == "open" && Driver::shows("lesson.goal.almost"));
+    user.click("Start again");
+    EXPECT_FALSE(Driver::shows("lesson.goal.almost"));
     user.workspace().program->ask(ProgramSession::Errand::FixAll);
     user.studio().settle();
     EXPECT_EQ(Driver::textOf("lesson.goal"), "met");

@@ -1,4 +1,5 @@
 #include "formats/examples.hpp"
+#include "support/checking.hpp"
 #include "support/desk.hpp"
 #include "workspace/editing.hpp"
 #include "workspace/lesson_editing.hpp"
@@ -74,6 +75,79 @@ TEST(LessonEditing, EveryChangeIsUndoneAndLeavesTheStepsOwnScenarioOpen) {
     for (int all = 0; all < 5; ++all) undoLessonEdit(workspace);
     EXPECT_EQ(state(), "abc:a");
     EXPECT_FALSE(workspace.lesson.isModified());
+}
+
+TEST(LessonEditing, AsksBeforeLeavingChangesBehind) {
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, "[[step]]\npreset = 'new'\n[[step]]\npreset = 'volume'");
+    workspace.lesson.authoring = true;
+    setField(workspace, FieldId::TextureAddressMode, {{3, 3, 3}});
+    const Scenario changed = workspace.scenario();
+    turnToStep(workspace, 1);
+    desk.answer("Cancel");
+    EXPECT_TRUE(workspace.lesson.position == 0 && workspace.scenario() == changed);
+    turnToStep(workspace, 1);
+    desk.answer("Keep them in the step");
+    EXPECT_TRUE(workspace.lesson.position == 1 && workspace.lesson.lesson->steps[0].scenario == changed);
+}
+
+TEST(LessonEditing, AProgramsStepIsACopyThatStartsUnsolved) {
+    SKIP_WITHOUT_RUNTIME();
+    const TemporaryFolder folder;
+    const std::filesystem::path file = folder.path() / "a.cu";
+    const std::string exercise = "#include <cstdio>\nint main() { printf(\"1\"); }";
+    const std::string solved = "#include <cstdio>\nint main() { printf(\"2\"); }";
+    writeFileAtomically(file, exercise);
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    openProgram(workspace, {.build = {.files = {file.string()}}});
+    workspace.program->run();
+    addLessonStep(workspace);
+    EXPECT_FALSE(workspace.program->text().hasFile(workspace.program->options().build.files[0]));
+    workspace.program->replaceTexts({{"a.cu", solved}});
+    desk.settle();
+    makeResultTheGoal(workspace);
+    desk.settle();
+    EXPECT_EQ(workspace.program->text().texts().at("a.cu"), exercise);
+    EXPECT_FALSE(goalIsMet(workspace) || differsFromStep(workspace));
+    showSolution(workspace);
+    desk.settle();
+    EXPECT_TRUE(goalIsMet(workspace));
+    restartStep(workspace);
+    EXPECT_FALSE(differsFromStep(workspace));
+    EXPECT_EQ(readFile(file, 1000), exercise);
+}
+
+TEST(Lessons, CancelKeepsTheStudentOnTheirStep) {
+    Desk desk;
+    playText(desk, "[[step]]\npreset = 'new'\n[[step]]\nsources = {'a.cu' = 'int main() {}'}");
+    pasteProgram(desk.workspace, "int main() { return 1; }");
+    advanceLesson(desk.workspace);
+    desk.answer("Cancel");
+    EXPECT_EQ(desk.workspace.lesson.position, 0U);
+    advanceLesson(desk.workspace);
+    desk.answer("Discard");
+    EXPECT_TRUE(showsStepsProgram(desk.workspace) && desk.prompt().empty());
+}
+
+TEST(Lessons, AWrittenOnesSlipsAreNamed) {
+    const auto refusalOf = [](const char* text) { return errorOf([&] { readLesson(text, "a.toml"); }); };
+    EXPECT_THAT(refusalOf("[[step]]\npreset = 'mistake-half-texel'"), HasSubstr("mistake-half-texel-offset"));
+    EXPECT_THAT(refusalOf("[[step]]\npreset = 'new'\ntexture.filterMode = 'point'"), HasSubstr("edit.texture"));
+    EXPECT_THAT(refusalOf("[[step]]\ntext = \u201Ca\u201D"), HasSubstr("curly quotes"));
+
+    const TemporaryFolder folder;
+    const std::string lesson = (folder.path() / "a.toml").string();
+    const std::string bundle = (folder.path() / "a.zip").string();
+    writeFileAtomically(lesson,
+                        "[[step]]\npreset = 'texel-centres'\ngoal = 'g'\nsolution.texture.filterMode = 'point'\n"
+                        "[[step]]\ngoal = 'g'\nexpect = [7]\nsolution = 'new'\ncode = '${texture.filtermod}'");
+    EXPECT_THAT(texelscopeCommand({"bundle", lesson, "-o", bundle}).output,
+                testing::AllOf(HasSubstr("step 1: its goal is met before"), HasSubstr("step 2: its solution"),
+                               HasSubstr("step 2: its code names texture.filtermod")));
+    for (const std::string& name : builtInLessonNames())
+        EXPECT_THAT(texelscopeCommand({"bundle", "lesson:" + name, "-o", bundle}).output, Not(HasSubstr("warning")));
 }
 
 TEST(LessonEditing, RefusesAGoalThatCannotBeMet) {

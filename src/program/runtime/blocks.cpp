@@ -70,10 +70,10 @@ void markAllocated(const Block& block) {
 
 Remark Block::origin() const {
     if (rows.pitch != 0)
-        return {allocatedAt, fmt::format("the block is allocated here, with rows of {} that lie {} bytes apart",
+        return {allocatedAt, fmt::format("the memory is allocated here, with rows of {} that lie {} bytes apart",
                                          bytesText(rows.rowBytes), rows.pitch)};
-    return {allocatedAt, fmt::format("the {} is allocated here, with {}", kind == MemoryKind::Array ? "array" : "block",
-                                     bytesText(range.bytes))};
+    return {allocatedAt, fmt::format("the {} is allocated here, with {}",
+                                     kind == MemoryKind::Array ? "array" : "memory", bytesText(range.bytes))};
 }
 
 BlockPointer allocateBlock(MemoryKind kind, std::size_t bytes, PitchedRows rows) {

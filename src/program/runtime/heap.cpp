@@ -54,7 +54,7 @@ void freeOnHeap(Address address) {
                  .message = header.freed
                                 ? "this frees a block that was freed before, which ends a program"
                                 : "this frees a pointer that is not the start of a block, which ends a program",
-                 .related = {{{{header.allocatedAt}}, "the block is allocated here"}}},
+                 .related = {{{{header.allocatedAt}}, "the memory is allocated here"}}},
                 SIGABRT);
     }
     forgetUnfilled(header.data());

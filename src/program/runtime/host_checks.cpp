@@ -87,7 +87,7 @@ void checkHeap(Address address, std::size_t bytes, bool writes, Address caller) 
             finding.message =
                 fmt::format("the host {} {} a block of {}. Check the index, and that the size was given in bytes",
                             verb(writes), distanceOutside(header.data(), address), bytesText(header.bytes));
-        finding.related = {{{{header.allocatedAt}}, "the block is allocated here"}};
+        finding.related = {{{{header.allocatedAt}}, "the memory is allocated here"}};
         return finding;
     };
     const Range slot{header.data().first, slotBytesAt(address) - sizeof header};

@@ -68,10 +68,10 @@ Remark launchOf(const Worker& worker) { return {worker.grid->place, "the kernel 
     });
 }
 
-std::string overrunText(const Access& access, const Range& range, std::string_view name) {
+std::string overrunText(const Access& access, const Range& range, std::string_view name, bool hasPadding = false) {
     const auto offset = static_cast<std::ptrdiff_t>(access.address - range.first);
     const auto element = static_cast<std::ptrdiff_t>(access.bytes);
-    if (offset % element != 0 || range.bytes % access.bytes != 0)
+    if (hasPadding || offset % element != 0 || range.bytes % access.bytes != 0)
         return fmt::format("a thread {} {} {}, which has {}", verbOf(access), distanceOutside(range, access.address),
                            name, bytesText(range.bytes));
     return fmt::format("a thread {} element {} of {}, which has room for {} of {} each", verbOf(access),
@@ -102,7 +102,7 @@ void outsideBlock(Worker& worker, const Access& access) {
         return;
     }
     Hit& hit = worker.report(FindingId::OutOfBounds, access.caller, [&] {
-        return ProgramFinding{.message = overrunText(access, block->range, "a block"),
+        return ProgramFinding{.message = overrunText(access, block->range, "an allocation", block->rows.pitch != 0),
                               .related = {block->origin(), launchOf(worker)},
                               .mayFollow = access.use == Use::Fetch};
     });
@@ -213,7 +213,7 @@ void checkHeapAccess(Worker& worker, const Access& access) {
         illegalAccess(worker, access, header.freed ? FindingId::MemoryFreed : FindingId::OutOfBounds, [&] {
             return ProgramFinding{.message = header.freed
                                                  ? fmt::format("a thread {} memory that has been freed", verbOf(access))
-                                                 : overrunText(access, header.data(), "a block"),
+                                                 : overrunText(access, header.data(), "an allocation"),
                                   .related = {{{{header.allocatedAt}}, "a thread allocates it here"}}};
         });
     }

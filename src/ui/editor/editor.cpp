@@ -54,7 +54,11 @@ void shapeRow(const Form& form) {
     constexpr auto names = std::to_array<std::string_view>({"1D", "2D", "3D", "layers"});
     const Scenario& scenario = form.workspace.scenario();
     auto shape = static_cast<std::size_t>(shapeOf(scenario));
-    const FieldRow row(form, info(FieldId::ResourceLayered), "Shape");
+    Field described = info(FieldId::ResourceLayered);
+    described.cudaName = "cudaExtent, cudaArrayLayered";
+    described.help =
+        "In 3D, z is a coordinate that the filter blends. Layers are separate pictures, which never blend.";
+    const FieldRow row(form, described, "Shape");
     if (segmented("shape", names, shape, row.controlWidth())) setShape(form.workspace, static_cast<Shape>(shape));
 }
 
@@ -138,6 +142,7 @@ void Editor::draw(Workspace& workspace) {
     ImGui::PopStyleVar();
     ImGui::PopStyleColor();
     scrolls_ = ImGui::GetScrollMaxY() > 0;
+    if (!std::exchange(hasBeenDrawn_, true)) ImGui::SetScrollY(0);
     ImGui::PushClipRect(ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize(), false);
     drawFolderList(workspace);
     for (const GroupInfo& group : allGroups()) {

@@ -22,6 +22,7 @@ private:
     std::optional<FieldId> reveal_;
     std::set<FieldGroup> open_;
     bool hasSeenFindings_ = false;
+    bool hasBeenDrawn_ = false;
     bool scrolls_ = false;
     ListEditors lists_;
 };

@@ -146,7 +146,8 @@ void drawByteMap(const Matrix& matrix) {
     fill(span(read, settings.indexing == lab::Pitched::Indexing::DoubleSubscript ? sizeof(void*) : elementBytes),
          packed(categoryColour(4)));
     draw.AddRect(own.Min, own.Max, packed(palette().text), 0, 0, em(0.1F));
-    caption("Coloured: copied bytes. Grey: padding. Outline: where the element belongs. Amber: where the read lands.");
+    caption("The byte map. Coloured: copied bytes. Grey: padding. Outline: where the element belongs. Amber: where the "
+            "read lands.");
     if (std::cmp_less(rows.size(), settings.height))
         caption(fmt::format("Of the {} rows, only those near these two places are drawn.", settings.height));
 }
@@ -169,10 +170,9 @@ void drawPitchedLab(const Evaluation& run, LabPick& pick) {
     if (matrix.pitch != 0) drawByteMap(matrix);
     if (!run.lab->roundTripMatches) return;
     ImGui::Spacing();
-    paragraph(pitched.host == HostLayout::RowPointers ? "A round trip without the kernel looks right: the same host "
-                                                        "pointers come back, and they still point at the host's rows."
-                                                      : "A round trip without the kernel is right whatever the kernel "
-                                                        "does, since cudaMemcpy2D honours the pitch both ways.");
+    paragraph(pitched.host == HostLayout::RowPointers
+                  ? "Copying the matrix to the GPU and back hides this: the same host pointers return."
+                  : "Copying the matrix to the GPU and back always works, so it is no test of a kernel's indexing.");
 }
 
 } // namespace texelscope

@@ -27,11 +27,13 @@ void drawStepActions(Workspace& workspace) {
         sameLineIfFits(buttonWidth(label));
         offerAction(workspace, label, help, action, enabled, primary);
     };
+    const bool differs = differsFromStep(workspace);
+    const bool viewDiffers = viewDiffersFromStep(workspace);
     offerAction(workspace, "Add as a new step", "Puts what is open, as it is shown, after this step", addLessonStep,
                 true, true);
     next("Keep in this step", "Replaces this step's scenario and view, or its program, with what is open",
-         keepStateInStep, true, differsFromStep(workspace));
-    next("Duplicate", "", duplicateLessonStep);
+         keepStateInStep, true, differs || viewDiffers);
+    next("Duplicate", "", [](Workspace& w) { guardStep(w, duplicateLessonStep); });
     next("Earlier", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at - 1); }, at > 0);
     next("Later", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at + 1); }, at + 1 < count);
     next("Delete step", "", deleteLessonStep, count > 1);
@@ -39,8 +41,8 @@ void drawStepActions(Workspace& workspace) {
     next("Redo##lesson", "", redoLessonEdit, !session.redone.empty());
     next("Save lesson", "Ctrl+S. The Lessons menu also saves one file to hand out, and a web page",
          [](Workspace& w) { saveOpenLesson(w); });
-    if (!differsFromStep(workspace)) return;
-    constexpr std::string_view remark = "What is open is not this step's";
+    if (!differs && !viewDiffers) return;
+    const std::string_view remark = differs ? "What is open is not this step's" : "This view is not the step's yet";
     sameLineIfFits(buttonWidth(remark));
     text(remark, palette().warning);
     markItem("author.differs");
@@ -108,6 +110,9 @@ void LessonEditor::drawGoalRow(Workspace& workspace) {
                 makeResultTheGoal);
     const LessonStep step = *workspace.lesson.step();
     if (step.goal.empty() && !step.solution && step.solvedProgram.empty()) return;
+    ImGui::SameLine();
+    offerAction(workspace, "Show the solution", "Opens it, to look at or to add as the next step", showSolution,
+                step.solution || !step.solvedProgram.empty());
     ImGui::SameLine();
     offerAction(workspace, "Remove the goal", "", removeGoal);
     ImGui::SameLine();

@@ -71,11 +71,14 @@ void StepStrip::draw(Workspace& workspace, PictureRenderer& renderer) {
         if (i > 0) ImGui::SameLine();
         const std::string name = fmt::format("step.card{}", i);
         if (ImGui::InvisibleButton(name.c_str(), card, ImGuiButtonFlags_EnableNav))
-            chosen = [i](Workspace& w) { goToStep(w, i); };
+            chosen = [i](Workspace& w) { turnToStep(w, i); };
         markItem(name, session.lesson->steps[i].text);
         if (i == session.position && std::exchange(scrolledTo_, i) != i) ImGui::ScrollToItem();
         if (ImGui::IsItemVisible()) drawCard(renderer, session.lesson->steps[i], i, i == session.position);
-        if (const auto from = exchangeDraggedStep(i)) chosen = [from, i](Workspace& w) { moveLessonStep(w, *from, i); };
+        if (const auto from = exchangeDraggedStep(i)) {
+            chosen = [from, i](Workspace& w) { moveLessonStep(w, *from, i); };
+            if (from != session.position) chosen = [move = chosen](Workspace& w) { guardStep(w, move); };
+        }
     }
     ImGui::EndChild();
     // Asked in this frame, so that the window knows that it has work to wait for.

@@ -4,6 +4,8 @@
 #include "ui/widgets/panes.hpp"
 #include "ui/widgets/rich_text.hpp"
 #include "ui/widgets/syntax.hpp"
+#include "workspace/lesson_editing.hpp"
+#include "workspace/program_session.hpp"
 #include "workspace/step_code.hpp"
 
 #include <cmath>
@@ -38,8 +40,19 @@ void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string
     drawLinked(workspace, "lesson.goal.text", (met ? "Done: " : "Goal: ") + step.goal,
                met ? palette().good : palette().warning, linked);
     markItem("lesson.goal", met ? "met" : "open");
-    if (!step.solution && step.solvedProgram.empty()) return;
     const FontScope plain(fonts().text, 0.8F);
+    if (!met && showsStepsProgram(workspace) && workspace.program->isCurrent() &&
+        printsGoalsOutput(step, *workspace.program->latest())) {
+        paragraph(workspace.program->hasOverrides() ? "The output is right. Now write the change into the source."
+                                                    : "The output is right, but only by luck: an error remains below.",
+                  palette().warning);
+        markItem("lesson.goal.almost");
+    }
+    if (differsFromStep(workspace)) {
+        sameLineIfFits(buttonWidth("Start again"));
+        if (button("Start again")) restartStep(workspace);
+    }
+    if (!step.solution && step.solvedProgram.empty()) return;
     sameLineIfFits(buttonWidth("Show me"));
     ImGui::BeginDisabled(met);
     if (button("Show me")) showSolution(workspace);
@@ -73,7 +86,7 @@ void drawStepTask(Workspace& workspace) {
 void drawStepButtons(Workspace& workspace) {
     const LessonSession& session = workspace.lesson;
     ImGui::BeginDisabled(session.position == 0);
-    if (button("Back")) goToStep(workspace, session.position - 1);
+    if (button("Back")) turnToStep(workspace, session.position - 1);
     ImGui::EndDisabled();
     ImGui::SameLine();
     ImGui::BeginDisabled(session.position + 1 == session.lesson->steps.size() && !session.hidesResult());

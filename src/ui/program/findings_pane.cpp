@@ -29,7 +29,7 @@ std::string effectOnOutput(const CheckResult& before, const CheckResult& after) 
     if (!before.run) return "With it the program compiles and runs.";
     const std::vector<std::string_view> old = split(before.run->output, '\n');
     const std::vector<std::string_view> now = split(after.run->output, '\n');
-    if (old == now) return "It was compiled and run, and prints the same.";
+    if (old == now) return "It was compiled and run: this finding is gone, and the output has not changed.";
     const auto changed = std::ranges::mismatch(old, now).in2;
     constexpr std::size_t longest = 100;
     return fmt::format("It was compiled and run, and then prints: {}",

@@ -24,6 +24,19 @@ constexpr auto byteKinds = std::to_array<ByteKind>({{"padding", IM_COL32(84, 90,
                                                     {"written", IM_COL32(240, 184, 73, 255)},
                                                     {"padding or unfilled, and accessed", IM_COL32(255, 80, 70, 255)}});
 
+/// For a block of structs, whose type is not known. Doubles give themselves away by halves that are no likely floats.
+TexelFormat guessedFormat(std::span<const std::byte> bytes) {
+    constexpr std::size_t mostLookedAt = 4096;
+    const auto isLikely = [](double value) { return std::abs(value) > 1e-9 && std::abs(value) < 1e12; };
+    std::size_t doubles = 0;
+    std::size_t floats = 0;
+    for (std::size_t i = 0; i < std::min(bytes.size() / sizeof(double), mostLookedAt); ++i) {
+        doubles += isLikely(loadScalar(ScalarType::Float64, bytes.data(), i)) ? 1U : 0U;
+        floats += isLikely(loadScalar(ScalarType::Float32, bytes.data(), 2 * i)) ? 1U : 0U;
+    }
+    return {doubles > 2 * floats ? ScalarType::Float64 : ScalarType::Float32};
+}
+
 const ByteKind& kindOfByte(std::byte marks) {
     const auto has = [&](std::uint8_t mark) { return (static_cast<std::uint8_t>(marks) & mark) != 0; };
     const bool isTouched = has(byte_marks::read) || has(byte_marks::written);
@@ -90,7 +103,7 @@ void MemoryView::chooseLayout(const Trace& trace, const WatchedBlock& block, con
         block_ = snapshot.block;
         blockLine_ = block.allocatedAt.line();
         camera_ = {};
-        format_ = block.element.value_or(TexelFormat());
+        format_ = block.element.value_or(guessedFormat({snapshot.bytes.data(), snapshot.bytes.size()}));
         const std::size_t elements = std::max<std::size_t>(snapshot.bytes.size() / format_.bytes(), 1);
         constexpr std::size_t longestRow = 16;
         rowBytes_ =

@@ -192,9 +192,10 @@ void drawLessonList(Workspace& workspace) {
     for (const KnownLesson& known : own) {
         constexpr std::size_t longestTitle = 80;
         const std::string name = printable(std::filesystem::path(known.file).filename().string());
-        if (menuItem(asLabel(printable(known.title.substr(0, longestTitle))) + "##" + asLabel(known.file),
-                     name.c_str()))
-            openPaths(workspace, {known.file});
+        ImGui::PushID(known.file.c_str());
+        const bool chosen = menuItem(printable(known.title.substr(0, longestTitle)), name.c_str());
+        ImGui::PopID();
+        if (chosen) openPaths(workspace, {known.file});
         markItem("lesson." + name, known.title);
         tooltip(printable(known.file));
     }
@@ -252,7 +253,7 @@ void handleLessonKeys(const Controls& controls) {
     };
     if (pressed(ImGuiKey_PageDown, ImGuiKey_RightArrow)) advanceLesson(workspace);
     if (pressed(ImGuiKey_PageUp, ImGuiKey_LeftArrow) && workspace.lesson.position > 0)
-        goToStep(workspace, workspace.lesson.position - 1);
+        turnToStep(workspace, workspace.lesson.position - 1);
 }
 
 } // namespace

@@ -12,17 +12,21 @@ struct Aside {
     const char* label;
     ImGuiKey key;
     bool forLabs;
+    bool showsResult = true;
 };
 
 constexpr auto asides = std::to_array<Aside>({{"plot", "Plot", ImGuiKey_P, false},
                                               {"fetch", "Inspect", ImGuiKey_I, false},
-                                              {"code", "Source code", ImGuiKey_S, true},
+                                              {"code", "Source code", ImGuiKey_S, true, false},
                                               {"findings", "Why", ImGuiKey_W, true}});
 
 /// Its key is the label's first letter, which is underlined. Returns whether either was pressed.
-bool presenterButton(const char* label, ImGuiKey key, bool isOn) {
+bool presenterButton(const char* label, ImGuiKey key, bool isOn, bool enabled = true) {
     ImGui::SameLine();
+    ImGui::BeginDisabled(!enabled);
     const bool clicked = button(fmt::format("{}##present", label), isOn);
+    ImGui::EndDisabled();
+    if (!enabled) return false;
     const ImVec2 start =
         ImGui::GetItemRectMin() + ImGui::GetStyle().FramePadding + ImVec2(0, ImGui::GetFontSize() * 0.92F);
     ImGui::GetWindowDrawList()->AddLine(start, start + ImVec2(ImGui::CalcTextSize(label, label + 1).x, 0),
@@ -52,10 +56,12 @@ void Shell::drawPresenterBar() {
         ImGui::SameLine();
         ImGui::Dummy({em(0.5F), 0});
         for (const Aside& aside : asides) {
-            if ((isTexture || aside.forLabs) && presenterButton(aside.label, aside.key, aside_ == aside.name))
+            const bool enabled = !session.hidesResult() || !aside.showsResult;
+            if ((isTexture || aside.forLabs) && presenterButton(aside.label, aside.key, aside_ == aside.name, enabled))
                 aside_ = aside_ == aside.name ? "" : aside.name;
         }
-        if (isTexture && presenterButton("Compare", ImGuiKey_C, compare_.mode() != Comparison::None))
+        if (isTexture &&
+            presenterButton("Compare", ImGuiKey_C, compare_.mode() != Comparison::None, !session.hidesResult()))
             toggleComparison();
         if (session.lesson && presenterButton("All controls", ImGuiKey_A, presentsEditor_))
             presentsEditor_ = !presentsEditor_;

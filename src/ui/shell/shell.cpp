@@ -94,6 +94,9 @@ void Shell::followCues() {
     if (cues.topic) tabs_.turnTo(*cues.topic);
     if (cues.topic == Topic::OwnKernel) aside_ = "kernel";
     else if (cues.view && !cues.view->tab.empty()) tabs_.turnTo(cues.view->tab);
+    LessonSession& lesson = workspace_.lesson;
+    if (lesson.lesson && !lesson.viewAtStart && !wantedView_ && !window_.presenting && workspace_.runIsCurrent())
+        lesson.viewAtStart = currentView();
     // Until then, the panes bend it to the last run.
     if (wantedView_) restoreView(*wantedView_);
     if (workspace_.runIsCurrent()) wantedView_.reset();

@@ -40,8 +40,7 @@ void drawAddressing(const Sampler& sampler, const Footprint& footprint) {
         stepHeading("Scale to texels");
         eachAxis("scale", [&](const Axis& axis, const AxisStep& step, std::size_t a) {
             const double product = footprint.coordinate[a] * static_cast<double>(axis.size);
-            const std::string sum =
-                fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, product);
+            std::string sum = fmt::format("{:.6g} \u00D7 {} = {:.6g}", footprint.coordinate[a], axis.size, product);
             if (fmt::format("{:.6g}", product) == fmt::format("{:.6g}", step.scaled)) return sum;
             const bool isRounding = std::abs(product - step.scaled) < 1;
             return fmt::format("{}, {} {:.6g}", sum, isRounding ? "kept as" : "read like", step.scaled);

@@ -87,7 +87,7 @@ Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point
         directionOf({static_cast<std::int64_t>(tile.slice % facesPerCube), cells[0] / static_cast<double>(size[0]),
                      cells[1] / static_cast<double>(size[1])});
     for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const double layer = std::floor(texels[2] / (scenario.resource.cubemap ? facesPerCube : 1));
+        const double layer = std::floor(texels[2] / (scenario.resource.cubemap ? double{facesPerCube} : 1));
         switch (arguments[k].role) {
         case Role::Index: point[k] = std::floor(cells[0]); break;
         case Role::Layer: point[k] = rowsAreLayers(scenario) ? std::floor(cells[1]) : layer; break;

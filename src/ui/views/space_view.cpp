@@ -234,7 +234,7 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
             t.shift[axis] = roundedTo(t.shift[axis] + normal[axis] * texels, 100);
     } else if (tilted && tilted->moved != ImVec2()) {
         const ImVec2 wanted = (grip_.tip + tilted->moved) / length;
-        const double depth = std::sqrt(std::max(1 - ImLengthSqr(wanted), 0.0F)) * (grip_.pointsAway ? 1 : -1);
+        const double depth = std::sqrt(std::max(1 - ImLengthSqr(wanted), 0.0F)) * (grip_.pointsAway ? 1.0 : -1.0);
         Vector3 next = projection.turn.inverse().value_or(Affine()).along({-wanted.x, -wanted.y, -depth});
         next[2] *= projection.stretch[2];
         constexpr double degrees = 180 / std::numbers::pi;

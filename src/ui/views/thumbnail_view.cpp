@@ -6,9 +6,11 @@ namespace texelscope {
 
 namespace {
 
-void drawSmallPicture(PictureRenderer& renderer, const SmallPicture& small, const TexelImage& image, ImRect area) {
+void drawSmallPicture(PictureRenderer& renderer, const SmallPicture& small, const TexelImage& image, ImRect area,
+                      const SmallPicture& shapedAs) {
     const ImVec2 cells(static_cast<float>(small.size[0]), static_cast<float>(small.size[1]));
-    ImVec2 size = cells * std::min(area.GetWidth() / cells.x, area.GetHeight() / cells.y);
+    const ImVec2 shape(static_cast<float>(shapedAs.size[0]), static_cast<float>(shapedAs.size[1]));
+    ImVec2 size = shape * std::min(area.GetWidth() / shape.x, area.GetHeight() / shape.y);
     size = ImMax(size, area.GetSize() / 2.5F);
     area = {ImFloor(area.GetCenter() - size / 2), ImFloor(area.GetCenter() + size / 2)};
     ImGui::PushClipRect(area.Min, area.Max, true);
@@ -35,8 +37,12 @@ ImRect ThumbnailView::draw(PictureRenderer& renderer, const ImRect& room, float 
     const bool hasResult = !thumbnail_.result.values.empty();
     const float share = hasSource && hasResult ? (room.GetWidth() - gap) / 2 : room.GetWidth();
     const ImRect resultRoom({room.Max.x - share, room.Min.y}, room.Max);
-    if (hasSource) drawSmallPicture(renderer, thumbnail_.source, source_, {room.Min, {room.Min.x + share, room.Max.y}});
-    if (hasResult) drawSmallPicture(renderer, thumbnail_.result, result_, resultRoom);
+    if (hasSource)
+        drawSmallPicture(renderer, thumbnail_.source, source_, {room.Min, {room.Min.x + share, room.Max.y}},
+                         thumbnail_.source);
+    if (hasResult)
+        drawSmallPicture(renderer, thumbnail_.result, result_, resultRoom,
+                         hasSource && thumbnail_.resultIsShapedAsSource ? thumbnail_.source : thumbnail_.result);
     return resultRoom;
 }
 
