@@ -191,17 +191,18 @@ bool viewDiffersFromStep(const Workspace& workspace) {
 }
 
 void guardStep(Workspace& workspace, const Action& then) {
-    if (!workspace.lesson.authoring || !differsFromStep(workspace)) {
+    // Whatever else is open has a guard of its own, or nothing to lose.
+    const bool hasEdits = workspace.showsProgram ? showsStepsProgram(workspace) : workspace.document.isModified();
+    if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
         then(workspace);
         return;
     }
     const auto discard = [then](Workspace& w) {
-        if (showsStepsProgram(w)) restartStep(w);
+        if (w.showsProgram) restartStep(w);
         then(w);
     };
     const bool isSolution = workspace.showsProgram
-                                ? showsStepsProgram(workspace) &&
-                                      workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
+                                ? workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
                                 : workspace.scenario() == workspace.lesson.step()->solution;
     if (isSolution) {
         discard(workspace);

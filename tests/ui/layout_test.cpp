@@ -89,6 +89,7 @@ TEST(Layout, NumbersAndSumsAreTrue) {
     EXPECT_EQ(numberWithin(0.377, ImGui::CalcTextSize("0.00").x), "0.38");
     EXPECT_EQ(numberWithin(0.377, ImGui::CalcTextSize("0.0").x), ".38");
     EXPECT_EQ(numberWithin(127.998, ImGui::CalcTextSize("000.0").x), "~128");
+    EXPECT_EQ(withDottedWordsWhole("at i + 0.5 it is", ImGui::CalcTextSize("at i + 0.").x + 2), "at i +\n0.5 it is");
     EXPECT_EQ(numberWithin(0.3, ImGui::CalcTextSize("0.0").x), ".3");
 
     user.workspace().replace(Document(parse("data.size = [512, 2]\ntexture = {normalizedCoords = true, filterMode = "

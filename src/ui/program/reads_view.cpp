@@ -91,7 +91,9 @@ World ReadsView::placeOf(const Aim& aim) const {
 
 void ReadsView::drawDots(const Canvas& canvas, std::int64_t slice) const {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    const float radius = em(study_->dots.size() > 600 ? 0.07F : 0.15F);
+    // Small enough for the texture to show between them.
+    const float spacing = std::sqrt(canvas.area().GetArea() / static_cast<float>(study_->dots.size() + 1));
+    const float radius = std::clamp(spacing / 14, 0.5F, em(0.15F));
     ImRect reach = canvas.area();
     reach.Expand(-em(0.3F));
     for (const Aim& aim : study_->dots) {
@@ -100,7 +102,7 @@ void ReadsView::drawDots(const Canvas& canvas, std::int64_t slice) const {
         // Those far outside gather at the rim, unless the user has zoomed in on something else.
         if (aim.isOutside && textureCamera_.span == 0) at = ImClamp(at, reach.Min, reach.Max);
         if (!canvas.area().Contains(at)) continue;
-        const ImVec2 half(radius + (aim.isOutside ? 0.5F : 0), radius + (aim.isOutside ? 0.5F : 0));
+        const ImVec2 half(radius + (aim.isOutside ? 1.0F : 0), radius + (aim.isOutside ? 1.0F : 0));
         draw.AddRectFilled(at - half - ImVec2(1, 1), at + half + ImVec2(1, 1), IM_COL32(0, 0, 0, 170));
         draw.AddRectFilled(at - half, at + half, aim.isOutside ? IM_COL32(255, 80, 70, 255) : IM_COL32_WHITE);
     }

@@ -18,9 +18,27 @@ void text(std::string_view content, const ImVec4& colour) {
     ImGui::PopStyleColor();
 }
 
+std::string withDottedWordsWhole(std::string content, float width) {
+    for (std::size_t start = 0; start < content.size();) {
+        const std::size_t end = std::min(content.find('\n', start), content.size());
+        const char* cut =
+            ImGui::GetFont()->CalcWordWrapPosition(ImGui::GetFontSize(), &content[start], &content[end], width);
+        auto at = static_cast<std::size_t>(cut - content.data());
+        if (at > start && at < end && content[at - 1] == '.' && content[at] != ' ') {
+            const std::size_t space = content.rfind(' ', at);
+            if (space != std::string::npos && space > start) {
+                content[space] = '\n';
+                at = space;
+            }
+        }
+        start = content.find_first_not_of(" \n", std::max(at, start + 1));
+    }
+    return content;
+}
+
 void paragraph(std::string_view content, const ImVec4& colour) {
     ImGui::PushTextWrapPos(0);
-    text(content, colour);
+    text(withDottedWordsWhole(std::string(content), std::max(ImGui::GetContentRegionAvail().x, 1.0F)), colour);
     ImGui::PopTextWrapPos();
 }
 

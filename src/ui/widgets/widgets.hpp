@@ -27,6 +27,8 @@ std::string shortNumber(double value);
 
 /// With fewer digits if it must, but never so few that a fraction looks whole. Empty if it does not fit.
 std::string numberWithin(double value, float width);
+/// Breaks a line before a word such as 0.5, which Dear ImGui would wrap after its dot.
+std::string withDottedWordsWhole(std::string content, float width);
 
 /// A button that is a landmark under its own label.
 bool button(const std::string& label, bool primary = false);
