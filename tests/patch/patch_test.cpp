@@ -55,8 +55,6 @@ const std::array sourceSlips{
     SourceSlip{"SharedSizeInElements", "1, width, width * sizeof(float)>>>", "1, width, width>>>"},
     SourceSlip{"NoBarrier", "    __syncthreads();\n", ""}};
 
-} // namespace
-
 class Spoiled : public testing::TestWithParam<SourceSlip> {};
 
 TEST_P(Spoiled, IsPatchedBackToTheSoundProgram) {
@@ -70,6 +68,8 @@ TEST_P(Spoiled, IsPatchedBackToTheSoundProgram) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Patch, Spoiled, testing::ValuesIn(sourceSlips), testing::PrintToStringParamName());
+
+} // namespace
 
 TEST(Patch, ASoundProgramIsLeftAlone) {
     SKIP_WITHOUT_RUNTIME();
