@@ -128,6 +128,23 @@ TEST_F(ProgramWindow, APickedThreadOrTexelIsExplainedAndMemoryShowsItsPadding) {
     EXPECT_EQ(std::ranges::count(rows->marks.view(), std::byte{byte_marks::padding}), (512 - 96) * 10);
 }
 
+TEST_F(ProgramWindow, MemoryIsShownAsTheTypeThatAnEditGivesIt) {
+    open(R"(using Cell = float;
+__global__ void count(Cell* cells) { cells[threadIdx.x] = threadIdx.x; }
+int main() {
+    Cell *cells, copied[8];
+    cudaMalloc(&cells, sizeof copied);
+    count<<<1, 8>>>(cells);
+    cudaMemcpy(copied, cells, sizeof copied, cudaMemcpyDeviceToHost);
+}
+)");
+    user->click("program.tab=Memory");
+    EXPECT_EQ(Driver::textOf("memory.type.open"), describe(TexelFormat{ScalarType::Float32}));
+    session().replaceTexts({{file, withReplaced(shownSource(), "float", "int")}});
+    user->studio().settle();
+    EXPECT_EQ(Driver::textOf("memory.type.open"), describe(TexelFormat{ScalarType::Int32}));
+}
+
 TEST_F(ProgramWindow, ItRunsAgainWhenTheFileIsSavedAndAnEditIsNotLost) {
     open("#include <cstdio>\nint main() { puts(\"one\"); }\n");
     const auto saveElsewhere = [&](const char* word) {

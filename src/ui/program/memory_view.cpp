@@ -77,7 +77,7 @@ const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
     if (offered.empty()) return nullptr;
     const auto rank = [&](const Snapshot* snapshot) {
         return std::pair(detail.blocks[snapshot->block].allocatedAt.line() == scene.pick.allocation,
-                         snapshot->block == block_);
+                         subject_ && snapshot->block == subject_->block);
     };
     // Where nothing is picked, the last to be allocated is most often the result.
     const Snapshot* chosen = std::ranges::max(offered | std::views::reverse, {}, rank);
@@ -99,9 +99,9 @@ const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
 }
 
 void MemoryView::chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot) {
-    if (block_ != snapshot.block || blockLine_ != block.allocatedAt.line() || !shown_.run) {
-        block_ = snapshot.block;
-        blockLine_ = block.allocatedAt.line();
+    const Subject subject{snapshot.block, block.allocatedAt.line(), snapshot.bytes.size(), block.element};
+    if (subject_ != subject || !shown_.run) {
+        subject_ = subject;
         camera_ = {};
         format_ = block.element.value_or(guessedFormat({snapshot.bytes.data(), snapshot.bytes.size()}));
         const std::size_t elements = std::max<std::size_t>(snapshot.bytes.size() / format_.bytes(), 1);
@@ -128,6 +128,8 @@ void MemoryView::chooseLayout(const Trace& trace, const WatchedBlock& block, con
             }
         }
         ImGui::EndCombo();
+    } else {
+        markItem("memory.type.open", describe(format_));
     }
     if (block.pitch != 0) {
         rowBytes_ = block.pitch;

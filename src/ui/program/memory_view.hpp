@@ -21,14 +21,22 @@ private:
         bool operator==(const Shown&) const = default;
     };
 
+    /// What a layout was chosen for. The user's choice lasts until an edit changes one of these.
+    struct Subject {
+        std::size_t block = 0;
+        SourceLine allocatedAt;
+        std::size_t bytes = 0;
+        std::optional<TexelFormat> element;
+        bool operator==(const Subject&) const = default;
+    };
+
     [[nodiscard]] const Snapshot* chooseSnapshot(const ProgramScene& scene);
     void chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot);
     void upload(const Shown& wanted);
     void drawPicture(const ProgramScene& scene, const WatchedBlock& block);
 
     Shown shown_;
-    std::optional<std::size_t> block_;
-    SourceLine blockLine_; ///< of the block that the layout was chosen for
+    std::optional<Subject> subject_;
     TexelFormat format_;
     std::size_t rowBytes_ = 1;
     std::size_t asBytes_ = 0;
