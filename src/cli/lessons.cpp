@@ -4,26 +4,11 @@
 #include "formats/lesson_bundle.hpp"
 #include "formats/lesson_file.hpp"
 #include "ui/shell/launch.hpp"
-#include "workspace/goal_judge.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/lesson_flaws.hpp"
 
 namespace texelscope {
 
 namespace {
-
-/// The editor tells its author as they work, but a lesson may be written by hand.
-void warnOfFlaws(const std::string& name, const Lesson& lesson) {
-    Activity activity;
-    GoalJudge judge(executablePath(), activity);
-    for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
-        const auto warn = [&](const std::string& flaw) {
-            if (!flaw.empty()) fmt::print(stderr, "{}: warning: step {}: {}\n", name, i + 1, printable(flaw));
-        };
-        warn(judge.flawOf(lesson.steps[i]));
-        for (const std::string& key : unknownKeysInCode(lesson.steps[i]))
-            warn(fmt::format("its code names {}, which is no key", key));
-    }
-}
 
 Lesson lessonToWrite(const std::string& name, const std::filesystem::path& output) {
     Lesson lesson = loadLessonFile(name).lesson;
@@ -31,7 +16,8 @@ Lesson lessonToWrite(const std::string& name, const std::filesystem::path& outpu
     inputs.emplace_back(name);
     if (output != standardStream) refuseToReplace(output, inputs);
     requireWhole(lesson);
-    warnOfFlaws(name, lesson);
+    for (const std::string& flaw : flawsOfLesson(lesson, executablePath()))
+        fmt::print(stderr, "{}: warning: {}\n", name, flaw);
     return lesson;
 }
 

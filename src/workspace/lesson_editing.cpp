@@ -65,14 +65,47 @@ void replaceStep(Workspace& workspace, const LessonStep& step) {
     editLesson(workspace, [&](Lesson& lesson) { lesson.steps[workspace.lesson.position] = step; });
 }
 
-void travelInHistory(Workspace& workspace, std::vector<LessonSession::State>& from,
-                     std::vector<LessonSession::State>& to) {
-    LessonSession& session = workspace.lesson;
-    if (from.empty()) return;
-    const LessonSession::State state = from.back();
-    from.pop_back();
-    to.push_back({*std::exchange(session.lesson, state.lesson), session.position});
-    goToStep(workspace, state.position);
+/// With no `keep`, the author can only give the changes up or stay.
+void askAboutUnkeptChanges(Workspace& workspace, const Action& then, const Action& keep) {
+    // Whatever else is open has a guard of its own, or nothing to lose.
+    const bool hasEdits = workspace.showsProgram ? showsStepsProgram(workspace) : workspace.document.isModified();
+    if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
+        then(workspace);
+        return;
+    }
+    const auto discard = [then](Workspace& w) {
+        if (w.showsProgram) restartStep(w);
+        else w.document.adopt(w.lesson.step()->scenario);
+        then(w);
+    };
+    const bool isSolution = workspace.showsProgram
+                                ? workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
+                                : workspace.scenario() == workspace.lesson.step()->solution;
+    if (isSolution) {
+        discard(workspace);
+        return;
+    }
+    Prompt prompt{"Changes that the step does not have",
+                  fmt::format("What is open differs from step {}.", workspace.lesson.position + 1),
+                  {{"Discard", discard}, {"Cancel", nullptr}}};
+    if (keep) prompt.answers.emplace(prompt.answers.begin(), "Keep them in the step", keep);
+    workspace.dialogue.prompts.push_back(std::move(prompt));
+}
+
+using History = std::vector<LessonSession::State> LessonSession::*;
+
+void travelInHistory(Workspace& workspace, History from, History to) {
+    if ((workspace.lesson.*from).empty()) return;
+    const auto travel = [from, to](Workspace& w) {
+        LessonSession& session = w.lesson;
+        if ((session.*from).empty()) return;
+        const LessonSession::State state = (session.*from).back();
+        (session.*from).pop_back();
+        (session.*to).push_back({*std::exchange(session.lesson, state.lesson), session.position});
+        goToStep(w, state.position);
+    };
+    // Keeping is an edit itself, which is what would then be undone.
+    askAboutUnkeptChanges(workspace, travel, nullptr);
 }
 
 } // namespace
@@ -135,7 +168,7 @@ void makeResultTheGoal(Workspace& workspace) {
     if (workspace.showsProgram) {
         const ProgramRunPtr& run = workspace.program->latest();
         if (!workspace.program->isCurrent() || !run->result.run)
-            refuse("run the program first, since its output becomes the goal");
+            refuse("the program's output becomes the goal, so run it first");
         step.output = run->result.run->output;
         step.solvedProgram = openProgramFiles(workspace);
         if (!programMeetsGoal(step, *run))
@@ -164,10 +197,10 @@ void removeGoal(Workspace& workspace) {
 }
 
 void undoLessonEdit(Workspace& workspace) {
-    travelInHistory(workspace, workspace.lesson.undone, workspace.lesson.redone);
+    travelInHistory(workspace, &LessonSession::undone, &LessonSession::redone);
 }
 void redoLessonEdit(Workspace& workspace) {
-    travelInHistory(workspace, workspace.lesson.redone, workspace.lesson.undone);
+    travelInHistory(workspace, &LessonSession::redone, &LessonSession::undone);
 }
 
 bool differsFromStep(const Workspace& workspace) {
@@ -191,31 +224,10 @@ bool viewDiffersFromStep(const Workspace& workspace) {
 }
 
 void guardStep(Workspace& workspace, const Action& then) {
-    // Whatever else is open has a guard of its own, or nothing to lose.
-    const bool hasEdits = workspace.showsProgram ? showsStepsProgram(workspace) : workspace.document.isModified();
-    if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
-        then(workspace);
-        return;
-    }
-    const auto discard = [then](Workspace& w) {
-        if (w.showsProgram) restartStep(w);
-        then(w);
-    };
-    const bool isSolution = workspace.showsProgram
-                                ? workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
-                                : workspace.scenario() == workspace.lesson.step()->solution;
-    if (isSolution) {
-        discard(workspace);
-        return;
-    }
-    const auto keep = [then](Workspace& w) {
+    askAboutUnkeptChanges(workspace, then, [then](Workspace& w) {
         keepStateInStep(w);
         then(w);
-    };
-    workspace.dialogue.prompts.push_back(
-        {"Changes that the step does not have",
-         fmt::format("What is open differs from step {}.", workspace.lesson.position + 1),
-         {{"Keep them in the step", keep}, {"Discard", discard}, {"Cancel", nullptr}}});
+    });
 }
 
 } // namespace texelscope

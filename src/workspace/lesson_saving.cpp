@@ -4,7 +4,11 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "formats/lesson_bundle.hpp"
+#include "workspace/lesson_editing.hpp"
+#include "workspace/lesson_flaws.hpp"
 #include "workspace/saving.hpp"
+
+#include <fmt/ranges.h>
 
 namespace texelscope {
 
@@ -68,45 +72,33 @@ void writeHandoutApart(const std::filesystem::path& executable, const Lesson& le
         refuse("{}", trimmed(readFile(log, limits::mebibyte)));
 }
 
-} // namespace
-
-void guardLesson(Workspace& workspace, const Action& then) {
-    if (workspace.lesson.isModified())
-        askBeforeLosing(
-            workspace, workspace.lesson.lesson->title, [then](Workspace& w) { saveOpenLesson(w, then); }, then);
-    else then(workspace);
+Action reportHandedOut(const std::filesystem::path& path, const std::vector<std::string>& flaws) {
+    return [=](Workspace& workspace) {
+        reportSaved(path)(workspace);
+        if (!flaws.empty())
+            workspace.dialogue.tell("Saved, but the lesson has flaws", fmt::to_string(fmt::join(flaws, "\n")));
+    };
 }
 
-void saveOpenLesson(Workspace& workspace, const Action& then) {
-    if (workspace.lesson.file) saveLessonGuarded(workspace, std::filesystem::path(workspace.lesson.file->path), then);
-    else askToSaveLesson(workspace, then);
-}
-
-void askToSaveLesson(Workspace& workspace, const Action& then) {
-    if (!workspace.lesson.lesson) return;
-    askForLessonName(workspace, "Save the lesson", ".toml",
-                     [then](Workspace& w, const std::filesystem::path& path) { saveLessonGuarded(w, path, then); });
-}
-
-void askToSaveBundle(Workspace& workspace) {
+void askForBundleName(Workspace& workspace) {
     askForLessonName(workspace, "Save the lesson with its data, as one file", ".zip",
                      [lesson = *workspace.lesson.lesson](Workspace& w, const std::filesystem::path& path) {
                          if (!hasBundleEnding(path))
                              refuse("{}: a bundle's name must end in .zip, or it would not open", path.string());
-                         w.tasks.save("Cannot save the bundle", [lesson, path] {
+                         w.tasks.save("Cannot save the bundle", [executable = w.executable, lesson, path] {
                              writeFileAtomically(path, writeBundle(lesson));
-                             return reportSaved(path);
+                             return reportHandedOut(path, flawsOfLesson(lesson, executable));
                          });
                      });
 }
 
-void askToSaveHandout(Workspace& workspace) {
+void askForHandoutName(Workspace& workspace) {
     const auto ask = [lesson = *workspace.lesson.lesson](Workspace& asked) {
         askForLessonName(asked, "Save the handout", ".html", [lesson](Workspace& w, const std::filesystem::path& path) {
             w.dialogue.status = "Drawing the handout's pictures...";
             w.tasks.save("Cannot write the handout", [executable = w.executable, lesson, path] {
                 writeHandoutApart(executable, lesson, !codeIn(lesson).empty(), path);
-                return reportSaved(path);
+                return reportHandedOut(path, flawsOfLesson(lesson, executable));
             });
         });
     };
@@ -119,5 +111,32 @@ void askToSaveHandout(Workspace& workspace) {
              "Its pictures need its kernels and programs to run, with your rights, as any that you compile do.",
              {{"Run them", ask}, {"Cancel", nullptr}}});
 }
+
+} // namespace
+
+void guardLesson(Workspace& workspace, const Action& then) {
+    guardStep(workspace, [then](Workspace& asked) {
+        if (asked.lesson.isModified())
+            askBeforeLosing(asked, asked.lesson.lesson->title, [then](Workspace& w) { saveOpenLesson(w, then); }, then);
+        else then(asked);
+    });
+}
+
+void saveOpenLesson(Workspace& workspace, const Action& then) {
+    guardStep(workspace, [then](Workspace& w) {
+        if (w.lesson.file) saveLessonGuarded(w, std::filesystem::path(w.lesson.file->path), then);
+        else askToSaveLesson(w, then);
+    });
+}
+
+void askToSaveLesson(Workspace& workspace, const Action& then) {
+    if (!workspace.lesson.lesson) return;
+    const SaveAt save = [then](Workspace& w, const std::filesystem::path& path) { saveLessonGuarded(w, path, then); };
+    guardStep(workspace, [save](Workspace& w) { askForLessonName(w, "Save the lesson", ".toml", save); });
+}
+
+void askToSaveBundle(Workspace& workspace) { guardStep(workspace, askForBundleName); }
+
+void askToSaveHandout(Workspace& workspace) { guardStep(workspace, askForHandoutName); }
 
 } // namespace texelscope

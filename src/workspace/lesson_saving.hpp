@@ -4,6 +4,8 @@
 
 namespace texelscope {
 
+// Each of these first asks about changes that the author has not kept in the step.
+
 /// Runs `then` once the user has saved, or given up, the lesson's changes.
 void guardLesson(Workspace& workspace, const Action& then);
 

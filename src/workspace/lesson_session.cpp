@@ -9,8 +9,18 @@ namespace texelscope {
 namespace {
 
 bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
-    const auto& [openedFiles, opened] = workspace.lesson.opened;
-    return workspace.program && opened.lock() == workspace.program && openedFiles == files;
+    const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
+    return workspace.program && opened.session.lock() == workspace.program && opened.files == files;
+}
+
+std::string nameAfter(const Renamings& renamed, const std::string& name) {
+    return renamed.contains(name) ? renamed.at(name) : name;
+}
+
+void replaceStepsTexts(Workspace& workspace, const ProgramFiles& files) {
+    SourceTexts texts;
+    for (const auto& [name, text] : files) texts[nameAfter(workspace.lesson.opened.savedAs, name)] = text;
+    workspace.program->replaceTexts(texts);
 }
 
 void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
@@ -85,9 +95,17 @@ void advanceLesson(Workspace& workspace) {
 
 void restartStep(Workspace& workspace) {
     const LessonStep& step = *workspace.lesson.step();
-    if (showsStepsProgram(workspace)) workspace.program->replaceTexts(step.program);
+    if (showsStepsProgram(workspace)) replaceStepsTexts(workspace, step.program);
     else if (step.program.empty() && !workspace.showsProgram) workspace.document.apply(step.scenario);
     else goToStep(workspace, workspace.lesson.position);
+}
+
+void followSavedProgram(Workspace& workspace, const ProgramSession& old, const Renamings& renamed) {
+    LessonSession::OpenedProgram& opened = workspace.lesson.opened;
+    if (opened.session.lock().get() != &old) return;
+    opened.session = workspace.program;
+    for (const auto& [name, text] : opened.files)
+        opened.savedAs[name] = nameAfter(renamed, nameAfter(opened.savedAs, name));
 }
 
 bool showsStepsProgram(const Workspace& workspace) {
@@ -110,7 +128,7 @@ void showSolution(Workspace& workspace) {
         return;
     }
     const Action replace = [solved = step.solvedProgram](Workspace& w) {
-        if (showsStepsProgram(w)) w.program->replaceTexts(solved);
+        if (showsStepsProgram(w)) replaceStepsTexts(w, solved);
     };
     // An example runs unasked, so code that came with it has not been agreed to.
     if (!isExampleProgram(step.program) || isExampleProgram(step.solvedProgram) || workspace.consent.allCode)

@@ -7,11 +7,20 @@ namespace texelscope {
 
 class ProgramSession;
 
+/// The new name of each file.
+using Renamings = std::map<std::string, std::string>;
+
 /// The lesson that is being played or written.
 struct LessonSession {
     struct State {
         Lesson lesson;
         std::size_t position = 0;
+    };
+
+    struct OpenedProgram {
+        ProgramFiles files;
+        std::weak_ptr<ProgramSession> session;
+        Renamings savedAs; ///< from the lesson's names, once the student has saved it
     };
 
     std::optional<Lesson> lesson;
@@ -23,7 +32,7 @@ struct LessonSession {
     std::vector<State> undone;
     std::vector<State> redone;
     /// The program that a step opened, so that coming back finds the student's edits.
-    std::pair<ProgramFiles, std::weak_ptr<ProgramSession>> opened;
+    OpenedProgram opened;
     /// How the window showed the step once it had settled, to tell the author's changes from the window's choices.
     std::optional<View> viewAtStart;
 
@@ -43,6 +52,8 @@ void advanceLesson(Workspace& workspace);
 /// Takes back the changes to the step's scenario or program, as one step of their undo.
 void restartStep(Workspace& workspace);
 
+/// The open program has replaced `old`, which was saved under other names. If that was a step's, so is this.
+void followSavedProgram(Workspace& workspace, const ProgramSession& old, const Renamings& renamed);
 /// Whether the open program is this step's.
 [[nodiscard]] bool showsStepsProgram(const Workspace& workspace);
 /// Ask in every frame, since the answer may take a moment.

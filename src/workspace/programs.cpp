@@ -29,6 +29,53 @@ void writeProgram(Workspace& workspace, const Action& then) {
     else if (session.isAgreed() && !session.isCurrent()) session.run();
 }
 
+/// Writes the first file to `path`, and beside it those that have no file yet, such as a lesson's headers.
+Renamings writeUnderNewNames(ProgramSession& session, const fs::path& path) {
+    const ProgramText& program = session.text();
+    const std::string& first = session.options().build.files[0];
+    Renamings renamed{{first, path.string()}};
+    Paths others;
+    for (const auto& [name, text] : program.texts()) {
+        if (name == first) continue;
+        others.push_back(program.hasFile(name) ? fs::path(name) : path.parent_path() / nameInProgram(name, first));
+        if (program.hasFile(name)) continue;
+        if (others.back() == path || holdsOtherContent(others.back(), text))
+            refuse("the program's {} would replace {}. Choose another folder or name", name, others.back().string());
+        renamed[name] = others.back().string();
+    }
+    refuseToReplace(path, others);
+    for (const auto& [name, target] : renamed) {
+        if (name != first) fs::create_directories(fs::path(target).parent_path());
+        writeFileAtomically(target, asSavedIn(name, program.texts().at(name)));
+    }
+    return renamed;
+}
+
+void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& then) {
+    const std::shared_ptr<ProgramSession> old = workspace.program;
+    const Renamings renamed = writeUnderNewNames(*old, path);
+    CheckOptions options = old->options();
+    // Its headers stay where they are.
+    const fs::path oldFolder = fs::absolute(options.build.files[0]).parent_path();
+    if (renamed.size() < old->text().texts().size() && oldFolder != path.parent_path())
+        options.build.includeFolders.push_back(oldFolder.string());
+    for (std::string& file : options.build.files) {
+        if (renamed.contains(file)) file = renamed.at(file);
+    }
+    options.build.edited.clear();
+    beginSession(workspace, std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity));
+    followSavedProgram(workspace, *old, renamed);
+    for (const std::string& name : old->text().modifiedFiles()) {
+        if (renamed.contains(name)) continue;
+        workspace.program->text().learn({{name, toUtf8(readFile(name, mostSourceBytes))}});
+        workspace.program->text().set({{name, old->text().texts().at(name)}});
+    }
+    workspace.settings.remember(path);
+    workspace.dialogue.status = "Saved " + path.string();
+    if (then) guardProgram(workspace, then);
+    else if (old->isAgreed()) workspace.program->run();
+}
+
 } // namespace
 
 bool isProgramText(const std::string& text) {
@@ -116,32 +163,7 @@ void saveProgram(Workspace& workspace, const Action& then) {
 
 void askToSaveProgramAs(Workspace& workspace, const Action& then) {
     const fs::path first = workspace.program->options().build.files.at(0);
-    const auto save = [then](Workspace& w, const Paths& paths) {
-        const std::shared_ptr<ProgramSession> old = w.program;
-        CheckOptions options = old->options();
-        SourceTexts others = old->text().texts();
-        const std::string text = others.extract(options.build.files[0]).mapped();
-        Paths inputs;
-        for (const auto& [name, content] : others) inputs.emplace_back(name);
-        refuseToReplace(paths[0], inputs);
-        writeFileAtomically(paths[0], asSavedIn(options.build.files[0], text));
-        // Its headers stay where they are.
-        const fs::path oldFolder = fs::absolute(options.build.files[0]).parent_path();
-        if (!others.empty() && oldFolder != paths[0].parent_path())
-            options.build.includeFolders.push_back(oldFolder.string());
-        options.build.files[0] = paths[0].string();
-        options.build.edited.clear();
-        beginSession(w, std::make_shared<ProgramSession>(options, w.executable, w.activity));
-        for (const std::string& name : old->text().modifiedFiles()) {
-            if (!others.contains(name)) continue;
-            w.program->text().learn({{name, toUtf8(readFile(name, mostSourceBytes))}});
-            w.program->text().set({{name, others.at(name)}});
-        }
-        w.settings.remember(paths[0]);
-        w.dialogue.status = "Saved " + paths[0].string();
-        if (then) guardProgram(w, then);
-        else if (old->isAgreed()) w.program->run();
-    };
+    const auto save = [then](Workspace& w, const Paths& paths) { saveProgramAs(w, paths[0], then); };
     workspace.dialogue.fileRequest = {"Save the program",
                                       fs::absolute(first).parent_path(),
                                       {first.extension().string()},

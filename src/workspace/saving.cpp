@@ -4,6 +4,7 @@
 #include "engine/follow_up.hpp"
 #include "formats/sample_export.hpp"
 #include "scenario/data_source.hpp"
+#include "workspace/lesson_editing.hpp"
 #include "workspace/lesson_saving.hpp"
 #include "workspace/programs.hpp"
 
@@ -86,7 +87,9 @@ void guardEverything(Workspace& workspace, const Action& then) {
 }
 
 void requestQuit(Workspace& workspace) {
-    guardProgram(workspace, [](Workspace& asked) { guardEverything(asked, [](Workspace& w) { w.quit = true; }); });
+    const Action guardRest = [](Workspace& asked) { guardEverything(asked, [](Workspace& w) { w.quit = true; }); };
+    // A step's program is the lesson's to save, so that question comes first.
+    guardStep(workspace, [guardRest](Workspace& w) { guardProgram(w, guardRest); });
 }
 
 void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,

@@ -71,6 +71,27 @@ std::vector<std::string> generatedLines(std::span<const FieldId> fields, const S
     return lines;
 }
 
+/// Of what stands between ${ and }. Empty if it is sound, or is not meant as a key.
+std::string flawOfPlaceholder(std::string_view inside) {
+    const std::string_view key = inside.substr(0, inside.find_first_of("=["));
+    if (key.find('.') == std::string_view::npos) return "";
+    std::vector<std::string_view> known;
+    const Field* field = findField(key);
+    if (field == nullptr) {
+        for (const Field& other : allFields()) known.push_back(other.key);
+        return fmt::format("its code names {}, which is no key; the nearest is {}", key, nearest(key, known));
+    }
+    const std::size_t sign = inside.find('=');
+    if (field->kind != FieldKind::Choice || sign == std::string_view::npos) return "";
+    for (const Choice& choice : field->choices()) known.push_back(choice.key);
+    for (const std::string_view value : split(inside.substr(sign + 1), ',')) {
+        if (std::ranges::count(known, trimmed(value)) == 0)
+            return fmt::format("its code names {}, which is no value of {}; the nearest is {}", value, key,
+                               nearest(value, known));
+    }
+    return "";
+}
+
 } // namespace
 
 std::string codeOfStep(const LessonStep& step, const Scenario& scenario) {
@@ -83,13 +104,13 @@ std::string codeOfStep(const LessonStep& step, const Scenario& scenario) {
     return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-std::vector<std::string> unknownKeysInCode(const LessonStep& step) {
-    std::vector<std::string> unknown;
+std::vector<std::string> flawsInCode(const LessonStep& step) {
+    std::vector<std::string> flaws;
     for (std::size_t at = step.code.find("${"); at != std::string::npos; at = step.code.find("${", at + 1)) {
-        const std::string key = step.code.substr(at + 2, step.code.find_first_of("}=[\n", at) - at - 2);
-        if (key.find('.') != std::string::npos && findField(key) == nullptr) unknown.push_back(key);
+        const std::string inside = step.code.substr(at + 2, step.code.find_first_of("}\n", at) - at - 2);
+        if (std::string flaw = flawOfPlaceholder(inside); !flaw.empty()) flaws.push_back(std::move(flaw));
     }
-    return unknown;
+    return flaws;
 }
 
 std::vector<FieldId> controlsOfStep(const LessonStep& step) {

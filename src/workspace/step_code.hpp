@@ -8,8 +8,9 @@ namespace texelscope {
 /// of the generated program that its controls decide. May be slow for large data.
 std::string codeOfStep(const LessonStep& step, const Scenario& scenario);
 
-/// Each ${section.key} of its code that names no key, and so would be shown as it is written.
-std::vector<std::string> unknownKeysInCode(const LessonStep& step);
+/// A sentence for each ${section.key} of its code that names no key, and so would be shown as it is written, and for
+/// each ${key=choice} that names no choice, and so would always hide its line.
+std::vector<std::string> flawsInCode(const LessonStep& step);
 
 /// Those that it names, the one that it highlights, and those that its solution changes.
 std::vector<FieldId> controlsOfStep(const LessonStep& step);

@@ -131,6 +131,20 @@ TEST(Classroom, TheEditorNoticesAChangedViewAndNoOther) {
     EXPECT_TRUE(!Driver::shows("author.differs") && teacher.workspace().lesson.step()->view.pose);
 }
 
+TEST(Classroom, AChangedStepCanBeStartedAgainAndIsNotDroppedWithTheEditor) {
+    Driver teacher("preset:texel-centres");
+    teacher.click("menu.Lessons");
+    teacher.click("Add current state as a step");
+    EXPECT_TRUE(Driver::shows("lesson.unsaved"));
+    teacher.choose("texture.filterMode", "point");
+    teacher.click("Edit##lesson");
+    teacher.click("Keep them in the step");
+    EXPECT_FALSE(teacher.workspace().lesson.authoring || Driver::shows("Start again"));
+    teacher.choose("texture.filterMode", "linear");
+    teacher.click("Start again");
+    EXPECT_EQ(teacher.workspace().scenario().texture.filterMode, FilterMode::Point);
+}
+
 TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
     const TemporaryFolder state;
     setenv("XDG_STATE_HOME", state.path().c_str(), 1);

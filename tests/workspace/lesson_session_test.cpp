@@ -5,6 +5,7 @@
 #include "workspace/lesson_editing.hpp"
 #include "workspace/lesson_saving.hpp"
 #include "workspace/programs.hpp"
+#include "workspace/saving.hpp"
 #include "workspace/step_code.hpp"
 
 namespace texelscope::test {
@@ -90,6 +91,88 @@ TEST(LessonEditing, AsksBeforeLeavingChangesBehind) {
     turnToStep(workspace, 1);
     desk.answer("Keep them in the step");
     EXPECT_TRUE(workspace.lesson.position == 1 && workspace.lesson.lesson->steps[0].scenario == changed);
+}
+
+TEST(LessonEditing, SavingLeavingAndUndoingAskAboutUnkeptChanges) {
+    const std::vector<Action> ways{[](Workspace& w) { saveOpenLesson(w); },
+                                   [](Workspace& w) { askToSaveLesson(w); },
+                                   [](Workspace& w) { guardLesson(w, [](Workspace& left) { left.lesson = {}; }); },
+                                   askToSaveBundle,
+                                   askToSaveHandout,
+                                   requestQuit,
+                                   undoLessonEdit};
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, "[[step]]\npreset = 'new'\n[[step]]\npreset = 'volume'");
+    workspace.lesson.authoring = true;
+    setField(workspace, FieldId::TextureAddressMode, {{3, 3, 3}});
+    const Scenario changed = workspace.scenario();
+    moveLessonStep(workspace, 0, 1);
+    for (const Action& way : ways) {
+        way(workspace);
+        ASSERT_THAT(desk.prompt(), HasSubstr("differs from step 2"));
+        desk.answer("Cancel");
+        EXPECT_TRUE(workspace.scenario() == changed && !workspace.dialogue.fileRequest && !workspace.quit);
+    }
+    const TemporaryFolder folder;
+    saveOpenLesson(workspace);
+    desk.answer("Keep them in the step");
+    desk.choose(folder.path() / "a.toml");
+    EXPECT_TRUE(loadLessonFile((folder.path() / "a.toml").string()).lesson.steps[1].scenario == changed);
+
+    setField(workspace, FieldId::TextureAddressMode, {{2, 2, 2}});
+    requestQuit(workspace);
+    desk.answer("Discard");
+    EXPECT_TRUE(workspace.quit && desk.prompt().empty());
+}
+
+TEST(LessonEditing, TheWindowsBundleWarnsAsTheCommandDoes) {
+    const TemporaryFolder folder;
+    Desk desk;
+    playText(desk, "[[step]]\npreset = 'texel-centres'\ngoal = 'g'\nsolution.texture.filterMode = 'point'\n"
+                   "code = '${texture.filterMode=linaer} ${texture.addressMode[0]=wrap}'");
+    askToSaveBundle(desk.workspace);
+    desk.choose(folder.path() / "a.zip");
+    desk.settle();
+    EXPECT_THAT(desk.prompt(), testing::AllOf(HasSubstr("step 1: its goal is met before"),
+                                              HasSubstr("no value of texture.filterMode; the nearest is linear"),
+                                              Not(HasSubstr("addressMode"))));
+}
+
+TEST(Lessons, AProgramThatTheStudentSavesIsStillTheSteps) {
+    SKIP_WITHOUT_RUNTIME();
+    const TemporaryFolder folder;
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, R"toml([[step]]
+preset = 'new'
+[[step]]
+goal = 'g'
+output = '2'
+sources = {'a.cu' = "#include <cstdio>\n#include \"n.h\"\nint main() { puts(N); }", 'n.h' = '#define N "1"'}
+solvedSources = {'n.h' = '#define N "2"'})toml");
+    advanceLesson(workspace);
+    workspace.program->run();
+    desk.settle();
+    writeFileAtomically(folder.path() / "n.h", "someone else's");
+    saveProgram(workspace);
+    EXPECT_THAT(errorOf([&] { workspace.dialogue.fileRequest->chosen(workspace, {folder.path() / "mine.cu"}); }),
+                HasSubstr("would replace"));
+    std::filesystem::remove(folder.path() / "n.h");
+    desk.choose(folder.path() / "mine.cu");
+    desk.settle();
+    EXPECT_EQ(readFile(folder.path() / "n.h", 100), "#define N \"1\"");
+    EXPECT_FALSE(goalIsMet(workspace) || differsFromStep(workspace));
+
+    askToSaveProgramAs(workspace);
+    desk.choose(folder.path() / "again.cu");
+    showSolution(workspace);
+    turnToStep(workspace, 0);
+    turnToStep(workspace, 1);
+    desk.settle();
+    EXPECT_TRUE(goalIsMet(workspace));
+    restartStep(workspace);
+    EXPECT_FALSE(differsFromStep(workspace));
 }
 
 TEST(LessonEditing, AProgramsStepIsACopyThatStartsUnsolved) {

@@ -42,7 +42,7 @@ void drawStepActions(Workspace& workspace) {
     next("Save lesson", "Ctrl+S. The Lessons menu also saves one file to hand out, and a web page",
          [](Workspace& w) { saveOpenLesson(w); });
     if (!differs && !viewDiffers) return;
-    const std::string_view remark = differs ? "What is open is not this step's" : "This view is not the step's yet";
+    const std::string_view remark = differs ? "Changes not kept in this step" : "This view is not the step's yet";
     sameLineIfFits(buttonWidth(remark));
     text(remark, palette().warning);
     markItem("author.differs");
@@ -111,8 +111,9 @@ void LessonEditor::drawGoalRow(Workspace& workspace) {
     const LessonStep step = *workspace.lesson.step();
     if (step.goal.empty() && !step.solution && step.solvedProgram.empty()) return;
     ImGui::SameLine();
-    offerAction(workspace, "Show the solution", "Opens it, to look at or to add as the next step", showSolution,
-                step.solution || !step.solvedProgram.empty());
+    offerAction(
+        workspace, "Show the solution", "Opens it, to look at or to add as the next step",
+        [](Workspace& w) { guardStep(w, showSolution); }, step.solution || !step.solvedProgram.empty());
     ImGui::SameLine();
     offerAction(workspace, "Remove the goal", "", removeGoal);
     ImGui::SameLine();

@@ -28,6 +28,16 @@ void drawLessonTitle(Workspace& workspace) {
     ImGui::SameLine();
     text(fmt::format("{} of {}", session.position + 1, session.lesson->steps.size()), palette().dim);
     markItem("lesson.step", std::to_string(session.position));
+    if (session.isModified()) {
+        ImGui::SameLine();
+        text("not saved", palette().warning);
+        markItem("lesson.unsaved");
+    }
+    // A goal has this button beside it. Here it does not change the strip's height under the pointer.
+    if (!session.authoring && session.step()->goal.empty() && differsFromStep(workspace)) {
+        ImGui::SameLine();
+        if (button("Start again")) restartStep(workspace);
+    }
 }
 
 void drawLessonHeader(Workspace& workspace) {
@@ -42,7 +52,7 @@ void drawLessonHeader(Workspace& workspace) {
         toggleButton("Edit##lesson", authoring, "Changes this lesson's steps")) {
         attempt(workspace, [authoring](Workspace& w) {
             requireWhole(*w.lesson.lesson);
-            w.lesson.authoring = authoring;
+            guardStep(w, [authoring](Workspace& asked) { asked.lesson.authoring = authoring; });
         });
     }
     ImGui::SameLine();

@@ -48,15 +48,17 @@ void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string
                   palette().warning);
         markItem("lesson.goal.almost");
     }
+    if (step.solution || !step.solvedProgram.empty()) {
+        sameLineIfFits(buttonWidth("Show me"));
+        ImGui::BeginDisabled(met);
+        if (button("Show me")) showSolution(workspace);
+        ImGui::EndDisabled();
+    }
+    // After Show me, so that it does not appear under the pointer that has just clicked there.
     if (differsFromStep(workspace)) {
         sameLineIfFits(buttonWidth("Start again"));
         if (button("Start again")) restartStep(workspace);
     }
-    if (!step.solution && step.solvedProgram.empty()) return;
-    sameLineIfFits(buttonWidth("Show me"));
-    ImGui::BeginDisabled(met);
-    if (button("Show me")) showSolution(workspace);
-    ImGui::EndDisabled();
     if (!step.solution || !step.expect.empty()) return;
     if (const std::string& kernel = step.solution->kernel.source;
         !kernel.empty() && !workspace.consent.allows(kernel)) {

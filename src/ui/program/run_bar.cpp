@@ -61,8 +61,8 @@ void drawRunBar(const ProgramScene& scene) {
         return;
     }
     if (!session.isAgreed()) {
-        paragraph("This program has not run. It would run with your rights, as any that you compile does, and again "
-                  "at each save and to prove each patch.",
+        paragraph("This program has not run. Like any that you compile, it can read and change your files. Once you "
+                  "agree, it also runs at each save, and to test each patch.",
                   palette().warning);
         if (button("Run this program", true)) session.run();
         ImGui::SameLine();
