@@ -24,6 +24,8 @@ dependencies:
   - fmt=12.2
   - magic_enum=0.9
   - libuv=1
+  - uchardet=0.0.8
+  - libiconv=1.18
   - cpptrace=1.0
   - libboost-devel=1.91
   - libpng=1.6
