@@ -34,7 +34,7 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram, testing::Values("calls", "language", "intrinsics"), testNameOf);
+INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram, testing::Values("calls", "language", "intrinsics", "borders"), testNameOf);
 
 class MarkedProgram : public testing::TestWithParam<const char*> {};
 

@@ -40,8 +40,13 @@ SrgbEntry srgbEntry(std::uint32_t code) {
 double srgbToLinear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
 }
-double linearToSrgb(double linear) {
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+
+std::uint32_t srgbBorderCode(float linear) {
+    // The standard's curve in floats, but with its exponent of 1 / 2.4 cut to five digits.
+    constexpr float exponent = 0.41666F;
+    const auto power = static_cast<float>(std::pow(double{linear}, double{exponent}));
+    const float encoded = linear <= 0.0031308F ? linear * 12.92F : 1.055F * power - 0.055F;
+    return static_cast<std::uint32_t>(std::lrint(encoded * 255));
 }
 
 } // namespace texelscope

@@ -12,8 +12,10 @@ struct SrgbEntry {
 
 SrgbEntry srgbEntry(std::uint32_t code);
 
-/// The standard's curves, both from 0 to 1.
+/// The standard's curve, from 0 to 1.
 double srgbToLinear(double encoded);
-double linearToSrgb(double linear);
+
+/// The code that a border colour from 0 to 1 is stored as.
+std::uint32_t srgbBorderCode(float linear);
 
 } // namespace texelscope

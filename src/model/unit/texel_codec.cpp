@@ -18,7 +18,7 @@ std::uint32_t normalizedBorder(const ChannelCodec& codec, float color) {
     const double top = highestOf(codec.type);
     const double value =
         std::isnan(color) ? 0 : std::clamp<double>(color, kindOf(codec.type) == ChannelKind::Signed ? -1 : 0, 1);
-    if (codec.sRGB) return static_cast<std::uint32_t>(std::lround(linearToSrgb(value) * top));
+    if (codec.sRGB) return srgbBorderCode(static_cast<float>(value));
     const double steps = 16 * (top + 1);
     const double magnitude = std::ceil(std::floor(std::abs(value) * steps) / steps * top - 0.5);
     return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::copysign(magnitude, value)));
