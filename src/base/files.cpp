@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/error.hpp"
+#include "base/leftovers.hpp"
 #include "base/limits.hpp"
 
 #include <cstring>
@@ -66,17 +67,19 @@ void writeFileAtomically(const fs::path& path, std::string_view content) {
         refuse("cannot write {}: {}", path.string(), std::strerror(errno));
 
     static std::atomic<unsigned> serial;
-    const fs::path draft = target.parent_path() / fmt::format(".texelscope-{}-{}.tmp", ::getpid(), serial++);
-    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+    int descriptor = -1;
+    const fs::path draft = leftovers::addPath([&] {
+        fs::path name = target.parent_path() / fmt::format(".texelscope-{}-{}.tmp", ::getpid(), serial++);
+        descriptor = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0) refuse("cannot write {}: {}", path.string(), std::strerror(errno));
+        return name;
+    });
     if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
     int failure = writeAll(descriptor, content) && ::fsync(descriptor) == 0 ? 0 : errno;
     if (::close(descriptor) != 0 && failure == 0) failure = errno;
     if (failure == 0 && ::rename(draft.c_str(), target.c_str()) != 0) failure = errno;
-    if (failure != 0) {
-        fs::remove(draft, error);
-        refuse("cannot write {}: {}", path.string(), std::strerror(failure));
-    }
+    leftovers::removePath(draft);
+    if (failure != 0) refuse("cannot write {}: {}", path.string(), std::strerror(failure));
 }
 
 void refuseToReplace(const fs::path& output, std::span<const fs::path> inputs) {
@@ -94,16 +97,14 @@ bool holdsOtherContent(const fs::path& path, std::string_view content) {
     return !error && (size != content.size() || readFile(path, content.size()) != content);
 }
 
-TemporaryFolder::TemporaryFolder() {
-    std::string name = (fs::temp_directory_path() / "texelscope-XXXXXX").string();
-    if (::mkdtemp(name.data()) == nullptr) refuse("cannot make {}: {}", name, std::strerror(errno));
-    path_ = name;
-}
+TemporaryFolder::TemporaryFolder()
+    : path_(leftovers::addPath([] {
+          std::string name = (fs::absolute(fs::temp_directory_path()) / "texelscope-XXXXXX").string();
+          if (::mkdtemp(name.data()) == nullptr) refuse("cannot make {}: {}", name, std::strerror(errno));
+          return name;
+      })) {}
 
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
+TemporaryFolder::~TemporaryFolder() { leftovers::removePath(path_); }
 
 fs::path executablePath() { return fs::read_symlink("/proc/self/exe"); }
 

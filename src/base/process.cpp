@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/file_descriptor.hpp"
+#include "base/leftovers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -89,16 +90,20 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const ProcessOption
                                      .flags = options.ownGroup ? unsigned{UV_PROCESS_DETACHED} : 0U,
                                      .stdio_count = streams.size(),
                                      .stdio = streams.data()};
-    if (const int error = uv_spawn(&watch_->loop, &watch_->process, &setup); error != 0) {
-        const bool inThisFolder = error == UV_ENOENT && std::filesystem::exists(command[0]);
-        refuse("cannot run {}: {}{}", command[0], std::strerror(-error),
-               inThisFolder ? "; write ./ before a program in this folder" : "");
-    }
+    leftovers::addChild([&] {
+        if (const int error = uv_spawn(&watch_->loop, &watch_->process, &setup); error != 0) {
+            const bool inThisFolder = error == UV_ENOENT && std::filesystem::exists(command[0]);
+            refuse("cannot run {}: {}{}", command[0], std::strerror(-error),
+                   inThisFolder ? "; write ./ before a program in this folder" : "");
+        }
+        return options.ownGroup ? -id() : id();
+    });
 }
 
 ChildProcess::~ChildProcess() {
     send(SIGKILL);
     wait();
+    leftovers::forgetChild(id());
 }
 
 ProcessEnd ChildProcess::wait() {
