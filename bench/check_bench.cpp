@@ -56,6 +56,7 @@ void checkBaselineFirstRun(benchmark::State& state) {
 
 void checkLiveDescriptor(benchmark::State& state) {
     CheckOptions options = watchedRotation();
+    options.inScratchLayer = true;
     const CompiledProgram program(options);
     options.request.overrides = {
         {.addresses = program.run(options).trace.textures.at(0).when.place.addresses, .filterMode = FilterMode::Point}};

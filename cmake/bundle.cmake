@@ -24,6 +24,7 @@ endforeach()
 file(RPATH_SET FILE "${prefix}/bin/texelscope" NEW_RPATH "$ORIGIN/../lib/texelscope")
 file(RPATH_SET FILE "${prefix}/lib/texelscope/libtexelscope-runtime.so" NEW_RPATH "$ORIGIN")
 
+file(RPATH_REMOVE FILE "${prefix}/lib/texelscope/texelscope-scratch")
 if(EXISTS "${prefix}/lib/texelscope/libtexelscope-capture.so")
   file(RPATH_REMOVE FILE "${prefix}/lib/texelscope/libtexelscope-capture.so")
 endif()

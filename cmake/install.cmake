@@ -1,6 +1,7 @@
 option(TEXELSCOPE_BUNDLE "Install the shared libraries too, so that the tree can be moved to another machine" OFF)
 
 install(TARGETS texelscope RUNTIME DESTINATION bin)
+install(TARGETS texelscope-scratch RUNTIME DESTINATION lib/texelscope)
 if(TARGET texelscope-capture)
   install(TARGETS texelscope-capture LIBRARY DESTINATION lib/texelscope)
 endif()
@@ -11,7 +12,7 @@ endif()
 install(FILES assets/texelscope.desktop DESTINATION share/applications)
 install(FILES assets/texelscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(DIRECTORY assets/presets assets/lessons assets/programs DESTINATION share/texelscope)
-install(FILES README.md LICENSE third_party/NOTICES.md DESTINATION share/doc/texelscope)
+install(FILES README.md CHANGELOG.md LICENSE third_party/NOTICES.md DESTINATION share/doc/texelscope)
 install(DIRECTORY docs DESTINATION share/doc/texelscope)
 
 if(TEXELSCOPE_BUNDLE)

@@ -38,7 +38,7 @@ endif()
 texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 texelscope_library(capture PUBLIC ts_trace nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE runtime/)
+texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE runtime/ scratch/)
 # A package must not name the machine that it was built on.
 set(own_compiler "$<$<NOT:$<BOOL:${TEXELSCOPE_BUNDLE}>>:${CMAKE_CXX_COMPILER}>")
 target_compile_definitions(ts_program PRIVATE TEXELSCOPE_OWN_COMPILER="${own_compiler}")
@@ -66,6 +66,16 @@ if(TEXELSCOPE_HAS_CUDA AND CUPTI_INCLUDE_DIR)
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/inject/exports.map")
   add_dependencies(texelscope texelscope-capture)
 endif()
+
+# A program of its own, since a process with threads cannot enter new namespaces.
+add_executable(texelscope-scratch program/scratch/main.cpp program/scratch/layered_root.cpp)
+target_include_directories(texelscope-scratch PRIVATE "${PROJECT_BINARY_DIR}/include/program" "${PROJECT_BINARY_DIR}/include/base")
+target_link_libraries(texelscope-scratch PRIVATE texelscope_options)
+if(NOT TEXELSCOPE_SANITIZE)
+  target_link_options(texelscope-scratch PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+set_target_properties(texelscope-scratch PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+add_dependencies(texelscope texelscope-scratch)
 
 # Users' programs are linked with this. A sanitized copy could not be loaded by them.
 if(NOT TEXELSCOPE_SANITIZE)

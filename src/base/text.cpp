@@ -101,9 +101,22 @@ std::string toUtf8(std::string text) {
     return text;
 }
 
+std::string printableLines(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
+        const bool isLayout = text[i] == '\t' || text[i] == '\n' || text.substr(i).starts_with("\r\n");
+        // U+0080 to U+009F, of which one starts an escape code.
+        const bool isWideControl = byte(i) == 0xC2 && byte(i + 1) >= 0x80 && byte(i + 1) < 0xA0;
+        result += (byte(i) < 0x20 && !isLayout) || byte(i) == 0x7F || isWideControl ? ' ' : text[i];
+        if (isWideControl) ++i;
+    }
+    return result;
+}
+
 std::string printable(std::string_view text) {
-    std::string result(text);
-    std::ranges::replace_if(result, [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
+    std::string result = printableLines(text);
+    std::ranges::replace_if(result, [](unsigned char c) { return c < 0x20; }, ' ');
     return result;
 }
 

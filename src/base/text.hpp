@@ -27,6 +27,9 @@ std::string toUtf8(std::string text);
 /// One line that is safe for a terminal: control characters become spaces.
 std::string printable(std::string_view text);
 
+/// Likewise for several lines, whose tabs and endings stay.
+std::string printableLines(std::string_view text);
+
 /// "1 texel", "3 texels".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "capture/capture.hpp"
 
 #include <algorithm>
@@ -12,11 +13,7 @@ namespace texelscope {
 namespace {
 
 std::filesystem::path findInjectionLibrary() {
-    const std::filesystem::path folder = executablePath().parent_path();
-    for (const char* place : {"../lib", "../lib/texelscope", "."}) {
-        const std::filesystem::path path = folder / place / "libtexelscope-capture.so";
-        if (std::filesystem::exists(path)) return std::filesystem::canonical(path);
-    }
+    if (const auto path = installedFile("libtexelscope-capture.so")) return *path;
     refuse("libtexelscope-capture.so is not beside this program; build Texelscope with a CUDA toolkit that includes "
            "CUPTI");
 }

@@ -3,6 +3,7 @@
 #include "cli/program_report.hpp"
 #include "cli/report.hpp"
 #include "program/real_run.hpp"
+#include "program/scratch_run.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
 
@@ -117,13 +118,18 @@ int checkCommand(const CheckCommand& options) {
     CheckOptions check = options.check;
     const CompiledProgram program(check);
     if (architecture) check.input = inputToReplay(program.sources());
+    // The GPU must read the same files as the model, so the run that changes them is the GPU's.
+    CheckOptions modelled = check;
+    modelled.inScratchLayer = architecture && whyNoScratchLayer().empty();
     // Ctrl+C ends the program, and its findings so far are still shown.
     const auto previous = std::signal(SIGINT, SIG_IGN);
-    const CheckResult result = program.run(check, console.observer());
+    const CheckResult result = program.run(modelled, console.observer());
     std::signal(SIGINT, previous);
     console.finish();
     std::optional<RealRun> real;
     if (architecture) real = runOnGpu(check, result, *architecture, options.allowsFaults);
+    const bool owesFiles = real && !real->end && result.run && result.run->stopped != StopReason::Interrupted;
+    if (owesFiles && !result.run->files.empty()) static_cast<void>(program.record(check));
     const bool saves = !options.folder.empty() && result.run;
     const std::vector<fs::path> scenarios =
         saves ? saveWithScenarios(result.trace, options.folder) : std::vector<fs::path>();
@@ -137,7 +143,7 @@ int checkCommand(const CheckCommand& options) {
             std::ranges::count_if(scenarios, [](const fs::path& file) { return !file.empty(); }));
         if (saves) fmt::print("Saved the trace and {} in {}\n", counted(count, "scenario"), options.folder.string());
         const bool wasSpared = real && !options.allowsFaults && !riskToCard(result).empty();
-        if (real) fmt::print("\n{}{}\n", real->summary, wasSpared ? " --allow-faults sends it anyway." : "");
+        if (real) fmt::print("\n{}{}\n", printableLines(real->summary), wasSpared ? " --allow-faults sends it anyway." : "");
     }
     return std::ranges::count(result.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }

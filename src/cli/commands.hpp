@@ -43,8 +43,14 @@ struct CheckCommand {
 };
 int checkCommand(const CheckCommand& options);
 
-int fixProgramCommand(CheckOptions options, const std::filesystem::path& output,
-                      const std::vector<std::string>& skippedIds);
+struct FixProgramCommand {
+    CheckOptions check;
+    std::filesystem::path output;
+    std::vector<std::string> skipped;
+    std::vector<std::string> choices;
+    bool allowsWrites = false;
+};
+int fixProgramCommand(const FixProgramCommand& command);
 
 struct CaptureCommand {
     std::filesystem::path folder;

@@ -31,6 +31,9 @@ int fixCommand(const std::string& file, const std::filesystem::path& output, con
     const ScenarioFile original = readInput(file).file;
     const Repair repaired = repairWithChoices(original.scenario, chosen, gpuInfo().profile);
     refuseIfItCannotRun(file, repaired.result);
+    std::error_code ignored;
+    if (std::filesystem::equivalent(output, original.path, ignored) && holdsOtherContent(output, original.text))
+        refuse("{} was saved while its fixes were tried, so nothing was written. Run fix again", file);
     const std::string text = writeFixed(repaired.result, original, output);
 
     std::FILE* report = reportStream(output);

@@ -1,65 +1,99 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/fix_choices.hpp"
+#include "cli/patched_files.hpp"
 #include "cli/program_report.hpp"
 #include "diagnose/explanation.hpp"
-#include "patch/proof.hpp"
+#include "patch/repair.hpp"
+#include "program/scratch_run.hpp"
+#include "program/wording.hpp"
+
+#include <unistd.h>
 
 namespace texelscope {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-/// One file takes the first source. A folder takes that and every other that changed.
-void writeSources(const ProgramRepair& repair, const std::string& first, const fs::path& output) {
-    const SourceTexts texts = repair.revision.texts();
-    std::vector<std::string> others = repair.revision.changedFiles();
-    std::erase(others, first);
-    if (!output.has_filename() || fs::is_directory(output)) {
-        others.push_back(first);
-        std::map<fs::path, std::string> targets;
-        for (const std::string& name : others) {
-            if (!targets.emplace(output / fs::path(name).filename(), name).second)
-                refuse("two of the patched files are called {}, so one folder cannot take both",
-                       fs::path(name).filename().string());
-        }
-        fs::create_directories(output);
-        for (const auto& [target, name] : targets) writeFileAtomically(target, asSavedIn(name, texts.at(name)));
-        return;
+/// Returns whether the runs get a scratch layer. Where they cannot, the person must agree to that.
+bool settleScratchLayer(bool allowsWrites) {
+    const std::string reason = whyNoScratchLayer();
+    if (reason.empty() || allowsWrites) return reason.empty();
+    const std::string warning = fmt::format(
+        "fix runs the program many times, and this system cannot keep those runs from changing your files ({})", reason);
+    if (::isatty(STDIN_FILENO) == 0) refuse("{}. Add --allow-writes if that does no harm", warning);
+    fmt::print(stderr, "texelscope: {}.\nRun it all the same? [y/N] ", warning);
+    std::array<char, 16> answer{};
+    const std::string word = std::fgets(answer.data(), answer.size(), stdin) != nullptr ? lowerCase(answer.data()) : "";
+    if (trimmed(word) != "y" && trimmed(word) != "yes") refuse("nothing was run or written");
+    return false;
+}
+
+RepairPlan planOf(const FixProgramCommand& command) {
+    RepairPlan plan;
+    std::ranges::transform(command.skipped, std::back_inserter(plan.skipped), findingIdCalled);
+    for (const std::string& argument : command.choices) {
+        const FixChoice choice = parseFixChoice(argument);
+        plan.choices.push_back({choice.id, choice.number});
     }
-    if (!others.empty()) refuse("the patches change {}, so give -o a folder, such as fixed/", others[0]);
-    std::vector<fs::path> inputs;
-    for (const auto& [name, text] : texts) {
-        if (name != first) inputs.emplace_back(name);
+    return plan;
+}
+
+std::string labelled(std::string_view indent, std::string_view label, const std::string& sentences) {
+    return sentences.empty() ? "" : fmt::format("{}{}: {}\n", indent, label, printable(sentences));
+}
+
+std::string stepText(const RepairStep& step) {
+    return fmt::format("fixed: {}:{}: {} [{}]\n{}", printable(step.line.file), step.line.line, printable(step.label),
+                       keyOf(step.id), labelled("  ", "also", step.followUp));
+}
+
+std::string choiceText(const OpenChoice& choice) {
+    const SourceLine line = choice.finding.place.line();
+    const std::string_view id = keyOf(choice.finding.id);
+    std::string text = fmt::format("\n{}:{}: left for you to choose [{}]\n", printable(line.file), line.line, id);
+    for (std::size_t number = 0; const ProvenPatch& option : choice.offer.patches) {
+        text += fmt::format("  option {}: {}\n", ++number, printable(option.patch.label));
+        for (const std::string& row : option.revision.changedRows()) text += fmt::format("      {}\n", printable(row));
+        text += labelled("    ", "gives", option.gives) + labelled("    ", "cost", option.cost) +
+                labelled("    ", "also", option.followUp);
     }
-    refuseToReplace(output, inputs);
-    writeOutput(output, asSavedIn(first, texts.at(first)));
+    const bool several = choice.offer.patches.size() > 1;
+    return text + fmt::format("  To apply {}, add --choose {}{}\n", several ? "option N" : "it", id, several ? "=N" : "");
+}
+
+std::string closingText(const ProgramRepair& repair, bool skippedAny) {
+    const CheckResult& result = repair.last->result();
+    const bool isPatched = !repair.steps.empty();
+    std::string choices;
+    for (const OpenChoice& choice : repair.choices) choices += choiceText(choice);
+    if (std::ranges::any_of(result.findings, &ProgramFinding::isFault))
+        return fmt::format("\nWhat follows has no safe patch{}.{}\n{}{}", skippedAny ? ", or was skipped" : "",
+                           isPatched ? " Its lines are those of the patched source." : "", checkText(result, false),
+                           choices);
+    if (isPatched) return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" + choices;
+    const auto notes = static_cast<std::size_t>(std::ranges::count_if(
+        result.findings, [](const ProgramFinding& finding) { return !finding.cause && !onlyDescribes(finding); }));
+    return notes == 0 ? "nothing to fix\n"
+                      : fmt::format("nothing to fix; `texelscope check` shows {}\n{}", counted(notes, "note"), choices);
 }
 
 } // namespace
 
-int fixProgramCommand(CheckOptions options, const fs::path& output, const std::vector<std::string>& skippedIds) {
-    std::vector<FindingId> skipped;
-    std::ranges::transform(skippedIds, std::back_inserter(skipped), findingIdCalled);
-    const CompiledProgram program(options);
-    options.input = inputToReplay(program.sources());
-    const ProgramRepair repair = repairProgram(options, program.run(options), skipped);
+int fixProgramCommand(const FixProgramCommand& command) {
+    const RepairPlan plan = planOf(command);
+    CheckOptions options = command.check;
+    const auto program = std::make_shared<const CompiledProgram>(options);
+    const PatchedFiles files(options.build, program->sources().texts(), command.output);
+    options.inScratchLayer = settleScratchLayer(command.allowsWrites);
+    options.input = inputToReplay(program->sources());
+    const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);
+    files.write(repair.revision);
 
-    std::FILE* report = reportStream(output);
-    for (const std::string& step : repair.steps) fmt::print(report, "fixed: {}\n", printable(step));
-    fmt::print(report, "{}", repair.revision.diff());
-    writeSources(repair, options.build.files[0], output);
-    const std::vector<ProgramFinding>& left = repair.result.findings;
-    const bool hasFaults = std::ranges::any_of(left, &ProgramFinding::isFault);
-    if (hasFaults)
-        fmt::print(report, "\nWhat follows has no safe patch{}.{}\n{}", skipped.empty() ? "" : ", or was skipped",
-                   repair.steps.empty() ? "" : " Its lines are those of the patched source.",
-                   checkText(repair.result, false));
-    else
-        fmt::print(report, "{}\n",
-                   repair.steps.empty()
-                       ? "nothing to fix; `texelscope check` also has notes, which get no patch"
-                       : "\nThe patched program was compiled and run on the model, and no mistake was found.");
+    std::string report;
+    for (const RepairStep& step : repair.steps) report += stepText(step);
+    report += printableLines(repair.revision.diff()) + closingText(repair, !plan.skipped.empty());
+    fmt::print(reportStream(command.output), "{}", report);
+    const std::vector<ProgramFinding>& left = repair.last->result().findings;
     return std::ranges::count(left, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }
 

@@ -1,3 +1,5 @@
+#include "base/leftovers.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "scenario/random_scenario.hpp"
 #include "ui/shell/launch.hpp"
@@ -76,6 +78,18 @@ WindowOptions withFilesToOpen(WindowOptions options) {
     if (!files.empty()) options.open = std::ranges::any_of(files, isSourceFile) ? files[0] : onlyOne(files);
     if (options.open == standardStream) options.scenario = readInput(options.open).file.scenario;
     return options;
+}
+
+/// A word with no ending and no folder, which names no file, was meant as a command.
+void refuseMistypedCommand(const CLI::App& app, const std::string& word) {
+    std::error_code ignored;
+    if (word.starts_with('-') || word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, ignored))
+        return;
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app.get_subcommands([](const CLI::App* c) { return !c->get_group().empty(); }))
+        names.emplace_back(command->get_name());
+    refuse("\"{}\" is neither a command nor a file. The nearest command is {}, and --help lists them all", word,
+           nearest(word, names));
 }
 
 CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
@@ -199,13 +213,14 @@ int dispatch(int argc, char** argv) {
     command->add_option("--choose", choices, "Apply this finding's Nth fix, or its first, whatever it costs")
         ->type_name("ID[=N]")
         ->allow_extra_args(false);
+    bool allowsWrites = false;
+    command->add_flag("--allow-writes", allowsWrites,
+                      "Run a program even where the system cannot keep those runs from changing files");
     command->callback([&] {
         const bool isProgram = std::ranges::any_of(files, isSourceFile);
-        if (isProgram && !choices.empty())
-            refuse("--choose is for scenarios; a program gets only the patches that are safe");
         if (!isProgram && !skipped.empty()) refuse("--skip is for programs");
-        exitCode =
-            isProgram ? fixProgramCommand(window.check, output, skipped) : fixCommand(onlyOne(files), output, choices);
+        exitCode = isProgram ? fixProgramCommand({window.check, output, skipped, choices, allowsWrites})
+                             : fixCommand(onlyOne(files), output, choices);
     });
 
     std::string findingId;
@@ -266,9 +281,14 @@ int dispatch(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
+        // The flags of the command that was meant are what the parser stumbles over.
+        if (argc > 1 && error.get_exit_code() != 0 && app.get_subcommands().empty()) refuseMistypedCommand(app, argv[1]);
         return app.exit(error) == 0 ? exitClean : exitUnusable;
     }
-    if (app.get_subcommands().empty()) runWindow(withFilesToOpen(window));
+    if (app.get_subcommands().empty()) {
+        if (!files.empty()) refuseMistypedCommand(app, files[0]);
+        runWindow(withFilesToOpen(window));
+    }
     if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));
     return exitCode;
 }
@@ -276,10 +296,11 @@ int dispatch(int argc, char** argv) {
 } // namespace
 
 int main(int argc, char** argv) {
+    leftovers::clearOnSignals();
     try {
         return dispatch(argc, argv);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "texelscope: %s\n", error.what());
+        std::fprintf(stderr, "texelscope: %s\n", printableLines(error.what()).c_str());
         return exitUnusable;
     }
 }

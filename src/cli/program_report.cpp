@@ -28,7 +28,8 @@ std::string threadsText(const Culprits& threads) {
     return text + "\n";
 }
 
-std::string fixText(std::string_view fix) {
+std::string fixText(std::string_view raw) {
+    const std::string fix = printableLines(raw);
     if (fix.find('\n') == std::string_view::npos) return fmt::format("  fix: {}\n", fix);
     return fmt::format("  write instead:\n      {}\n", fmt::join(split(fix, '\n'), "\n      "));
 }

@@ -113,6 +113,17 @@ std::optional<Piece> callersArgument(const Subject& subject, const Piece& value,
     return std::nullopt;
 }
 
+/// Where a helper is handed the whole struct, it is its caller's that must change.
+Descriptor settingsOf(const Subject& subject, const CallSyntax& creation, const Place& place) {
+    const Piece name = bareOperand(creation.arguments[2]);
+    const std::optional<Piece> passed = callersArgument(subject, name, place);
+    const Piece before = name.code->before(name.first);
+    const bool isSetInHelper = before.squeezed().find(name.squeezed() + ".") != std::string::npos;
+    if (passed && bareOperand(*passed).isName() && !isSetInHelper)
+        return {*passed, *passed, creation.arguments[2][0] == "&"};
+    return {creation.arguments[2], creation.whole, false};
+}
+
 std::optional<Descriptor> resourceAt(const Subject& subject, const SourceLine& line) {
     const std::optional<CallSyntax> creation = creationOf(subject, line);
     return creation ? std::optional(Descriptor(creation->arguments[1], creation->whole, false)) : std::nullopt;
@@ -260,7 +271,7 @@ void addHostType(const Subject& subject, const ProgramFinding& finding, Patches&
 std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted) {
     const Place& place = texture.when.place;
     const std::optional<CallSyntax> creation = creationOf(subject, place.line());
-    const std::optional<Descriptor> descriptor = creation ? Descriptor(creation->arguments[2], creation->whole, false)
+    const std::optional<Descriptor> descriptor = creation ? settingsOf(subject, *creation, place)
                                                           : referenceAt(subject.statementsAt(place.line()));
     if (!descriptor) return {};
     Edits atCaller;

@@ -1,9 +1,7 @@
-// Launches, guards, barriers and the indexing of pitched memory.
+// Launches, barriers and the indexing of pitched memory.
 
 #include "base/text.hpp"
 #include "patch/subject.hpp"
-
-#include <fmt/ranges.h>
 
 namespace texelscope::patching {
 
@@ -100,101 +98,6 @@ void addBarrier(const Subject& subject, const ProgramFinding& finding, Patches& 
     }
 }
 
-/// `i > n` lets one thread too many through, and so does `i <= n`.
-void addTighterGuards(const Piece& reach, const std::set<std::string>& indexes, Patches& patches) {
-    Patch all{"Stop at the last element"};
-    for (std::size_t i = 0; i < reach.size(); ++i) {
-        if (!indexes.contains(std::string(reach[i]))) continue;
-        const bool isLoose = reach[i + 1] == "<" && reach[i + 2] == "=";
-        const Piece statement = reach.code->statementAround(reach.first + i);
-        const bool isLate = reach[i + 1] == ">" && reach[i + 2] != "=" && reach[i + 2] != ">" && reach[i + 2] != "0" &&
-                            (statement.holds("return") || reach.code->tokens()[statement.end] == "return");
-        // `x >= w && y >= h` stops only the threads that are past both ends.
-        const bool joinsWrongly =
-            reach[i + 1] == ">" && statement.holds("return") && reach[i - 1] == "&" && reach[i - 2] == "&";
-        if (joinsWrongly) all.edits.push_back(reach.part(i - 2, i).replacedBy("||"));
-        if (isLoose) all.edits.push_back(reach.part(i + 1, i + 3).replacedBy("<"));
-        if (isLate) all.edits.push_back(reach.part(i + 1, i + 2).replacedBy(">="));
-    }
-    patches.push_back(all);
-    for (const TextEdit& edit : all.edits) patches.push_back({all.label, {edit}});
-}
-
-/// The variables that a piece depends on, each with its definition.
-void gatherVariables(const Piece& piece, std::map<std::string, Piece>& found) {
-    for (std::size_t i = 0; i < piece.size(); ++i) {
-        const Piece name = piece.part(i, i + 1);
-        if (!name.isName() || piece[i - 1] == "." || found.contains(name.text())) continue;
-        const std::optional<Piece> definition = definitionOf(name);
-        if (!definition) continue;
-        found[name.text()] = *definition;
-        gatherVariables(*definition, found);
-    }
-}
-
-/// The kernel's whole-number parameters that could be an axis's size, going by their names where there are several.
-std::vector<std::string> boundsFor(const CallSyntax& kernel, std::optional<char> axis) {
-    static const std::map<char, std::vector<std::string_view>> usualNames{
-        {'x', {"w", "nx", "width", "cols", "columns"}},
-        {'y', {"h", "ny", "height", "rows"}},
-        {'z', {"d", "nz", "depth", "layers"}}};
-    std::vector<std::string> names;
-    for (const Piece& parameter : kernel.arguments) {
-        if (parameter.holds("*") ||
-            !(parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
-            continue;
-        const std::string name(parameter[parameter.size() - 1]);
-        const auto fits = [&](std::string_view usual) {
-            return usual.size() > 2 ? lowerCase(name).ends_with(usual) : lowerCase(name) == usual;
-        };
-        if (!axis || std::ranges::any_of(usualNames.at(*axis), fits)) names.push_back(name);
-    }
-    return names;
-}
-
-void addGuards(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
-    const Piece access = subject.statementsAt(finding.place.line());
-    const std::optional<CallSyntax> kernel =
-        access.size() > 0 ? access.code->functionAround(access.first) : std::nullopt;
-    if (!kernel) return;
-    std::map<std::string, Piece> variables;
-    gatherVariables(access, variables);
-    std::set<std::string> names;
-    std::map<char, std::string> indexes;
-    std::optional<Piece> lastIndex;
-    for (const auto& [name, definition] : variables) {
-        names.insert(name);
-        const std::string text = definition.squeezed();
-        const std::size_t at = text.find("threadIdx.");
-        const char axis = at != std::string::npos ? text.c_str()[text.find('.', at) + 1] : ' ';
-        if (axis < 'x' || axis > 'z' || (indexes.contains(axis) && !definition.holds("blockIdx"))) continue;
-        indexes[axis] = name;
-        if (!lastIndex || definition.first > lastIndex->first) lastIndex = definition;
-    }
-    addTighterGuards({access.code, kernel->whole.first, access.end}, names, patches);
-    // A thread that returns would miss a barrier, so it returns after the last, if the access comes later.
-    const bool waits = kernel->whole.holds("__syncthreads");
-    if (!lastIndex || (waits && Piece{access.code, access.first, kernel->whole.end}.holds("__syncthreads"))) return;
-    const auto addGuard = [&](const std::string& condition, bool keepsOutput) {
-        const std::string guard = fmt::format("if ({}) return;", condition);
-        patches.push_back({"Stop the threads past the end",
-                           {waits ? access.precededBy(guard) : lastIndex->followedBy(guard)},
-                           keepsOutput});
-    };
-    if (indexes.size() == 1) {
-        // Any number stops the overrun if it is small enough, so only the same output shows that it is the right one.
-        for (const std::string& bound : boundsFor(*kernel, std::nullopt))
-            addGuard(fmt::format("{} >= {}", indexes.begin()->second, bound), true);
-        return;
-    }
-    std::vector<std::string> tests;
-    for (const auto& [axis, name] : indexes) {
-        const std::vector<std::string> bounds = boundsFor(*kernel, axis);
-        if (bounds.size() == 1) tests.push_back(fmt::format("{} >= {}", name, bounds[0]));
-    }
-    if (tests.size() == indexes.size()) addGuard(fmt::to_string(fmt::join(tests, " || ")), false);
-}
-
 /// `a[y * width + x]` becomes `((T*)((char*)a + y * pitch))[x]`, if the kernel is told a pitch.
 void addPitchedIndex(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
     const Piece access = subject.statementsAt(finding.place.line());
@@ -272,10 +175,6 @@ void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Pat
     if (finding.id == SharedRace) addBarrier(subject, finding, patches);
     if (finding.id == PitchIgnored || (finding.id == OutOfBounds && mentions(finding, "A pitch counts bytes")))
         addPitchedIndex(subject, finding, patches);
-    else if (finding.threads && !mentions(finding, "seems to count elements") &&
-             (finding.id == OutOfBounds || finding.id == PaddingRead || finding.id == IndexOutOfRange ||
-              finding.id == SurfaceTrap))
-        addGuards(subject, finding, patches);
 }
 
 } // namespace texelscope::patching

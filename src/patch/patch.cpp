@@ -1,5 +1,7 @@
 #include "patch/patch.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -120,11 +122,24 @@ std::string Revision::hunks(const File& file, std::size_t context) {
     return text;
 }
 
-std::string Revision::diff(std::size_t context) const {
+std::string Revision::diff() const {
+    constexpr std::size_t context = 3;
     std::string text;
     for (const std::string& name : changedFiles())
         text += fmt::format("--- {0}\n+++ {0}\n{1}", name, hunks(files_.at(name), context));
     return text;
+}
+
+std::vector<std::string> Revision::changedRows() const {
+    std::vector<std::string> rows;
+    for (const std::string& name : changedFiles()) {
+        const std::string text = hunks(files_.at(name), 0);
+        for (const std::string_view line : split(text, '\n')) {
+            if (line.starts_with('+') || line.starts_with('-'))
+                rows.push_back(fmt::format("{} {}", line[0], trimmed(line.substr(1))));
+        }
+    }
+    return rows;
 }
 
 } // namespace texelscope

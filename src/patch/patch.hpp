@@ -12,11 +12,16 @@ struct TextEdit {
     auto operator<=>(const TextEdit&) const = default;
 };
 
+/// What a guard holds back.
+enum class Narrowing : std::uint8_t { None, Threads, LoopTurns };
+
 /// A change to the source. Its edits do not overlap.
 struct Patch {
     std::string label; ///< an imperative, such as "Use tex1Dfetch"
     std::vector<TextEdit> edits;
-    bool keepsOutput = false; ///< it is right only if the program still prints the same
+    std::string followUp; ///< sentences on what else it needs, with which it is never applied unasked
+    Narrowing narrowing = Narrowing::None;
+    std::vector<std::string> unjudgedAxes; ///< those of the threads' indexes that a guard says nothing of
     bool guessesType = false; ///< it is right only if the data is of the type that it names
     bool operator==(const Patch&) const = default;
 };
@@ -34,8 +39,10 @@ public:
     [[nodiscard]] bool isNew(const SourceLine& line) const;
     /// The original line that a current one is, or stands in place of.
     [[nodiscard]] SourceLine originalOf(const SourceLine& line) const;
-    /// In the unified format, with this many unchanged lines around each change.
-    [[nodiscard]] std::string diff(std::size_t context = 3) const;
+    /// In the unified format.
+    [[nodiscard]] std::string diff() const;
+    /// Just the lines that go and come, as "- old" and "+ new", without their indent.
+    [[nodiscard]] std::vector<std::string> changedRows() const;
 
 private:
     struct Line {

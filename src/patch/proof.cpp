@@ -1,38 +1,15 @@
 #include "patch/proof.hpp"
 
-#include "base/error.hpp"
+#include "base/text.hpp"
+#include "patch/candidate.hpp"
+#include "patch/guesses.hpp"
 #include "patch/subject.hpp"
 
 namespace texelscope {
 
 namespace {
 
-/// Drops repeated edits, as of a variable that two fetches use. Returns whether a usable patch is left.
-bool tidy(Patch& patch) {
-    std::vector<TextEdit> kept;
-    for (const TextEdit& edit : patch.edits) {
-        if (std::ranges::count(kept, edit) > 0) continue;
-        const auto overlaps = [&](const TextEdit& other) {
-            return other.file == edit.file && other.offset < edit.offset + edit.length &&
-                   edit.offset < other.offset + other.length;
-        };
-        if (std::ranges::any_of(kept, overlaps)) return false;
-        kept.push_back(edit);
-    }
-    patch.edits = std::move(kept);
-    return !patch.edits.empty();
-}
-
-std::optional<ProvenPatch> tryPatch(CheckOptions options, const CheckResult& before, const Patch& patch) {
-    Revision revision(before.sources.texts());
-    revision.apply(patch);
-    if (revision.changedFiles().empty()) return std::nullopt;
-    options.build.edited = revision.texts();
-    options.request = {};
-    CheckResult after = checkProgram(options);
-    if (!after.run || after.run->stopped != StopReason::None) return std::nullopt;
-    return ProvenPatch{patch, std::move(revision), std::move(after)};
-}
+using namespace patching;
 
 enum class Effect : std::uint8_t { Fails, Uncovers, Cures };
 
@@ -42,22 +19,22 @@ bool touches(const Revision& revision, const ProgramFinding& finding) {
            });
 }
 
-Effect effectOf(const CheckResult& before, const ProgramFinding& target, const ProvenPatch& tried) {
-    const CheckResult& after = tried.result;
+Effect effectOf(const Candidate& tried) {
+    if (!tried.patched->finished()) return Effect::Fails;
+    const CheckResult& before = tried.before.result();
+    const CheckResult& after = tried.after.result();
+    const ProgramFinding& target = tried.finding;
     // All that is wrong with a program that could not be compiled was hidden.
     if (!before.run)
         return std::ranges::any_of(after.findings, &ProgramFinding::isFault) ? Effect::Uncovers : Effect::Cures;
-    const auto isSame = [&](const ProgramFinding& old, const ProgramFinding& now) {
-        return old.id == now.id && old.place.line() == tried.revision.originalOf(now.place.line());
-    };
     // With no working texture or launch, what was wrong beyond it could not show.
     const bool hidOthers = target.stopsWork || target.id == FindingId::FetchFunctionMismatch;
     Effect effect = Effect::Cures;
     for (const ProgramFinding& now : after.findings) {
-        if (isSame(target, now) && (now.isFault() || !target.isFault())) return Effect::Fails;
+        if (tried.isSame(target, now) && (now.isFault() || !target.isFault())) return Effect::Fails;
         if (!now.isFault() || now.cause) continue;
         const auto wasThere = [&](const ProgramFinding& old) {
-            return isSame(old, now) && old.isFault() && old.cause != target.id;
+            return tried.isSame(old, now) && old.isFault() && old.cause != target.id;
         };
         if (std::ranges::any_of(before.findings, wasThere)) continue;
         const bool mislabels = tried.patch.guessesType && now.id == FindingId::DataTypeMismatch;
@@ -67,8 +44,58 @@ Effect effectOf(const CheckResult& before, const ProgramFinding& target, const P
         effect = Effect::Uncovers;
     }
     const bool endsWorse = before.run->process.exitCode == 0 && after.run->process.exitCode != 0;
-    if (endsWorse && effect == Effect::Cures) return Effect::Fails;
-    return tried.patch.keepsOutput && after.run->output != before.run->output ? Effect::Fails : effect;
+    return endsWorse && effect == Effect::Cures ? Effect::Fails : effect;
+}
+
+struct Passed {
+    std::unique_ptr<Candidate> candidate;
+    Effect effect{};
+    std::string cost;
+
+    /// Only those of the best rank are offered.
+    [[nodiscard]] auto rank() const { return std::pair(cost.empty(), effect); }
+};
+
+std::optional<Passed> tryPatch(const Trial& original, const ProgramFinding& finding, const Patch& patch) {
+    Revision revision(original.result().sources.texts());
+    revision.apply(patch);
+    if (revision.changedFiles().empty()) return std::nullopt;
+    Passed passed{std::make_unique<Candidate>(original, finding, patch, std::move(revision))};
+    passed.effect = effectOf(*passed.candidate);
+    if (passed.effect == Effect::Fails) return std::nullopt;
+    passed.cost = lostWritesOf(*passed.candidate);
+    if (!passed.cost.empty()) return passed;
+    const SideEffects sideEffects = sideEffectsOf(*passed.candidate);
+    if (sideEffects == SideEffects::Some) return std::nullopt;
+    passed.cost = doubtAbout(*passed.candidate);
+    if (passed.cost.empty() && sideEffects == SideEffects::Unknown)
+        passed.cost = "The program's runs could not be compared, so it may change other values too.";
+    return passed;
+}
+
+/// Guesses with one label are ways to the same end, and so are all guards.
+bool hasSameAim(const Patch& first, const Patch& second) {
+    return first.label == second.label || (first.narrowing != Narrowing::None && second.narrowing != Narrowing::None);
+}
+
+/// The best of the guesses that pass, less those that give the same results as an earlier one.
+std::vector<Passed> bestGuesses(const Trial& original, const ProgramFinding& finding) {
+    std::vector<Passed> best;
+    for (const Patch& patch : proposePatches(original.result(), finding)) {
+        const auto reachesItsAim = [&](const Passed& kept) {
+            return hasSameAim(kept.candidate->patch, patch) && kept.rank() == std::pair(true, Effect::Cures);
+        };
+        if (std::ranges::any_of(best, reachesItsAim)) continue;
+        std::optional<Passed> passed = tryPatch(original, finding, patch);
+        if (!passed || (!best.empty() && passed->rank() < best[0].rank())) continue;
+        if (!best.empty() && passed->rank() > best[0].rank()) best.clear();
+        const auto makesItNeedless = [&](const Passed& kept) {
+            return (passed->cost.empty() && hasSameAim(kept.candidate->patch, patch)) ||
+                   giveSameResults(kept.candidate->after, passed->candidate->after);
+        };
+        if (std::ranges::none_of(best, makesItNeedless)) best.push_back(std::move(*passed));
+    }
+    return best;
 }
 
 std::vector<Texture> settingsOf(const CheckResult& result) {
@@ -80,75 +107,44 @@ std::vector<Texture> settingsOf(const CheckResult& result) {
 
 } // namespace
 
-bool wantsPatch(const ProgramFinding& finding) {
-    return !finding.cause && (finding.isFault() || finding.id == FindingId::ResizeShifted);
-}
-
-std::vector<Patch> proposePatches(const CheckResult& result, const ProgramFinding& finding) {
-    using namespace patching;
-    const Subject subject(result);
-    Patches guesses;
-    for (const auto add :
-         {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addKernelPatches})
-        add(subject, finding, guesses);
-    Patches patches;
-    for (Patch& patch : guesses) {
-        if (tidy(patch) && std::ranges::count(patches, patch.edits, &Patch::edits) == 0)
-            patches.push_back(std::move(patch));
+PatchOffer provePatches(const Trial& original, const ProgramFinding& finding) {
+    if (original.result().run && !original.finished()) return {};
+    const std::vector<Passed> best = bestGuesses(original, finding);
+    PatchOffer offer{.isChoice = best.size() > 1};
+    for (const Passed& passed : best) {
+        const Candidate& own = *passed.candidate;
+        offer.isChoice = offer.isChoice || !passed.cost.empty() || !own.patch.followUp.empty();
+        const Candidate& rival = *best[&passed == best.data() ? best.size() - 1 : 0].candidate;
+        const std::string gives = &rival == &own ? describeDifference(*own.patched, own.after, original, own.before)
+                                                 : describeDifference(*own.patched, own.after, *rival.patched, rival.after);
+        const std::string followUp(trimmed(own.patch.followUp + " " + unjudgedAxisOf(own)));
+        offer.patches.push_back({own.patch, own.revision, gives, passed.cost, followUp, own.patched});
     }
-    return patches;
+    return offer;
 }
 
-std::optional<ProvenPatch> provePatch(const CheckOptions& options, const CheckResult& result,
-                                      const ProgramFinding& finding) {
-    if (result.run && result.run->stopped != StopReason::None) return std::nullopt;
-    std::optional<ProvenPatch> uncovering;
-    for (const Patch& patch : proposePatches(result, finding)) {
-        std::optional<ProvenPatch> tried = tryPatch(options, result, patch);
-        const Effect effect = tried ? effectOf(result, finding, *tried) : Effect::Fails;
-        if (effect == Effect::Cures) return tried;
-        if (effect == Effect::Uncovers && !uncovering) uncovering = std::move(tried);
-    }
-    return uncovering;
-}
-
-std::optional<ProvenPatch> proveSettings(const CheckOptions& options, const CheckResult& plain,
+std::optional<Revision> proveSettings(const CheckOptions& options, const CheckResult& plain,
                                          const CheckResult& overridden) {
-    const patching::Subject subject(plain);
+    const Subject subject(plain);
     std::array<Patch, 2> patches; // with the narrowest way for each texture, and with the widest
     for (const TracedTexture& texture : plain.trace.textures) {
         const Texture wanted = withOverrides(options.request, texture.when.place, texture.setup.texture);
         if (wanted == texture.setup.texture) continue;
-        const std::vector<patching::Edits> ways = patching::settingEdits(subject, texture, wanted);
+        const std::vector<Edits> ways = settingEdits(subject, texture, wanted);
         if (ways.empty()) return std::nullopt;
         std::ranges::copy(ways.front(), std::back_inserter(patches[0].edits));
         std::ranges::copy(ways.back(), std::back_inserter(patches[1].edits));
     }
     for (Patch& patch : std::span(patches).first(patches[0] == patches[1] ? 1 : 2)) {
-        patch.label = "Write the descriptor into the source";
-        std::optional<ProvenPatch> tried = tidy(patch) ? tryPatch(options, plain, patch) : std::nullopt;
-        if (tried && settingsOf(tried->result) == settingsOf(overridden)) return tried;
+        if (!tidy(patch)) continue;
+        Revision revision(plain.sources.texts());
+        revision.apply(patch);
+        CheckOptions patched = options;
+        patched.build.edited = revision.texts();
+        const Trial trial(patched);
+        if (trial.finished() && settingsOf(trial.result()) == settingsOf(overridden)) return revision;
     }
     return std::nullopt;
-}
-
-ProgramRepair repairProgram(const CheckOptions& options, CheckResult first, std::span<const FindingId> skipped) {
-    constexpr std::size_t mostSteps = 16;
-    ProgramRepair repair{{}, Revision(first.sources.texts()), std::move(first)};
-    for (std::size_t next = 0; next < repair.result.findings.size() && repair.steps.size() < mostSteps;) {
-        const ProgramFinding finding = repair.result.findings[next++];
-        std::optional<ProvenPatch> proven = wantsPatch(finding) && std::ranges::count(skipped, finding.id) == 0
-                                                ? provePatch(options, repair.result, finding)
-                                                : std::nullopt;
-        if (!proven) continue;
-        const SourceLine line = repair.revision.originalOf(finding.place.line());
-        repair.steps.push_back(
-            fmt::format("{}:{}: {} [{}]", line.file, line.line, proven->patch.label, keyOf(finding.id)));
-        repair.revision.apply(proven->patch);
-        repair.result = std::move(proven->result);
-        next = 0;
-    }
-    return repair;
 }
 
 } // namespace texelscope

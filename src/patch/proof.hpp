@@ -1,39 +1,34 @@
 #pragma once
 
-#include "patch/patch.hpp"
-#include "program/check.hpp"
+#include "patch/trial.hpp"
 
 namespace texelscope {
 
-/// A patch that was compiled and run.
+/// A patch that was compiled and run. The strings are whole sentences, and may hold the program's own text.
 struct ProvenPatch {
     Patch patch;
     Revision revision;
-    CheckResult result;
+    std::string gives;
+    std::string cost;     ///< why it may not be what was meant; may be empty
+    std::string followUp; ///< what else to do or to look at; may be empty
+    std::shared_ptr<const Trial> trial;
 };
 
-/// Guesses at a patch for the finding, the likeliest first.
-std::vector<Patch> proposePatches(const CheckResult& result, const ProgramFinding& finding);
+/// No patch, one that is safe to apply unasked, or those that the person must choose from.
+struct PatchOffer {
+    std::vector<ProvenPatch> patches;
+    bool isChoice = false;
 
-/// The first guess with which the program still builds, loses the finding and its effects, and gains no other.
-/// A failure that stopped the work may have hidden other mistakes, so those may come to light.
-std::optional<ProvenPatch> provePatch(const CheckOptions& options, const CheckResult& result,
-                                      const ProgramFinding& finding);
-
-/// A patch with which the source as it stands makes the textures that `overridden` made. `plain` had no overrides.
-std::optional<ProvenPatch> proveSettings(const CheckOptions& options, const CheckResult& plain,
-                                         const CheckResult& overridden);
-
-/// Whether a patch is looked for. Notes only guess at what was meant, so few are.
-bool wantsPatch(const ProgramFinding& finding);
-
-struct ProgramRepair {
-    std::vector<std::string> steps;
-    Revision revision;
-    CheckResult result; ///< of the last run
+    [[nodiscard]] bool isAutomatic() const { return !patches.empty() && !isChoice; }
 };
 
-/// Applies proven patches, one at a time, until none is left.
-ProgramRepair repairProgram(const CheckOptions& options, CheckResult first, std::span<const FindingId> skipped = {});
+/// Tries each guess for one of the trial's findings. A guess passes if the program still builds, loses the finding,
+/// gains no other, and keeps every value that the finding does not concern. A failure that stopped the work may have
+/// hidden other mistakes, so those may come to light.
+PatchOffer provePatches(const Trial& original, const ProgramFinding& finding);
+
+/// A change with which the source as it stands makes the textures that `overridden` made. `plain` had no overrides.
+std::optional<Revision> proveSettings(const CheckOptions& options, const CheckResult& plain,
+                                      const CheckResult& overridden);
 
 } // namespace texelscope

@@ -32,8 +32,23 @@ Edits formEdits(const Subject& subject, const ProgramFinding& finding, const Fet
     return edits;
 }
 
+/// C++ converts the value of another fetch type by itself, which is all that such a fix asks for.
+bool needsMore(const Scenario& before, const Fix& fix) {
+    Scenario retyped = before;
+    retyped.fetch.type = fix.result.fetch.type;
+    return !fix.followUp.empty() && fix.result != retyped;
+}
+
+/// A fix that needs more gives other values than the rest. It may be the one that was meant, even where no patch can
+/// say it.
+std::string followUpOf(const Scenario& before, const Fix& fix, std::span<const Fix* const> all) {
+    if (needsMore(before, fix)) return fix.followUp;
+    const auto rival = std::ranges::find_if(all, [&](const Fix* other) { return needsMore(before, *other); });
+    return rival == all.end() ? "" : fmt::format("The other cure, \"{}\", gives other values.", (*rival)->label);
+}
+
 void addFix(const Subject& subject, const ProgramFinding& finding, const Scenario& before, const Fix& fix,
-            Patches& patches) {
+            const std::string& followUp, Patches& patches) {
     const Scenario& after = fix.result;
     const TracedTexture& texture = subject.trace().textures[*finding.texture];
     Edits edits = formEdits(subject, finding, before.fetch, after.fetch);
@@ -47,7 +62,7 @@ void addFix(const Subject& subject, const ProgramFinding& finding, const Scenari
     for (Edits way :
          after.texture == before.texture ? std::vector<Edits>(1) : settingEdits(subject, texture, after.texture)) {
         way.insert(way.end(), edits.begin(), edits.end());
-        patches.push_back({fix.label, std::move(way)});
+        patches.push_back({fix.label, std::move(way), followUp});
     }
 }
 
@@ -69,24 +84,20 @@ std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding&
 }
 
 void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
-    if (!finding.site) return;
+    if (!finding.site || !finding.isFault()) return;
     const Scenario scenario = scenarioOf(subject.trace(), subject.trace().sites[*finding.site]);
     const Findings ruled = diagnoseTexture(scenario);
     const Finding* own = findFinding(ruled, finding.id);
     if (own == nullptr) return;
     std::vector<const Fix*> fixes;
     for (const Fix& fix : own->fixes) {
-        // C++ converts the value of another fetch type by itself, which is all that such a fix asks for.
-        Scenario retyped = scenario;
-        retyped.fetch.type = fix.result.fetch.type;
-        const bool isWhole = fix.followUp.empty() || fix.result == retyped;
-        if (fix.tradeOff.empty() && isWhole && isExpressible(scenario, fix.result)) fixes.push_back(&fix);
+        if (fix.tradeOff.empty() && isExpressible(scenario, fix.result)) fixes.push_back(&fix);
     }
+    const auto keepsCoordinates = [&](const Fix* fix) { return fix->result.fetch.points == scenario.fetch.points; };
     // One member of a descriptor is a smaller change than arithmetic in a kernel, but a filter was chosen on purpose.
-    if (finding.id != FindingId::HalfTexelOffset)
-        std::ranges::stable_partition(
-            fixes, [&](const Fix* fix) { return fix->result.fetch.points == scenario.fetch.points; });
-    for (const Fix* fix : fixes) addFix(subject, finding, scenario, *fix, patches);
+    if (finding.id == FindingId::HalfTexelOffset) std::erase_if(fixes, keepsCoordinates);
+    std::ranges::stable_partition(fixes, keepsCoordinates);
+    for (const Fix* fix : fixes) addFix(subject, finding, scenario, *fix, followUpOf(scenario, *fix, fixes), patches);
 }
 
 } // namespace texelscope::patching

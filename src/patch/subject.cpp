@@ -17,4 +17,15 @@ std::optional<CallSyntax> Subject::callAt(const SourceLine& line, std::string_vi
     return calls.empty() ? std::nullopt : std::optional(calls[0]);
 }
 
+std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFinding& finding) {
+    if (!finding.isFault() || (finding.id != FindingId::CopyPitchMismatch && finding.id != FindingId::PitchIgnored))
+        return {};
+    for (const TracedAllocation& allocation : trace.allocations) {
+        const auto isItsOrigin = [&](const Remark& remark) { return remark.place.lines == allocation.when.place.lines; };
+        if (allocation.pitch != 0 && std::ranges::any_of(finding.related, isItsOrigin))
+            return allocation.when.place.lines;
+    }
+    return {};
+}
+
 } // namespace texelscope::patching

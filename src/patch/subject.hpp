@@ -32,6 +32,7 @@ void addDescriptorPatches(const Subject& subject, const ProgramFinding& finding,
 void addCoordinatePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 
 /// Ways to make a texture's cudaTextureDesc say `wanted`, the narrowest first.
 std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted);
@@ -43,6 +44,9 @@ std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding&
 /// Moves a fetch's coordinates as a rule's fix does. Empty if the source has no form for that.
 std::optional<Edits> coordinateEdits(const Subject& subject, const ProgramFinding& finding, const Scenario& before,
                                      const Scenario& after);
+
+/// The lines that allocate the pitched block whose pitch a fault ignores. Empty for any other finding.
+std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFinding& finding);
 
 inline bool mentions(const ProgramFinding& finding, std::string_view words) {
     return finding.message.find(words) != std::string::npos;

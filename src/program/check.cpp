@@ -4,6 +4,7 @@
 #include "base/file_descriptor.hpp"
 #include "program/places.hpp"
 #include "program/related_lines.hpp"
+#include "program/scratch_run.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/trace_file.hpp"
 
@@ -85,27 +86,28 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
 
 } // namespace
 
-RunEnd runAsAsked(const fs::path& program, const CheckOptions& options, const fs::path& scratch,
+RunEnd runAsAsked(const fs::path& program, const CheckOptions& options, const fs::path& runFolder,
                   std::vector<std::string> environment, const RunObserver& observer) {
     std::vector<std::string> command{program.string()};
     command.insert(command.end(), options.arguments.begin(), options.arguments.end());
     ProcessOptions process{.environment = std::move(environment), .folder = options.folder};
     FileDescriptor input;
     if (options.input) {
-        const fs::path file = scratch / "input";
+        const fs::path file = runFolder / "input";
         if (!(std::ofstream(file, std::ios::binary) << *options.input << std::flush))
             refuse("cannot write {}", file.string());
         input = FileDescriptor(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
         process.inputDescriptor = input.number();
     }
-    return runWatched(command, process, options.limits, observer);
+    return options.inScratchLayer ? runInScratchLayer(command, runFolder, process, options.limits, observer)
+                                  : runWatched(command, process, options.limits, observer);
 }
 
 CompiledProgram::CompiledProgram(const CheckOptions& options)
     : build_(buildProgram(options.build, options.limits, folder_.path())) {}
 
-CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserver& observer) const {
-    CheckResult result{.sources = build_.sources, .findings = build_.errors};
+CheckResult CompiledProgram::record(const CheckOptions& options, const CheckObserver& observer) const {
+    CheckResult result{.sources = build_.sources};
     if (build_.program.empty()) return result;
 
     const TemporaryFolder folder;
@@ -120,6 +122,15 @@ CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserve
     const std::vector<std::size_t> joined = joinSitesByLine(result.trace);
     for (FetchPass& pass : result.detail.passes) pass.site = joined.at(pass.site);
     explainEnd(result.trace, *result.run, options, hasTrace);
+    return result;
+}
+
+CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserver& observer) const {
+    CheckResult result = record(options, observer);
+    if (!result.run) {
+        result.findings = build_.errors;
+        return result;
+    }
     std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
     std::ranges::copy(build_.notes, std::back_inserter(result.trace.findings));
     // With nvcc, the host would not have come to those lines.

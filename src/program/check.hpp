@@ -15,6 +15,7 @@ struct CheckOptions {
     std::optional<std::string> input; ///< in place of this process's standard input
     std::filesystem::path folder;     ///< to run in; empty for the current one
     RunRequest request;
+    bool inScratchLayer = false; ///< so that it changes no file, as a run that nobody asked for must not
 };
 
 struct CheckObserver {
@@ -38,7 +39,11 @@ public:
 
     /// Runs it in a child process, and diagnoses what it did.
     [[nodiscard]] CheckResult run(const CheckOptions& options, const CheckObserver& observer = {}) const;
+    /// Likewise, but with no findings.
+    [[nodiscard]] CheckResult record(const CheckOptions& options, const CheckObserver& observer = {}) const;
     [[nodiscard]] const Sources& sources() const { return build_.sources; }
+    /// The program's first argument, which differs between two builds. Empty if it did not compile.
+    [[nodiscard]] const std::filesystem::path& path() const { return build_.program; }
 
 private:
     TemporaryFolder folder_;
@@ -49,9 +54,9 @@ inline CheckResult checkProgram(const CheckOptions& options, const CheckObserver
     return CompiledProgram(options).run(options, observer);
 }
 
-/// Runs a built program with the options' arguments, input, folder and limits. `scratch` is a folder for its input.
+/// Runs a built program with the options' arguments, input, folder and limits. `runFolder` takes its input.
 RunEnd runAsAsked(const std::filesystem::path& program, const CheckOptions& options,
-                  const std::filesystem::path& scratch, std::vector<std::string> environment = {},
+                  const std::filesystem::path& runFolder, std::vector<std::string> environment = {},
                   const RunObserver& observer = {});
 
 } // namespace texelscope

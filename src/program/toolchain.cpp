@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/file_descriptor.hpp"
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -24,10 +25,7 @@ constexpr int oldestClang = 14;
 void add(Command& command, const Command& more) { command.insert(command.end(), more.begin(), more.end()); }
 
 fs::path findRuntime() {
-    for (const char* place : {"../lib", "../lib/texelscope", "."}) {
-        const fs::path path = executablePath().parent_path() / place / "libtexelscope-runtime.so";
-        if (fs::exists(path)) return fs::canonical(path);
-    }
+    if (const auto path = installedFile("libtexelscope-runtime.so")) return *path;
     refuse(
         "libtexelscope-runtime.so is not beside this program, so it cannot run source code; install Texelscope again");
 }
@@ -176,7 +174,9 @@ Command Toolchain::linker(const std::vector<fs::path>& objects, const fs::path& 
     for (const fs::path& folder : {runtime_.parent_path(), ownLibraryFolder()})
         add(command, {"-Xlinker", "-rpath", "-Xlinker", folder.string()});
     for (const char* name : {"malloc", "calloc", "_Znwm", "_Znam", "memcpy", "memmove", "memset", "printf",
-                             "__assert_fail", "clock", "_exit", "_Exit"})
+                             "__assert_fail", "_exit", "_Exit", "clock", "time", "gettimeofday", "clock_gettime",
+                             "timespec_get", "_ZNSt6chrono3_V212steady_clock3nowEv",
+                             "_ZNSt6chrono3_V212system_clock3nowEv", "_ZNSt13random_device9_M_getvalEv"})
         command.push_back(fmt::format("-Wl,--wrap={}", name));
     return command;
 }

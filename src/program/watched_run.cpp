@@ -108,11 +108,12 @@ private:
         constexpr Seconds timeToEnd(5);
         const auto now = Clock::now();
         if (now - lastLook_ < betweenLooks) return;
-        const bool isIdle = sharesInput_ && waitsForTerminal(child.id());
+        const int process = observer_.innerProcess ? observer_.innerProcess() : child.id();
+        const bool isIdle = sharesInput_ && waitsForTerminal(process);
         if (!isIdle) spent_ += now - lastLook_;
         lastLook_ = now;
         if (!observer_.onWait || isIdle || observer_.onWait(spent_.count())) movedAt_ = spent_;
-        const std::size_t resident = residentBytes(child.id());
+        const std::size_t resident = residentBytes(process);
         if (end_.stopped == StopReason::None && spent_.count() > limits_.seconds) end_.stopped = StopReason::Time;
         if (end_.stopped == StopReason::None && (spent_ - movedAt_).count() > limits_.stallSeconds)
             end_.stopped = StopReason::Stall;

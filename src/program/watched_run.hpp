@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <stop_token>
 
 namespace texelscope {
@@ -23,12 +24,15 @@ struct RunEnd {
     StopReason stopped = StopReason::None;
     std::string output;
     std::string errors;
+    /// From a scratch layer: a hash of each file that was written or deleted there, by its path.
+    std::map<std::string, std::size_t> files;
 };
 
 struct RunObserver {
     std::function<void(std::string_view)> onOutput; ///< these two get text as it comes
     std::function<void(std::string_view)> onErrors;
     std::function<bool(double seconds)> onWait; ///< called many times a second; returns whether the work has moved on
+    std::function<int()> innerProcess; ///< the one to measure, where the command only starts it
 };
 
 /// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a

@@ -28,6 +28,13 @@ void forEachArray(auto& detail, auto visit) {
         visit(snapshot.marks);
     }
     for (auto& chart : detail.charts) visit(chart.touches);
+    visit(detail.ledger.blocks);
+    visit(detail.ledger.steps);
+    visit(detail.ledger.entries);
+    for (auto& kept : detail.ledger.kept) {
+        visit(kept.bytes);
+        visit(kept.marks);
+    }
 }
 
 /// Not atomically, since waiting for the disk would take longer than a small program's run.
@@ -59,6 +66,8 @@ std::size_t wordsInRecord(const TracedSite& site) {
 void forEachPlace(RunDetail& detail, const std::function<void(Place&)>& visit) {
     for (WatchedBlock& block : detail.blocks) visit(block.allocatedAt);
     for (SharedChart& chart : detail.charts) std::ranges::for_each(chart.callers, visit);
+    for (LedgerPlace& listed : detail.ledger.places) visit(listed.place);
+    for (LedgerSite& site : detail.ledger.sites) visit(site.place);
 }
 
 void saveRequest(const RunRequest& request, const std::filesystem::path& folder) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/trace.hpp"
+#include "trace/ledger.hpp"
 
 #include <filesystem>
 
@@ -22,6 +22,7 @@ struct RunRequest {
     bool wantsDetail = false;
     std::vector<TextureOverride> overrides;
     std::optional<TextureSetup> givenTexture; ///< for a program that only serves a scenario's own kernel
+    std::optional<LedgerRequest> ledger;
     bool operator==(const RunRequest&) const = default;
 };
 
@@ -100,6 +101,7 @@ struct RunDetail {
     std::vector<WatchedBlock> blocks;
     std::vector<Snapshot> snapshots;
     std::vector<SharedChart> charts;
+    Ledger ledger;
 };
 
 void forEachPlace(RunDetail& detail, const std::function<void(Place&)>& visit);

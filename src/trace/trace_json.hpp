@@ -80,8 +80,15 @@ void members(Is<TextureOverride> auto& v, auto key) {
     key("addresses", v.addresses); key("addressMode", v.addressMode); key("filterMode", v.filterMode);
     key("readMode", v.readMode); key("normalizedCoords", v.normalizedCoords);
 }
+void members(Is<LedgerSite> auto& v, auto key) { key("place", v.place); key("texture", v.texture); }
+void members(Is<LedgerPlace> auto& v, auto key) { key("place", v.place); key("kernel", v.kernel); }
+void members(Is<KeptWrites> auto& v, auto key) { key("block", v.block); key("offset", v.offset); }
+void members(Is<Ledger> auto& v, auto key) { key("places", v.places); key("sites", v.sites); key("kept", v.kept); }
+void members(Is<Mask> auto& v, auto key) { key("sites", v.sites); key("blocks", v.blocks); key("kernels", v.kernels); }
+void members(Is<LedgerRequest> auto& v, auto key) { key("mask", v.mask); key("keptStep", v.keptStep); }
 void members(Is<RunRequest> auto& v, auto key) {
     key("wantsDetail", v.wantsDetail); key("overrides", v.overrides); key("givenTexture", v.givenTexture);
+    key("ledger", v.ledger);
 }
 void members(Is<TexelFormat> auto& v, auto key) { key("type", v.type); key("channels", v.channels); }
 void members(Is<FetchPass> auto& v, auto key) { key("site", v.site); key("launch", v.launch); key("count", v.count); }
@@ -99,6 +106,7 @@ void members(Is<SharedChart> auto& v, auto key) {
 }
 void members(Is<RunDetail> auto& v, auto key) {
     key("passes", v.passes); key("blocks", v.blocks); key("snapshots", v.snapshots); key("charts", v.charts);
+    key("ledger", v.ledger);
 }
 // clang-format on
 

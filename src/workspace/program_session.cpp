@@ -2,6 +2,9 @@
 
 #include "base/text.hpp"
 #include "engine/sandbox.hpp"
+#include "patch/guesses.hpp"
+#include "patch/repair.hpp"
+#include "program/scratch_run.hpp"
 
 namespace texelscope {
 
@@ -26,6 +29,18 @@ ProgramRunPtr runOnce(const CheckOptions& options, std::shared_ptr<const Compile
     return std::make_shared<const ProgramRun>(std::move(run));
 }
 
+/// The run of the source as it is written, and then any with its live descriptors. The two read the same files.
+/// `reusable` is an earlier run of the same build, or null.
+std::vector<ProgramRunPtr> runWithOverrides(const CheckOptions& written, const CheckOptions& overridden,
+                                            const ProgramRunPtr& reusable) {
+    const auto compiled = reusable ? reusable->compiled : nullptr;
+    if (overridden.request.overrides.empty()) return {runOnce(written, compiled)};
+    const ProgramRunPtr live = runOnce(overridden, compiled);
+    const bool readSameFiles = reusable && reusable->options.inScratchLayer == written.inScratchLayer &&
+                               reusable->result.run && reusable->result.run->stopped != StopReason::Interrupted;
+    return {readSameFiles ? reusable : runOnce(written, live->compiled), live};
+}
+
 bool holdsTexts(const SourceTexts& all, const SourceTexts& some) {
     return std::ranges::all_of(
         some, [&](const auto& file) { return !all.contains(file.first) || all.at(file.first) == file.second; });
@@ -42,6 +57,8 @@ ProgramSession::ProgramSession(CheckOptions options, std::filesystem::path execu
     }
     options_.input = options_.input.value_or("");
     options_.request = {.wantsDetail = true};
+    whyNoLayer_ = whyNoScratchLayer();
+    options_.inScratchLayer = whyNoLayer_.empty();
 }
 
 ProgramSession::ProgramSession(CheckResult recorded, std::string name, Activity& activity)
@@ -50,22 +67,34 @@ ProgramSession::ProgramSession(CheckResult recorded, std::string name, Activity&
     latest_ = std::make_shared<const ProgramRun>(ProgramRun{.result = std::move(recorded)});
 }
 
-ProgramSession::~ProgramSession() { stop_.request_stop(); }
+ProgramSession::~ProgramSession() { stop(); }
 
 void ProgramSession::run() {
     agreed_ = !isRecording();
-    start(false);
+    start(Start::Asked);
+}
+
+void ProgramSession::allowWrites() {
+    allowsWrites_ = true;
+    if (!isCurrent() && !isRunning()) start(Start::NewBuild);
+}
+
+void ProgramSession::stopUnaskedWork() {
+    stop_.request_stop();
+    errand_.reset();
+    unpatched_.reset();
 }
 
 void ProgramSession::stop() {
-    stop_.request_stop();
-    errand_.reset();
+    stopUnaskedWork();
+    stopAsked_.request_stop();
 }
 
-void ProgramSession::start(bool mayReuseBuild) {
-    if (!agreed_) return;
-    stop();
+void ProgramSession::start(Start how) {
+    if (!agreed_ || (how != Start::Asked && !whyOnlyAskedRuns().empty())) return;
+    stopUnaskedWork();
     stop_ = {};
+    const bool mayReuseBuild = how == Start::SameBuild;
     options_.limits.stop = stop_.get_token();
     options_.build.edited = text_.modifiedFiles().empty() ? SourceTexts() : text_.texts();
     const auto isSameBuild = [&](const ProgramRunPtr& run) {
@@ -78,24 +107,27 @@ void ProgramSession::start(bool mayReuseBuild) {
     if (!mayReuseBuild && !isSameBuild(latest_) && !std::exchange(options_.request.overrides, {}).empty())
         notice_ = "The source changed, so the live descriptors are the source's own again.";
     const ProgramRunPtr plain = mayReuseBuild && isSameBuild(plain_) ? plain_ : nullptr;
-    runs_.submit([options = options_, plain, counted = activity_.begin(Pace::Slow)]() -> std::vector<ProgramRunPtr> {
-        if (options.request.overrides.empty()) return {runOnce(options, plain ? plain->compiled : nullptr)};
-        CheckOptions asWritten = options;
-        asWritten.request.overrides.clear();
-        const ProgramRunPtr first = plain ? plain : runOnce(asWritten, nullptr);
-        return {first, runOnce(options, first->compiled)};
+    CheckOptions written = options_;
+    written.request.overrides.clear();
+    if (how == Start::Asked) {
+        std::exchange(stopAsked_, {}).request_stop();
+        written.limits.stop = stopAsked_.get_token();
+        written.inScratchLayer = false;
+    }
+    runs_.submit([written, overridden = options_, plain, counted = activity_.begin(Pace::Slow)] {
+        return std::pair(overridden.limits.stop, runWithOverrides(written, overridden, plain));
     });
 }
 
 bool ProgramSession::collect() {
     bool changed = false;
-    if (const auto finished = runs_.take(); finished && finished->back()->options.limits.stop == stop_.get_token()) {
+    if (const auto finished = runs_.take(); finished && finished->first == stop_.get_token()) {
         const ProgramRunPtr before = latest_ && latest_->result.run ? latest_ : earlier_;
-        latest_ = finished->back();
-        plain_ = finished->front();
+        latest_ = finished->second.back();
+        plain_ = finished->second.front();
         earlier_ = plain_ != latest_ ? plain_ : before;
         if (latest_->compiled) text_.learn(latest_->compiled->sources().texts());
-        patches_.clear();
+        offers_.clear();
         realRun_.reset();
         changed = true;
     }
@@ -127,7 +159,13 @@ void ProgramSession::type(const std::string& file, std::string text) {
 void ProgramSession::replaceTexts(const SourceTexts& texts) {
     remember();
     text_.set(texts);
-    start(false);
+    start(Start::NewBuild);
+}
+
+void ProgramSession::reloadTexts(const SourceTexts& texts) {
+    remember();
+    text_.set(texts);
+    start(Start::Asked);
 }
 
 void ProgramSession::step(std::vector<State>& from, std::vector<State>& to) {
@@ -137,7 +175,7 @@ void ProgramSession::step(std::vector<State>& from, std::vector<State>& to) {
     options_.request.overrides = from.back().overrides;
     from.pop_back();
     isTyping_ = false;
-    start(true);
+    start(Start::SameBuild);
 }
 
 Texture ProgramSession::settingsOf(const TracedTexture& texture) const {
@@ -166,24 +204,42 @@ void ProgramSession::setSettings(const TracedTexture& texture, const Texture& wa
     for (std::size_t axis = 0; axis < change.addressMode.size(); ++axis)
         change.addressMode[axis] = ifChanged(written.addressMode[axis], wanted.addressMode[axis]);
     if (wanted != written) overrides.push_back(std::move(change));
-    start(true);
+    start(Start::SameBuild);
 }
 
 void ProgramSession::dropOverrides() {
     remember();
     options_.request.overrides.clear();
-    start(true);
+    start(Start::SameBuild);
 }
 
 bool ProgramSession::awaitsProof(std::size_t finding) const {
-    return !isRecording() && latest_ == plain_ && !stop_.stop_requested() && !patches_.contains(finding) &&
-           patches_.size() < mostPatchesSought && wantsPatch(latest_->result.findings[finding]);
+    return !isRecording() && latest_ == plain_ && !stop_.stop_requested() && whyOnlyAskedRuns().empty() &&
+           !offers_.contains(finding) && offers_.size() < mostPatchesSought &&
+           wantsPatch(latest_->result.findings[finding]);
 }
 
 ProgramSession::PatchState ProgramSession::patchState(std::size_t finding) const {
     if (!isCurrent()) return PatchState::None;
     if (awaitsProof(finding)) return PatchState::Searching;
-    return patches_.contains(finding) && patches_.at(finding) ? PatchState::Found : PatchState::None;
+    return offers_.contains(finding) && !offers_.at(finding).patches.empty() ? PatchState::Found : PatchState::None;
+}
+
+std::function<ProgramSession::Sequel()> ProgramSession::patchSearch(std::size_t finding, const CheckOptions& options) {
+    return [this, options, finding, run = latest_, known = unpatched_]() -> Sequel {
+        const auto unpatched = known ? known : std::make_shared<const Trial>(options, run->compiled);
+        const ProgramFinding& shown = run->result.findings[finding];
+        const std::vector<ProgramFinding>& seenAgain = unpatched->result().findings;
+        const auto same = std::ranges::find_if(seenAgain, [&](const ProgramFinding& other) {
+            return other.id == shown.id && other.place.line() == shown.place.line() && !other.cause;
+        });
+        PatchOffer offer = same != seenAgain.end() ? provePatches(*unpatched, *same) : PatchOffer();
+        for (ProvenPatch& proven : offer.patches) proven.trial.reset();
+        return [this, finding, unpatched, offer] {
+            unpatched_ = unpatched;
+            offers_[finding] = offer;
+        };
+    };
 }
 
 std::function<ProgramSession::Sequel()> ProgramSession::workFor(Errand errand, const CheckOptions& options) {
@@ -195,23 +251,28 @@ std::function<ProgramSession::Sequel()> ProgramSession::workFor(Errand errand, c
     };
     if (errand == Errand::WriteSettings) {
         return [=, plain = plain_, latest = latest_] {
-            const std::optional<ProvenPatch> proven = proveSettings(options, plain->result, latest->result);
+            const std::optional<Revision> proven = proveSettings(options, plain->result, latest->result);
             if (!proven)
                 refuse("no change of the source was found that gives just these descriptors. Set the members by hand");
-            return taking(proven->revision, "The descriptor is in the source now. The file changes when you save.");
+            return taking(*proven, "The descriptor is in the source now. The file changes when you save.");
         };
     }
     if (errand == Errand::FixAll) {
         return [=, plain = plain_] {
-            const ProgramRepair repair = repairProgram(options, plain->result);
-            return taking(repair.revision, fmt::format("Applied {} of the patches. The file changes when you save.",
-                                                       repair.steps.size()));
+            const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, plain->compiled));
+            std::string notice = fmt::format("Applied {} of the patches. The file changes when you save.", repair.steps.size());
+            for (const RepairStep& step : repair.steps) notice += step.followUp.empty() ? "" : " " + step.followUp;
+            return taking(repair.revision, notice);
         };
     }
     return [this, errand, options, executable = executable_, plain = plain_]() -> Sequel {
         const GpuInfo gpu = Sandbox::shared(executable)->gpuInfo();
         if (!gpu.usable) refuse("CUDA cannot be used: {}", gpu.whyNot);
-        return [this, real = runOnGpu(options, plain->result, gpu.architecture, errand == Errand::RunOnGpuAtRisk)] {
+        // The run before may have changed the files, and the two must read the same.
+        const CheckResult modelled = options.inScratchLayer ? plain->compiled->run(options) : plain->result;
+        CheckOptions asked = options;
+        asked.inScratchLayer = false;
+        return [this, real = runOnGpu(asked, modelled, gpu.architecture, errand == Errand::RunOnGpuAtRisk)] {
             realRun_ = real;
         };
     };
@@ -221,6 +282,7 @@ void ProgramSession::startSideWork() {
     if (errand_ && stop_.stop_requested()) stop_ = {};
     CheckOptions options = latest_->options;
     options.limits.stop = stop_.get_token();
+    options.inScratchLayer = options_.inScratchLayer;
     std::function<Sequel()> work;
     std::size_t finding = 0;
     while (finding < latest_->result.findings.size() && !awaitsProof(finding)) ++finding;
@@ -228,12 +290,7 @@ void ProgramSession::startSideWork() {
     if (isErrand) {
         work = workFor(*errand_, options);
     } else if (finding < latest_->result.findings.size()) {
-        work = [this, options, finding, run = latest_]() -> Sequel {
-            std::optional<ProvenPatch> proven = provePatch(options, run->result, run->result.findings[finding]);
-            return [this, finding, kept = proven ? std::make_shared<const ProvenPatch>(std::move(*proven)) : nullptr] {
-                patches_[finding] = kept;
-            };
-        };
+        work = patchSearch(finding, options);
     } else {
         return;
     }
@@ -244,7 +301,7 @@ void ProgramSession::startSideWork() {
         } catch (const std::exception& error) {
             sequel = [=, this, reason = capitalized(error.what())] {
                 if (isErrand) notice_ = reason + ".";
-                else patches_[finding] = nullptr;
+                else offers_[finding] = {};
             };
         }
         return std::pair(options.limits.stop, Sequel([=, this] {

@@ -41,8 +41,14 @@ public:
     /// Its flags, arguments and input. A change takes effect at the next run.
     [[nodiscard]] CheckOptions& options() { return options_; }
 
-    /// Agrees to the program, builds it afresh and runs it.
+    /// Agrees to the program, builds it afresh and runs it. Only this run, and that of `reloadTexts`, changes files.
     void run();
+    /// Whether the text as it stands has had such a run.
+    [[nodiscard]] bool hasRunAsAsked() const { return isCurrent() && plain_ && !plain_->options.inScratchLayer; }
+    /// Why patches, live descriptors and Undo start no run: the system has no scratch layer for them. Empty if it has,
+    /// or once the person allows such runs without one.
+    [[nodiscard]] std::string whyOnlyAskedRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
+    void allowWrites();
     void stop();
     /// Takes in finished work and starts what is next. Returns whether anything changed.
     bool collect();
@@ -61,6 +67,8 @@ public:
     void finishTyping() { isTyping_ = false; }
     /// One step of undo, and a new run if the user has agreed to one.
     void replaceTexts(const SourceTexts& texts);
+    /// Likewise, for files that the person saved in another editor.
+    void reloadTexts(const SourceTexts& texts);
     [[nodiscard]] bool canUndo() const { return !undone_.empty(); }
     [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
     void undo() { step(undone_, redone_); }
@@ -75,7 +83,7 @@ public:
     enum class PatchState : std::uint8_t { None, Searching, Found };
     /// For one of the latest run's findings.
     [[nodiscard]] PatchState patchState(std::size_t finding) const;
-    [[nodiscard]] const ProvenPatch& patchFor(std::size_t finding) const { return *patches_.at(finding); }
+    [[nodiscard]] const PatchOffer& offerFor(std::size_t finding) const { return offers_.at(finding); }
 
     /// Each of these takes a moment, and is dropped if the program changes meanwhile.
     enum class Errand : std::uint8_t { WriteSettings, FixAll, RunOnGpu, RunOnGpuAtRisk };
@@ -94,7 +102,10 @@ private:
 
     void remember();
     void step(std::vector<State>& from, std::vector<State>& to);
-    void start(bool mayReuseBuild);
+    enum class Start : std::uint8_t { Asked, NewBuild, SameBuild };
+    void start(Start how);
+    void stopUnaskedWork();
+    [[nodiscard]] std::function<Sequel()> patchSearch(std::size_t finding, const CheckOptions& options);
     void startSideWork();
     [[nodiscard]] std::function<Sequel()> workFor(Errand errand, const CheckOptions& options);
     [[nodiscard]] bool awaitsProof(std::size_t finding) const;
@@ -105,20 +116,25 @@ private:
     Activity& activity_;
     ProgramText text_;
     bool agreed_ = false;
+    std::string whyNoLayer_;
+    bool allowsWrites_ = false;
     bool isTyping_ = false;
     std::vector<State> undone_;
     std::vector<State> redone_;
 
     ProgramRunPtr latest_;
     ProgramRunPtr earlier_;
-    ProgramRunPtr plain_;                                               ///< the last that had no overrides
-    std::map<std::size_t, std::shared_ptr<const ProvenPatch>> patches_; ///< null where none was found
+    ProgramRunPtr plain_; ///< the last that had no overrides
+    /// What patches are compared with. It reads the files as they are after the person's own run.
+    std::shared_ptr<const Trial> unpatched_;
+    std::map<std::size_t, PatchOffer> offers_;
     std::optional<Errand> errand_;
     std::optional<RealRun> realRun_;
     std::string notice_;
 
     std::stop_source stop_;
-    LatestJob<std::vector<ProgramRunPtr>> runs_;
+    std::stop_source stopAsked_; ///< apart, since a run that is cut short may leave a file half written
+    LatestJob<std::pair<std::stop_token, std::vector<ProgramRunPtr>>> runs_;
     LatestJob<std::pair<std::stop_token, Sequel>> sideWork_;
 };
 

@@ -26,7 +26,7 @@ void writeProgram(Workspace& workspace, const Action& then) {
         workspace.dialogue.status = "Saved " + file;
     }
     if (then) then(workspace);
-    else if (session.isAgreed() && !session.isCurrent()) session.run();
+    else if (session.isAgreed() && !session.hasRunAsAsked()) session.run();
 }
 
 /// Writes the first file to `path`, and beside it those that have no file yet, such as a lesson's headers.
@@ -184,7 +184,7 @@ bool pollProgramFiles(Workspace& workspace) {
     const SourceTexts changes = workspace.program->text().takeChanges();
     if (changes.empty()) return false;
     const Action reload = [changes](Workspace& w) {
-        if (w.program) w.program->replaceTexts(changes);
+        if (w.program) w.program->reloadTexts(changes);
         w.dialogue.status = "Reloaded " + changes.begin()->first;
     };
     const auto clash = std::ranges::find_if(edited, [&](const std::string& name) { return changes.contains(name); });
@@ -211,6 +211,18 @@ void runProgramOnGpu(Workspace& workspace) {
                      risk),
          {{"Keep it off the card", nullptr},
           {"Run it anyway", [](Workspace& w) { w.program->ask(ProgramSession::Errand::RunOnGpuAtRisk); }},
+          {"Cancel", nullptr}}});
+}
+
+void askToAllowWrites(Workspace& workspace) {
+    workspace.dialogue.prompts.push_back(
+        {"These runs may change your files",
+         fmt::format("Patches, live descriptors and Undo run the program again, many times. This system cannot keep "
+                     "those runs from your files ({}). Allow them only if it does no harm for {} to write, rename or "
+                     "delete files again and again.",
+                     workspace.program->whyOnlyAskedRuns(), workspace.program->name()),
+         {{"Keep my files safe", nullptr},
+          {"Allow them", [](Workspace& w) { if (w.program) w.program->allowWrites(); }},
           {"Cancel", nullptr}}});
 }
 

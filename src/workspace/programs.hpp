@@ -28,6 +28,8 @@ bool pollProgramFiles(Workspace& workspace);
 
 /// Asks first if the model saw the program fault.
 void runProgramOnGpu(Workspace& workspace);
+/// For a system with no scratch layer.
+void askToAllowWrites(Workspace& workspace);
 void openSiteAsScenario(Workspace& workspace, const Trace& trace, std::size_t texture, std::optional<std::size_t> site);
 
 } // namespace texelscope

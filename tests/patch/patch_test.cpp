@@ -1,5 +1,5 @@
 #include "base/limits.hpp"
-#include "patch/proof.hpp"
+#include "patch/repair.hpp"
 #include "support/checking.hpp"
 
 #include <regex>
@@ -17,9 +17,10 @@ struct Repaired {
 Repaired repaired(std::string_view source) {
     const ProgramFolder folder;
     const CheckOptions options{.build = {.files = {folder.add("main.cu", source)}}, .input = ""};
-    const ProgramRepair repair = repairProgram(options, checkProgram(options));
-    return {repair.revision.texts().at(options.build.files[0]), repair.result.run ? repair.result.run->output : "",
-            faultsOf(repair.result), repair.steps.size()};
+    const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options));
+    const CheckResult& last = repair.last->result();
+    return {repair.revision.texts().at(options.build.files[0]), last.run ? last.run->output : "",
+            faultsOf(last), repair.steps.size()};
 }
 
 std::string soundImage() { return fixture("programs/sound-image.cu"); }
@@ -111,6 +112,7 @@ TEST(Patch, ADiffShowsTheNetChangeOfSeveral) {
 
 TEST(FixProgram, WritesOnlyWhereItIsToldAndPrintsTheDiff) {
     SKIP_WITHOUT_RUNTIME();
+    SKIP_WITHOUT_SCRATCH_LAYER();
     const ProgramFolder folder;
     const std::string spoiled = withReplaced(soundImage(), "tex2D<float>", "tex2D<int>");
     const std::string source = folder.add("a b.cu", spoiled);

@@ -4,6 +4,11 @@
 #include "base/text.hpp"
 
 #include <fstream>
+#include <future>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 namespace texelscope::test {
 
@@ -12,6 +17,29 @@ std::string ProgramFolder::add(const std::string& name, std::string_view text) c
     std::filesystem::create_directories(file.parent_path());
     std::ofstream(file, std::ios::binary) << text;
     return file.string();
+}
+
+std::map<std::string, std::string> ProgramFolder::contents() const {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path())) {
+        if (entry.is_regular_file())
+            files[entry.path().lexically_relative(path()).string()] = readFile(entry.path(), limits::mebibyte);
+    }
+    return files;
+}
+
+void withoutNamespaces(const std::function<void()>& work) {
+    const auto filtered = [&] {
+        std::array rules{sock_filter{BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+                         sock_filter{BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_unshare},
+                         sock_filter{BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM},
+                         sock_filter{BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW}};
+        const sock_fprog filter{rules.size(), rules.data()};
+        ASSERT_EQ(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+        ASSERT_EQ(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), 0);
+        work();
+    };
+    std::async(std::launch::async, filtered).get();
 }
 
 CheckResult checkSource(std::string_view source, CheckOptions options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/check.hpp"
+#include "program/scratch_run.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {
@@ -11,6 +12,8 @@ public:
     /// Returns the file's path.
     std::string add(const std::string& name, std::string_view text) const;
     [[nodiscard]] const std::filesystem::path& path() const { return folder_.path(); }
+    /// Every file's bytes, by its path in the folder.
+    [[nodiscard]] std::map<std::string, std::string> contents() const;
 
 private:
     TemporaryFolder folder_;
@@ -33,7 +36,13 @@ std::vector<std::string> markedFaults(std::string_view source);
 /// The first with this id. Throws if there is none.
 const ProgramFinding& findingOf(const CheckResult& result, std::string_view id);
 
+/// Runs `work` on a thread that, with all that it starts, is refused new namespaces, as in a container.
+void withoutNamespaces(const std::function<void()>& work);
+
 } // namespace texelscope::test
+
+#define SKIP_WITHOUT_SCRATCH_LAYER()                                                                                   \
+    if (const std::string why = whyNoScratchLayer(); !why.empty()) GTEST_SKIP() << "needs a scratch layer: " << why
 
 #ifdef __SANITIZE_ADDRESS__
 #define SKIP_WITHOUT_RUNTIME() GTEST_SKIP() << "a program cannot load a sanitized runtime"

@@ -13,7 +13,7 @@
 #include "formats/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
-#include "patch/proof.hpp"
+#include "patch/guesses.hpp"
 #include "program/rewriter.hpp"
 #include "scenario/plan.hpp"
 #include "scenario/random_scenario.hpp"

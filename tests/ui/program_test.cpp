@@ -15,6 +15,7 @@ protected:
         file = folder.add("homework.cu", source);
         user.emplace(file);
         EXPECT_FALSE(session().latest());
+        session().allowWrites();
         user->click("Run this program");
     }
 

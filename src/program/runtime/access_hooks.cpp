@@ -30,7 +30,8 @@ template <std::size_t Bytes, Use Kind>
         checkHostAccess(address, Bytes, Kind == Use::Write, caller);
         return;
     }
-    if (cudaMemory.contains(address) && !worker->probing && !worker->watched) {
+    const bool isFollowed = Kind == Use::Write ? worker->followsWrites : worker->watched;
+    if (cudaMemory.contains(address) && !worker->probing && !isFollowed) {
         if (flagsAre<Bytes>(address, shadow::ordinary)) return;
         if (Kind == Use::Write && flagsAre<Bytes>(address, shadow::allocated)) {
             std::memset(shadow::of(address), shadow::ordinary, Bytes);

@@ -53,13 +53,14 @@ Range takeAddresses(const Range& region, Address& next, std::size_t bytes) {
 }
 
 void markAllocated(const Block& block) {
-    const bool hostFills = block.kind == MemoryKind::Pinned || block.kind == MemoryKind::Managed;
+    const bool isFilled =
+        block.kind == MemoryKind::Pinned || block.kind == MemoryKind::Managed || isMaskedBlock(block.range.first);
     std::uint8_t* const flags = shadow::of(block.range.first);
     if (block.range.bytes >= hugePage) {
         ::madvise(at(block.range.first), block.range.bytes, MADV_HUGEPAGE);
         ::madvise(flags, block.range.bytes, MADV_HUGEPAGE);
     }
-    std::fill_n(flags, block.range.bytes, hostFills ? shadow::ordinary : shadow::allocated);
+    std::fill_n(flags, block.range.bytes, isFilled ? shadow::ordinary : shadow::allocated);
     const PitchedRows& rows = block.rows;
     for (std::size_t row = 0; rows.padded() && row < rows.count; ++row)
         std::fill_n(flags + row * rows.pitch + rows.rowBytes, rows.pitch - rows.rowBytes,
@@ -90,6 +91,7 @@ BlockPointer allocateBlock(MemoryKind kind, std::size_t bytes, PitchedRows rows)
         takeAddresses(mapped ? mappedMemory : deviceMemory, mapped ? blocks().nextMapped : blocks().nextOnDevice,
                       roundUp(after + 2 * hugePage, hugePage));
     auto block = std::make_shared<Block>(Block{kind, {reserved.first + hugePage, bytes}, reserved, rows, callPlace()});
+    listInLedger(block->range, block->allocatedAt);
     markAllocated(*block);
     blocks().byReservation[reserved.first] = block;
     blocks().liveBytes += bytes;
@@ -132,7 +134,8 @@ BlockPointer blockAround(Address address) {
 void addVariable(const Variable& variable) {
     const std::scoped_lock lock(variables().lock);
     if (variable.kind == MemoryKind::Variable) watchDeviceVariable(variable.range);
-    variables().byAddress.try_emplace(variable.range.first, variable);
+    if (variables().byAddress.try_emplace(variable.range.first, variable).second)
+        listInLedger(variable.range, variable.declaredAt);
 }
 
 bool removeVariable(Address first) {

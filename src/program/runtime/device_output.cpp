@@ -33,6 +33,8 @@ void showBefore(const Position& end) {
 } // namespace
 
 void printFromKernel(Worker& worker, std::string_view text) {
+    if (!worker.threadHadFault()) ++worker.writes.sharedEffects;
+    if (isMaskedKernel(worker.grid->kernel.name)) return;
     worker.printed += text;
     if (worker.printed.size() + output().bytes < mostHeldBytes) return;
     worker.awaitTurn();

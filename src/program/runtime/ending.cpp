@@ -141,7 +141,8 @@ void save() {
     recorder().dropWithdrawn();
     addSitesTo(recorder().trace);
     try {
-        if (request().wantsDetail) saveDetail(detail(), ending().folder);
+        if (keepsLedger()) detail().ledger = finishedLedger(recorder().trace);
+        if (request().wantsDetail || keepsLedger()) saveDetail(detail(), ending().folder);
         saveTrace(recorder().trace, ending().folder);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "texelscope: %s\n", error.what());

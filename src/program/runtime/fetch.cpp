@@ -163,6 +163,10 @@ Words checkedFetch(Worker& worker, const BoundSite& site, FetchForm form, const 
 
 [[gnu::noinline]] Words fetchCarefully(Worker& worker, const BoundSite& site, FetchForm form,
                                        const ArgumentWords& words) {
+    if (site.isMasked) {
+        const std::uint32_t one = form.type.kind == texelscope_rt::NumberKind::Float ? asWord(1.0F) : 1;
+        return {one, one, one, one};
+    }
     const Words fetched = checkedFetch(worker, site, form, words);
     if (site.pass == nullptr) return fetched;
     Words value = fetched;

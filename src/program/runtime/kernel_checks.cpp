@@ -24,6 +24,10 @@ bool isBuiltIn(Address address) {
         [&](const uint3* variable) { return Range{addressOf(variable), sizeof(uint3)}.contains(address); });
 }
 
+void logWrite(Worker& worker, const Access& access) {
+    if (access.writes() && worker.followsWrites && keepsLedger()) worker.writes.add(access, worker.threadHadFault());
+}
+
 Remark launchOf(const Worker& worker) { return {worker.grid->place, "the kernel is launched here"}; }
 
 [[noreturn]] void illegalAccess(Worker& worker, const Access& access, FindingId id,
@@ -184,6 +188,7 @@ void checkGlobalVariable(Worker& worker, const Access& access) {
     const Variable* variable = variableNear(access.address);
     if (variable != nullptr && variable->range.holds(access.address, access.bytes)) {
         if (variable->isConstant) checkConstant(worker, *variable, access);
+        logWrite(worker, access);
         if (worker.probing) worker.races.probe(access);
         else if (!variable->awaitsValue) worker.lastVariable = variable->range;
         return;
@@ -264,6 +269,7 @@ void checkCudaAccess(Worker& worker, const Access& access) {
         for (std::uint8_t& byte : flags) byte |= shadow::filled;
     if (worker.probing) worker.races.probe(access);
     if (worker.watched) markAccess(access);
+    if ((flags.front() & shadow::padding) == 0) logWrite(worker, access);
 }
 
 void checkAnyAccess(const Access& access) {

@@ -127,6 +127,7 @@ void gather(const Grid& grid) {
 }
 
 void conclude(const Grid& grid) {
+    enterLaunch(grid);
     gather(grid);
     std::optional<std::pair<std::uint64_t, cudaError_t>> first;
     for (const Worker* worker : grid.crew) {

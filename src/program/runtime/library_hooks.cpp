@@ -121,8 +121,6 @@ __attribute__((format(printf, 1, 2))) int __wrap_printf(const char* format, ...)
     runningWorker->fault(cudaErrorAssert);
 }
 
-std::clock_t __wrap_clock() { return runningWorker != nullptr ? texelscopeClock() : std::clock(); }
-
 [[noreturn]] void __wrap__exit(int status) {
     writeTrace();
     ::_exit(status);

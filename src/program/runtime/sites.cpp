@@ -223,6 +223,8 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelsc
     Site& site = siteFor(worker, caller, *traced, form);
     site.firstHandle = std::min(site.firstHandle, handle);
     bound.log = &site.logs.try_emplace(&worker, function, site.keeps).first->second;
+    bound.isMasked = isMaskedSite(caller, *traced);
+    if (bound.isMasked) bound.unchecked = nullptr;
     if (!worker.watched || !site.keeps) return bound;
     bound.pass = &site.passLogs.try_emplace(&worker, site.traced).first->second;
     bound.unchecked = nullptr;

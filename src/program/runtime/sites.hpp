@@ -33,6 +33,7 @@ struct BoundSite {
     const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
     FetchLog* log = nullptr;                 ///< null where there is no texture to tell of
     PassLog* pass = nullptr;                 ///< set in a watched launch
+    bool isMasked = false;
 };
 
 BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, texelscope_rt::FetchForm form);

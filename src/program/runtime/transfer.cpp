@@ -3,6 +3,7 @@
 #include "program/runtime/calls.hpp"
 #include "program/runtime/heap.hpp"
 #include "program/runtime/host_checks.hpp"
+#include "program/runtime/ledger_keeping.hpp"
 
 namespace texelscope::runtime {
 
@@ -125,6 +126,7 @@ std::size_t Side::reach(const Extent& box) const {
 }
 
 void copyBox(const Side& to, const Side& from, const Extent& box, CopyShape shape) {
+    if (isMaskedBlock(to.pointee.address) || isMaskedBlock(from.pointee.address)) return;
     checkRowPointers(from, box);
     // What CUDA refuses comes first, since the host is then never touched.
     for (const bool ofCuda : {true, false}) {
@@ -140,10 +142,12 @@ void copyBox(const Side& to, const Side& from, const Extent& box, CopyShape shap
     noteWrite(to, &from, box);
     noteElement(to, from, box);
     noteElement(from, to, box);
+    enterTransfer(to, &from, box);
     recorder().add(recorder().trace.copies, {{callPlace()}, traced(from), traced(to), box});
 }
 
 void fillBox(const Side& to, std::uint8_t byte, const Extent& box, CopyShape shape) {
+    if (isMaskedBlock(to.pointee.address)) return;
     requireRoom(to, nullptr, box);
     checkLayout(to, nullptr, box, shape);
     for (std::size_t z = 0; z < box[2]; ++z) {
@@ -153,6 +157,7 @@ void fillBox(const Side& to, std::uint8_t byte, const Extent& box, CopyShape sha
         }
     }
     noteWrite(to, nullptr, box);
+    enterTransfer(to, nullptr, box);
 }
 
 } // namespace texelscope::runtime

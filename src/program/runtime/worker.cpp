@@ -48,6 +48,7 @@ void Worker::join(Grid& launched) {
     grid = &launched;
     grid->crew.push_back(this);
     watched = grid->watched;
+    followsWrites = watched || keepsLedger();
     hits.clear();
     firstFault.reset();
     fetches.reset();
@@ -86,6 +87,7 @@ void Worker::runBlock(std::uint64_t number) {
     texelscope_blockIdx = {blockIndex_[0], blockIndex_[1], blockIndex_[2]};
     fetchesInBlock = atomicsInBlock = 0;
     clockTicks = 0;
+    hadFault_.reset();
     if (watched) sharedLog.beginBlock();
     scheduler.runBlock(grid->kernel, grid->blockSize);
     if (watched) sharedLog.endBlock();
@@ -119,7 +121,8 @@ void Worker::beginHit(Hit& hit, ProgramFinding finding, FindingId id, Address ca
     hit = {std::move(finding), block_, hits.size(), block_};
 }
 
-void Worker::count(Hit& hit, unsigned threadNumber) const {
+void Worker::count(Hit& hit, unsigned threadNumber) {
+    if (hit.finding.isFault()) hadFault_[threadNumber] = true;
     if (std::exchange(hit.countedBlock, block_) != block_) hit.counted.reset();
     if (hit.counted[threadNumber]) return;
     hit.counted[threadNumber] = true;

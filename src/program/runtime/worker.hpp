@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/runtime/ledger_keeping.hpp"
 #include "program/runtime/recorder.hpp"
 #include "program/runtime/shared_log.hpp"
 #include "program/runtime/shared_memory.hpp"
@@ -62,6 +63,7 @@ public:
     // Read on each access.
     bool probing = false;
     bool watched = false;
+    bool followsWrites = false; ///< for the window, or for the ledger
     Range lastVariable;
     Range threadLocals;
 
@@ -70,6 +72,7 @@ public:
     Races races{*this};
     SharedMemory shared{*this};
     SharedLog sharedLog{*this};
+    WriteLog writes;
     std::shared_ptr<FetchCache> fetches;
     std::uint64_t fetchesInBlock = 0;
     std::uint64_t atomicsInBlock = 0;
@@ -95,6 +98,7 @@ public:
     [[nodiscard]] std::uint64_t blockNumber() const { return block_; }
     [[nodiscard]] Index3 indexOf(unsigned threadNumber) const;
     [[nodiscard]] Culprits culprits() const { return culpritsFor(scheduler.current()); }
+    [[nodiscard]] bool threadHadFault() const { return hadFault_[scheduler.current()]; }
 
     /// Counts the running thread. `describe` is called only for the first.
     template <class Describe> Hit& report(FindingId id, Address caller, Describe describe) {
@@ -123,11 +127,12 @@ private:
 
     [[nodiscard]] Culprits culpritsFor(unsigned threadNumber) const;
     void beginHit(Hit& hit, ProgramFinding finding, FindingId id, Address caller, unsigned threadNumber);
-    void count(Hit& hit, unsigned threadNumber) const;
+    void count(Hit& hit, unsigned threadNumber);
     void runBlock(std::uint64_t number);
 
     std::uint64_t block_ = 0;
     Index3 blockIndex_{};
+    std::bitset<mostThreads> hadFault_; ///< in this block
     std::atomic<std::uint64_t> firstTaken_ = idle; ///< no earlier block is this worker's
     bool hasTurn_ = false;
 };

@@ -1,5 +1,6 @@
 #include "ui/program/findings_pane.hpp"
 
+#include "patch/guesses.hpp"
 #include "program/wording.hpp"
 
 #include <fmt/ranges.h>
@@ -10,45 +11,51 @@ namespace {
 
 using PatchState = ProgramSession::PatchState;
 
-void drawDiff(const std::string& diff) {
+void drawDiff(const std::vector<std::string>& rows) {
     const FontScope mono(fonts().mono, 0.88F);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
     ImGui::BeginGroup();
-    for (const std::string_view line : split(diff, '\n')) {
-        if (line.empty() || line.starts_with("--- ") || line.starts_with("+++ ") || (line[0] != '+' && line[0] != '-'))
-            continue;
-        paragraph(fmt::format("{} {}", line[0], printable(trimmed(line.substr(1)))),
-                  line[0] == '+' ? palette().good : palette().error);
-    }
+    for (const std::string& row : rows) paragraph(printable(row), row[0] == '+' ? palette().good : palette().error);
     ImGui::EndGroup();
     ImGui::PopStyleVar();
-    markItem("patch.diff", diff);
 }
 
-std::string effectOnOutput(const CheckResult& before, const CheckResult& after) {
-    if (!before.run) return "With it the program compiles and runs.";
-    const std::vector<std::string_view> old = split(before.run->output, '\n');
-    const std::vector<std::string_view> now = split(after.run->output, '\n');
-    if (old == now) return "It was compiled and run: this finding is gone, and the output has not changed.";
-    const auto changed = std::ranges::mismatch(old, now).in2;
-    constexpr std::size_t longest = 100;
-    return fmt::format("It was compiled and run, and then prints: {}",
-                       changed != now.end() ? printable(changed->substr(0, longest)) : "less");
+/// `name` starts its landmarks. Returns whether it was clicked.
+bool drawProvenPatch(const ProvenPatch& proven, const std::string& name, bool isSafe) {
+    ImGui::PushID(name.c_str());
+    const bool applies = button(asLabel(proven.patch.label), isSafe);
+    ImGui::PopID();
+    markItem(name + ".apply", proven.patch.label);
+    tooltip("Changes the text here and runs it. The file changes when you save, and Undo takes it back");
+    const std::vector<std::string> rows = proven.revision.changedRows();
+    drawDiff(rows);
+    markItem(name + ".diff", fmt::to_string(fmt::join(rows, "\n")));
+    caption(printable(proven.gives));
+    markItem(name + ".effect", proven.gives);
+    if (const std::string caution(trimmed(proven.cost + " " + proven.followUp)); !caution.empty()) {
+        paragraph(printable(caution), palette().warning);
+        markItem(name + ".caution", caution);
+    }
+    return applies;
+}
+
+void drawOffer(ProgramSession& session, const PatchOffer& offer) {
+    if (offer.isChoice)
+        paragraph(offer.patches.size() > 1 ? "These give different results. Choose the one that you meant:"
+                                           : "This cures it, but may not be what you meant:");
+    std::optional<SourceTexts> chosen;
+    for (std::size_t number = 0; const ProvenPatch& proven : offer.patches) {
+        if (drawProvenPatch(proven, offer.isChoice ? fmt::format("choice.{}", ++number) : "patch", !offer.isChoice))
+            chosen = proven.revision.texts();
+    }
+    if (chosen) session.replaceTexts(*chosen);
 }
 
 void drawPatch(const ProgramScene& scene, std::size_t index) {
     const ProgramFinding& finding = scene.result.findings[index];
     const PatchState state = scene.session.patchState(index);
     if (state == PatchState::Found) {
-        const ProvenPatch& proven = scene.session.patchFor(index);
-        const bool applies = button(asLabel(proven.patch.label), true);
-        markItem("patch.apply", proven.patch.label);
-        tooltip("Changes the text here and runs it. The file changes when you save, and Undo takes it back");
-        drawDiff(proven.revision.diff(0));
-        const std::string effect = effectOnOutput(scene.result, proven.result);
-        caption(effect);
-        markItem("patch.effect", effect);
-        if (applies) scene.session.replaceTexts(proven.revision.texts());
+        drawOffer(scene.session, scene.session.offerFor(index));
         return;
     }
     if (finding.fix.find('\n') != std::string::npos) {
@@ -59,6 +66,8 @@ void drawPatch(const ProgramScene& scene, std::size_t index) {
         markItem("finding.advice", finding.fix);
     }
     if (state == PatchState::Searching) caption("Looking for a patch...");
+    if (wantsPatch(finding) && !scene.session.whyOnlyAskedRuns().empty() && button("Look for a patch..."))
+        askToAllowWrites(scene.workspace);
     // Another mistake may keep this one's patch from being proven.
     for (std::size_t other = 0; state == PatchState::None && other < scene.result.findings.size(); ++other) {
         if (scene.session.patchState(other) != PatchState::Found) continue;
@@ -132,12 +141,13 @@ void drawVerdict(const ProgramScene& scene) {
     else if (session.hasOverrides())
         caption("These are for the changed descriptors. Patches return once those are written or reset.");
     std::size_t patches = 0;
-    for (std::size_t i = 0; i < findings.size(); ++i) patches += session.patchState(i) == PatchState::Found ? 1 : 0;
+    for (std::size_t i = 0; i < findings.size(); ++i)
+        patches += session.patchState(i) == PatchState::Found && session.offerFor(i).isAutomatic() ? 1 : 0;
     if (patches < 2) return;
     ImGui::BeginDisabled(session.errand().has_value());
     if (button("Fix all")) session.ask(ProgramSession::Errand::FixAll);
     ImGui::EndDisabled();
-    tooltip("Applies one proven patch after another, until none is left");
+    tooltip("Applies one proven patch after another, until none is left. It leaves the choices to you");
 }
 
 } // namespace

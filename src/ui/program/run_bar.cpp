@@ -39,6 +39,11 @@ void drawOptions(ProgramSession& session) {
     ImGui::EndPopup();
 }
 
+bool wroteUnkeptFiles(const ProgramSession& session) {
+    const ProgramRunPtr& run = session.latest();
+    return run && run->result.run && !run->result.run->files.empty();
+}
+
 void drawGpuButton(const ProgramScene& scene) {
     const ProgramSession& session = scene.session;
     const std::string& whyNone = gpuPresence().whyNone;
@@ -62,7 +67,7 @@ void drawRunBar(const ProgramScene& scene) {
     }
     if (!session.isAgreed()) {
         paragraph("This program has not run. Like any that you compile, it can read and change your files. Once you "
-                  "agree, it also runs at each save, and to test each patch.",
+                  "agree, it also runs at each save.",
                   palette().warning);
         if (button("Run this program", true)) session.run();
         ImGui::SameLine();
@@ -71,7 +76,7 @@ void drawRunBar(const ProgramScene& scene) {
     }
     if (session.isRunning()) {
         if (button("Stop")) session.stop();
-    } else if (button("Run", !session.isCurrent())) {
+    } else if (button("Run", !session.isCurrent() || wroteUnkeptFiles(session))) {
         session.run();
     }
     ImGui::SameLine();
@@ -89,6 +94,10 @@ void drawRunBar(const ProgramScene& scene) {
     drawOptions(session);
     sameLineIfFits(buttonWidth("Run on the GPU"));
     drawGpuButton(scene);
+    if (session.isCurrent() && wroteUnkeptFiles(session)) {
+        caption("This run left your files as they were. Run or save to have the program write them.");
+        markItem("program.unkept");
+    }
 }
 
 } // namespace texelscope

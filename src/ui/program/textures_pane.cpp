@@ -59,7 +59,8 @@ void drawDescriptor(const ProgramScene& scene, const TracedTexture& texture, con
     const bool isStale = !session.isRunning() && !session.isCurrent();
     const FontScope small(fonts().text, 0.9F);
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.15F));
-    ImGui::BeginDisabled(session.isRecording() || isStale || session.errand());
+    const bool needsLeave = !session.whyOnlyAskedRuns().empty();
+    ImGui::BeginDisabled(session.isRecording() || isStale || needsLeave || session.errand());
     settingRow("Filter", Names{"point", "linear"}, wanted.filterMode);
     settingRow("Coords", Names{"texels", "normalized"}, wanted.normalizedCoords);
     // A reference's read mode is part of its type.
@@ -72,6 +73,7 @@ void drawDescriptor(const ProgramScene& scene, const TracedTexture& texture, con
                    wanted.addressMode[axis]);
     ImGui::EndDisabled();
     ImGui::PopStyleVar();
+    if (needsLeave && button("Change these live...")) askToAllowWrites(scene.workspace);
     if (wanted != before) session.setSettings(texture, wanted);
 }
 

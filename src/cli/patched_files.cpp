@@ -1,0 +1,112 @@
+#include "cli/patched_files.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "cli/streams.hpp"
+
+#include <unistd.h>
+
+namespace texelscope {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path wholePath(const fs::path& path) {
+    const fs::path whole = fs::absolute(path).lexically_normal();
+    return whole.has_filename() ? whole : whole.parent_path();
+}
+
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+/// The current folder if the program lies in it, widened until it holds all that must go with the sources. A header
+/// that is unchanged, and found through -I, can stay where it is.
+fs::path rootOf(const BuildOptions& build, const Revision& revision) {
+    const fs::path first = wholePath(build.files[0]);
+    fs::path root = isWithin(first, fs::current_path()) ? fs::current_path() : first.parent_path();
+    const std::vector<std::string> changed = revision.changedFiles();
+    for (const auto& [name, text] : revision.texts()) {
+        const fs::path file = wholePath(name);
+        const auto findsIt = [&](const std::string& folder) { return isWithin(file, wholePath(folder)); };
+        const bool mayStay = std::ranges::count(changed, name) + std::ranges::count(build.files, name) == 0 &&
+                             std::ranges::any_of(build.includeFolders, findsIt);
+        while (!mayStay && !isWithin(file, root)) root = root.parent_path();
+    }
+    return root;
+}
+
+bool isSameFile(const fs::path& first, const fs::path& second) {
+    std::error_code ignored;
+    return fs::equivalent(first, second, ignored);
+}
+
+} // namespace
+
+PatchedFiles::PatchedFiles(BuildOptions build, SourceTexts original, fs::path output)
+    : build_(std::move(build)), original_(std::move(original)), output_(std::move(output)) {
+    if (output_ == standardStream || isFolder()) return;
+    std::vector<fs::path> inputs;
+    for (const auto& [name, text] : original_) {
+        if (name != build_.files[0]) inputs.emplace_back(name);
+    }
+    refuseToReplace(output_, inputs);
+    if (fs::is_regular_file(output_)) replaced_ = readFile(output_, limits::dataBytes);
+}
+
+std::string PatchedFiles::bytesOf(const std::string& name, const std::string& text) const {
+    return asSavedIn(name, text);
+}
+
+PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
+    const fs::path root = rootOf(build_, revision);
+    Contents contents;
+    for (const auto& [name, text] : revision.texts()) {
+        if (!isWithin(wholePath(name), root)) continue;
+        const fs::path target = (output_ / wholePath(name).lexically_relative(root)).lexically_normal();
+        const bool isInPlace = isSameFile(target, name);
+        if (isInPlace && text == original_.at(name)) continue;
+        const std::string& bytes = contents[target] = bytesOf(name, text);
+        if (!holdsOtherContent(target, bytes) || !holdsOtherContent(target, bytesOf(name, original_.at(name)))) continue;
+        if (isInPlace) refuse("{} was saved while its patches were tried, so nothing was written. Run fix again", name);
+        refuse("{} is there already, and holds something other than {}, so nothing was written. Remove it, or name "
+               "another folder",
+               target.string(), name);
+    }
+    return contents;
+}
+
+void PatchedFiles::writeOneFile(const Revision& revision) const {
+    const std::string& first = build_.files[0];
+    for (const std::string& name : revision.changedFiles()) {
+        if (name != first) refuse("the patches change {}, so give -o a folder, such as fixed/", name);
+    }
+    const std::string text = revision.texts().at(first);
+    if (output_ == standardStream) {
+        writeOutput(output_, ::isatty(STDOUT_FILENO) != 0 ? printableLines(text) : bytesOf(first, text));
+        return;
+    }
+    const std::string known = isSameFile(output_, first) ? bytesOf(first, original_.at(first)) : replaced_.value_or("");
+    if (holdsOtherContent(output_, known))
+        refuse("{} was saved while the patches were tried, so nothing was written. Run fix again", output_.string());
+    writeFileAtomically(output_, bytesOf(first, text));
+}
+
+void PatchedFiles::write(const Revision& revision) const {
+    if (output_ == standardStream || !isFolder()) {
+        writeOneFile(revision);
+        return;
+    }
+    const Contents contents = tree(revision);
+    for (const auto& [target, bytes] : contents) {
+        std::error_code error;
+        if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
+        if (error) refuse("cannot make {}: {}", target.parent_path().string(), error.message());
+    }
+    for (const auto& [target, bytes] : contents) writeFileAtomically(target, bytes);
+}
+
+} // namespace texelscope

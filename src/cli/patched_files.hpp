@@ -1,0 +1,31 @@
+#pragma once
+
+#include "patch/patch.hpp"
+#include "program/build.hpp"
+
+namespace texelscope {
+
+/// Where `fix` writes a program: one file for its first source, or a folder for its whole tree.
+class PatchedFiles {
+public:
+    /// Before the search for patches, so that what is saved meanwhile can be told.
+    PatchedFiles(BuildOptions build, SourceTexts original, std::filesystem::path output);
+
+    /// Throws UserError, with nothing written, rather than replace a file that is no version of the source.
+    void write(const Revision& revision) const;
+
+private:
+    using Contents = std::map<std::filesystem::path, std::string>;
+
+    [[nodiscard]] bool isFolder() const { return !output_.has_filename() || std::filesystem::is_directory(output_); }
+    [[nodiscard]] std::string bytesOf(const std::string& name, const std::string& text) const;
+    [[nodiscard]] Contents tree(const Revision& revision) const;
+    void writeOneFile(const Revision& revision) const;
+
+    BuildOptions build_;
+    SourceTexts original_;
+    std::filesystem::path output_;
+    std::optional<std::string> replaced_; ///< what the one file held at the start
+};
+
+} // namespace texelscope

@@ -1,0 +1,199 @@
+// Guards that stop the threads past the end.
+
+#include "base/text.hpp"
+#include "patch/subject.hpp"
+
+namespace texelscope::patching {
+
+namespace {
+
+/// The variables that a piece depends on, each with its definition.
+void gatherVariables(const Piece& piece, std::map<std::string, Piece>& found) {
+    for (std::size_t i = 0; i < piece.size(); ++i) {
+        const Piece name = piece.part(i, i + 1);
+        if (!name.isName() || piece[i - 1] == "." || found.contains(name.text())) continue;
+        const std::optional<Piece> definition = definitionOf(name);
+        if (!definition) continue;
+        found[name.text()] = *definition;
+        gatherVariables(*definition, found);
+    }
+}
+
+/// An access that overruns, and what it is worked out from.
+struct Overrun {
+    Piece access;
+    CallSyntax kernel;
+    std::map<std::string, Piece> variables;
+    std::map<char, std::string> indexes; ///< the variable that holds a thread's position, by axis
+    std::optional<Piece> lastIndex;      ///< the definition of the last of those
+};
+
+Overrun overrunAt(const Piece& access, const CallSyntax& kernel) {
+    Overrun overrun{access, kernel};
+    gatherVariables(access, overrun.variables);
+    for (const auto& [name, definition] : overrun.variables) {
+        const std::string text = definition.squeezed();
+        const std::size_t at = text.find("threadIdx.");
+        const char axis = at != std::string::npos ? text.c_str()[text.find('.', at) + 1] : ' ';
+        if (axis < 'x' || axis > 'z' || (overrun.indexes.contains(axis) && !definition.holds("blockIdx"))) continue;
+        overrun.indexes[axis] = name;
+        if (!overrun.lastIndex || definition.first > overrun.lastIndex->first) overrun.lastIndex = definition;
+    }
+    return overrun;
+}
+
+/// The indexes that no comparison before the access starts with.
+std::vector<std::string> unboundedIndexes(const Overrun& overrun) {
+    const Piece reach{overrun.access.code, overrun.kernel.whole.first, overrun.access.end};
+    std::vector<std::string> names;
+    for (const auto& [axis, name] : overrun.indexes) {
+        bool isCompared = false;
+        for (std::size_t i = 0; i < reach.size(); ++i)
+            isCompared = isCompared || (reach[i] == name && (reach[i + 1] == "<" || reach[i + 1] == ">"));
+        if (!isCompared && overrun.indexes.size() > 1) names.push_back(name);
+    }
+    return names;
+}
+
+/// `i > n` lets one thread too many through, and so does `i <= n`.
+void addTighterGuards(const Overrun& overrun, Patches& patches) {
+    const Piece reach{overrun.access.code, overrun.kernel.whole.first, overrun.access.end};
+    const Patch none{
+        .label = "Stop at the last element", .narrowing = Narrowing::Threads, .unjudgedAxes = unboundedIndexes(overrun)};
+    Patch all = none;
+    std::vector<std::pair<std::string, Patch>> singles;
+    for (std::size_t i = 0; i < reach.size(); ++i) {
+        if (!overrun.variables.contains(std::string(reach[i]))) continue;
+        const Piece statement = reach.code->statementAround(reach.first + i);
+        const auto add = [&](const TextEdit& edit) {
+            Patch& single = singles.emplace_back(reach[i], none).second;
+            for (Patch* patch : {&all, &single}) {
+                patch->edits.push_back(edit);
+                if (statement.holds("for") || statement.holds("while")) patch->narrowing = Narrowing::LoopTurns;
+            }
+        };
+        const bool isLoose = reach[i + 1] == "<" && reach[i + 2] == "=";
+        const bool isLate = reach[i + 1] == ">" && reach[i + 2] != "=" && reach[i + 2] != ">" && reach[i + 2] != "0" &&
+                            (statement.holds("return") || reach.code->tokens()[statement.end] == "return");
+        // `x >= w && y >= h` stops only the threads that are past both ends.
+        const bool joinsWrongly =
+            reach[i + 1] == ">" && statement.holds("return") && reach[i - 1] == "&" && reach[i - 2] == "&";
+        if (joinsWrongly) add(reach.part(i - 2, i).replacedBy("||"));
+        if (isLoose) add(reach.part(i + 1, i + 3).replacedBy("<"));
+        if (isLate) add(reach.part(i + 1, i + 2).replacedBy(">="));
+    }
+    patches.push_back(all);
+    for (auto& [name, single] : singles) {
+        for (const auto& [otherName, other] : singles) {
+            if (otherName != name) single.unjudgedAxes.push_back(otherName);
+        }
+        patches.push_back(single);
+    }
+}
+
+/// A short name must be the whole word, and a longer one only a part of it.
+bool isNamedLike(std::string_view name, std::initializer_list<std::string_view> usualNames) {
+    return std::ranges::any_of(usualNames, [lower = lowerCase(name)](std::string_view usual) {
+        return usual.size() > 2 ? lower.find(usual) != std::string::npos : lower == usual;
+    });
+}
+
+std::vector<std::string> wholeNumberParameters(const CallSyntax& kernel) {
+    std::vector<std::string> names;
+    for (const Piece& parameter : kernel.arguments) {
+        if (!parameter.holds("*") && (parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
+            names.emplace_back(parameter[parameter.size() - 1]);
+    }
+    return names;
+}
+
+std::vector<std::string> sidesNamedFor(const CallSyntax& kernel, char axis) {
+    std::vector<std::string> names = wholeNumberParameters(kernel);
+    std::erase_if(names, [&](const std::string& name) {
+        if (axis == 'x') return !isNamedLike(name, {"w", "nx", "width", "cols", "columns"});
+        return axis == 'y' ? !isNamedLike(name, {"h", "ny", "height", "rows"})
+                           : !isNamedLike(name, {"d", "nz", "depth", "layers"});
+    });
+    return names;
+}
+
+/// Two parameters may have the same value in this run, so those that are named like a count come first.
+std::vector<std::string> countsFor(const CallSyntax& kernel) {
+    std::vector<std::string> counts = wholeNumberParameters(kernel);
+    std::ranges::stable_partition(counts, [](const std::string& name) {
+        return isNamedLike(name, {"n", "num", "count", "size", "len", "total"});
+    });
+    const std::vector<std::string> widths = sidesNamedFor(kernel, 'x');
+    const std::vector<std::string> heights = sidesNamedFor(kernel, 'y');
+    if (widths.size() == 1 && heights.size() == 1) counts.push_back(widths[0] + " * " + heights[0]);
+    return counts;
+}
+
+/// The `width * 3` of `y * width * 3 + x`.
+std::optional<std::string> rowLengthIn(const Piece& piece, std::string_view x, std::string_view y) {
+    for (std::size_t start = 0; start < piece.size(); ++start) {
+        std::size_t end = start + 1;
+        while (piece[end] == "*") end += 2;
+        if (piece[start] == y && end > start + 1 && piece[end] == "+" && piece[end + 1] == x && piece[end + 2] != "*")
+            return piece.part(start + 2, end).text();
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> boundsFor(const Overrun& overrun, char axis) {
+    if (overrun.indexes.size() == 1) return countsFor(overrun.kernel);
+    std::vector<std::string> bounds = sidesNamedFor(overrun.kernel, axis);
+    if (axis != 'x' || !overrun.indexes.contains('y')) return bounds;
+    const Piece reach{overrun.access.code, overrun.lastIndex->end, overrun.access.end};
+    if (const auto row = rowLengthIn(reach, overrun.indexes.at('x'), overrun.indexes.at('y'))) bounds.push_back(*row);
+    return bounds;
+}
+
+void addNewGuards(const Overrun& overrun, Patches& patches) {
+    constexpr std::size_t mostTried = 12;
+    const Piece& access = overrun.access;
+    // A thread that returns would miss a barrier, so it returns after the last, if the access comes later.
+    const bool waits = overrun.kernel.whole.holds("__syncthreads");
+    if (!overrun.lastIndex || (waits && Piece{access.code, access.first, overrun.kernel.whole.end}.holds("__syncthreads")))
+        return;
+    std::vector<std::string> conditions{""};
+    std::vector<std::string> unjudged;
+    for (const auto& [axis, name] : overrun.indexes) {
+        const std::vector<std::string> bounds = boundsFor(overrun, axis);
+        if (bounds.empty()) {
+            if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
+            continue;
+        }
+        for (const std::string& start : std::exchange(conditions, {})) {
+            for (const std::string& bound : bounds)
+                conditions.push_back(fmt::format("{}{}{} >= {}", start, start.empty() ? "" : " || ", name, bound));
+        }
+    }
+    for (const std::string& condition : std::span(conditions).first(std::min(conditions.size(), mostTried))) {
+        if (condition.empty()) continue;
+        const std::string guard = fmt::format("if ({}) return;", condition);
+        patches.push_back({.label = "Stop the threads past the end",
+                           .edits = {waits ? access.precededBy(guard) : overrun.lastIndex->followedBy(guard)},
+                           .narrowing = Narrowing::Threads,
+                           .unjudgedAxes = unjudged});
+    }
+}
+
+} // namespace
+
+void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+    using enum FindingId;
+    constexpr std::array ids{OutOfBounds, PaddingRead, IndexOutOfRange, SurfaceTrap};
+    if (!finding.threads || std::ranges::count(ids, finding.id) == 0 || mentions(finding, "A pitch counts bytes") ||
+        mentions(finding, "seems to count elements"))
+        return;
+    const Piece access = subject.statementsAt(finding.place.line());
+    const std::optional<CallSyntax> kernel =
+        access.size() > 0 ? access.code->functionAround(access.first) : std::nullopt;
+    if (!kernel) return;
+    const Overrun overrun = overrunAt(access, *kernel);
+    addTighterGuards(overrun, patches);
+    addNewGuards(overrun, patches);
+}
+
+} // namespace texelscope::patching

@@ -1,0 +1,174 @@
+#include "base/file_descriptor.hpp"
+#include "base/limits.hpp"
+#include "support/checking.hpp"
+
+#include <csignal>
+#include <fcntl.h>
+
+namespace texelscope::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kernel = R"(__global__ void fill(int* p, int n) {
+    int i = threadIdx.x;
+    if (i > n) return;
+    p[i] = i;
+}
+)";
+
+std::string programWith(std::string_view head, std::string_view tail = "") {
+    return fmt::format("#include <cstdio>\n#include <cstdlib>\n#include <unistd.h>\n{}int main() {{\n    int* d;\n"
+                       "    cudaMalloc(&d, 40);\n    fill<<<1, 32>>>(d, 10);\n    {}\n}}\n",
+                       head, tail);
+}
+
+class FixCommand : public testing::Test {
+protected:
+    void SetUp() override {
+        SKIP_WITHOUT_RUNTIME();
+        SKIP_WITHOUT_SCRATCH_LAYER();
+    }
+
+    [[nodiscard]] std::unique_ptr<ChildProcess> begin(std::vector<std::string> words, const fs::path& start = "") const {
+        words.insert(words.begin(), builtProgram("texelscope").string());
+        const FileDescriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+        return std::make_unique<ChildProcess>(words, ProcessOptions{.environment = {"TMPDIR=" + temporary.path().string()},
+                                                                    .outputFile = logs.path() / "output",
+                                                                    .inputDescriptor = nothing.number(),
+                                                                    .folder = folder.path() / start});
+    }
+
+    [[nodiscard]] Finished finish(ChildProcess& child) const {
+        const int exitCode = child.wait().exitCode;
+        return {exitCode, readFile(logs.path() / "output", limits::mebibyte)};
+    }
+
+    Finished command(const std::vector<std::string>& words, const fs::path& start = "") const {
+        return finish(*begin(words, start));
+    }
+
+    [[nodiscard]] bool programHasStarted() const {
+        std::error_code ignored;
+        return std::ranges::any_of(fs::directory_iterator(temporary.path()), [&](const fs::directory_entry& entry) {
+            return fs::exists(entry.path() / run_protocol::progressFileName, ignored);
+        });
+    }
+
+    ProgramFolder folder;
+    TemporaryFolder temporary;
+    TemporaryFolder logs;
+};
+
+constexpr std::string_view harm = R"(system("echo ran >> run.log; mv data.txt done.txt; rm -r old");)";
+
+} // namespace
+
+TEST_F(FixCommand, ChangesNoFileButItsOutputAndCheckDoes) {
+    folder.add("a.cu", programWith(kernel, harm));
+    folder.add("data.txt", "64");
+    folder.add("old/result.txt", "mine");
+    auto expected = folder.contents();
+    expected["out.cu"] = withReplaced(expected["a.cu"], "i > n", "i >= n");
+    EXPECT_EQ(command({"fix", "a.cu", "-o", "out.cu"}).exitCode, 0);
+    EXPECT_EQ(folder.contents(), expected);
+    command({"check", "a.cu"});
+    EXPECT_EQ(folder.contents()["run.log"], "ran\n");
+}
+
+TEST_F(FixCommand, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
+    folder.add("a.cu", programWith(kernel, harm));
+    const auto before = folder.contents();
+    withoutNamespaces([&] {
+        const Finished refused = command({"fix", "a.cu", "-o", "out.cu"});
+        EXPECT_EQ(refused.exitCode, 2);
+        EXPECT_THAT(refused.output, HasSubstr("--allow-writes"));
+        EXPECT_EQ(folder.contents(), before);
+        EXPECT_EQ(command({"fix", "a.cu", "-o", "out.cu", "--allow-writes"}).exitCode, 0);
+    });
+    EXPECT_THAT(folder.contents()["out.cu"], HasSubstr("i >= n"));
+}
+
+TEST_F(FixCommand, AFolderGetsTheTreeWhichCompiles) {
+    folder.add("src/main.cu", programWith("#include \"../gpu/all.cuh\"\n"));
+    folder.add("gpu/all.cuh", "#include \"lib/fill.cuh\"\n");
+    folder.add("include/lib/fill.cuh", kernel);
+    EXPECT_EQ(command({"fix", "src/main.cu", "-I", "include", "-o", "fixed/"}).exitCode, 0);
+    EXPECT_THAT(folder.contents()["fixed/include/lib/fill.cuh"], HasSubstr("i >= n"));
+    EXPECT_THAT(command({"check", "src/main.cu", "-I", "include"}, "fixed").output, HasSubstr("No mistake"));
+
+    EXPECT_EQ(command({"fix", "main.cu", "-I", "../include", "-o", "../again/"}, "src").exitCode, 0);
+    EXPECT_THAT(command({"check", "src/main.cu", "-I", "include"}, "again").output, HasSubstr("No mistake"));
+}
+
+TEST_F(FixCommand, AFolderLosesNoFileThatOnlySharesAName) {
+    folder.add("src/main.cu", programWith(kernel));
+    folder.add("other/main.cu", "unrelated");
+    folder.add("main.cu", "unrelated too");
+    auto expected = folder.contents();
+    const Finished refused = command({"fix", "../src/main.cu", "-o", "."}, "other");
+    EXPECT_EQ(refused.exitCode, 2);
+    EXPECT_THAT(refused.output, HasSubstr("nothing was written"));
+    EXPECT_EQ(folder.contents(), expected);
+    expected["src/main.cu"] = withReplaced(expected["src/main.cu"], "i > n", "i >= n");
+    EXPECT_EQ(command({"fix", "src/main.cu", "-o", "."}).exitCode, 0);
+    EXPECT_EQ(folder.contents(), expected);
+}
+
+TEST_F(FixCommand, WhatIsSavedMeanwhileStays) {
+    const std::string source = programWith(kernel, "usleep(300000);");
+    for (const char* output : {"a.cu", "."}) {
+        folder.add("a.cu", source);
+        const auto child = begin({"fix", "a.cu", "-o", output});
+        ASSERT_TRUE(eventually([&] { return programHasStarted(); }));
+        folder.add("a.cu", source + "// newer\n");
+        EXPECT_THAT(finish(*child).output, HasSubstr("was saved while"));
+        EXPECT_EQ(folder.contents()["a.cu"], source + "// newer\n");
+    }
+}
+
+TEST_F(FixCommand, ASignalLeavesNoTemporaryFolder) {
+    folder.add("a.cu", programWith(kernel, "sleep(20);"));
+    for (const int signal : {SIGTERM, SIGHUP}) {
+        for (const auto& words : {std::vector<std::string>{"check", "a.cu"}, {"fix", "a.cu", "-o", "out.cu"}}) {
+            const auto child = begin(words);
+            ASSERT_TRUE(eventually([&] { return programHasStarted(); }));
+            child->send(signal);
+            EXPECT_EQ(child->wait().signal, signal);
+            EXPECT_TRUE(fs::is_empty(temporary.path()));
+            EXPECT_THAT(folder.contents(), testing::SizeIs(1));
+        }
+    }
+}
+
+TEST_F(FixCommand, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
+    const std::string source = programWith(withReplaced(std::string(kernel), "return;", "return; // \033[2J\u009B2J"));
+    folder.add("a.cu", source);
+    const std::string report = command({"fix", "a.cu", "-o", "out.cu"}).output;
+    EXPECT_THAT(report, HasSubstr("i >= n) return; //  [2J 2J"));
+    EXPECT_THAT(report, Not(HasSubstr("\033")));
+    EXPECT_EQ(folder.contents()["out.cu"], withReplaced(source, "i > n", "i >= n"));
+    EXPECT_EQ(command({"fix", "out.cu", "-o", "out.cu"}).output, "nothing to fix\n");
+}
+
+TEST_F(FixCommand, ListsAChoiceAndAppliesItWhenTold) {
+    const std::string source = withReplaced(programWith(kernel), "(d, 10)", "(d, 4)");
+    folder.add("a.cu", withReplaced(source, "    if (i > n) return;\n", ""));
+    const Finished listed = command({"fix", "a.cu", "-o", "out.cu"});
+    EXPECT_EQ(listed.exitCode, 1);
+    EXPECT_THAT(listed.output, testing::AllOf(HasSubstr("+ if (i >= n) return;"), HasSubstr("24 of the 40 bytes"),
+                                              HasSubstr("--choose out-of-bounds")));
+    EXPECT_EQ(folder.contents()["out.cu"], folder.contents()["a.cu"]);
+    EXPECT_EQ(command({"fix", "a.cu", "-o", "out.cu", "--choose", "out-of-bounds"}).exitCode, 0);
+    EXPECT_THAT(folder.contents()["out.cu"], HasSubstr("if (i >= n) return;"));
+}
+
+TEST(CommandLine, AMistypedCommandOpensNoWindow) {
+    for (const auto& words : {std::vector<std::string>{"chek"}, {"chek", "a.cu"}, {"chek", "a.cu", "--json"}}) {
+        const Finished done = texelscopeCommand(words);
+        EXPECT_EQ(done.exitCode, 2);
+        EXPECT_THAT(done.output, HasSubstr("The nearest command is check"));
+    }
+}
+
+} // namespace texelscope::test
