@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <set>
 #include <zip.h>
 
@@ -26,7 +27,10 @@ std::vector<ZipEntry> ZipArchive::entries() const {
     const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive_.get(), 0));
     for (zip_uint64_t i = 0; i < count; ++i) {
         zip_stat_t entry{};
-        if (zip_stat_index(archive_.get(), i, 0, &entry) == 0) all.push_back({entry.name, entry.size, i});
+        if (zip_stat_index(archive_.get(), i, 0, &entry) != 0) continue;
+        all.push_back({entry.name, entry.size, i});
+        // PowerShell's Compress-Archive separates folders as Windows does, which the format forbids.
+        std::ranges::replace(all.back().name, '\\', '/');
     }
     return all;
 }

@@ -10,7 +10,7 @@ struct zip;
 namespace texelscope {
 
 struct ZipEntry {
-    std::string name;
+    std::string name;       ///< with a slash after each folder
     std::uint64_t size = 0; ///< once unpacked, as the archive claims
     std::uint64_t index = 0;
 };

@@ -80,6 +80,10 @@ DecodedFile decodeJpeg(const EncodedFile& input) {
         jpeg_read_scanlines(&jpeg, &row, 1);
     }
     if (reader.endsEarly && !reader.isComplete()) refuse("the JPEG is truncated: it ends before its last pixel");
+    if (jpeg.out_color_space == JCS_CMYK) {
+        file.note(FieldId::DataChannels, "the channels are CMYK inks, not RGBA{}",
+                  jpeg.saw_Adobe_marker != FALSE ? ", and 0 stands for full ink" : "");
+    }
     if (!reader.damage.empty()) file.note(FieldId::DataFiles, "some pixels may be wrong: {}", reader.damage);
     return file;
 }

@@ -1,3 +1,4 @@
+#include "formats/data/opengl_pixels.hpp"
 #include "formats/data/texture_file.hpp"
 
 #include <algorithm>
@@ -49,33 +50,12 @@ void takeKtxCounts(std::string_view& rest, std::endian order, TextureHeader& hea
     header.levels = std::max<std::size_t>(takeNumber(rest, 4, order), 1);
 }
 
-/// In KTX 1, the type and the order of plain pixels are stated apart from the format that OpenGL should make of them.
-PixelFormat openGlFormat(std::uint32_t type, std::uint32_t order, std::uint32_t internal) {
-    constexpr std::uint32_t unsignedByte = 0x1401;
-    constexpr std::uint32_t bgr = 0x80E0;
-    constexpr std::uint32_t bgra = 0x80E1;
-    // Old files name no size, as in GL_RGBA.
-    constexpr auto unsized = std::to_array<std::array<std::uint32_t, 2>>({{0x1903, 1},
-                                                                          {0x1906, 1},
-                                                                          {0x1909, 1},
-                                                                          {0x190A, 2},
-                                                                          {0x8227, 2},
-                                                                          {0x1907, 3},
-                                                                          {0x1908, 4},
-                                                                          {bgr, 3},
-                                                                          {bgra, 4}});
-    PixelFormat format;
-    const auto base = std::ranges::find(unsized, internal, [](const auto& row) { return row[0]; });
-    if (const PixelFormat* sized = pixelFormatBy(&NumberedFormat::openGl, internal)) format = *sized;
-    else if (base != unsized.end() && type == unsignedByte)
-        format = {{ScalarType::Uint8, (*base)[1]}, Meaning::Normalized};
-    else refuseKtxFormat(foreignInOpenGl, internal, fmt::format("OpenGL format {:#x}", internal));
-    if (order == bgr || order == bgra) {
-        if (type != unsignedByte || format.texel != TexelFormat{ScalarType::Uint8, order == bgr ? 3U : 4U})
-            refuse("its pixels are BGR of OpenGL type {:#x}, which Texelscope does not read; save it as RGBA", type);
-        format.masks = {0xFF0000, 0xFF00, 0xFF, order == bgra ? 0xFF000000 : 0};
-    }
-    return format;
+PixelFormat ktx1Format(const OpenGlPixels& pixels) {
+    if (const std::optional<PixelFormat> format = pixelFormatOf(pixels)) return *format;
+    const std::string stored =
+        pixels.type == 0 ? "" : fmt::format(", stored as {:#x} of type {:#x}", pixels.format, pixels.type);
+    refuseKtxFormat(foreignInOpenGl, pixels.internalFormat,
+                    fmt::format("OpenGL format {:#x}{}", pixels.internalFormat, stored));
 }
 
 DecodedFile decodeKtx1(std::string_view rest) {
@@ -85,8 +65,8 @@ DecodedFile decodeKtx1(std::string_view rest) {
     const auto take = [&] { return static_cast<std::uint32_t>(takeNumber(rest, 4, order)); };
     const std::uint32_t type = take();
     const std::uint32_t typeBytes = take();
-    const std::uint32_t channelOrder = take();
-    TextureHeader header{openGlFormat(type, channelOrder, take())};
+    const std::uint32_t format = take();
+    TextureHeader header{ktx1Format({type, format, take()})};
     take();
     takeKtxCounts(rest, order, header);
     const std::size_t keyBytes = take();
@@ -114,7 +94,9 @@ DecodedFile decodeKtx1(std::string_view rest) {
         for (std::size_t row = 0; row < rows; ++row) appendBytes(stored, takeBytes(rest, pitch).substr(0, rowBytes));
         rest.remove_prefix(std::min(roundUp(rows * pitch, rowAlignment) - rows * pitch, rest.size()));
     }
-    if (typeBytes == 2 || typeBytes == 4) toNativeOrder(stored, typeBytes, order);
+    // Writers get glTypeSize wrong, so it counts only where no type is named.
+    if (type != 0) toNativeOrder(stored, bytesOf(header.format.texel.type), order);
+    else if (typeBytes == 2 || typeBytes == 4) toNativeOrder(stored, typeBytes, order);
     return finishTexture(header, std::move(stored));
 }
 

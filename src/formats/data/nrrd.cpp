@@ -92,7 +92,7 @@ std::endian nrrdByteOrder(const NrrdHeader& header) {
     return order == "big" ? std::endian::big : std::endian::little;
 }
 
-/// The first `wanted` bytes of a gzip stream, or of several in a row.
+/// The first `wanted` bytes of a gzip stream, or of several in a row, and one more if there are more.
 Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
     if (wanted > packed.size() * bestDeflateRatio)
         refuse("it is truncated: its header calls for {} bytes, which {} compressed ones cannot hold", wanted,
@@ -107,7 +107,8 @@ Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
     // With room for a byte more, zlib goes on to the checksum.
     Bytes bytes(wanted + 1);
     std::size_t done = 0;
-    for (int status = Z_OK; done < wanted || (done == wanted && status != Z_STREAM_END);) {
+    const auto anotherFollows = [&] { return packed.substr(packed.size() - stream.avail_in).starts_with("\x1F\x8B"); };
+    for (int status = Z_OK; done < wanted || (done == wanted && (status != Z_STREAM_END || anotherFollows()));) {
         report(progress, done, wanted);
         if (status == Z_STREAM_END) inflateReset(&stream);
         const std::size_t room = std::min(bytes.size() - done, 8 * limits::mebibyte);
@@ -119,8 +120,16 @@ Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
                    stream.msg != nullptr ? stream.msg : "they end early");
         done += room - stream.avail_out;
     }
-    bytes.resize(wanted);
+    bytes.resize(done);
     return bytes;
+}
+
+/// The surplus may lie before the values, after them, or among them if the sizes are wrong. Only a byte skip says which.
+void refuseSurplusBytes(const NrrdHeader& header, std::size_t needed, std::string_view present) {
+    if (!header.value("byteskip").empty()) return;
+    refuse("its sizes call for {} bytes, and there are {}, so which are the texels is not known; correct the sizes, or "
+           "add the line \"byte skip: N\" to its header, with the number of bytes that come before them",
+           needed, present);
 }
 
 Bytes nrrdBinaryValues(const NrrdHeader& header, const std::string& encoding, std::string_view rest, std::size_t needed,
@@ -130,12 +139,18 @@ Bytes nrrdBinaryValues(const NrrdHeader& header, const std::string& encoding, st
                                          : headerCount(header.value("byteskip", "0"), "byte skip");
     if (encoding == "gzip" || encoding == "gz") {
         Bytes bytes = gunzip(rest, skipped + needed, progress);
+        if (bytes.size() > skipped + needed) refuseSurplusBytes(header, needed, "more");
         bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(skipped));
+        bytes.resize(needed);
         return bytes;
     }
     if (encoding != "raw")
         refuse("NRRD's {} encoding is not read; save it with gzip or with none", printable(encoding.substr(0, 40)));
     requireBytes(skipped + needed, rest.size());
+    // An editor or a shell ends the file with a line's end.
+    if (const std::string_view surplus = rest.substr(skipped + needed);
+        !surplus.empty() && surplus != "\n" && surplus != "\r\n")
+        refuseSurplusBytes(header, needed, std::to_string(rest.size()));
     const auto values = std::as_bytes(std::span(rest)).subspan(skipped, needed);
     return {values.begin(), values.end()};
 }
@@ -162,6 +177,8 @@ Bytes nrrdTextValues(std::string_view text, std::size_t count, const NrrdType& s
             std::memcpy(&bytes[i * sizeof whole], &whole, sizeof whole);
         }
     }
+    if (parseNumber(takeWord(rest)))
+        refuse("its sizes call for {}, and there are more; correct the sizes", counted(count, "value"));
     return bytes;
 }
 

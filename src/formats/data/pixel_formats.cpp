@@ -12,14 +12,15 @@ constexpr auto numberedFormats = [] {
     using enum Meaning;
     using enum Compression;
     constexpr TexelFormat bytes{Uint8, 1};
-    constexpr std::array<std::uint32_t, 4> bgr{0xFF0000, 0xFF00, 0xFF};
-    constexpr std::array<std::uint32_t, 4> bgra{0xFF0000, 0xFF00, 0xFF, 0xFF000000};
+    constexpr ChannelMasks bgr{0xFF0000, 0xFF00, 0xFF};
+    constexpr ChannelMasks bgra{0xFF0000, 0xFF00, 0xFF, 0xFF000000};
     return std::to_array<NumberedFormat>({
         { 61,   9, 0x8229, {{Uint8, 1}, Normalized}},
         { 49,  16, 0x822B, {{Uint8, 2}, Normalized}},
         {  0,  23, 0x8051, {{Uint8, 3}, Normalized}},
         { 28,  37, 0x8058, {{Uint8, 4}, Normalized}},
         {  0,  15, 0x8FBD, {{Uint8, 1}, Srgb}},
+        {  0,  22, 0x8FBE, {{Uint8, 2}, Srgb}},
         {  0,  29, 0x8C41, {{Uint8, 3}, Srgb}},
         { 29,  43, 0x8C43, {{Uint8, 4}, Srgb}},
         { 63,  10, 0x8F94, {{Int8, 1}, Normalized}},
@@ -69,6 +70,12 @@ constexpr auto numberedFormats = [] {
         { 65,   0, 0x8040, {{Uint8, 1}, Normalized}},
         {  0,   0, 0x8045, {{Uint8, 2}, Normalized}},
         { 24,  64, 0x8059, {{Uint32, 1}, TenBits}},
+        {  0,  58, 0x0000, {{Uint32, 1}, TenBits, None, {0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}}},
+        { 25,  68, 0x906F, {{Uint32, 1}, AsStored, None, tenBitMasks}},
+        { 26, 122, 0x8C3A, {{Uint32, 1}, SmallFloats}},
+        { 67, 123, 0x8C3D, {{Uint32, 1}, SharedExponent}},
+        {  0,  51, 0x0000, {{Uint8, 4}, Normalized}},
+        {  0,  57, 0x0000, {{Uint8, 4}, Srgb}},
         { 87,  44, 0x0000, {{Uint8, 4}, Normalized, None, bgra}},
         { 91,  50, 0x0000, {{Uint8, 4}, Srgb, None, bgra}},
         { 88,   0, 0x0000, {{Uint8, 4}, Normalized, None, bgr}},
@@ -78,6 +85,11 @@ constexpr auto numberedFormats = [] {
         { 85,   4, 0x8D62, {{Uint8, 2}, Normalized, None, {0xF800, 0x07E0, 0x001F}}},
         { 86,   8, 0x0000, {{Uint8, 2}, Normalized, None, {0x7C00, 0x03E0, 0x001F, 0x8000}}},
         {115,   0, 0x0000, {{Uint8, 2}, Normalized, None, {0x0F00, 0x00F0, 0x000F, 0xF000}}},
+        {  0,   2, 0x8056, {{Uint8, 2}, Normalized, None, {0xF000, 0x0F00, 0x00F0, 0x000F}}},
+        {  0,   3, 0x0000, {{Uint8, 2}, Normalized, None, {0x00F0, 0x0F00, 0xF000, 0x000F}}},
+        {  0,   5, 0x0000, {{Uint8, 2}, Normalized, None, {0x001F, 0x07E0, 0xF800}}},
+        {  0,   6, 0x8057, {{Uint8, 2}, Normalized, None, {0xF800, 0x07C0, 0x003E, 0x0001}}},
+        {  0,   7, 0x0000, {{Uint8, 2}, Normalized, None, {0x003E, 0x07C0, 0xF800, 0x0001}}},
         { 71, 133, 0x83F1, {bytes, Normalized, Bc1}},
         { 70, 131, 0x83F0, {bytes, Normalized, Bc1}},
         { 72, 134, 0x8C4D, {bytes, Srgb, Bc1}},

@@ -1,11 +1,11 @@
 #include "formats/data/texture_file.hpp"
 
 #include "base/limits.hpp"
+#include "formats/data/pixel_rewriting.hpp"
 #include "scenario/host_data.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 namespace texelscope {
 namespace {
@@ -29,40 +29,6 @@ Scenario scenarioOf(const TextureHeader& header) {
     Scenario scenario = withTextureShape({.data = {.size = size}}, shape);
     scenario.resource.type = ResourceType::MipmappedArray;
     return scenario;
-}
-
-void unmask(DecodedFile& file, const std::array<std::uint32_t, 4>& masks) {
-    const std::size_t wordBytes = file.format.bytes();
-    const std::size_t pixels = file.bytes.size() / wordBytes;
-    checkDataBytes(pixels * 4, "its pixels as RGBA");
-    Bytes rgba(pixels * 4, std::byte{UINT8_MAX});
-    for (std::size_t i = 0; i < pixels; ++i) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, &file.bytes[i * wordBytes], wordBytes);
-        for (std::size_t c = 0; c < 4; ++c) {
-            const std::uint64_t mask = masks[c];
-            if (mask != 0) rgba[i * 4 + c] = static_cast<std::byte>(((word & mask) * UINT8_MAX + mask / 2) / mask);
-        }
-    }
-    file.note(FieldId::DataChannels,
-              "the pixels of {} bits have an order or widths that CUDA lacks, so they were rewritten as 8-bit RGBA{}",
-              wordBytes * 8, masks[3] == 0 ? ", with an opaque alpha" : "");
-    file.format = {ScalarType::Uint8, 4};
-    file.bytes = std::move(rgba);
-}
-
-void addAlpha(DecodedFile& file, bool normalized) {
-    const TexelFormat rgb = file.format;
-    const std::size_t pixels = file.bytes.size() / rgb.bytes();
-    file.format.channels = 4;
-    checkDataBytes(pixels * file.format.bytes(), "its pixels as RGBA");
-    Bytes rgba(pixels * file.format.bytes());
-    for (std::size_t i = 0; i < pixels; ++i) {
-        std::memcpy(&rgba[i * file.format.bytes()], &file.bytes[i * rgb.bytes()], rgb.bytes());
-        storeScalar(rgb.type, rgba.data(), i * 4 + 3, normalized ? highestOf(rgb.type) : 1);
-    }
-    file.bytes = std::move(rgba);
-    file.note(FieldId::DataChannels, "the pixels have three channels, which CUDA lacks, so an alpha of 1 was added");
 }
 
 } // namespace
@@ -96,8 +62,7 @@ DecodedFile finishTexture(const TextureHeader& header, Bytes stored) {
                      .bytes = std::move(stored),
                      .compression = format.compression,
                      .shape = shapeOf(header)};
-    if (format.masks[0] != 0) unmask(file, format.masks);
-    else if (format.texel.channels == 3) addAlpha(file, file.shape && file.shape->normalized);
+    rewriteForCuda(file, format);
     return file;
 }
 

@@ -225,6 +225,25 @@ void notePages(DecodedFile& file, std::span<const TiffPage> all, std::size_t rea
     }
 }
 
+/// What the values stand for, where that is neither grey nor RGB.
+std::string_view unusualMeaning(const TiffFile& tiff, const TiffPixels& pixels) {
+    switch (pixels.photometric) {
+    case PHOTOMETRIC_MINISWHITE: return "0 stands for white";
+    case PHOTOMETRIC_SEPARATED:
+        return tiff.tag<std::uint16_t>(TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK
+                   ? "the channels are CMYK inks, not RGBA"
+                   : "the channels are inks, not RGBA";
+    case PHOTOMETRIC_CIELAB:
+        return pixels.kind() == ChannelKind::Unsigned
+                   ? "the channels are CIE Lab, not RGB, with a negative a or b in the upper half of the range"
+                   : "the channels are CIE Lab, not RGB";
+    case PHOTOMETRIC_ICCLAB:
+    case PHOTOMETRIC_ITULAB: return "the channels are CIE Lab, not RGB, with an offset added to a and b";
+    case PHOTOMETRIC_CFA: return "the pixels are a sensor's mosaic of colours";
+    default: return {};
+    }
+}
+
 } // namespace
 
 DecodedFile decodeTiff(const EncodedFile& input) {
@@ -248,8 +267,8 @@ DecodedFile decodeTiff(const EncodedFile& input) {
         widenIntegers(file.bytes, pixels.kind(), input.stated);
 
     if (input.options.part.empty()) notePages(file, all, pages.size(), description);
-    if (pixels.photometric == PHOTOMETRIC_MINISWHITE)
-        file.note(FieldId::DataFiles, "0 stands for white; the values were kept as they are stored");
+    if (const std::string_view meaning = unusualMeaning(tiff, pixels); !meaning.empty())
+        file.note(FieldId::DataFiles, "{}; the values were kept as they are stored", meaning);
     if (tiff.tag<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT) != ORIENTATION_TOPLEFT)
         file.note(FieldId::DataFiles,
                   "a tag asks viewers to turn or mirror the image; the rows were kept as they are stored");
