@@ -58,6 +58,13 @@ ReadOptions givenReadOptions(const ScenarioKeys& keys) {
     return holder.data.readOptions;
 }
 
+void checkSpacing(const ScenarioKeys& keys, const toml::node& node) {
+    for (const double step : keys.valueOf(info(FieldId::DataSpacing), node).numbers) {
+        if (step <= 0)
+            keys.fail(node, FieldId::DataSpacing, fmt::format("{} is not allowed; expected a distance above 0", step));
+    }
+}
+
 /// A DDS or KTX file settles what the scenario leaves out.
 void takeShape(const ScenarioKeys& keys, const TextureShape& shape, Scenario& scenario) {
     const Scenario suited = withTextureShape(scenario, shape);
@@ -187,8 +194,10 @@ void readDataSection(const ScenarioKeys& keys, Scenario& scenario, const Data* b
     if (values != nullptr && files != nullptr)
         keys.fail(*files, FieldId::DataFiles, "give either values or files, not both");
     const ReadOptions options = givenReadOptions(keys);
+    const std::optional<Spacing> spacing = data.spacing;
 
     if (values != nullptr || keys.given(FieldId::DataPattern) != nullptr) {
+        data.spacingOfFiles = evenSpacing;
         data = detached(data);
         data.values = {};
     }
@@ -209,6 +218,10 @@ void readDataSection(const ScenarioKeys& keys, Scenario& scenario, const Data* b
     if (const toml::node* steps = keys.given(FieldId::DataConvert)) {
         if (data.values.size() < firstLevelBytes(data)) checkValueCount(keys, scenario);
         readConversions(keys, *steps, data);
+    }
+    if (const toml::node* node = keys.given(FieldId::DataSpacing)) {
+        checkSpacing(keys, *node);
+        data.spacing = spacing;
     }
     // The scenario may ask for a resource without the file's mip levels.
     if (fromTextureFile) scenario = withWholeLevels(std::move(scenario));

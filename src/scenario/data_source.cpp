@@ -119,6 +119,8 @@ Data detached(Data data) {
     data.readOptions = {};
     data.readNotes.clear();
     data.namedFiles.clear();
+    if (data.spacingOfFiles != evenSpacing) data.spacing = spacingOf(data);
+    data.spacingOfFiles = evenSpacing;
     data.convert.clear();
     return data;
 }

@@ -22,6 +22,10 @@ std::vector<std::filesystem::path> filesRead(const Scenario& scenario);
 
 DataLayout layoutOf(const Data& data);
 
+/// Spacings are positive, and metres can state those of atoms.
+constexpr double leastSpacing = 1e-15;
+inline Spacing spacingOf(const Data& data) { return data.spacing.value_or(data.spacingOfFiles); }
+
 /// The data after one more conversion, which is recorded where there is a source. A pattern is such a source.
 /// Refuses a result over the product's limit.
 Data converted(Data data, const Conversion& step);
@@ -29,7 +33,7 @@ Data converted(Data data, const Conversion& step);
 /// The data in another layout: values are converted, and a pattern is simply made in that layout.
 Data withLayout(Data data, const DataLayout& layout);
 
-/// The same values, as if they had been typed.
+/// The same values and spacing, as if they had been typed.
 Data detached(Data data);
 
 /// The same values, which the caller has written to this file as raw binary.

@@ -11,7 +11,7 @@ enum class FieldId : std::uint8_t {
     Title, Notes, Lab,
     DataType, DataChannels, DataSize, DataCompression, DataValues, DataFiles,
     DataOffset, DataBigEndian, DataHeaderLines, DataIndexColumns, DataSeparator, DataSkipEmptyRows, DataPart,
-    DataPattern, DataConvert,
+    DataPattern, DataConvert, DataSpacing,
     ChannelBits, ChannelKind, ChannelAssigned,
     ResourceType, ResourceLayered, ResourceLevels, ResourcePitchInBytes, ResourceSizeInBytes,
     ResourceOffsetInBytes, ResourceCubemap,

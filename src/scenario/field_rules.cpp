@@ -172,6 +172,8 @@ std::string_view needsRecords(const Scenario& s) {
 
 FieldValue noneStated(const Scenario& /*s*/) { return {{0}}; }
 
+FieldValue spacingOfFiles(const Scenario& s) { return numbersIn(s.data.spacingOfFiles); }
+
 FieldValue matchingBits(const Scenario& s) { return numbersIn(writtenChannel(s).bits); }
 
 FieldValue matchingKind(const Scenario& s) { return {{static_cast<double>(writtenChannel(s).kind)}}; }
@@ -229,6 +231,8 @@ bool whileUsed(const Field& field, const Scenario& s) {
 bool whileGenerated(const Field& /*field*/, const Scenario& s) {
     return s.data.files.empty() && (s.data.values.empty() || hasSource(s.data));
 }
+
+bool whileSliced(const Field& /*field*/, const Scenario& s) { return s.data.size[2] != 0; }
 
 bool whileConverted(const Field& /*field*/, const Scenario& s) { return !s.data.convert.empty(); }
 

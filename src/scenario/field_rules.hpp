@@ -43,6 +43,7 @@ std::string_view needsRecords(const Scenario& s);
 
 // What a field that is left out amounts to.
 FieldValue noneStated(const Scenario& s);
+FieldValue spacingOfFiles(const Scenario& s);
 FieldValue matchingBits(const Scenario& s);
 FieldValue matchingKind(const Scenario& s);
 FieldValue allocatedPitch(const Scenario& s);
@@ -66,6 +67,7 @@ FieldValue coveringGrid(const Scenario& s);
 bool never(const Field& field, const Scenario& s);
 bool whileUsed(const Field& field, const Scenario& s);
 bool whileGenerated(const Field& field, const Scenario& s);
+bool whileSliced(const Field& field, const Scenario& s);
 bool whileConverted(const Field& field, const Scenario& s);
 bool whileAssumed(const Field& field, const Scenario& s);
 bool whilePoints(const Field& field, const Scenario& s);

@@ -19,6 +19,14 @@ void setAddressModes(Scenario& scenario, const FieldValue& value) {
     texture.addressMode = modes;
 }
 
+/// A drag must not take it to 0 or below.
+void setSpacing(Scenario& scenario, const FieldValue& value) {
+    std::optional<Spacing>& spacing = scenario.data.spacing;
+    spacing = Codec<std::optional<Spacing>>::decode(value, 0);
+    if (spacing)
+        std::ranges::transform(*spacing, spacing->begin(), [](double step) { return std::max(step, leastSpacing); });
+}
+
 constexpr Field setBy(void (*set)(Scenario&, const FieldValue&), Field made) {
     made.set = set;
     return made;
@@ -88,6 +96,9 @@ constexpr std::array fields{
     field(Id::DataConvert, MEMBER(data.convert), Group::Data, "Conversions", "a loop on the host",
           "Changes of type, channels or size that are made in turn to the files' or the pattern's values.",
           {.shown = whileConverted, .summary = countOfConversions}),
+    setBy(setSpacing, field(Id::DataSpacing, MEMBER(data.spacing), Group::Data, "Spacing", "",
+          "How far apart the voxels lie, in any one unit. It gives the 3D view its proportions, and changes no sample.",
+          {.fill = 1, .automatic = spacingOfFiles, .shown = whileSliced})),
 
     field(Id::ChannelBits, MEMBER(channel.bits), Group::Texture, "Channel bits", "cudaChannelFormatDesc::x, y, z, w",
           "Bits in each channel of one texel: 8, 16 or 32, in one, two or four equal channels. Not a size in texels.",
@@ -381,10 +392,10 @@ template <class Section> consteval bool describesEveryMember(std::string_view se
 }
 
 static_assert(describesEveryValue(fields) && describesEveryValue(groups), "each value needs a row, in the same order");
-// `stated` is written as type, channels and size, `readNotes` and `namedFiles` are not written, and `readOptions` has a
-// row for each member.
+// `stated` is written as type, channels and size, `readNotes`, `namedFiles` and `spacingOfFiles` are not written, and
+// `readOptions` has a row for each member.
 static_assert(std::ranges::count(fields, std::string_view("data"), &Field::section) ==
-              memberCount<Data>() - 4 + memberCount<ReadOptions>());
+              memberCount<Data>() - 5 + memberCount<ReadOptions>());
 static_assert(readOptionFields.size() == memberCount<ReadOptions>());
 static_assert(describesEveryMember<Fetch>("fetch", 3) && describesEveryMember<Grid>("fetch.grid") &&
               describesEveryMember<Transform>("fetch.transform"));

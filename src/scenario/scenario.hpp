@@ -59,6 +59,8 @@ struct Data {
     ReadOptions readOptions;
     std::vector<ReadNote> readNotes;               ///< these follow from the files, as `values` do
     std::vector<std::filesystem::path> namedFiles; ///< and so do these, which hold the values of a header among them
+    Spacing spacingOfFiles = evenSpacing;          ///< and so does this
+    std::optional<Spacing> spacing;                ///< for drawing only; left out, it is that of the files
     bool operator==(const Data&) const = default;
 };
 

@@ -13,6 +13,10 @@ namespace texelscope {
 /// Width, height and depth as in cudaExtent: an unused dimension is 0.
 using Extent = std::array<std::size_t, 3>;
 
+/// How far apart the texels lie along x, y and z, in any one unit.
+using Spacing = std::array<double, 3>;
+constexpr Spacing evenSpacing{1, 1, 1};
+
 /// A fetch function's arguments after the handle. A double holds any float and any int exactly.
 using Point = std::array<double, maxArguments>;
 /// How many values each argument takes in a grid.

@@ -1,4 +1,5 @@
 #include "formats/data/decoding.hpp"
+#include "formats/data/stated_spacing.hpp"
 
 namespace texelscope {
 namespace {
@@ -14,6 +15,7 @@ struct BmpHeader {
     BmpCompression compression = BmpCompression::None;
     std::array<std::uint32_t, 4> masks{0xFF0000, 0xFF00, 0xFF, 0}; ///< of R, G, B and A in a pixel or a palette's entry
     std::vector<std::uint32_t> palette;
+    Spacing spacing = evenSpacing;
 
     [[nodiscard]] bool isRunLengthCoded() const {
         return compression == BmpCompression::Runs8 || compression == BmpCompression::Runs4;
@@ -67,6 +69,7 @@ BmpHeader readBmpHeader(std::string_view content) {
                      .topRowFirst = height < 0,
                      .bits = half(isShort ? 24 : 28),
                      .compression = static_cast<BmpCompression>(compression & 0xFF)};
+    if (infoBytes >= 32) header.spacing = spacingFromDensity(word(38), word(42));
     const auto bitsAmong = [&](std::initializer_list<std::size_t> allowed) {
         return std::ranges::count(allowed, header.bits) != 0;
     };
@@ -147,20 +150,13 @@ void dropUnusedAlpha(DecodedFile& file) {
     file.format.channels = 3;
 }
 
-} // namespace
-
-DecodedFile decodeBmp(const EncodedFile& input) {
-    const BmpHeader header = readBmpHeader(input.content);
-    requireBytes(header.pixelsAt, input.content.size());
-    const std::string_view pixels = input.content.substr(header.pixelsAt);
-    if (header.isRunLengthCoded()) return readCodedBmp(header, pixels, input.progress);
-
+DecodedFile readPlainBmp(const BmpHeader& header, std::string_view pixels, Progress* progress) {
     const std::size_t rowBytes = divideUp(header.width * header.bits, 8);
     const std::size_t pitch = roundUp(rowBytes, 4);
     requireBytes(saturatingProduct({pitch, header.height - 1}) + rowBytes, pixels.size());
     DecodedFile file = allocateImage({ScalarType::Uint8, header.channels()}, header.width, header.height);
     for (std::size_t y = 0; y < header.height; ++y) {
-        report(input.progress, y, header.height);
+        report(progress, y, header.height);
         const std::string_view row = pixels.substr(y * pitch, rowBytes);
         for (std::size_t x = 0; x < header.width; ++x) {
             const std::uint32_t pixel = header.bits <= 8 ? packedValue(std::as_bytes(std::span(row)), x, header.bits)
@@ -169,6 +165,18 @@ DecodedFile decodeBmp(const EncodedFile& input) {
         }
     }
     if (header.bits == 32 && header.compression == BmpCompression::None) dropUnusedAlpha(file);
+    return file;
+}
+
+} // namespace
+
+DecodedFile decodeBmp(const EncodedFile& input) {
+    const BmpHeader header = readBmpHeader(input.content);
+    requireBytes(header.pixelsAt, input.content.size());
+    const std::string_view pixels = input.content.substr(header.pixelsAt);
+    DecodedFile file = header.isRunLengthCoded() ? readCodedBmp(header, pixels, input.progress)
+                                                 : readPlainBmp(header, pixels, input.progress);
+    file.spacing = header.spacing;
     return file;
 }
 

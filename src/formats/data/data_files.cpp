@@ -123,6 +123,9 @@ LoadedData loadDataAndShape(std::span<const std::filesystem::path> paths, const 
     }
     data.channels = static_cast<int>(channels);
     data.size = request.size.value_or(data.size);
+    // Values that are cut into other rows no longer lie along the file's axes.
+    if (data.size[0] == stack.size[0] && atLeastOne(data.size)[1] == atLeastOne(stack.size)[1])
+        data.spacingOfFiles = stack.spacing;
     const std::size_t needed = hostStorage(data).bytes(atLeastOne(data.size));
     // More than level 0 may be further mip levels, which the scenario's reader checks.
     if (data.values.size() < needed || (data.values.size() / 2 > needed && !isCompressed(data) && !stack.shape)) {

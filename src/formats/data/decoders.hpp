@@ -23,6 +23,7 @@ struct DecodedFile {
     std::vector<std::filesystem::path> namedFiles; ///< others that were read
     Compression compression = Compression::None;
     std::optional<TextureShape> shape;
+    Spacing spacing = evenSpacing;
 
     template <class... Args> void note(FieldId field, fmt::format_string<Args...> message, Args&&... args) {
         notes.push_back({field, fmt::format(message, std::forward<Args>(args)...)});

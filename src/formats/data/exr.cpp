@@ -1,6 +1,7 @@
 #include "base/limits.hpp"
 #include "formats/data/decoding.hpp"
 #include "formats/data/exr_layers.hpp"
+#include "formats/data/stated_spacing.hpp"
 
 #include <Iex.h>
 #include <ImfChannelList.h>
@@ -96,6 +97,7 @@ DecodedFile readExr(const EncodedFile& input) {
         std::ranges::count(layer.channels, "RY") != 0 && std::ranges::count(layer.channels, "BY") != 0;
     DecodedFile file = hasChroma ? readLuminanceChroma(input, layer) : readChannels(exr, layer, input.progress);
     file.notes = std::move(notes);
+    file.spacing = spacingFromDensity(1, exr.header(layer.part).pixelAspectRatio());
     return file;
 }
 

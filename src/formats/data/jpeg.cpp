@@ -1,4 +1,5 @@
 #include "formats/data/decoding.hpp"
+#include "formats/data/stated_spacing.hpp"
 
 #include <cstdio>
 #include <jpeglib.h>
@@ -73,6 +74,7 @@ DecodedFile decodeJpeg(const EncodedFile& input) {
     if (jpeg.num_components > 4) refuse("the JPEG has {} channels; at most 4 are possible", jpeg.num_components);
     DecodedFile file = allocateImage({ScalarType::Uint8, static_cast<std::size_t>(jpeg.num_components)},
                                      jpeg.image_width, jpeg.image_height);
+    file.spacing = spacingFromDensity(jpeg.X_density, jpeg.Y_density);
     jpeg_start_decompress(&jpeg);
     while (jpeg.output_scanline < jpeg.output_height) {
         report(input.progress, jpeg.output_scanline, jpeg.output_height);

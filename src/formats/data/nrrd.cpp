@@ -1,51 +1,14 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/decoding.hpp"
+#include "formats/data/nrrd_header.hpp"
 #include "scenario/host_data.hpp"
 
 #include <cmath>
-#include <map>
 #include <zlib.h>
 
 namespace texelscope {
 namespace {
-
-class NrrdHeader {
-public:
-    /// Takes the header off the front of `rest`.
-    explicit NrrdHeader(std::string_view& rest) {
-        for (std::string_view line = takeLine(rest); !line.empty(); line = takeLine(rest)) {
-            const std::size_t colon = line.find(':');
-            // Lines of the form key:=value are the user's own.
-            if (line.starts_with('#') || colon == std::string_view::npos || line.substr(colon).starts_with(":="))
-                continue;
-            std::string name = lowerCase(line.substr(0, colon));
-            std::erase(name, ' ');
-            fields_[name] = trimmed(line.substr(colon + 1));
-        }
-    }
-
-    /// `name` has no spaces, since the format allows both spellings.
-    [[nodiscard]] std::string_view value(std::string_view name, std::string_view otherwise = {}) const {
-        const auto found = fields_.find(name);
-        return found == fields_.end() ? otherwise : found->second;
-    }
-
-    [[nodiscard]] std::string_view required(std::string_view name) const {
-        if (value(name).empty()) refuse("its header is truncated or damaged: it gives no {}", name);
-        return value(name);
-    }
-
-    [[nodiscard]] std::vector<std::string_view> words(std::string_view name) const {
-        std::vector<std::string_view> found;
-        std::string_view rest = value(name);
-        for (std::string_view word = takeWord(rest); !word.empty(); word = takeWord(rest)) found.push_back(word);
-        return found;
-    }
-
-private:
-    std::map<std::string, std::string_view, std::less<>> fields_;
-};
 
 struct NrrdType {
     ChannelKind kind;
@@ -201,6 +164,15 @@ std::optional<std::size_t> nrrdChannelAxis(const NrrdHeader& header, std::span<c
     return 3;
 }
 
+Spacing nrrdSpacing(const NrrdHeader& header, std::span<const std::size_t> sides,
+                    std::optional<std::size_t> channelAxis) {
+    std::array<StatedStep, 3> steps{};
+    for (std::size_t axis = 0, placed = 0; axis < sides.size() && placed < steps.size(); ++axis) {
+        if (axis != channelAxis) steps[placed++] = header.stepAlong(axis, sides[axis]);
+    }
+    return spacingFrom(steps);
+}
+
 /// Makes `axis` the channels, which are the fastest.
 void interleaveAxis(DecodedFile& file, std::span<const std::size_t> sides, std::size_t axis) {
     const std::size_t channels = file.format.channels = sides[axis];
@@ -255,7 +227,9 @@ DecodedFile decodeNrrd(const EncodedFile& input) {
     }
     if (!type) widenIntegers(file.bytes, stored.kind, input.stated);
 
-    if (const auto axis = nrrdChannelAxis(header, sides, input.stated)) {
+    const std::optional<std::size_t> axis = nrrdChannelAxis(header, sides, input.stated);
+    file.spacing = nrrdSpacing(header, sides, axis);
+    if (axis) {
         interleaveAxis(file, sides, *axis);
         sides.erase(sides.begin() + static_cast<std::ptrdiff_t>(*axis));
     } else if (sides.size() == 3 && sides[0] > 1 && sides[0] <= 4 && sides[1] > 4 && header.value("kinds").empty() &&

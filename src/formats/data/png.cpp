@@ -1,5 +1,6 @@
 #include "formats/data/decoding.hpp"
 #include "formats/data/encoders.hpp"
+#include "formats/data/stated_spacing.hpp"
 
 #include <png.h>
 
@@ -49,6 +50,10 @@ DecodedFile decodePng(const EncodedFile& input) {
 
     const ScalarType type = png_get_bit_depth(png, reader.info) == 16 ? ScalarType::Uint16 : ScalarType::Uint8;
     DecodedFile file = allocateImage({type, png_get_channels(png, reader.info)}, width, height);
+    png_uint_32 across = 1;
+    png_uint_32 down = 1;
+    png_get_pHYs(png, reader.info, &across, &down, nullptr);
+    file.spacing = spacingFromDensity(across, down);
     for (int pass = 0; pass < passes; ++pass) {
         for (std::size_t y = 0; y < height; ++y) {
             report(input.progress, y, height);

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "formats/data/decoding.hpp"
+#include "formats/data/stated_spacing.hpp"
 
 #include <cmath>
 
@@ -85,8 +86,12 @@ std::array<float, 3> colourOf(const Rgbe& pixel) {
 DecodedFile decodeRadiance(const EncodedFile& input) {
     std::string_view rest = input.content;
     bool isXyz = false;
-    for (std::string_view line = takeLine(rest); !line.empty(); line = takeLine(rest))
+    double pixelHeight = 1;
+    for (std::string_view line = takeLine(rest); !line.empty(); line = takeLine(rest)) {
+        constexpr std::string_view aspectKey = "PIXASPECT=";
         isXyz = isXyz || line.starts_with("FORMAT=32-bit_rle_xyze");
+        if (line.starts_with(aspectKey)) pixelHeight *= parseNumber(trimmed(line.substr(aspectKey.size()))).value_or(1);
+    }
     std::string_view resolution = takeLine(rest);
     const RadianceAxis across = takeAxis(resolution);
     const RadianceAxis along = takeAxis(resolution);
@@ -96,6 +101,7 @@ DecodedFile decodeRadiance(const EncodedFile& input) {
     const RadianceAxis& xAxis = along.isX ? along : across;
     const RadianceAxis& yAxis = along.isX ? across : along;
     DecodedFile file = allocateImage({ScalarType::Float32, 3}, xAxis.length, yAxis.length);
+    file.spacing = spacingFromDensity(pixelHeight, 1);
     std::vector<Rgbe> scanline(along.length);
     for (std::size_t line = 0; line < across.length; ++line) {
         report(input.progress, line, across.length);

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "formats/data/decoding.hpp"
-#include "formats/data/tiff_file.hpp"
+#include "formats/data/tiff_description.hpp"
 #include "scenario/host_data.hpp"
 
 namespace texelscope {
@@ -198,16 +198,8 @@ void readPage(const TiffFile& tiff, const TiffPage& page, TexelFormat format, st
     }
 }
 
-/// The number after `key` in the text with which ImageJ and OME describe a stack.
-std::size_t describedCount(std::string_view description, std::string_view key) {
-    const std::size_t at = description.find(key);
-    if (at == std::string_view::npos) return 1;
-    const std::string_view digits = description.substr(at + key.size(), 9);
-    return static_cast<std::size_t>(parseNumber(digits.substr(0, digits.find_first_not_of("0123456789"))).value_or(1));
-}
-
-void notePages(DecodedFile& file, std::span<const TiffPage> all, std::size_t read, std::string_view description) {
-    if (all.size() == 1 && describedCount(description, "\nimages=") > 1)
+void notePages(DecodedFile& file, std::span<const TiffPage> all, std::size_t read, const TiffDescription& description) {
+    if (all.size() == 1 && description.images() > 1)
         refuse(
             "ImageJ wrote its slices without a page for each, or it is truncated; save it as an OME-TIFF or as NRRD");
     if (read < static_cast<std::size_t>(std::ranges::count(all, false, &TiffPage::isAuxiliary))) {
@@ -216,8 +208,7 @@ void notePages(DecodedFile& file, std::span<const TiffPage> all, std::size_t rea
                   "reads page 2 alone",
                   all.size() - read, all.size());
     }
-    const std::size_t channels =
-        std::max(describedCount(description, "\nchannels="), describedCount(description, "SizeC=\""));
+    const std::size_t channels = description.channels();
     if (read > 1 && channels > file.format.channels) {
         file.note(FieldId::DataPart,
                   "the pages hold {} channels, and each page was read as a slice; data.part = \"1\" reads page 1 alone",
@@ -248,7 +239,7 @@ std::string_view unusualMeaning(const TiffFile& tiff, const TiffPixels& pixels) 
 
 DecodedFile decodeTiff(const EncodedFile& input) {
     const TiffFile tiff(input.content);
-    const std::string description = tiff.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    const TiffDescription description(tiff);
     const std::vector<TiffPage> all = pagesOf(tiff, input);
     const std::vector<TiffPage> pages = pagesToRead(all, input.options.part);
     const TiffPixels& pixels = pages[0].pixels;
@@ -266,6 +257,8 @@ DecodedFile decodeTiff(const EncodedFile& input) {
     if (pixels.bits == 64 && pixels.kind() != ChannelKind::Float)
         widenIntegers(file.bytes, pixels.kind(), input.stated);
 
+    turnToPage(tiff, pages[0]);
+    file.spacing = description.spacing(tiff);
     if (input.options.part.empty()) notePages(file, all, pages.size(), description);
     if (const std::string_view meaning = unusualMeaning(tiff, pixels); !meaning.empty())
         file.note(FieldId::DataFiles, "{}; the values were kept as they are stored", meaning);

@@ -1,7 +1,9 @@
 #include "ui/views/source_view.hpp"
 
 #include "model/unit/cubemap.hpp"
+#include "scenario/data_source.hpp"
 #include "scenario/surface/surface_functions.hpp"
+#include "ui/views/space_geometry.hpp"
 #include "ui/views/texel_marks.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
@@ -32,9 +34,13 @@ std::vector<Tile> sourceTiles(const Evaluation& run, const SourceTexels& source,
     const Extent axes = axesShown(run.scenario(), view);
     const std::size_t down = layersAsRows ? 2 : axes[1];
     const Extent base = source.levels[0].size;
-    // Every level covers the same ground, as it does for a fetch. A few slices seen from the side are drawn thicker.
+    // Every level covers the same ground, as it does for a fetch. Slices seen from the side lie as far apart as their
+    // spacing says, and a few that have none are drawn thicker.
     const auto width = static_cast<double>(base[axes[0]]);
-    const World ground{width, std::max(static_cast<double>(base[down]), axes[2] != 2 ? width / 4 : 0)};
+    const auto height = static_cast<double>(base[down]);
+    const Vector3 sides = texelProportions(spacingOf(run.scenario().data));
+    const double depthScale = sides[2] / sides[axes[0]];
+    const World ground{width, axes[2] == 2 ? height : std::max(height * depthScale, depthScale == 1 ? width / 4 : 0)};
     const std::size_t chosenLevel = std::min(view.sourceLevel, source.levels.size() - 1);
     std::vector<Tile> tiles;
     for (std::size_t level = 0; level < source.levels.size(); ++level) {

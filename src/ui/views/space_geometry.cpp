@@ -14,16 +14,28 @@ std::optional<SpacePicture::Kind> kindInSpace(const Scenario& scenario) {
     return geometry == Geometry::Layered2D ? std::optional(Layers) : std::nullopt;
 }
 
-Projection::Projection(SpacePicture::Kind kind, const Extent& size, const Pose& pose, const ImRect& area) {
+Vector3 texelProportions(const Spacing& spacing) {
+    constexpr double mostUneven = 1000;
+    Vector3 sides{};
+    std::ranges::transform(spacing, sides.begin(),
+                           [&](double step) { return std::clamp(step / spacing[0], 1 / mostUneven, mostUneven); });
+    return sides;
+}
+
+Projection::Projection(SpacePicture::Kind kind, const Extent& size, const Spacing& spacing, const Pose& pose,
+                       const ImRect& area) {
     const bool isCube = kind == SpacePicture::Kind::Cube;
     for (std::size_t axis = 0; axis < box.size(); ++axis) box[axis] = static_cast<double>(size[isCube ? 0 : axis]);
+    if (!isCube) stretch = texelProportions(spacing);
     constexpr double thinnest = 0.6;
-    // A volume keeps its proportions, but a few slices would be too thin to see into.
+    // A volume keeps its proportions, but a few slices with no spacing of their own would be too thin to see into.
     constexpr double mostStretchedSlices = 16;
-    if (box[2] <= mostStretchedSlices) stretch[2] = std::max(1.0, thinnest * std::max(box[0], box[1]) / box[2]);
+    const double thickened = thinnest * std::max(box[0], box[1] * stretch[1]) / box[2];
+    spreadsSlices = box[2] <= mostStretchedSlices && stretch[2] == 1 && thickened > 1;
+    if (spreadsSlices) stretch[2] = thickened;
     // A cubemap has +y on top, and +z in front.
     turn = rotation(0, pose.pitch).after(rotation(1, pose.yaw)).after(rotation(0, isCube ? 180 : 0));
-    const double length = std::hypot(box[0], box[1], box[2] * stretch[2]);
+    const double length = std::hypot(box[0], box[1] * stretch[1], box[2] * stretch[2]);
     diagonal = std::max(std::min(area.GetWidth(), area.GetHeight()), 1.0F) * pose.zoom;
     Affine scaled;
     for (std::size_t axis = 0; axis < box.size(); ++axis) scaled.rows[axis][axis] = stretch[axis] * diagonal / length;

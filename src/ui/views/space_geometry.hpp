@@ -7,14 +7,19 @@ namespace texelscope {
 /// Nothing for a texture that is flat.
 std::optional<SpacePicture::Kind> kindInSpace(const Scenario& scenario);
 
+/// A texel's sides as multiples of its width, within what can be drawn.
+Vector3 texelProportions(const Spacing& spacing);
+
 /// A box of texels as the 3D view sees it, along parallel rays.
 struct Projection {
-    Projection(SpacePicture::Kind kind, const Extent& size, const Pose& pose, const ImRect& area);
+    Projection(SpacePicture::Kind kind, const Extent& size, const Spacing& spacing, const Pose& pose,
+               const ImRect& area);
 
     [[nodiscard]] ImVec2 onScreen(const Vector3& place) const;
 
     Vector3 box{};
-    Vector3 stretch{1, 1, 1}; ///< a few slices are drawn further apart than texels are
+    Vector3 stretch{1, 1, 1}; ///< how long a texel is drawn along each axis
+    bool spreadsSlices = false; ///< a few are drawn further apart than they are
     Affine turn;              ///< from the stretched box to the screen's axes
     Affine toScreen;
     Affine fromScreen;

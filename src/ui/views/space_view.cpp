@@ -1,6 +1,7 @@
 #include "ui/views/space_view.hpp"
 
 #include "model/unit/cubemap.hpp"
+#include "scenario/data_source.hpp"
 #include "ui/views/result_view.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
@@ -47,10 +48,13 @@ void forEachEdge(const Vector3& from, const Vector3& to,
 
 void drawBox(const Projection& projection, const Scenario& scenario, SpaceKind kind) {
     const Vector3& box = projection.box;
+    ImRect covered(projection.onScreen({}), projection.onScreen({}));
     forEachEdge({}, box, [&](const Vector3& a, const Vector3& b) {
         ImGui::GetWindowDrawList()->AddLine(projection.onScreen(a), projection.onScreen(b),
                                             packed(palette().dim, 0.7F));
+        covered.Add(projection.onScreen(b));
     });
+    markArea("space.box", covered);
     const FontScope small(fonts().text, 0.86F);
     const ImVec2 centre = projection.onScreen(plus({}, box, 0.5));
     for (std::size_t axis = 0; axis < box.size() && kind != SpaceKind::Cube; ++axis) {
@@ -203,6 +207,12 @@ void drawSpaceHeader(const Scene& scene, const Evaluation& run, SpaceKind kind, 
                  resultSliceName(run, std::min(view.resultSlice, slices - 1)), em(14));
 }
 
+std::string remarkOnProportions(const Projection& projection, const Spacing& spacing) {
+    if (projection.spreadsSlices) return fmt::format("z is drawn {:.3g} times as long. ", projection.stretch[2]);
+    if (projection.stretch == evenSpacing) return "";
+    return fmt::format("Voxels are {:.3g} x {:.3g} x {:.3g}. ", spacing[0], spacing[1], spacing[2]);
+}
+
 } // namespace
 
 std::optional<Transform> SpaceView::drawHandles(const Projection& projection, const Affine& plane,
@@ -212,7 +222,8 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
     const Vector3 middle = plus({}, projection.box, 0.5);
     const Vector3 foot = plus(middle, normal, dot(plus(plane.offset, middle, -1), normal));
     // The arrow stands upright on the plane as it is drawn, which may be stretched. It points to lower z.
-    Vector3 seen = projection.turn.along({-normal[0], -normal[1], -normal[2] / projection.stretch[2]});
+    Vector3 seen = projection.turn.along(
+        {-normal[0] / projection.stretch[0], -normal[1] / projection.stretch[1], -normal[2] / projection.stretch[2]});
     seen = plus({}, seen, 1 / std::sqrt(dot(seen, seen)));
     const float length = em(7);
     const ImVec2 base = projection.onScreen(foot);
@@ -236,7 +247,7 @@ std::optional<Transform> SpaceView::drawHandles(const Projection& projection, co
         const ImVec2 wanted = (grip_.tip + tilted->moved) / length;
         const double depth = std::sqrt(std::max(1 - ImLengthSqr(wanted), 0.0F)) * (grip_.pointsAway ? 1.0 : -1.0);
         Vector3 next = projection.turn.inverse().value_or(Affine()).along({-wanted.x, -wanted.y, -depth});
-        next[2] *= projection.stretch[2];
+        for (std::size_t axis = 0; axis < 3; ++axis) next[axis] *= projection.stretch[axis];
         constexpr double degrees = 180 / std::numbers::pi;
         t.tilt = {roundedTo(std::atan2(-next[1], std::hypot(next[0], next[2])) * degrees, 100),
                   roundedTo(std::atan2(next[0], next[2]) * degrees, 100)};
@@ -279,7 +290,8 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     ImGui::InvisibleButton("space", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
     markArea("space", area);
     orbit(view.pose, area);
-    const Projection projection(*kind, size, view.pose, area);
+    const Spacing spacing = spacingOf(run.scenario().data);
+    const Projection projection(*kind, size, spacing, view.pose, area);
     picture.rays = projection.fromScreen;
     picture.diagonal = projection.diagonal;
     picture.isMoving = isMoving(scene, open);
@@ -319,9 +331,9 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     ImGui::PopClipRect();
     if (picture.cut) drawLegend(picture.cut->range, view.display, run.outcome.components);
     else drawLegend(picture.range, view.display, run.source->format.channels);
-    const std::string stretched =
-        projection.stretch[2] > 1 ? fmt::format("z is drawn {:.3g} times as long. ", projection.stretch[2]) : "";
-    legendRemark(stretched + (scene.isFigure ? "" : "Drag to orbit; the wheel zooms."));
+    const std::string proportions = remarkOnProportions(projection, spacing);
+    legendRemark(proportions + (scene.isFigure ? "" : "Drag to orbit; the wheel zooms."));
+    markArea("space.proportions", {}, proportions);
     return dragged;
 }
 
