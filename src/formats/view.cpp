@@ -21,6 +21,7 @@ std::vector<std::string_view> namesOf(Comparison /*kind*/) {
     return {"none", "pinned", "gpu", "exact", "addressModes", "filters"};
 }
 std::vector<std::string_view> namesOf(ComparisonStyle /*kind*/) { return {"sideBySide", "flip", "difference"}; }
+std::vector<std::string_view> namesOf(ColourMap /*kind*/) { return {"viridis", "plasma", "grey", "diverging"}; }
 std::vector<std::string_view> namesOf(SourcePlane /*kind*/) { return {"xy", "xz", "yz"}; }
 
 template <class SomeView, class Visit> void forEachViewKey(SomeView& view, Visit visit) {
@@ -33,23 +34,34 @@ template <class SomeView, class Visit> void forEachViewKey(SomeView& view, Visit
     visit("view.plane", view.plane);
     visit("view.channel", view.channel);
     visit("view.range", view.range);
+    visit("view.colourMap", view.colourMap);
+    visit("view.marksZero", view.marksZero);
+    visit("view.marksNan", view.marksNan);
+    visit("view.marksInfinity", view.marksInfinity);
+    visit("view.marksAffected", view.marksAffected);
     visit("view.sourceCamera", view.sourceCamera);
     visit("view.resultCamera", view.resultCamera);
     visit("view.linked", view.linked);
+    visit("view.fitsTexture", view.fitsTexture);
+    visit("view.normalizedRulers", view.normalizedRulers);
     visit("view.pose", view.pose);
     visit("view.seesThrough", view.seesThrough);
     visit("view.handles", view.handles);
     visit("view.compare", view.compare);
     visit("view.compareStyle", view.compareStyle);
     visit("view.compareAllOver", view.compareAllOver);
+    visit("view.compareFlipped", view.compareFlipped);
     visit("view.pinned", view.pinned);
     visit("view.sample", view.sample);
     visit("view.probe", view.probe);
+    visit("view.component", view.component);
+    visit("view.ownFetch", view.ownFetch);
     visit("view.plotAlong", view.plotAlong);
     visit("view.plotLine", view.plotLine);
     visit("view.plotRange", view.plotRange);
     visit("view.element", view.element);
     visit("view.barrier", view.barrier);
+    visit("view.firstThread", view.firstThread);
 }
 
 struct ViewKeyWriter {
@@ -108,13 +120,14 @@ struct ViewKeyReader {
     template <std::size_t Count> void read(Numbers<Count>& numbers) const {
         // A probe has as many numbers as its function takes.
         constexpr bool isProbe = Count == maxArguments;
-        constexpr double largest = 1e30;
+        // A range may span all floats, while places are calculated with.
+        constexpr double largest = Count == 2 ? std::numeric_limits<float>::max() : 1e30;
         const toml::array* list = node.as_array();
         if (list == nullptr || list->size() > Count || list->size() < (isProbe ? 1 : Count))
             fail(fmt::format("expected a list of {}{} numbers", isProbe ? "up to " : "", Count));
         std::ranges::transform(*list, numbers.emplace().begin(), [&](const toml::node& item) {
             const std::optional<double> number = item.value<double>();
-            if (!number || !(std::abs(*number) < largest)) fail("expected finite numbers");
+            if (!number || !(std::abs(*number) <= largest)) fail("expected finite numbers");
             return *number;
         });
     }

@@ -8,6 +8,7 @@ namespace texelscope {
 enum class Layout : std::uint8_t { Source, Result, Both, Space };
 enum class Comparison : std::uint8_t { None, Pinned, GpuAndModel, HardwareAndExact, AddressModes, Filters };
 enum class ComparisonStyle : std::uint8_t { SideBySide, Flip, Difference };
+enum class ColourMap : std::uint8_t { Viridis, Plasma, Grey, Diverging };
 enum class SourcePlane : std::uint8_t { Xy, Xz, Yz };
 
 template <std::size_t Count> using Numbers = std::optional<std::array<double, Count>>;
@@ -24,10 +25,17 @@ struct View {
     std::optional<SourcePlane> plane;
     std::optional<std::size_t> channel;
     Numbers<2> range;
+    std::optional<ColourMap> colourMap;
+    std::optional<bool> marksZero;
+    std::optional<bool> marksNan;
+    std::optional<bool> marksInfinity;
+    std::optional<bool> marksAffected;
 
     Numbers<3> sourceCamera; ///< the x and y of the centre, and the width in view
     Numbers<3> resultCamera;
     std::optional<bool> linked;
+    std::optional<bool> fitsTexture;
+    std::optional<bool> normalizedRulers;
     Numbers<5> pose; ///< yaw, pitch, zoom, and the pan's x and y
     std::optional<bool> seesThrough;
     std::optional<bool> handles;
@@ -35,15 +43,19 @@ struct View {
     std::optional<Comparison> compare;
     std::optional<ComparisonStyle> compareStyle;
     std::optional<bool> compareAllOver;
+    std::optional<bool> compareFlipped;
     std::optional<Scenario> pinned; ///< the A of a comparison
 
     std::optional<std::size_t> sample;
     Numbers<maxArguments> probe;
+    std::optional<std::size_t> component;
+    std::optional<std::size_t> ownFetch;
     std::optional<std::size_t> plotAlong;
     Numbers<6> plotLine;
     Numbers<2> plotRange;
     std::optional<std::size_t> element;
     std::optional<std::size_t> barrier;
+    std::optional<std::size_t> firstThread;
 
     bool operator==(const View&) const = default;
 };

@@ -95,21 +95,89 @@ Shared<Point> atTexelStarts(const Scenario& scenario) {
     return Shared<Point>(std::move(points));
 }
 
+double middleOfLayer(double value) { return std::floor(value) + halfTexel; }
+
+/// What `valueAt` gives for every number below `count`, or 0 where it does not always give the same.
+template <class ValueAt> double commonValue(std::size_t count, ValueAt valueAt) {
+    const double first = valueAt(0);
+    for (std::size_t i = 0; i < std::min(count, limits::sampleRows); ++i) {
+        if (!(std::abs(valueAt(i) - first) < roundingSlack)) return 0;
+    }
+    return first;
+}
+
 Grid carriedGrid(const Scenario& before, std::span<const Carried> arguments) {
     const FullGrid old = fullGrid(before);
-    FullGrid grid{.offset = Grid().offset};
+    FullGrid grid{.count = {}, .offset = Grid().offset};
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         Carried argument = arguments[k];
+        grid.count[k] = 1;
         if (const auto source = argument.source) {
             grid.count[k] = old.count[*source];
             grid.offset[k] = old.offset[*source];
-            // An int argument was rounded down from inside its cell, so it needs no further half.
-            if (argumentsOf(before.fetch.function)[*source].isInteger() && grid.offset[k] > 0) argument.shift = 0;
+            const Argument& was = argumentsOf(before.fetch.function)[*source];
+            const auto toMiddle = [&](std::size_t i) {
+                return middleOfLayer(old.value(*source, i)) - old.value(*source, i);
+            };
+            // Only the middle of a slice reads it alone. An index was rounded down from inside its cell, so it needs
+            // no further half.
+            if (was.role == Role::Layer && argument.shift != 0)
+                argument.shift = commonValue(grid.count[k], toMiddle) * argument.scale;
+            else if (was.isInteger() && grid.offset[k] > 0) argument.shift = 0;
         }
         grid.from[k] = argument.valueFor(old.from);
         grid.to[k] = argument.valueFor(old.to);
     }
     return {grid.from, grid.to, grid.count, grid.offset};
+}
+
+/// The range stays automatic, and is sampled as densely as before where the limits allow it.
+Grid carriedAutomaticGrid(const Scenario& before, std::span<const Carried> arguments, Scenario after) {
+    after.fetch.grid = {};
+    const FullGrid old = fullGrid(before);
+    FullGrid grid = fullGrid(after);
+    Counts count{};
+    Point offset = Grid().offset;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const std::optional<std::size_t> source = arguments[k].source;
+        count[k] = grid.count[k] = source ? old.count[*source] : grid.count[k];
+        if (source) offset[k] = before.fetch.grid.offset[*source];
+    }
+    const bool keepsCount = before.fetch.grid.count && grid.isWithinLimits();
+    return {.count = keepsCount ? std::optional(count) : std::nullopt, .offset = offset};
+}
+
+/// Where a slice of the grid lies along z before its transform, in texels.
+double depthOfSlice(const Scenario& scenario, const FullGrid& grid, std::size_t slice) {
+    const double value = grid.value(2, slice);
+    return info(scenario.fetch.function).takes(Role::Layer) ? middleOfLayer(value) : value * texelsPerUnit(scenario, 2);
+}
+
+/// A layer enters a transform at its middle, which would move a tilted cut by up to half a texel. The shift makes up
+/// for that.
+Transform transformKeepingCut(const Scenario& before, const Scenario& after) {
+    Transform transform = after.fetch.transform;
+    const auto cutsSlices = [](const Scenario& s) { return placeArguments(s) == 3 && kernelTransform(s).moved == 3; };
+    if (!cutsSlices(before) || !cutsSlices(after)) return transform;
+    const FullGrid old = fullGrid(before);
+    const FullGrid now = fullGrid(after);
+    const Affine moves = transformInTexels(after);
+    const Vector3 zAxis{0, 0, 1};
+    const bool staysInSlice = moves.along(zAxis) == zAxis && moves.rows[2] == zAxis && moves.offset[2] == 0;
+    if (staysInSlice || old.count[2] != now.count[2]) return transform;
+    const double lost = commonValue(
+        old.count[2], [&](std::size_t i) { return depthOfSlice(before, old, i) - depthOfSlice(after, now, i); });
+    if (std::abs(lost) < roundingSlack || std::abs(lost) > halfTexel + roundingSlack) return transform;
+    constexpr double stepsPerTexel = 1e6;
+    transform.shift = plus(transform.shift, moves.along(zAxis), lost);
+    for (double& part : transform.shift) part = std::round(part * stepsPerTexel) / stepsPerTexel + 0.0;
+    return transform;
+}
+
+std::vector<Carried> carriedArguments(const Scenario& before, const Scenario& after) {
+    std::vector<Carried> arguments(argumentsOf(after.fetch.function).size());
+    for (std::size_t k = 0; k < arguments.size(); ++k) arguments[k] = carried(before, after, k);
+    return arguments;
 }
 
 /// Whether one scenario names a texel by its row and column, and the other by counting through the rows.
@@ -194,9 +262,7 @@ void carryByRecounting(const Scenario& before, std::span<const Carried> argument
 
 Scenario carryCoordinates(const Scenario& before, Scenario after) {
     const bool crosses = readsSurface(before) != readsSurface(after);
-    std::vector<Carried> arguments;
-    for (std::size_t k = 0; k < argumentsOf(after.fetch.function).size(); ++k)
-        arguments.push_back(carried(before, after, k));
+    const std::vector<Carried> arguments = carriedArguments(before, after);
     if (changesCounting(before, after)) {
         carryByRecounting(before, arguments, after);
         return after;
@@ -205,8 +271,35 @@ Scenario carryCoordinates(const Scenario& before, Scenario after) {
     const bool rangeIsAutomatic = !before.fetch.grid.from && !before.fetch.grid.to;
     if (crosses && readsSurface(after)) after.fetch.points = atTexelStarts(after);
     // A range of bytes makes no useful range of coordinates, nor the other way round.
-    after.fetch.grid = rangeIsAutomatic || crosses ? Grid{} : carriedGrid(before, arguments);
+    if (crosses) after.fetch.grid = {};
+    else if (rangeIsAutomatic) after.fetch.grid = carriedAutomaticGrid(before, arguments, after);
+    else after.fetch.grid = carriedGrid(before, arguments);
+    after.fetch.transform = transformKeepingCut(before, after);
     return after;
+}
+
+Point carryPoint(Scenario before, const Scenario& after, const Point& point) {
+    before.fetch.points = Shared<Point>(std::vector{point});
+    return carryCoordinates(before, after).fetch.points[0];
+}
+
+std::size_t carrySample(const Scenario& before, const Scenario& after, std::size_t sample) {
+    if (!before.fetch.points.empty() || !after.fetch.points.empty()) return sample;
+    const Counts old = fullGrid(before).count;
+    const Counts now = fullGrid(after).count;
+    Counts place{};
+    for (std::size_t k = 0; k < maxArguments; ++k) {
+        place[k] = sample % old[k];
+        sample /= old[k];
+    }
+    const std::vector<Carried> arguments = carriedArguments(before, after);
+    std::size_t found = 0;
+    for (std::size_t k = arguments.size(); k-- > 0;) {
+        const std::optional<std::size_t> source = arguments[k].source;
+        // Both grids span the same ground, so the middle of the old cell lies at the same share of each.
+        found = found * now[k] + (source ? (2 * place[*source] + 1) * now[k] / (2 * old[*source]) : 0);
+    }
+    return found;
 }
 
 } // namespace texelscope

@@ -108,7 +108,7 @@ std::vector<Range> automaticRanges(const Scenario& scenario) {
 
 Extent checkedShape(const FullGrid& grid) {
     const Extent shape = grid.shape();
-    if (texelCount(shape) > limits::samples || std::max(shape[1], shape[2]) > limits::sampleRows) {
+    if (!grid.isWithinLimits()) {
         refuse("fetch.grid.count: {} samples are too many; the limits are {} in all, {} rows and {} slices",
                describe(shape), limits::samples, limits::sampleRows, limits::sampleRows);
     }
@@ -197,6 +197,15 @@ Extent FullGrid::shape() const {
     return size;
 }
 
+bool FullGrid::isWithinLimits() const {
+    const Extent size = shape();
+    return texelCount(size) <= limits::samples && std::max(size[1], size[2]) <= limits::sampleRows;
+}
+
+double FullGrid::value(std::size_t k, std::size_t i) const {
+    return from[k] + (static_cast<double>(i) + offset[k]) * (to[k] - from[k]) / static_cast<double>(count[k]);
+}
+
 Extent resultShape(const Scenario& scenario) {
     const Fetch& fetch = scenario.fetch;
     if (fetch.points.empty()) return fullGrid(scenario).shape();
@@ -225,10 +234,8 @@ Coordinates::Coordinates(const Scenario& scenario)
     shape_ = checkedShape(grid);
     for (std::size_t k = 0; k < maxArguments; ++k) {
         axes_[k].resize(grid.count[k]);
-        for (std::size_t i = 0; k < arguments.size() && i < grid.count[k]; ++i) {
-            const double along = (static_cast<double>(i) + grid.offset[k]) * (grid.to[k] - grid.from[k]);
-            axes_[k][i] = roundedForKernel(arguments[k], grid.from[k] + along / static_cast<double>(grid.count[k]));
-        }
+        for (std::size_t i = 0; k < arguments.size() && i < grid.count[k]; ++i)
+            axes_[k][i] = roundedForKernel(arguments[k], grid.value(k, i));
     }
 }
 

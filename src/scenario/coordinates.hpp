@@ -45,6 +45,9 @@ struct FullGrid {
 
     /// The first argument runs along a row and the second down a slice. The rest share the slices.
     [[nodiscard]] Extent shape() const;
+    [[nodiscard]] bool isWithinLimits() const;
+    /// Value `i` of argument `k`, before it is rounded to its type.
+    [[nodiscard]] double value(std::size_t k, std::size_t i) const;
 };
 FullGrid fullGrid(const Scenario& scenario);
 

@@ -1,5 +1,7 @@
 #include "workspace/document.hpp"
 
+#include "scenario/data_source.hpp"
+
 #include <fmt/format.h>
 #include <utility>
 
@@ -43,7 +45,7 @@ void Document::rehome(Home home) {
 }
 
 void Document::edit(Scenario next) {
-    if (next != scenario()) moveTo({std::move(next), current_.home, current_.fixNotes});
+    if (next != scenario()) moveTo({std::move(next), current_.home, current_.fixNotes, dataEdition()});
 }
 
 void Document::apply(Scenario next) {
@@ -73,13 +75,13 @@ void Document::redo() {
 
 void Document::adopt(const Scenario& scenario) {
     finishGesture();
-    moveTo(Document(scenario).current_);
+    moveTo({scenario, Document(scenario).current_.home, {}, dataEdition()});
     finishGesture();
 }
 
 void Document::branchTo(const Scenario& scenario) {
     finishGesture();
-    moveTo(recovered(scenario, {}).current_);
+    moveTo({scenario, recovered(scenario, {}).current_.home, {}, ++lastEdition_});
     finishGesture();
 }
 
@@ -88,8 +90,10 @@ void Document::refreshData(const Data& data) {
     if (home.file.scenario.data == scenario().data) home.file.scenario.data = data;
     rehome(std::move(home));
     Scenario next = scenario();
+    const bool keepsLayout = layoutOf(data) == layoutOf(next.data);
     next.data = data;
     apply(std::move(next));
+    if (!keepsLayout) current_.dataEdition = ++lastEdition_;
 }
 
 void Document::saveAs(const std::filesystem::path& path, const std::optional<View>& view) {

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return file().path; }
     [[nodiscard]] bool isModified() const { return current_.home->neverSaved || scenario() != file().scenario; }
     [[nodiscard]] std::string name() const;
+    /// Changes when other data takes the place of what was open, also by undo, but not with an edit.
+    [[nodiscard]] std::size_t dataEdition() const { return current_.dataEdition; }
     /// The name, with that of the file which saving would replace.
     [[nodiscard]] std::string caption() const;
 
@@ -66,6 +68,7 @@ private:
         Scenario scenario;
         std::shared_ptr<const Home> home;
         std::vector<std::string> fixNotes;
+        std::size_t dataEdition = 0;
     };
 
     void moveTo(State next);
@@ -76,6 +79,7 @@ private:
     std::deque<State> undone_;
     std::deque<State> redone_;
     bool inGesture_ = false;
+    std::size_t lastEdition_ = 0;
 };
 
 } // namespace texelscope

@@ -21,6 +21,16 @@ Scenario withCompression(const Scenario& scenario, const FieldValue& value) {
     return withRecompressedData(scenario, recompressed(scenario, asked.data.compression));
 }
 
+/// `scenario` with the parts of `shaped` that a change of shape rewrites, or that give those their meaning.
+Scenario withShapedParts(Scenario scenario, const Scenario& shaped) {
+    scenario.data = shaped.data;
+    scenario.resource = shaped.resource;
+    scenario.surface = shaped.surface;
+    scenario.fetch = shaped.fetch;
+    scenario.texture.normalizedCoords = shaped.texture.normalizedCoords;
+    return scenario;
+}
+
 } // namespace
 
 void editWith(Workspace& workspace, const std::function<Scenario()>& edit) {
@@ -45,10 +55,20 @@ void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
 }
 
 void setShape(Workspace& workspace, Shape shape) {
-    const Data before = workspace.scenario().data;
-    editWith(workspace, [&] { return withShape(workspace.scenario(), shape); });
+    const Scenario open = workspace.scenario();
+    const Scenario parts = withShapedParts({}, open);
+    const bool restores = workspace.shapes.restores(parts, shape);
+    editWith(workspace, [&] {
+        const auto carry = [&] { return withShapedParts({}, withShape(open, shape)); };
+        return withShapedParts(open, workspace.shapes.switched(parts, shapeOf(open), shape, carry));
+    });
+    const Data& before = open.data;
     const Extent after = workspace.scenario().data.size;
     if (before.values.empty() || texelCount(after) == texelCount(before.size)) return;
+    if (restores) {
+        workspace.document.dismissFixNotes();
+        return;
+    }
     const std::string note =
         fmt::format("The data was {} from {} to {}. Undo brings it back.",
                     texelCount(after) < texelCount(before.size) ? "cut, keeping its start," : "padded with zeros",

@@ -20,7 +20,8 @@ void setKernelSource(Workspace& workspace, const std::string& source);
 /// Returns whether the watched kernel's file changed.
 bool pollWatchedKernel(Workspace& workspace);
 
-/// Says so in the document's notes where that cuts or pads values that were typed or loaded.
+/// Going back to a shape restores the data and the fetches that it had, unless they have been edited since.
+/// The document's notes say where values that were typed or loaded are cut or padded.
 void setShape(Workspace& workspace, Shape shape);
 void setTransform(Workspace& workspace, const Transform& transform);
 

@@ -10,6 +10,7 @@ Workspace::Workspace(std::filesystem::path ownExecutable, RunPlace place, Activi
 
 void Workspace::replace(Document next) {
     document = std::move(next);
+    shapes = {};
     showsProgram = false;
     watchedKernel.reset();
     dialogue.status.clear();

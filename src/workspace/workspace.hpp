@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scenario/shape_memory.hpp"
 #include "workspace/consent.hpp"
 #include "workspace/data_watch.hpp"
 #include "workspace/document.hpp"
@@ -48,6 +49,7 @@ struct Workspace {
     std::filesystem::path executable; ///< texelscope's own
     Activity& activity;
     Document document;
+    ShapeMemory<Scenario> shapes;            ///< of the parts of the scenario that a change of shape touches
     std::shared_ptr<ProgramSession> program; ///< null while none is open
     bool showsProgram = false;               ///< in place of the document, which stays open behind it
     LessonSession lesson;

@@ -59,10 +59,12 @@ void drawLabHeading(std::string_view title, const Evaluation& run, Consent& cons
 void LabPane::keepIn(View& view) const {
     view.element = pick_.element;
     if (pick_.phase != LabPick().phase) view.barrier = pick_.phase;
+    if (pick_.firstThread > 0) view.firstThread = pick_.firstThread;
 }
 
 void LabPane::restore(const View& view) {
-    pick_ = {view.element, static_cast<int>(view.barrier.value_or(LabPick().phase))};
+    pick_ = {view.element, static_cast<int>(view.barrier.value_or(LabPick().phase)),
+             static_cast<int>(view.firstThread.value_or(0))};
 }
 
 void LabPane::draw(const Evaluation* run, bool hidden, Consent& consent) {

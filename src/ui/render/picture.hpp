@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/view.hpp"
 #include "ui/platform/toolkit.hpp"
 #include "ui/render/cell_shader.hpp"
 
@@ -9,8 +10,6 @@
 namespace texelscope {
 
 using ValueRange = std::array<float, 2>;
-
-enum class ColourMap : std::uint8_t { Viridis, Plasma, Grey, Diverging };
 
 /// The colour of `t`, from 0 to 1.
 ImVec4 mapColour(ColourMap map, float t);

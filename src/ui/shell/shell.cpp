@@ -4,6 +4,7 @@
 #include "ui/shell/status_bar.hpp"
 #include "ui/views/result_view.hpp"
 #include "ui/views/source_view.hpp"
+#include "ui/views/view_support.hpp"
 #include "ui/views/view_toolbar.hpp"
 #include "ui/widgets/panes.hpp"
 #include "workspace/editing.hpp"
@@ -54,10 +55,15 @@ Scene Shell::scene() {
 
 bool Shell::collectRuns() {
     if (runsAllowed_) compare_.update(workspace_.requestFor(preview_.value_or(workspace_.scenario())));
-    return workspace_.runs.collect([&](const EvaluationPtr& run) {
+    const EvaluationPtr before = workspace_.runs.ofDocument();
+    const bool came = workspace_.runs.collect([&](const EvaluationPtr& run) {
         fetchPanel_.anticipate(run);
         pictures_.show(run);
     });
+    Display& display = view_.display;
+    if (came && before && display.manualRange && haveUnlikeValues(*before, *workspace_.runs.ofDocument(), display))
+        display.manualRange.reset();
+    return came;
 }
 
 void Shell::requestRun() {
@@ -68,6 +74,7 @@ void Shell::requestRun() {
 void Shell::turnToPicture(const Cues& cues) {
     const Scenario& open = workspace_.scenario();
     view_.fit();
+    view_.pinnedSample.reset();
     if (open.lab != Lab::Texture || (cues.view && workspace_.lesson.step() != nullptr)) return;
     view_.fitsTexture = view_.fitsTexture || cues.newData;
     const bool isMoved = kernelTransform(open).moved != 0;
@@ -76,24 +83,40 @@ void Shell::turnToPicture(const Cues& cues) {
     if (geometryOf(open) == Geometry::Array3D) view_.resultSlice = resultShape(open)[2] / 2;
 }
 
+void Shell::followScenario(const Cues& cues) {
+    const Scenario& open = workspace_.scenario();
+    const Scenario before = std::exchange(followed_, open);
+    const std::size_t edition = workspace_.document.dataEdition();
+    const bool hasOtherData = std::exchange(followedEdition_, edition) != edition;
+    const bool startsOver = cues.newDocument || cues.view;
+    if (startsOver) {
+        aside_ = cues.view ? cues.view->tab : "";
+        view_.startOver();
+        editor_ = {};
+    } else if (hasOtherData) {
+        view_.turnToOtherData();
+    } else if (shapeOf(before) != shapeOf(open)) {
+        view_.followShape(before, open);
+    }
+    if (startsOver || hasOtherData) {
+        wantedView_ = cues.view;
+        tabs_.plot.startOver();
+        labPane_.startOver();
+        fetchPanel_.restore({});
+        preview_.reset();
+        if (open.lab != Lab::Texture) compare_.show(Comparison::None);
+    }
+    if (cues.newDocument || cues.newPicture || hasOtherData) turnToPicture(cues);
+}
+
 void Shell::followCues() {
     startPage_.staysOpen(workspace_);
     const Cues cues = std::exchange(workspace_.cues, {});
-    if (cues.newDocument || cues.view) {
-        wantedView_ = cues.view;
-        aside_ = cues.view ? cues.view->tab : "";
-        view_.startOver();
-        tabs_.plot.startOver();
-        labPane_.startOver();
-        editor_ = {};
-        preview_.reset();
-        if (workspace_.scenario().lab != Lab::Texture) compare_.show(Comparison::None);
-    }
-    if (cues.newDocument || cues.newPicture) turnToPicture(cues);
+    followScenario(cues);
     if (cues.reveal) editor_.reveal(*cues.reveal);
     if (cues.topic) tabs_.turnTo(*cues.topic);
     if (cues.topic == Topic::OwnKernel) aside_ = "kernel";
-    else if (cues.view && !cues.view->tab.empty()) tabs_.turnTo(cues.view->tab);
+    else if (cues.view) tabs_.turnTo(aside_.empty() || aside_ == "fetch" ? "findings" : aside_);
     LessonSession& lesson = workspace_.lesson;
     if (lesson.lesson && !lesson.viewAtStart && !wantedView_ && !window_.presenting && workspace_.runIsCurrent())
         lesson.viewAtStart = currentView();
@@ -113,13 +136,15 @@ View Shell::currentView() const {
     }
     view_.keepIn(view);
     compare_.keepIn(view);
-    if (view.tab == "plot") tabs_.plot.keepIn(view);
+    fetchPanel_.keepIn(view);
+    tabs_.plot.keepIn(view);
     return view;
 }
 
 void Shell::restoreView(const View& view) {
     view_.restore(view);
     compare_.restore(workspace_.scenario().lab == Lab::Texture ? view : View());
+    fetchPanel_.restore(view);
     tabs_.plot.restore(view);
     labPane_.restore(view);
 }

@@ -43,6 +43,8 @@ private:
     void drawToolbar(ImRect& rest);
     void drawPictures(const Scene& shown, ImRect rest);
     ImRect cutTabsPane(ImRect& rest);
+    /// Drops what was chosen for another document or other data, and carries it through a change of shape.
+    void followScenario(const Cues& cues);
     void turnToPicture(const Cues& cues);
     void requestRun();
 
@@ -62,6 +64,8 @@ private:
     PictureRenderer renderer_;
     Pictures pictures_;
     ViewState view_;
+    Scenario followed_;               ///< the document as the view last saw it
+    std::size_t followedEdition_ = 0; ///< and its data's edition
     std::optional<Scenario> preview_; ///< the fix under the pointer
     std::optional<View> wantedView_;  ///< is restored until its scenario's run is in
     std::string aside_;               ///< the pane that is up in presenter mode: a tab's name, or "fetch"

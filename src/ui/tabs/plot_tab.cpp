@@ -139,8 +139,10 @@ void PlotTab::startOver() {
 }
 
 void PlotTab::keepIn(View& view) const {
-    view.plotAlong = line_.direction;
-    if (shown_ != fitted_) view.plotRange = shown_;
+    if (view.tab == "plot" || line_.direction != 0) view.plotAlong = line_.direction;
+    const bool hasBeenDrawn = fitted_[0] != fitted_[1];
+    if (!hasBeenDrawn) view.plotRange = wanted_;
+    else if (shown_ != fitted_) view.plotRange = shown_;
     if (line_.direction == freeLine) std::ranges::copy(line_.ends | std::views::join, view.plotLine.emplace().begin());
 }
 

@@ -111,6 +111,7 @@ void CompareView::keepIn(View& view) const {
     view.compare = mode_;
     view.compareStyle = style_;
     view.compareAllOver = spreads_;
+    if (showSecond_) view.compareFlipped = true;
     if (mode_ == Comparison::Pinned) view.pinned = pinned_;
 }
 
@@ -118,6 +119,7 @@ void CompareView::restore(const View& view) {
     mode_ = view.compare.value_or(view.pinned ? Comparison::Pinned : Comparison::None);
     style_ = view.compareStyle.value_or(Style::SideBySide);
     spreads_ = view.compareAllOver;
+    showSecond_ = view.compareFlipped.value_or(false);
     pinned_ = view.pinned.value_or(Scenario());
 }
 

@@ -16,6 +16,11 @@ public:
     void anticipate(const EvaluationPtr& run);
     void draw(const Scene& scene);
 
+    void keepIn(View& view) const {
+        if (component_ != 0) view.component = component_;
+    }
+    void restore(const View& view) { component_ = view.component.value_or(0); }
+
 private:
     /// The GPU's own answer for the fetch. It may be yet to come, or have failed, and `missing` then says so.
     struct Measured {

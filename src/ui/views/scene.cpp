@@ -1,5 +1,7 @@
 #include "ui/views/scene.hpp"
 
+#include "scenario/carry.hpp"
+
 #include <cmath>
 
 namespace texelscope {
@@ -21,6 +23,34 @@ Camera cameraOf(const Numbers<3>& numbers) {
 
 } // namespace
 
+void ViewState::turnToOtherData() {
+    *this = {.display = display,
+             .layout = layout,
+             .pose = pose,
+             .fitsTexture = fitsTexture,
+             .linked = linked,
+             .normalizedRulers = normalizedRulers};
+    display.solo = -1;
+    display.manualRange.reset();
+}
+
+void ViewState::followShape(const Scenario& before, const Scenario& after) {
+    const PickedPlace old{resultShape(before), resultSlice, pinnedSample, probe};
+    const PickedPlace now = picks.switched(old, shapeOf(before), shapeOf(after), [&] {
+        const auto [width, height, slices] = old.resultShape;
+        PickedPlace carried{resultShape(after)};
+        carried.slice = carrySample(before, after, std::min(old.slice, slices - 1) * width * height) /
+                        (carried.resultShape[0] * carried.resultShape[1]);
+        if (old.sample) carried.sample = carrySample(before, after, *old.sample);
+        if (old.probe) carried.probe = carryPoint(before, after, *old.probe);
+        return carried;
+    });
+    resultSlice = now.slice;
+    pinnedSample = now.sample;
+    probe = now.probe;
+    hoveredSample.reset();
+}
+
 void ViewState::keepIn(View& view) const {
     view.layout = layout;
     view.allSlices = unlessUsual(allSlices);
@@ -32,10 +62,19 @@ void ViewState::keepIn(View& view) const {
     if (display.manualRange) view.range = {(*display.manualRange)[0], (*display.manualRange)[1]};
     view.sourceCamera = numbersOfCamera(sourceCamera);
     view.resultCamera = numbersOfCamera(resultCamera);
-    if (view.sourceCamera || view.resultCamera) view.linked = linked;
+    // These three outlast a document, so even their usual values must be stated.
+    view.colourMap = display.map;
+    view.linked = linked;
+    view.normalizedRulers = normalizedRulers;
+    view.marksZero = unlessUsual(display.markZero, Display().markZero);
+    view.marksNan = unlessUsual(display.markNan, Display().markNan);
+    view.marksInfinity = unlessUsual(display.markInfinity, Display().markInfinity);
+    view.marksAffected = unlessUsual(display.shadeAffected, Display().shadeAffected);
+    view.fitsTexture = unlessUsual(fitsTexture);
     if (pose != Pose()) view.pose = {pose.yaw, pose.pitch, pose.zoom, pose.pan.x, pose.pan.y};
     view.seesThrough = seesThrough;
-    view.handles = unlessUsual(showsHandles);
+    view.handles = showsHandles;
+    view.ownFetch = unlessUsual(ownFetch);
     view.sample = pinnedSample;
     if (probe && std::ranges::all_of(*probe, [](double number) { return std::abs(number) < 1e30; })) view.probe = probe;
 }
@@ -54,6 +93,13 @@ void ViewState::restore(const View& view) {
     sourceCamera = cameraOf(view.sourceCamera);
     resultCamera = cameraOf(view.resultCamera);
     linked = view.linked.value_or(linked);
+    fitsTexture = view.fitsTexture.value_or(fitsTexture);
+    normalizedRulers = view.normalizedRulers.value_or(normalizedRulers);
+    display.map = view.colourMap.value_or(display.map);
+    display.markZero = view.marksZero.value_or(display.markZero);
+    display.markNan = view.marksNan.value_or(display.markNan);
+    display.markInfinity = view.marksInfinity.value_or(display.markInfinity);
+    display.shadeAffected = view.marksAffected.value_or(display.shadeAffected);
     if (view.pose) {
         const auto [yaw, pitch, zoom, x, y] = *view.pose;
         const auto pan = [](double heights) { return static_cast<float>(std::clamp(heights, -1e3, 1e3)); };
@@ -63,6 +109,7 @@ void ViewState::restore(const View& view) {
     showsHandles = view.handles.value_or(showsHandles);
     pinnedSample = view.sample;
     probe = view.probe;
+    ownFetch = view.ownFetch.value_or(0);
 }
 
 std::optional<Focus> Scene::focus() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/view.hpp"
+#include "scenario/shape_memory.hpp"
 #include "ui/render/pictures.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -19,6 +20,15 @@ struct Pose {
     double zoom = 1;
     ImVec2 pan; ///< in heights of the view
     bool operator==(const Pose&) const = default;
+};
+
+/// What the user has picked among the samples of a result.
+struct PickedPlace {
+    Extent resultShape{};
+    std::size_t slice = 0;
+    std::optional<std::size_t> sample;
+    std::optional<Point> probe;
+    bool operator==(const PickedPlace&) const = default;
 };
 
 /// How the pictures are looked at. The views share it, so that they zoom, turn and point together.
@@ -43,6 +53,8 @@ struct ViewState {
     std::optional<std::size_t> pinnedSample;
     std::optional<Point> probe;
     std::size_t ownFetch = 0; ///< among those that an own kernel made for the sample
+    std::optional<ImGuiID> followedFetch; ///< a hash of the fetch whose slice and level the source last turned to
+    ShapeMemory<PickedPlace> picks;
 
     void fit() {
         sourceCamera = resultCamera = {};
@@ -53,6 +65,10 @@ struct ViewState {
     void startOver() {
         *this = {.display = {.map = display.map}, .linked = linked, .normalizedRulers = normalizedRulers};
     }
+    /// For other data in the same window. What was chosen for the old values and size goes.
+    void turnToOtherData();
+    /// Keeps the slice, the pin and the probe at their places in the texture.
+    void followShape(const Scenario& before, const Scenario& after);
 
     void keepIn(View& view) const;
     void restore(const View& view);

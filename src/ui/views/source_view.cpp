@@ -123,11 +123,9 @@ std::pair<const Sampler*, Point> fetchInFocus(const Evaluation& run, const ViewS
 
 /// Turns to the slice and level that the fetch in focus reads most, whenever that fetch changes.
 void followFocus(ViewState& view, const Footprint& footprint, const Point& point, std::size_t through) {
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const auto hash = static_cast<int>(
-        ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through)));
-    if (storage.GetInt(ImGui::GetID("followed")) == hash || footprint.tapCount == 0) return;
-    storage.SetInt(ImGui::GetID("followed"), hash);
+    const ImGuiID hash =
+        ImHashData(point.data(), sizeof point, static_cast<ImGuiID>(footprint.level.level * 3 + through));
+    if (footprint.tapCount == 0 || std::exchange(view.followedFetch, hash) == hash) return;
     view.holdsSlice = view.holdsSlice && !view.hoveredSample && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
     if (view.holdsSlice) return;
     const Tap heaviest = std::ranges::max(footprint.allTaps(), {}, &Tap::weight);

@@ -33,6 +33,20 @@ ValueRange sourceRange(const Evaluation& run, const Display& display) {
     return {(*display.manualRange)[0] / scale, (*display.manualRange)[1] / scale};
 }
 
+bool haveUnlikeValues(const Evaluation& before, const Evaluation& after, const Display& display) {
+    if (!before.source || !after.source || before.scenario().data == after.scenario().data) return false;
+    const auto ends = [&](const Evaluation& run) {
+        const ValueRange range = rangeOf(run.source->statistics, display);
+        return std::pair(range[0] * sourceScale(run), range[1] * sourceScale(run));
+    };
+    const auto [oldLow, oldHigh] = ends(before);
+    const auto [low, high] = ends(after);
+    const double shared = std::min(oldHigh, high) - std::max(oldLow, low);
+    const double together = std::max(oldHigh, high) - std::min(oldLow, low);
+    constexpr double leastShare = 0.25;
+    return shared < leastShare * together;
+}
+
 ValueRange resultRange(const Evaluation& run, const Display& display) {
     if (display.manualRange) return *display.manualRange;
     const ValueRange own = rangeOf(run.outcome.statistics, display);

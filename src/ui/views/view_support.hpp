@@ -15,6 +15,9 @@ ValueRange sourceRange(const Evaluation& run, const Display& display);
 /// The result's range: the source's where the result lies within it, so that equal values get equal colours.
 ValueRange resultRange(const Evaluation& run, const Display& display);
 
+/// Whether a range that was chosen for the texels of one run may hide those of the next.
+bool haveUnlikeValues(const Evaluation& before, const Evaluation& after, const Display& display);
+
 /// A stored texel times this is what a fetch returns.
 double sourceScale(const Evaluation& run);
 
