@@ -243,8 +243,11 @@ void openLesson(Workspace& workspace, const Lesson& lesson) {
 void pasteText(Workspace& workspace, const std::string& text) {
     workspace.tasks.start("Cannot paste a scenario", [text](Progress* progress) -> Action {
         try {
-            return [scenario = readScenario(text, "clipboard", progress).scenario](Workspace& w) {
+            const Scenario scenario = readScenario(text, "clipboard", progress).scenario;
+            return [scenario, view = readView(text, "clipboard", scenario)](Workspace& w) {
                 w.document.branchTo(scenario);
+                w.cues.newDocument = true;
+                if (view != View()) w.cues.view = view;
                 w.showsProgram = false;
             };
         } catch (const UserError&) {
