@@ -1,5 +1,6 @@
 #include "base/limits.hpp"
 #include "formats/data/encoders.hpp"
+#include "formats/lesson_bundle.hpp"
 #include "support/data_loading.hpp"
 
 #include <zip.h>
@@ -81,6 +82,35 @@ TEST(NrrdFiles, ValuesMayBeInAnotherFileAndChannelsOnAnyAxis) {
     EXPECT_EQ(read("sizes: 3 2"), "3x2: 1 2 3 4 5 6");
     EXPECT_EQ(read("sizes: 3 2\nkinds: RGB-color domain"), "2: 1 2 3 4 5 6");
     EXPECT_EQ(read("sizes: 3 2\nkinds: domain vector"), "3: 1 4 2 5 3 6");
+}
+
+TEST(NrrdFiles, SurplusBytesNeedAByteSkip) {
+    const std::string header = "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 2\n";
+    const auto read = [&](const std::string& rest) { return sizeAndValues(loadContent("a.nrrd", header + rest)); };
+    EXPECT_THAT(refusalOf("a.nrrd", header + "encoding: raw\n\n\1\2\3"), HasSubstr("2 bytes, and there are 3"));
+    for (const std::string& packed : {gzipped("\1\2\3"), gzipped("\1\2") + gzipped("\3")}) {
+        EXPECT_THAT(refusalOf("a.nrrd", fmt::format("{}encoding: gzip\n\n{}", header, packed)), HasSubstr("byte skip"));
+        EXPECT_EQ(read("encoding: gzip\nbyte skip: 1\n\n" + packed), "2: 2 3");
+        EXPECT_EQ(read("encoding: gzip\nbyte skip: 0\n\n" + packed), "2: 1 2");
+    }
+    EXPECT_THAT(refusalOf("a.nrrd", header + "encoding: text\n\n1 2 3"), HasSubstr("there are more"));
+    EXPECT_EQ(read("encoding: raw\nbyte skip: 0\n\n\1\2\3"), "2: 1 2");
+    EXPECT_EQ(read("encoding: raw\n\n\1\2\r\n"), "2: 1 2");
+}
+
+TEST(ZipFiles, FromPowerShellHaveBackslashes) {
+    const TemporaryFolder folder;
+    const auto read = [&](const std::vector<std::pair<const char*, std::string>>& entries) {
+        writeFileAtomically(folder.path() / "a.zip", zipOf(entries, ZIP_CM_DEFLATE));
+        return readBundle(folder.path() / "a.zip");
+    };
+    const Lesson lesson = read({{"week\\empty\\", ""},
+                                {"week\\data\\", ""},
+                                {"week\\data\\t.csv", "1,2\r\n"},
+                                {"week\\other.toml", ""},
+                                {"week\\lesson.toml", "[[step]]\r\nscenario.data.files = 'data/t.csv'\r\n"}});
+    EXPECT_THAT(valuesOf(lesson.steps[0].scenario.data), ElementsAre(1, 2));
+    EXPECT_THAT(errorOf([&] { read({{"lesson.toml", ""}, {"..\\x", ""}}); }), HasSubstr("outside the bundle"));
 }
 
 } // namespace texelscope::test

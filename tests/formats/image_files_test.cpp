@@ -66,4 +66,14 @@ TEST(RadianceFiles, FlatAndRunLengthCoded) {
     EXPECT_THAT(refusalOf("a.hdr", header + "-Y 1 +X 8\n\2\2\0\x08\x89\1"s), HasSubstr("a run of 9"));
 }
 
+TEST(ImageFiles, StateTheShapeOfTheirPixels) {
+    std::string bmp = bmpOf(1, 1, 24, 0, "", "abc_");
+    EXPECT_EQ(loadContent("a.bmp", bmp).spacingOfFiles, evenSpacing);
+    bmp[38] = 100;
+    bmp[42] = 50;
+    EXPECT_THAT(loadContent("a.bmp", bmp).spacingOfFiles, ElementsAre(1, 2, 1));
+    EXPECT_THAT(loadContent("a.hdr", "#?RADIANCE\nPIXASPECT=2\n\n-Y 1 +X 1\nabc\x80").spacingOfFiles,
+                ElementsAre(1, 2, 1));
+}
+
 } // namespace texelscope::test

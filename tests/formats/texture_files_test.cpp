@@ -60,6 +60,95 @@ TEST(TextureFiles, LayoutsThatCudaLacksBecomeRgba) {
               "rgb\xFFxyz\xFF");
 }
 
+TEST(TextureFiles, EachPackedTypeOfKtx1HasItsOwnBits) {
+    constexpr std::size_t rgb = 0x1907;
+    constexpr std::size_t rgba = 0x1908;
+    constexpr std::size_t bgra = 0x80E1;
+    constexpr std::size_t abgr = 0x8000;
+    constexpr std::size_t bgraInteger = 0x8D9B;
+    struct Packed {
+        std::size_t type;
+        std::size_t format;
+        std::size_t word;
+        std::string values;
+    };
+    const std::string tenBits = std::to_string(1U | 2U << 10 | 3U << 20 | 1U << 30);
+    const std::vector<Packed> pixels{{0x8032, rgb, 0b111'001'01, "255 36 85 255"},
+                                     {0x8362, rgb, 0b01'001'111, "255 36 85 255"},
+                                     {0x8363, rgb, 0b11111'000001'00001, "255 4 8 255"},
+                                     {0x8364, rgb, 0b00001'000001'11111, "255 4 8 255"},
+                                     {0x8033, rgba, 0x1234, "17 34 51 68"},
+                                     {0x8365, rgba, 0x4321, "17 34 51 68"},
+                                     {0x8365, bgra, 0x4123, "17 34 51 68"},
+                                     {0x8033, abgr, 0x4321, "17 34 51 68"},
+                                     {0x8034, rgba, 0b11111'00010'00001'0, "255 16 8 0"},
+                                     {0x8366, rgba, 0b0'00001'00010'11111, "255 16 8 0"},
+                                     {0x8366, bgra, 0b1'11111'00010'00001, "255 16 8 255"},
+                                     {0x8035, rgba, 0x01020304, "1 2 3 4"},
+                                     {0x8035, bgra, 0x03020104, "1 2 3 4"},
+                                     {0x8367, rgba, 0x04030201, "1 2 3 4"},
+                                     {0x8367, bgra, 0x04010203, "1 2 3 4"},
+                                     {0x8036, rgba, 1U << 22 | 2U << 12 | 3U << 2 | 1U, tenBits},
+                                     {0x8368, rgba, 1U | 2U << 10 | 3U << 20 | 1U << 30, tenBits},
+                                     {0x8368, bgra, 3U | 2U << 10 | 1U << 20 | 1U << 30, tenBits},
+                                     {0x8368, bgraInteger, 3U | 2U << 10 | 1000U << 20 | 1U << 30, "1000 2 3 1"},
+                                     {0x8C3B, rgb, 15U << 6 | (16U << 6 | 32U) << 11 | 14U << 27, "1 3 0.5 1"},
+                                     {0x8C3E, rgb, 256U | 384U << 9 | 64U << 18 | 16U << 27, "1 1.5 0.25 1"}};
+    for (const Packed& pixel : pixels) {
+        // The internal format has no say in how they are stored.
+        for (const std::size_t internal : {pixel.format, std::size_t{0x8058}, std::size_t{0x8D62}}) {
+            const std::string file = ktx1Pixel(pixel.type, pixel.format, internal, dwords({pixel.word}));
+            EXPECT_EQ(sizeAndValues(loadContent("a.ktx", file)), "1x1: " + pixel.values) << std::hex << pixel.type;
+        }
+    }
+    EXPECT_EQ(scenarioNaming("a.ktx", ktx1Pixel(0x8036, rgba, 0x8059, "abcd")).channel.kind, ChannelKind::Unorm1010102);
+}
+
+TEST(TextureFiles, PlainPixelsOfKtx1HaveTheirStoredTypeAndOrder) {
+    const auto read = [](const std::string& file) { return sizeAndValues(loadContent("a.ktx", file)); };
+    EXPECT_EQ(read(ktx1Pixel(0x1406, 0x1903, 0x822D, dwords({0x3FC00000}))), "1x1: 1.5") << "floats for R16F";
+    EXPECT_EQ(read(ktx1Pixel(0x1401, 0x1907, 0x8D62, "\1\2\3")), "1x1: 1 2 3 255") << "bytes for RGB565";
+    EXPECT_EQ(read(ktx1Pixel(0x1403, 0x80E0, 0x8054, dwords({0x00020003, 1}).substr(0, 6))), "1x1: 1 2 3 65535");
+    EXPECT_EQ(read(ktx1Pixel(0x1401, 0x80E1, 0x93A1, "\3\2\1\4")), "1x1: 1 2 3 4");
+    EXPECT_EQ(read(ktx1Pixel(0x1401, 0x8000, 0x8058, "\4\3\2\1")), "1x1: 1 2 3 4");
+    EXPECT_TRUE(scenarioNaming("a.ktx", ktx1Pixel(0x1401, 0x80E1, 0x8C43, "abcd")).texture.sRGB);
+    EXPECT_EQ(scenarioNaming("a.ktx", ktx1Pixel(0x1401, 0x8D99, 0x8D7C, "abcd")).texture.readMode,
+              ReadMode::ElementType);
+
+    std::string bigEndian = ktx1Pixel(0x8364, 0x1907, 0x8D62, std::string{0, 0x1F});
+    for (auto word = bigEndian.begin() + 12; word != bigEndian.end() - 4; word += 4) std::reverse(word, word + 4);
+    EXPECT_EQ(read(bigEndian), "1x1: 255 0 0 255");
+}
+
+TEST(TextureFiles, ADdsVolumeNeedsNoCap) {
+    const auto read = [](std::size_t flags, std::string header, const std::string& pixels) {
+        header.replace(8, 4, dwords({flags})).replace(24, 4, dwords({2}));
+        return loadContent("a.dds", header + pixels);
+    };
+    constexpr std::size_t depthFlag = 0x800000;
+    for (const std::string& header :
+         {ddsHeader({1, 1}, dwords({0x20000, 0, 8, 0xFF, 0, 0, 0})), dx10Header({1, 1}, 61)}) {
+        EXPECT_EQ(sizeAndValues(read(depthFlag, header, "\1\2")), "1x1x2: 1 2");
+        EXPECT_EQ(sizeAndValues(read(0, header, "\1\2")), "1x1x2: 1 2");
+        EXPECT_EQ(sizeAndValues(read(depthFlag, header, "\1")), "1x1: 1");
+        EXPECT_THAT(readNotesOf(read(0, header, "\1\2\3")), HasSubstr("1 of its 3 bytes"));
+    }
+    EXPECT_EQ(bytesAsText(read(depthFlag, dx10Header({.width = 2, .height = 1, .levels = 2}, 61), "abcdE")), "abcdE");
+}
+
+TEST(TextureFiles, TenBitMasksAreReadAsTheirWriterMeantThem) {
+    constexpr std::uint32_t redLow = 1U | 2U << 10 | 3U << 20;
+    const std::string exchanged = ddsHeader({1, 1}, dwords({0x41, 0, 32, 0x3FF00000, 0xFFC00, 0x3FF, 0xC0000000}));
+    const Scenario byD3dx = scenarioNaming("a.dds", exchanged + dwords({redLow}));
+    EXPECT_THAT(valuesOf(byD3dx.data), ElementsAre(redLow));
+    EXPECT_EQ(byD3dx.channel.kind, ChannelKind::Unorm1010102);
+    EXPECT_THAT(readNotesOf(byD3dx.data), HasSubstr("D3DX"));
+    const std::string byNvtt = std::string(exchanged).replace(68, 4, "NVTT") + dwords({3U | 2U << 10 | 1U << 20});
+    EXPECT_THAT(valuesOf(loadContent("a.dds", byNvtt)), ElementsAre(redLow));
+    const std::string noAlpha = ddsHeader({1, 1}, dwords({0x40, 0, 32, 0x3FF, 0xFFC00, 0x3FF00000, 0}));
+    EXPECT_THAT(valuesOf(loadContent("a.dds", noAlpha + dwords({redLow}))), ElementsAre(redLow | 3U << 30));
+}
+
 TEST(TextureFiles, KtxRowsMayBePaddedWithoutSayingSo) {
     const std::string header = ktx1Header({2, 2}, 0x8229);
     for (const std::string& level : {dwords({8}) + "ab__cd__", dwords({4}) + "ab__cd__", dwords({4}) + "abcd"})
@@ -78,7 +167,8 @@ TEST(TextureFiles, RefusalsNameTheirCause) {
         {fourCcHeader({.levels = 9}, "DXT1"), "at most 3"},
         {fourCcHeader({.height = 8, .faces = 6}, "DXT1"), "six square"},
         {fourCcHeader({}, "UYVY"), "UYVY"},
-        {dx10Header({}, 26), "DXGI format 26"},
+        {dx10Header({}, 45), "DXGI format 45"},
+        {ktx1Pixel(0x84FA, 0x84F9, 0x88F0, "abcd"), "of type 0x84fa"},
         {ktx1Header({}, 0x9274), "ETC2"},
         {ktx1Header({}, 0x83F1) + dwords({4}) + "12345678", "stated as 4 bytes"},
         {ktx2File({}, 0, 1, {""}), "Basis"},

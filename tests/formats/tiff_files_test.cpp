@@ -15,6 +15,8 @@ struct TestPage {
     bool tiled = false;
     bool planar = false;
     int photometric = PHOTOMETRIC_MINISBLACK;
+    const char* description = "";
+    std::array<double, 2> resolution{72, 72};
 };
 
 constexpr std::uint32_t testBlockSide = 16;
@@ -31,6 +33,9 @@ void writeTiffTags(TIFF* tiff, const TestPage& page) {
     TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, page.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
     TIFFSetField(tiff, page.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, testBlockSide);
     if (page.tiled) TIFFSetField(tiff, TIFFTAG_TILEWIDTH, testBlockSide);
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, page.description);
+    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, page.resolution[0]);
+    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, page.resolution[1]);
     std::array<std::uint16_t, 256> ramp{10 * 257, 20 * 257};
     if (page.photometric == PHOTOMETRIC_PALETTE)
         TIFFSetField(tiff, TIFFTAG_COLORMAP, ramp.data(), ramp.data(), ramp.data());
@@ -110,6 +115,34 @@ TEST(TiffFiles, APaletteIsLookedUpAndWhiteAtZeroIsNoted) {
     EXPECT_EQ(sizeAndValues(inverted), "2x1: 0 1");
     EXPECT_THAT(readNotesOf(inverted), HasSubstr("0 stands for white"));
     EXPECT_THAT(refusalOf("a.tif", tiffOf({{.format = {ScalarType::Uint8, 5}}})), HasSubstr("5 channels"));
+}
+
+TEST(TiffFiles, InksAndLabAreNoted) {
+    const auto notes = [](std::size_t channels, int photometric) {
+        return readNotesOf(
+            loadContent("a.tif", tiffOf({{.format = {ScalarType::Uint8, channels}, .photometric = photometric}})));
+    };
+    EXPECT_THAT(notes(4, PHOTOMETRIC_SEPARATED), HasSubstr("CMYK"));
+    for (const int lab : {PHOTOMETRIC_CIELAB, PHOTOMETRIC_ICCLAB, PHOTOMETRIC_ITULAB})
+        EXPECT_THAT(notes(3, lab), HasSubstr("Lab, not RGB"));
+    EXPECT_EQ(notes(3, PHOTOMETRIC_RGB), "");
+}
+
+TEST(TiffFiles, StacksStateTheirSpacing) {
+    const auto spacing = [](const char* description, double across, double down) {
+        const TestPage page{.description = description, .resolution = {across, down}};
+        return loadContent("a.tif", tiffOf({page, page})).spacingOfFiles;
+    };
+    EXPECT_THAT(spacing("ImageJ=1.54\nslices=2\nunit=micron\nspacing=2.5\n", 10, 5), ElementsAre(0.1, 0.2, 2.5));
+    EXPECT_THAT(spacing("ImageJ=1.54\nslices=2\nunit=mm\n", 4, 4), ElementsAre(0.25, 0.25, 1));
+    EXPECT_THAT(spacing("ImageJ=1.54\nunit=nm\nzunit=\\u00B5m\nspacing=0.2\n", 0.1, 0.1), ElementsAre(10, 10, 200));
+    EXPECT_THAT(spacing(R"({"shape": [2, 1, 2], "spacing": 3})", 2, 2), ElementsAre(0.5, 0.5, 3));
+    EXPECT_THAT(
+        spacing(R"(<Pixels PhysicalSizeX="0.5" PhysicalSizeY="0.5" PhysicalSizeZ="900" PhysicalSizeZUnit="nm">)", 72,
+                72),
+        ElementsAre(0.5, 0.5, 0.9));
+    EXPECT_THAT(spacing("", 200, 100), ElementsAre(1, 2, 1));
+    EXPECT_EQ(spacing("", 72, 72), evenSpacing);
 }
 
 } // namespace texelscope::test

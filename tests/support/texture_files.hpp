@@ -48,6 +48,13 @@ inline std::string ktx1Header(const FileCounts& counts, std::size_t internalForm
            dwords({0});
 }
 
+/// One pixel, by the last three arguments that describe it to glTexImage2D.
+inline std::string ktx1Pixel(std::size_t type, std::size_t format, std::size_t internalFormat, std::string pixel) {
+    pixel.resize((pixel.size() + 3) / 4 * 4);
+    return "\xABKTX 11\xBB\r\n\x1A\n" + dwords({0x04030201, type, 1, format, internalFormat, 0}) +
+           FileCounts{1, 1}.asInKtx() + dwords({0, pixel.size()}) + pixel;
+}
+
 inline std::string ktx2File(const FileCounts& counts, std::size_t vulkan, std::size_t scheme,
                             const std::vector<std::string>& levels) {
     std::string file =

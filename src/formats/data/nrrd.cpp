@@ -87,7 +87,8 @@ Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
     return bytes;
 }
 
-/// The surplus may lie before the values, after them, or among them if the sizes are wrong. Only a byte skip says which.
+/// The surplus may lie before the values, after them, or among them if the sizes are wrong. Only a byte skip says
+/// which.
 void refuseSurplusBytes(const NrrdHeader& header, std::size_t needed, std::string_view present) {
     if (!header.value("byteskip").empty()) return;
     refuse("its sizes call for {} bytes, and there are {}, so which are the texels is not known; correct the sizes, or "

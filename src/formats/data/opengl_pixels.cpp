@@ -78,7 +78,8 @@ constexpr auto openGlPackings = std::to_array<OpenGlPacking>({
 });
 // clang-format on
 
-template <class Row, std::size_t Count> const Row* rowNumbered(const std::array<Row, Count>& rows, std::uint32_t number) {
+template <class Row, std::size_t Count>
+const Row* rowNumbered(const std::array<Row, Count>& rows, std::uint32_t number) {
     const auto found = std::ranges::find(rows, number, &Row::number);
     return found == rows.end() ? nullptr : &*found;
 }

@@ -13,7 +13,8 @@ struct StatedStep {
     std::string_view unit;
 };
 
-/// In the unit of the first axis that has a length. An axis that has none, or one that makes no sense, takes that one's.
+/// In the unit of the first axis that has a length. An axis that has none, or one that makes no sense, takes that
+/// one's.
 Spacing spacingFrom(const std::array<StatedStep, 3>& steps);
 
 /// For a picture that states only how many pixels it has to a unit of width, and to one of height.

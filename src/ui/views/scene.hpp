@@ -52,7 +52,7 @@ struct ViewState {
     std::optional<std::size_t> hoveredSample;
     std::optional<std::size_t> pinnedSample;
     std::optional<Point> probe;
-    std::size_t ownFetch = 0; ///< among those that an own kernel made for the sample
+    std::size_t ownFetch = 0;             ///< among those that an own kernel made for the sample
     std::optional<ImGuiID> followedFetch; ///< a hash of the fetch whose slice and level the source last turned to
     ShapeMemory<PickedPlace> picks;
 

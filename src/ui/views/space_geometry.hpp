@@ -18,9 +18,9 @@ struct Projection {
     [[nodiscard]] ImVec2 onScreen(const Vector3& place) const;
 
     Vector3 box{};
-    Vector3 stretch{1, 1, 1}; ///< how long a texel is drawn along each axis
+    Vector3 stretch{1, 1, 1};   ///< how long a texel is drawn along each axis
     bool spreadsSlices = false; ///< a few are drawn further apart than they are
-    Affine turn;              ///< from the stretched box to the screen's axes
+    Affine turn;                ///< from the stretched box to the screen's axes
     Affine toScreen;
     Affine fromScreen;
     double diagonal = 0; ///< in pixels
