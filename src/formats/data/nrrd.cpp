@@ -1,51 +1,14 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/decoding.hpp"
+#include "formats/data/nrrd_header.hpp"
 #include "scenario/host_data.hpp"
 
 #include <cmath>
-#include <map>
 #include <zlib.h>
 
 namespace texelscope {
 namespace {
-
-class NrrdHeader {
-public:
-    /// Takes the header off the front of `rest`.
-    explicit NrrdHeader(std::string_view& rest) {
-        for (std::string_view line = takeLine(rest); !line.empty(); line = takeLine(rest)) {
-            const std::size_t colon = line.find(':');
-            // Lines of the form key:=value are the user's own.
-            if (line.starts_with('#') || colon == std::string_view::npos || line.substr(colon).starts_with(":="))
-                continue;
-            std::string name = lowerCase(line.substr(0, colon));
-            std::erase(name, ' ');
-            fields_[name] = trimmed(line.substr(colon + 1));
-        }
-    }
-
-    /// `name` has no spaces, since the format allows both spellings.
-    [[nodiscard]] std::string_view value(std::string_view name, std::string_view otherwise = {}) const {
-        const auto found = fields_.find(name);
-        return found == fields_.end() ? otherwise : found->second;
-    }
-
-    [[nodiscard]] std::string_view required(std::string_view name) const {
-        if (value(name).empty()) refuse("its header is truncated or damaged: it gives no {}", name);
-        return value(name);
-    }
-
-    [[nodiscard]] std::vector<std::string_view> words(std::string_view name) const {
-        std::vector<std::string_view> found;
-        std::string_view rest = value(name);
-        for (std::string_view word = takeWord(rest); !word.empty(); word = takeWord(rest)) found.push_back(word);
-        return found;
-    }
-
-private:
-    std::map<std::string, std::string_view, std::less<>> fields_;
-};
 
 struct NrrdType {
     ChannelKind kind;
@@ -92,7 +55,7 @@ std::endian nrrdByteOrder(const NrrdHeader& header) {
     return order == "big" ? std::endian::big : std::endian::little;
 }
 
-/// The first `wanted` bytes of a gzip stream, or of several in a row.
+/// The first `wanted` bytes of a gzip stream, or of several in a row, and one more if there are more.
 Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
     if (wanted > packed.size() * bestDeflateRatio)
         refuse("it is truncated: its header calls for {} bytes, which {} compressed ones cannot hold", wanted,
@@ -107,7 +70,8 @@ Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
     // With room for a byte more, zlib goes on to the checksum.
     Bytes bytes(wanted + 1);
     std::size_t done = 0;
-    for (int status = Z_OK; done < wanted || (done == wanted && status != Z_STREAM_END);) {
+    const auto anotherFollows = [&] { return packed.substr(packed.size() - stream.avail_in).starts_with("\x1F\x8B"); };
+    for (int status = Z_OK; done < wanted || (done == wanted && (status != Z_STREAM_END || anotherFollows()));) {
         report(progress, done, wanted);
         if (status == Z_STREAM_END) inflateReset(&stream);
         const std::size_t room = std::min(bytes.size() - done, 8 * limits::mebibyte);
@@ -119,8 +83,17 @@ Bytes gunzip(std::string_view packed, std::size_t wanted, Progress* progress) {
                    stream.msg != nullptr ? stream.msg : "they end early");
         done += room - stream.avail_out;
     }
-    bytes.resize(wanted);
+    bytes.resize(done);
     return bytes;
+}
+
+/// The surplus may lie before the values, after them, or among them if the sizes are wrong. Only a byte skip says
+/// which.
+void refuseSurplusBytes(const NrrdHeader& header, std::size_t needed, std::string_view present) {
+    if (!header.value("byteskip").empty()) return;
+    refuse("its sizes call for {} bytes, and there are {}, so which are the texels is not known; correct the sizes, or "
+           "add the line \"byte skip: N\" to its header, with the number of bytes that come before them",
+           needed, present);
 }
 
 Bytes nrrdBinaryValues(const NrrdHeader& header, const std::string& encoding, std::string_view rest, std::size_t needed,
@@ -130,12 +103,18 @@ Bytes nrrdBinaryValues(const NrrdHeader& header, const std::string& encoding, st
                                          : headerCount(header.value("byteskip", "0"), "byte skip");
     if (encoding == "gzip" || encoding == "gz") {
         Bytes bytes = gunzip(rest, skipped + needed, progress);
+        if (bytes.size() > skipped + needed) refuseSurplusBytes(header, needed, "more");
         bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(skipped));
+        bytes.resize(needed);
         return bytes;
     }
     if (encoding != "raw")
         refuse("NRRD's {} encoding is not read; save it with gzip or with none", printable(encoding.substr(0, 40)));
     requireBytes(skipped + needed, rest.size());
+    // An editor or a shell ends the file with a line's end.
+    if (const std::string_view surplus = rest.substr(skipped + needed);
+        !surplus.empty() && surplus != "\n" && surplus != "\r\n")
+        refuseSurplusBytes(header, needed, std::to_string(rest.size()));
     const auto values = std::as_bytes(std::span(rest)).subspan(skipped, needed);
     return {values.begin(), values.end()};
 }
@@ -162,6 +141,8 @@ Bytes nrrdTextValues(std::string_view text, std::size_t count, const NrrdType& s
             std::memcpy(&bytes[i * sizeof whole], &whole, sizeof whole);
         }
     }
+    if (parseNumber(takeWord(rest)))
+        refuse("its sizes call for {}, and there are more; correct the sizes", counted(count, "value"));
     return bytes;
 }
 
@@ -182,6 +163,15 @@ std::optional<std::size_t> nrrdChannelAxis(const NrrdHeader& header, std::span<c
     if (sides[0] <= 4) return 0;
     if (sides[3] > 4) refuse("it has 4 dimensions, and neither the first nor the last is of 1 to 4 channels");
     return 3;
+}
+
+Spacing nrrdSpacing(const NrrdHeader& header, std::span<const std::size_t> sides,
+                    std::optional<std::size_t> channelAxis) {
+    std::array<StatedStep, 3> steps{};
+    for (std::size_t axis = 0, placed = 0; axis < sides.size() && placed < steps.size(); ++axis) {
+        if (axis != channelAxis) steps[placed++] = header.stepAlong(axis, sides[axis]);
+    }
+    return spacingFrom(steps);
 }
 
 /// Makes `axis` the channels, which are the fastest.
@@ -238,7 +228,9 @@ DecodedFile decodeNrrd(const EncodedFile& input) {
     }
     if (!type) widenIntegers(file.bytes, stored.kind, input.stated);
 
-    if (const auto axis = nrrdChannelAxis(header, sides, input.stated)) {
+    const std::optional<std::size_t> axis = nrrdChannelAxis(header, sides, input.stated);
+    file.spacing = nrrdSpacing(header, sides, axis);
+    if (axis) {
         interleaveAxis(file, sides, *axis);
         sides.erase(sides.begin() + static_cast<std::ptrdiff_t>(*axis));
     } else if (sides.size() == 3 && sides[0] > 1 && sides[0] <= 4 && sides[1] > 4 && header.value("kinds").empty() &&
