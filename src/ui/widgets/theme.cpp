@@ -31,6 +31,13 @@ Palette currentPalette = darkPalette;
 Fonts loadedFonts;
 
 std::filesystem::path findCjkFont() {
+    // Those that cover the most scripts come first.
+    constexpr auto known = std::to_array<std::string_view>(
+        {"notosanscjk-regular", "notosanscjksc-regular", "notosanscjk", "sourcehansans", "notoserifcjk", "wqy-",
+         "droidsansfallback", "notosanssc", "uming", "notosanstc", "notosansjp", "ipag", "ipaexg", "takao", "vl-gothic",
+         "notosanskr", "nanumgothic"});
+    std::filesystem::path best;
+    std::size_t bestRank = known.size();
     const char* home = std::getenv("HOME");
     const std::filesystem::path own(home != nullptr ? home : "/nonexistent");
     for (const auto& folder :
@@ -40,15 +47,17 @@ std::filesystem::path findCjkFont() {
         for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
              entry.increment(error)) {
             const std::string name = lowerCase(entry->path().filename().string());
-            for (const std::string_view known : {"notosanscjk-regular", "notosanscjksc-regular", "notosanssc-regular",
-                                                 "sourcehansans", "wqy-", "droidsansfallback", "uming"}) {
-                if (name.starts_with(known) &&
-                    (name.ends_with(".ttc") || name.ends_with(".ttf") || name.ends_with(".otf")))
-                    return entry->path();
+            if (!name.ends_with(".ttc") && !name.ends_with(".ttf") && !name.ends_with(".otf")) continue;
+            // Dear ImGui cannot read the outlines of a variable font.
+            if (name.find("-vf.") != std::string::npos) continue;
+            for (std::size_t rank = 0; rank < bestRank; ++rank) {
+                if (!name.starts_with(known[rank])) continue;
+                best = entry->path();
+                bestRank = rank;
             }
         }
     }
-    return {};
+    return best;
 }
 
 /// Mapped rather than read, since it is large and most runs need none of its glyphs.
@@ -69,13 +78,15 @@ ImFont* addFont(std::string_view name) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
-    const auto add = [&](std::string_view data) {
-        return atlas.AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()), baseFontSize,
-                                          &config);
+    const auto add = [&](std::string_view data, float scale) {
+        return atlas.AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()),
+                                          baseFontSize * scale, &config);
     };
-    ImFont* font = asset(name).empty() ? atlas.AddFontDefault() : add(asset(name));
+    ImFont* font = asset(name).empty() ? atlas.AddFontDefault() : add(asset(name), 1);
     config.MergeMode = true;
-    if (!cjkFont().empty()) add(cjkFont());
+    // A font is sized by its line, and such a one has tall lines, which would leave its characters too small to read.
+    constexpr float cjkScale = 1.25F;
+    if (!cjkFont().empty()) add(cjkFont(), cjkScale);
     return font;
 }
 
