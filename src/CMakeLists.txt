@@ -1,5 +1,8 @@
 # From the bottom up: each folder may use those that it links, and nothing else.
-texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads PRIVATE third_party::uv)
+texelscope_library(base PUBLIC fmt::fmt tomlplusplus::tomlplusplus magic_enum::magic_enum Threads::Threads
+  PRIVATE third_party::uv third_party::uchardet Iconv::Iconv)
+# On its own, so that what needs only the rest of the folder does not load those two libraries.
+set_source_files_properties(base/encoding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(GLOB assets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/presets/*.toml" "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml"
   "${PROJECT_SOURCE_DIR}/assets/explanations/*.toml" "${PROJECT_SOURCE_DIR}/assets/programs/*.cu"
   "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/shaders/*" "${PROJECT_SOURCE_DIR}/kernels/labs/*" "${PROJECT_SOURCE_DIR}/kernels/arguments.cuh")

@@ -1,10 +1,8 @@
 #include "base/text.hpp"
 
-#include "base/error.hpp"
-
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace texelscope {
@@ -23,21 +21,6 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
         }
     }
     return row.back();
-}
-
-std::string fromUtf16(std::string_view text) {
-    const std::size_t high = text.starts_with("\xFE") ? 0 : 1;
-    std::u16string units;
-    for (std::size_t i = 2; i + 1 < text.size(); i += 2) {
-        units += static_cast<char16_t>(static_cast<unsigned char>(text[i + high]) << 8 |
-                                       static_cast<unsigned char>(text[i + 1 - high]));
-    }
-    try {
-        // The standard library's one conversion that depends on no locale.
-        return std::filesystem::path(units).string();
-    } catch (const std::filesystem::filesystem_error&) {
-        refuse("the UTF-16 text is damaged");
-    }
 }
 
 } // namespace
@@ -93,12 +76,6 @@ std::string_view nearest(std::string_view word, std::span<const std::string_view
                    ? std::pair(std::min<std::size_t>(distance, 2), distance)
                    : std::pair(distance, distance);
     });
-}
-
-std::string toUtf8(std::string text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return fromUtf16(text);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
 }
 
 std::string printable(std::string_view text) {

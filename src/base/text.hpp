@@ -21,9 +21,6 @@ std::optional<double> parseNumber(std::string_view text);
 /// The candidate with the smallest edit distance, ignoring case.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 
-/// Drops a byte order mark, and converts UTF-16 that has one.
-std::string toUtf8(std::string text);
-
 /// One line that is safe for a terminal: control characters become spaces.
 std::string printable(std::string_view text);
 

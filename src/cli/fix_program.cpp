@@ -11,7 +11,8 @@ namespace fs = std::filesystem;
 namespace {
 
 /// One file takes the first source. A folder takes that and every other that changed.
-void writeSources(const ProgramRepair& repair, const std::string& first, const fs::path& output) {
+void writeSources(const ProgramRepair& repair, const std::string& first, const fs::path& output,
+                  const ChosenEncodings& encodings) {
     const SourceTexts texts = repair.revision.texts();
     std::vector<std::string> others = repair.revision.changedFiles();
     std::erase(others, first);
@@ -24,7 +25,8 @@ void writeSources(const ProgramRepair& repair, const std::string& first, const f
                        fs::path(name).filename().string());
         }
         fs::create_directories(output);
-        for (const auto& [target, name] : targets) writeFileAtomically(target, asSavedIn(name, texts.at(name)));
+        for (const auto& [target, name] : targets)
+            writeFileAtomically(target, asSavedIn(name, texts.at(name), encodings));
         return;
     }
     if (!others.empty()) refuse("the patches change {}, so give -o a folder, such as fixed/", others[0]);
@@ -33,7 +35,7 @@ void writeSources(const ProgramRepair& repair, const std::string& first, const f
         if (name != first) inputs.emplace_back(name);
     }
     refuseToReplace(output, inputs);
-    writeOutput(output, asSavedIn(first, texts.at(first)));
+    writeOutput(output, asSavedIn(first, texts.at(first), encodings));
 }
 
 } // namespace
@@ -48,7 +50,7 @@ int fixProgramCommand(CheckOptions options, const fs::path& output, const std::v
     std::FILE* report = reportStream(output);
     for (const std::string& step : repair.steps) fmt::print(report, "fixed: {}\n", printable(step));
     fmt::print(report, "{}", repair.revision.diff());
-    writeSources(repair, options.build.files[0], output);
+    writeSources(repair, options.build.files[0], output, options.build.encodings);
     const std::vector<ProgramFinding>& left = repair.result.findings;
     const bool hasFaults = std::ranges::any_of(left, &ProgramFinding::isFault);
     if (hasFaults)

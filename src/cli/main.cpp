@@ -28,6 +28,14 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
     command.add_option("--std", build.standard, "The C++ standard")
         ->check(CLI::IsMember({"17", "20"}))
         ->capture_default_str();
+    const auto chooseEncodings = [&build](const std::vector<std::string>& choices) {
+        for (const std::string& choice : choices) build.encodings.choose(choice);
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--encoding", chooseEncodings,
+                                                       "How to read source that is not Unicode, such as GBK or CP932")
+        ->type_name("[FILE=]NAME")
+        ->allow_extra_args(false);
     command.add_option("--max-seconds", limits.seconds, "Stop the program after this long")
         ->check(CLI::Range(0.01, 1e9))
         ->capture_default_str();

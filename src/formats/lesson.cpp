@@ -1,6 +1,7 @@
 #include "formats/lesson.hpp"
 
 #include "base/assets.hpp"
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,6 @@
 #include "formats/lesson_file.hpp"
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -85,7 +86,8 @@ std::optional<std::string> patchedStep(std::string text, const LessonStep& befor
 std::optional<std::string> patchedLesson(const LessonFile& original, const Lesson& lesson,
                                          const std::filesystem::path& path) {
     try {
-        const LessonText old = cutIntoSteps(toUtf8(original.text));
+        const DecodedText decoded = decodeText(original.text);
+        const LessonText old = cutIntoSteps(decoded.text);
         const bool sameTitle = lesson.title == original.lesson.title && path.stem() == original.path.stem();
         std::string text = sameTitle ? old.head : withTomlValue(old.head, "title", quotedToml(lesson.title));
         std::size_t next = 0;
@@ -100,14 +102,13 @@ std::optional<std::string> patchedLesson(const LessonFile& original, const Lesso
                 } catch (const UserError&) {
                     kept.reset(); // such as a step that went on from the one before, and now comes first
                 }
-                if (!kept) text += inLineEndingsOf(original.text, commentsIn(old.steps[*from].body));
+                if (!kept) text += inLineEndingsOf(decoded.text, commentsIn(old.steps[*from].body));
                 next = *from + 1;
             }
-            text += kept ? *kept : inLineEndingsOf(original.text, writeLessonStep(step, path.parent_path()) + '\n');
+            text += kept ? *kept : inLineEndingsOf(decoded.text, writeLessonStep(step, path.parent_path()) + '\n');
             previous = &step;
         }
-        return readLesson(text, path) == lesson ? std::optional(withByteOrderMarkOf(original.text, text))
-                                                : std::nullopt;
+        return readLesson(text, path) == lesson ? std::optional(inEncodingOf(decoded, text)) : std::nullopt;
     } catch (const UserError&) {
         return std::nullopt;
     }

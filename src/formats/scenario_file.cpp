@@ -1,5 +1,6 @@
 #include "formats/scenario_file.hpp"
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/scenario_patch.hpp"
@@ -51,14 +52,15 @@ std::string scenarioText(const Scenario& scenario, const std::filesystem::path& 
     const WrittenKeys viewKeys = writtenViewKeys(view.value_or(oldView), folder);
     const auto afresh = [&] { return writeScenario(scenario, folder) + viewSection(viewKeys); };
     if (original == nullptr) return afresh();
-    const std::string old = toUtf8(original->text);
+    const DecodedText decoded = decodeText(original->text);
+    const std::string& old = decoded.text;
     std::optional<std::string> patched =
         withViewKeys(old, writtenViewKeys(oldView, original->path.parent_path()), viewKeys);
     if (patched)
         patched =
             patchedScenario(*patched, "", {&original->scenario, original->path.parent_path()}, {&scenario, folder},
                             [&](const std::string& text) { return readScenario(text, path).scenario; });
-    return withByteOrderMarkOf(original->text, patched ? *patched : inLineEndingsOf(old, commentsIn(old) + afresh()));
+    return inEncodingOf(decoded, patched ? *patched : inLineEndingsOf(old, commentsIn(old) + afresh()));
 }
 
 ScenarioFile saveScenario(const Scenario& scenario, const std::filesystem::path& path, const ScenarioFile* original,

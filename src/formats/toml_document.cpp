@@ -1,5 +1,6 @@
 #include "formats/toml_document.hpp"
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"

@@ -174,9 +174,10 @@ std::string inLineEndingsOf(std::string_view original, std::string_view text) {
         fmt::join(split(text, '\n'), original.find("\r\n") != std::string_view::npos ? "\r\n" : "\n"));
 }
 
-std::string withByteOrderMarkOf(std::string_view original, const std::string& text) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    return original.starts_with(mark) ? std::string(mark) + text : text;
+std::string inEncodingOf(const DecodedText& original, std::string_view text) {
+    // New text is only ever in double quotes, where an escape is the same character.
+    return encodeText(text, original.encoding, original,
+                      [](std::string_view character) { return fmt::format("\\U{:08X}", codePointOf(character)); });
 }
 
 std::string withTomlValue(std::string text, std::string_view key, std::string_view value) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/encoding.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,6 @@ std::string commentsIn(std::string_view text);
 
 // Each makes new text look as `original` does.
 std::string inLineEndingsOf(std::string_view original, std::string_view text);
-std::string withByteOrderMarkOf(std::string_view original, const std::string& text);
+std::string inEncodingOf(const DecodedText& original, std::string_view text);
 
 } // namespace texelscope

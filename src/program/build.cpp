@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "program/compile_errors.hpp"
+#include "program/compiler_input.hpp"
 #include "program/rewriter.hpp"
 #include "program/tokens.hpp"
 #include "program/toolchain.hpp"
@@ -49,7 +50,7 @@ void writeScratch(const fs::path& path, std::string_view text) {
 std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
     std::vector<Unit> units;
     for (const std::string& file : options.files) {
-        if (!options.edited.contains(file)) readFile(file, mostSourceBytes);
+        if (!options.edited.contains(file)) readSource(file, options.encodings);
         const std::optional<Language> language = languageOf(file);
         const bool isRepeated = std::ranges::any_of(
             units, [&](const Unit& unit) { return fs::weakly_canonical(unit.name) == fs::weakly_canonical(file); });
@@ -62,11 +63,6 @@ std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
     // Where two files have the same inline function, the linker takes the first, and only a .cu file's suits kernels.
     std::ranges::stable_sort(units, {}, &Unit::language);
     return units;
-}
-
-/// Copies lie as their files do, so that they find each other.
-fs::path mirrorOf(const fs::path& path, const fs::path& folder) {
-    return folder / "edited" / fs::absolute(path).lexically_normal().relative_path();
 }
 
 void preprocess(Unit& unit, const CompilerInput& input, const Toolchain& toolchain) {
@@ -101,37 +97,6 @@ bool isSourceFile(const fs::path& file) {
     return std::ranges::count(endings, lowerCase(file.extension().string())) > 0;
 }
 
-CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) {
-    CompilerInput input;
-    SourceTexts copies = options.edited;
-    for (const std::string& file : options.files) {
-        // A compiler would take a name that starts with one of these for an option.
-        input.files[file] = file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
-        if (copies.contains(file)) continue;
-        if (const std::string saved = readFile(file, mostSourceBytes); toUtf8(saved) != saved)
-            copies[file] = toUtf8(saved);
-    }
-    for (const auto& [name, text] : copies) {
-        if (name.find_first_of("\"\\\n") != std::string::npos)
-            refuse("{} has a quote, a backslash or a line break in its name, so it compiles only unedited and as plain "
-                   "UTF-8",
-                   name);
-        const fs::path copy = mirrorOf(name, folder);
-        fs::create_directories(copy.parent_path());
-        writeScratch(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
-        input.files[name] = copy.string();
-        input.flags.insert(input.flags.end(), {"-iquote", fs::absolute(name).parent_path().string()});
-    }
-    // A quoted name is looked for in those folders first, and must find the copy there too.
-    for (const std::string& included : options.includeFolders) {
-        if (!copies.empty()) input.flags.insert(input.flags.begin(), {"-iquote", mirrorOf(included, folder).string()});
-        if (!copies.empty()) input.flags.push_back("-I" + mirrorOf(included, folder).string());
-        input.flags.push_back("-I" + included);
-    }
-    for (const std::string& definition : options.definitions) input.flags.push_back("-D" + definition);
-    return input;
-}
-
 Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder) {
     std::vector<Unit> units = unitsOf(options, folder);
     Toolchain toolchain(options.standard, limits);
@@ -143,12 +108,12 @@ Build buildProgram(const BuildOptions& options, const RunLimits& limits, const f
         units, [&](const Unit& unit) { return namesOthersVariables(unit.text, rewriting.ownHeaders); });
     tbb::parallel_for_each(units, [&](Unit& unit) { compile(unit, rewriting, toolchain); });
 
-    Build build;
+    Build build{.sources = Sources(options.encodings)};
     std::vector<fs::path> objects;
     for (const Unit& unit : units) build.sources.add(unit.name, options.edited);
     for (const Unit& unit : units) {
         for (const auto& [file, lines] : unit.userFiles) {
-            if (!file.starts_with(mirrorOf("/", folder).string())) build.sources.add(file, options.edited, lines);
+            if (!isCompilersCopy(file, folder)) build.sources.add(file, options.edited, lines);
         }
         if (unit.failure)
             std::ranges::move(compileErrors(*unit.failure, unit.name, toolchain.headers(), build.sources),

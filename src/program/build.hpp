@@ -10,7 +10,8 @@ struct BuildOptions {
     std::vector<std::string> includeFolders;
     std::vector<std::string> definitions; ///< NAME or NAME=VALUE
     std::string standard = "17";
-    SourceTexts edited; ///< compiled in place of the files. To reach a header, it must hold those that include it too
+    SourceTexts edited; ///< compiled in place of the files
+    ChosenEncodings encodings;
     bool operator==(const BuildOptions&) const = default;
 };
 
@@ -23,14 +24,6 @@ struct Build {
     std::vector<ProgramFinding> notes;
     Sources sources;
 };
-
-/// The flags that make a compiler take the options' edited texts, and then the file to give it for each source.
-/// Copies are written into `folder`.
-struct CompilerInput {
-    std::vector<std::string> flags;
-    std::map<std::string, std::string> files;
-};
-CompilerInput prepareInput(const BuildOptions& options, const std::filesystem::path& folder);
 
 /// Compiles in `folder`. Throws UserError for files that are no source code, or if there is no compiler.
 Build buildProgram(const BuildOptions& options, const RunLimits& limits, const std::filesystem::path& folder);

@@ -99,6 +99,16 @@ void addAdvice(ProgramFinding& error, std::string_view sourceLine) {
     }
 }
 
+/// In the wrong code page, half of a character may be read as a backslash.
+void doubtGuessedEncoding(ProgramFinding& error, const Sources& sources) {
+    const std::optional<Encoding> guess = sources.guessedEncoding(error.place.line().file);
+    const auto isForeign = [](unsigned char byte) { return byte >= 0x80; };
+    if (guess && error.fix.empty() && std::ranges::any_of(sources.textAt(error.place.line()), isForeign))
+        error.fix = fmt::format("The file's encoding was guessed to be {}. If this line looks garbled, name the right "
+                                "one with --encoding.",
+                                encodingInfo(*guess).key);
+}
+
 ProgramFinding errorAt(const SourceLine& line, const std::string& text) {
     if (const auto what = uncoveredIn(text))
         return {.id = FindingId::NotCovered, .place = placeAt(line), .message = notCoveredMessage(*what)};
@@ -162,7 +172,9 @@ std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::
         }
     }
     for (ProgramFinding& error : errors) {
-        if (error.id == FindingId::CompileError) addAdvice(error, sources.textAt(error.place.line()));
+        if (error.id != FindingId::CompileError) continue;
+        addAdvice(error, sources.textAt(error.place.line()));
+        doubtGuessedEncoding(error, sources);
     }
     return errors.empty() ? std::vector{unplacedError(messages, file)} : withoutRepeats(errors);
 }

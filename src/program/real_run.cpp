@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "program/compiler_input.hpp"
 
 #include <cmath>
 #include <unistd.h>

@@ -1,20 +1,12 @@
 #include "program/sources.hpp"
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "program/tokens.hpp"
-
-#include <fstream>
 
 namespace texelscope {
 
 namespace {
-
-std::filesystem::path identityOf(const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-}
 
 /// Compilers end a line at a carriage return too.
 std::vector<std::string> linesOf(std::string_view text) {
@@ -34,9 +26,10 @@ void Sources::add(const std::string& name, const SourceTexts& edited, const std:
     compiled_[known->second].insert(compiled.begin(), compiled.end());
     if (!isNew) return;
     try {
-        const std::string text = edited.contains(name) ? edited.at(name) : toUtf8(readFile(name, mostSourceBytes));
-        lines_[name] = linesOf(text);
-        texts_[name] = text;
+        DecodedText source = edited.contains(name) ? DecodedText{.text = edited.at(name)} : readSource(name, chosen_);
+        if (encodingInfo(source.encoding).isCodePage() && !chosen_.of(name)) guessed_[name] = source.encoding;
+        lines_[name] = linesOf(source.text);
+        texts_[name] = std::move(source.text);
     } catch (const UserError&) {
         lines_[name] = {};
     }
@@ -57,11 +50,8 @@ std::set<std::uint32_t> Sources::compiledLines(const std::string& name) const {
     return compiled_.contains(name) ? compiled_.at(name) : std::set<std::uint32_t>();
 }
 
-std::string asSavedIn(const std::filesystem::path& file, const std::string& text) {
-    const std::string mark = "\xEF\xBB\xBF";
-    std::string start(mark.size(), ' ');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == mark ? mark + text : text;
+std::optional<Encoding> Sources::guessedEncoding(const std::string& name) const {
+    return guessed_.contains(name) ? std::optional(guessed_.at(name)) : std::nullopt;
 }
 
 bool readsInput(const Sources& sources) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/source_file.hpp"
 #include "trace/trace.hpp"
 
 #include <filesystem>
@@ -14,6 +15,9 @@ using SourceTexts = std::map<std::string, std::string>;
 /// The user's files, by the names that findings give them.
 class Sources {
 public:
+    Sources() = default;
+    explicit Sources(ChosenEncodings chosen) : chosen_(std::move(chosen)) {}
+
     /// A file that cannot be read, as after a #line, has no text. One in `edited` is not read.
     void add(const std::string& name, const SourceTexts& edited = {}, const std::set<std::uint32_t>& compiled = {});
 
@@ -27,19 +31,17 @@ public:
     [[nodiscard]] const SourceTexts& texts() const { return texts_; }
     /// The lines on which the preprocessor left any code.
     [[nodiscard]] std::set<std::uint32_t> compiledLines(const std::string& name) const;
+    /// The code page that the file was read in, where that is only a guess.
+    [[nodiscard]] std::optional<Encoding> guessedEncoding(const std::string& name) const;
 
 private:
+    ChosenEncodings chosen_;
+    std::map<std::string, Encoding> guessed_;
     SourceTexts texts_;
     std::map<std::string, std::set<std::uint32_t>> compiled_;
     std::map<std::string, std::vector<std::string>> lines_;
     std::map<std::filesystem::path, std::string> names_;
 };
-
-/// The most that one source file may hold.
-constexpr std::size_t mostSourceBytes = std::size_t{64} << 20;
-
-/// Text that stands for a file, with the byte order mark that the file has in UTF-8.
-std::string asSavedIn(const std::filesystem::path& file, const std::string& text);
 
 /// Whether the program may read its standard input, going by the names that it uses.
 bool readsInput(const Sources& sources);

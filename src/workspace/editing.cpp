@@ -98,7 +98,8 @@ bool pollWatchedKernel(Workspace& workspace) {
     // An editor that saves by renaming leaves no file for a moment.
     if (error || std::exchange(file.written, written) == written) return false;
     try {
-        setKernelSource(workspace, toUtf8(readFile(file.path, limits::mebibyte)));
+        setKernelSource(workspace,
+                        decodeText(readFile(file.path, limits::mebibyte), workspace.encodings.of(file.path)).text);
     } catch (const UserError& problem) {
         workspace.dialogue.status = problem.what();
     }

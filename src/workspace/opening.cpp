@@ -15,6 +15,8 @@
 #include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
 
+#include <fmt/ranges.h>
+
 namespace texelscope {
 
 namespace {
@@ -186,7 +188,8 @@ void watchKernel(Workspace& workspace, const std::filesystem::path& path) {
 }
 
 void openSources(Workspace& workspace, const Paths& paths) {
-    CheckOptions options{.folder = std::filesystem::absolute(paths[0]).parent_path()};
+    CheckOptions options{.build = {.encodings = workspace.encodings},
+                         .folder = std::filesystem::absolute(paths[0]).parent_path()};
     for (const std::filesystem::path& path : paths)
         options.build.files.push_back(std::filesystem::absolute(path).string());
     std::ranges::stable_partition(options.build.files, isSourceFile);
@@ -199,7 +202,7 @@ bool areProgramFiles(const Paths& paths) {
     if (paths.size() > 1 || lowerCase(paths[0].extension().string()) != ".cu")
         return std::ranges::any_of(paths, isSourceFile);
     try {
-        const std::string text = toUtf8(readFile(paths[0], mostSourceBytes));
+        const std::string text = readSource(paths[0], {}).text;
         return isProgramText(text) || text.find("sample") == std::string::npos;
     } catch (const UserError&) {
         // Opening it then says why it cannot be read.
@@ -226,6 +229,24 @@ void openPaths(Workspace& workspace, const Paths& paths) {
         });
     else if (ending == ".cu" || ending == ".cuh") watchKernel(workspace, first);
     else importData(workspace, paths, {});
+}
+
+void openRecent(Workspace& workspace, const std::string& file) {
+    const auto known = workspace.settings.programs.find(file);
+    if (known == workspace.settings.programs.end() || known->second.build.files.empty()) {
+        openPaths(workspace, {file});
+        return;
+    }
+    CheckOptions options = optionsFor(known->second);
+    std::vector<std::string>& files = options.build.files;
+    const auto gone = std::ranges::stable_partition(files.begin() + 1, files.end(), [](const std::string& name) {
+        std::error_code ignored;
+        return std::filesystem::exists(name, ignored);
+    });
+    const std::string note = gone.empty() ? "" : fmt::format("Left out what has gone: {}", fmt::join(gone, ", "));
+    files.erase(gone.begin(), gone.end());
+    attempt(workspace,
+            [&](Workspace& asked) { openProgram(asked, options, [note](Workspace& w) { w.dialogue.status = note; }); });
 }
 
 void openPreset(Workspace& workspace, const std::string& name) {

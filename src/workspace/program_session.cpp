@@ -35,10 +35,11 @@ bool holdsTexts(const SourceTexts& all, const SourceTexts& some) {
 
 ProgramSession::ProgramSession(CheckOptions options, std::filesystem::path executable, Activity& activity)
     : name_(std::filesystem::path(options.build.files.at(0)).filename().string()), options_(std::move(options)),
-      executable_(std::move(executable)), activity_(activity), runs_(activity.wake()), sideWork_(activity.wake()) {
+      executable_(std::move(executable)), activity_(activity), text_(options_.build.encodings), runs_(activity.wake()),
+      sideWork_(activity.wake()) {
     for (const std::string& file : options_.build.files) {
         if (options_.build.edited.contains(file)) text_.addUnsaved(file, options_.build.edited.at(file));
-        else text_.learn({{file, toUtf8(readFile(file, mostSourceBytes))}});
+        else text_.open(file);
     }
     options_.input = options_.input.value_or("");
     options_.request = {.wantsDetail = true};
@@ -68,10 +69,12 @@ void ProgramSession::start(bool mayReuseBuild) {
     stop_ = {};
     options_.limits.stop = stop_.get_token();
     options_.build.edited = text_.modifiedFiles().empty() ? SourceTexts() : text_.texts();
+    options_.build.encodings = text_.settledEncodings();
     const auto isSameBuild = [&](const ProgramRunPtr& run) {
         if (!run || !run->compiled) return false;
         BuildOptions built = run->options.build;
         built.edited = options_.build.edited;
+        built.encodings = options_.build.encodings;
         return built == options_.build && holdsTexts(text_.texts(), run->compiled->sources().texts());
     };
     // An override names its texture by addresses, which hold for one build alone.

@@ -65,6 +65,7 @@ public:
     [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
     void undo() { step(undone_, redone_); }
     void redo() { step(redone_, undone_); }
+    void forgetUndo() { undone_ = redone_ = {}; }
 
     /// What the texture's descriptor is to be, with no rebuilding. It may be ahead of the latest run.
     [[nodiscard]] Texture settingsOf(const TracedTexture& texture) const;

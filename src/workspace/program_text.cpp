@@ -8,28 +8,26 @@
 
 namespace texelscope {
 
-namespace {
-
-std::optional<std::string> textOnDisk(const std::string& name) {
-    try {
-        return toUtf8(readFile(name, mostSourceBytes));
-    } catch (const UserError&) {
-        return std::nullopt;
-    }
-}
-
-} // namespace
+void ProgramText::open(const std::string& name) { resume(name, readSource(name, chosen_)); }
 
 void ProgramText::learn(const SourceTexts& read) {
     for (const auto& [name, text] : read) {
-        if (texts_.try_emplace(name, text).second) saved_[name] = {text};
+        if (texts_.contains(name)) continue;
+        // A file that has changed since the build is found by `findChanges`.
+        const std::optional<DecodedText> now = contentOnDisk(name);
+        resume(name, now && now->text == text ? *now : DecodedText{text, Encoding::Utf8, text});
     }
+}
+
+void ProgramText::resume(const std::string& name, const DecodedText& original) {
+    texts_[name] = original.text;
+    saved_[name] = {original};
 }
 
 void ProgramText::addUnsaved(const std::string& name, std::string text) { texts_[name] = std::move(text); }
 
 bool ProgramText::isModified(const std::string& name) const {
-    return !hasFile(name) || saved_.at(name).text != texts_.at(name);
+    return !hasFile(name) || original(name).text != texts_.at(name) || original(name).encoding != encodingOf(name);
 }
 
 std::vector<std::string> ProgramText::modifiedFiles() const {
@@ -52,27 +50,80 @@ void ProgramText::set(const SourceTexts& texts) {
     }
 }
 
+Encoding ProgramText::encodingOf(const std::string& name) const {
+    if (wanted_.contains(name)) return wanted_.at(name);
+    return hasFile(name) ? original(name).encoding : Encoding::Utf8;
+}
+
+std::string ProgramText::readAgainAs(const std::string& name, Encoding encoding) {
+    DecodedText& content = saved_.at(name).content;
+    // What was typed or pasted, and is beyond the old encoding, is right as it stands.
+    const std::string edited = encodeText(texts_.at(name), content.encoding, content,
+                                          [&](std::string_view typed) { return encodeText(typed, encoding); });
+    content = decodeText(content.bytes, encoding);
+    wanted_.erase(name);
+    chosen_.choose(name, encoding);
+    return decodeText(edited, encoding).text;
+}
+
+ChosenEncodings ProgramText::settledEncodings() const {
+    ChosenEncodings settled = chosen_;
+    for (const auto& [name, saved] : saved_) {
+        if (encodingInfo(saved.content.encoding).isCodePage()) settled.choose(name, saved.content.encoding);
+    }
+    return settled;
+}
+
+std::optional<DecodedText> ProgramText::contentOnDisk(const std::string& name) const {
+    try {
+        return readSource(name, settledEncodings());
+    } catch (const UserError&) {
+        return std::nullopt;
+    }
+}
+
 bool ProgramText::changedOnDisk(const std::string& name) const {
-    const std::optional<std::string> now = textOnDisk(name);
-    return now && now != saved_.at(name).text;
+    return holdsOtherContent(name, knowsOriginal(name) ? original(name).bytes : "");
 }
 
-void ProgramText::save(const std::string& name) {
-    writeFileAtomically(name, asSavedIn(name, texts_.at(name)));
-    saved_[name].text = texts_.at(name);
+std::string ProgramText::bytesOf(const std::string& name) const {
+    return encodeText(texts_.at(name), encodingOf(name), hasFile(name) ? original(name) : DecodedText());
 }
 
-SourceTexts ProgramText::takeChanges() {
-    SourceTexts changes;
+void ProgramText::saveAs(const std::string& name, const std::string& target) {
+    const Encoding encoding = encodingOf(name);
+    std::string bytes = bytesOf(name);
+    writeFileAtomically(target, bytes);
+    // A file that would now be guessed otherwise must still open as it was written.
+    if (encodingInfo(encoding).isCodePage() && decodeText(bytes, chosen_.of(target)).encoding != encoding)
+        chosen_.choose(target, encoding);
+    if (target != name || !hasFile(name)) return;
+    saved_[name] = {{std::move(bytes), encoding, texts_.at(name)}};
+    wanted_.erase(name);
+}
+
+DecodedFiles ProgramText::findChanges() {
+    DecodedFiles changes;
     for (auto& [name, saved] : saved_) {
         std::error_code error;
         const auto written = std::filesystem::last_write_time(name, error);
         if (error || std::exchange(saved.seen, written) != written || std::exchange(saved.handled, written) == written)
             continue;
-        if (const std::optional<std::string> now = textOnDisk(name); now && now != saved.text)
-            changes[name] = saved.text = *now;
+        if (std::optional<DecodedText> now = contentOnDisk(name); now && now->bytes != saved.content.bytes)
+            changes[name] = std::move(*now);
     }
     return changes;
+}
+
+SourceTexts ProgramText::acceptChanges(const DecodedFiles& changes) {
+    SourceTexts texts;
+    for (const auto& [name, content] : changes) {
+        if (!hasFile(name)) continue;
+        saved_[name] = {content};
+        wanted_.erase(name);
+        texts[name] = content.text;
+    }
+    return texts;
 }
 
 std::uint32_t lineAfterEdits(std::string_view before, std::string_view now, std::uint32_t line) {

@@ -7,6 +7,8 @@
 #include "trace/trace_file.hpp"
 #include "workspace/opening.hpp"
 
+#include <fmt/ranges.h>
+
 namespace texelscope {
 
 namespace fs = std::filesystem;
@@ -19,19 +21,49 @@ void beginSession(Workspace& workspace, std::shared_ptr<ProgramSession> session)
     workspace.dialogue.status.clear();
 }
 
+/// Flags and arguments can be changed while it is open.
+void updateRecentProgram(Workspace& workspace) {
+    if (workspace.program && !workspace.program->isRecording())
+        workspace.settings.updateProgram(setupOf(*workspace.program));
+}
+
+/// Asks before `save` if one of the files has a character that its encoding lacks. Returns whether it did.
+bool asksAboutEncoding(Workspace& workspace, const std::vector<std::string>& files, const Action& save) {
+    for (const std::string& file : files) {
+        try {
+            static_cast<void>(workspace.program->text().bytesOf(file));
+        } catch (const UnheldCharacter& error) {
+            const Action saveAsUnicode = [file, save](Workspace& w) {
+                w.program->text().setEncoding(file, Encoding::Utf8Marked);
+                save(w);
+            };
+            workspace.dialogue.prompts.push_back(
+                {"The encoding lacks a character",
+                 fmt::format("In {}, {}. UTF-8 holds every character, and gets a byte order mark so that Visual Studio "
+                             "knows it. If the file's other text looks garbled, cancel, and first read it again in the "
+                             "right encoding.",
+                             file, error.what()),
+                 {{"Save as UTF-8", saveAsUnicode}, {"Cancel", nullptr}}});
+            return true;
+        }
+    }
+    return false;
+}
+
 void writeProgram(Workspace& workspace, const Action& then) {
     ProgramSession& session = *workspace.program;
     for (const std::string& file : session.text().modifiedFiles()) {
         session.text().save(file);
         workspace.dialogue.status = "Saved " + file;
     }
+    updateRecentProgram(workspace);
     if (then) then(workspace);
     else if (session.isAgreed() && !session.isCurrent()) session.run();
 }
 
 /// Writes the first file to `path`, and beside it those that have no file yet, such as a lesson's headers.
 Renamings writeUnderNewNames(ProgramSession& session, const fs::path& path) {
-    const ProgramText& program = session.text();
+    ProgramText& program = session.text();
     const std::string& first = session.options().build.files[0];
     Renamings renamed{{first, path.string()}};
     Paths others;
@@ -39,20 +71,25 @@ Renamings writeUnderNewNames(ProgramSession& session, const fs::path& path) {
         if (name == first) continue;
         others.push_back(program.hasFile(name) ? fs::path(name) : path.parent_path() / nameInProgram(name, first));
         if (program.hasFile(name)) continue;
-        if (others.back() == path || holdsOtherContent(others.back(), text))
+        if (others.back() == path || holdsOtherContent(others.back(), program.bytesOf(name)))
             refuse("the program's {} would replace {}. Choose another folder or name", name, others.back().string());
         renamed[name] = others.back().string();
     }
     refuseToReplace(path, others);
     for (const auto& [name, target] : renamed) {
         if (name != first) fs::create_directories(fs::path(target).parent_path());
-        writeFileAtomically(target, asSavedIn(name, program.texts().at(name)));
+        program.saveAs(name, target);
     }
     return renamed;
 }
 
 void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& then) {
     const std::shared_ptr<ProgramSession> old = workspace.program;
+    std::vector<std::string> written = old->text().modifiedFiles();
+    std::erase_if(written, [&](const std::string& name) {
+        return old->text().hasFile(name) && name != old->options().build.files[0];
+    });
+    if (asksAboutEncoding(workspace, written, [path, then](Workspace& w) { saveProgramAs(w, path, then); })) return;
     const Renamings renamed = writeUnderNewNames(*old, path);
     CheckOptions options = old->options();
     // Its headers stay where they are.
@@ -63,14 +100,17 @@ void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& the
         if (renamed.contains(file)) file = renamed.at(file);
     }
     options.build.edited.clear();
+    options.build.encodings = old->text().chosenEncodings();
     beginSession(workspace, std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity));
     followSavedProgram(workspace, *old, renamed);
     for (const std::string& name : old->text().modifiedFiles()) {
         if (renamed.contains(name)) continue;
-        workspace.program->text().learn({{name, toUtf8(readFile(name, mostSourceBytes))}});
-        workspace.program->text().set({{name, old->text().texts().at(name)}});
+        ProgramText& text = workspace.program->text();
+        text.resume(name, old->text().original(name));
+        text.set({{name, old->text().texts().at(name)}});
+        text.setEncoding(name, old->text().encodingOf(name));
     }
-    workspace.settings.remember(path);
+    rememberProgram(workspace);
     workspace.dialogue.status = "Saved " + path.string();
     if (then) guardProgram(workspace, then);
     else if (old->isAgreed()) workspace.program->run();
@@ -94,11 +134,17 @@ void openProgram(Workspace& workspace, const CheckOptions& options, const Action
     const auto session = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
     guardProgram(workspace, [session, then](Workspace& w) {
         beginSession(w, session);
-        const std::string& first = session->options().build.files[0];
-        if (session->text().hasFile(first)) w.settings.remember(fs::absolute(first));
+        rememberProgram(w);
         if (w.consent.allCode) session->run();
         if (then) then(w);
     });
+}
+
+void rememberProgram(Workspace& workspace) {
+    const std::string& first = workspace.program->options().build.files[0];
+    if (!workspace.program->text().hasFile(first)) return;
+    workspace.settings.remember(first);
+    updateRecentProgram(workspace);
 }
 
 void pasteProgram(Workspace& workspace, const std::string& text, const std::string& name) {
@@ -131,6 +177,7 @@ void closeProgram(Workspace& workspace) {
 }
 
 void guardProgram(Workspace& workspace, const Action& then) {
+    updateRecentProgram(workspace);
     if (!workspace.program || !workspace.program->text().hasWorkToLose()) {
         then(workspace);
         return;
@@ -143,22 +190,36 @@ void guardProgram(Workspace& workspace, const Action& then) {
 
 void saveProgram(Workspace& workspace, const Action& then) {
     const ProgramText& text = workspace.program->text();
-    for (const std::string& file : text.modifiedFiles()) {
-        if (!text.hasFile(file)) {
-            askToSaveProgramAs(workspace, then);
-            return;
-        }
-        if (!text.changedOnDisk(file)) continue;
-        workspace.dialogue.prompts.push_back(
-            {"The file has changed",
-             fmt::format("Another program has changed {} since it was read here. Replacing it loses those changes.",
-                         file),
-             {{"Save as...", [then](Workspace& w) { askToSaveProgramAs(w, then); }},
-              {"Replace", [then](Workspace& w) { writeProgram(w, then); }},
-              {"Cancel", nullptr}}});
+    std::vector<std::string> files = text.modifiedFiles();
+    if (!std::ranges::all_of(files, [&](const std::string& file) { return text.hasFile(file); })) {
+        askToSaveProgramAs(workspace, then);
         return;
     }
-    writeProgram(workspace, then);
+    if (asksAboutEncoding(workspace, files, [then](Workspace& w) { saveProgram(w, then); })) return;
+    const Action write = [then](Workspace& w) { writeProgram(w, then); };
+    std::erase_if(files, [&](const std::string& file) { return !text.changedOnDisk(file); });
+    if (files.empty()) write(workspace);
+    else
+        workspace.dialogue.prompts.push_back(
+            {"The file has changed",
+             fmt::format("Another program has changed {} since these edits began. Replacing loses those changes.",
+                         fmt::join(files, " and ")),
+             {{"Save as...", [then](Workspace& w) { askToSaveProgramAs(w, then); }},
+              {"Replace", write},
+              {"Cancel", nullptr}}});
+}
+
+void saveInEncoding(Workspace& workspace, const std::string& file, Encoding encoding) {
+    workspace.program->text().setEncoding(file, encoding);
+    saveProgram(workspace);
+}
+
+void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding) {
+    ProgramSession& session = *workspace.program;
+    session.replaceTexts({{file, session.text().readAgainAs(file, encoding)}});
+    // Earlier texts are in the old reading, and saving one would garble the file.
+    session.forgetUndo();
+    updateRecentProgram(workspace);
 }
 
 void askToSaveProgramAs(Workspace& workspace, const Action& then) {
@@ -181,13 +242,15 @@ bool collectProgramWork(Workspace& workspace) {
 bool pollProgramFiles(Workspace& workspace) {
     if (!workspace.program || workspace.program->isRecording()) return false;
     const std::vector<std::string> edited = workspace.program->text().modifiedFiles();
-    const SourceTexts changes = workspace.program->text().takeChanges();
+    const DecodedFiles changes = workspace.program->text().findChanges();
     if (changes.empty()) return false;
     const Action reload = [changes](Workspace& w) {
-        if (w.program) w.program->replaceTexts(changes);
+        if (w.program) w.program->replaceTexts(w.program->text().acceptChanges(changes));
         w.dialogue.status = "Reloaded " + changes.begin()->first;
     };
-    const auto clash = std::ranges::find_if(edited, [&](const std::string& name) { return changes.contains(name); });
+    const auto clash = std::ranges::find_if(edited, [&](const std::string& name) {
+        return changes.contains(name) && changes.at(name).text != workspace.program->text().texts().at(name);
+    });
     if (clash == edited.end()) reload(workspace);
     else
         workspace.dialogue.prompts.push_back({"The file has changed",

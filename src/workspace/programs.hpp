@@ -14,12 +14,17 @@ void pasteProgram(Workspace& workspace, const std::string& text, const std::stri
 /// Reads the folder that `check` or `capture` saved, for a file task.
 Action readTraceFolder(const std::filesystem::path& folder);
 void closeProgram(Workspace& workspace);
+/// Puts the open program among the recent files, with all that it takes to run it again.
+void rememberProgram(Workspace& workspace);
 
 /// Runs `then` once the user has saved, or given up, the program's edits.
 void guardProgram(Workspace& workspace, const Action& then);
 void saveProgram(Workspace& workspace, const Action& then = nullptr);
 /// Saves the first source under another name, and goes on with that file.
 void askToSaveProgramAs(Workspace& workspace, const Action& then = nullptr);
+void saveInEncoding(Workspace& workspace, const std::string& file, Encoding encoding);
+/// Corrects a wrong guess. The file and its unsaved edits stay, and the steps of undo go.
+void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding);
 
 /// Takes in finished work. Returns whether there was any.
 bool collectProgramWork(Workspace& workspace);

@@ -7,28 +7,30 @@
 #include "formats/scenario_writer.hpp"
 #include "formats/side_files.hpp"
 #include "scenario/data_source.hpp"
+#include "workspace/program_setup_json.hpp"
 #include "workspace/settings.hpp"
 
 #include <fcntl.h>
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 #include <sys/file.h>
 #include <unistd.h>
 #include <utility>
 
 namespace texelscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildOptions, files, includeFolders, definitions, standard, edited)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnsavedProgram, build, arguments, withFiles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EditedFile, bytes, readAs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UnsavedProgram, withFiles, originals, savedIn)
 
 namespace {
 
-// Not JSON, since source need not be UTF-8.
+// Not JSON, since a file's bytes need not be UTF-8.
 constexpr std::string_view programFile = "program.cbor";
 constexpr std::string_view scenarioFile = "unsaved.toml";
 constexpr std::string_view lessonFile = "lesson.toml";
 constexpr std::string_view originFile = "origin";
 constexpr std::string_view originTextFile = "origin-text";
+constexpr std::string_view lessonOriginFile = "lesson-origin";
+constexpr std::string_view lessonOriginTextFile = "lesson-origin-text";
 // The same work, naming the user's own data files in place of the copies.
 constexpr std::string_view linkedScenarioFile = "linked-unsaved.toml";
 constexpr std::string_view linkedLessonFile = "linked-lesson.toml";
@@ -73,14 +75,21 @@ void relink(Scenario& scenario, const Scenario* linked, const std::filesystem::p
 Lesson loadLesson(const std::filesystem::path& file) { return readLesson(readFile(file, limits::documentBytes), file); }
 
 std::string programAsBytes(const UnsavedProgram& program) {
+    // The set-up's keys stand beside the others.
+    nlohmann::json keys = program;
+    keys.update(program.setup);
     std::string bytes;
-    nlohmann::json::to_cbor(program, bytes);
+    nlohmann::json::to_cbor(keys, bytes);
     return bytes;
 }
 
 UnsavedProgram loadProgram(const std::filesystem::path& file) {
     try {
-        return nlohmann::json::from_cbor(readFile(file, limits::dataBytes)).get<UnsavedProgram>();
+        const nlohmann::json keys = nlohmann::json::from_cbor(readFile(file, limits::dataBytes));
+        auto program = keys.get<UnsavedProgram>();
+        keys.get_to(program.setup);
+        if (program.setup.build.edited.empty()) refuse("{}: it holds no edits", file.string());
+        return program;
     } catch (const nlohmann::json::exception& error) {
         refuse("{}: {}", file.string(), error.what());
     }
@@ -148,6 +157,8 @@ void Recovery::keep(const UnsavedWork& work) {
         linked.scenario = linkable(*linked.scenario, *copied.scenario);
     }
     keepText(folder_ / programFile, work.program ? programAsBytes(*work.program) : "");
+    keepText(folder_ / lessonOriginTextFile, work.lessonText);
+    keepText(folder_ / lessonOriginFile, work.lessonPath.string());
     keepText(folder_ / linkedLessonFile, linked.lesson ? writeLesson(*linked.lesson, folder_) : "");
     keepText(folder_ / lessonFile, copied.lesson ? writeLesson(*copied.lesson, folder_) : "");
     writeFileAtomically(folder_ / originFile, work.path.string());
@@ -208,6 +219,10 @@ UnsavedWork recoverWork(const std::filesystem::path& folder) {
         const std::vector<Scenario*> links = linked ? scenariosOf(*linked) : std::vector<Scenario*>();
         for (std::size_t i = 0; i < scenarios.size(); ++i)
             relink(*scenarios[i], i < links.size() ? links[i] : nullptr, folder);
+        if (holds(folder, lessonOriginFile) && holds(folder, lessonOriginTextFile)) {
+            work.lessonPath = readFile(folder / lessonOriginFile, limits::mebibyte);
+            work.lessonText = readFile(folder / lessonOriginTextFile, limits::documentBytes);
+        }
     }
     return work;
 }

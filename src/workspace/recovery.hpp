@@ -1,17 +1,25 @@
 #pragma once
 
 #include "formats/lesson.hpp"
-#include "program/build.hpp"
+#include "workspace/program_setup.hpp"
 
 #include <filesystem>
 
 namespace texelscope {
 
+/// A file as it was when its edits began.
+struct EditedFile {
+    std::string bytes;
+    Encoding readAs = Encoding::Utf8;
+    bool operator==(const EditedFile&) const = default;
+};
+
 /// A program with edits that no file has.
 struct UnsavedProgram {
-    BuildOptions build; ///< with the edits in `edited`
-    std::vector<std::string> arguments;
-    std::vector<std::string> withFiles; ///< those of the edited texts that have a file to go back to
+    ProgramSetup setup;                          ///< with the edits in `build.edited`
+    std::vector<std::string> withFiles;          ///< those of the edited texts that have a file to go back to
+    std::map<std::string, EditedFile> originals; ///< of those. An earlier release kept none
+    std::map<std::string, Encoding> savedIn;     ///< for each edited text
     bool operator==(const UnsavedProgram&) const = default;
 };
 
@@ -22,6 +30,8 @@ struct UnsavedWork {
     std::optional<Lesson> lesson;
     std::string fileText; ///< what that file held when it was opened
     std::optional<UnsavedProgram> program;
+    std::filesystem::path lessonPath; ///< as `path` and `fileText` are for the scenario
+    std::string lessonText;
     bool operator==(const UnsavedWork&) const = default;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "workspace/program_setup.hpp"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -24,10 +26,13 @@ struct Settings {
     float tabsShare = 0.33F;
     float sourceShare = 0.5F;
     std::vector<std::string> recentFiles;
-    std::vector<KnownLesson> lessons; ///< the user's own, newest first
+    std::vector<KnownLesson> lessons;             ///< the user's own, newest first
+    std::map<std::string, ProgramSetup> programs; ///< for those of the recent files that start a program
 
     void remember(const std::filesystem::path& file);
     void rememberLesson(const std::filesystem::path& file, const std::string& title);
+    /// Does nothing unless its first file is a recent one.
+    void updateProgram(ProgramSetup setup);
     bool operator==(const Settings&) const = default;
 };
 

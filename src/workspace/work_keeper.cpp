@@ -1,6 +1,5 @@
 #include "workspace/work_keeper.hpp"
 
-#include "base/text.hpp"
 #include "formats/scenario_reader.hpp"
 #include "workspace/programs.hpp"
 #include "workspace/saving.hpp"
@@ -9,43 +8,60 @@ namespace texelscope {
 
 namespace {
 
-/// Its files are named in full, since the next window may start in another folder.
 UnsavedProgram unsavedProgramOf(ProgramSession& session) {
-    const auto inFull = [](const std::string& name) {
-        return std::filesystem::absolute(name).lexically_normal().string();
-    };
     const ProgramText& text = session.text();
-    UnsavedProgram program{session.options().build, session.options().arguments};
-    for (std::string& folder : program.build.includeFolders) folder = inFull(folder);
-    for (std::string& file : program.build.files) file = text.hasFile(file) ? inFull(file) : file;
-    program.build.edited.clear();
+    UnsavedProgram program{setupOf(session)};
     for (const std::string& name : text.modifiedFiles()) {
-        if (text.hasFile(name)) program.withFiles.push_back(inFull(name));
-        program.build.edited[text.hasFile(name) ? inFull(name) : name] = text.texts().at(name);
+        const std::string kept = text.hasFile(name) ? std::filesystem::absolute(name).string() : name;
+        program.setup.build.edited[kept] = text.texts().at(name);
+        program.savedIn[kept] = text.encodingOf(name);
+        if (!text.hasFile(name)) continue;
+        program.withFiles.push_back(kept);
+        if (text.knowsOriginal(name))
+            program.originals[kept] = {text.original(name).bytes, text.original(name).encoding};
     }
     return program;
 }
 
-/// The edits are made on top of what the files hold now, so Undo shows that.
-void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
-    CheckOptions options{program.build, program.arguments};
-    SourceTexts onDisk;
+/// What is known of the files that the edits began on. An earlier release kept nothing of them.
+DecodedFiles originalsOf(const UnsavedProgram& program) {
+    DecodedFiles originals;
     for (const std::string& name : program.withFiles) {
-        if (std::error_code ignored; !std::filesystem::exists(name, ignored)) continue;
-        onDisk[name] = toUtf8(readFile(name, mostSourceBytes));
-        options.build.edited.erase(name);
+        if (const auto kept = program.originals.find(name); kept != program.originals.end())
+            originals[name] = decodeText(kept->second.bytes, kept->second.readAs);
+        else if (std::error_code ignored; std::filesystem::exists(name, ignored))
+            originals[name] = readSource(name, program.setup.build.encodings);
     }
-    const auto isLost = [&](const std::string& name) {
+    return originals;
+}
+
+/// Each file is taken to hold what it did when the edits began, so Undo shows that, and a change since then is noticed.
+void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
+    CheckOptions options = optionsFor(program.setup);
+    SourceTexts& edited = options.build.edited;
+    const DecodedFiles originals = originalsOf(program);
+    // An earlier release kept its edits in the file's code page.
+    for (auto& [name, text] : edited) {
+        if (program.savedIn.contains(name)) continue;
+        const bool hasCodePage = originals.contains(name) && encodingInfo(originals.at(name).encoding).isCodePage();
+        text = hasCodePage ? decodeText(text, originals.at(name).encoding).text : toUtf8(text);
+    }
+    std::erase_if(options.build.files, [&](const std::string& name) {
         std::error_code ignored;
-        return !options.build.edited.contains(name) && !std::filesystem::exists(name, ignored);
-    };
-    std::erase_if(options.build.files, isLost);
-    if (options.build.files.empty()) options.build.files = {program.build.edited.begin()->first};
+        return !edited.contains(name) && !std::filesystem::exists(name, ignored);
+    });
+    if (options.build.files.empty()) options.build.files = {edited.begin()->first};
     workspace.program = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
     workspace.showsProgram = true;
-    workspace.program->text().learn(onDisk);
-    for (const auto& [name, text] : options.build.edited) workspace.program->text().addUnsaved(name, text);
-    workspace.program->replaceTexts(program.build.edited);
+    ProgramText& files = workspace.program->text();
+    for (const auto& [name, text] : edited) files.addUnsaved(name, text);
+    for (const auto& [name, original] : originals) {
+        files.resume(name, original);
+        if (!program.originals.contains(name)) files.doubtOriginal(name);
+    }
+    for (const auto& [name, encoding] : program.savedIn) files.setEncoding(name, encoding);
+    workspace.program->replaceTexts(edited);
+    rememberProgram(workspace);
     // A restored lesson's step goes on with these edits, if they are of its copy.
     if (const LessonStep* step = workspace.lesson.step();
         step != nullptr && program.withFiles.empty() && step->program.contains(options.build.files[0]))
@@ -57,6 +73,10 @@ UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     if (workspace.program && workspace.program->text().hasWorkToLose())
         work.program = unsavedProgramOf(*workspace.program);
     if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
+    if (work.lesson && workspace.lesson.file) {
+        work.lessonPath = workspace.lesson.file->path;
+        work.lessonText = workspace.lesson.file->text;
+    }
     if (!workspace.document.isModified()) return work;
     work.scenario = workspace.scenario();
     work.path = workspace.document.path();
@@ -64,11 +84,20 @@ UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     return work;
 }
 
+LessonFile lessonFileOf(const UnsavedWork& work) {
+    try {
+        return {work.lessonPath, work.lessonText, readLesson(work.lessonText, work.lessonPath)};
+    } catch (const UserError&) {
+        return {work.lessonPath, work.lessonText}; // saving then writes each step afresh
+    }
+}
+
 void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
     if (work.lesson) {
         startLesson(workspace, *work.lesson);
         workspace.lesson.authoring = true;
         workspace.lesson.saved.reset();
+        if (!work.lessonPath.empty()) workspace.lesson.file = lessonFileOf(work);
     }
     if (!work.scenario) return;
     ScenarioFile file{work.path, work.fileText};

@@ -53,6 +53,7 @@ struct Workspace {
     LessonSession lesson;
     Consent consent;
     Settings settings;
+    ChosenEncodings encodings; ///< from the command line
     Dialogue dialogue;
     Cues cues;
     std::optional<WatchedFile> watchedKernel;

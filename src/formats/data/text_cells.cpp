@@ -1,5 +1,6 @@
 #include "formats/data/text_cells.hpp"
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "formats/data/decoding.hpp"
 #include "scenario/host_data.hpp"

@@ -43,6 +43,45 @@ LineMarks marksOf(const ProgramScene& scene, const LineMap& map) {
     return marks;
 }
 
+std::string encodingLabel(const EncodingInfo& encoding) {
+    return encoding.script.empty() ? std::string(encoding.key) : fmt::format("{} ({})", encoding.key, encoding.script);
+}
+
+/// A submenu of encodings. Returns the one that was chosen.
+std::optional<Encoding> drawEncodingList(const char* title, Encoding current, bool listsMarked, bool enabled) {
+    if (!ImGui::BeginMenu(title, enabled)) {
+        markItem(title);
+        return std::nullopt;
+    }
+    std::optional<Encoding> chosen;
+    for (const EncodingInfo& encoding : allEncodings()) {
+        if ((listsMarked || encoding.mark.empty()) &&
+            menuItem(encodingLabel(encoding), nullptr, encoding.id == current))
+            chosen = encoding.id;
+    }
+    ImGui::EndMenu();
+    return chosen;
+}
+
+void drawEncodingButton(Workspace& workspace, const std::string& file) {
+    const ProgramText& files = workspace.program->text();
+    const EncodingInfo& encoding = encodingInfo(files.encodingOf(file));
+    ImGui::BeginDisabled(workspace.program->isRecording());
+    if (ImGui::Button(fmt::format("{}###encoding", encoding.key).c_str())) ImGui::OpenPopup("encodings");
+    ImGui::EndDisabled();
+    markItem("program.encoding", std::string(encoding.key));
+    tooltip(fmt::format("The file's encoding is {}. Change it if the text looks garbled", encodingLabel(encoding)));
+    if (!ImGui::BeginPopup("encodings")) return;
+    const bool isInDoubt = files.hasFile(file) && !isUnicode(files.original(file).bytes);
+    const std::optional<Encoding> toRead =
+        drawEncodingList("Read again as", isInDoubt ? files.original(file).encoding : encoding.id, false, isInDoubt);
+    if (!isInDoubt) tooltip("This text is Unicode, so there is only one way to read it");
+    const std::optional<Encoding> toSave = drawEncodingList("Save as", encoding.id, true, true);
+    ImGui::EndPopup();
+    if (toRead) attempt(workspace, [&](Workspace& w) { readAgainAs(w, file, *toRead); });
+    if (toSave) attempt(workspace, [&](Workspace& w) { saveInEncoding(w, file, *toSave); });
+}
+
 } // namespace
 
 void SourcePane::chooseFile(const ProgramScene& scene) {
@@ -50,11 +89,13 @@ void SourcePane::chooseFile(const ProgramScene& scene) {
     if (scene.pick.revealsLine && files.texts().contains(scene.pick.line.file)) file_ = scene.pick.line.file;
     if (!files.texts().contains(file_))
         file_ = scene.session.isRecording() ? files.texts().begin()->first : scene.session.options().build.files[0];
-    if (files.texts().size() == 1) return;
+}
+
+void SourcePane::drawFileList(const ProgramText& files, float width) {
     const auto labelOf = [&](const std::string& name) {
         return asLabel(std::filesystem::path(name).filename().string()) + (files.isModified(name) ? " *" : "");
     };
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SetNextItemWidth(width);
     if (!ImGui::BeginCombo("##file", labelOf(file_).c_str())) {
         markItem("program.file", labelOf(file_));
         return;
@@ -80,6 +121,14 @@ void SourcePane::draw(const ProgramScene& scene) {
         return;
     }
     chooseFile(scene);
+    const float encodingWidth = buttonWidth(encodingInfo(session.text().encodingOf(file_)).key);
+    if (session.text().texts().size() > 1) {
+        drawFileList(session.text(), -encodingWidth - ImGui::GetStyle().ItemSpacing.x);
+        ImGui::SameLine();
+    } else {
+        sameLineIfFits(encodingWidth);
+    }
+    drawEncodingButton(scene.workspace, file_);
     const std::string now = session.text().texts().at(file_);
     const SourceTexts& ran = scene.result.sources.texts();
     const LineMap map{file_, ran.contains(file_) ? ran.at(file_) : now, now};

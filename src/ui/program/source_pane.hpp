@@ -12,6 +12,7 @@ public:
 
 private:
     void chooseFile(const ProgramScene& scene);
+    void drawFileList(const ProgramText& files, float width);
 
     std::string file_;
     std::map<std::string, CodeEditor> editors_;

@@ -174,7 +174,7 @@ void drawRecentFiles(Workspace& workspace) {
         return;
     }
     for (const std::string& file : std::vector(workspace.settings.recentFiles)) {
-        if (menuItem(file)) openPaths(workspace, {file});
+        if (menuItem(file)) openRecent(workspace, file);
     }
     ImGui::EndMenu();
 }

@@ -131,7 +131,7 @@ void StartPage::drawShelf(Workspace& workspace, PictureRenderer& renderer, const
         if (shown++ % columns != 0) ImGui::SameLine(0, gap);
         if (!drawCard(renderer, entry, std::floor(room / static_cast<float>(columns) - gap))) continue;
         if (entry.name.starts_with(presetMark)) openPreset(workspace, entry.name.substr(presetMark.size()));
-        else openPaths(workspace, {entry.name});
+        else openRecent(workspace, entry.name);
     }
 }
 

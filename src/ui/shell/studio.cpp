@@ -52,6 +52,7 @@ Studio::Studio(const WindowOptions& options)
       shell_(workspace_, programOf(options), activity_), keepsWork_(options.keepsWork) {
     loadFonts();
     workspace_.settings = remembered_;
+    workspace_.encodings = options.check.build.encodings;
     workspace_.consent = {.allCode = options.allowCode, .sparesCard = window_.isFragile()};
     shell_.window() = {.presenting = options.present, .scale = options.scale};
     if (!options.theme.empty()) workspace_.settings.lightTheme = options.theme == "light";

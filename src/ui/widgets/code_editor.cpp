@@ -1,14 +1,47 @@
 #include "ui/widgets/code_editor.hpp"
 
+#include <fmt/ranges.h>
+
 namespace texelscope {
 
 namespace {
 
-std::string withEndingsOf(std::string_view model, const std::string& edited) {
-    if (model.find("\r\n") == std::string_view::npos) return edited;
-    std::string converted;
-    for (const char letter : edited) converted += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
-    return converted;
+/// Makes in `code` the change from `before` to `after`, which have no carriage returns. The other lines keep their
+/// endings, even where those are mixed.
+std::string withSameEdit(std::string_view code, std::string_view before, std::string_view after) {
+    const auto start = static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+    std::string_view added = after.substr(start);
+    std::size_t end = before.size();
+    for (; end > start && added.ends_with(before[end - 1]); --end) added.remove_suffix(1);
+    const auto placeInCode = [&](std::size_t shown) {
+        std::size_t place = 0;
+        for (; shown > 0; ++place) shown -= code[place] != '\r' ? 1 : 0;
+        return place;
+    };
+    const std::string_view ending = code.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+    return fmt::format("{}{}{}", code.substr(0, placeInCode(start)), fmt::join(split(added, '\n'), ending),
+                       code.substr(placeInCode(end)));
+}
+
+/// Dear ImGui pastes U+FFFD for a character past U+FFFF, such as an emoji or a rare Chinese one. This puts it back.
+int restorePastedCharacters(ImGuiInputTextCallbackData* edit) {
+    constexpr std::string_view replacement = "\uFFFD";
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool pastes =
+        (io.KeyCtrl && ImGui::IsKeyDown(ImGuiKey_V)) || (io.KeyShift && ImGui::IsKeyDown(ImGuiKey_Insert));
+    const char* clipboard = pastes ? ImGui::GetClipboardText() : nullptr;
+    const std::string_view pasted = clipboard != nullptr ? clipboard : "";
+    auto place = static_cast<std::size_t>(edit->CursorPos);
+    for (std::size_t i = pasted.size(); i-- > 0;) {
+        const bool isWide = static_cast<unsigned char>(pasted[i]) >= 0xF0;
+        if (!isWide && !pasted.substr(i).starts_with(replacement)) continue;
+        place = std::string_view(edit->Buf, place).rfind(replacement);
+        if (place == std::string_view::npos) break;
+        const std::string character(pasted.substr(i, isWide ? 4 : replacement.size()));
+        edit->InsertChars(static_cast<int>(place), character.c_str());
+        edit->DeleteChars(static_cast<int>(place + character.size()), replacement.size());
+    }
+    return 0;
 }
 
 float marginWidth(std::size_t lines, const LineMarks& marks) {
@@ -122,13 +155,16 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
         ImGui::PushStyleColor(hidden, ImVec4());
     // Escape would otherwise throw away all that was typed.
     if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
-    const bool changed = ImGui::InputTextMultiline(
-        "##code", &buffer, size, ImGuiInputTextFlags_AllowTabInput | (readOnly ? ImGuiInputTextFlags_ReadOnly : 0));
+    const bool changed =
+        ImGui::InputTextMultiline("##code", &buffer, size,
+                                  ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit |
+                                      (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
+                                  restorePastedCharacters);
     ImGui::PopStyleColor(3);
     markArea("program.source", view, shown_);
     input.isActive = ImGui::IsItemActive();
     if (changed && buffer != shown_) {
-        input.edited = given_ = withEndingsOf(code, buffer);
+        input.edited = given_ = withSameEdit(code, shown_, buffer);
         show(std::move(buffer));
     }
     if (marginClicked || ImGui::IsItemClicked())

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "program/build.hpp"
+
+namespace texelscope {
+
+/// What makes a compiler see a program as Texelscope does: with its edits, and in UTF-8.
+struct CompilerInput {
+    std::vector<std::string> flags;
+    std::map<std::string, std::string> files; ///< the one to compile for each of the options' files
+};
+
+/// Unless every file can be compiled as it is, this writes a copy of each into `folder`, the headers too.
+CompilerInput prepareInput(const BuildOptions& options, const std::filesystem::path& folder);
+
+/// Whether a compiler's name for a file is that of such a copy. Its lines bear the name of the file itself.
+bool isCompilersCopy(const std::string& name, const std::filesystem::path& folder);
+
+} // namespace texelscope
