@@ -143,7 +143,8 @@ int checkCommand(const CheckCommand& options) {
             std::ranges::count_if(scenarios, [](const fs::path& file) { return !file.empty(); }));
         if (saves) fmt::print("Saved the trace and {} in {}\n", counted(count, "scenario"), options.folder.string());
         const bool wasSpared = real && !options.allowsFaults && !riskToCard(result).empty();
-        if (real) fmt::print("\n{}{}\n", printableLines(real->summary), wasSpared ? " --allow-faults sends it anyway." : "");
+        if (real)
+            fmt::print("\n{}{}\n", printableLines(real->summary), wasSpared ? " --allow-faults sends it anyway." : "");
     }
     return std::ranges::count(result.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }

@@ -19,7 +19,8 @@ bool settleScratchLayer(bool allowsWrites) {
     const std::string reason = whyNoScratchLayer();
     if (reason.empty() || allowsWrites) return reason.empty();
     const std::string warning = fmt::format(
-        "fix runs the program many times, and this system cannot keep those runs from changing your files ({})", reason);
+        "fix runs the program many times, and this system cannot keep those runs from changing your files ({})",
+        reason);
     if (::isatty(STDIN_FILENO) == 0) refuse("{}. Add --allow-writes if that does no harm", warning);
     fmt::print(stderr, "texelscope: {}.\nRun it all the same? [y/N] ", warning);
     std::array<char, 16> answer{};
@@ -58,7 +59,8 @@ std::string choiceText(const OpenChoice& choice) {
                 labelled("    ", "also", option.followUp);
     }
     const bool several = choice.offer.patches.size() > 1;
-    return text + fmt::format("  To apply {}, add --choose {}{}\n", several ? "option N" : "it", id, several ? "=N" : "");
+    return text +
+           fmt::format("  To apply {}, add --choose {}{}\n", several ? "option N" : "it", id, several ? "=N" : "");
 }
 
 std::string closingText(const ProgramRepair& repair, bool skippedAny) {
@@ -70,7 +72,8 @@ std::string closingText(const ProgramRepair& repair, bool skippedAny) {
         return fmt::format("\nWhat follows has no safe patch{}.{}\n{}{}", skippedAny ? ", or was skipped" : "",
                            isPatched ? " Its lines are those of the patched source." : "", checkText(result, false),
                            choices);
-    if (isPatched) return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" + choices;
+    if (isPatched)
+        return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" + choices;
     const auto notes = static_cast<std::size_t>(std::ranges::count_if(
         result.findings, [](const ProgramFinding& finding) { return !finding.cause && !onlyDescribes(finding); }));
     return notes == 0 ? "nothing to fix\n"

@@ -30,6 +30,14 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
     command.add_option("--std", build.standard, "The C++ standard")
         ->check(CLI::IsMember({"17", "20"}))
         ->capture_default_str();
+    const auto chooseEncodings = [&build](const std::vector<std::string>& choices) {
+        for (const std::string& choice : choices) build.encodings.choose(choice);
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--encoding", chooseEncodings,
+                                                       "How to read source that is not Unicode, such as GBK or CP932")
+        ->type_name("[FILE=]NAME")
+        ->allow_extra_args(false);
     command.add_option("--max-seconds", limits.seconds, "Stop the program after this long")
         ->check(CLI::Range(0.01, 1e9))
         ->capture_default_str();
@@ -83,7 +91,8 @@ WindowOptions withFilesToOpen(WindowOptions options) {
 /// A word with no ending and no folder, which names no file, was meant as a command.
 void refuseMistypedCommand(const CLI::App& app, const std::string& word) {
     std::error_code ignored;
-    if (word.starts_with('-') || word.find_first_of("./:") != std::string::npos || std::filesystem::exists(word, ignored))
+    if (word.starts_with('-') || word.find_first_of("./:") != std::string::npos ||
+        std::filesystem::exists(word, ignored))
         return;
     std::vector<std::string_view> names;
     for (const CLI::App* command : app.get_subcommands([](const CLI::App* c) { return !c->get_group().empty(); }))
@@ -282,7 +291,8 @@ int dispatch(int argc, char** argv) {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         // The flags of the command that was meant are what the parser stumbles over.
-        if (argc > 1 && error.get_exit_code() != 0 && app.get_subcommands().empty()) refuseMistypedCommand(app, argv[1]);
+        if (argc > 1 && error.get_exit_code() != 0 && app.get_subcommands().empty())
+            refuseMistypedCommand(app, argv[1]);
         return app.exit(error) == 0 ? exitClean : exitUnusable;
     }
     if (app.get_subcommands().empty()) {

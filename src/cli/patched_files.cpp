@@ -58,7 +58,7 @@ PatchedFiles::PatchedFiles(BuildOptions build, SourceTexts original, fs::path ou
 }
 
 std::string PatchedFiles::bytesOf(const std::string& name, const std::string& text) const {
-    return asSavedIn(name, text);
+    return asSavedIn(name, text, build_.encodings);
 }
 
 PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
@@ -70,7 +70,8 @@ PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
         const bool isInPlace = isSameFile(target, name);
         if (isInPlace && text == original_.at(name)) continue;
         const std::string& bytes = contents[target] = bytesOf(name, text);
-        if (!holdsOtherContent(target, bytes) || !holdsOtherContent(target, bytesOf(name, original_.at(name)))) continue;
+        if (!holdsOtherContent(target, bytes) || !holdsOtherContent(target, bytesOf(name, original_.at(name))))
+            continue;
         if (isInPlace) refuse("{} was saved while its patches were tried, so nothing was written. Run fix again", name);
         refuse("{} is there already, and holds something other than {}, so nothing was written. Remove it, or name "
                "another folder",

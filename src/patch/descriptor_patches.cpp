@@ -271,8 +271,8 @@ void addHostType(const Subject& subject, const ProgramFinding& finding, Patches&
 std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted) {
     const Place& place = texture.when.place;
     const std::optional<CallSyntax> creation = creationOf(subject, place.line());
-    const std::optional<Descriptor> descriptor = creation ? settingsOf(subject, *creation, place)
-                                                          : referenceAt(subject.statementsAt(place.line()));
+    const std::optional<Descriptor> descriptor =
+        creation ? settingsOf(subject, *creation, place) : referenceAt(subject.statementsAt(place.line()));
     if (!descriptor) return {};
     Edits atCaller;
     Edits inPlace;

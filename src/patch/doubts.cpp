@@ -72,7 +72,8 @@ std::string doubtAboutShift(const Candidate& candidate) {
     bool startsAtEdge = false;
     for (const auto& [axis, reach] : reachOf(candidate, candidate.before)) {
         if (!hasMoved(reach, after[axis])) {
-            if (reach.isOnCentres) return "Another axis is fetched at its centres, so this one may be staggered on purpose.";
+            if (reach.isOnCentres)
+                return "Another axis is fetched at its centres, so this one may be staggered on purpose.";
             continue;
         }
         if (std::abs(reach.lowest + reach.highest - reach.size) < sameTexelPosition)

@@ -58,8 +58,9 @@ std::vector<std::string> unboundedIndexes(const Overrun& overrun) {
 /// `i > n` lets one thread too many through, and so does `i <= n`.
 void addTighterGuards(const Overrun& overrun, Patches& patches) {
     const Piece reach{overrun.access.code, overrun.kernel.whole.first, overrun.access.end};
-    const Patch none{
-        .label = "Stop at the last element", .narrowing = Narrowing::Threads, .unjudgedAxes = unboundedIndexes(overrun)};
+    const Patch none{.label = "Stop at the last element",
+                     .narrowing = Narrowing::Threads,
+                     .unjudgedAxes = unboundedIndexes(overrun)};
     Patch all = none;
     std::vector<std::pair<std::string, Patch>> singles;
     for (std::size_t i = 0; i < reach.size(); ++i) {
@@ -101,7 +102,8 @@ bool isNamedLike(std::string_view name, std::initializer_list<std::string_view> 
 std::vector<std::string> wholeNumberParameters(const CallSyntax& kernel) {
     std::vector<std::string> names;
     for (const Piece& parameter : kernel.arguments) {
-        if (!parameter.holds("*") && (parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
+        if (!parameter.holds("*") &&
+            (parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
             names.emplace_back(parameter[parameter.size() - 1]);
     }
     return names;
@@ -154,7 +156,8 @@ void addNewGuards(const Overrun& overrun, Patches& patches) {
     const Piece& access = overrun.access;
     // A thread that returns would miss a barrier, so it returns after the last, if the access comes later.
     const bool waits = overrun.kernel.whole.holds("__syncthreads");
-    if (!overrun.lastIndex || (waits && Piece{access.code, access.first, overrun.kernel.whole.end}.holds("__syncthreads")))
+    if (!overrun.lastIndex ||
+        (waits && Piece{access.code, access.first, overrun.kernel.whole.end}.holds("__syncthreads")))
         return;
     std::vector<std::string> conditions{""};
     std::vector<std::string> unjudged;

@@ -22,7 +22,7 @@ struct Patch {
     std::string followUp; ///< sentences on what else it needs, with which it is never applied unasked
     Narrowing narrowing = Narrowing::None;
     std::vector<std::string> unjudgedAxes; ///< those of the threads' indexes that a guard says nothing of
-    bool guessesType = false; ///< it is right only if the data is of the type that it names
+    bool guessesType = false;              ///< it is right only if the data is of the type that it names
     bool operator==(const Patch&) const = default;
 };
 

@@ -115,8 +115,9 @@ PatchOffer provePatches(const Trial& original, const ProgramFinding& finding) {
         const Candidate& own = *passed.candidate;
         offer.isChoice = offer.isChoice || !passed.cost.empty() || !own.patch.followUp.empty();
         const Candidate& rival = *best[&passed == best.data() ? best.size() - 1 : 0].candidate;
-        const std::string gives = &rival == &own ? describeDifference(*own.patched, own.after, original, own.before)
-                                                 : describeDifference(*own.patched, own.after, *rival.patched, rival.after);
+        const std::string gives = &rival == &own
+                                      ? describeDifference(*own.patched, own.after, original, own.before)
+                                      : describeDifference(*own.patched, own.after, *rival.patched, rival.after);
         const std::string followUp(trimmed(own.patch.followUp + " " + unjudgedAxisOf(own)));
         offer.patches.push_back({own.patch, own.revision, gives, passed.cost, followUp, own.patched});
     }
@@ -124,7 +125,7 @@ PatchOffer provePatches(const Trial& original, const ProgramFinding& finding) {
 }
 
 std::optional<Revision> proveSettings(const CheckOptions& options, const CheckResult& plain,
-                                         const CheckResult& overridden) {
+                                      const CheckResult& overridden) {
     const Subject subject(plain);
     std::array<Patch, 2> patches; // with the narrowest way for each texture, and with the widest
     for (const TracedTexture& texture : plain.trace.textures) {

@@ -9,7 +9,8 @@ namespace texelscope {
 namespace {
 
 /// Takes the first choice that the plan has an answer for.
-std::optional<std::pair<ProgramFinding, ProvenPatch>> takeChoice(const std::vector<OpenChoice>& open, RepairPlan& plan) {
+std::optional<std::pair<ProgramFinding, ProvenPatch>> takeChoice(const std::vector<OpenChoice>& open,
+                                                                 RepairPlan& plan) {
     for (const auto& [finding, offer] : open) {
         const auto choice = std::ranges::find(plan.choices, finding.id, &PatchChoice::id);
         if (choice == plan.choices.end()) continue;

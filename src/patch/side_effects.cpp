@@ -41,7 +41,9 @@ void addSites(const Candidate& candidate, std::span<const ProgramFinding> cured,
     // One finding stands for all the sites that have the mistake.
     const bool isOfRule = std::ranges::any_of(cured, [](const ProgramFinding& f) { return f.site.has_value(); });
     for (const ProgramFinding& ruled : isOfRule ? textureFindings(trace) : std::vector<ProgramFinding>()) {
-        const auto isAlike = [&](const ProgramFinding& f) { return f.id == ruled.id && f.isFault() == ruled.isFault(); };
+        const auto isAlike = [&](const ProgramFinding& f) {
+            return f.id == ruled.id && f.isFault() == ruled.isFault();
+        };
         if (ruled.site && std::ranges::any_of(cured, isAlike)) add(trace.sites[*ruled.site]);
     }
     for (const TracedSite& site : trace.sites) {

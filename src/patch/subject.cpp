@@ -21,7 +21,9 @@ std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFin
     if (!finding.isFault() || (finding.id != FindingId::CopyPitchMismatch && finding.id != FindingId::PitchIgnored))
         return {};
     for (const TracedAllocation& allocation : trace.allocations) {
-        const auto isItsOrigin = [&](const Remark& remark) { return remark.place.lines == allocation.when.place.lines; };
+        const auto isItsOrigin = [&](const Remark& remark) {
+            return remark.place.lines == allocation.when.place.lines;
+        };
         if (allocation.pitch != 0 && std::ranges::any_of(finding.related, isItsOrigin))
             return allocation.when.place.lines;
     }

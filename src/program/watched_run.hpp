@@ -32,7 +32,7 @@ struct RunObserver {
     std::function<void(std::string_view)> onOutput; ///< these two get text as it comes
     std::function<void(std::string_view)> onErrors;
     std::function<bool(double seconds)> onWait; ///< called many times a second; returns whether the work has moved on
-    std::function<int()> innerProcess; ///< the one to measure, where the command only starts it
+    std::function<int()> innerProcess;          ///< the one to measure, where the command only starts it
 };
 
 /// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a

@@ -47,7 +47,7 @@ struct LedgerBlock {
 /// A launch, a copy or a fill.
 struct LedgerStep {
     std::size_t place = 0;
-    bool hadFault = false;            ///< of a launch's thread
+    bool hadFault = false;           ///< of a launch's thread
     std::uint64_t sharedEffects = 0; ///< atomic operations and prints, of threads that had no fault
 };
 

@@ -30,13 +30,15 @@ protected:
         SKIP_WITHOUT_SCRATCH_LAYER();
     }
 
-    [[nodiscard]] std::unique_ptr<ChildProcess> begin(std::vector<std::string> words, const fs::path& start = "") const {
+    [[nodiscard]] std::unique_ptr<ChildProcess> begin(std::vector<std::string> words,
+                                                      const fs::path& start = "") const {
         words.insert(words.begin(), builtProgram("texelscope").string());
         const FileDescriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-        return std::make_unique<ChildProcess>(words, ProcessOptions{.environment = {"TMPDIR=" + temporary.path().string()},
-                                                                    .outputFile = logs.path() / "output",
-                                                                    .inputDescriptor = nothing.number(),
-                                                                    .folder = folder.path() / start});
+        return std::make_unique<ChildProcess>(words,
+                                              ProcessOptions{.environment = {"TMPDIR=" + temporary.path().string()},
+                                                             .outputFile = logs.path() / "output",
+                                                             .inputDescriptor = nothing.number(),
+                                                             .folder = folder.path() / start});
     }
 
     [[nodiscard]] Finished finish(ChildProcess& child) const {

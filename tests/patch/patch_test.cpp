@@ -19,8 +19,8 @@ Repaired repaired(std::string_view source) {
     const CheckOptions options{.build = {.files = {folder.add("main.cu", source)}}, .input = ""};
     const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options));
     const CheckResult& last = repair.last->result();
-    return {repair.revision.texts().at(options.build.files[0]), last.run ? last.run->output : "",
-            faultsOf(last), repair.steps.size()};
+    return {repair.revision.texts().at(options.build.files[0]), last.run ? last.run->output : "", faultsOf(last),
+            repair.steps.size()};
 }
 
 std::string soundImage() { return fixture("programs/sound-image.cu"); }

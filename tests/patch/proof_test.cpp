@@ -205,7 +205,8 @@ TEST_F(Proof, AShiftOfOneAxisNamesTheOther) {
 }
 
 TEST_F(Proof, TwoPatchesThatGiveOtherResultsAreAChoice) {
-    fix(withTexture("unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"), launch));
+    fix(withTexture("unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"),
+                    launch));
     EXPECT_EQ(changes, "");
     ASSERT_THAT(offered, testing::SizeIs(2));
     EXPECT_THAT((std::array{offered[0].gives, offered[1].gives}),
@@ -213,8 +214,8 @@ TEST_F(Proof, TwoPatchesThatGiveOtherResultsAreAChoice) {
 }
 
 TEST_F(Proof, ACureThatNoPatchCanSayStillMakesItAChoice) {
-    const std::string source =
-        withTexture("unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"), launch);
+    const std::string source = withTexture(
+        "unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"), launch);
     const std::string creation = "cudaCreateTextureObject(&t, &resource, &desc, nullptr)";
     fix(fmt::format("#define CREATE {}\n{}", creation, withReplaced(source, creation, "CREATE")));
     EXPECT_EQ(changes, "");
@@ -270,7 +271,8 @@ TEST_F(Proof, APatchThatChangesAFileOrAPrintedLineIsNotTaken) {
 }
 
 TEST_F(Proof, TimesRandomSeedsAndTheProgramsNamePreventNoPatch) {
-    fix(withTexture("float", linear, reading("out[y * 8 + x] = tex2D<float>(t, x, y);"), fmt::format(R"(
+    fix(withTexture("float", linear, reading("out[y * 8 + x] = tex2D<float>(t, x, y);"),
+                    fmt::format(R"(
     const auto start = std::chrono::high_resolution_clock::now();
     srand(time(nullptr) + std::random_device()());
     for (float& value : h) value = rand();
@@ -278,7 +280,7 @@ TEST_F(Proof, TimesRandomSeedsAndTheProgramsNamePreventNoPatch) {
 {}
     printf("%s took %lld ns, %ld ticks\n", argv[0], (long long)(std::chrono::system_clock::now() - start).count(), clock());
     printf("%llu cycles\n", __rdtsc());)",
-                                                                                                     launch)));
+                                launch)));
     EXPECT_THAT(changes, HasSubstr("x + 0.5f, y + 0.5f"));
 }
 

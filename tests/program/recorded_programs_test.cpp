@@ -34,7 +34,8 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram, testing::Values("calls", "language", "intrinsics", "borders"), testNameOf);
+INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram, testing::Values("calls", "language", "intrinsics", "borders"),
+                         testNameOf);
 
 class MarkedProgram : public testing::TestWithParam<const char*> {};
 

@@ -29,8 +29,9 @@ protected:
     TemporaryFolder lasting;
 };
 
-constexpr const char* harmfulScript = "echo 32 >> data.txt; cat data.txt; mv old new; cat new/notes.txt; ln data.txt link; "
-                                      "echo linked >> link; chmod 0 data.txt; rm -r 'a, b: c'; LC_ALL=C ls";
+constexpr const char* harmfulScript =
+    "echo 32 >> data.txt; cat data.txt; mv old new; cat new/notes.txt; ln data.txt link; "
+    "echo linked >> link; chmod 0 data.txt; rm -r 'a, b: c'; LC_ALL=C ls";
 
 } // namespace
 

@@ -52,7 +52,9 @@ int __wrap_clock_gettime(clockid_t clock, timespec* result) {
     return 0;
 }
 
-int __wrap_timespec_get(timespec* result, int base) { return __wrap_clock_gettime(CLOCK_REALTIME, result) == 0 ? base : 0; }
+int __wrap_timespec_get(timespec* result, int base) {
+    return __wrap_clock_gettime(CLOCK_REALTIME, result) == 0 ? base : 0;
+}
 
 int __wrap_gettimeofday(timeval* result, struct timezone* zone) {
     if (!keepsLedger() || result == nullptr) return ::gettimeofday(result, zone);

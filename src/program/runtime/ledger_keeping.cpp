@@ -39,7 +39,8 @@ std::optional<std::size_t> indexOfBlockAt(Address address) {
 
 std::size_t withHashOf(std::size_t hash, std::size_t offset, const Range& range) {
     constexpr std::size_t oddFactor = 0x100000001B3;
-    return (hash * oddFactor + offset) * oddFactor + std::hash<std::string_view>()({at<char>(range.first), range.bytes});
+    return (hash * oddFactor + offset) * oddFactor +
+           std::hash<std::string_view>()({at<char>(range.first), range.bytes});
 }
 
 Buffer copyOf(const Range& range) { return Buffer(Bytes(at(range.first), at(range.end()))); }
@@ -111,7 +112,8 @@ void WriteLog::add(const Access& access, bool afterFault) {
     const Address end = std::min(access.address + access.bytes, stretch->block.end());
     stretch->first = std::min(stretch->first, access.address);
     stretch->end = std::max(stretch->end, end);
-    for (std::uint8_t& mark : std::span(stretch->marks + (access.address - stretch->block.first), end - access.address)) {
+    for (std::uint8_t& mark :
+         std::span(stretch->marks + (access.address - stretch->block.first), end - access.address)) {
         if (afterFault) mark |= write_marks::afterFault;
         else if ((mark & write_marks::count) != write_marks::count) ++mark;
     }
@@ -158,12 +160,9 @@ Ledger finishedLedger(const Trace& trace) {
     std::vector<LedgerSite> sites;
     sites.reserve(trace.sites.size());
     for (const TracedSite& site : trace.sites) sites.push_back({site.when.place, site.texture});
-    return {std::move(ledger.places),
-            std::move(sites),
-            Shared(std::move(ledger.blocks)),
-            Shared(std::move(ledger.steps)),
-            Shared(std::move(ledger.entries)),
-            std::move(ledger.kept)};
+    return {std::move(ledger.places),          std::move(sites),
+            Shared(std::move(ledger.blocks)),  Shared(std::move(ledger.steps)),
+            Shared(std::move(ledger.entries)), std::move(ledger.kept)};
 }
 
 } // namespace texelscope::runtime

@@ -132,7 +132,7 @@ private:
 
     std::uint64_t block_ = 0;
     Index3 blockIndex_{};
-    std::bitset<mostThreads> hadFault_; ///< in this block
+    std::bitset<mostThreads> hadFault_;            ///< in this block
     std::atomic<std::uint64_t> firstTaken_ = idle; ///< no earlier block is this worker's
     bool hasTurn_ = false;
 };

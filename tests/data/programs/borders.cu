@@ -77,7 +77,8 @@ int main() {
                           KIND(UnsignedBlockCompressed7, 8, 8, 8, 8, 0),
                           KIND(UnsignedBlockCompressed7, 8, 8, 8, 8, 1),
                           KIND(UnsignedBlockCompressed7SRGB, 8, 8, 8, 8, 1)};
-    const unsigned special[] = {0, 0x80000000, 0x7FC00000, 0x7F800000, 0xFF800000, 1, 0x3F800000, 0xBF800000, 0x47800000};
+    const unsigned special[] = {0, 0x80000000, 0x7FC00000, 0x7F800000, 0xFF800000,
+                                1, 0x3F800000, 0xBF800000, 0x47800000};
     for (const Kind& kind : kinds) {
         cudaArray_t array;
         cudaMallocArray(&array, &kind.format, 8, 8);
@@ -87,7 +88,8 @@ int main() {
         for (int round = 0; round < 4; ++round) {
             for (int i = 0; i < 4 * batch; ++i) {
                 random = random * 1664525 + 1013904223;
-                const unsigned bits = i < 36 ? special[i / 4] : 0x3A000000 + random % 0x06000000 + (i % 5 == 0) * 0x80000000;
+                const unsigned bits =
+                    i < 36 ? special[i / 4] : 0x3A000000 + random % 0x06000000 + (i % 5 == 0) * 0x80000000;
                 reinterpret_cast<float*>(colours.data())[i] = asFloat(bits);
             }
             values = withHash(values, borders(array, kind, round % 2, colours).data(), 4 * batch);
@@ -101,7 +103,8 @@ int main() {
             for (int i = 0; i < batch; ++i) (read[i].x > i * i / 4096.0f ? high[i] : low[i]) = (low[i] + high[i]) / 2;
         }
         steps = withHash(steps, high, batch);
-        printf("%s, sRGB %d: %016llx %016llx %s\n", kind.name, kind.sRGB, values, steps, cudaGetErrorName(cudaGetLastError()));
+        printf("%s, sRGB %d: %016llx %016llx %s\n", kind.name, kind.sRGB, values, steps,
+               cudaGetErrorName(cudaGetLastError()));
         cudaFreeArray(array);
     }
 }
