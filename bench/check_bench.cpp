@@ -25,6 +25,16 @@ void checkSourceToFindings(benchmark::State& state) {
     timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"});
 }
 
+/// One slip, whose patch changes values, so that its whole proof runs.
+void checkFixOneSlip(benchmark::State& state) {
+    const TemporaryFolder folder;
+    std::string source = readFile(rotationSource(), mostSourceBytes);
+    const std::string_view right = "tex2D<float>";
+    writeFileAtomically(folder.path() / "slip.cu", source.replace(source.find(right), right.size(), "tex2D<int>"));
+    timeCommand(state, {builtProgram("texelscope").string(), "fix", (folder.path() / "slip.cu").string(), "-o",
+                        (folder.path() / "fixed.cu").string(), "--", std::to_string(state.range(0))});
+}
+
 void checkBaselineNvccCompiles(benchmark::State& state) {
     const TemporaryFolder folder;
     if (nvcc().empty()) state.SkipWithMessage("needs nvcc");
@@ -101,6 +111,7 @@ void checkBaselinePlainRotation(benchmark::State& state) {
 }
 
 BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkFixOneSlip)->Arg(64)->Arg(side)->Iterations(3)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineNvccCompiles)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineFirstRun)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -70,7 +70,8 @@ void addTighterGuards(const Overrun& overrun, Patches& patches) {
             Patch& single = singles.emplace_back(reach[i], none).second;
             for (Patch* patch : {&all, &single}) {
                 patch->edits.push_back(edit);
-                if (statement.holds("for") || statement.holds("while")) patch->narrowing = Narrowing::LoopTurns;
+                if (reach.part(0, i).holds("for") || reach.part(0, i).holds("while"))
+                    patch->narrowing = Narrowing::LoopTurns;
             }
         };
         const bool isLoose = reach[i + 1] == "<" && reach[i + 2] == "=";

@@ -70,8 +70,9 @@ void addBlocks(const RunRecord& own, const RunRecord& other, std::span<const Pro
         const bool twinHadFault = twin && other.ledger().steps[*twin].hadFault;
         const auto isConcerned = [&](const ProgramFinding& finding) {
             if (finding.site) return false;
+            if (twin && hadFault != twinHadFault) return true;
             if (!finding.threads) return !key.lines.empty() && key.lines[0] == finding.place.line();
-            return hadFault != twinHadFault || (hadFault && finding.threads->kernel == own.kernelOf(step));
+            return hadFault && finding.threads->kernel == own.kernelOf(step);
         };
         if (other.findStep({key.lines, 0}) && std::ranges::none_of(cured, isConcerned)) continue;
         for (const LedgerEntry& entry : own.entriesOf(step)) concern.blocks.insert(own.keyOfBlock(entry.block));

@@ -23,7 +23,7 @@ std::string programWith(std::string_view head, std::string_view tail = "") {
                        head, tail);
 }
 
-class FixCommand : public testing::Test {
+class FixOfSource : public testing::Test {
 protected:
     void SetUp() override {
         SKIP_WITHOUT_RUNTIME();
@@ -66,7 +66,7 @@ constexpr std::string_view harm = R"(system("echo ran >> run.log; mv data.txt do
 
 } // namespace
 
-TEST_F(FixCommand, ChangesNoFileButItsOutputAndCheckDoes) {
+TEST_F(FixOfSource, ChangesNoFileButItsOutputAndCheckDoes) {
     folder.add("a.cu", programWith(kernel, harm));
     folder.add("data.txt", "64");
     folder.add("old/result.txt", "mine");
@@ -78,7 +78,7 @@ TEST_F(FixCommand, ChangesNoFileButItsOutputAndCheckDoes) {
     EXPECT_EQ(folder.contents()["run.log"], "ran\n");
 }
 
-TEST_F(FixCommand, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
+TEST_F(FixOfSource, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
     folder.add("a.cu", programWith(kernel, harm));
     const auto before = folder.contents();
     withoutNamespaces([&] {
@@ -91,7 +91,7 @@ TEST_F(FixCommand, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
     EXPECT_THAT(folder.contents()["out.cu"], HasSubstr("i >= n"));
 }
 
-TEST_F(FixCommand, AFolderGetsTheTreeWhichCompiles) {
+TEST_F(FixOfSource, AFolderGetsTheTreeWhichCompiles) {
     folder.add("src/main.cu", programWith("#include \"../gpu/all.cuh\"\n"));
     folder.add("gpu/all.cuh", "#include \"lib/fill.cuh\"\n");
     folder.add("include/lib/fill.cuh", kernel);
@@ -103,7 +103,7 @@ TEST_F(FixCommand, AFolderGetsTheTreeWhichCompiles) {
     EXPECT_THAT(command({"check", "src/main.cu", "-I", "include"}, "again").output, HasSubstr("No mistake"));
 }
 
-TEST_F(FixCommand, AFolderLosesNoFileThatOnlySharesAName) {
+TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
     folder.add("src/main.cu", programWith(kernel));
     folder.add("other/main.cu", "unrelated");
     folder.add("main.cu", "unrelated too");
@@ -117,7 +117,7 @@ TEST_F(FixCommand, AFolderLosesNoFileThatOnlySharesAName) {
     EXPECT_EQ(folder.contents(), expected);
 }
 
-TEST_F(FixCommand, WhatIsSavedMeanwhileStays) {
+TEST_F(FixOfSource, WhatIsSavedMeanwhileStays) {
     const std::string source = programWith(kernel, "usleep(300000);");
     for (const char* output : {"a.cu", "."}) {
         folder.add("a.cu", source);
@@ -129,7 +129,7 @@ TEST_F(FixCommand, WhatIsSavedMeanwhileStays) {
     }
 }
 
-TEST_F(FixCommand, ASignalLeavesNoTemporaryFolder) {
+TEST_F(FixOfSource, ASignalLeavesNoTemporaryFolder) {
     folder.add("a.cu", programWith(kernel, "sleep(20);"));
     for (const int signal : {SIGTERM, SIGHUP}) {
         for (const auto& words : {std::vector<std::string>{"check", "a.cu"}, {"fix", "a.cu", "-o", "out.cu"}}) {
@@ -143,7 +143,7 @@ TEST_F(FixCommand, ASignalLeavesNoTemporaryFolder) {
     }
 }
 
-TEST_F(FixCommand, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
+TEST_F(FixOfSource, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
     const std::string source = programWith(withReplaced(std::string(kernel), "return;", "return; // \033[2J\u009B2J"));
     folder.add("a.cu", source);
     const std::string report = command({"fix", "a.cu", "-o", "out.cu"}).output;
@@ -153,7 +153,7 @@ TEST_F(FixCommand, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
     EXPECT_EQ(command({"fix", "out.cu", "-o", "out.cu"}).output, "nothing to fix\n");
 }
 
-TEST_F(FixCommand, ListsAChoiceAndAppliesItWhenTold) {
+TEST_F(FixOfSource, ListsAChoiceAndAppliesItWhenTold) {
     const std::string source = withReplaced(programWith(kernel), "(d, 10)", "(d, 4)");
     folder.add("a.cu", withReplaced(source, "    if (i > n) return;\n", ""));
     const Finished listed = command({"fix", "a.cu", "-o", "out.cu"});
