@@ -8,6 +8,7 @@
 #include "program/scratch_run.hpp"
 #include "program/wording.hpp"
 
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace texelscope {
@@ -63,21 +64,31 @@ std::string choiceText(const OpenChoice& choice) {
            fmt::format("  To apply {}, add --choose {}{}\n", several ? "option N" : "it", id, several ? "=N" : "");
 }
 
+/// A program that lacks its arguments or its input ends before it can make a mistake.
+std::string failureText(const CheckResult& result) {
+    if (!result.run || (result.run->process.exitCode == 0 && !result.trace.launches.empty())) return "";
+    const std::vector<std::string_view> lines =
+        split(trimmed(result.run->errors.empty() ? result.run->output : result.run->errors), '\n');
+    return fmt::format("{} Only what it ran was checked.\n{}", describeEnd(result),
+                       labelled("  ", "its last line", lines.empty() ? "" : std::string(lines.back())));
+}
+
 std::string closingText(const ProgramRepair& repair, bool skippedAny) {
     const CheckResult& result = repair.last->result();
     const bool isPatched = !repair.steps.empty();
     std::string choices;
     for (const OpenChoice& choice : repair.choices) choices += choiceText(choice);
     if (std::ranges::any_of(result.findings, &ProgramFinding::isFault))
-        return fmt::format("\nWhat follows has no safe patch{}.{}\n{}{}", skippedAny ? ", or was skipped" : "",
-                           isPatched ? " Its lines are those of the patched source." : "", checkText(result, false),
-                           choices);
+        return fmt::format("\nWhat follows has no safe patch{}.{}{}\n{}{}", skippedAny ? ", or was skipped" : "",
+                           isPatched ? " Its lines are those of the patched source." : "",
+                           choices.empty() ? "" : " Choices are listed last.", checkText(result, false), choices);
     if (isPatched)
-        return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" + choices;
+        return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" +
+               failureText(result) + choices;
     const auto notes = static_cast<std::size_t>(std::ranges::count_if(
         result.findings, [](const ProgramFinding& finding) { return !finding.cause && !onlyDescribes(finding); }));
-    return notes == 0 ? "nothing to fix\n"
-                      : fmt::format("nothing to fix; `texelscope check` shows {}\n{}", counted(notes, "note"), choices);
+    const std::string hint = notes == 0 ? "" : "; `texelscope check` shows " + counted(notes, "note");
+    return fmt::format("nothing to fix{}\n{}{}", hint, failureText(result), choices);
 }
 
 } // namespace
@@ -86,15 +97,18 @@ int fixProgramCommand(const FixProgramCommand& command) {
     const RepairPlan plan = planOf(command);
     CheckOptions options = command.check;
     const auto program = std::make_shared<const CompiledProgram>(options);
-    const PatchedFiles files(options.build, program->sources().texts(), command.output);
+    const PatchedFiles files(options, program->sources().texts(), command.output);
     options.inScratchLayer = settleScratchLayer(command.allowsWrites);
     options.input = inputToReplay(program->sources());
     const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);
-    files.write(repair.revision);
+    const std::vector<std::string> written = files.write(repair.revision);
 
     std::string report;
     for (const RepairStep& step : repair.steps) report += stepText(step);
-    report += printableLines(repair.revision.diff()) + closingText(repair, !plan.skipped.empty());
+    report += printableLines(repair.revision.diff());
+    if (!repair.steps.empty() && !written.empty())
+        report += printableLines(fmt::format("\nWrote {}.\n", fmt::join(written, ", ")));
+    report += closingText(repair, !plan.skipped.empty());
     fmt::print(reportStream(command.output), "{}", report);
     const std::vector<ProgramFinding>& left = repair.last->result().findings;
     return std::ranges::count(left, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;

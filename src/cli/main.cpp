@@ -94,11 +94,18 @@ void refuseMistypedCommand(const CLI::App& app, const std::string& word) {
     if (word.starts_with('-') || word.find_first_of("./:") != std::string::npos ||
         std::filesystem::exists(word, ignored))
         return;
+    if (word == "help") refuse("give --help to list the commands");
     std::vector<std::string_view> names;
     for (const CLI::App* command : app.get_subcommands([](const CLI::App* c) { return !c->get_group().empty(); }))
         names.emplace_back(command->get_name());
     refuse("\"{}\" is neither a command nor a file. The nearest command is {}, and --help lists them all", word,
            nearest(word, names));
+}
+
+void refuseMissingFile(const std::string& name) {
+    std::error_code ignored;
+    if (name != standardStream && name.find(':') == std::string::npos && !std::filesystem::exists(name, ignored))
+        refuse("cannot open {}: there is no such file or folder", name);
 }
 
 CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
@@ -297,6 +304,7 @@ int dispatch(int argc, char** argv) {
     }
     if (app.get_subcommands().empty()) {
         if (!files.empty()) refuseMistypedCommand(app, files[0]);
+        std::ranges::for_each(files, refuseMissingFile);
         runWindow(withFilesToOpen(window));
     }
     if (std::fflush(stdout) != 0) refuse("cannot write the output: {}", std::strerror(errno));

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/streams.hpp"
+#include "program/tokens.hpp"
 
 #include <unistd.h>
 
@@ -46,13 +47,19 @@ bool isSameFile(const fs::path& first, const fs::path& second) {
 
 } // namespace
 
-PatchedFiles::PatchedFiles(BuildOptions build, SourceTexts original, fs::path output)
-    : build_(std::move(build)), original_(std::move(original)), output_(std::move(output)) {
+PatchedFiles::PatchedFiles(const CheckOptions& options, SourceTexts original, fs::path output)
+    : build_(options.build), original_(std::move(original)), output_(std::move(output)) {
     if (output_ == standardStream || isFolder()) return;
-    std::vector<fs::path> inputs;
+    // A file that the program names is its data.
+    std::vector<fs::path> inputs(options.arguments.begin(), options.arguments.end());
     for (const auto& [name, text] : original_) {
         if (name != build_.files[0]) inputs.emplace_back(name);
+        const Tokens tokens(text, "");
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            if (tokens[i].starts_with('"')) inputs.emplace_back(tokens[i].substr(1, tokens[i].size() - 2));
+        }
     }
+    std::erase_if(inputs, [&](const fs::path& input) { return isSameFile(input, build_.files[0]); });
     refuseToReplace(output_, inputs);
     if (fs::is_regular_file(output_)) replaced_ = readFile(output_, limits::dataBytes);
 }
@@ -63,10 +70,15 @@ std::string PatchedFiles::bytesOf(const std::string& name, const std::string& te
 
 PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
     const fs::path root = rootOf(build_, revision);
+    const bool staysHere = isSameFile(output_, ".") && isWithin(wholePath(build_.files[0]), fs::current_path());
     Contents contents;
     for (const auto& [name, text] : revision.texts()) {
         if (!isWithin(wholePath(name), root)) continue;
-        const fs::path target = (output_ / wholePath(name).lexically_relative(root)).lexically_normal();
+        if (staysHere && text != original_.at(name) && !isWithin(wholePath(name), fs::current_path()))
+            refuse("the patches change {}, which lies outside this folder. To patch in place, give -o {}", name,
+                   root.lexically_relative(fs::current_path()).string());
+        const fs::path target =
+            staysHere ? fs::path(name) : (output_ / wholePath(name).lexically_relative(root)).lexically_normal();
         const bool isInPlace = isSameFile(target, name);
         if (isInPlace && text == original_.at(name)) continue;
         const std::string& bytes = contents[target] = bytesOf(name, text);
@@ -83,7 +95,8 @@ PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
 void PatchedFiles::writeOneFile(const Revision& revision) const {
     const std::string& first = build_.files[0];
     for (const std::string& name : revision.changedFiles()) {
-        if (name != first) refuse("the patches change {}, so give -o a folder, such as fixed/", name);
+        if (name != first)
+            refuse("the patches change {}, so give -o a folder, with a slash at its end, such as fixed/", name);
     }
     const std::string text = revision.texts().at(first);
     if (output_ == standardStream) {
@@ -96,10 +109,10 @@ void PatchedFiles::writeOneFile(const Revision& revision) const {
     writeFileAtomically(output_, bytesOf(first, text));
 }
 
-void PatchedFiles::write(const Revision& revision) const {
+std::vector<std::string> PatchedFiles::write(const Revision& revision) const {
     if (output_ == standardStream || !isFolder()) {
         writeOneFile(revision);
-        return;
+        return output_ == standardStream ? std::vector<std::string>() : std::vector{output_.string()};
     }
     const Contents contents = tree(revision);
     for (const auto& [target, bytes] : contents) {
@@ -107,7 +120,12 @@ void PatchedFiles::write(const Revision& revision) const {
         if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
         if (error) refuse("cannot make {}: {}", target.parent_path().string(), error.message());
     }
-    for (const auto& [target, bytes] : contents) writeFileAtomically(target, bytes);
+    std::vector<std::string> written;
+    for (const auto& [target, bytes] : contents) {
+        writeFileAtomically(target, bytes);
+        written.push_back(target.string());
+    }
+    return written;
 }
 
 } // namespace texelscope

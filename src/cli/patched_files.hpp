@@ -1,7 +1,7 @@
 #pragma once
 
 #include "patch/patch.hpp"
-#include "program/build.hpp"
+#include "program/check.hpp"
 
 namespace texelscope {
 
@@ -9,10 +9,11 @@ namespace texelscope {
 class PatchedFiles {
 public:
     /// Before the search for patches, so that what is saved meanwhile can be told.
-    PatchedFiles(BuildOptions build, SourceTexts original, std::filesystem::path output);
+    PatchedFiles(const CheckOptions& options, SourceTexts original, std::filesystem::path output);
 
-    /// Throws UserError, with nothing written, rather than replace a file that is no version of the source.
-    void write(const Revision& revision) const;
+    /// Throws UserError, with nothing written, rather than replace a file that is no version of the source. Returns
+    /// the files that it wrote.
+    [[nodiscard]] std::vector<std::string> write(const Revision& revision) const;
 
 private:
     using Contents = std::map<std::filesystem::path, std::string>;

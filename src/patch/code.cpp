@@ -143,8 +143,13 @@ std::size_t Code::offsetOf(std::size_t token) const {
 Piece Code::statementsAt(std::uint32_t line) const {
     const auto [first, end] = std::ranges::equal_range(lines_, line);
     if (first == end) return {this, 0, 0};
-    return {this, statementAround(static_cast<std::size_t>(first - lines_.begin())).first,
-            statementAround(static_cast<std::size_t>(end - lines_.begin()) - 1).end};
+    Piece statements{this, statementAround(static_cast<std::size_t>(first - lines_.begin())).first,
+                     statementAround(static_cast<std::size_t>(end - lines_.begin()) - 1).end};
+    // A function's head is no statement of its body.
+    const Piece head = statementAround(statements.first);
+    if (head.end < statements.end && head[head.size() - 1] == "{" && !functionAround(head.first))
+        statements.first = head.end;
+    return statements;
 }
 
 Piece Code::statementAround(std::size_t token) const {

@@ -115,9 +115,20 @@ TextEdit inBytes(const Piece& count, std::string_view element) {
 
 /// A variable that stands for a size is corrected where it is set, so that its other uses are too.
 Piece sizeAsWritten(const Piece& size) {
-    const std::string name = lowerCase(size.text());
-    const bool namesBytes = name.find("size") != std::string::npos || name.find("bytes") != std::string::npos;
-    return size.isName() && namesBytes ? withDefinitions(size).back() : size;
+    const auto namesBytes = [](const Piece& piece) {
+        const std::string name = lowerCase(piece.text());
+        return piece.isName() && (name.find("size") != std::string::npos || name.find("bytes") != std::string::npos);
+    };
+    const std::vector<Piece> chain = withDefinitions(size);
+    return *std::find_if_not(chain.begin(), chain.end() - 1, namesBytes);
+}
+
+/// As `n * 4` may, or a number with such a name.
+bool mayCountBytes(const Piece& size) {
+    if (parseNumber(sizeAsWritten(size).squeezed())) return lowerCase(size.text()).find("bytes") != std::string::npos;
+    const Piece written = withDefinitions(size).back();
+    const auto isHeld = [&](const char* factor) { return written.holds(factor); };
+    return written.holds("*") && std::ranges::any_of(std::array{"2", "4", "8", "16"}, isHeld);
 }
 
 void addUnits(const Transfer& transfer, Patches& patches) {
@@ -143,9 +154,13 @@ void addUnits(const Transfer& transfer, Patches& patches) {
         return;
     }
     const std::optional<std::string> element = elementOf(transfer);
-    if (!element || written.holds("sizeof")) return;
+    const auto holdsSizeof = [](const auto& variable) { return variable.second.holds("sizeof"); };
+    if (!element || written.holds("sizeof") || std::ranges::any_of(variablesOf(written), holdsSizeof)) return;
     for (const Piece& width : {sizeAsWritten(*transfer.width), *transfer.width}) {
         Patch& patch = patches.emplace_back("Give the size in bytes", Edits{inBytes(width, *element)});
+        if (mayCountBytes(*transfer.width))
+            patch.followUp =
+                fmt::format("{} may count bytes already, for a part of the memory.", transfer.width->text());
         for (const Piece& pitch : transfer.pitches) {
             if (pitch.squeezed() == width.squeezed()) patch.edits.push_back(inBytes(pitch, *element));
         }
@@ -158,9 +173,18 @@ std::optional<CallSyntax> pitchedAllocationOf(const Piece& pointer) {
                                                                                                        : std::nullopt;
 }
 
+/// Whether this is the pitch that one of the copy's sides was allocated with.
+bool isAllocatedPitch(const Transfer& transfer, const Piece& pitch) {
+    return std::ranges::any_of(transfer.pointers, [&](const Piece& pointer) {
+        const std::optional<CallSyntax> allocation = pitchedAllocationOf(pointer);
+        return allocation && bareOperand(allocation->arguments[1]).squeezed() == pitch.squeezed();
+    });
+}
+
 void addPitches(const Transfer& transfer, Patches& patches) {
     const std::optional<std::string> element = elementOf(transfer);
-    Patch patch{"Give each side its own pitch, in bytes"};
+    Patch tight{"Give each side its own pitch, in bytes"};
+    Patch scaled{"Give the host's pitch in bytes"}; // for a part of a wider picture
     for (std::size_t k = 0; k < transfer.pitches.size() && transfer.width; ++k) {
         const Piece& pitch = transfer.pitches[k];
         const std::optional<CallSyntax> allocation = pitchedAllocationOf(transfer.pointers[k]);
@@ -172,9 +196,13 @@ void addPitches(const Transfer& transfer, Patches& patches) {
         if (allocation) right = bareOperand(allocation->arguments[1]).text();
         // A host pitch in bytes may be wider than the copy on purpose.
         const bool mayBeMeant = !allocation && withDefinitions(pitch).back().holds("sizeof");
-        if (right != pitch.text() && !mayBeMeant) patch.edits.push_back(pitch.replacedBy(right));
+        if (right == pitch.text() || mayBeMeant) continue;
+        tight.edits.push_back(pitch.replacedBy(right));
+        const bool mayCountElements = !allocation && element && !isAllocatedPitch(transfer, pitch);
+        scaled.edits.push_back(mayCountElements ? inBytes(pitch, *element) : tight.edits.back());
     }
-    patches.push_back(std::move(patch));
+    patches.push_back(std::move(tight));
+    patches.push_back(std::move(scaled));
 }
 
 /// One flat copy becomes a copy of rows, with the sizes of the allocation.

@@ -10,6 +10,16 @@ namespace texelscope::patching {
 
 namespace {
 
+/// `a = b = value;`
+bool setsSeveral(const Piece& statement) {
+    const Tokens& tokens = statement.code->tokens();
+    std::size_t signs = 0;
+    for (std::size_t i = statement.first; i < statement.end; i = std::max(i, tokens.partner(i)) + 1) {
+        if (tokens[i] == "=" && tokens[i + 1] != "=" && !tokens.isOneOf(i - 1, {"=", "!", "<", ">"})) ++signs;
+    }
+    return signs > listItems(statement).size();
+}
+
 /// A struct that a call is given, and the means to set its members before that call.
 class Descriptor {
 public:
@@ -22,11 +32,12 @@ public:
     }
 
     void set(std::string_view member, const std::string& value, Edits& edits) const {
+        const std::string statement = fmt::format("{}{} = {};", prefix_, member, value);
         if (const std::optional<Piece> old = valueOf(member)) {
-            edits.push_back(old->replacedBy(value));
+            edits.push_back(setsSeveral(old->code->statementAround(old->first)) ? old->followedBy(statement)
+                                                                                : old->replacedBy(value));
             return;
         }
-        const std::string statement = fmt::format("{}{} = {};", prefix_, member, value);
         const std::optional<Piece> neighbour = lastSetting();
         edits.push_back(neighbour ? neighbour->followedBy(statement) : use_.precededBy(statement));
         const std::optional<Piece> type = declaredType(use_.code->before(use_.first), name_[0]);
@@ -232,13 +243,24 @@ void addRefusalPatches(const Subject& subject, const ProgramFinding& finding, Pa
         if (const std::optional<Edits> edits = channelEdits(subject, texture, {channel.bits, ChannelKind::Float}))
             patches.push_back({.label = "Describe the texels as floats", .edits = *edits, .guessesType = true});
     }
-    const auto addSetting = [&](const char* label, auto member, auto value) {
+    if (finding.id == FindingId::ReadModeInvalid && channel.kind == ChannelKind::Float && channel.bits[0] == 16) {
+        if (const std::optional<Edits> edits = channelEdits(subject, texture, {channel.bits, ChannelKind::Unsigned}))
+            patches.push_back({.label = "Describe the texels as integers", .edits = *edits, .guessesType = true});
+    }
+    const auto addSetting = [&](const char* label, auto member, auto value, const char* followUp = "") {
         Texture wanted = texture.setup.texture;
         wanted.*member = value;
-        for (const Edits& edits : settingEdits(subject, texture, wanted)) patches.push_back({label, edits});
+        for (const Edits& edits : settingEdits(subject, texture, wanted))
+            patches.push_back({.label = label,
+                               .edits = edits,
+                               .followUp = followUp,
+                               .guessesType = finding.id == FindingId::FilterNeedsFloat});
     };
-    if (finding.id == FindingId::FilterNeedsFloat)
+    if (finding.id == FindingId::FilterNeedsFloat) {
         addSetting("Read as normalized floats, from 0 to 1", &Texture::readMode, ReadMode::NormalizedFloat);
+        addSetting("Use the point filter", &Texture::filterMode, FilterMode::Point,
+                   "Neighbours are then not blended. For that, the texture must return floats.");
+    }
     if (finding.id == FindingId::ReadModeInvalid)
         addSetting("Read as the element's type", &Texture::readMode, ReadMode::ElementType);
     if (finding.id == FindingId::SeamlessNeedsCubemap)

@@ -65,10 +65,42 @@ bool shiftsFetches(const ProgramFinding& finding) {
     return finding.site && (finding.id == FindingId::HalfTexelOffset || finding.id == FindingId::ResizeShifted);
 }
 
+/// Whether a coordinate of the finding's fetches is worked out with a half, so that its author knew of the centres.
+bool holdsHalf(const Subject& subject, const ProgramFinding& finding, std::size_t axis) {
+    for (const CallSyntax& call : fetchCalls(subject, finding)) {
+        if (axis + 1 >= call.arguments.size()) continue;
+        std::map<std::string, Piece> parts = variablesOf(call.arguments[axis + 1]);
+        parts[""] = call.arguments[axis + 1];
+        for (const auto& [name, part] : parts) {
+            for (std::size_t i = 0; i < part.size(); ++i) {
+                if (isHalf(part.part(i, i + 1))) return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Two fetches of one kernel keep their distance only if both move.
+std::string doubtAboutOtherFetches(const Candidate& candidate, const Subject& subject) {
+    const std::vector<CallSyntax> moved = fetchCalls(subject, candidate.finding);
+    for (const TracedSite* site : sitesLikeFindings(candidate, candidate.before)) {
+        const SourceLine line = site->when.place.line();
+        const Piece there = subject.statementsAt(line);
+        const auto isThere = [&](const CallSyntax& call) {
+            return call.whole.code == there.code && call.whole.first >= there.first && call.whole.end <= there.end;
+        };
+        if (std::ranges::none_of(moved, isThere))
+            return fmt::format("The fetch at {}:{} stays where it is, so the distance between the two changes.",
+                               line.file, line.line);
+    }
+    return "";
+}
+
 /// The slip is a picture that starts at 0 in place of 0.5. Filters and staggered grids fetch between texels on purpose.
 std::string doubtAboutShift(const Candidate& candidate) {
     if (!shiftsFetches(candidate.finding)) return "";
     std::map<std::size_t, Reach> after = reachOf(candidate, candidate.after);
+    const Subject subject(candidate.before.result());
     bool startsAtEdge = false;
     for (const auto& [axis, reach] : reachOf(candidate, candidate.before)) {
         if (!hasMoved(reach, after[axis])) {
@@ -79,9 +111,12 @@ std::string doubtAboutShift(const Candidate& candidate) {
         if (std::abs(reach.lowest + reach.highest - reach.size) < sameTexelPosition)
             return "The kernel's fetches already lie evenly about the texture's middle, as a filter's do, and this "
                    "moves them off it.";
+        if (holdsHalf(subject, candidate.finding, axis))
+            return "The coordinate is already worked out with a half, so this shift may be meant.";
         startsAtEdge = startsAtEdge || (reach.lowest < sameTexelPosition && after[axis].lowest > reach.lowest);
     }
-    return startsAtEdge ? "" : "The fetches start inside the texture, so the blend of neighbours may be meant.";
+    return startsAtEdge ? doubtAboutOtherFetches(candidate, subject)
+                        : "The fetches start inside the texture, so the blend of neighbours may be meant.";
 }
 
 double numberIn(std::string_view token) {
@@ -91,6 +126,23 @@ double numberIn(std::string_view token) {
 bool isTopOfRange(std::string_view token) {
     constexpr std::array<double, 4> tops{255, 256, 65535, 65536};
     return std::ranges::count(tops, numberIn(token)) > 0;
+}
+
+/// `value > threshold`, where the source does not show that the threshold is a fraction.
+bool comparesFetchWithVariable(const Code& code, std::size_t sign) {
+    const Tokens& tokens = code.tokens();
+    const std::size_t right = sign + (tokens[sign + 1] == "=" ? 2 : 1);
+    const Piece limit{&code, right, right + 1};
+    if (!tokens.isOneOf(sign, {"<", ">"}) || !limit.isName()) return false;
+    const std::size_t last = sign - (tokens[sign - 2] == "." ? 3 : 1);
+    std::size_t first = tokens[last] == ")" ? tokens.partner(last) - 1 : last;
+    if (tokens[first] == ">") first = tokens.anglePartner(first) - 1;
+    const Piece value{&code, first, last + 1};
+    const auto fetches = [](const Piece& piece) { return !callsIn(piece, "tex").empty(); };
+    const auto isFetched = [&](const auto& variable) { return fetches(variable.second); };
+    const bool isFetch = value.isName() ? std::ranges::any_of(variablesOf(value), isFetched) : fetches(value);
+    const double known = numberIn(withDefinitions(limit).back()[0]);
+    return isFetch && (known <= 0 || known > 1);
 }
 
 /// Whether the code from a fetch on scales its value down, compares it with more than 1, or stores it unscaled as an
@@ -104,6 +156,7 @@ bool expectsWholeNumbers(const Piece& fetch) {
         const std::string_view sign = rest[i - (rest[i - 1] == "=" ? 2 : 1)];
         if ((sign == "/" && isTopOfRange(rest[i])) || ((sign == "<" || sign == ">") && numberIn(rest[i]) > 1))
             return true;
+        if (comparesFetchWithVariable(*rest.code, rest.first + i)) return true;
         scalesUp = scalesUp || isTopOfRange(rest[i]);
     }
     const auto takesIntegers = [](const Piece& parameter) {

@@ -35,6 +35,17 @@ bool isSizeof(const Piece& expression) {
     return expression[0] == "sizeof" && rootOf(expression).binding == Binding::Whole;
 }
 
+void gatherVariables(const Piece& piece, std::map<std::string, Piece>& found) {
+    for (std::size_t i = 0; i < piece.size(); ++i) {
+        const Piece name = piece.part(i, i + 1);
+        if (!name.isName() || piece[i - 1] == "." || found.contains(name.text())) continue;
+        const std::optional<Piece> definition = definitionOf(name);
+        if (!definition) continue;
+        found[name.text()] = *definition;
+        gatherVariables(*definition, found);
+    }
+}
+
 } // namespace
 
 std::optional<Operation> lastOperation(const Piece& expression) {
@@ -107,6 +118,12 @@ std::vector<Piece> withDefinitions(const Piece& expression) {
     return chain;
 }
 
+std::map<std::string, Piece> variablesOf(const Piece& piece) {
+    std::map<std::string, Piece> found;
+    gatherVariables(piece, found);
+    return found;
+}
+
 std::optional<std::string> elementTypeOf(const Piece& pointer) {
     Piece name = bareOperand(pointer);
     if (name.size() == 0) return std::nullopt;
@@ -123,6 +140,27 @@ std::optional<CallSyntax> allocationOf(const Piece& use) {
             last = call;
     }
     return last;
+}
+
+std::optional<LaunchSyntax> launchIn(const Piece& statement) {
+    constexpr std::size_t brackets = 3;
+    const auto isTriple = [&](std::size_t i, std::string_view sign) {
+        return statement[i] == sign && statement[i + 1] == sign && statement[i + 2] == sign;
+    };
+    const Tokens& tokens = statement.code->tokens();
+    for (std::size_t open = 1; open < statement.size(); ++open) {
+        for (std::size_t close = open + brackets; isTriple(open, "<") && close < statement.size(); ++close) {
+            if (!isTriple(close, ">") || statement[close + brackets] != "(") continue;
+            const std::size_t last = statement.first + open - 1;
+            const std::size_t name = tokens[last] == ">" ? tokens.anglePartner(last) - 1 : last;
+            const std::size_t parenthesis = statement.first + close + brackets;
+            LaunchSyntax launch{{statement.code, name, name + 1},
+                                listItems(statement.part(open + brackets, close)),
+                                listItems({statement.code, parenthesis + 1, tokens.partner(parenthesis)})};
+            if (launch.configuration.size() >= 2) return launch;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace texelscope::patching

@@ -32,10 +32,21 @@ std::optional<Piece> definitionOf(const Piece& name);
 /// The expression, and then the definitions that it goes back to for as long as it is a bare name.
 std::vector<Piece> withDefinitions(const Piece& expression);
 
+/// The variables that a piece depends on, each with its definition.
+std::map<std::string, Piece> variablesOf(const Piece& piece);
+
 /// The type of the elements behind a pointer or in an array, as it is spelled.
 std::optional<std::string> elementTypeOf(const Piece& pointer);
 
 /// The call before `use`, in its function or else its file, that allocates this pointer or array.
 std::optional<CallSyntax> allocationOf(const Piece& use);
+
+struct LaunchSyntax {
+    Piece name;
+    std::vector<Piece> configuration; ///< the grid, the block, and any more
+    std::vector<Piece> arguments;
+};
+
+std::optional<LaunchSyntax> launchIn(const Piece& statement);
 
 } // namespace texelscope::patching

@@ -7,18 +7,6 @@ namespace texelscope::patching {
 
 namespace {
 
-/// The variables that a piece depends on, each with its definition.
-void gatherVariables(const Piece& piece, std::map<std::string, Piece>& found) {
-    for (std::size_t i = 0; i < piece.size(); ++i) {
-        const Piece name = piece.part(i, i + 1);
-        if (!name.isName() || piece[i - 1] == "." || found.contains(name.text())) continue;
-        const std::optional<Piece> definition = definitionOf(name);
-        if (!definition) continue;
-        found[name.text()] = *definition;
-        gatherVariables(*definition, found);
-    }
-}
-
 /// An access that overruns, and what it is worked out from.
 struct Overrun {
     Piece access;
@@ -29,8 +17,7 @@ struct Overrun {
 };
 
 Overrun overrunAt(const Piece& access, const CallSyntax& kernel) {
-    Overrun overrun{access, kernel};
-    gatherVariables(access, overrun.variables);
+    Overrun overrun{access, kernel, variablesOf(access)};
     for (const auto& [name, definition] : overrun.variables) {
         const std::string text = definition.squeezed();
         const std::size_t at = text.find("threadIdx.");
@@ -42,6 +29,53 @@ Overrun overrunAt(const Piece& access, const CallSyntax& kernel) {
     return overrun;
 }
 
+/// A short name must be the whole word, and a longer one only a part of it.
+bool isNamedLike(std::string_view name, std::initializer_list<std::string_view> usualNames) {
+    return std::ranges::any_of(usualNames, [lower = lowerCase(name)](std::string_view usual) {
+        return usual.size() > 2 ? lower.find(usual) != std::string::npos : lower == usual;
+    });
+}
+
+bool isNamedAsCount(std::string_view name) { return isNamedLike(name, {"n", "num", "count", "size", "len", "total"}); }
+
+bool isNamedAsSide(std::string_view name, char axis) {
+    if (axis == 'x') return isNamedLike(name, {"w", "nx", "width", "cols", "columns"});
+    return axis == 'y' ? isNamedLike(name, {"h", "ny", "height", "rows"})
+                       : isNamedLike(name, {"d", "nz", "depth", "layers"});
+}
+
+std::vector<std::string> wholeNumberParameters(const CallSyntax& kernel) {
+    std::vector<std::string> names;
+    for (const Piece& parameter : kernel.arguments) {
+        if (!parameter.holds("*") &&
+            (parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
+            names.emplace_back(parameter[parameter.size() - 1]);
+    }
+    return names;
+}
+
+std::vector<std::string> sidesNamedFor(const CallSyntax& kernel, char axis) {
+    std::vector<std::string> names = wholeNumberParameters(kernel);
+    std::erase_if(names, [&](const std::string& name) { return !isNamedAsSide(name, axis); });
+    return names;
+}
+
+bool isUnused(const CallSyntax& kernel, std::string_view parameter) {
+    return !Piece{kernel.whole.code, kernel.arguments.back().end, kernel.whole.end}.holds(parameter);
+}
+
+/// A parameter that nothing uses was most likely meant for the missing guard. After that, its name tells.
+std::vector<std::string> likeliest(const CallSyntax& kernel, std::vector<std::string> names,
+                                   const std::function<bool(std::string_view)>& isNamedAsBound) {
+    const auto weightOf = [&](const std::string& name) {
+        return (isUnused(kernel, name) ? 2 : 0) + (isNamedAsBound(name) ? 1 : 0);
+    };
+    int greatest = 1;
+    for (const std::string& name : names) greatest = std::max(greatest, weightOf(name));
+    std::erase_if(names, [&](const std::string& name) { return weightOf(name) < greatest; });
+    return names;
+}
+
 /// The indexes that no comparison before the access starts with.
 std::vector<std::string> unboundedIndexes(const Overrun& overrun) {
     const Piece reach{overrun.access.code, overrun.kernel.whole.first, overrun.access.end};
@@ -51,6 +85,17 @@ std::vector<std::string> unboundedIndexes(const Overrun& overrun) {
         for (std::size_t i = 0; i < reach.size(); ++i)
             isCompared = isCompared || (reach[i] == name && (reach[i + 1] == "<" || reach[i + 1] == ">"));
         if (!isCompared && overrun.indexes.size() > 1) names.push_back(name);
+    }
+    return names;
+}
+
+/// Those in the comparison that starts at this token.
+std::set<std::string> parametersComparedAt(const CallSyntax& kernel, const Piece& piece, std::size_t first) {
+    std::size_t end = first;
+    while (end < piece.size() && !piece.code->tokens().isOneOf(piece.first + end, {"|", "&", ")", ";", "?"})) ++end;
+    std::set<std::string> names;
+    for (const std::string& name : wholeNumberParameters(kernel)) {
+        if (piece.part(first, end).holds(name)) names.insert(name);
     }
     return names;
 }
@@ -70,6 +115,7 @@ void addTighterGuards(const Overrun& overrun, Patches& patches) {
             Patch& single = singles.emplace_back(reach[i], none).second;
             for (Patch* patch : {&all, &single}) {
                 patch->edits.push_back(edit);
+                if (statement.holds("if")) patch->likelyBounds.merge(parametersComparedAt(overrun.kernel, reach, i));
                 if (reach.part(0, i).holds("for") || reach.part(0, i).holds("while"))
                     patch->narrowing = Narrowing::LoopTurns;
             }
@@ -87,49 +133,10 @@ void addTighterGuards(const Overrun& overrun, Patches& patches) {
     patches.push_back(all);
     for (auto& [name, single] : singles) {
         for (const auto& [otherName, other] : singles) {
-            if (otherName != name) single.unjudgedAxes.push_back(otherName);
+            if (otherName != name && other.narrowing == Narrowing::Threads) single.unjudgedAxes.push_back(otherName);
         }
         patches.push_back(single);
     }
-}
-
-/// A short name must be the whole word, and a longer one only a part of it.
-bool isNamedLike(std::string_view name, std::initializer_list<std::string_view> usualNames) {
-    return std::ranges::any_of(usualNames, [lower = lowerCase(name)](std::string_view usual) {
-        return usual.size() > 2 ? lower.find(usual) != std::string::npos : lower == usual;
-    });
-}
-
-std::vector<std::string> wholeNumberParameters(const CallSyntax& kernel) {
-    std::vector<std::string> names;
-    for (const Piece& parameter : kernel.arguments) {
-        if (!parameter.holds("*") &&
-            (parameter.holds("int") || parameter.holds("unsigned") || parameter.holds("size_t")))
-            names.emplace_back(parameter[parameter.size() - 1]);
-    }
-    return names;
-}
-
-std::vector<std::string> sidesNamedFor(const CallSyntax& kernel, char axis) {
-    std::vector<std::string> names = wholeNumberParameters(kernel);
-    std::erase_if(names, [&](const std::string& name) {
-        if (axis == 'x') return !isNamedLike(name, {"w", "nx", "width", "cols", "columns"});
-        return axis == 'y' ? !isNamedLike(name, {"h", "ny", "height", "rows"})
-                           : !isNamedLike(name, {"d", "nz", "depth", "layers"});
-    });
-    return names;
-}
-
-/// Two parameters may have the same value in this run, so those that are named like a count come first.
-std::vector<std::string> countsFor(const CallSyntax& kernel) {
-    std::vector<std::string> counts = wholeNumberParameters(kernel);
-    std::ranges::stable_partition(counts, [](const std::string& name) {
-        return isNamedLike(name, {"n", "num", "count", "size", "len", "total"});
-    });
-    const std::vector<std::string> widths = sidesNamedFor(kernel, 'x');
-    const std::vector<std::string> heights = sidesNamedFor(kernel, 'y');
-    if (widths.size() == 1 && heights.size() == 1) counts.push_back(widths[0] + " * " + heights[0]);
-    return counts;
 }
 
 /// The `width * 3` of `y * width * 3 + x`.
@@ -143,12 +150,60 @@ std::optional<std::string> rowLengthIn(const Piece& piece, std::string_view x, s
     return std::nullopt;
 }
 
-std::vector<std::string> boundsFor(const Overrun& overrun, char axis) {
-    if (overrun.indexes.size() == 1) return countsFor(overrun.kernel);
-    std::vector<std::string> bounds = sidesNamedFor(overrun.kernel, axis);
-    if (axis != 'x' || !overrun.indexes.contains('y')) return bounds;
-    const Piece reach{overrun.access.code, overrun.lastIndex->end, overrun.access.end};
-    if (const auto row = rowLengthIn(reach, overrun.indexes.at('x'), overrun.indexes.at('y'))) bounds.push_back(*row);
+/// A value that an index may have to stay below.
+struct Bound {
+    std::string text;
+    std::set<std::string> likelyNames; ///< of the parameters in it
+};
+
+Bound boundOf(const std::string& text, const std::vector<std::string>& likely) {
+    Bound bound{text};
+    const Tokens tokens(text, "");
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (std::ranges::count(likely, tokens[i]) > 0) bound.likelyNames.emplace(tokens[i]);
+    }
+    return bound;
+}
+
+/// Two parameters may have the same value in this run, so the likeliest come first.
+std::vector<Bound> countsFor(const CallSyntax& kernel) {
+    std::vector<std::string> names = wholeNumberParameters(kernel);
+    const std::vector<std::string> likely = likeliest(kernel, names, isNamedAsCount);
+    std::ranges::stable_partition(names, isNamedAsCount);
+    std::ranges::stable_partition(names, [&](const std::string& name) { return std::ranges::count(likely, name) > 0; });
+    const std::vector<std::string> widths = sidesNamedFor(kernel, 'x');
+    const std::vector<std::string> heights = sidesNamedFor(kernel, 'y');
+    if (widths.size() == 1 && heights.size() == 1) names.push_back(widths[0] + " * " + heights[0]);
+    std::vector<Bound> bounds;
+    for (const std::string& name : names) bounds.push_back(boundOf(name, likely));
+    return bounds;
+}
+
+std::vector<Bound> boundsFor(const Overrun& overrun, char axis) {
+    const CallSyntax& kernel = overrun.kernel;
+    if (overrun.indexes.size() == 1) return countsFor(kernel);
+    std::vector<std::string> spare = wholeNumberParameters(kernel);
+    std::erase_if(spare, [&](const std::string& name) {
+        return !isUnused(kernel, name) ||
+               std::ranges::any_of(std::string_view("xyz"), [&](char any) { return isNamedAsSide(name, any); });
+    });
+    std::vector<std::string> texts = sidesNamedFor(kernel, axis);
+    std::ranges::stable_partition(texts, [&](const std::string& name) { return isUnused(kernel, name); });
+    std::vector<std::string> names = texts;
+    if (axis == 'x' && overrun.indexes.contains('y')) {
+        const Piece reach{overrun.access.code, overrun.lastIndex->end, overrun.access.end};
+        if (const auto row = rowLengthIn(reach, overrun.indexes.at('x'), overrun.indexes.at('y')))
+            texts.push_back(*row);
+    }
+    // Of several, any might be this side.
+    if (!texts.empty() || spare.size() == 1) {
+        texts.insert(texts.end(), spare.begin(), spare.end());
+        names.insert(names.end(), spare.begin(), spare.end());
+    }
+    const std::vector<std::string> likely =
+        likeliest(kernel, names, [axis](std::string_view name) { return isNamedAsSide(name, axis); });
+    std::vector<Bound> bounds;
+    for (const std::string& text : texts) bounds.push_back(boundOf(text, likely));
     return bounds;
 }
 
@@ -160,26 +215,30 @@ void addNewGuards(const Overrun& overrun, Patches& patches) {
     if (!overrun.lastIndex ||
         (waits && Piece{access.code, access.first, overrun.kernel.whole.end}.holds("__syncthreads")))
         return;
-    std::vector<std::string> conditions{""};
+    std::vector<Bound> conditions(1);
     std::vector<std::string> unjudged;
     for (const auto& [axis, name] : overrun.indexes) {
-        const std::vector<std::string> bounds = boundsFor(overrun, axis);
+        const std::vector<Bound> bounds = boundsFor(overrun, axis);
         if (bounds.empty()) {
             if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
             continue;
         }
-        for (const std::string& start : std::exchange(conditions, {})) {
-            for (const std::string& bound : bounds)
-                conditions.push_back(fmt::format("{}{}{} >= {}", start, start.empty() ? "" : " || ", name, bound));
+        for (const Bound& start : std::exchange(conditions, {})) {
+            for (const Bound& bound : bounds) {
+                Bound& longer = conditions.emplace_back(start);
+                longer.text += fmt::format("{}{} >= {}", start.text.empty() ? "" : " || ", name, bound.text);
+                longer.likelyNames.insert(bound.likelyNames.begin(), bound.likelyNames.end());
+            }
         }
     }
-    for (const std::string& condition : std::span(conditions).first(std::min(conditions.size(), mostTried))) {
-        if (condition.empty()) continue;
-        const std::string guard = fmt::format("if ({}) return;", condition);
+    for (const Bound& condition : std::span(conditions).first(std::min(conditions.size(), mostTried))) {
+        if (condition.text.empty()) continue;
+        const std::string guard = fmt::format("if ({}) return;", condition.text);
         patches.push_back({.label = "Stop the threads past the end",
                            .edits = {waits ? access.precededBy(guard) : overrun.lastIndex->followedBy(guard)},
                            .narrowing = Narrowing::Threads,
-                           .unjudgedAxes = unjudged});
+                           .unjudgedAxes = unjudged,
+                           .likelyBounds = condition.likelyNames});
     }
 }
 

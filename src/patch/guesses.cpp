@@ -10,8 +10,8 @@ using namespace patching;
 
 Patches guessesFor(const Subject& subject, const ProgramFinding& finding) {
     Patches guesses;
-    for (const auto add : {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addKernelPatches,
-                           addGuardPatches})
+    for (const auto add : {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addLaunchPatches,
+                           addKernelPatches, addGuardPatches})
         add(subject, finding, guesses);
     Patches patches;
     for (Patch& patch : guesses) {

@@ -2,6 +2,8 @@
 
 #include "program/sources.hpp"
 
+#include <set>
+
 namespace texelscope {
 
 struct TextEdit {
@@ -22,7 +24,8 @@ struct Patch {
     std::string followUp; ///< sentences on what else it needs, with which it is never applied unasked
     Narrowing narrowing = Narrowing::None;
     std::vector<std::string> unjudgedAxes; ///< those of the threads' indexes that a guard says nothing of
-    bool guessesType = false;              ///< it is right only if the data is of the type that it names
+    std::set<std::string> likelyBounds;    ///< the parameters in a guard that the source suggests for it
+    bool guessesType = false;              ///< it is right only if the data and the fetches have the type that it gives
     bool operator==(const Patch&) const = default;
 };
 

@@ -33,14 +33,19 @@ Effect effectOf(const Candidate& tried) {
     for (const ProgramFinding& now : after.findings) {
         if (tried.isSame(target, now) && (now.isFault() || !target.isFault())) return Effect::Fails;
         if (!now.isFault() || now.cause) continue;
+        if (tried.patch.guessesType &&
+            (now.id == FindingId::DataTypeMismatch || now.id == FindingId::FetchTypeMismatch))
+            return Effect::Fails;
+        // A size that is still too small for another line is not the one that was meant.
+        if (now.id == FindingId::SharedOutOfBounds && now.id == target.id && touches(tried.revision, now))
+            return Effect::Fails;
         const auto wasThere = [&](const ProgramFinding& old) {
             return tried.isSame(old, now) && old.isFault() && old.cause != target.id;
         };
         if (std::ranges::any_of(before.findings, wasThere)) continue;
-        const bool mislabels = tried.patch.guessesType && now.id == FindingId::DataTypeMismatch;
         const bool isOwnDoing =
             touches(tried.revision, now) && !now.site && !now.texture && now.id != FindingId::DescriptorUncleared;
-        if (!hidOthers || isOwnDoing || now.id == FindingId::CompileError || mislabels) return Effect::Fails;
+        if (!hidOthers || isOwnDoing || now.id == FindingId::CompileError) return Effect::Fails;
         effect = Effect::Uncovers;
     }
     const bool endsWorse = before.run->process.exitCode == 0 && after.run->process.exitCode != 0;
@@ -52,7 +57,6 @@ struct Passed {
     Effect effect{};
     std::string cost;
 
-    /// Only those of the best rank are offered.
     [[nodiscard]] auto rank() const { return std::pair(cost.empty(), effect); }
 };
 
@@ -73,9 +77,18 @@ std::optional<Passed> tryPatch(const Trial& original, const ProgramFinding& find
     return passed;
 }
 
-/// Guesses with one label are ways to the same end, and so are all guards.
+/// Whether the second is only another way to the end of the first. Guesses with one label are, and so are all guards,
+/// but for one with a likely bound that the first lacks.
 bool hasSameAim(const Patch& first, const Patch& second) {
-    return first.label == second.label || (first.narrowing != Narrowing::None && second.narrowing != Narrowing::None);
+    if (first.narrowing == Narrowing::None || second.narrowing == Narrowing::None) return first.label == second.label;
+    return std::ranges::includes(first.likelyBounds, second.likelyBounds);
+}
+
+/// The writes that a likely guard drops may be the very ones that it was meant to stop, as those past a region are.
+bool outranks(const Passed& first, const Passed& second) {
+    const bool isRival = second.effect >= first.effect && !std::ranges::includes(first.candidate->patch.likelyBounds,
+                                                                                 second.candidate->patch.likelyBounds);
+    return first.rank() > second.rank() && !isRival;
 }
 
 /// The best of the guesses that pass, less those that give the same results as an earlier one.
@@ -87,13 +100,17 @@ std::vector<Passed> bestGuesses(const Trial& original, const ProgramFinding& fin
         };
         if (std::ranges::any_of(best, reachesItsAim)) continue;
         std::optional<Passed> passed = tryPatch(original, finding, patch);
-        if (!passed || (!best.empty() && passed->rank() < best[0].rank())) continue;
-        if (!best.empty() && passed->rank() > best[0].rank()) best.clear();
+        if (!passed) continue;
+        std::erase_if(best, [&](const Passed& kept) { return outranks(*passed, kept); });
         const auto makesItNeedless = [&](const Passed& kept) {
-            return (passed->cost.empty() && hasSameAim(kept.candidate->patch, patch)) ||
-                   giveSameResults(kept.candidate->after, passed->candidate->after);
+            return outranks(kept, *passed) ||
+                   (passed->cost.empty() && kept.cost.empty() && hasSameAim(kept.candidate->patch, patch));
         };
-        if (std::ranges::none_of(best, makesItNeedless)) best.push_back(std::move(*passed));
+        if (std::ranges::any_of(best, makesItNeedless)) continue;
+        const auto twin = std::ranges::find_if(
+            best, [&](const Passed& kept) { return giveSameResults(kept.candidate->after, passed->candidate->after); });
+        if (twin == best.end()) best.push_back(std::move(*passed));
+        else twin->candidate->patch.likelyBounds.merge(passed->candidate->patch.likelyBounds);
     }
     return best;
 }

@@ -31,6 +31,7 @@ void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patch
 void addDescriptorPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addCoordinatePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addLaunchPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
 

@@ -116,6 +116,28 @@ void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& the
     else if (old->isAgreed()) workspace.program->run();
 }
 
+/// The program's other files find this one by its name, so the edits go into a copy, and the program takes the newer
+/// file.
+void askToSaveCopy(Workspace& workspace, const std::string& file, const Action& then) {
+    const auto save = [file, then](Workspace& w, const Paths& paths) {
+        ProgramText& text = w.program->text();
+        Paths sources;
+        for (const auto& [name, content] : text.texts()) sources.emplace_back(name);
+        refuseToReplace(paths[0], sources);
+        text.saveAs(file, paths[0].string());
+        w.program->replaceTexts(text.acceptChanges({{file, readSource(file, text.settledEncodings())}}));
+        saveProgram(w, then);
+        w.dialogue.status =
+            fmt::format("Saved your edits as {}. The program uses the newer {}", paths[0].string(), file);
+    };
+    const fs::path path(file);
+    workspace.dialogue.fileRequest = {"Save your version of " + path.filename().string(),
+                                      fs::absolute(path).parent_path(),
+                                      {path.extension().string()},
+                                      path.stem().string() + "-mine" + path.extension().string(),
+                                      save};
+}
+
 } // namespace
 
 bool isProgramText(const std::string& text) {
@@ -198,20 +220,27 @@ void saveProgram(Workspace& workspace, const Action& then) {
     if (asksAboutEncoding(workspace, files, [then](Workspace& w) { saveProgram(w, then); })) return;
     const Action write = [then](Workspace& w) { writeProgram(w, then); };
     std::erase_if(files, [&](const std::string& file) { return !text.changedOnDisk(file); });
-    if (files.empty()) write(workspace);
-    else
-        workspace.dialogue.prompts.push_back(
-            {"The file has changed",
-             fmt::format("Another program has changed {} since these edits began. Replacing loses those changes.",
-                         fmt::join(files, " and ")),
-             {{"Save as...", [then](Workspace& w) { askToSaveProgramAs(w, then); }},
-              {"Replace", write},
-              {"Cancel", nullptr}}});
+    if (files.empty()) {
+        write(workspace);
+        return;
+    }
+    const Action keepBoth = [then, file = files[0]](Workspace& w) {
+        if (file == w.program->options().build.files[0]) askToSaveProgramAs(w, then);
+        else askToSaveCopy(w, file, then);
+    };
+    workspace.dialogue.prompts.push_back(
+        {"The file has changed",
+         fmt::format("Another program has changed {} since these edits began. Replacing loses those changes.",
+                     fmt::join(files, " and ")),
+         {{"Save as...", keepBoth}, {"Replace", write}, {"Cancel", nullptr}}});
 }
 
 void saveInEncoding(Workspace& workspace, const std::string& file, Encoding encoding) {
-    workspace.program->text().setEncoding(file, encoding);
-    saveProgram(workspace);
+    ProgramText& text = workspace.program->text();
+    const Encoding before = text.encodingOf(file);
+    text.setEncoding(file, encoding);
+    if (asksAboutEncoding(workspace, {file}, [](Workspace& w) { saveProgram(w); })) text.setEncoding(file, before);
+    else saveProgram(workspace);
 }
 
 void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding) {

@@ -193,7 +193,13 @@ std::vector<std::filesystem::path> abandonedWork() {
 std::string describeWork(const std::filesystem::path& folder) {
     std::vector<std::string> parts;
     if (holds(folder, lessonFile)) parts.emplace_back("a lesson");
-    if (holds(folder, programFile)) parts.emplace_back("changes to a program");
+    if (holds(folder, programFile)) {
+        const std::optional<UnsavedProgram> program = ifReadable([&] { return loadProgram(folder / programFile); });
+        std::vector<std::string> names;
+        for (const auto& [name, text] : program ? program->setup.build.edited : SourceTexts()) names.push_back(name);
+        parts.push_back(names.empty() ? "changes to a program"
+                                      : fmt::format("changes to {}", fmt::join(names, " and ")));
+    }
     if (holds(folder, scenarioFile)) {
         const std::filesystem::path origin =
             ifReadable([&] { return readFile(folder / originFile, limits::mebibyte); }).value_or("");

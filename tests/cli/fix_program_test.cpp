@@ -117,6 +117,32 @@ TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
     EXPECT_EQ(folder.contents(), expected);
 }
 
+TEST_F(FixOfSource, TheCurrentFolderIsPatchedInPlaceOrNotAtAll) {
+    folder.add("src/main.cu", programWith("#include \"../fill.cuh\"\n"));
+    folder.add("fill.cuh", kernel);
+    const auto before = folder.contents();
+    EXPECT_THAT(command({"fix", "main.cu", "-o", "."}, "src").output, HasSubstr("give -o .."));
+    EXPECT_EQ(folder.contents(), before);
+    EXPECT_THAT(command({"fix", "main.cu", "-o", ".."}, "src").output, HasSubstr("Wrote ../fill.cuh."));
+    EXPECT_THAT(folder.contents()["fill.cuh"], HasSubstr("i >= n"));
+}
+
+TEST_F(FixOfSource, ReplacesNoFileThatTheProgramNames) {
+    folder.add("a.cu", programWith(kernel, R"(fopen("data.txt", "r");)"));
+    folder.add("data.txt", "64");
+    folder.add("picture.pgm", "P2");
+    const auto before = folder.contents();
+    for (const char* output : {"data.txt", "picture.pgm"})
+        EXPECT_THAT(command({"fix", "a.cu", "-o", output, "--", "picture.pgm"}).output, HasSubstr("replace an input"));
+    EXPECT_EQ(folder.contents(), before);
+}
+
+TEST_F(FixOfSource, SaysThatAProgramEndedBeforeItsKernel) {
+    folder.add("a.cu", "#include <cstdio>\nint main() { puts(\"usage: a FILE\"); return 1; }");
+    EXPECT_THAT(command({"fix", "a.cu", "-o", "out.cu"}).output,
+                testing::AllOf(HasSubstr("exited with 1 after 0 launches"), HasSubstr("usage: a FILE")));
+}
+
 TEST_F(FixOfSource, WhatIsSavedMeanwhileStays) {
     const std::string source = programWith(kernel, "usleep(300000);");
     for (const char* output : {"a.cu", "."}) {
@@ -171,6 +197,9 @@ TEST(CommandLine, AMistypedCommandOpensNoWindow) {
         EXPECT_EQ(done.exitCode, 2);
         EXPECT_THAT(done.output, HasSubstr("The nearest command is check"));
     }
+    const Finished missing = texelscopeCommand({"homework.cuu"});
+    EXPECT_EQ(missing.exitCode, 2);
+    EXPECT_THAT(missing.output, HasSubstr("no such file"));
 }
 
 } // namespace texelscope::test

@@ -1,117 +1,7 @@
-#include "patch/guesses.hpp"
-#include "patch/repair.hpp"
-#include "support/checking.hpp"
+#include "patch/proof_fixture.hpp"
 
-#include <fmt/ranges.h>
-
-namespace texelscope::test {
+namespace texelscope::test::proof {
 namespace {
-
-/// What `fix` does to a program.
-class Proof : public testing::Test {
-protected:
-    void SetUp() override {
-        SKIP_WITHOUT_RUNTIME();
-        SKIP_WITHOUT_SCRATCH_LAYER();
-    }
-
-    void fix(const std::string& source, const RepairPlan& plan = {}) {
-        const std::string file = folder_.add("main.cu", source);
-        const CheckOptions options{.build = {.files = {file}}, .folder = folder_.path(), .inScratchLayer = true};
-        const auto first = std::make_shared<const Trial>(options);
-        ASSERT_TRUE(first->finished()) << first->result().findings.at(0).message;
-        ASSERT_TRUE(std::ranges::any_of(first->result().findings, wantsPatch));
-        const ProgramRepair repair = repairProgram(first, plan);
-        changes = fmt::to_string(fmt::join(repair.revision.changedRows(), "\n"));
-        steps = repair.steps;
-        offered = repair.choices.empty() ? std::vector<ProvenPatch>() : repair.choices[0].offer.patches;
-        output = repair.last->result().run->output;
-    }
-
-    void expectOnlyAChoice(std::string_view cost) {
-        EXPECT_EQ(changes, "");
-        ASSERT_THAT(offered, Not(IsEmpty()));
-        EXPECT_THAT(offered[0].cost, HasSubstr(cost));
-    }
-
-    std::string changes;
-    std::vector<RepairStep> steps;
-    std::vector<ProvenPatch> offered; ///< at the first choice that is left
-    std::string output;
-
-private:
-    ProgramFolder folder_;
-};
-
-/// `main` has 1,000 ints in `d`, runs `host`, and prints only the first two.
-std::string withInts(std::string_view kernel, std::string_view host) {
-    return fmt::format(R"(#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <ctime>
-#include <random>
-{}
-int main(int, char** argv) {{
-    static int h[1000];
-    for (int i = 0; i < 1000; ++i) h[i] = i % 7;
-    int *d, *other;
-    cudaMalloc(&d, sizeof h);
-    cudaMalloc(&other, sizeof h);
-    cudaMemset(other, 0, sizeof h);
-    cudaMemcpy(d, h, sizeof h, cudaMemcpyHostToDevice);
-{}
-    cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost);
-    printf("%d %d\n", h[0], h[1]);
-}}
-)",
-                       kernel, host);
-}
-
-/// `main` has an 8 x 8 texture `t` of this type, whose descriptor `settings` changes, and 64 floats in `out`.
-std::string withTexture(std::string_view type, std::string_view settings, std::string_view kernel,
-                        std::string_view host) {
-    return fmt::format(R"(#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <ctime>
-#include <random>
-#include <x86intrin.h>
-{2}
-int main(int, char** argv) {{
-    {0} texels[64];
-    for (int i = 0; i < 64; ++i) texels[i] = i * i % 251;
-    cudaArray_t array;
-    cudaChannelFormatDesc channels = cudaCreateChannelDesc<{0}>();
-    cudaMallocArray(&array, &channels, 8, 8);
-    cudaMemcpy2DToArray(array, 0, 0, texels, sizeof texels / 8, sizeof texels / 8, 8, cudaMemcpyHostToDevice);
-    cudaResourceDesc resource = {{}};
-    resource.resType = cudaResourceTypeArray;
-    resource.res.array.array = array;
-    cudaTextureDesc desc = {{}};
-    desc.addressMode[0] = desc.addressMode[1] = cudaAddressModeClamp;
-    {1}
-    cudaTextureObject_t t = 0;
-    cudaCreateTextureObject(&t, &resource, &desc, nullptr);
-    float *out, *other, h[64];
-    cudaMalloc(&out, sizeof h);
-    cudaMalloc(&other, sizeof h);
-    cudaMemset(out, 0, sizeof h);
-{3}
-    cudaMemcpy(h, out, sizeof h, cudaMemcpyDeviceToHost);
-    printf("%g %g %g\n", h[0], h[9], h[10]);
-}}
-)",
-                       type, settings, kernel, host);
-}
-
-constexpr std::string_view linear = "desc.filterMode = cudaFilterModeLinear;";
-constexpr std::string_view launch = "    read<<<1, dim3(8, 8)>>>(t, out, other);";
-
-std::string reading(std::string_view body) {
-    return fmt::format("__global__ void read(cudaTextureObject_t t, float* out, float* other) {{\n"
-                       "    int x = threadIdx.x, y = threadIdx.y;\n{}\n}}",
-                       body);
-}
 
 constexpr std::string_view brighten = R"(__global__ void brighten(int* image, int amount, int pixels) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -199,14 +89,14 @@ TEST_F(Proof, AGuardOfOneAxisNamesTheOther) {
 }
 
 TEST_F(Proof, AShiftOfOneAxisNamesTheOther) {
-    fix(withTexture("float", linear, reading("out[y * 8 + x] = tex2D<float>(t, x, 0.3f * y);"), launch));
+    fix(withTexture("float", linearFilter, reading("out[y * 8 + x] = tex2D<float>(t, x, 0.3f * y);"), readLaunch));
     const std::string followUp = !steps.empty() ? steps[0].followUp : offered.at(0).followUp;
     EXPECT_THAT(followUp, HasSubstr("y needs a look"));
 }
 
 TEST_F(Proof, TwoPatchesThatGiveOtherResultsAreAChoice) {
     fix(withTexture("unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"),
-                    launch));
+                    readLaunch));
     EXPECT_EQ(changes, "");
     ASSERT_THAT(offered, testing::SizeIs(2));
     EXPECT_THAT((std::array{offered[0].gives, offered[1].gives}),
@@ -215,7 +105,7 @@ TEST_F(Proof, TwoPatchesThatGiveOtherResultsAreAChoice) {
 
 TEST_F(Proof, ACureThatNoPatchCanSayStillMakesItAChoice) {
     const std::string source = withTexture(
-        "unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"), launch);
+        "unsigned char", "", reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) > 0.5f;"), readLaunch);
     const std::string creation = "cudaCreateTextureObject(&t, &resource, &desc, nullptr)";
     fix(fmt::format("#define CREATE {}\n{}", creation, withReplaced(source, creation, "CREATE")));
     EXPECT_EQ(changes, "");
@@ -225,14 +115,14 @@ TEST_F(Proof, ACureThatNoPatchCanSayStillMakesItAChoice) {
 
 TEST_F(Proof, AChoiceThatNothingPrintsIsShownInMemory) {
     fix(withTexture("unsigned char", "", reading("other[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f);"),
-                    fmt::format("cudaMemcpy(other, h, sizeof h, cudaMemcpyHostToDevice);\n{}", launch)));
+                    fmt::format("cudaMemcpy(other, h, sizeof h, cudaMemcpyHostToDevice);\n{}", readLaunch)));
     ASSERT_THAT(offered, testing::SizeIs(2));
     EXPECT_THAT((std::array{offered[0].gives, offered[1].gives}), Contains(HasSubstr("It writes 1, 4, 9, 16")));
 }
 
 TEST_F(Proof, FractionsAreNotGivenToAKernelThatScalesBytesItself) {
-    fix(withTexture("unsigned char", linear, reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) / 255;"),
-                    launch));
+    fix(withTexture("unsigned char", linearFilter,
+                    reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f) / 255;"), readLaunch));
     expectOnlyAChoice("from 0 to 1");
 }
 
@@ -241,18 +131,19 @@ TEST_F(Proof, FetchesThatMayBeBetweenTexelsOnPurposeAreNotMoved) {
         {{"tex2D<float>(t, x, y);\nout[y * 8 + x] += tex2D<float>(t, x + 1, y + 1)", "evenly"},
          {"tex2D<float>(t, x, y + 0.5f)", "staggered"}}};
     for (const auto& [taps, cost] : filters) {
-        fix(withTexture("float", linear, reading(fmt::format("out[y * 8 + x] = {};", taps)), launch));
+        fix(withTexture("float", linearFilter, reading(fmt::format("out[y * 8 + x] = {};", taps)), readLaunch));
         expectOnlyAChoice(cost);
     }
 }
 
 TEST_F(Proof, APatchThatChangesAnUnprintedValueElsewhereIsNotOffered) {
-    const std::string source = withTexture("float", fmt::format("{} desc.normalizedCoords = 1;", linear), reading(R"(
+    const std::string source =
+        withTexture("float", fmt::format("{} desc.normalizedCoords = 1;", linearFilter), reading(R"(
     float u = x / 8.0f;
     float v = y / 8.0f;
     out[y * 8 + x] = tex2D<float>(t, u, v);
     other[y * 8 + x] = x;)"),
-                                           launch);
+                    readLaunch);
     fix(source);
     EXPECT_THAT(changes, HasSubstr("+ float u = (x + 0.5f) / 8.0f;"));
     fix(withReplaced(source, "] = x;", "] = u;"));
@@ -265,13 +156,13 @@ TEST_F(Proof, APatchThatChangesAFileOrAPrintedLineIsNotTaken) {
                             R"(fprintf(fopen("log", "w"), "%d\n", desc.normalizedCoords);)"}) {
         fix(withTexture("float", "desc.normalizedCoords = 1;",
                         reading("out[y * 8 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f);"),
-                        fmt::format("{}\n{}", launch, use)));
+                        fmt::format("{}\n{}", readLaunch, use)));
         EXPECT_THAT(changes, Not(HasSubstr("normalizedCoords"))) << use;
     }
 }
 
 TEST_F(Proof, TimesRandomSeedsAndTheProgramsNamePreventNoPatch) {
-    fix(withTexture("float", linear, reading("out[y * 8 + x] = tex2D<float>(t, x, y);"),
+    fix(withTexture("float", linearFilter, reading("out[y * 8 + x] = tex2D<float>(t, x, y);"),
                     fmt::format(R"(
     const auto start = std::chrono::high_resolution_clock::now();
     srand(time(nullptr) + std::random_device()());
@@ -280,7 +171,7 @@ TEST_F(Proof, TimesRandomSeedsAndTheProgramsNamePreventNoPatch) {
 {}
     printf("%s took %lld ns, %ld ticks\n", argv[0], (long long)(std::chrono::system_clock::now() - start).count(), clock());
     printf("%llu cycles\n", __rdtsc());)",
-                                launch)));
+                                readLaunch)));
     EXPECT_THAT(changes, HasSubstr("x + 0.5f, y + 0.5f"));
 }
 
@@ -308,4 +199,4 @@ int main() {
     expectOnlyAChoice("still ignores");
 }
 
-} // namespace texelscope::test
+} // namespace texelscope::test::proof

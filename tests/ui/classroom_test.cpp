@@ -163,7 +163,7 @@ TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
         }));
     }
     Driver student("", keeping);
-    EXPECT_THAT(Driver::textOf("prompt"), HasSubstr("changes to a program"));
+    EXPECT_THAT(Driver::textOf("prompt"), HasSubstr("changes to " + file));
     student.click("Restore");
     EXPECT_EQ(student.workspace().program->text().texts().at(file), edited);
     EXPECT_FALSE(student.workspace().program->isAgreed());

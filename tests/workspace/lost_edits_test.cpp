@@ -111,6 +111,29 @@ TEST_F(LostEdits, EveryChangedFileIsNamedAndSaveAsForgetsNone) {
     EXPECT_EQ(read(header), "// newer");
 }
 
+TEST_F(LostEdits, AHeaderThatChangedOnDiskHasItsOwnEditsSavedAsACopy) {
+    const std::string header = folder.add("a.h", "// 0");
+    const std::string file = folder.add("a.cu", "// main 0");
+    openPaths(workspace(), {file, header});
+    for (const std::string& name : {file, header}) edit(name, "0", "1");
+    writeFileAtomically(header, "// newer");
+    saveProgram(workspace());
+    desk->answer("Save as...");
+    desk->choose(folder.path() / "mine.h");
+    EXPECT_EQ(folder.contents()["mine.h"], "// 1");
+    EXPECT_EQ(read(header), "// newer");
+    EXPECT_EQ(read(file), "// main 1");
+    EXPECT_EQ(program().texts().at(header), "// newer");
+    EXPECT_FALSE(program().hasWorkToLose());
+}
+
+TEST_F(LostEdits, CancellingAnEncodingThatLacksACharacterChangesNothing) {
+    const std::string file = open("a.cu", encodeText(chinese, Encoding::Cp936));
+    saveInEncoding(workspace(), file, Encoding::Cp1251);
+    desk->answer("Cancel");
+    EXPECT_FALSE(program().isModified(file));
+}
+
 TEST_F(LostEdits, AProgramThatTheLastReleaseKeptIsRestoredAndAsks) {
     const std::string file = folder.add("a.cu", encodeText(chinese, Encoding::Cp936));
     const std::string edited = encodeText(withReplaced(chinese, "0", "1"), Encoding::Cp936);

@@ -95,7 +95,10 @@ void drawRunBar(const ProgramScene& scene) {
     sameLineIfFits(buttonWidth("Run on the GPU"));
     drawGpuButton(scene);
     if (session.isCurrent() && wroteUnkeptFiles(session)) {
-        caption("This run left your files as they were. Run or save to have the program write them.");
+        caption(session.hasOverrides()
+                    ? "Live descriptors change none of your files. Run and Save write what the source's own "
+                      "descriptors give."
+                    : "This run left your files as they were. Run or save to have the program write them.");
         markItem("program.unkept");
     }
 }

@@ -218,13 +218,22 @@ void Studio::run() {
         }
         if (happened) lastEvent = Clock::now();
         if (happened || animating) frame();
+        // At once, since a kill would lose them.
+        const Settings& settings = workspace_.settings;
+        if (settings.recentFiles != remembered_.recentFiles || settings.programs != remembered_.programs)
+            keepSettings();
     }
     keeper_.forget();
     const auto [width, height] = window_.windowedSize();
     workspace_.settings.windowWidth = width;
     workspace_.settings.windowHeight = height;
+    keepSettings();
+}
+
+void Studio::keepSettings() {
+    remembered_ = workspace_.settings;
     try {
-        saveSettings(workspace_.settings);
+        saveSettings(remembered_);
     } catch (const UserError& error) {
         fmt::print(stderr, "texelscope: the settings were not kept: {}\n", error.what());
     }

@@ -37,6 +37,7 @@ private:
     void draw();
     void saveFigureIfAsked();
     void releaseIdleMemory();
+    void keepSettings();
 
     /// Comes first, since it must act before any thread starts.
     struct OneHeap {
