@@ -97,21 +97,26 @@ int fixProgramCommand(const FixProgramCommand& command) {
     const RepairPlan plan = planOf(command);
     CheckOptions options = command.check;
     const auto program = std::make_shared<const CompiledProgram>(options);
-    const PatchedFiles files(options, program->sources().texts(), command.output);
+    const PatchedFiles files(options.build, program->sources().texts(), command.output);
     options.inScratchLayer = settleScratchLayer(command.allowsWrites);
     options.input = inputToReplay(program->sources());
     const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);
-    const std::vector<std::string> written = files.write(repair.revision);
+    // A run that lacked its input must not replace an earlier result with the unpatched source.
+    const CheckResult& last = repair.last->result();
+    const bool keepsOld = repair.steps.empty() && last.run && last.run->process.exitCode != 0 &&
+                          last.trace.launches.empty() && std::filesystem::is_regular_file(command.output);
+    const std::vector<std::string> written = keepsOld ? std::vector<std::string>() : files.write(repair.revision);
 
     std::string report;
     for (const RepairStep& step : repair.steps) report += stepText(step);
     report += printableLines(repair.revision.diff());
-    if (!repair.steps.empty() && !written.empty())
-        report += printableLines(fmt::format("\nWrote {}.\n", fmt::join(written, ", ")));
     report += closingText(repair, !plan.skipped.empty());
+    if (keepsOld) report += printableLines(fmt::format("{} was left as it is.\n", command.output.string()));
+    if (!written.empty())
+        report += printableLines(
+            fmt::format("Wrote {}{}.\n", fmt::join(written, ", "), repair.steps.empty() ? ", with no patch" : ""));
     fmt::print(reportStream(command.output), "{}", report);
-    const std::vector<ProgramFinding>& left = repair.last->result().findings;
-    return std::ranges::count(left, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
+    return std::ranges::count(last.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
 }
 
 } // namespace texelscope

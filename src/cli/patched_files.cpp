@@ -5,7 +5,6 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/streams.hpp"
-#include "program/tokens.hpp"
 
 #include <unistd.h>
 
@@ -45,23 +44,29 @@ bool isSameFile(const fs::path& first, const fs::path& second) {
     return fs::equivalent(first, second, ignored);
 }
 
+/// Whether it has most of the source's lines.
+bool isVersionOf(std::string_view bytes, std::string_view source) {
+    const std::vector<std::string_view> lines = split(source, '\n');
+    const auto isKept = [&](std::string_view line) { return bytes.find(line) != std::string_view::npos; };
+    return bytes.size() <= mostSourceBytes && 2 * std::ranges::count_if(lines, isKept) > std::ssize(lines);
+}
+
 } // namespace
 
-PatchedFiles::PatchedFiles(const CheckOptions& options, SourceTexts original, fs::path output)
-    : build_(options.build), original_(std::move(original)), output_(std::move(output)) {
+PatchedFiles::PatchedFiles(BuildOptions build, SourceTexts original, fs::path output)
+    : build_(std::move(build)), original_(std::move(original)), output_(std::move(output)) {
     if (output_ == standardStream || isFolder()) return;
-    // A file that the program names is its data.
-    std::vector<fs::path> inputs(options.arguments.begin(), options.arguments.end());
+    std::vector<fs::path> inputs;
     for (const auto& [name, text] : original_) {
         if (name != build_.files[0]) inputs.emplace_back(name);
-        const Tokens tokens(text, "");
-        for (std::size_t i = 0; i < tokens.size(); ++i) {
-            if (tokens[i].starts_with('"')) inputs.emplace_back(tokens[i].substr(1, tokens[i].size() - 2));
-        }
     }
-    std::erase_if(inputs, [&](const fs::path& input) { return isSameFile(input, build_.files[0]); });
     refuseToReplace(output_, inputs);
-    if (fs::is_regular_file(output_)) replaced_ = readFile(output_, limits::dataBytes);
+    if (!fs::is_regular_file(output_)) return;
+    replaced_ = readFile(output_, limits::dataBytes);
+    // It may well be the program's own data.
+    if (!isSourceFile(output_) && !replaced_->empty() &&
+        !isVersionOf(*replaced_, bytesOf(build_.files[0], original_.at(build_.files[0]))))
+        refuse("{} is there already, and is no source file. Remove it, or give another name", output_.string());
 }
 
 std::string PatchedFiles::bytesOf(const std::string& name, const std::string& text) const {
@@ -112,7 +117,8 @@ void PatchedFiles::writeOneFile(const Revision& revision) const {
 std::vector<std::string> PatchedFiles::write(const Revision& revision) const {
     if (output_ == standardStream || !isFolder()) {
         writeOneFile(revision);
-        return output_ == standardStream ? std::vector<std::string>() : std::vector{output_.string()};
+        const bool isUntouched = revision.changedFiles().empty() && isSameFile(output_, build_.files[0]);
+        return output_ == standardStream || isUntouched ? std::vector<std::string>() : std::vector{output_.string()};
     }
     const Contents contents = tree(revision);
     for (const auto& [target, bytes] : contents) {

@@ -181,6 +181,28 @@ bool isAllocatedPitch(const Transfer& transfer, const Piece& pitch) {
     });
 }
 
+/// Whether the source gives this unpitched buffer a size in other terms than the copy's, as a wider picture has.
+bool mayBeWider(const Transfer& transfer, const Piece& pointer) {
+    const Piece name = bareOperand(pointer);
+    const std::optional<CallSyntax> allocation = allocationOf(pointer);
+    std::optional<Piece> size = allocation ? allocation->arguments[1] : definitionOf(name);
+    if (const std::optional<Piece> type = size ? std::nullopt : declaredType({name.code, 0, name.first}, name[0])) {
+        for (const Piece& item : listItems(name.code->statementAround(type->first))) {
+            for (std::size_t i = 0; i < item.size(); ++i) {
+                if (item[i] == name[0] && item[i + 1] == "[") size = item.part(i + 1, item.size());
+            }
+        }
+    }
+    if (!size) return false;
+    std::set<std::string> known = sizeNamesOf(*transfer.width);
+    for (const Piece& side : transfer.otherSides) known.merge(sizeNamesOf(side));
+    // In a copy of rows, the height follows the width.
+    const std::vector<Piece>& arguments = transfer.call.arguments;
+    const auto height = std::ranges::find(arguments, transfer.width->end + 1, &Piece::first);
+    if (height != arguments.end()) known.merge(sizeNamesOf(*height));
+    return !std::ranges::includes(known, sizeNamesOf(*size));
+}
+
 void addPitches(const Transfer& transfer, Patches& patches) {
     const std::optional<std::string> element = elementOf(transfer);
     Patch tight{"Give each side its own pitch, in bytes"};
@@ -198,6 +220,9 @@ void addPitches(const Transfer& transfer, Patches& patches) {
         const bool mayBeMeant = !allocation && withDefinitions(pitch).back().holds("sizeof");
         if (right == pitch.text() || mayBeMeant) continue;
         tight.edits.push_back(pitch.replacedBy(right));
+        if (!allocation && mayBeWider(transfer, transfer.pointers[k]))
+            tight.followUp = fmt::format("Check that the rows of {} are no longer than the copy's.",
+                                         bareOperand(transfer.pointers[k]).text());
         const bool mayCountElements = !allocation && element && !isAllocatedPitch(transfer, pitch);
         scaled.edits.push_back(mayCountElements ? inBytes(pitch, *element) : tight.edits.back());
     }

@@ -1,5 +1,6 @@
 // Members of cudaTextureDesc, cudaResourceDesc and the channel descriptor.
 
+#include "base/text.hpp"
 #include "patch/subject.hpp"
 #include "scenario/fetch_type.hpp"
 #include "scenario/shape.hpp"
@@ -204,17 +205,37 @@ MemberValues resourceValues(const Descriptor& resource) {
     return values;
 }
 
+/// Whether the source suggests that the texture is to cover only a part of its allocation.
+bool mayCoverPart(const Descriptor& resource, const std::optional<Piece>& old) {
+    const std::optional<Piece> linear = resource.valueOf("res.linear.devPtr");
+    const std::optional<Piece> pointer = linear ? linear : resource.valueOf("res.pitch2D.devPtr");
+    const std::optional<CallSyntax> allocation = pointer ? allocationOf(*pointer) : std::nullopt;
+    if (!allocation) return false;
+    const std::set<std::string> allocated = sizeNamesOf(allocation->whole);
+    const auto isOther = [&](const std::optional<Piece>& size) {
+        return size && !std::ranges::includes(allocated, sizeNamesOf(*size));
+    };
+    const auto namesRoom = [](const std::string& name) {
+        return lowerCase(name).find("max") != std::string::npos || lowerCase(name).find("capac") != std::string::npos;
+    };
+    const bool isScaled = old && (linear ? withDefinitions(*old).back().holds("sizeof") : old->holds("2"));
+    return isScaled || isOther(old) || isOther(resource.valueOf("res.pitch2D.width")) ||
+           isOther(resource.valueOf("res.pitch2D.height")) || std::ranges::any_of(allocated, namesRoom);
+}
+
 void addResourceMembers(const Descriptor& resource, const ProgramFinding& finding, Patches& patches) {
     Patch forgotten;
     std::vector<std::string> names;
     for (const auto& [member, value] : resourceValues(resource)) {
         const std::string name = member.substr(member.rfind('.') + 1);
-        if (!resource.valueOf(member)) {
-            resource.set(member, value, forgotten.edits);
-            names.push_back(name);
-        } else if (name == finding.member || (name == "resType" && finding.stopsWork)) {
-            resource.set(member, value, patches.emplace_back(fmt::format("Set {} to {}", name, value)).edits);
-        }
+        const std::optional<Piece> old = resource.valueOf(member);
+        if (old && name != finding.member && (name != "resType" || !finding.stopsWork)) continue;
+        Patch& patch = old ? patches.emplace_back(fmt::format("Set {} to {}", name, value)) : forgotten;
+        resource.set(member, value, patch.edits);
+        if (!old) names.push_back(name);
+        if (name == "desc") patch.guessesType = true;
+        else if (name != "resType" && mayCoverPart(resource, old))
+            patch.followUp = "This is taken from the allocation, and the texture may be meant for a part of it.";
     }
     forgotten.label = fmt::format("Assign the resource's {}", fmt::join(names, " and "));
     patches.push_back(std::move(forgotten));

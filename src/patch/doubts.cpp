@@ -119,6 +119,22 @@ std::string doubtAboutShift(const Candidate& candidate) {
                         : "The fetches start inside the texture, so the blend of neighbours may be meant.";
 }
 
+/// Coordinates that count an output's pixels become a crop, if they are taken to count the texture's.
+std::string doubtAboutSpan(const Candidate& candidate) {
+    const ProgramFinding& finding = candidate.finding;
+    const bool mayRepeat = finding.id == FindingId::AddressModeIgnored;
+    if (!finding.site || (finding.id != FindingId::CoordsNotNormalized && !mayRepeat)) return "";
+    for (const auto& [axis, reach] : reachOf(candidate, candidate.after)) {
+        const double span = reach.highest - reach.lowest + 1;
+        constexpr double shortest = 0.8;
+        constexpr double longest = 1.4;
+        if (span < shortest * reach.size || (!mayRepeat && span > longest * reach.size))
+            return fmt::format("The fetches then span {:.0f} of the {} texels along {}, so another scale may be meant.",
+                               span, reach.size, "xyz"[std::min<std::size_t>(axis, 2)]);
+    }
+    return "";
+}
+
 double numberIn(std::string_view token) {
     return parseNumber(token.substr(0, token.find_first_of("fFuU"))).value_or(0);
 }
@@ -154,8 +170,10 @@ bool expectsWholeNumbers(const Piece& fetch) {
     bool scalesUp = false;
     for (std::size_t i = 1; i < rest.size(); ++i) {
         const std::string_view sign = rest[i - (rest[i - 1] == "=" ? 2 : 1)];
-        if ((sign == "/" && isTopOfRange(rest[i])) || ((sign == "<" || sign == ">") && numberIn(rest[i]) > 1))
-            return true;
+        constexpr double largeDivisor = 100;
+        const double number = numberIn(rest[i]);
+        if (sign == "*" && number > 0 && number * largeDivisor <= 1) return true;
+        if ((sign == "/" && number >= largeDivisor) || ((sign == "<" || sign == ">") && number > 1)) return true;
         if (comparesFetchWithVariable(*rest.code, rest.first + i)) return true;
         scalesUp = scalesUp || isTopOfRange(rest[i]);
     }
@@ -198,7 +216,7 @@ std::string doubtAboutLayout(const Candidate& candidate) {
 
 std::string doubtAbout(const Candidate& candidate) {
     if (!candidate.finding.isFault()) return "A note only guesses at what you meant.";
-    for (const auto doubt : {doubtAboutShift, doubtAboutScale, doubtAboutLayout}) {
+    for (const auto doubt : {doubtAboutShift, doubtAboutSpan, doubtAboutScale, doubtAboutLayout}) {
         if (std::string reason = doubt(candidate); !reason.empty()) return reason;
     }
     return "";

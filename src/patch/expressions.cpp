@@ -124,6 +124,25 @@ std::map<std::string, Piece> variablesOf(const Piece& piece) {
     return found;
 }
 
+std::set<std::string> sizeNamesOf(const Piece& size) {
+    const Tokens& tokens = size.code->tokens();
+    std::set<std::string> names;
+    for (std::size_t i = size.first; i < size.end; ++i) {
+        const Piece name{size.code, i, i + 1};
+        if (tokens[i] == "sizeof" && tokens[i + 1] == "(") i = tokens.partner(i + 1);
+        const bool isTypeOrFunction = tokens.isOneOf(i + 1, {"(", "<", ">", ":"}) || tokens[i] == "new" ||
+                                      tokens[i - 1] == "new" || (tokens[i + 1] == "*" && tokens[i + 2] == ")");
+        if (i != name.first || !name.isName() || isTypeOrFunction || tokens[i] == "size_t") continue;
+        const std::optional<Piece> definition = definitionOf(name);
+        const bool isProduct =
+            definition && definition->first < i && definition->holds("*") && !definition->holds(name[0]);
+        std::set<std::string> parts = isProduct ? sizeNamesOf(*definition) : std::set<std::string>();
+        if (parts.empty()) names.insert(name.text());
+        else names.merge(parts);
+    }
+    return names;
+}
+
 std::optional<std::string> elementTypeOf(const Piece& pointer) {
     Piece name = bareOperand(pointer);
     if (name.size() == 0) return std::nullopt;

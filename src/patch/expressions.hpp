@@ -2,6 +2,8 @@
 
 #include "patch/code.hpp"
 
+#include <set>
+
 namespace texelscope::patching {
 
 struct Operation {
@@ -34,6 +36,9 @@ std::vector<Piece> withDefinitions(const Piece& expression);
 
 /// The variables that a piece depends on, each with its definition.
 std::map<std::string, Piece> variablesOf(const Piece& piece);
+
+/// The variables and macros that a size is worked out from: `w` and `h` for `bytes`, if that is `w * h * sizeof(int)`.
+std::set<std::string> sizeNamesOf(const Piece& size);
 
 /// The type of the elements behind a pointer or in an array, as it is spelled.
 std::optional<std::string> elementTypeOf(const Piece& pointer);

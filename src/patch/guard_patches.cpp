@@ -36,7 +36,9 @@ bool isNamedLike(std::string_view name, std::initializer_list<std::string_view> 
     });
 }
 
-bool isNamedAsCount(std::string_view name) { return isNamedLike(name, {"n", "num", "count", "size", "len", "total"}); }
+bool isNamedAsCount(std::string_view name) {
+    return isNamedLike(name, {"n", "m", "num", "count", "size", "len", "total", "pixels", "elements"});
+}
 
 bool isNamedAsSide(std::string_view name, char axis) {
     if (axis == 'x') return isNamedLike(name, {"w", "nx", "width", "cols", "columns"});
@@ -89,15 +91,25 @@ std::vector<std::string> unboundedIndexes(const Overrun& overrun) {
     return names;
 }
 
-/// Those in the comparison that starts at this token.
-std::set<std::string> parametersComparedAt(const CallSyntax& kernel, const Piece& piece, std::size_t first) {
+Piece comparisonAt(const Piece& piece, std::size_t first) {
     std::size_t end = first;
     while (end < piece.size() && !piece.code->tokens().isOneOf(piece.first + end, {"|", "&", ")", ";", "?"})) ++end;
-    std::set<std::string> names;
-    for (const std::string& name : wholeNumberParameters(kernel)) {
-        if (piece.part(first, end).holds(name)) names.insert(name);
+    return piece.part(first, end);
+}
+
+/// Whether the source suggests that the index is to reach its bound, as in a loop from -r or from 1, or over the edges
+/// of bins.
+bool mayIncludeBound(const Overrun& overrun, const Piece& comparison) {
+    const Piece& start = overrun.variables.at(std::string(comparison[0]));
+    if (start[0] == "-" || start.squeezed() == "1") return true;
+    const std::string_view last = comparison[comparison.size() - 1];
+    if (overrun.kernel.whole.squeezed().find(fmt::format("{}=={}", comparison[0], last)) != std::string::npos)
+        return true;
+    for (std::size_t i = 1; i < comparison.size(); ++i) {
+        const auto isSide = [&](char axis) { return isNamedAsSide(comparison[i], axis); };
+        if (isNamedAsCount(comparison[i]) || std::ranges::any_of(std::string_view("xyz"), isSide)) return false;
     }
-    return names;
+    return !parseNumber(last);
 }
 
 /// `i > n` lets one thread too many through, and so does `i <= n`.
@@ -111,11 +123,17 @@ void addTighterGuards(const Overrun& overrun, Patches& patches) {
     for (std::size_t i = 0; i < reach.size(); ++i) {
         if (!overrun.variables.contains(std::string(reach[i]))) continue;
         const Piece statement = reach.code->statementAround(reach.first + i);
+        const Piece comparison = comparisonAt(reach, i);
         const auto add = [&](const TextEdit& edit) {
             Patch& single = singles.emplace_back(reach[i], none).second;
             for (Patch* patch : {&all, &single}) {
                 patch->edits.push_back(edit);
-                if (statement.holds("if")) patch->likelyBounds.merge(parametersComparedAt(overrun.kernel, reach, i));
+                for (const std::string& name : wholeNumberParameters(overrun.kernel)) {
+                    if (statement.holds("if") && comparison.holds(name)) patch->likelyBounds.insert(name);
+                }
+                if (edit.text != "||" && mayIncludeBound(overrun, comparison))
+                    patch->followUp = fmt::format("{} may be meant. Then the memory is too small, or its index is off.",
+                                                  comparison.text());
                 if (reach.part(0, i).holds("for") || reach.part(0, i).holds("while"))
                     patch->narrowing = Narrowing::LoopTurns;
             }
@@ -175,6 +193,7 @@ std::vector<Bound> countsFor(const CallSyntax& kernel) {
     const std::vector<std::string> heights = sidesNamedFor(kernel, 'y');
     if (widths.size() == 1 && heights.size() == 1) names.push_back(widths[0] + " * " + heights[0]);
     std::vector<Bound> bounds;
+    bounds.reserve(names.size());
     for (const std::string& name : names) bounds.push_back(boundOf(name, likely));
     return bounds;
 }
@@ -203,6 +222,7 @@ std::vector<Bound> boundsFor(const Overrun& overrun, char axis) {
     const std::vector<std::string> likely =
         likeliest(kernel, names, [axis](std::string_view name) { return isNamedAsSide(name, axis); });
     std::vector<Bound> bounds;
+    bounds.reserve(texts.size());
     for (const std::string& text : texts) bounds.push_back(boundOf(text, likely));
     return bounds;
 }

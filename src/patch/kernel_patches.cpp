@@ -15,12 +15,15 @@ void addBarrier(const Subject& subject, const ProgramFinding& finding, Patches& 
     Piece statement = subject.statementsAt(later);
     const std::optional<CallSyntax> kernel =
         statement.size() > 0 ? statement.code->functionAround(statement.first) : std::nullopt;
+    // A turn of a loop may overwrite what the turn before still reads.
+    if (kernel && statement[statement.size() - 1] == ";" && statement[0] == "for")
+        patches.push_back({"Add __syncthreads()", {statement.followedBy("__syncthreads();")}});
     // A loop with no braces gets them.
     if (kernel && statement[0] == "for") {
         const std::size_t close = statement.code->tokens().partner(statement.first + 1);
         if (statement.code->lineOf(close) != statement.code->lineOf(statement.end - 1) &&
             statement[statement.size() - 1] == ";")
-            patches.push_back({"Add __syncthreads() to the loop",
+            patches.push_back({"Add __syncthreads()",
                                {Piece{statement.code, close, close + 1}.replacedBy(") {"),
                                 statement.followedBy("    __syncthreads();\n}")}});
     }

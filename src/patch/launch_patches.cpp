@@ -55,6 +55,19 @@ bool roundsUp(const Operation& quotient) {
     return quotient.left.holds("-") && quotient.left.squeezed().find(divisor) != std::string::npos;
 }
 
+bool dividesByBlock(const Operation& quotient, const Piece& block) {
+    const Piece divisor = withoutParentheses(quotient.right);
+    for (const Piece& given : withDefinitions(block)) {
+        for (const Piece& written : withDefinitions(divisor)) {
+            for (std::size_t i = 0; i < written.size(); ++i) {
+                if (!written.code->tokens().is(written.first + i, Token::Kind::Sign) && given.holds(written[i]))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
 void addRounding(const LaunchSyntax& launch, Patches& patches) {
     const Piece grid = withDefinitions(launch.configuration[0]).back();
     const std::optional<CallSyntax> constructed = callNamedAt(*grid.code, grid.first);
@@ -68,6 +81,8 @@ void addRounding(const LaunchSyntax& launch, Patches& patches) {
             if (side.holds("/") || side.holds(">"))
                 patch.followUp = fmt::format("The side {} may round down too.", side.text());
         } else if (!roundsUp(*quotient)) {
+            if (quotient->left.holds("/") || !dividesByBlock(*quotient, launch.configuration[1]))
+                patch.followUp = fmt::format("Check that {} is a count divided by a block's share.", side.text());
             patch.edits.push_back(
                 side.replacedBy(fmt::format("({0} + {1} - 1) / {1}", quotient->left.text(), quotient->right.text())));
         }

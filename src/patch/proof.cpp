@@ -19,6 +19,16 @@ bool touches(const Revision& revision, const ProgramFinding& finding) {
            });
 }
 
+/// Whether a fault that is left says that the patch is not what was meant, even if the original had it too.
+bool showsGuessWrong(const Candidate& tried, const ProgramFinding& left) {
+    using enum FindingId;
+    const ProgramFinding& target = tried.finding;
+    if (left.id == DataTypeMismatch || left.id == FetchTypeMismatch)
+        return tried.patch.guessesType && (!target.texture || left.texture == target.texture);
+    if (left.id == MemoryUnfilled) return target.id == CopyExtentMismatch || target.id == LaunchInvalid;
+    return left.id == SharedOutOfBounds && left.id == target.id && touches(tried.revision, left);
+}
+
 Effect effectOf(const Candidate& tried) {
     if (!tried.patched->finished()) return Effect::Fails;
     const CheckResult& before = tried.before.result();
@@ -33,12 +43,7 @@ Effect effectOf(const Candidate& tried) {
     for (const ProgramFinding& now : after.findings) {
         if (tried.isSame(target, now) && (now.isFault() || !target.isFault())) return Effect::Fails;
         if (!now.isFault() || now.cause) continue;
-        if (tried.patch.guessesType &&
-            (now.id == FindingId::DataTypeMismatch || now.id == FindingId::FetchTypeMismatch))
-            return Effect::Fails;
-        // A size that is still too small for another line is not the one that was meant.
-        if (now.id == FindingId::SharedOutOfBounds && now.id == target.id && touches(tried.revision, now))
-            return Effect::Fails;
+        if (showsGuessWrong(tried, now)) return Effect::Fails;
         const auto wasThere = [&](const ProgramFinding& old) {
             return tried.isSame(old, now) && old.isFault() && old.cause != target.id;
         };

@@ -62,7 +62,10 @@ void addFix(const Subject& subject, const ProgramFinding& finding, const Scenari
     for (Edits way :
          after.texture == before.texture ? std::vector<Edits>(1) : settingEdits(subject, texture, after.texture)) {
         way.insert(way.end(), edits.begin(), edits.end());
-        patches.push_back({fix.label, std::move(way), followUp});
+        patches.push_back({.label = fix.label,
+                           .edits = std::move(way),
+                           .followUp = followUp,
+                           .guessesType = after.fetch.type != before.fetch.type});
     }
 }
 

@@ -206,7 +206,8 @@ void guardProgram(Workspace& workspace, const Action& then) {
     }
     workspace.dialogue.prompts.push_back(
         {"Unsaved changes",
-         fmt::format("\"{}\" has changes that are not saved.", workspace.program->name()),
+         fmt::format("Your changes to {} are not saved.",
+                     fmt::join(workspace.program->text().modifiedFiles(), " and ")),
          {{"Save", [then](Workspace& w) { saveProgram(w, then); }}, {"Discard", then}, {"Cancel", nullptr}}});
 }
 
@@ -239,8 +240,19 @@ void saveInEncoding(Workspace& workspace, const std::string& file, Encoding enco
     ProgramText& text = workspace.program->text();
     const Encoding before = text.encodingOf(file);
     text.setEncoding(file, encoding);
-    if (asksAboutEncoding(workspace, {file}, [](Workspace& w) { saveProgram(w); })) text.setEncoding(file, before);
-    else saveProgram(workspace);
+    std::deque<Prompt>& prompts = workspace.dialogue.prompts;
+    const std::size_t asked = prompts.size();
+    saveProgram(workspace);
+    if (prompts.size() == asked) return;
+    // Cancel must leave it as it was.
+    text.setEncoding(file, before);
+    for (auto& [label, action] : prompts.back().answers) {
+        if (!action) continue;
+        action = [file, encoding, answer = action](Workspace& w) {
+            w.program->text().setEncoding(file, encoding);
+            answer(w);
+        };
+    }
 }
 
 void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding) {
@@ -253,8 +265,13 @@ void readAgainAs(Workspace& workspace, const std::string& file, Encoding encodin
 
 void askToSaveProgramAs(Workspace& workspace, const Action& then) {
     const fs::path first = workspace.program->options().build.files.at(0);
-    const auto save = [then](Workspace& w, const Paths& paths) { saveProgramAs(w, paths[0], then); };
-    workspace.dialogue.fileRequest = {"Save the program",
+    const auto save = [first, then](Workspace& w, const Paths& paths) {
+        if (isSourceFile(first) && !isSourceFile(paths[0]))
+            refuse("Save as writes the program's first file, {}, so give a name that ends as it does",
+                   first.filename().string());
+        saveProgramAs(w, paths[0], then);
+    };
+    workspace.dialogue.fileRequest = {fmt::format("Save the program's {} as", first.filename().string()),
                                       fs::absolute(first).parent_path(),
                                       {first.extension().string()},
                                       first.filename().string(),
@@ -270,22 +287,22 @@ bool collectProgramWork(Workspace& workspace) {
 
 bool pollProgramFiles(Workspace& workspace) {
     if (!workspace.program || workspace.program->isRecording()) return false;
-    const std::vector<std::string> edited = workspace.program->text().modifiedFiles();
+    std::vector<std::string> clashes = workspace.program->text().modifiedFiles();
     const DecodedFiles changes = workspace.program->text().findChanges();
     if (changes.empty()) return false;
     const Action reload = [changes](Workspace& w) {
         if (w.program) w.program->reloadTexts(w.program->text().acceptChanges(changes));
         w.dialogue.status = "Reloaded " + changes.begin()->first;
     };
-    const auto clash = std::ranges::find_if(edited, [&](const std::string& name) {
-        return changes.contains(name) && changes.at(name).text != workspace.program->text().texts().at(name);
+    std::erase_if(clashes, [&](const std::string& name) {
+        return !changes.contains(name) || changes.at(name).text == workspace.program->text().texts().at(name);
     });
-    if (clash == edited.end()) reload(workspace);
+    if (clashes.empty()) reload(workspace);
     else
         workspace.dialogue.prompts.push_back({"The file has changed",
-                                              fmt::format("{} was saved by another program, and has unsaved changes "
-                                                          "here too. Undo brings those back after a reload.",
-                                                          *clash),
+                                              fmt::format("Another program saved {}, and you have unsaved changes "
+                                                          "there too. Undo brings those back after a reload.",
+                                                          fmt::join(clashes, " and ")),
                                               {{"Reload", reload}, {"Keep mine", nullptr}}});
     return true;
 }

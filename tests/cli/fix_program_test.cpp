@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kernel = R"(__global__ void fill(int* p, int n) {
+constexpr std::string_view looseKernel = R"(__global__ void fill(int* p, int n) {
     int i = threadIdx.x;
     if (i > n) return;
     p[i] = i;
@@ -67,7 +67,7 @@ constexpr std::string_view harm = R"(system("echo ran >> run.log; mv data.txt do
 } // namespace
 
 TEST_F(FixOfSource, ChangesNoFileButItsOutputAndCheckDoes) {
-    folder.add("a.cu", programWith(kernel, harm));
+    folder.add("a.cu", programWith(looseKernel, harm));
     folder.add("data.txt", "64");
     folder.add("old/result.txt", "mine");
     auto expected = folder.contents();
@@ -79,7 +79,7 @@ TEST_F(FixOfSource, ChangesNoFileButItsOutputAndCheckDoes) {
 }
 
 TEST_F(FixOfSource, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
-    folder.add("a.cu", programWith(kernel, harm));
+    folder.add("a.cu", programWith(looseKernel, harm));
     const auto before = folder.contents();
     withoutNamespaces([&] {
         const Finished refused = command({"fix", "a.cu", "-o", "out.cu"});
@@ -94,7 +94,7 @@ TEST_F(FixOfSource, RunsNothingUnaskedWhereThereIsNoScratchLayer) {
 TEST_F(FixOfSource, AFolderGetsTheTreeWhichCompiles) {
     folder.add("src/main.cu", programWith("#include \"../gpu/all.cuh\"\n"));
     folder.add("gpu/all.cuh", "#include \"lib/fill.cuh\"\n");
-    folder.add("include/lib/fill.cuh", kernel);
+    folder.add("include/lib/fill.cuh", looseKernel);
     EXPECT_EQ(command({"fix", "src/main.cu", "-I", "include", "-o", "fixed/"}).exitCode, 0);
     EXPECT_THAT(folder.contents()["fixed/include/lib/fill.cuh"], HasSubstr("i >= n"));
     EXPECT_THAT(command({"check", "src/main.cu", "-I", "include"}, "fixed").output, HasSubstr("No mistake"));
@@ -104,7 +104,7 @@ TEST_F(FixOfSource, AFolderGetsTheTreeWhichCompiles) {
 }
 
 TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
-    folder.add("src/main.cu", programWith(kernel));
+    folder.add("src/main.cu", programWith(looseKernel));
     folder.add("other/main.cu", "unrelated");
     folder.add("main.cu", "unrelated too");
     auto expected = folder.contents();
@@ -119,7 +119,7 @@ TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
 
 TEST_F(FixOfSource, TheCurrentFolderIsPatchedInPlaceOrNotAtAll) {
     folder.add("src/main.cu", programWith("#include \"../fill.cuh\"\n"));
-    folder.add("fill.cuh", kernel);
+    folder.add("fill.cuh", looseKernel);
     const auto before = folder.contents();
     EXPECT_THAT(command({"fix", "main.cu", "-o", "."}, "src").output, HasSubstr("give -o .."));
     EXPECT_EQ(folder.contents(), before);
@@ -127,24 +127,24 @@ TEST_F(FixOfSource, TheCurrentFolderIsPatchedInPlaceOrNotAtAll) {
     EXPECT_THAT(folder.contents()["fill.cuh"], HasSubstr("i >= n"));
 }
 
-TEST_F(FixOfSource, ReplacesNoFileThatTheProgramNames) {
-    folder.add("a.cu", programWith(kernel, R"(fopen("data.txt", "r");)"));
+TEST_F(FixOfSource, ReplacesNoDataFile) {
+    folder.add("a.cu", programWith(looseKernel));
     folder.add("data.txt", "64");
-    folder.add("picture.pgm", "P2");
-    const auto before = folder.contents();
-    for (const char* output : {"data.txt", "picture.pgm"})
-        EXPECT_THAT(command({"fix", "a.cu", "-o", output, "--", "picture.pgm"}).output, HasSubstr("replace an input"));
-    EXPECT_EQ(folder.contents(), before);
+    EXPECT_THAT(command({"fix", "a.cu", "-o", "data.txt"}).output, HasSubstr("is no source file"));
+    EXPECT_EQ(folder.contents()["data.txt"], "64");
+    for (int run = 0; run < 2; ++run) EXPECT_EQ(command({"fix", "a.cu", "-o", "patched.txt"}).exitCode, 0);
 }
 
 TEST_F(FixOfSource, SaysThatAProgramEndedBeforeItsKernel) {
     folder.add("a.cu", "#include <cstdio>\nint main() { puts(\"usage: a FILE\"); return 1; }");
+    folder.add("out.cu", "patched earlier");
     EXPECT_THAT(command({"fix", "a.cu", "-o", "out.cu"}).output,
                 testing::AllOf(HasSubstr("exited with 1 after 0 launches"), HasSubstr("usage: a FILE")));
+    EXPECT_EQ(folder.contents()["out.cu"], "patched earlier");
 }
 
 TEST_F(FixOfSource, WhatIsSavedMeanwhileStays) {
-    const std::string source = programWith(kernel, "usleep(300000);");
+    const std::string source = programWith(looseKernel, "usleep(300000);");
     for (const char* output : {"a.cu", "."}) {
         folder.add("a.cu", source);
         const auto child = begin({"fix", "a.cu", "-o", output});
@@ -156,7 +156,7 @@ TEST_F(FixOfSource, WhatIsSavedMeanwhileStays) {
 }
 
 TEST_F(FixOfSource, ASignalLeavesNoTemporaryFolder) {
-    folder.add("a.cu", programWith(kernel, "sleep(20);"));
+    folder.add("a.cu", programWith(looseKernel, "sleep(20);"));
     for (const int signal : {SIGTERM, SIGHUP}) {
         for (const auto& words : {std::vector<std::string>{"check", "a.cu"}, {"fix", "a.cu", "-o", "out.cu"}}) {
             const auto child = begin(words);
@@ -170,7 +170,8 @@ TEST_F(FixOfSource, ASignalLeavesNoTemporaryFolder) {
 }
 
 TEST_F(FixOfSource, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
-    const std::string source = programWith(withReplaced(std::string(kernel), "return;", "return; // \033[2J\u009B2J"));
+    const std::string source =
+        programWith(withReplaced(std::string(looseKernel), "return;", "return; // \033[2J\u009B2J"));
     folder.add("a.cu", source);
     const std::string report = command({"fix", "a.cu", "-o", "out.cu"}).output;
     EXPECT_THAT(report, HasSubstr("i >= n) return; //  [2J 2J"));
@@ -180,7 +181,7 @@ TEST_F(FixOfSource, PrintsNoEscapeCodeAndMentionsOnlyNotesThatThereAre) {
 }
 
 TEST_F(FixOfSource, ListsAChoiceAndAppliesItWhenTold) {
-    const std::string source = withReplaced(programWith(kernel), "(d, 10)", "(d, 4)");
+    const std::string source = withReplaced(programWith(looseKernel), "(d, 10)", "(d, 4)");
     folder.add("a.cu", withReplaced(source, "    if (i > n) return;\n", ""));
     const Finished listed = command({"fix", "a.cu", "-o", "out.cu"});
     EXPECT_EQ(listed.exitCode, 1);

@@ -22,7 +22,7 @@ bool states(const std::string& text, double value) {
 
 bool statesCount(const std::string& text, std::size_t count) { return text == std::to_string(count); }
 
-bool rangeHolds(const Trial& trial, const std::smatch& said) {
+bool rangeHolds(const DiagnosedRun& trial, const std::smatch& said) {
     // This one speaks of the arguments of another function.
     if (said.prefix().str().starts_with("once it is read with")) return true;
     const auto arguments = argumentsOf(trial.scenario.fetch.function);
@@ -33,24 +33,24 @@ bool rangeHolds(const Trial& trial, const std::smatch& said) {
     return !values.empty() && states(said[2], std::ranges::min(values)) && states(said[3], std::ranges::max(values));
 }
 
-bool lastIndexHolds(const Trial& trial, const std::smatch& said) {
+bool lastIndexHolds(const DiagnosedRun& trial, const std::smatch& said) {
     const Scenario& s = trial.scenario;
     return statesCount(said[2], (said[1] == "layers" ? layerCount(s) : heldSize(s)[0]) - 1);
 }
 
-bool constantHolds(const Trial& trial, const std::smatch& said) {
+bool constantHolds(const DiagnosedRun& trial, const std::smatch& said) {
     return said.prefix().str().starts_with("once ") || said.suffix().str().starts_with(" or ") ||
            std::ranges::all_of(valuesOf(trial.outcome), [&](double v) { return states(said[1], v); });
 }
 
-bool nonFiniteCountHolds(const Trial& trial, const std::smatch& said) {
+bool nonFiniteCountHolds(const DiagnosedRun& trial, const std::smatch& said) {
     if (said.prefix().str().starts_with("once ")) return true;
     const std::vector<double> values = valuesOf(trial.outcome);
     const auto count = std::ranges::count_if(values, [](double v) { return !std::isfinite(v); });
     return statesCount(said[1], static_cast<std::size_t>(count)) && statesCount(said[2], values.size());
 }
 
-bool threadCountHolds(const Trial& trial, const std::smatch& said) {
+bool threadCountHolds(const DiagnosedRun& trial, const std::smatch& said) {
     const Extent shape = trial.outcome.shape;
     const Launch launch = launchFor(trial.scenario.kernel, shape);
     std::size_t written = 1;
@@ -58,11 +58,11 @@ bool threadCountHolds(const Trial& trial, const std::smatch& said) {
     return statesCount(said[1], written) && statesCount(said[2], texelCount(shape));
 }
 
-bool hostPitchHolds(const Trial& trial, const std::smatch& said) {
+bool hostPitchHolds(const DiagnosedRun& trial, const std::smatch& said) {
     return statesCount(said[1], planFor(trial.scenario, {}).hostRows.pitch);
 }
 
-bool surfaceCountHolds(const Trial& trial, const std::smatch& said) {
+bool surfaceCountHolds(const DiagnosedRun& trial, const std::smatch& said) {
     const Scenario& s = trial.scenario;
     const SurfaceAccesses accesses = said[3] == "writes" ? surfaceWritesOf(s) : surfaceReads(s.fetch, Coordinates(s));
     const SurfaceShape shape = surfaceShape(s);
@@ -77,7 +77,7 @@ bool surfaceCountHolds(const Trial& trial, const std::smatch& said) {
 struct Claim {
     std::string_view name;
     std::regex pattern;
-    bool (*holds)(const Trial&, const std::smatch&);
+    bool (*holds)(const DiagnosedRun&, const std::smatch&);
 };
 
 const std::vector<Claim>& claims() {
@@ -99,7 +99,7 @@ const std::vector<Claim>& claims() {
 
 } // namespace
 
-std::vector<std::string_view> StatedNumbers::wrongIn(const Trial& trial, const Finding& finding) {
+std::vector<std::string_view> StatedNumbers::wrongIn(const DiagnosedRun& trial, const Finding& finding) {
     std::vector<std::string_view> wrong;
     for (const Claim& claim : claims()) {
         std::smatch said;

@@ -8,7 +8,7 @@
 namespace texelscope::test {
 
 /// A scenario, what the model made of it, and what was said about that.
-struct Trial {
+struct DiagnosedRun {
     Scenario scenario;
     Outcome outcome;
     Findings findings;
@@ -18,7 +18,7 @@ struct Trial {
 class StatedNumbers {
 public:
     /// The names of the claims that are false.
-    std::vector<std::string_view> wrongIn(const Trial& trial, const Finding& finding);
+    std::vector<std::string_view> wrongIn(const DiagnosedRun& trial, const Finding& finding);
 
     /// Claims that no message has made so far, and that therefore test nothing.
     [[nodiscard]] std::vector<std::string_view> neverSeen() const;

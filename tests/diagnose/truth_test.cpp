@@ -21,20 +21,20 @@ bool succeedsIn(const Outcome& outcome, std::string_view prefix) {
     return std::ranges::any_of(outcome.calls, [&](const Call& c) { return c.name.starts_with(prefix) && !c.failed(); });
 }
 
-bool rejectsWhatRuns(const Trial& trial, const Finding& finding) {
+bool rejectsWhatRuns(const DiagnosedRun& trial, const Finding& finding) {
     if (finding.verdict != Verdict::Rejected) return false;
     // Where the allocation failed, no copy was tried.
     const bool aboutTheCopy = keyOf(finding.field).starts_with("upload.") && !failsIn(trial.outcome, "cudaMalloc");
     return aboutTheCopy ? !failsIn(trial.outcome, "cudaMemcpy") : trial.outcome.firstFailure() == nullptr;
 }
 
-bool contradictsARejection(const Trial& trial, const Finding& finding) {
+bool contradictsARejection(const DiagnosedRun& trial, const Finding& finding) {
     return !mayFail(finding.verdict) && std::ranges::any_of(trial.findings, [&](const Finding& other) {
         return other.field == finding.field && other.verdict == Verdict::Rejected;
     });
 }
 
-bool lacksItsSymptom(const Trial& trial, const Finding& finding) {
+bool lacksItsSymptom(const DiagnosedRun& trial, const Finding& finding) {
     // This one speaks of the run that follows another fix.
     if (finding.message.starts_with("once ")) return false;
     const std::vector<double> values = valuesOf(trial.outcome);
@@ -52,27 +52,27 @@ bool lacksItsSymptom(const Trial& trial, const Finding& finding) {
     }
 }
 
-bool blamesACopyThatWasRefused(const Trial& trial, const Finding& finding) {
+bool blamesACopyThatWasRefused(const DiagnosedRun& trial, const Finding& finding) {
     return (says(finding, "taken from the wrong place") || says(finding, "takes the wrong bytes")) &&
            !succeedsIn(trial.outcome, "cudaMemcpy");
 }
 
-bool putsADirectionOutside(const Trial& trial, const Finding& finding) {
+bool putsADirectionOutside(const DiagnosedRun& trial, const Finding& finding) {
     return info(trial.scenario.fetch.function).takes(Role::Direction) && says(finding, "outside the texture");
 }
 
 /// Only a number with over a dozen zeros, such as a denormal, reads better with one.
-bool hasAnExponent(const Trial& /*trial*/, const Finding& finding) {
+bool hasAnExponent(const DiagnosedRun& /*trial*/, const Finding& finding) {
     static const std::regex exponent(R"(\de[-+](0\d|1[0-2]))");
     return std::regex_search(finding.message, exponent) ||
            std::ranges::any_of(finding.fixes, [](const Fix& f) { return std::regex_search(describe(f), exponent); });
 }
 
-bool namesAnAbsentCause(const Trial& trial, const Finding& finding) {
+bool namesAnAbsentCause(const DiagnosedRun& trial, const Finding& finding) {
     return finding.cause && causeOf(trial.findings, finding) == nullptr;
 }
 
-bool outlivesItsFix(const Trial& trial, const Finding& finding) {
+bool outlivesItsFix(const DiagnosedRun& trial, const Finding& finding) {
     const Fix* fix = finding.automaticFix();
     if (fix == nullptr) return false;
     const Outcome after = runModel(fix->result);
@@ -84,7 +84,7 @@ bool outlivesItsFix(const Trial& trial, const Finding& finding) {
 
 struct Untruth {
     std::string_view name;
-    bool (*shows)(const Trial&, const Finding&);
+    bool (*shows)(const DiagnosedRun&, const Finding&);
 };
 
 constexpr auto untruths = std::to_array<Untruth>({
@@ -98,14 +98,14 @@ constexpr auto untruths = std::to_array<Untruth>({
     {"has an automatic fix that leaves it, or makes a call fail", outlivesItsFix},
 });
 
-bool explainsItsFailure(const Trial& trial) {
+bool explainsItsFailure(const DiagnosedRun& trial) {
     return trial.outcome.firstFailure() == nullptr || std::ranges::any_of(trial.findings, [](const Finding& f) {
                return mayFail(f.verdict) && f.severity == Severity::Error && f.id != FindingId::CudaError;
            });
 }
 
 void judge(const Scenario& scenario, std::uint64_t seed, StatedNumbers& numbers, SeedReport& report) {
-    Trial trial{scenario, runModel(scenario)};
+    DiagnosedRun trial{scenario, runModel(scenario)};
     trial.findings = diagnoseTexture(scenario, {}, &trial.outcome);
     if (!explainsItsFailure(trial))
         report.add("a failed call has no finding", seed, trial.outcome.firstFailure()->name, scenario);

@@ -118,14 +118,14 @@ TEST(TiffFiles, APaletteIsLookedUpAndWhiteAtZeroIsNoted) {
 }
 
 TEST(TiffFiles, InksAndLabAreNoted) {
-    const auto notes = [](std::size_t channels, int photometric) {
+    const auto notesOn = [](std::size_t channels, int photometric) {
         return readNotesOf(
             loadContent("a.tif", tiffOf({{.format = {ScalarType::Uint8, channels}, .photometric = photometric}})));
     };
-    EXPECT_THAT(notes(4, PHOTOMETRIC_SEPARATED), HasSubstr("CMYK"));
+    EXPECT_THAT(notesOn(4, PHOTOMETRIC_SEPARATED), HasSubstr("CMYK"));
     for (const int lab : {PHOTOMETRIC_CIELAB, PHOTOMETRIC_ICCLAB, PHOTOMETRIC_ITULAB})
-        EXPECT_THAT(notes(3, lab), HasSubstr("Lab, not RGB"));
-    EXPECT_EQ(notes(3, PHOTOMETRIC_RGB), "");
+        EXPECT_THAT(notesOn(3, lab), HasSubstr("Lab, not RGB"));
+    EXPECT_EQ(notesOn(3, PHOTOMETRIC_RGB), "");
 }
 
 TEST(TiffFiles, StacksStateTheirSpacing) {

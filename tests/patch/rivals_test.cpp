@@ -181,4 +181,60 @@ TEST_F(Proof, OneMemberOfAChainedAssignmentIsSetAlone) {
     EXPECT_EQ(changes, "+ desc.normalizedCoords = 0;");
 }
 
+TEST_F(Proof, ABoundThatMayBeIncludedOnPurposeIsNotTightened) {
+    for (const char* body : {"for (int j = 1; j <= n; ++j) sum += p[j];", "if (i <= bins) sum = p[i];",
+                             "if (i <= n) sum = (i == n ? 1 : 2) * p[i];"}) {
+        fix(withInts(kernelOverInts("int n, int bins", fmt::format("\nint sum = 0;\n{}\nprintf(\"\", sum);", body)),
+                     "mark<<<1, 1001>>>(d, 1000, 1000);"));
+        EXPECT_THAT(changes, Not(HasSubstr("- "))) << body;
+    }
+}
+
+TEST_F(Proof, AGridThatIsNoCountOverItsBlockIsNotRounded) {
+    for (const char* grid : {"threads / n", "n / threads / 8"}) {
+        fix(withInts(kernelOverInts("int n", "if (i < n) p[i] = 9;"),
+                     fmt::format("int n = 1000, threads = 256;\nmark<<<{}, threads>>>(d, n);", grid)));
+        EXPECT_EQ(changes, "") << grid;
+    }
+}
+
+TEST_F(Proof, ATextureOverPartOfABufferIsNotWidenedOrGivenAnotherType) {
+    const auto withResource = [](std::string_view members) {
+        return withInts(kernelOverInts("cudaTextureObject_t t, int n", "\nif (i <= n) p[i] = tex1Dfetch<int>(t, i);"),
+                        fmt::format(R"(int n = 100;
+cudaResourceDesc resource = {{}};
+resource.resType = cudaResourceTypeLinear;
+resource.res.linear.devPtr = d;
+{}
+cudaTextureDesc desc = {{}};
+cudaTextureObject_t t;
+cudaCreateTextureObject(&t, &resource, &desc, nullptr);
+mark<<<1, 128>>>(other, t, n);)",
+                                    members));
+    };
+    fix(withResource("resource.res.linear.desc = cudaCreateChannelDesc<int>();\n"
+                     "resource.res.linear.sizeInBytes = n * sizeof(int);"));
+    EXPECT_EQ(changes, "");
+    fix(withReplaced(withResource("resource.res.linear.sizeInBytes = sizeof h;"), "<int>(t, i)", "<int4>(t, i).w"));
+    EXPECT_EQ(changes, "");
+}
+
+TEST_F(Proof, ACopysWidthIsNotTakenForThePitchOfAWiderBuffer) {
+    const std::string source = withInts("", R"(const int w = 8, rows = 6, wide = 20;
+int picture[wide * rows] = {}, *part;
+size_t pitch;
+cudaMallocPitch(&part, &pitch, w * sizeof(int), rows);
+cudaMemcpy2D(part, pitch, picture, pitch, w * sizeof(int), rows, cudaMemcpyHostToDevice);)");
+    fix(source);
+    EXPECT_EQ(changes, "");
+    fix(withReplaced(source, "[wide *", "[w *"));
+    EXPECT_THAT(changes, HasSubstr("picture, w * sizeof(int),"));
+}
+
+TEST_F(Proof, CoordinatesOfASmallerOutputAreNotTurnedIntoACrop) {
+    fix(withTexture("float", "desc.normalizedCoords = 1;",
+                    reading("if (x < 5 && y < 5) out[y * 5 + x] = tex2D<float>(t, x + 0.5f, y + 0.5f);"), readLaunch));
+    expectOnlyAChoice("span 5 of the 8");
+}
+
 } // namespace texelscope::test::proof

@@ -132,6 +132,25 @@ TEST_F(LostEdits, CancellingAnEncodingThatLacksACharacterChangesNothing) {
     saveInEncoding(workspace(), file, Encoding::Cp1251);
     desk->answer("Cancel");
     EXPECT_FALSE(program().isModified(file));
+    writeFileAtomically(file, "// newer");
+    saveInEncoding(workspace(), file, Encoding::Utf16Little);
+    desk->answer("Cancel");
+    EXPECT_EQ(program().encodingOf(file), Encoding::Cp936);
+}
+
+TEST_F(LostEdits, AQuestionNamesEveryFileWhoseEditsItMayDrop) {
+    const Paths files{folder.add("a.cu", "// main"), folder.add("b.h", "// 0"), folder.add("c.h", "// 0")};
+    openPaths(workspace(), files);
+    const auto namesHeaders = testing::AllOf(HasSubstr("b.h"), HasSubstr("c.h"));
+    for (const auto& header : {files[1], files[2]}) {
+        edit(header, "0", "1");
+        writeFileAtomically(header, "// newer");
+    }
+    poll();
+    EXPECT_THAT(desk->prompt(), namesHeaders);
+    desk->answer("Keep mine");
+    closeProgram(workspace());
+    EXPECT_THAT(desk->prompt(), namesHeaders);
 }
 
 TEST_F(LostEdits, AProgramThatTheLastReleaseKeptIsRestoredAndAsks) {
@@ -156,7 +175,7 @@ TEST_F(LostEdits, AProgramThatTheLastReleaseKeptIsRestoredAndAsks) {
 }
 
 TEST_F(LostEdits, ARestoredScenarioAsksBeforeItReplacesANewerFile) {
-    const std::string file = open("a.toml", "title = 'old'\n");
+    open("a.toml", "title = 'old'\n");
     Scenario edited = workspace().scenario();
     edited.title = "mine";
     workspace().document.apply(edited);
@@ -239,7 +258,7 @@ TEST_F(LostEdits, ReadingAgainKeepsTheEditsAndWhatWasPasted) {
 }
 
 TEST_F(LostEdits, TextIsRightInALessonABundleAndAWatchedKernel) {
-    const std::string file = open("a.cu", encodeText(chinese, Encoding::Cp936));
+    open("a.cu", encodeText(chinese, Encoding::Cp936));
     open("l.toml", "[[step]]\nprogram = 'a.cu'\n");
     const Lesson lesson = workspace().lesson.lesson.value();
     EXPECT_EQ(lesson.steps[0].program.at("a.cu"), chinese);

@@ -116,6 +116,7 @@ bool hasD3dxMasks(const PixelFormat& format, std::string_view reserved, std::uin
 std::size_t bytesAtDepth(const TextureHeader& header, std::size_t depth) {
     constexpr std::size_t mostLevels = 32;
     std::vector<Level> levels;
+    levels.reserve(mostLevels);
     for (std::size_t level = 0; level < std::min(header.levels, mostLevels); ++level)
         levels.push_back({atLeastOne({header.size[0] >> level, header.size[1] >> level, depth >> level})});
     return bytesOfLevels(header.format.storage(), levels);
