@@ -20,7 +20,9 @@ std::string nameAfter(const Renamings& renamed, const std::string& name) {
 void replaceStepsTexts(Workspace& workspace, const ProgramFiles& files) {
     SourceTexts texts;
     for (const auto& [name, text] : files) texts[nameAfter(workspace.lesson.opened.savedAs, name)] = text;
-    workspace.program->replaceTexts(texts);
+    // The lesson's own code runs once, as it did when the step was opened.
+    if (workspace.program->whyOnlyAskedRuns().empty()) workspace.program->replaceTexts(texts);
+    else workspace.program->reloadTexts(texts);
 }
 
 void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {

@@ -58,7 +58,7 @@ TEST_F(EncodedSources, AreCheckedAndFixedAsVisualStudioSavesThem) {
         EXPECT_EQ(report["findings"][0]["line"], 5);
 
         const std::string fixed = (folder.path() / "fixed.cu").string();
-        EXPECT_EQ(texelscopeCommand({"fix", file, "-o", fixed}).exitCode, 0);
+        EXPECT_EQ(texelscopeCommand({"fix", file, "-o", fixed, "--allow-writes"}).exitCode, 0);
         const DecodedText before = readSource(file, {});
         const DecodedText after = readSource(fixed, {});
         EXPECT_EQ(after.encoding, encoding);

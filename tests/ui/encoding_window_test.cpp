@@ -6,6 +6,7 @@ namespace texelscope::test {
 
 TEST(EncodingWindow, ShowsTheEncodingAndLetsItBeChanged) {
     SKIP_WITHOUT_RUNTIME();
+    SKIP_WITHOUT_SCRATCH_LAYER();
     const ProgramFolder folder;
     const std::string source = "#include <cstdio>\r\nint main() { puts(\"线程\"); }\r\n";
     const std::string file = folder.add("a.cu", encodeText(source, Encoding::Cp936));

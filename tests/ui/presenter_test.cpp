@@ -138,8 +138,20 @@ TEST(Presenter, OneKeyBringsUpEachPane) {
     }
 }
 
+TEST(Presenter, ShowMeRunsTheSolutionWhereThereIsNoScratchLayer) {
+    SKIP_WITHOUT_RUNTIME();
+    withoutNamespaces([] {
+        WindowOptions last = onAWall;
+        last.step = builtInLessons()[0].steps.size();
+        Driver user("lesson:all-zeros", last);
+        user.click("Show me");
+        EXPECT_EQ(Driver::textOf("lesson.goal"), "met");
+    });
+}
+
 TEST(Presenter, AStudentFixesTheExampleWithItsPatches) {
     SKIP_WITHOUT_RUNTIME();
+    SKIP_WITHOUT_SCRATCH_LAYER();
     WindowOptions last = onAWall;
     last.step = builtInLessons()[0].steps.size();
     Driver user("lesson:all-zeros", last);

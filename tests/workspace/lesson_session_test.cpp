@@ -141,6 +141,7 @@ TEST(LessonEditing, TheWindowsBundleWarnsAsTheCommandDoes) {
 
 TEST(Lessons, AProgramThatTheStudentSavesIsStillTheSteps) {
     SKIP_WITHOUT_RUNTIME();
+    SKIP_WITHOUT_SCRATCH_LAYER();
     const TemporaryFolder folder;
     Desk desk;
     Workspace& workspace = desk.workspace;
@@ -177,6 +178,7 @@ solvedSources = {'n.h' = '#define N "2"'})toml");
 
 TEST(LessonEditing, AProgramsStepIsACopyThatStartsUnsolved) {
     SKIP_WITHOUT_RUNTIME();
+    SKIP_WITHOUT_SCRATCH_LAYER();
     const TemporaryFolder folder;
     const std::filesystem::path file = folder.path() / "a.cu";
     const std::string exercise = "#include <cstdio>\nint main() { printf(\"1\"); }";
