@@ -103,8 +103,8 @@ int fixProgramCommand(const FixProgramCommand& command) {
     const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);
     // A run that lacked its input must not replace an earlier result with the unpatched source.
     const CheckResult& last = repair.last->result();
-    const bool keepsOld = repair.steps.empty() && last.run && last.run->process.exitCode != 0 &&
-                          last.trace.launches.empty() && std::filesystem::is_regular_file(command.output);
+    const bool keepsOld = repair.steps.empty() && last.run && last.trace.launches.empty() &&
+                          std::filesystem::is_regular_file(command.output);
     const std::vector<std::string> written = keepsOld ? std::vector<std::string>() : files.write(repair.revision);
 
     std::string report;

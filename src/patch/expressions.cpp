@@ -161,6 +161,15 @@ std::optional<CallSyntax> allocationOf(const Piece& use) {
     return last;
 }
 
+std::vector<Piece> LaunchSyntax::gridSides() const {
+    const Piece grid = withDefinitions(configuration[0]).back();
+    const std::optional<CallSyntax> constructed = callNamedAt(*grid.code, grid.first);
+    std::vector<Piece> sides =
+        constructed && constructed->whole.end == grid.end ? constructed->arguments : std::vector{grid};
+    for (Piece& side : sides) side = withoutParentheses(withDefinitions(side).back());
+    return sides;
+}
+
 std::optional<LaunchSyntax> launchIn(const Piece& statement) {
     constexpr std::size_t brackets = 3;
     const auto isTriple = [&](std::size_t i, std::string_view sign) {

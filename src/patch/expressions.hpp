@@ -50,6 +50,9 @@ struct LaunchSyntax {
     Piece name;
     std::vector<Piece> configuration; ///< the grid, the block, and any more
     std::vector<Piece> arguments;
+
+    /// One, two or three, each as it is worked out.
+    [[nodiscard]] std::vector<Piece> gridSides() const;
 };
 
 std::optional<LaunchSyntax> launchIn(const Piece& statement);

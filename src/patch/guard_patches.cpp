@@ -227,7 +227,24 @@ std::vector<Bound> boundsFor(const Overrun& overrun, char axis) {
     return bounds;
 }
 
-void addNewGuards(const Overrun& overrun, Patches& patches) {
+/// The `N` of a grid's side `(N + 31) / 32`, by the name that the kernel has for it.
+std::optional<std::string> launchedCount(const Subject& subject, const CallSyntax& kernel, char axis) {
+    for (const LaunchSyntax& launch : subject.launchesOf(kernel)) {
+        const std::vector<Piece> sides = launch.gridSides();
+        const auto position = static_cast<std::size_t>(axis - 'x');
+        if (position >= sides.size() || !sides[position].holds("/")) continue;
+        const Piece& side = sides[position];
+        const std::size_t first = side[0] == "(" ? 1 : 0;
+        if (!side.part(first, first + 1).isName() || (side[first + 1] != "+" && side[first + 1] != "/")) continue;
+        const auto passed = std::ranges::find(launch.arguments, side[first], &Piece::squeezed);
+        if (passed == launch.arguments.end()) return std::string(side[first]);
+        const Piece& parameter = kernel.arguments[static_cast<std::size_t>(passed - launch.arguments.begin())];
+        return std::string(parameter[parameter.size() - 1]);
+    }
+    return std::nullopt;
+}
+
+void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patches) {
     constexpr std::size_t mostTried = 12;
     const Piece& access = overrun.access;
     // A thread that returns would miss a barrier, so it returns after the last, if the access comes later.
@@ -238,7 +255,13 @@ void addNewGuards(const Overrun& overrun, Patches& patches) {
     std::vector<Bound> conditions(1);
     std::vector<std::string> unjudged;
     for (const auto& [axis, name] : overrun.indexes) {
-        const std::vector<Bound> bounds = boundsFor(overrun, axis);
+        std::vector<Bound> bounds = boundsFor(overrun, axis);
+        // The launch was sized by it, so it is a likely bound.
+        if (const std::optional<std::string> count = launchedCount(subject, overrun.kernel, axis)) {
+            const auto known = std::ranges::find(bounds, *count, &Bound::text);
+            if (known != bounds.end()) known->likelyNames.insert(*count);
+            else bounds.push_back({*count, {*count}});
+        }
         if (bounds.empty()) {
             if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
             continue;
@@ -276,7 +299,7 @@ void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patc
     if (!kernel) return;
     const Overrun overrun = overrunAt(access, *kernel);
     addTighterGuards(overrun, patches);
-    addNewGuards(overrun, patches);
+    addNewGuards(subject, overrun, patches);
 }
 
 } // namespace texelscope::patching

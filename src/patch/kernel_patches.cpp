@@ -41,15 +41,11 @@ std::string_view nameOf(const Piece& parameter) { return parameter[parameter.siz
 /// The parameters that may hold a pointer's pitch: the one to which a launch passes it, or else any that is named so.
 std::vector<std::string_view> pitchesOf(const Subject& subject, const CallSyntax& kernel, std::size_t pointer) {
     std::vector<std::string_view> pitches;
-    for (const TracedLaunch& traced : subject.trace().launches) {
-        if (!traced.kernel.starts_with(kernel.name[0])) continue;
-        const std::optional<LaunchSyntax> launch = launchIn(subject.statementsAt(traced.when.place.line()));
-        if (!launch || launch->name[0] != kernel.name[0] || launch->arguments.size() != kernel.arguments.size())
-            continue;
-        const std::optional<CallSyntax> allocation = allocationOf(launch->arguments[pointer]);
+    for (const LaunchSyntax& launch : subject.launchesOf(kernel)) {
+        const std::optional<CallSyntax> allocation = allocationOf(launch.arguments[pointer]);
         if (!allocation || allocation->name[0] != "cudaMallocPitch") continue;
         for (std::size_t k = 0; k < kernel.arguments.size(); ++k) {
-            if (bareOperand(launch->arguments[k]).squeezed() == bareOperand(allocation->arguments[1]).squeezed())
+            if (bareOperand(launch.arguments[k]).squeezed() == bareOperand(allocation->arguments[1]).squeezed())
                 pitches.push_back(nameOf(kernel.arguments[k]));
         }
         return pitches;

@@ -69,13 +69,8 @@ bool dividesByBlock(const Operation& quotient, const Piece& block) {
 }
 
 void addRounding(const LaunchSyntax& launch, Patches& patches) {
-    const Piece grid = withDefinitions(launch.configuration[0]).back();
-    const std::optional<CallSyntax> constructed = callNamedAt(*grid.code, grid.first);
-    const std::vector<Piece> sides =
-        constructed && constructed->whole.end == grid.end ? constructed->arguments : std::vector{grid};
     Patch patch{"Round the number of blocks up"};
-    for (const Piece& given : sides) {
-        const Piece side = withoutParentheses(withDefinitions(given).back());
+    for (const Piece& side : launch.gridSides()) {
         const std::optional<Operation> quotient = lastOperation(side);
         if (!quotient || quotient->sign != "/") {
             if (side.holds("/") || side.holds(">"))

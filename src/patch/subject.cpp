@@ -17,6 +17,18 @@ std::optional<CallSyntax> Subject::callAt(const SourceLine& line, std::string_vi
     return calls.empty() ? std::nullopt : std::optional(calls[0]);
 }
 
+std::vector<LaunchSyntax> Subject::launchesOf(const CallSyntax& kernel) const {
+    std::set<SourceLine> lines;
+    for (const TracedLaunch& traced : trace().launches) lines.insert(traced.when.place.line());
+    std::vector<LaunchSyntax> launches;
+    for (const SourceLine& line : lines) {
+        const std::optional<LaunchSyntax> launch = launchIn(statementsAt(line));
+        if (launch && launch->name[0] == kernel.name[0] && launch->arguments.size() == kernel.arguments.size())
+            launches.push_back(*launch);
+    }
+    return launches;
+}
+
 std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFinding& finding) {
     if (!finding.isFault() || (finding.id != FindingId::CopyPitchMismatch && finding.id != FindingId::PitchIgnored))
         return {};

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] Piece statementsAt(const SourceLine& line) const;
     /// The first call on the line whose name starts so.
     [[nodiscard]] std::optional<CallSyntax> callAt(const SourceLine& line, std::string_view prefix) const;
+    /// Those that ran, and that name the kernel and each of its arguments.
+    [[nodiscard]] std::vector<LaunchSyntax> launchesOf(const CallSyntax& kernel) const;
 
 private:
     const CheckResult& result_;

@@ -140,6 +140,8 @@ TEST_F(FixOfSource, SaysThatAProgramEndedBeforeItsKernel) {
     folder.add("out.cu", "patched earlier");
     EXPECT_THAT(command({"fix", "a.cu", "-o", "out.cu"}).output,
                 testing::AllOf(HasSubstr("exited with 1 after 0 launches"), HasSubstr("usage: a FILE")));
+    folder.add("a.cu", "int main() { return 0; }");
+    EXPECT_THAT(command({"fix", "a.cu", "-o", "out.cu"}).output, HasSubstr("out.cu was left as it is"));
     EXPECT_EQ(folder.contents()["out.cu"], "patched earlier");
 }
 

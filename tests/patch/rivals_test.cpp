@@ -43,6 +43,16 @@ TEST_F(Proof, AnUnusedParameterIsTheLikeliestBound) {
     EXPECT_THAT(offered, testing::SizeIs(2));
 }
 
+TEST_F(Proof, AGuardMayTakeTheCountThatTheLaunchWasSizedBy) {
+    fix(withInts("#define N 1000\n" + kernelOverInts("int* out", "out[i] = p[i];"),
+                 "mark<<<(N + 31) / 32, 32>>>(d, other);"));
+    EXPECT_THAT(changes, HasSubstr("if (i >= N) return;"));
+    fix(withInts(kernelOverRows("int side", "p[y * side + x] = 9;"), R"(int n = 20, *square;
+cudaMalloc(&square, n * n * sizeof(int));
+mark<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(square, n);)"));
+    EXPECT_EQ(changes, "+ if (x >= side || y >= side) return;");
+}
+
 TEST_F(Proof, ASoundLoopIsNoRivalToAGuard) {
     fix(withInts(kernelOverInts("int* out, int n, int radius", R"(
     for (int j = -radius; j <= radius; ++j) {
