@@ -64,8 +64,6 @@ protected:
 
 constexpr std::string_view harm = R"(system("echo ran >> run.log; mv data.txt done.txt; rm -r old");)";
 
-} // namespace
-
 TEST_F(FixOfSource, ChangesNoFileButItsOutputAndCheckDoes) {
     folder.add("a.cu", programWith(looseKernel, harm));
     folder.add("data.txt", "64");
@@ -205,4 +203,5 @@ TEST(CommandLine, AMistypedCommandOpensNoWindow) {
     EXPECT_THAT(missing.output, HasSubstr("no such file"));
 }
 
+} // namespace
 } // namespace texelscope::test

@@ -33,8 +33,6 @@ constexpr const char* harmfulScript =
     "echo 32 >> data.txt; cat data.txt; mv old new; cat new/notes.txt; ln data.txt link; "
     "echo linked >> link; chmod 0 data.txt; rm -r 'a, b: c'; LC_ALL=C ls";
 
-} // namespace
-
 TEST_F(ScratchLayer, AProgramSeesItsOwnChangesAndNoneLasts) {
     const auto before = folder.contents();
     const RunEnd end = shell(harmfulScript, folder.path());
@@ -96,4 +94,5 @@ TEST_F(ScratchLayer, WithoutNamespacesNothingIsRun) {
     EXPECT_EQ(folder.contents(), before);
 }
 
+} // namespace
 } // namespace texelscope::test

@@ -34,8 +34,6 @@ protected:
     ProgramFolder folder;
 };
 
-} // namespace
-
 TEST_F(ProgramFilesWindow, OnlyRunAndSaveChangeFiles) {
     Driver user(addProgram("x + 0.5f, y + 0.5f", "x, y"));
     open(user);
@@ -92,4 +90,5 @@ TEST_F(ProgramFilesWindow, AChoiceShowsWhatItCostsAndAppliesOnAClick) {
     EXPECT_TRUE(Driver::shows("program.sound"));
 }
 
+} // namespace
 } // namespace texelscope::test
