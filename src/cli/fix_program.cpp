@@ -97,7 +97,7 @@ int fixProgramCommand(const FixProgramCommand& command) {
     const RepairPlan plan = planOf(command);
     CheckOptions options = command.check;
     const auto program = std::make_shared<const CompiledProgram>(options);
-    const PatchedFiles files(options.build, program->sources().texts(), command.output);
+    const PatchedFiles files(options.build, program->sources(), command.output);
     options.inScratchLayer = settleScratchLayer(command.allowsWrites);
     options.input = inputToReplay(program->sources());
     const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "cli/streams.hpp"
+#include "program/compiler_input.hpp"
 
 #include <unistd.h>
 
@@ -25,11 +26,10 @@ bool isWithin(const fs::path& path, const fs::path& folder) {
 
 /// The current folder if the program lies in it, widened until it holds all that must go with the sources. A header
 /// that is unchanged, and found through -I, can stay where it is.
-fs::path rootOf(const BuildOptions& build, const Revision& revision) {
+fs::path rootOf(const BuildOptions& build, const SourceTexts& texts, const std::vector<std::string>& changed) {
     const fs::path first = wholePath(build.files[0]);
     fs::path root = isWithin(first, fs::current_path()) ? fs::current_path() : first.parent_path();
-    const std::vector<std::string> changed = revision.changedFiles();
-    for (const auto& [name, text] : revision.texts()) {
+    for (const auto& [name, text] : texts) {
         const fs::path file = wholePath(name);
         const auto findsIt = [&](const std::string& folder) { return isWithin(file, wholePath(folder)); };
         const bool mayStay = std::ranges::count(changed, name) + std::ranges::count(build.files, name) == 0 &&
@@ -53,8 +53,12 @@ bool isVersionOf(std::string_view bytes, std::string_view source) {
 
 } // namespace
 
-PatchedFiles::PatchedFiles(BuildOptions build, SourceTexts original, fs::path output)
-    : build_(std::move(build)), original_(std::move(original)), output_(std::move(output)) {
+PatchedFiles::PatchedFiles(BuildOptions build, const Sources& compiled, fs::path output)
+    : build_(std::move(build)), original_(compiled.texts()), output_(std::move(output)) {
+    // Another compiler, or other flags, may need a header that this build skipped.
+    for (auto& [name, text] : reachableTexts(build_)) {
+        if (!compiled.nameOf(name)) original_[name] = std::move(text);
+    }
     if (output_ == standardStream || isFolder()) return;
     std::vector<fs::path> inputs;
     for (const auto& [name, text] : original_) {
@@ -74,10 +78,12 @@ std::string PatchedFiles::bytesOf(const std::string& name, const std::string& te
 }
 
 PatchedFiles::Contents PatchedFiles::tree(const Revision& revision) const {
-    const fs::path root = rootOf(build_, revision);
+    SourceTexts texts = revision.texts();
+    texts.insert(original_.begin(), original_.end());
+    const fs::path root = rootOf(build_, texts, revision.changedFiles());
     const bool staysHere = isSameFile(output_, ".") && isWithin(wholePath(build_.files[0]), fs::current_path());
     Contents contents;
-    for (const auto& [name, text] : revision.texts()) {
+    for (const auto& [name, text] : texts) {
         if (!isWithin(wholePath(name), root)) continue;
         if (staysHere && text != original_.at(name) && !isWithin(wholePath(name), fs::current_path()))
             refuse("the patches change {}, which lies outside this folder. To patch in place, give -o {}", name,

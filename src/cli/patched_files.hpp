@@ -9,7 +9,7 @@ namespace texelscope {
 class PatchedFiles {
 public:
     /// Before the search for patches, so that what is saved meanwhile can be told.
-    PatchedFiles(BuildOptions build, SourceTexts original, std::filesystem::path output);
+    PatchedFiles(BuildOptions build, const Sources& compiled, std::filesystem::path output);
 
     /// Throws UserError, with nothing written, rather than replace a file that is no version of the source. Returns
     /// the files that it wrote.

@@ -44,6 +44,12 @@ public:
     [[nodiscard]] bool needCopies() const { return hasForeignText_ || !options_.edited.empty(); }
     [[nodiscard]] const std::set<fs::path>& foldersWithMacroIncludes() const { return foldersWithMacroIncludes_; }
 
+    [[nodiscard]] SourceTexts texts() const {
+        SourceTexts texts;
+        for (const auto& [identity, file] : files_) texts[file.name] = file.text;
+        return texts;
+    }
+
     void copyInto(const fs::path& folder) const {
         // A path such as a/../b needs a too.
         for (const fs::path& passed : passedFolders_) fs::create_directories(mirrorOf(passed, folder));
@@ -161,6 +167,8 @@ CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) 
     for (const std::string& definition : options.definitions) input.flags.push_back("-D" + definition);
     return input;
 }
+
+SourceTexts reachableTexts(const BuildOptions& options) { return ReachedFiles(options).texts(); }
 
 bool isCompilersCopy(const std::string& name, const fs::path& folder) {
     return name.starts_with(mirrorOf("/", folder).string());

@@ -13,6 +13,9 @@ struct CompilerInput {
 /// Unless every file can be compiled as it is, this writes a copy of each into `folder`, the headers too.
 CompilerInput prepareInput(const BuildOptions& options, const std::filesystem::path& folder);
 
+/// A program's files and every header that they may include, whatever their conditions come to.
+SourceTexts reachableTexts(const BuildOptions& options);
+
 /// Whether a compiler's name for a file is that of such a copy. Its lines bear the name of the file itself.
 bool isCompilersCopy(const std::string& name, const std::filesystem::path& folder);
 

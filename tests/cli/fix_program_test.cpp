@@ -101,6 +101,19 @@ TEST_F(FixOfSource, AFolderGetsTheTreeWhichCompiles) {
     EXPECT_THAT(command({"check", "src/main.cu", "-I", "include"}, "again").output, HasSubstr("No mistake"));
 }
 
+TEST_F(FixOfSource, AFolderGetsTheHeadersThatOtherFlagsNeed) {
+    folder.add("main.cu", programWith("#ifdef TIMED\n#include \"timing/timer.h\"\n#endif\n#include \"fill.cuh\"\n"));
+    folder.add("fill.cuh", looseKernel);
+    folder.add("timing/timer.h", "#include \"ticks.h\"\r\n");
+    folder.add("timing/ticks.h", "using Ticks = long; // d\xE9lai\n");
+    const auto before = folder.contents();
+    EXPECT_EQ(command({"fix", "main.cu", "-o", "timing/ticks.h"}).exitCode, 2);
+    EXPECT_EQ(folder.contents(), before);
+    EXPECT_EQ(command({"fix", "main.cu", "-o", "fixed/"}).exitCode, 0);
+    EXPECT_EQ(folder.contents()["fixed/timing/ticks.h"], before.at("timing/ticks.h"));
+    EXPECT_THAT(command({"check", "main.cu", "-D", "TIMED"}, "fixed").output, HasSubstr("No mistake"));
+}
+
 TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
     folder.add("src/main.cu", programWith(looseKernel));
     folder.add("other/main.cu", "unrelated");
