@@ -129,7 +129,7 @@ std::set<std::string> sizeNamesOf(const Piece& size) {
     std::set<std::string> names;
     for (std::size_t i = size.first; i < size.end; ++i) {
         const Piece name{size.code, i, i + 1};
-        if (tokens[i] == "sizeof" && tokens[i + 1] == "(") i = tokens.partner(i + 1);
+        if (tokens[i] == "sizeof") i = std::max(i + 1, tokens.partner(i + 1));
         const bool isTypeOrFunction = tokens.isOneOf(i + 1, {"(", "<", ">", ":"}) || tokens[i] == "new" ||
                                       tokens[i - 1] == "new" || (tokens[i + 1] == "*" && tokens[i + 2] == ")");
         if (i != name.first || !name.isName() || isTypeOrFunction || tokens[i] == "size_t") continue;

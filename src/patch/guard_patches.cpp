@@ -1,7 +1,7 @@
 // Guards that stop the threads past the end.
 
 #include "base/text.hpp"
-#include "patch/subject.hpp"
+#include "patch/launched_count.hpp"
 
 namespace texelscope::patching {
 
@@ -60,10 +60,6 @@ std::vector<std::string> sidesNamedFor(const CallSyntax& kernel, char axis) {
     std::vector<std::string> names = wholeNumberParameters(kernel);
     std::erase_if(names, [&](const std::string& name) { return !isNamedAsSide(name, axis); });
     return names;
-}
-
-bool isUnused(const CallSyntax& kernel, std::string_view parameter) {
-    return !Piece{kernel.whole.code, kernel.arguments.back().end, kernel.whole.end}.holds(parameter);
 }
 
 /// A parameter that nothing uses was most likely meant for the missing guard. After that, its name tells.
@@ -172,6 +168,7 @@ std::optional<std::string> rowLengthIn(const Piece& piece, std::string_view x, s
 struct Bound {
     std::string text;
     std::set<std::string> likelyNames; ///< of the parameters in it
+    std::string doubt;
 };
 
 Bound boundOf(const std::string& text, const std::vector<std::string>& likely) {
@@ -227,21 +224,19 @@ std::vector<Bound> boundsFor(const Overrun& overrun, char axis) {
     return bounds;
 }
 
-/// The `N` of a grid's side `(N + 31) / 32`, by the name that the kernel has for it.
-std::optional<std::string> launchedCount(const Subject& subject, const CallSyntax& kernel, char axis) {
-    for (const LaunchSyntax& launch : subject.launchesOf(kernel)) {
-        const std::vector<Piece> sides = launch.gridSides();
-        const auto position = static_cast<std::size_t>(axis - 'x');
-        if (position >= sides.size() || !sides[position].holds("/")) continue;
-        const Piece& side = sides[position];
-        const std::size_t first = side[0] == "(" ? 1 : 0;
-        if (!side.part(first, first + 1).isName() || (side[first + 1] != "+" && side[first + 1] != "/")) continue;
-        const auto passed = std::ranges::find(launch.arguments, side[first], &Piece::squeezed);
-        if (passed == launch.arguments.end()) return std::string(side[first]);
-        const Piece& parameter = kernel.arguments[static_cast<std::size_t>(passed - launch.arguments.begin())];
-        return std::string(parameter[parameter.size() - 1]);
+/// Adds the count that the launch was sized by, as a likely bound, and puts those that it speaks against last.
+void weighByLaunch(const LaunchedCount& count, bool isOnlyAxis, std::vector<Bound>& bounds) {
+    if (count.name) {
+        const auto known = std::ranges::find(bounds, *count.name, &Bound::text);
+        if (known != bounds.end()) known->likelyNames.insert(*count.name);
+        else bounds.push_back({*count.name, {*count.name}});
     }
-    return std::nullopt;
+    for (Bound& bound : bounds) {
+        // Of several axes, a parameter's own name tells which it bounds.
+        if (count.doubts.contains(bound.text) && (isOnlyAxis || bound.text == count.name))
+            bound.doubt = count.doubts.at(bound.text);
+    }
+    std::ranges::stable_partition(bounds, [](const Bound& bound) { return bound.doubt.empty(); });
 }
 
 void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patches) {
@@ -256,12 +251,7 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
     std::vector<std::string> unjudged;
     for (const auto& [axis, name] : overrun.indexes) {
         std::vector<Bound> bounds = boundsFor(overrun, axis);
-        // The launch was sized by it, so it is a likely bound.
-        if (const std::optional<std::string> count = launchedCount(subject, overrun.kernel, axis)) {
-            const auto known = std::ranges::find(bounds, *count, &Bound::text);
-            if (known != bounds.end()) known->likelyNames.insert(*count);
-            else bounds.push_back({*count, {*count}});
-        }
+        weighByLaunch(launchedCount(subject, overrun.kernel, axis), overrun.indexes.size() == 1, bounds);
         if (bounds.empty()) {
             if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
             continue;
@@ -271,6 +261,7 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
                 Bound& longer = conditions.emplace_back(start);
                 longer.text += fmt::format("{}{} >= {}", start.text.empty() ? "" : " || ", name, bound.text);
                 longer.likelyNames.insert(bound.likelyNames.begin(), bound.likelyNames.end());
+                if (longer.doubt.empty()) longer.doubt = bound.doubt;
             }
         }
     }
@@ -279,6 +270,7 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
         const std::string guard = fmt::format("if ({}) return;", condition.text);
         patches.push_back({.label = "Stop the threads past the end",
                            .edits = {waits ? access.precededBy(guard) : overrun.lastIndex->followedBy(guard)},
+                           .followUp = condition.doubt,
                            .narrowing = Narrowing::Threads,
                            .unjudgedAxes = unjudged,
                            .likelyBounds = condition.likelyNames});

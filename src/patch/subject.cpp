@@ -2,15 +2,15 @@
 
 namespace texelscope::patching {
 
-Piece Subject::statementsAt(const SourceLine& line) const {
+const Code& Subject::codeOf(const std::string& file) const {
     const Sources& sources = result_.sources;
-    const auto text = sources.texts().find(line.file);
-    const Code& code = files_
-                           .try_emplace(line.file, line.file, text != sources.texts().end() ? text->second : "",
-                                        sources.compiledLines(line.file))
-                           .first->second;
-    return code.statementsAt(line.line);
+    const auto text = sources.texts().find(file);
+    return files_
+        .try_emplace(file, file, text != sources.texts().end() ? text->second : "", sources.compiledLines(file))
+        .first->second;
 }
+
+Piece Subject::statementsAt(const SourceLine& line) const { return codeOf(line.file).statementsAt(line.line); }
 
 std::optional<CallSyntax> Subject::callAt(const SourceLine& line, std::string_view prefix) const {
     const std::vector<CallSyntax> calls = callsIn(statementsAt(line), prefix);
@@ -18,13 +18,15 @@ std::optional<CallSyntax> Subject::callAt(const SourceLine& line, std::string_vi
 }
 
 std::vector<LaunchSyntax> Subject::launchesOf(const CallSyntax& kernel) const {
-    std::set<SourceLine> lines;
-    for (const TracedLaunch& traced : trace().launches) lines.insert(traced.when.place.line());
     std::vector<LaunchSyntax> launches;
-    for (const SourceLine& line : lines) {
-        const std::optional<LaunchSyntax> launch = launchIn(statementsAt(line));
-        if (launch && launch->name[0] == kernel.name[0] && launch->arguments.size() == kernel.arguments.size())
-            launches.push_back(*launch);
+    for (const auto& [file, text] : result_.sources.texts()) {
+        const Code& code = codeOf(file);
+        for (std::size_t i = 0; i < code.tokens().size(); ++i) {
+            if (code.tokens()[i] != kernel.name[0]) continue;
+            const std::optional<LaunchSyntax> launch = launchIn({&code, i, std::max(i, code.statementAround(i).end)});
+            if (launch && launch->name.first == i && launch->arguments.size() == kernel.arguments.size())
+                launches.push_back(*launch);
+        }
     }
     return launches;
 }

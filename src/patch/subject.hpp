@@ -19,10 +19,12 @@ public:
     [[nodiscard]] Piece statementsAt(const SourceLine& line) const;
     /// The first call on the line whose name starts so.
     [[nodiscard]] std::optional<CallSyntax> callAt(const SourceLine& line, std::string_view prefix) const;
-    /// Those that ran, and that name the kernel and each of its arguments.
+    /// Those in the source, whether they ran or not, that name the kernel and each of its arguments.
     [[nodiscard]] std::vector<LaunchSyntax> launchesOf(const CallSyntax& kernel) const;
 
 private:
+    [[nodiscard]] const Code& codeOf(const std::string& file) const;
+
     const CheckResult& result_;
     mutable std::map<std::string, Code> files_;
 };

@@ -53,6 +53,37 @@ mark<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(square, n);)"));
     EXPECT_EQ(changes, "+ if (x >= side || y >= side) return;");
 }
 
+TEST_F(Proof, AGlobalIsABoundOnlyIfItSizesEveryLaunch) {
+    const std::string kernel = "const int N = 1000, M = 512;\n" + kernelOverInts("int", "p[i] = 9;");
+    for (const std::string_view other :
+         {"mark<<<M / 256, 256>>>(other, 0);", "if (!argv) mark<<<(M + 255) / 256, 256>>>(other, 0);",
+          "mark<<<2, 256>>>(other, 0);", "#define MARK mark<<<2, 256>>>\nMARK(other, 0);"}) {
+        fix(withInts(kernel, fmt::format("mark<<<(N + 255) / 256, 256>>>(d, 0);\n{}", other)));
+        EXPECT_EQ(changes, "") << other;
+    }
+    fix(withInts(kernel, "int N = 1000;\nmark<<<(N + 255) / 256, 256>>>(d, 0);"));
+    EXPECT_EQ(changes, "");
+}
+
+TEST_F(Proof, AGlobalIsOnlyAChoiceBesideABufferOfAnotherSize) {
+    fix(withInts("const int N = 1000, M = 1000;\n" + kernelOverInts("int* b", "p[i] = b[i] = 9;"), R"(int* b;
+cudaMalloc(&b, M * sizeof(int));
+mark<<<(N + 255) / 256, 256>>>(d, b);)"));
+    EXPECT_EQ(changes, "");
+    EXPECT_THAT(offered.at(0).followUp, HasSubstr("sized by M"));
+}
+
+TEST_F(Proof, AParameterIsNotTheCountForSharingItsNameAndValue) {
+    const auto launchWith = [](std::string_view arguments) {
+        return fmt::format("int n = 1000, gain = 1000;\nmark<<<(n + 255) / 256, 256>>>(d, {});", arguments);
+    };
+    fix(withInts(kernelOverInts("int n, int count", "p[i] = i * n / count;"), launchWith("gain, n")));
+    EXPECT_THAT(changes, HasSubstr("if (i >= count) return;"));
+    fix(withInts(kernelOverInts("int n", "p[i] = i * n;"), launchWith("gain")));
+    EXPECT_EQ(changes, "");
+    EXPECT_THAT(offered.at(0).followUp, HasSubstr("passes gain as n"));
+}
+
 TEST_F(Proof, ASoundLoopIsNoRivalToAGuard) {
     fix(withInts(kernelOverInts("int* out, int n, int radius", R"(
     for (int j = -radius; j <= radius; ++j) {
