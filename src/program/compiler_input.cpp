@@ -43,12 +43,7 @@ public:
 
     [[nodiscard]] bool needCopies() const { return hasForeignText_ || !options_.edited.empty(); }
     [[nodiscard]] const std::set<fs::path>& foldersWithMacroIncludes() const { return foldersWithMacroIncludes_; }
-
-    [[nodiscard]] SourceTexts texts() const {
-        SourceTexts texts;
-        for (const auto& [identity, file] : files_) texts[file.name] = file.text;
-        return texts;
-    }
+    [[nodiscard]] const std::vector<fs::path>& paths() const { return paths_; }
 
     void copyInto(const fs::path& folder) const {
         // A path such as a/../b needs a too.
@@ -168,7 +163,7 @@ CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) 
     return input;
 }
 
-SourceTexts reachableTexts(const BuildOptions& options) { return ReachedFiles(options).texts(); }
+std::vector<fs::path> reachablePaths(const BuildOptions& options) { return ReachedFiles(options).paths(); }
 
 bool isCompilersCopy(const std::string& name, const fs::path& folder) {
     return name.starts_with(mirrorOf("/", folder).string());

@@ -14,7 +14,7 @@ struct CompilerInput {
 CompilerInput prepareInput(const BuildOptions& options, const std::filesystem::path& folder);
 
 /// A program's files and every header that they may include, whatever their conditions come to.
-SourceTexts reachableTexts(const BuildOptions& options);
+std::vector<std::filesystem::path> reachablePaths(const BuildOptions& options);
 
 /// Whether a compiler's name for a file is that of such a copy. Its lines bear the name of the file itself.
 bool isCompilersCopy(const std::string& name, const std::filesystem::path& folder);

@@ -114,6 +114,23 @@ TEST_F(FixOfSource, AFolderGetsTheHeadersThatOtherFlagsNeed) {
     EXPECT_THAT(command({"check", "main.cu", "-D", "TIMED"}, "fixed").output, HasSubstr("No mistake"));
 }
 
+TEST_F(FixOfSource, AHeaderWithTwoNamesStaysOneFileUnderBoth) {
+    folder.add("main.cu", programWith("#include \"v1/fill.cuh\"\n#include \"current/fill.cuh\"\n"));
+    folder.add("v1/fill.cuh", "#pragma once\n" + std::string(looseKernel));
+    fs::create_directory_symlink("v1", folder.path() / "current");
+    for (int run = 0; run < 2; ++run) EXPECT_EQ(command({"fix", "main.cu", "-o", "fixed/"}).exitCode, 0);
+    EXPECT_TRUE(fs::equivalent(folder.path() / "fixed/v1/fill.cuh", folder.path() / "fixed/current/fill.cuh"));
+    EXPECT_THAT(command({"check", "main.cu"}, "fixed").output, HasSubstr("No mistake"));
+}
+
+TEST_F(FixOfSource, AFolderKeepsALinkThatLeadsNowhere) {
+    folder.add("main.cu", programWith(looseKernel));
+    fs::create_directory(folder.path() / "fixed");
+    fs::create_symlink("unmounted/main.cu", folder.path() / "fixed/main.cu");
+    EXPECT_THAT(command({"fix", "main.cu", "-o", "fixed/"}).output, HasSubstr("nothing was written"));
+    EXPECT_TRUE(fs::is_symlink(folder.path() / "fixed/main.cu"));
+}
+
 TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
     folder.add("src/main.cu", programWith(looseKernel));
     folder.add("other/main.cu", "unrelated");
