@@ -108,6 +108,11 @@ PatchedFiles::Tree PatchedFiles::tree(const Revision& revision) const {
         if (staysHere || !isWithin(wholePath(name), root)) return fs::path(name);
         return (output_ / wholePath(name).lexically_relative(root)).lexically_normal();
     };
+    const auto refuseIfOutside = [&](const fs::path& target, const std::string& name) {
+        if (wholePath(target) != wholePath(name) && !isWithin(identityOf(target), identityOf(wholePath(output_))))
+            refuse("a link leads {} out of {}, so nothing was written. Remove the link, or name another folder",
+                   target.string(), output_.string());
+    };
     Tree tree;
     for (const auto& [name, text] : texts) {
         if (staysHere && text != original_.at(name) && !isWithin(wholePath(name), fs::current_path()))
@@ -118,6 +123,7 @@ PatchedFiles::Tree PatchedFiles::tree(const Revision& revision) const {
         if (isInPlace && text == original_.at(name)) continue;
         const std::string& bytes = tree.files[target] = bytesOf(name, text);
         if (isBrokenLink(target)) refuseOccupied(target, name);
+        refuseIfOutside(target, name);
         if (!holdsOtherContent(target, bytes) || !holdsOtherContent(target, bytesOf(name, original_.at(name))))
             continue;
         if (isInPlace) refuse("{} was saved while its patches were tried, so nothing was written. Run fix again", name);
@@ -128,6 +134,7 @@ PatchedFiles::Tree PatchedFiles::tree(const Revision& revision) const {
         const fs::path link = targetOf(other);
         if (isSameFile(link, targetOf(name))) continue;
         if (std::error_code ignored; fs::exists(fs::symlink_status(link, ignored))) refuseOccupied(link, other);
+        refuseIfOutside(link, other);
         tree.links[link] = identityOf(targetOf(name)).lexically_relative(identityOf(link).parent_path());
     }
     return tree;

@@ -131,6 +131,21 @@ TEST_F(FixOfSource, AFolderKeepsALinkThatLeadsNowhere) {
     EXPECT_TRUE(fs::is_symlink(folder.path() / "fixed/main.cu"));
 }
 
+TEST_F(FixOfSource, NothingIsWrittenThroughALinkOutOfTheFolder) {
+    folder.add("main.cu", programWith("#include \"include/fill.cuh\"\n"));
+    folder.add("include/fill.cuh", std::string(looseKernel));
+    fs::create_directory(folder.path() / "fixed");
+    fs::create_directory(folder.path() / "other");
+    for (const char* destination : {"../include", "../other"}) {
+        fs::create_directory_symlink(destination, folder.path() / "fixed/include");
+        EXPECT_THAT(command({"fix", "main.cu", "-o", "fixed/"}).output, HasSubstr("a link leads")) << destination;
+        fs::remove(folder.path() / "fixed/include");
+    }
+    EXPECT_EQ(readFile(folder.path() / "include/fill.cuh", limits::dataBytes), looseKernel);
+    EXPECT_TRUE(fs::is_empty(folder.path() / "other"));
+    EXPECT_TRUE(fs::is_empty(folder.path() / "fixed"));
+}
+
 TEST_F(FixOfSource, AFolderLosesNoFileThatOnlySharesAName) {
     folder.add("src/main.cu", programWith(looseKernel));
     folder.add("other/main.cu", "unrelated");

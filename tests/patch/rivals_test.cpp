@@ -84,6 +84,48 @@ TEST_F(Proof, AParameterIsNotTheCountForSharingItsNameAndValue) {
     EXPECT_THAT(offered.at(0).followUp, HasSubstr("passes gain as n"));
 }
 
+TEST_F(Proof, AGuardTakesTheWholeOfACountThatIsWorkedOut) {
+    const std::array<std::pair<const char*, const char*>, 5> grids{
+        {{"(n * k + 255) / 256", "count * step"},
+         {"(n / k - 1) / 256 + 1", "count / step"},
+         {"(total + block - 1) / block", "count * step"},
+         {"ceil(n * k / 256.0)", "count * step"},
+         {"(n / (2 - k) + 255) / 256", "count / (2 - step)"}}};
+    for (const auto& [grid, bound] : grids) {
+        fix(withInts(
+            "#include <cmath>\n" + kernelOverInts("int count, int step", "p[i] = i % step;"),
+            fmt::format("int n = 1000, k = 1, total = n * k, block = 256;\nmark<<<{}, block>>>(d, n, k);", grid)));
+        EXPECT_THAT(changes, HasSubstr(fmt::format("if (i >= {}) return;", bound))) << grid;
+    }
+}
+
+TEST_F(Proof, APartOfTheCountIsOnlyAChoice) {
+    for (const std::string_view total : {"int total = n * k;", "int total = n; total *= k;"}) {
+        fix(withInts(kernelOverInts("int n", "p[i] = 9;"),
+                     fmt::format("int n = 1000, k = 1;\n{}\nmark<<<(total + 255) / 256, 256>>>(d, n);", total)));
+        EXPECT_EQ(changes, "") << total;
+        EXPECT_THAT(offered.at(0).followUp, HasSubstr("sized by total"));
+    }
+}
+
+TEST_F(Proof, TheBuffersJudgeABoundThatTheGridDoesNot) {
+    const auto launchWith = [](std::string_view size) {
+        return fmt::format("int n = 1000, gain = 1000, *b;\ncudaMalloc(&b, n * 4);\nmark<<<4, 256>>>(b, {});", size);
+    };
+    fix(withInts(kernelOverInts("int size", "p[i] = i / size;"), launchWith("n")));
+    EXPECT_THAT(changes, HasSubstr("if (i >= size) return;"));
+    fix(withInts(kernelOverInts("int size", "p[i] = i / size;"), launchWith("gain")));
+    EXPECT_EQ(changes, "");
+    EXPECT_THAT(offered.at(0).followUp, HasSubstr("No buffer is sized by gain"));
+}
+
+TEST_F(Proof, AGlobalIsOnlyAChoiceForAPartOfABuffer) {
+    fix(withInts("const int N = 1000, skip = 0;\n" + kernelOverInts("int*", "p[i] = 9;"),
+                 "mark<<<(N + 255) / 256, 256>>>(d + skip, other);"));
+    EXPECT_EQ(changes, "");
+    EXPECT_THAT(offered.at(0).followUp, HasSubstr("d + skip does not start"));
+}
+
 TEST_F(Proof, ASoundLoopIsNoRivalToAGuard) {
     fix(withInts(kernelOverInts("int* out, int n, int radius", R"(
     for (int j = -radius; j <= radius; ++j) {
