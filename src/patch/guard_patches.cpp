@@ -224,19 +224,38 @@ std::vector<Bound> boundsFor(const Overrun& overrun, char axis) {
     return bounds;
 }
 
-/// Adds the count that the launch was sized by, as a likely bound, and puts those that it speaks against last.
-void weighByLaunch(const LaunchedCount& count, bool isOnlyAxis, std::vector<Bound>& bounds) {
+using CountsByAxis = std::map<char, LaunchedCount>;
+
+/// Adds the count that the launch was sized by, as a likely bound, and doubts those that it speaks against.
+void weighByLaunch(const CountsByAxis& counts, char axis, std::vector<Bound>& bounds) {
+    const LaunchedCount& count = counts.at(axis);
     if (count.name) {
         const auto known = std::ranges::find(bounds, *count.name, &Bound::text);
         if (known != bounds.end()) known->likelyNames.insert(*count.name);
         else bounds.push_back({*count.name, {*count.name}});
     }
     for (Bound& bound : bounds) {
-        // Of several axes, a parameter's own name tells which it bounds.
-        if (count.doubts.contains(bound.text) && (isOnlyAxis || bound.text == count.name))
+        // Of several axes, a parameter's own name tells which it bounds, unless the launch says otherwise.
+        if (count.doubts.contains(bound.text) && (counts.size() == 1 || bound.text == count.name))
             bound.doubt = count.doubts.at(bound.text);
+        if (!count.name || bound.text == *count.name) continue;
+        const bool isPart = !boundOf(*count.name, {bound.text}).likelyNames.empty();
+        const auto isItsCount = [&](const auto& other) { return other.second.name == bound.text; };
+        if (isPart || std::ranges::any_of(counts, isItsCount))
+            bound = {bound.text, {}, fmt::format("The launch is sized by {} along {}.", *count.name, axis)};
+    }
+}
+
+/// Two sides may be equal in this run alone, unless the launch says that they are one. Doubted bounds go last.
+void doubtSharedBounds(const Overrun& overrun, const LaunchedCount& count, std::set<std::string>& earlier,
+                       std::vector<Bound>& bounds) {
+    const bool hasOthers = wholeNumberParameters(overrun.kernel).size() > 1;
+    for (Bound& bound : bounds) {
+        if (hasOthers && bound.doubt.empty() && bound.text != count.name && earlier.contains(bound.text))
+            bound.doubt = fmt::format("{} may be the bound of another axis alone.", bound.text);
     }
     std::ranges::stable_partition(bounds, [](const Bound& bound) { return bound.doubt.empty(); });
+    if (!bounds.empty()) earlier.insert(bounds.front().text);
 }
 
 void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patches) {
@@ -249,9 +268,13 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
         return;
     std::vector<Bound> conditions(1);
     std::vector<std::string> unjudged;
+    CountsByAxis counts;
+    for (const auto& [axis, name] : overrun.indexes) counts[axis] = launchedCount(subject, overrun.kernel, axis);
+    std::set<std::string> taken;
     for (const auto& [axis, name] : overrun.indexes) {
         std::vector<Bound> bounds = boundsFor(overrun, axis);
-        weighByLaunch(launchedCount(subject, overrun.kernel, axis), overrun.indexes.size() == 1, bounds);
+        weighByLaunch(counts, axis, bounds);
+        doubtSharedBounds(overrun, counts.at(axis), taken, bounds);
         if (bounds.empty()) {
             if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
             continue;

@@ -99,6 +99,27 @@ TEST_F(Proof, AGuardTakesTheWholeOfACountThatIsWorkedOut) {
     }
 }
 
+TEST_F(Proof, EqualSidesAreToldApartByTheLaunch) {
+    const auto fixSquare = [&](std::string_view parameters, std::string_view body, std::string_view grid) {
+        fix(withInts(kernelOverRows(parameters, body), fmt::format(R"(int a = 20, b = 20, *square;
+cudaMalloc(&square, a * b * sizeof(int));
+mark<<<dim3({}), dim3(16, 16)>>>(square, a, b);)",
+                                                                   grid)));
+        return changes;
+    };
+    constexpr std::string_view bySides = "(a + 15) / 16, (b + 15) / 16";
+    EXPECT_EQ(fixSquare("int m, int n", "p[x * n + y] = 9;", bySides), "+ if (x >= m || y >= n) return;");
+    EXPECT_EQ(fixSquare("int rows, int cols", "p[x * cols + y] = 9;", bySides),
+              "+ if (x >= rows || y >= cols) return;");
+    EXPECT_EQ(fixSquare("int m, int n", "p[x * n + y] = 9;", "2, 2"), "");
+}
+
+TEST_F(Proof, AFactorOfTheCountIsNoRivalToIt) {
+    fix(withInts(kernelOverInts("int n, int channels", "p[i] = i % channels;"),
+                 "int pixels = 250, k = 4;\nmark<<<(pixels * k + 255) / 256, 256>>>(d, pixels, k);"));
+    EXPECT_THAT(changes, HasSubstr("if (i >= n * channels) return;"));
+}
+
 TEST_F(Proof, APartOfTheCountIsOnlyAChoice) {
     for (const std::string_view total : {"int total = n * k;", "int total = n; total *= k;"}) {
         fix(withInts(kernelOverInts("int n", "p[i] = 9;"),
