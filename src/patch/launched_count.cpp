@@ -37,12 +37,11 @@ std::optional<Piece> countOf(const LaunchSyntax& launch, char axis) {
         const std::optional<Operation> last = lastOperation(side);
         const std::optional<CallSyntax> call = callNamedAt(*side.code, side.first);
         if (last && last->sign == "/") return withoutCast(withoutRounding(last->left, last->right));
-        if (last && isSum(*last)) side = last->left.holds("/") ? last->left : last->right;
-        else if (last || !call || call->arguments.empty()) return std::nullopt;
-        else if (call->arguments.size() == 1) side = call->arguments[0];
+        const std::span<const Piece> arguments = call && !last ? std::span(call->arguments) : std::span<const Piece>();
         // As in divUp(n, block).
-        else if (call->arguments.size() == 2 && launch.configuration[1].holds(call->arguments[1][0]))
-            return call->arguments[0];
+        if (arguments.size() == 2 && launch.configuration[1].holds(arguments[1][0])) return arguments[0];
+        if (last && isSum(*last)) side = last->left.holds("/") ? last->left : last->right;
+        else if (arguments.size() == 1) side = arguments[0];
         else return std::nullopt;
     }
 }
