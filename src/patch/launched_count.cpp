@@ -46,10 +46,13 @@ std::optional<Piece> countOf(const LaunchSyntax& launch, char axis) {
     }
 }
 
-/// As by `total *= 3`, which its definition does not show.
+/// As by `total *= 3` or `total = 3 * total`, so that no one definition gives its value.
 bool isUpdated(const Piece& name) {
+    if (!name.isName()) return false;
+    if (const std::optional<Piece> definition = definitionOf(name); definition && definition->holds(name[0]))
+        return true;
     const Piece earlier = name.code->before(name.first);
-    for (std::size_t i = 0; name.isName() && i < earlier.size(); ++i) {
+    for (std::size_t i = 0; i < earlier.size(); ++i) {
         if (earlier[i] == name[0] && earlier[i + 2] == "=" &&
             name.code->tokens().isOneOf(earlier.first + i + 1, {"*", "/", "+", "-"}))
             return true;
@@ -87,7 +90,7 @@ std::optional<std::string> inParameters(const Piece& value, const LaunchSyntax& 
     if (passed != launch.arguments.end())
         return parameterName(kernel, static_cast<std::size_t>(passed - launch.arguments.begin()));
     const Piece spelling = spellingsOf(value).back();
-    const std::optional<Operation> last = spelling.first <= value.first ? lastOperation(spelling) : std::nullopt;
+    const std::optional<Operation> last = lastOperation(spelling);
     if (!last) return std::nullopt;
     const auto operandText = [&](const Piece& operand) -> std::optional<std::string> {
         if (operand.size() == 1 && !operand.isName()) return operand.text();
@@ -126,11 +129,12 @@ bool dependsOn(const Piece& value, std::string_view name) {
 /// A parameter that is only a part of the count, or that has another use and a value which owes nothing to the count.
 void doubtOtherParameters(const Piece& count, const LaunchSyntax& launch, const CallSyntax& kernel,
                           LaunchedCount& result) {
+    const Piece countsValue = spellingsOf(count).back();
     for (std::size_t k = 0; k < launch.arguments.size(); ++k) {
         const Piece& argument = launch.arguments[k];
         const std::string parameter = parameterName(kernel, k);
-        if (isSameValue(argument, count) || argument.squeezed() == spellingsOf(count).back().squeezed()) continue;
-        const bool isPart = argument.isName() && dependsOn(count, argument[0]);
+        if (isSameValue(argument, count) || argument.squeezed() == countsValue.squeezed()) continue;
+        const bool isPart = argument.isName() && (isUpdated(countsValue) || dependsOn(count, argument[0]));
         const bool isRelated = count.isName() && dependsOn(argument, count[0]);
         if (isPart || (!isRelated && !isUnused(kernel, parameter)))
             result.doubts[parameter] = fmt::format("The launch is sized by {}, but passes {} as {}.", count.text(),

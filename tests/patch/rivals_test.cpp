@@ -121,7 +121,8 @@ TEST_F(Proof, AFactorOfTheCountIsNoRivalToIt) {
 }
 
 TEST_F(Proof, APartOfTheCountIsOnlyAChoice) {
-    for (const std::string_view total : {"int total = n * k;", "int total = n; total *= k;"}) {
+    for (const std::string_view total :
+         {"int total = n * k;", "int total = n; total *= k;", "int total = n; total = 1 * total;"}) {
         fix(withInts(kernelOverInts("int n", "p[i] = 9;"),
                      fmt::format("int n = 1000, k = 1;\n{}\nmark<<<(total + 255) / 256, 256>>>(d, n);", total)));
         EXPECT_EQ(changes, "") << total;
