@@ -71,7 +71,7 @@ std::optional<TextEdit> centredResize(const Piece& argument) {
         const std::optional<Operation> sum = lastOperation(value);
         if (!sum || sum->sign != "+" || !isHalf(sum->right)) continue;
         const std::optional<Operation> scaling = lastOperation(withoutParentheses(withDefinitions(sum->left).back()));
-        if (!scaling || scaling->sign == "+" || scaling->sign == "-") return std::nullopt;
+        if (!scaling || scaling->isSum()) return std::nullopt;
         const std::optional<Piece> definition = definitionOf(scaling->right);
         const bool indexIsRight = scaling->sign == "*" && definition && definition->holds("threadIdx");
         const Piece& index = indexIsRight ? scaling->right : scaling->left;

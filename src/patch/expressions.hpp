@@ -10,6 +10,8 @@ struct Operation {
     Piece left;
     std::string_view sign;
     Piece right;
+
+    [[nodiscard]] bool isSum() const { return sign == "+" || sign == "-"; }
 };
 
 /// The sum, difference, product or quotient that is done last, if that is what the expression is.

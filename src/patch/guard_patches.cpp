@@ -229,33 +229,31 @@ using CountsByAxis = std::map<char, LaunchedCount>;
 /// Adds the count that the launch was sized by, as a likely bound, and doubts those that it speaks against.
 void weighByLaunch(const CountsByAxis& counts, char axis, std::vector<Bound>& bounds) {
     const LaunchedCount& count = counts.at(axis);
-    if (count.name) {
-        const auto known = std::ranges::find(bounds, *count.name, &Bound::text);
-        if (known != bounds.end()) known->likelyNames.insert(*count.name);
-        else bounds.push_back({*count.name, {*count.name}});
+    if (count.text) {
+        const auto known = std::ranges::find(bounds, *count.text, &Bound::text);
+        if (known != bounds.end()) known->likelyNames.insert(*count.text);
+        else bounds.push_back({*count.text, {*count.text}});
     }
     for (Bound& bound : bounds) {
         // Of several axes, a parameter's own name tells which it bounds, unless the launch says otherwise.
-        if (count.doubts.contains(bound.text) && (counts.size() == 1 || bound.text == count.name))
+        if (count.doubts.contains(bound.text) && (counts.size() == 1 || bound.text == count.text))
             bound.doubt = count.doubts.at(bound.text);
-        if (!count.name || bound.text == *count.name) continue;
-        const bool isPart = !boundOf(*count.name, {bound.text}).likelyNames.empty();
-        const auto isItsCount = [&](const auto& other) { return other.second.name == bound.text; };
+        if (!count.text || bound.text == *count.text) continue;
+        const bool isPart = !boundOf(*count.text, {bound.text}).likelyNames.empty();
+        const auto isItsCount = [&](const auto& other) { return other.second.text == bound.text; };
         if (isPart || std::ranges::any_of(counts, isItsCount))
-            bound = {bound.text, {}, fmt::format("The launch is sized by {} along {}.", *count.name, axis)};
+            bound = {bound.text, {}, fmt::format("The launch is sized by {} along {}.", *count.text, axis)};
     }
 }
 
-/// Two sides may be equal in this run alone, unless the launch says that they are one. Doubted bounds go last.
-void doubtSharedBounds(const Overrun& overrun, const LaunchedCount& count, std::set<std::string>& earlier,
+/// Two sides may be equal in this run alone, unless the launch says that they are one.
+void doubtSharedBounds(const Overrun& overrun, const LaunchedCount& count, const std::set<std::string>& earlier,
                        std::vector<Bound>& bounds) {
     const bool hasOthers = wholeNumberParameters(overrun.kernel).size() > 1;
     for (Bound& bound : bounds) {
-        if (hasOthers && bound.doubt.empty() && bound.text != count.name && earlier.contains(bound.text))
+        if (hasOthers && bound.doubt.empty() && bound.text != count.text && earlier.contains(bound.text))
             bound.doubt = fmt::format("{} may be the bound of another axis alone.", bound.text);
     }
-    std::ranges::stable_partition(bounds, [](const Bound& bound) { return bound.doubt.empty(); });
-    if (!bounds.empty()) earlier.insert(bounds.front().text);
 }
 
 void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patches) {
@@ -279,6 +277,8 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
             if (std::ranges::count(unboundedIndexes(overrun), name) > 0) unjudged.push_back(name);
             continue;
         }
+        std::ranges::stable_partition(bounds, [](const Bound& bound) { return bound.doubt.empty(); });
+        taken.insert(bounds.front().text);
         for (const Bound& start : std::exchange(conditions, {})) {
             for (const Bound& bound : bounds) {
                 Bound& longer = conditions.emplace_back(start);

@@ -4,8 +4,6 @@ namespace texelscope::patching {
 
 namespace {
 
-bool isSum(const Operation& operation) { return operation.sign == "+" || operation.sign == "-"; }
-
 Piece withoutCast(const Piece& expression) {
     const Piece inside = withoutParentheses(expression);
     return lastOperation(inside) ? inside : bareOperand(inside);
@@ -19,7 +17,7 @@ Piece withoutRounding(Piece dividend, const Piece& divisor) {
         });
     };
     dividend = withoutParentheses(dividend);
-    for (std::optional<Operation> sum; (sum = lastOperation(dividend)) && isSum(*sum);) {
+    for (std::optional<Operation> sum; (sum = lastOperation(dividend)) && sum->isSum();) {
         if (isRounding(sum->right)) dividend = withoutParentheses(sum->left);
         else if (isRounding(sum->left)) dividend = withoutParentheses(sum->right);
         else break;
@@ -40,7 +38,7 @@ std::optional<Piece> countOf(const LaunchSyntax& launch, char axis) {
         const std::span<const Piece> arguments = call && !last ? std::span(call->arguments) : std::span<const Piece>();
         // As in divUp(n, block).
         if (arguments.size() == 2 && launch.configuration[1].holds(arguments[1][0])) return arguments[0];
-        if (last && isSum(*last)) side = last->left.holds("/") ? last->left : last->right;
+        if (last && last->isSum()) side = last->left.holds("/") ? last->left : last->right;
         else if (arguments.size() == 1) side = arguments[0];
         else return std::nullopt;
     }
@@ -207,10 +205,10 @@ LaunchedCount launchedCount(const Subject& subject, const CallSyntax& kernel, ch
         if (doubt.empty()) doubt = doubtAboutBuffers(launch, kernel);
     }
     if (parameters.size() == 1) {
-        result.name = *parameters.begin();
+        result.text = *parameters.begin();
     } else if (globalSuitsAll && globals.size() == 1) {
-        result.name = *globals.begin();
-        if (!doubt.empty()) result.doubts[*result.name] = doubt;
+        result.text = *globals.begin();
+        if (!doubt.empty()) result.doubts[*result.text] = doubt;
     }
     return result;
 }
