@@ -1,7 +1,7 @@
 #include "diagnose/diagnose.hpp"
 #include "model/model.hpp"
 #include "model/simd/sweep.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
 #include "support/support.hpp"
 #include "ui/platform/gl_window.hpp"
 

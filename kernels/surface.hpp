@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/function.hpp"
+#include "scenario/tables/function.hpp"
 
 #include <cuda_runtime_api.h>
 

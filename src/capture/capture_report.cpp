@@ -4,10 +4,10 @@
 #include "base/text.hpp"
 #include "capture/captured_trace.hpp"
 #include "diagnose/diagnose.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_writer.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/shape.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/shape.hpp"
 #include "trace/trace_file.hpp"
 
 namespace texelscope {

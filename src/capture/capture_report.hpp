@@ -2,8 +2,8 @@
 
 #include "capture/capture.hpp"
 #include "diagnose/finding.hpp"
-#include "formats/scenario_reader.hpp"
-#include "scenario/device_profile.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
+#include "scenario/plan/device_profile.hpp"
 
 namespace texelscope {
 

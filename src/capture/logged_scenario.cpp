@@ -1,8 +1,8 @@
 #include "capture/logged_scenario.hpp"
 
 #include "base/error.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/fields.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/fields/fields.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "trace/scenarios.hpp"
 

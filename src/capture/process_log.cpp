@@ -5,8 +5,8 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "capture/logged_scenario.hpp"
-#include "scenario/function_table.hpp"
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
+#include "scenario/tables/function_table.hpp"
 #include "trace/diagnosis.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "capture/sure_accesses.hpp"
 
 #include "capture/ptx_arithmetic.hpp"
-#include "scenario/function_table.hpp"
+#include "scenario/tables/function_table.hpp"
 
 #include <cstring>
 #include <fmt/format.h>

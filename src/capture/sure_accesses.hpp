@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/ptx.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 
 namespace texelscope {
 

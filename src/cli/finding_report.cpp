@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "diagnose/outline.hpp"
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/finding.hpp"
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/fix_choices.hpp"
 #include "cli/report.hpp"
-#include "formats/side_files.hpp"
-#include "scenario/fields.hpp"
+#include "formats/scenarios/side_files.hpp"
+#include "scenario/fields/fields.hpp"
 
 namespace texelscope {
 namespace {

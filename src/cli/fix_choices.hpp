@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/proof.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 
 #include <span>
 

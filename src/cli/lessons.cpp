@@ -1,10 +1,10 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "formats/lesson_bundle.hpp"
-#include "formats/lesson_file.hpp"
+#include "formats/lessons/lesson_bundle.hpp"
+#include "formats/lessons/lesson_file.hpp"
 #include "ui/shell/launch.hpp"
-#include "workspace/lesson_flaws.hpp"
+#include "workspace/lesson/lesson_flaws.hpp"
 
 namespace texelscope {
 

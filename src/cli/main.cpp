@@ -1,7 +1,7 @@
 #include "base/leftovers.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "ui/shell/launch.hpp"
 
 #include <CLI/CLI.hpp>

@@ -2,7 +2,7 @@
 
 #include "cli/finding_report.hpp"
 #include "engine/engine.hpp"
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 
 namespace texelscope {
 

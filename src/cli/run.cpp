@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "formats/sample_export.hpp"
+#include "formats/data/sample_export.hpp"
 
 namespace texelscope {
 

@@ -5,10 +5,10 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/data_files.hpp"
-#include "formats/lesson.hpp"
-#include "formats/scenario_writer.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/spelling.hpp"
+#include "formats/lessons/lesson.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/fields/spelling.hpp"
 
 #include <array>
 #include <cstring>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 #include "program/sources.hpp"
 
 namespace texelscope {

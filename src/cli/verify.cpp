@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "codegen/code_writer.hpp"
 
-#include "scenario/scalar.hpp"
+#include "scenario/tables/scalar.hpp"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include "base/error.hpp"
 #include "codegen/resource_code.hpp"
 #include "codegen/sweep_code.hpp"
-#include "scenario/host_data.hpp"
-#include "scenario/plan.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/plan/plan.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "codegen/own_kernel.hpp"
 
 #include "codegen/kernel_text.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 namespace texelscope {
 

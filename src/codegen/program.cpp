@@ -1,6 +1,6 @@
 #include "base/files.hpp"
 #include "codegen/code_writer.hpp"
-#include "scenario/data_source.hpp"
+#include "scenario/data/data_source.hpp"
 
 namespace texelscope {
 

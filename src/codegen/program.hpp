@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/field_id.hpp"
+#include "scenario/fields/field_id.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {

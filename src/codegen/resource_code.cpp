@@ -1,7 +1,7 @@
 #include "codegen/resource_code.hpp"
 
-#include "scenario/host_data.hpp"
-#include "scenario/plan.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/plan/plan.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "codegen/sweep_code.hpp"
 
 #include "codegen/own_kernel.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 
 #include <fmt/ranges.h>
 

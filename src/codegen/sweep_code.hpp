@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codegen/code_writer.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 namespace texelscope {
 

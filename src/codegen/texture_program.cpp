@@ -4,8 +4,8 @@
 #include "codegen/resource_code.hpp"
 #include "codegen/surface_code.hpp"
 #include "codegen/sweep_code.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/plan.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/plan/plan.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>

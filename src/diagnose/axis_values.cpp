@@ -1,7 +1,7 @@
 #include "diagnose/axis_values.hpp"
 
 #include "diagnose/wording.hpp"
-#include "scenario/places.hpp"
+#include "scenario/fetches/places.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "diagnose/edge_habit.hpp"
 
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -3,8 +3,8 @@
 #include "base/limits.hpp"
 #include "model/simd/sweep.hpp"
 #include "model/surface_run.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/places.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/fetches/places.hpp"
 #include <fmt/format.h>
 
 namespace texelscope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/finding_id.hpp"
-#include "scenario/field_id.hpp"
+#include "scenario/fields/field_id.hpp"
 #include "scenario/scenario.hpp"
 
 #include <functional>

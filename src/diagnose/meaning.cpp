@@ -2,7 +2,7 @@
 
 #include "diagnose/edge_habit.hpp"
 #include "diagnose/wording.hpp"
-#include "scenario/places.hpp"
+#include "scenario/fetches/places.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "diagnose/meaning.hpp"
 #include "diagnose/wording.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #include "engine/comparison.hpp"
 
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/error_study.hpp"
-#include "formats/view.hpp"
+#include "formats/scenarios/view.hpp"
 
 namespace texelscope {
 

@@ -9,7 +9,7 @@
 #include "model/surface_run.hpp"
 #include "model/texel_statistics.hpp"
 #include "model/texture_memory.hpp"
-#include "scenario/hazard.hpp"
+#include "scenario/plan/hazard.hpp"
 
 #include <oneapi/tbb/parallel_invoke.h>
 

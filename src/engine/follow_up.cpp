@@ -1,8 +1,8 @@
 #include "engine/follow_up.hpp"
 
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/hazard.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/plan/hazard.hpp"
 
 namespace texelscope {
 

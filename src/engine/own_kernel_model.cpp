@@ -6,9 +6,9 @@
 #include "model/surface_run.hpp"
 #include "model/texture_memory.hpp"
 #include "program/check.hpp"
-#include "scenario/fetch_type.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 #include "scenario/surface/surface_functions.hpp"
+#include "scenario/tables/fetch_type.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "codegen/nvrtc.hpp"
 #include "outcome/outcome.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 #include "trace/site_fetches.hpp"
 
 namespace texelscope {

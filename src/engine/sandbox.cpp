@@ -1,12 +1,12 @@
 #include "engine/sandbox.hpp"
 
 #include "base/error.hpp"
-#include "formats/scenario_reader.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "gpu/turns.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
-#include "scenario/data_source.hpp"
+#include "scenario/data/data_source.hpp"
 
 #include <csignal>
 #include <map>

@@ -1,8 +1,8 @@
 #include "engine/verification.hpp"
 
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/recordings.hpp"
-#include "scenario/device_profile.hpp"
+#include "formats/scenarios/recordings.hpp"
+#include "scenario/plan/device_profile.hpp"
 #include "scenario/scenario.hpp"
 
 #include <functional>

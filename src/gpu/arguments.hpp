@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/handles.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 #include "sweep.hpp"
 
 namespace texelscope {

@@ -3,9 +3,9 @@
 #include "gpu/interop.hpp"
 #include "gpu/surfaces.hpp"
 #include "gpu/upload.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/hazard.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/fetches/launch.hpp"
+#include "scenario/plan/hazard.hpp"
 #include "scenario/surface/surface_hazard.hpp"
 
 #include <algorithm>

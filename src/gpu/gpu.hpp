@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "lab.hpp"
 #include "outcome/lab_result.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 #include "scenario/scenario.hpp"
 
 namespace texelscope {

@@ -1,8 +1,8 @@
 #include "gpu/arguments.hpp"
 #include "gpu/upload.hpp"
 #include "routes.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/host_data.hpp"
 
 namespace texelscope {
 

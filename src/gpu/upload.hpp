@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/handles.hpp"
-#include "scenario/plan.hpp"
+#include "scenario/plan/plan.hpp"
 
 namespace texelscope {
 

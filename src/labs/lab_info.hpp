@@ -3,7 +3,7 @@
 #include "diagnose/finding.hpp"
 #include "lab.hpp"
 #include "outcome/lab_result.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "model/unit/sampler.hpp"
 #include "outcome/outcome.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "base/recent_cache.hpp"
 #include "model/setup.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
 
 #include "scenario/compression/packing.hpp"
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/plan.hpp"
+#include "scenario/plan/plan.hpp"
 
 namespace texelscope {
 

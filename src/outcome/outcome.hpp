@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenario/call.hpp"
-#include "scenario/choices.hpp"
+#include "scenario/plan/call.hpp"
+#include "scenario/tables/choices.hpp"
 #include "scenario/values.hpp"
 
 #include <optional>

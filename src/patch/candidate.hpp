@@ -1,7 +1,7 @@
 #pragma once
 
-#include "patch/run_record.hpp"
-#include "patch/trial.hpp"
+#include "patch/proof/run_record.hpp"
+#include "patch/proof/trial.hpp"
 
 namespace texelscope::patching {
 

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "patch/candidate.hpp"
-#include "scenario/scalar.hpp"
+#include "scenario/tables/scalar.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "patch/guesses.hpp"
+#include "patch/guesses/guesses.hpp"
 
 namespace texelscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patch/proof.hpp"
+#include "patch/proof/proof.hpp"
 
 namespace texelscope {
 

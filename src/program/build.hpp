@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/sources.hpp"
-#include "program/watched_run.hpp"
+#include "program/supervised_run.hpp"
 
 namespace texelscope {
 

@@ -100,7 +100,7 @@ RunEnd runAsAsked(const fs::path& program, const CheckOptions& options, const fs
         process.inputDescriptor = input.number();
     }
     return options.inScratchLayer ? runInScratchLayer(command, runFolder, process, options.limits, observer)
-                                  : runWatched(command, process, options.limits, observer);
+                                  : runSupervised(command, process, options.limits, observer);
 }
 
 CompiledProgram::CompiledProgram(const CheckOptions& options)

@@ -60,7 +60,7 @@ RunEnd buildWithNvcc(const CheckOptions& options, int architecture, const fs::pa
     RunLimits limits = options.limits;
     // The compiler reserves far more addresses than it uses.
     limits.memoryMebibytes = std::max<std::size_t>(limits.memoryMebibytes, 1 << 16);
-    return runWatched(command, {.ownGroup = true}, limits);
+    return runSupervised(command, {.ownGroup = true}, limits);
 }
 
 } // namespace

@@ -32,7 +32,7 @@ RunEnd runInScratchLayer(const std::vector<std::string>& command, const std::fil
         std::ifstream(lasting / processFileName) >> process;
         return process;
     };
-    RunEnd end = runWatched(wrapped, std::move(options), limits, observer);
+    RunEnd end = runSupervised(wrapped, std::move(options), limits, observer);
     if (std::filesystem::exists(lasting / failureFileName))
         refuse("{}", readFile(lasting / failureFileName, limits::mebibyte));
 

@@ -183,7 +183,7 @@ Command Toolchain::linker(const std::vector<fs::path>& objects, const fs::path& 
 
 RunEnd Toolchain::run(const Command& command) const {
     const FileDescriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-    RunEnd end = runWatched(
+    RunEnd end = runSupervised(
         command, {.environment = {"LC_ALL=C"}, .inputDescriptor = nothing.number(), .ownGroup = true}, limits_);
     if (end.stopped == StopReason::Time)
         refuse("the compiler took over {} s; raise --max-seconds if that is expected", limits_.seconds);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/watched_run.hpp"
+#include "program/supervised_run.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scenario/choices.hpp"
-#include "scenario/field_id.hpp"
+#include "scenario/fields/field_id.hpp"
+#include "scenario/tables/choices.hpp"
 #include "scenario/values.hpp"
 
 #include <filesystem>

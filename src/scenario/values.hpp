@@ -2,7 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "base/shared_array.hpp"
-#include "scenario/choices.hpp"
+#include "scenario/tables/choices.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
-#include "scenario/fetch_type.hpp"
-#include "scenario/function_table.hpp"
+#include "scenario/tables/fetch_type.hpp"
+#include "scenario/tables/function_table.hpp"
 #include "trace/trace_json.hpp"
 
 #include <fstream>

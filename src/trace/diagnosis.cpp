@@ -1,6 +1,6 @@
 #include "trace/diagnosis.hpp"
 
-#include "scenario/call.hpp"
+#include "scenario/plan/call.hpp"
 
 #include <tuple>
 

@@ -2,7 +2,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
 
 #include <fmt/ranges.h>
 

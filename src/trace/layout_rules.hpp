@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 
 namespace texelscope {
 

@@ -1,4 +1,4 @@
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 #include "trace/scenarios.hpp"
 
 namespace texelscope {

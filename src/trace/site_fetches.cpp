@@ -1,7 +1,7 @@
 #include "trace/site_fetches.hpp"
 
-#include "scenario/call.hpp"
-#include "scenario/fetch_type.hpp"
+#include "scenario/plan/call.hpp"
+#include "scenario/tables/fetch_type.hpp"
 #include "trace/scenarios.hpp"
 
 #include <cmath>

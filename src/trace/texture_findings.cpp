@@ -2,8 +2,8 @@
 #include "diagnose/axis_values.hpp"
 #include "diagnose/diagnose.hpp"
 #include "diagnose/outline.hpp"
-#include "scenario/call.hpp"
-#include "scenario/places.hpp"
+#include "scenario/fetches/places.hpp"
+#include "scenario/plan/call.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 

@@ -1,7 +1,7 @@
 #include "trace/trace.hpp"
 
-#include "scenario/function_table.hpp"
-#include "scenario/scalar.hpp"
+#include "scenario/tables/function_table.hpp"
+#include "scenario/tables/scalar.hpp"
 
 #include <map>
 #include <tuple>

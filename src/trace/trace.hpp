@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/finding.hpp"
-#include "scenario/format_table.hpp"
+#include "scenario/tables/format_table.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
-#include "scenario/function_table.hpp"
+#include "scenario/tables/function_table.hpp"
 #include "trace/trace_json.hpp"
 
 #include <cmath>

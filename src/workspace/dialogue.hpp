@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnose/finding_id.hpp"
-#include "workspace/raw_layout.hpp"
+#include "workspace/scenario/raw_layout.hpp"
 
 #include <deque>
 #include <functional>

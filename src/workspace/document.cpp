@@ -1,6 +1,6 @@
 #include "workspace/document.hpp"
 
-#include "scenario/data_source.hpp"
+#include "scenario/data/data_source.hpp"
 
 #include <fmt/format.h>
 #include <utility>

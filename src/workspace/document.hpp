@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/scenario_file.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 
 #include <deque>
 #include <span>

@@ -1,6 +1,6 @@
 #include "workspace/workspace.hpp"
 
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 
 namespace texelscope {
 

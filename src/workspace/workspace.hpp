@@ -1,14 +1,14 @@
 #pragma once
 
-#include "scenario/shape_memory.hpp"
+#include "scenario/edits/shape_memory.hpp"
 #include "workspace/consent.hpp"
-#include "workspace/data_watch.hpp"
 #include "workspace/document.hpp"
-#include "workspace/file_tasks.hpp"
-#include "workspace/goal_judge.hpp"
-#include "workspace/lesson_session.hpp"
-#include "workspace/runs.hpp"
-#include "workspace/settings.hpp"
+#include "workspace/files/file_tasks.hpp"
+#include "workspace/files/settings.hpp"
+#include "workspace/lesson/goal_judge.hpp"
+#include "workspace/lesson/lesson_session.hpp"
+#include "workspace/scenario/data_watch.hpp"
+#include "workspace/scenario/runs.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 #include "codegen/own_kernel.hpp"
 #include "codegen/program.hpp"
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "support/checking.hpp"
 
 #include <future>

@@ -1,9 +1,9 @@
 #include "diagnose/wording.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "labs/labs.hpp"
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/places.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/fetches/places.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

@@ -1,8 +1,8 @@
-#include "formats/recordings.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/recordings.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "labs/labs.hpp"
-#include "scenario/host_data.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 
 #include <fmt/format.h>
 #include <map>

@@ -2,8 +2,8 @@
 
 #include "diagnose/sound_setups.hpp"
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "scenario/surface/write_pass.hpp"
 #include "support/support.hpp"

@@ -1,6 +1,6 @@
 #include "diagnose/sound_setups.hpp"
 
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 namespace texelscope::test {
 

@@ -1,5 +1,5 @@
 #include "diagnose/sound_setups.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 #include <cmath>
 #include <functional>

@@ -1,7 +1,7 @@
 #include "diagnose/stated_numbers.hpp"
 
-#include "scenario/coordinates.hpp"
-#include "scenario/plan.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/plan/plan.hpp"
 #include "scenario/surface/write_pass.hpp"
 #include "support/support.hpp"
 

@@ -1,9 +1,9 @@
 #include "base/limits.hpp"
 #include "diagnose/finding.hpp"
-#include "formats/manual.hpp"
-#include "formats/view.hpp"
-#include "scenario/fields.hpp"
-#include "scenario/function_table.hpp"
+#include "formats/pages/manual.hpp"
+#include "formats/scenarios/view.hpp"
+#include "scenario/fields/fields.hpp"
+#include "scenario/tables/function_table.hpp"
 #include "support/testing.hpp"
 
 #include <ranges>

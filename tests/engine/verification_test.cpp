@@ -1,7 +1,7 @@
 #include "engine/verification.hpp"
 #include "model/model.hpp"
-#include "scenario/function_table.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
+#include "scenario/tables/function_table.hpp"
 #include "support/testing.hpp"
 
 #include <set>

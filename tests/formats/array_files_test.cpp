@@ -1,6 +1,6 @@
 #include "base/limits.hpp"
 #include "formats/data/encoders.hpp"
-#include "formats/lesson_bundle.hpp"
+#include "formats/lessons/lesson_bundle.hpp"
 #include "support/data_loading.hpp"
 
 #include <zip.h>

@@ -1,8 +1,8 @@
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "labs/labs.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/field_edits.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/edits/field_edits.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

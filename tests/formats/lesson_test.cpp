@@ -1,9 +1,9 @@
-#include "formats/glossary.hpp"
-#include "formats/handout_page.hpp"
-#include "formats/lesson_bundle.hpp"
-#include "formats/lesson_writer.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/zip_archive.hpp"
+#include "formats/data/zip_archive.hpp"
+#include "formats/lessons/lesson_bundle.hpp"
+#include "formats/lessons/lesson_writer.hpp"
+#include "formats/pages/glossary.hpp"
+#include "formats/pages/handout_page.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

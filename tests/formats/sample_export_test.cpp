@@ -1,4 +1,4 @@
-#include "formats/sample_export.hpp"
+#include "formats/data/sample_export.hpp"
 #include "model/model.hpp"
 #include "support/testing.hpp"
 

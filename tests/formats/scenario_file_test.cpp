@@ -1,6 +1,6 @@
-#include "formats/scenario_writer.hpp"
-#include "scenario/host_data.hpp"
-#include "scenario/random_scenario.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

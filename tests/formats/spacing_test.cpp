@@ -1,7 +1,7 @@
-#include "formats/lesson_bundle.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_writer.hpp"
-#include "scenario/data_source.hpp"
+#include "formats/lessons/lesson_bundle.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "scenario/data/data_source.hpp"
 #include "support/data_loading.hpp"
 
 namespace texelscope::test {

@@ -1,9 +1,9 @@
-#include "formats/scenario_file.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 #include "support/data_loading.hpp"
 #include "support/desk.hpp"
 #include "support/texture_files.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/toml_editing.hpp"
+#include "formats/scenarios/toml_editing.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

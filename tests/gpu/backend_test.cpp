@@ -1,6 +1,6 @@
 #include "engine/verification.hpp"
 #include "model/model.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

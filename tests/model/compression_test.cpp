@@ -1,13 +1,13 @@
 #include "diagnose/diagnose.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "model/setup.hpp"
 #include "model/texture_memory.hpp"
 #include "scenario/compression/block.hpp"
 #include "scenario/compression/recompression.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/host_data.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 #include <cmath>

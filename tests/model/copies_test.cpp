@@ -1,8 +1,8 @@
 #include "diagnose/diagnose.hpp"
 #include "model/model.hpp"
 #include "model/texture_memory.hpp"
-#include "scenario/hazard.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/plan/hazard.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

@@ -1,6 +1,6 @@
 #include "diagnose/diagnose.hpp"
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

@@ -1,9 +1,9 @@
 #include "engine/verification.hpp"
-#include "formats/recordings.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/recordings.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "model/simd/sweep.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 #include <hwy/targets.h>

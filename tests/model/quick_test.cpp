@@ -3,7 +3,7 @@
 #include "model/simd/lanes.hpp"
 #include "model/simd/sweep.hpp"
 #include "model/simd/windows.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 #include "support/testing.hpp"
 
 #include <hwy/targets.h>

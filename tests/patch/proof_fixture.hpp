@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patch/guesses.hpp"
+#include "patch/guesses/guesses.hpp"
 #include "patch/repair.hpp"
 #include "support/checking.hpp"
 

@@ -49,9 +49,9 @@ TEST_F(ScratchLayer, ItHoldsForAnOrdinaryUserToo) {
     const std::string user = "1234";
     execute({"chown", "-R", user + ":" + user, folder.path().string(), lasting.path().string()});
     const auto before = folder.contents();
-    const RunEnd end = runWatched({"setpriv", "--reuid", user, "--regid", user, "--clear-groups", helper.string(),
-                                   lasting.path().string(), "64", "/bin/sh", "-c", harmfulScript},
-                                  {.folder = folder.path()}, {});
+    const RunEnd end = runSupervised({"setpriv", "--reuid", user, "--regid", user, "--clear-groups", helper.string(),
+                                      lasting.path().string(), "64", "/bin/sh", "-c", harmfulScript},
+                                     {.folder = folder.path()}, {});
     if (fs::exists(lasting.path() / "scratch-failure")) GTEST_SKIP() << "only root has namespaces here";
     EXPECT_EQ(end.output, "64\n32\nmine\ndata.txt\nlink\nnew\n") << end.errors;
     EXPECT_EQ(folder.contents(), before);

@@ -1,10 +1,10 @@
 #include "base/toml_library.hpp"
-#include "formats/lesson_writer.hpp"
-#include "formats/recordings.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/lessons/lesson_writer.hpp"
+#include "formats/scenarios/recordings.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "release/released.hpp"
-#include "workspace/recovery.hpp"
-#include "workspace/settings.hpp"
+#include "workspace/files/recovery.hpp"
+#include "workspace/files/settings.hpp"
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
-#include "scenario/field_edits.hpp"
+#include "scenario/edits/field_edits.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

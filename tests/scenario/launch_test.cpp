@@ -1,9 +1,9 @@
 #include "codegen/program.hpp"
 #include "diagnose/diagnose.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/fetches/launch.hpp"
 #include "support/testing.hpp"
 
 #include <array>

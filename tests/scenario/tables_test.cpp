@@ -1,9 +1,9 @@
 #include "diagnose/diagnose.hpp"
 #include "model/model.hpp"
 #include "model/texture_memory.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/field_edits.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/edits/field_edits.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

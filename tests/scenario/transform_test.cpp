@@ -1,8 +1,8 @@
 #include "base/limits.hpp"
 #include "formats/data/encoders.hpp"
-#include "formats/scenario_file.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 #include "model/model.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "support/testing.hpp"
 
 namespace texelscope::test {

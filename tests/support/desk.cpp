@@ -1,6 +1,6 @@
 #include "support/desk.hpp"
 
-#include "workspace/programs.hpp"
+#include "workspace/program/programs.hpp"
 
 #include <thread>
 

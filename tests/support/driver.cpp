@@ -1,6 +1,6 @@
 #include "support/driver.hpp"
 
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 
 namespace texelscope::test {
 namespace {

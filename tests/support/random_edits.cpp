@@ -1,8 +1,8 @@
 #include "support/random_edits.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/field_edits.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/edits/field_edits.hpp"
 #include "support/support.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope::test {
 

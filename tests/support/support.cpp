@@ -1,7 +1,7 @@
 #include "support/support.hpp"
 
 #include "base/limits.hpp"
-#include "formats/toml_document.hpp"
+#include "formats/scenarios/toml_document.hpp"
 #include "labs/labs.hpp"
 #include "scenario/surface/surface_hazard.hpp"
 

@@ -1,6 +1,6 @@
 #include "base/limits.hpp"
 #include "support/driver.hpp"
-#include "workspace/program_session.hpp"
+#include "workspace/program/program_session.hpp"
 
 namespace texelscope::test {
 

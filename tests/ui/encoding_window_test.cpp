@@ -1,6 +1,6 @@
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/programs.hpp"
+#include "workspace/program/programs.hpp"
 
 namespace texelscope::test {
 

@@ -1,8 +1,8 @@
 #include "formats/data/data_files.hpp"
-#include "formats/scenario_file.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 #include "support/driver.hpp"
 #include "ui/views/view_support.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
 
 namespace texelscope::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "base/blocks.hpp"
 #include "base/recent_cache.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "support/driver.hpp"
 #include "support/random_edits.hpp"

@@ -1,12 +1,12 @@
 #include "base/limits.hpp"
-#include "formats/scenario_file.hpp"
-#include "formats/scenario_writer.hpp"
+#include "formats/scenarios/scenario_file.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
 #include "model/model.hpp"
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <glad/glad.h>
 

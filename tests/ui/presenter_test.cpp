@@ -1,8 +1,8 @@
 #include "base/limits.hpp"
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/program_session.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/lesson/step_code.hpp"
+#include "workspace/program/program_session.hpp"
 
 #include <regex>
 

@@ -1,6 +1,6 @@
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/program_session.hpp"
+#include "workspace/program/program_session.hpp"
 
 namespace texelscope::test {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/limits.hpp"
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/programs.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/program/programs.hpp"
 
 namespace texelscope::test {
 

@@ -1,7 +1,7 @@
-#include "formats/scenario_file.hpp"
+#include "formats/scenarios/scenario_file.hpp"
 #include "support/driver.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope::test {
 namespace {

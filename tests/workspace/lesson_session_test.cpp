@@ -1,12 +1,12 @@
-#include "formats/examples.hpp"
+#include "formats/lessons/examples.hpp"
 #include "support/checking.hpp"
 #include "support/desk.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/lesson_saving.hpp"
-#include "workspace/programs.hpp"
-#include "workspace/saving.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/step_code.hpp"
+#include "workspace/program/programs.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope::test {
 namespace {

@@ -1,12 +1,12 @@
-#include "formats/lesson_bundle.hpp"
+#include "formats/lessons/lesson_bundle.hpp"
 #include "support/checking.hpp"
 #include "support/desk.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/lesson_saving.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/programs.hpp"
-#include "workspace/saving.hpp"
-#include "workspace/work_keeper.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/files/work_keeper.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/program/programs.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "support/testing.hpp"
-#include "workspace/recovery.hpp"
-#include "workspace/settings.hpp"
+#include "workspace/files/recovery.hpp"
+#include "workspace/files/settings.hpp"
 
 namespace texelscope::test {
 

@@ -1,5 +1,5 @@
 #include "support/desk.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <cmath>
 

@@ -1,11 +1,11 @@
-#include "formats/scenario_writer.hpp"
-#include "scenario/fields.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "scenario/fields/fields.hpp"
 #include "support/desk.hpp"
 #include "support/random_edits.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/saving.hpp"
-#include "workspace/typed_lists.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/scenario/editing.hpp"
+#include "workspace/scenario/typed_lists.hpp"
 
 namespace texelscope::test {
 

@@ -2,8 +2,8 @@
 
 #include "base/limits.hpp"
 #include "diagnose/rules/rules.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/host_data.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "diagnose/rules/channel_fixes.hpp"
 #include "diagnose/rules/rules.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

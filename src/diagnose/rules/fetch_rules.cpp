@@ -1,5 +1,5 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 
 namespace texelscope {
 

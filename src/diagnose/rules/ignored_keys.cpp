@@ -1,5 +1,5 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 
 namespace texelscope {
 

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "diagnose/rules/rules.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 
 #include <algorithm>
 #include <fmt/ranges.h>

@@ -1,5 +1,5 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/places.hpp"
+#include "scenario/fetches/places.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>

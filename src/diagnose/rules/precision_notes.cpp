@@ -1,6 +1,6 @@
 #include "diagnose/rules/rules.hpp"
 #include "model/simd/sweep.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 
 #include <cmath>
 

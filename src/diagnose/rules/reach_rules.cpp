@@ -1,6 +1,6 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/edits/edits.hpp"
 
 #include <cmath>
 #include <fmt/ranges.h>

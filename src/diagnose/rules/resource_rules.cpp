@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "diagnose/rules/rules.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/edits/edits.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #include "diagnose/rules/surface_kernel.hpp"
 
 #include "model/surface_run.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "diagnose/rules/rules.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
 
 #include "diagnose/wording.hpp"

@@ -1,7 +1,7 @@
 #include "diagnose/rules/rules.hpp"
 #include "diagnose/symptom.hpp"
 #include "model/model.hpp"
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "scenario/surface/surface_hazard.hpp"
 #include "scenario/surface/write_pass.hpp"

@@ -1,6 +1,6 @@
 #include "diagnose/rules/rules.hpp"
-#include "scenario/edits.hpp"
-#include "scenario/places.hpp"
+#include "scenario/edits/edits.hpp"
+#include "scenario/fetches/places.hpp"
 
 namespace texelscope {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/data/file_formats.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/host_data.hpp"
 
 namespace texelscope {
 

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "formats/data/texture_shape.hpp"
-#include "scenario/shape.hpp"
+#include "formats/data/textures/texture_shape.hpp"
+#include "scenario/data/shape.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
 
 namespace texelscope {
 

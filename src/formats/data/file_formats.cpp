@@ -1,7 +1,7 @@
 #include "formats/data/file_formats.hpp"
 
 #include "base/text.hpp"
-#include "formats/data/text_cells.hpp"
+#include "formats/data/arrays/text_cells.hpp"
 #include "formats/data/unread_formats.hpp"
 
 namespace texelscope {

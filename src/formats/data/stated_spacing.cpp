@@ -1,7 +1,7 @@
 #include "formats/data/stated_spacing.hpp"
 
 #include "base/text.hpp"
-#include "scenario/data_source.hpp"
+#include "scenario/data/data_source.hpp"
 
 #include <cmath>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/choices.hpp"
+#include "scenario/tables/choices.hpp"
 
 #include <array>
 #include <cstddef>

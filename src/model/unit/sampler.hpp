@@ -4,7 +4,7 @@
 #include "model/unit/filter.hpp"
 #include "model/unit/level_of_detail.hpp"
 #include "model/unit/surface_reader.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 namespace texelscope {
 

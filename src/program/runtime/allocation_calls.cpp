@@ -1,7 +1,7 @@
 #include "program/runtime/calls.hpp"
 #include "program/runtime/ending.hpp"
 #include "program/runtime/pointers.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/plan/device_profile.hpp"
 
 using namespace texelscope;
 using namespace texelscope::runtime;

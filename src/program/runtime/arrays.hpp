@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/runtime/blocks.hpp"
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
 
 #include <texelscope/types.h>
 

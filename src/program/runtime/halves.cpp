@@ -1,4 +1,4 @@
-#include "scenario/scalar.hpp"
+#include "scenario/tables/scalar.hpp"
 
 #include <cmath>
 #include <texelscope/abi.h>

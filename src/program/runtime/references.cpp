@@ -3,8 +3,8 @@
 #include "program/runtime/calls.hpp"
 #include "program/runtime/pointers.hpp"
 #include "program/runtime/textures.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/device_profile.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/plan/device_profile.hpp"
 #include "trace/scenarios.hpp"
 
 using namespace texelscope;

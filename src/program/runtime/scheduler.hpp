@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/runtime/addresses.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/launch.hpp"
 
 #include <boost/context/detail/fcontext.hpp>
 #include <texelscope/abi.h>

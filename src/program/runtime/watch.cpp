@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "program/run_protocol.hpp"
-#include "scenario/function_table.hpp"
+#include "scenario/tables/function_table.hpp"
 
 #include <atomic>
 

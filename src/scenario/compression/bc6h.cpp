@@ -1,5 +1,5 @@
 #include "scenario/compression/partitions.hpp"
-#include "scenario/scalar.hpp"
+#include "scenario/tables/scalar.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/channel_kind.hpp"
+#include "scenario/tables/channel_kind.hpp"
 
 #include <array>
 #include <cstddef>

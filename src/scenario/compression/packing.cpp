@@ -2,7 +2,7 @@
 
 #include "base/draft_array.hpp"
 #include "scenario/compression/block.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/host_data.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,9 +1,9 @@
 #include "scenario/compression/recompression.hpp"
 
 #include "scenario/compression/packing.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/host_data.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/data/host_data.hpp"
+#include "scenario/fetches/coordinates.hpp"
 
 #include <utility>
 

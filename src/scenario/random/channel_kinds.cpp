@@ -1,9 +1,9 @@
 #include "scenario/random/channel_kinds.hpp"
 
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 #include "scenario/random/copies.hpp"
 #include "scenario/random/dice.hpp"
-#include "scenario/random_scenario.hpp"
+#include "scenario/random/random_scenario.hpp"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "scenario/random/copies.hpp"
 
-#include "scenario/copy.hpp"
+#include "scenario/plan/copy.hpp"
 
 namespace texelscope {
 

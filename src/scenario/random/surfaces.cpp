@@ -1,6 +1,6 @@
 #include "scenario/random/surfaces.hpp"
 
-#include "scenario/edits.hpp"
+#include "scenario/edits/edits.hpp"
 #include "scenario/random/dice.hpp"
 #include "scenario/surface/write_pass.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <vector>

@@ -1,7 +1,7 @@
 #include "scenario/surface/surface_functions.hpp"
 
-#include "scenario/choice_table.hpp"
-#include "scenario/coordinates.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/tables/choice_table.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scenario/function_table.hpp"
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
 #include "scenario/surface/surface_unit.hpp"
+#include "scenario/tables/function_table.hpp"
 
 namespace texelscope {
 

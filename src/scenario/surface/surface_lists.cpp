@@ -1,6 +1,6 @@
 #include "scenario/surface/surface_lists.hpp"
 
-#include "scenario/spelling.hpp"
+#include "scenario/fields/spelling.hpp"
 #include "scenario/surface/surface_functions.hpp"
 
 #include <cmath>

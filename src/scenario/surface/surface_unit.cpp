@@ -1,6 +1,6 @@
 #include "scenario/surface/surface_unit.hpp"
 
-#include "scenario/call.hpp"
+#include "scenario/plan/call.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
-#include "scenario/patterns.hpp"
+#include "scenario/data/patterns.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/call.hpp"
+#include "scenario/plan/call.hpp"
 #include "scenario/surface/surface_accesses.hpp"
 
 namespace texelscope {

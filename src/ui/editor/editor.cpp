@@ -1,10 +1,10 @@
 #include "ui/editor/editor.hpp"
 
-#include "scenario/field_edits.hpp"
+#include "scenario/edits/field_edits.hpp"
 #include "ui/editor/group_summary.hpp"
 #include "ui/editor/mode_buttons.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope {
 namespace {

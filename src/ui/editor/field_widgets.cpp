@@ -1,7 +1,7 @@
 #include "ui/editor/field_widgets.hpp"
 
 #include "base/text.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/workspace.hpp"
 

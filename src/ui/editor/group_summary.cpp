@@ -1,8 +1,8 @@
 #include "ui/editor/group_summary.hpp"
 
 #include "base/text.hpp"
-#include "scenario/coordinates.hpp"
-#include "scenario/launch.hpp"
+#include "scenario/fetches/coordinates.hpp"
+#include "scenario/fetches/launch.hpp"
 
 #include <fmt/ranges.h>
 

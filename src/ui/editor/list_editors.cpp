@@ -1,12 +1,12 @@
 #include "ui/editor/list_editors.hpp"
 
 #include "base/text.hpp"
-#include "scenario/data_source.hpp"
-#include "scenario/edits.hpp"
+#include "scenario/data/data_source.hpp"
+#include "scenario/edits/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/typed_lists.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/scenario/editing.hpp"
+#include "workspace/scenario/typed_lists.hpp"
 
 namespace texelscope {
 

@@ -2,7 +2,7 @@
 
 #include "model/unit/addressing.hpp"
 #include "ui/render/picture.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope {
 

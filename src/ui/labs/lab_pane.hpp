@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "formats/view.hpp"
+#include "formats/scenarios/view.hpp"
 #include "workspace/consent.hpp"
 
 namespace texelscope {

@@ -1,9 +1,9 @@
 #include "ui/lesson/lesson_editor.hpp"
 
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/lesson_saving.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/lesson_saving.hpp"
 
 namespace texelscope {
 

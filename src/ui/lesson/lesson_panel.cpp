@@ -1,8 +1,8 @@
 #include "ui/lesson/lesson_panel.hpp"
 
 #include "ui/widgets/panes.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/lesson_saving.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/lesson_saving.hpp"
 
 #include <cmath>
 

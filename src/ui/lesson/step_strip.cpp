@@ -1,7 +1,7 @@
 #include "ui/lesson/step_strip.hpp"
 
 #include "ui/widgets/widgets.hpp"
-#include "workspace/lesson_editing.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
 
 namespace texelscope {
 

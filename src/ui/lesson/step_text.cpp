@@ -1,12 +1,12 @@
 #include "ui/lesson/step_text.hpp"
 
-#include "formats/glossary.hpp"
+#include "formats/pages/glossary.hpp"
 #include "ui/widgets/panes.hpp"
 #include "ui/widgets/rich_text.hpp"
 #include "ui/widgets/syntax.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/program_session.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/step_code.hpp"
+#include "workspace/program/program_session.hpp"
 
 #include <cmath>
 

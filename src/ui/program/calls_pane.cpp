@@ -1,4 +1,4 @@
-#include "scenario/call.hpp"
+#include "scenario/plan/call.hpp"
 #include "ui/program/outline_pane.hpp"
 
 namespace texelscope {

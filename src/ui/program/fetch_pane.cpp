@@ -1,7 +1,7 @@
 #include "ui/program/fetch_pane.hpp"
 
-#include "ui/views/fetch_steps.hpp"
-#include "ui/views/step_lines.hpp"
+#include "ui/views/fetch/fetch_steps.hpp"
+#include "ui/views/fetch/step_lines.hpp"
 #include "ui/views/view_support.hpp"
 
 #include <fmt/ranges.h>

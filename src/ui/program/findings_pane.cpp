@@ -1,6 +1,6 @@
 #include "ui/program/findings_pane.hpp"
 
-#include "patch/guesses.hpp"
+#include "patch/guesses/guesses.hpp"
 #include "program/wording.hpp"
 
 #include <fmt/ranges.h>

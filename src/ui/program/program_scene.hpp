@@ -3,7 +3,7 @@
 #include "trace/site_fetches.hpp"
 #include "ui/render/picture.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/programs.hpp"
+#include "workspace/program/programs.hpp"
 
 namespace texelscope {
 

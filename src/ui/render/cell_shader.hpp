@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenario/transform.hpp"
+#include "scenario/fetches/transform.hpp"
 #include "ui/render/texel_image.hpp"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/view.hpp"
+#include "formats/scenarios/view.hpp"
 #include "ui/platform/toolkit.hpp"
 #include "ui/render/cell_shader.hpp"
 

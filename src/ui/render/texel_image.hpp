@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/gpu.hpp"
-#include "scenario/shape.hpp"
+#include "scenario/data/shape.hpp"
 
 namespace texelscope {
 

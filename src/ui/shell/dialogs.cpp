@@ -1,7 +1,7 @@
 #include "ui/shell/dialogs.hpp"
 
 #include "ui/widgets/widgets.hpp"
-#include "workspace/saving.hpp"
+#include "workspace/files/saving.hpp"
 
 namespace texelscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
 
 namespace texelscope {
 namespace {

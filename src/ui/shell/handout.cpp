@@ -1,8 +1,8 @@
 #include "formats/data/encoders.hpp"
-#include "formats/handout_page.hpp"
-#include "scenario/fields.hpp"
+#include "formats/pages/handout_page.hpp"
+#include "scenario/fields/fields.hpp"
 #include "ui/shell/studio.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/lesson/step_code.hpp"
 
 namespace texelscope {
 

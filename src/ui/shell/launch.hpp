@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "formats/lesson.hpp"
+#include "formats/lessons/lesson.hpp"
 #include "program/check.hpp"
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/manual.hpp"
+#include "formats/pages/manual.hpp"
 #include "workspace/dialogue.hpp"
 
 namespace texelscope {

@@ -1,13 +1,13 @@
 #include "ui/shell/menus.hpp"
 
-#include "formats/scenario_writer.hpp"
-#include "ui/views/space_geometry.hpp"
+#include "formats/scenarios/scenario_writer.hpp"
+#include "ui/views/space/space_geometry.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/lesson_editing.hpp"
-#include "workspace/lesson_saving.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/programs.hpp"
-#include "workspace/saving.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/program/programs.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #include "diagnose/outline.hpp"
 #include "ui/shell/shell.hpp"
 #include "ui/widgets/panes.hpp"
-#include "workspace/step_code.hpp"
+#include "workspace/lesson/step_code.hpp"
 
 namespace texelscope {
 

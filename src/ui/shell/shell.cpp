@@ -7,7 +7,7 @@
 #include "ui/views/view_support.hpp"
 #include "ui/views/view_toolbar.hpp"
 #include "ui/widgets/panes.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <cmath>
 

@@ -6,8 +6,8 @@
 #include "ui/program/program_view.hpp"
 #include "ui/shell/menus.hpp"
 #include "ui/tabs/tabs.hpp"
-#include "ui/views/fetch_panel.hpp"
-#include "ui/views/space_view.hpp"
+#include "ui/views/fetch/fetch_panel.hpp"
+#include "ui/views/space/space_view.hpp"
 
 namespace texelscope {
 

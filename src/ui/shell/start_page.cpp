@@ -3,8 +3,8 @@
 #include "base/assets.hpp"
 #include "base/text.hpp"
 #include "ui/views/view_support.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/programs.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/program/programs.hpp"
 
 #include <cmath>
 

@@ -5,10 +5,10 @@
 #include "base/text.hpp"
 #include "formats/data/encoders.hpp"
 #include "gpu/turns.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
-#include "workspace/programs.hpp"
-#include "workspace/saving.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/program/programs.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <fmt/ranges.h>
 #include <malloc.h>

@@ -4,7 +4,7 @@
 #include "ui/platform/gl_window.hpp"
 #include "ui/shell/launch.hpp"
 #include "ui/shell/shell.hpp"
-#include "workspace/work_keeper.hpp"
+#include "workspace/files/work_keeper.hpp"
 
 namespace texelscope {
 

@@ -1,7 +1,7 @@
 #include "ui/shell/topics.hpp"
 
 #include "base/text.hpp"
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 
 namespace texelscope {
 

@@ -3,7 +3,7 @@
 #include "diagnose/outline.hpp"
 #include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/saving.hpp"
+#include "workspace/files/saving.hpp"
 
 namespace texelscope {
 

@@ -1,9 +1,9 @@
 #include "ui/tabs/findings_tab.hpp"
 
 #include "base/text.hpp"
-#include "formats/scenario_reader.hpp"
+#include "formats/scenarios/scenario_reader.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/editing.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "codegen/own_kernel.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/editing.hpp"
-#include "workspace/opening.hpp"
+#include "workspace/files/opening.hpp"
+#include "workspace/scenario/editing.hpp"
 
 namespace texelscope {
 

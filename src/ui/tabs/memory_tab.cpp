@@ -1,6 +1,6 @@
 #include "ui/tabs/memory_tab.hpp"
 
-#include "scenario/plan.hpp"
+#include "scenario/plan/plan.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace texelscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/refetch.hpp"
+#include "ui/views/fetch/refetch.hpp"
 #include "ui/views/scene.hpp"
 
 namespace texelscope {

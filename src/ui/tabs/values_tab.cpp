@@ -1,10 +1,10 @@
 #include "ui/tabs/values_tab.hpp"
 
 #include "engine/follow_up.hpp"
-#include "formats/sample_export.hpp"
+#include "formats/data/sample_export.hpp"
 #include "ui/widgets/run_widgets.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/saving.hpp"
+#include "workspace/files/saving.hpp"
 
 namespace texelscope {
 

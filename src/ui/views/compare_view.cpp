@@ -1,6 +1,6 @@
 #include "ui/views/compare_view.hpp"
 
-#include "scenario/fields.hpp"
+#include "scenario/fields/fields.hpp"
 #include "ui/views/view_support.hpp"
 #include "ui/widgets/handle.hpp"
 

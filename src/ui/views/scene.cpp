@@ -1,6 +1,6 @@
 #include "ui/views/scene.hpp"
 
-#include "scenario/carry.hpp"
+#include "scenario/edits/coordinate_conversion.hpp"
 
 #include <cmath>
 
@@ -38,12 +38,12 @@ void ViewState::followShape(const Scenario& before, const Scenario& after) {
     const PickedPlace old{resultShape(before), resultSlice, pinnedSample, probe};
     const PickedPlace now = picks.switched(old, shapeOf(before), shapeOf(after), [&] {
         const auto [width, height, slices] = old.resultShape;
-        PickedPlace carried{resultShape(after)};
-        carried.slice = carrySample(before, after, std::min(old.slice, slices - 1) * width * height) /
-                        (carried.resultShape[0] * carried.resultShape[1]);
-        if (old.sample) carried.sample = carrySample(before, after, *old.sample);
-        if (old.probe) carried.probe = carryPoint(before, after, *old.probe);
-        return carried;
+        PickedPlace converted{resultShape(after)};
+        converted.slice = convertSample(before, after, std::min(old.slice, slices - 1) * width * height) /
+                          (converted.resultShape[0] * converted.resultShape[1]);
+        if (old.sample) converted.sample = convertSample(before, after, *old.sample);
+        if (old.probe) converted.probe = convertPoint(before, after, *old.probe);
+        return converted;
     });
     resultSlice = now.slice;
     pinnedSample = now.sample;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/view.hpp"
-#include "scenario/shape_memory.hpp"
+#include "formats/scenarios/view.hpp"
+#include "scenario/edits/shape_memory.hpp"
 #include "ui/render/pictures.hpp"
 #include "ui/views/canvas.hpp"
 

@@ -1,9 +1,9 @@
 #include "ui/views/source_view.hpp"
 
 #include "model/unit/cubemap.hpp"
-#include "scenario/data_source.hpp"
+#include "scenario/data/data_source.hpp"
 #include "scenario/surface/surface_functions.hpp"
-#include "ui/views/space_geometry.hpp"
+#include "ui/views/space/space_geometry.hpp"
 #include "ui/views/texel_marks.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"

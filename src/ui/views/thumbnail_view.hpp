@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/render/picture.hpp"
-#include "workspace/thumbnail.hpp"
+#include "workspace/scenario/thumbnail.hpp"
 
 namespace texelscope {
 

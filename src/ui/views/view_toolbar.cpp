@@ -1,6 +1,6 @@
 #include "ui/views/view_toolbar.hpp"
 
-#include "ui/views/space_geometry.hpp"
+#include "ui/views/space/space_geometry.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/rich_text.hpp"
 
-#include "formats/glossary.hpp"
+#include "formats/pages/glossary.hpp"
 
 #include <cmath>
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "formats/lessons/lesson.hpp"
+
+namespace texelscope {
+
+constexpr auto stepTexts =
+    std::to_array<std::pair<std::string_view, std::string LessonStep::*>>({{"text", &LessonStep::text},
+                                                                           {"question", &LessonStep::question},
+                                                                           {"answer", &LessonStep::answer},
+                                                                           {"goal", &LessonStep::goal},
+                                                                           {"finding", &LessonStep::finding},
+                                                                           {"code", &LessonStep::code},
+                                                                           {"output", &LessonStep::output}});
+
+// Data files are named relative to `folder`.
+std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folder);
+std::string writeLessonStep(const LessonStep& step, const std::filesystem::path& folder);
+/// Its keys other than `scenario` and `solution`.
+WrittenKeys writtenStepKeys(const LessonStep& step, const std::filesystem::path& folder);
+
+} // namespace texelscope

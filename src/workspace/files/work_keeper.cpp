@@ -1,0 +1,162 @@
+#include "workspace/files/work_keeper.hpp"
+
+#include "formats/scenarios/scenario_reader.hpp"
+#include "workspace/files/saving.hpp"
+#include "workspace/program/programs.hpp"
+
+namespace texelscope {
+
+namespace {
+
+UnsavedProgram unsavedProgramOf(ProgramSession& session) {
+    const ProgramText& text = session.text();
+    UnsavedProgram program{setupOf(session)};
+    for (const std::string& name : text.modifiedFiles()) {
+        const std::string kept = text.hasFile(name) ? std::filesystem::absolute(name).string() : name;
+        program.setup.build.edited[kept] = text.texts().at(name);
+        program.savedIn[kept] = text.encodingOf(name);
+        if (!text.hasFile(name)) continue;
+        program.withFiles.push_back(kept);
+        if (text.knowsOriginal(name))
+            program.originals[kept] = {text.original(name).bytes, text.original(name).encoding};
+    }
+    return program;
+}
+
+/// What is known of the files that the edits began on. An earlier release kept nothing of them.
+DecodedFiles originalsOf(const UnsavedProgram& program) {
+    DecodedFiles originals;
+    for (const std::string& name : program.withFiles) {
+        if (const auto kept = program.originals.find(name); kept != program.originals.end())
+            originals[name] = decodeText(kept->second.bytes, kept->second.readAs);
+        else if (std::error_code ignored; std::filesystem::exists(name, ignored))
+            originals[name] = readSource(name, program.setup.build.encodings);
+    }
+    return originals;
+}
+
+/// Each file is taken to hold what it did when the edits began, so Undo shows that, and a change since then is noticed.
+void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
+    CheckOptions options = optionsFor(program.setup);
+    SourceTexts& edited = options.build.edited;
+    const DecodedFiles originals = originalsOf(program);
+    // An earlier release kept its edits in the file's code page.
+    for (auto& [name, text] : edited) {
+        if (program.savedIn.contains(name)) continue;
+        const bool hasCodePage = originals.contains(name) && encodingInfo(originals.at(name).encoding).isCodePage();
+        text = hasCodePage ? decodeText(text, originals.at(name).encoding).text : toUtf8(text);
+    }
+    std::erase_if(options.build.files, [&](const std::string& name) {
+        std::error_code ignored;
+        return !edited.contains(name) && !std::filesystem::exists(name, ignored);
+    });
+    if (options.build.files.empty()) options.build.files = {edited.begin()->first};
+    workspace.program = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
+    workspace.showsProgram = true;
+    ProgramText& files = workspace.program->text();
+    for (const auto& [name, text] : edited) files.addUnsaved(name, text);
+    for (const auto& [name, original] : originals) {
+        files.resume(name, original);
+        if (!program.originals.contains(name)) files.doubtOriginal(name);
+    }
+    for (const auto& [name, encoding] : program.savedIn) files.setEncoding(name, encoding);
+    workspace.program->replaceTexts(edited);
+    rememberProgram(workspace);
+    // A restored lesson's step goes on with these edits, if they are of its copy.
+    if (const LessonStep* step = workspace.lesson.step();
+        step != nullptr && program.withFiles.empty() && step->program.contains(options.build.files[0]))
+        workspace.lesson.opened = {step->program, workspace.program};
+}
+
+UnsavedWork unsavedWorkOf(const Workspace& workspace) {
+    UnsavedWork work;
+    if (workspace.program && workspace.program->text().hasWorkToLose())
+        work.program = unsavedProgramOf(*workspace.program);
+    if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
+    if (work.lesson && workspace.lesson.file) {
+        work.lessonPath = workspace.lesson.file->path;
+        work.lessonText = workspace.lesson.file->text;
+    }
+    if (!workspace.document.isModified()) return work;
+    work.scenario = workspace.scenario();
+    work.path = workspace.document.path();
+    work.fileText = workspace.document.file().text;
+    return work;
+}
+
+LessonFile lessonFileOf(const UnsavedWork& work) {
+    try {
+        return {work.lessonPath, work.lessonText, readLesson(work.lessonText, work.lessonPath)};
+    } catch (const UserError&) {
+        return {work.lessonPath, work.lessonText}; // saving then writes each step afresh
+    }
+}
+
+void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
+    if (work.lesson) {
+        startLesson(workspace, *work.lesson);
+        workspace.lesson.authoring = true;
+        workspace.lesson.saved.reset();
+        if (!work.lessonPath.empty()) workspace.lesson.file = lessonFileOf(work);
+    }
+    if (!work.scenario) return;
+    ScenarioFile file{work.path, work.fileText};
+    try {
+        file.scenario = readScenario(file.text, file.path).scenario;
+    } catch (const UserError&) {
+        // Saving then checks each key against the text, as it does for those that are inferred.
+        file.scenario = *work.scenario;
+    }
+    workspace.replace(Document::recovered(*work.scenario, file));
+}
+
+} // namespace
+
+void WorkKeeper::keep(Workspace& workspace) {
+    if (const auto problem = job_ ? job_->take() : std::nullopt; problem && !problem->empty())
+        workspace.dialogue.status = *problem;
+    UnsavedWork work = unsavedWorkOf(workspace);
+    if (work == kept_) return;
+    kept_ = std::move(work);
+    if (!job_) job_.emplace([] {});
+    job_->submit([this, work = kept_, superseded = restored_] {
+        try {
+            recovery_.keep(work);
+            std::ranges::for_each(superseded, discardWork);
+            return std::string();
+        } catch (const UserError& error) {
+            return std::string(error.what());
+        }
+    });
+}
+
+bool WorkKeeper::offerAbandoned(Workspace& workspace) {
+    const std::size_t before = offered_.size();
+    for (const std::filesystem::path& folder : abandonedWork()) {
+        if (!offered_.insert(folder).second) continue;
+        const Action accept = [this, folder](Workspace& asked) {
+            const Action replace = [this, folder, work = recoverWork(folder)](Workspace& w) {
+                w.program.reset();
+                w.showsProgram = false;
+                restoreLessonAndScenario(w, work);
+                if (work.program) restoreProgram(w, *work.program);
+                restored_.push_back(folder);
+                kept_ = {};
+            };
+            guardProgram(asked, [replace](Workspace& w) { guardEverything(w, replace); });
+        };
+        workspace.dialogue.prompts.push_back(
+            {"Unsaved work was found",
+             fmt::format("Texelscope did not close properly. It kept what you had not saved: {}.",
+                         describeWork(folder)),
+             {{"Restore", accept}, {"Discard", [folder](Workspace&) { discardWork(folder); }}, {"Later", nullptr}}});
+    }
+    return offered_.size() > before;
+}
+
+void WorkKeeper::forget() {
+    job_.reset();
+    recovery_.clear();
+}
+
+} // namespace texelscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "formats/lessons/lesson_file.hpp"
+#include "workspace/dialogue.hpp"
+
+namespace texelscope {
+
+class ProgramSession;
+
+/// The new name of each file.
+using Renamings = std::map<std::string, std::string>;
+
+/// The lesson that is being played or written.
+struct LessonSession {
+    struct State {
+        Lesson lesson;
+        std::size_t position = 0;
+    };
+
+    struct OpenedProgram {
+        ProgramFiles files;
+        std::weak_ptr<ProgramSession> session;
+        Renamings savedAs; ///< from the lesson's names, once the student has saved it
+    };
+
+    std::optional<Lesson> lesson;
+    std::optional<Lesson> saved;
+    std::size_t position = 0;
+    bool revealed = false;
+    bool authoring = false;
+    std::optional<LessonFile> file;
+    std::vector<State> undone;
+    std::vector<State> redone;
+    /// The program that a step opened, so that coming back finds the student's edits.
+    OpenedProgram opened;
+    /// How the window showed the step once it had settled, to tell the author's changes from the window's choices.
+    std::optional<View> viewAtStart;
+
+    [[nodiscard]] bool isModified() const { return lesson != saved; }
+    /// Null outside a lesson.
+    [[nodiscard]] const LessonStep* step() const { return lesson ? &lesson->steps[position] : nullptr; }
+    /// A question is waiting for its answer.
+    [[nodiscard]] bool hidesResult() const;
+};
+
+void startLesson(Workspace& workspace, Lesson lesson);
+void goToStep(Workspace& workspace, std::size_t position);
+/// As the user does it: asks first about what would be lost, and stays on a Cancel.
+void turnToStep(Workspace& workspace, std::size_t position);
+/// Reveals the result, or else moves on.
+void advanceLesson(Workspace& workspace);
+/// Takes back the changes to the step's scenario or program, as one step of their undo.
+void restartStep(Workspace& workspace);
+
+/// The open program has replaced `old`, which was saved under other names. If that was a step's, so is this.
+void followSavedProgram(Workspace& workspace, const ProgramSession& old, const Renamings& renamed);
+/// Whether the open program is this step's.
+[[nodiscard]] bool showsStepsProgram(const Workspace& workspace);
+/// Ask in every frame, since the answer may take a moment.
+[[nodiscard]] bool goalIsMet(Workspace& workspace);
+void showSolution(Workspace& workspace);
+
+/// Whether the files are an example's, which run unasked.
+bool isExampleProgram(const ProgramFiles& files);
+/// The kernels and the programs' files that run only once the user agrees.
+std::vector<std::string> codeIn(Lesson lesson);
+
+} // namespace texelscope

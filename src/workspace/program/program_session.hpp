@@ -1,0 +1,142 @@
+#pragma once
+
+#include "base/activity.hpp"
+#include "base/latest_job.hpp"
+#include "patch/proof/proof.hpp"
+#include "program/real_run.hpp"
+#include "workspace/program/program_text.hpp"
+
+namespace texelscope {
+
+/// One run of the open program on the model, or a trace that was read from its folder.
+struct ProgramRun {
+    CheckOptions options;
+    std::shared_ptr<const CompiledProgram> compiled;
+    CheckResult result;
+    std::string error; ///< why there is no result
+    bool reusedBuild = false;
+    double milliseconds = 0;
+};
+using ProgramRunPtr = std::shared_ptr<const ProgramRun>;
+
+/// The program that is open: its text, its runs, the patches for them, and the way back. Work is done on threads, and
+/// `collect` takes it in.
+class ProgramSession {
+public:
+    /// Nothing runs before `run` is called. Throws UserError if a file cannot be read.
+    /// A file that is in `options.build.edited` has not been saved yet. `executable` is texelscope's own.
+    ProgramSession(CheckOptions options, std::filesystem::path executable, Activity& activity);
+    /// For looking at only.
+    ProgramSession(CheckResult recorded, std::string name, Activity& activity);
+    ProgramSession(const ProgramSession&) = delete;
+    ProgramSession& operator=(const ProgramSession&) = delete;
+    ~ProgramSession();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// The name, with a star while there is something to save.
+    [[nodiscard]] std::string caption() const { return text_.hasWorkToLose() ? name_ + " *" : name_; }
+    [[nodiscard]] bool isRecording() const { return options_.build.files.empty(); }
+    [[nodiscard]] bool isAgreed() const { return agreed_; }
+    [[nodiscard]] ProgramText& text() { return text_; }
+    /// Its flags, arguments and input. A change takes effect at the next run.
+    [[nodiscard]] CheckOptions& options() { return options_; }
+
+    /// Agrees to the program, builds it afresh and runs it. Only this run, and that of `reloadTexts`, changes files.
+    void run();
+    /// Whether the text as it stands has had such a run.
+    [[nodiscard]] bool hasRunAsAsked() const { return isCurrent() && plain_ && !plain_->options.inScratchLayer; }
+    /// Why patches, live descriptors and Undo start no run: the system has no scratch layer for them. Empty if it has,
+    /// or once the person allows such runs without one.
+    [[nodiscard]] std::string whyOnlyAskedRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
+    void allowWrites();
+    void stop();
+    /// Takes in finished work and starts what is next. Returns whether anything changed.
+    bool collect();
+    [[nodiscard]] bool isRunning() const { return runs_.pending(); }
+    [[nodiscard]] bool isBusy() const { return runs_.pending() || sideWork_.pending(); }
+
+    /// Null before the first.
+    [[nodiscard]] const ProgramRunPtr& latest() const { return latest_; }
+    /// What the latest is compared with: the source's own descriptors, or else the run before a change. May be null.
+    [[nodiscard]] const ProgramRunPtr& earlier() const { return earlier_; }
+    /// Whether the latest run is of the text as it stands.
+    [[nodiscard]] bool isCurrent() const;
+
+    /// A part of the typing that is one step of undo. It runs nothing.
+    void type(const std::string& file, std::string text);
+    void finishTyping() { isTyping_ = false; }
+    /// One step of undo, and a new run if the user has agreed to one.
+    void replaceTexts(const SourceTexts& texts);
+    /// Likewise, for files that the person saved in another editor.
+    void reloadTexts(const SourceTexts& texts);
+    [[nodiscard]] bool canUndo() const { return !undone_.empty(); }
+    [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
+    void undo() { step(undone_, redone_); }
+    void redo() { step(redone_, undone_); }
+    void forgetUndo() { undone_ = redone_ = {}; }
+
+    /// What the texture's descriptor is to be, with no rebuilding. It may be ahead of the latest run.
+    [[nodiscard]] Texture settingsOf(const TracedTexture& texture) const;
+    void setSettings(const TracedTexture& texture, const Texture& wanted);
+    [[nodiscard]] bool hasOverrides() const { return !options_.request.overrides.empty(); }
+    void dropOverrides();
+
+    enum class PatchState : std::uint8_t { None, Searching, Found };
+    /// For one of the latest run's findings.
+    [[nodiscard]] PatchState patchState(std::size_t finding) const;
+    [[nodiscard]] const PatchOffer& offerFor(std::size_t finding) const { return offers_.at(finding); }
+
+    /// Each of these takes a moment, and is dropped if the program changes meanwhile.
+    enum class Errand : std::uint8_t { WriteSettings, FixAll, RunOnGpu, RunOnGpuAtRisk };
+    void ask(Errand errand) { errand_ = errand; }
+    [[nodiscard]] std::optional<Errand> errand() const { return errand_; }
+    [[nodiscard]] const std::optional<RealRun>& realRun() const { return realRun_; }
+    /// What the last errand has to tell, once.
+    std::string takeNotice() { return std::exchange(notice_, {}); }
+
+private:
+    struct State {
+        SourceTexts texts;
+        std::vector<TextureOverride> overrides;
+    };
+    using Sequel = std::function<void()>;
+
+    void remember();
+    void step(std::vector<State>& from, std::vector<State>& to);
+    enum class Start : std::uint8_t { Asked, NewBuild, SameBuild };
+    void start(Start how);
+    void stopUnaskedWork();
+    [[nodiscard]] std::function<Sequel()> patchSearch(std::size_t finding, const CheckOptions& options);
+    void startSideWork();
+    [[nodiscard]] std::function<Sequel()> workFor(Errand errand, const CheckOptions& options);
+    [[nodiscard]] bool awaitsProof(std::size_t finding) const;
+
+    std::string name_;
+    CheckOptions options_;
+    std::filesystem::path executable_;
+    Activity& activity_;
+    ProgramText text_;
+    bool agreed_ = false;
+    std::string whyNoLayer_;
+    bool allowsWrites_ = false;
+    bool isTyping_ = false;
+    std::vector<State> undone_;
+    std::vector<State> redone_;
+
+    ProgramRunPtr latest_;
+    ProgramRunPtr earlier_;
+    ProgramRunPtr plain_; ///< the last that had no overrides
+    /// What patches are compared with. It reads the files as they are after the person's own run.
+    std::shared_ptr<const Trial> unpatched_;
+    std::map<std::size_t, PatchOffer> offers_;
+    std::optional<Errand> errand_;
+    std::optional<RealRun> realRun_;
+    std::string notice_;
+
+    std::stop_source stop_;
+    std::stop_source stopAsked_; ///< apart, since a run that is cut short may leave a file half written
+    LatestJob<std::pair<std::stop_token, std::vector<ProgramRunPtr>>> runs_;
+    LatestJob<std::pair<std::stop_token, Sequel>> sideWork_;
+};
+
+} // namespace texelscope

@@ -1,0 +1,141 @@
+#include "workspace/program/program_text.hpp"
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace texelscope {
+
+void ProgramText::open(const std::string& name) { resume(name, readSource(name, chosen_)); }
+
+void ProgramText::learn(const SourceTexts& read) {
+    for (const auto& [name, text] : read) {
+        if (texts_.contains(name)) continue;
+        // A file that has changed since the build is found by `findChanges`.
+        const std::optional<DecodedText> now = contentOnDisk(name);
+        resume(name, now && now->text == text ? *now : DecodedText{text, Encoding::Utf8, text});
+    }
+}
+
+void ProgramText::resume(const std::string& name, const DecodedText& original) {
+    texts_[name] = original.text;
+    saved_[name] = {original};
+}
+
+void ProgramText::addUnsaved(const std::string& name, std::string text) { texts_[name] = std::move(text); }
+
+bool ProgramText::isModified(const std::string& name) const {
+    return !hasFile(name) || original(name).text != texts_.at(name) || original(name).encoding != encodingOf(name);
+}
+
+std::vector<std::string> ProgramText::modifiedFiles() const {
+    std::vector<std::string> names;
+    for (const auto& [name, text] : texts_) {
+        if (isModified(name)) names.push_back(name);
+    }
+    return names;
+}
+
+bool ProgramText::hasWorkToLose() const {
+    return std::ranges::any_of(modifiedFiles(), [&](const std::string& name) {
+        return hasFile(name) || !given_.contains(name) || given_.at(name) != texts_.at(name);
+    });
+}
+
+void ProgramText::set(const SourceTexts& texts) {
+    for (const auto& [name, text] : texts) {
+        if (texts_.contains(name)) texts_[name] = text;
+    }
+}
+
+Encoding ProgramText::encodingOf(const std::string& name) const {
+    if (wanted_.contains(name)) return wanted_.at(name);
+    return hasFile(name) ? original(name).encoding : Encoding::Utf8;
+}
+
+std::string ProgramText::readAgainAs(const std::string& name, Encoding encoding) {
+    DecodedText& content = saved_.at(name).content;
+    // What was typed or pasted, and is beyond the old encoding, is right as it stands.
+    const std::string edited = encodeText(texts_.at(name), content.encoding, content,
+                                          [&](std::string_view typed) { return encodeText(typed, encoding); });
+    content = decodeText(content.bytes, encoding);
+    wanted_.erase(name);
+    chosen_.choose(name, encoding);
+    return decodeText(edited, encoding).text;
+}
+
+ChosenEncodings ProgramText::settledEncodings() const {
+    ChosenEncodings settled = chosen_;
+    for (const auto& [name, saved] : saved_) {
+        if (encodingInfo(saved.content.encoding).isCodePage()) settled.choose(name, saved.content.encoding);
+    }
+    return settled;
+}
+
+std::optional<DecodedText> ProgramText::contentOnDisk(const std::string& name) const {
+    try {
+        return readSource(name, settledEncodings());
+    } catch (const UserError&) {
+        return std::nullopt;
+    }
+}
+
+bool ProgramText::changedOnDisk(const std::string& name) const {
+    return holdsOtherContent(name, knowsOriginal(name) ? original(name).bytes : "");
+}
+
+std::string ProgramText::bytesOf(const std::string& name) const {
+    return encodeText(texts_.at(name), encodingOf(name), hasFile(name) ? original(name) : DecodedText());
+}
+
+void ProgramText::saveAs(const std::string& name, const std::string& target) {
+    const Encoding encoding = encodingOf(name);
+    std::string bytes = bytesOf(name);
+    writeFileAtomically(target, bytes);
+    // A file that would now be guessed otherwise must still open as it was written.
+    if (encodingInfo(encoding).isCodePage() && decodeText(bytes, chosen_.of(target)).encoding != encoding)
+        chosen_.choose(target, encoding);
+    if (target != name || !hasFile(name)) return;
+    saved_[name] = {{std::move(bytes), encoding, texts_.at(name)}};
+    wanted_.erase(name);
+}
+
+DecodedFiles ProgramText::findChanges() {
+    DecodedFiles changes;
+    for (auto& [name, saved] : saved_) {
+        std::error_code error;
+        const auto written = std::filesystem::last_write_time(name, error);
+        if (error || std::exchange(saved.seen, written) != written || std::exchange(saved.handled, written) == written)
+            continue;
+        if (std::optional<DecodedText> now = contentOnDisk(name); now && now->bytes != saved.content.bytes)
+            changes[name] = std::move(*now);
+    }
+    return changes;
+}
+
+SourceTexts ProgramText::acceptChanges(const DecodedFiles& changes) {
+    SourceTexts texts;
+    for (const auto& [name, content] : changes) {
+        if (!hasFile(name)) continue;
+        saved_[name] = {content};
+        wanted_.erase(name);
+        texts[name] = content.text;
+    }
+    return texts;
+}
+
+std::uint32_t lineAfterEdits(std::string_view before, std::string_view now, std::uint32_t line) {
+    if (before == now) return line;
+    const std::vector<std::string_view> old = split(before, '\n');
+    const std::vector<std::string_view> current = split(now, '\n');
+    const auto sameAtStart = std::ranges::mismatch(old, current).in1 - old.begin();
+    const auto sameAtEnd =
+        std::ranges::mismatch(old.rbegin(), old.rend(), current.rbegin(), current.rend()).in1 - old.rbegin();
+    if (line <= sameAtStart) return line;
+    const std::ptrdiff_t moved = line + std::ssize(current) - std::ssize(old);
+    return line > std::ssize(old) - sameAtEnd && moved > sameAtStart ? static_cast<std::uint32_t>(moved) : 0;
+}
+
+} // namespace texelscope
