@@ -14,7 +14,7 @@ using FieldList = std::vector<const Field*>;
 FieldList differingKeys(const PlacedScenario& a, const PlacedScenario& b) {
     FieldList found;
     for (const Field& field : allFields()) {
-        const bool same = field.section() == "data" || field.kind == FieldKind::Bulk
+        const bool same = field.group == FieldGroup::Data || field.kind == FieldKind::Bulk
                               ? writtenValue(field, *a.scenario, a.folder) == writtenValue(field, *b.scenario, b.folder)
                               : field.same(*a.scenario, *b.scenario);
         if (!same) found.push_back(&field);
@@ -26,14 +26,14 @@ FieldList differingKeys(const PlacedScenario& a, const PlacedScenario& b) {
 FieldList keysThatOthersNeed() {
     FieldList found;
     for (const Field& field : allFields()) {
-        if (field.section() == "data" || field.id == FieldId::FetchFunction) found.push_back(&field);
+        if (field.group == FieldGroup::Data || field.id == FieldId::FetchFunction) found.push_back(&field);
     }
     return found;
 }
 
 /// A setting that is back at its default keeps its line, and so its comment.
 std::string newValue(const Field& field, const PlacedScenario& wanted) {
-    return field.section() == "data" || field.kind == FieldKind::Bulk
+    return field.group == FieldGroup::Data || field.kind == FieldKind::Bulk
                ? writtenValue(field, *wanted.scenario, wanted.folder)
                : formatField(field, *wanted.scenario);
 }

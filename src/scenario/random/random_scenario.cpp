@@ -7,11 +7,19 @@
 #include "scenario/random/surfaces.hpp"
 
 #include <cmath>
+#include <magic_enum/magic_enum.hpp>
 
 namespace texelscope {
 
 namespace {
 
+// clang-format off
+enum class ScenarioGroup : std::uint8_t {
+    Validity, Point, Linear1D, Linear2D, Linear3D, Wide, Srgb, WrongFunction, WrongType, Extremes,
+    Gather, Cubemap, Mipmap, Upload, Level, Gradient, Gradient3D, Anisotropic, Surface, BlockCompressed,
+    NormalizedFormat
+};
+// clang-format on
 constexpr auto groupNames =
     std::to_array<std::string_view>({"validity",         "point",       "linear-1d", "linear-2d",
                                      "linear-3d",        "wide",        "srgb",      "wrong-function",
@@ -19,10 +27,14 @@ constexpr auto groupNames =
                                      "mipmap",           "upload",      "level",     "gradient",
                                      "gradient-3d",      "anisotropic", "surface",   "block-compressed",
                                      "normalized-format"});
+static_assert(groupNames.size() == magic_enum::enum_count<ScenarioGroup>(),
+              "each group needs a name, in the same order");
 
 class Generator : Dice {
+    using Group = ScenarioGroup;
+
 public:
-    Generator(std::string_view group, std::uint64_t seed) : Dice(seed), group_(group) {}
+    Generator(ScenarioGroup group, std::uint64_t seed) : Dice(seed), group_(group) {}
 
     Scenario make(std::size_t points) {
         chooseFormat();
@@ -32,56 +44,62 @@ public:
         if (s_.resource.type == ResourceType::MipmappedArray && oneIn(8))
             s_.fetch.function = functionFor(geometryOf(s_), false);
         if (takesGradients()) s_.fetch.function = functionLike(geometryOf(s_), info(Function::Tex1DGrad));
-        if (group_ == "gather") s_.fetch.function = std::ranges::find(allFunctions(), true, &FunctionInfo::gathers)->id;
+        if (group_ == Group::Gather)
+            s_.fetch.function = std::ranges::find(allFunctions(), true, &FunctionInfo::gathers)->id;
         // A surface function that does not suit its array might fault.
-        if (group_ == "wrong-function")
+        if (group_ == Group::WrongFunction)
             s_.fetch.function = pickFrom(allFunctions(), [](const FunctionInfo& f) { return !f.readsSurface(); }).id;
         if (info(s_.fetch.function).gathers) s_.fetch.component = static_cast<int>(below(4));
-        s_.fetch.type = group_ == "wrong-type" ? any<FetchType>() : naturalFetchType(s_);
+        s_.fetch.type = group_ == Group::WrongType ? any<FetchType>() : naturalFetchType(s_);
         chooseAnisotropy();
-        if (group_ == "point" && resultKind(s_) != ChannelKind::Float && oneIn(2))
+        if (group_ == Group::Point && resultKind(s_) != ChannelKind::Float && oneIn(2))
             s_.fetch.type = typeHolding(s_.data.type, dataFormat(s_.data).channels);
-        if (group_ == "wrong-type") s_.kernel.square = isNarrow(s_.fetch.type) && oneIn(4);
-        if (group_ == "validity") spoil();
-        if (group_ == "upload") chooseUpload();
+        if (group_ == Group::WrongType) s_.kernel.square = isNarrow(s_.fetch.type) && oneIn(4);
+        if (group_ == Group::Validity) spoil();
+        if (group_ == Group::Upload) chooseUpload();
         chooseValues();
-        choosePoints(group_ == "validity" ? std::min<std::size_t>(points, 8) : points);
+        choosePoints(group_ == Group::Validity ? std::min<std::size_t>(points, 8) : points);
         return s_;
     }
 
 private:
-    [[nodiscard]] bool mustFilter() const { return group_.starts_with("linear"); }
+    [[nodiscard]] bool mustFilter() const {
+        return group_ == Group::Linear1D || group_ == Group::Linear2D || group_ == Group::Linear3D;
+    }
 
-    [[nodiscard]] bool takesGradients() const { return group_.starts_with("gradient") || group_ == "anisotropic"; }
-    [[nodiscard]] bool hasLevels() const { return group_ == "mipmap" || group_ == "level" || takesGradients(); }
+    [[nodiscard]] bool isAboutGradients() const { return group_ == Group::Gradient || group_ == Group::Gradient3D; }
+    [[nodiscard]] bool takesGradients() const { return isAboutGradients() || group_ == Group::Anisotropic; }
+    [[nodiscard]] bool hasLevels() const {
+        return group_ == Group::Mipmap || group_ == Group::Level || takesGradients();
+    }
 
     void chooseFormat() {
         using enum ScalarType;
         const bool floatResult = mustFilter() || !oneIn(4);
         s_.data.type = floatResult ? pick({Float32, Float32, Float16, Uint8, Int8, Uint16, Int16})
                                    : pick({Uint8, Int8, Uint16, Int16, Int32, Uint32});
-        if (group_ == "srgb") s_.data.type = Uint8;
+        if (group_ == Group::Srgb) s_.data.type = Uint8;
         s_.data.channels = pick({1, 2, 4});
         if (floatResult && kindOf(s_.data.type) != ChannelKind::Float) s_.texture.readMode = ReadMode::NormalizedFloat;
     }
 
     Geometry chooseGeometry() {
         using enum Geometry;
-        if (group_ == "linear-1d") return pick({Array1D, Layered1D});
-        if (group_ == "linear-2d") return pick({Array2D, Pitched, Layered2D});
-        if (group_ == "linear-3d") return Array3D;
-        if (group_ == "gather") return Array2D;
-        if (group_ == "cubemap") return pick({Cubemap, LayeredCubemap});
-        if (group_ == "level") return pick({Layered1D, Layered2D, Cubemap, LayeredCubemap});
-        if (group_ == "gradient") return pick({Array1D, Array2D, Layered1D, Layered2D});
-        if (group_ == "gradient-3d") return pick({Array3D, Cubemap, LayeredCubemap});
-        if (group_ == "anisotropic") return pick({Array2D, Array2D, Layered2D, Cubemap});
-        if (group_ == "mipmap")
+        if (group_ == Group::Linear1D) return pick({Array1D, Layered1D});
+        if (group_ == Group::Linear2D) return pick({Array2D, Pitched, Layered2D});
+        if (group_ == Group::Linear3D) return Array3D;
+        if (group_ == Group::Gather) return Array2D;
+        if (group_ == Group::Cubemap) return pick({Cubemap, LayeredCubemap});
+        if (group_ == Group::Level) return pick({Layered1D, Layered2D, Cubemap, LayeredCubemap});
+        if (group_ == Group::Gradient) return pick({Array1D, Array2D, Layered1D, Layered2D});
+        if (group_ == Group::Gradient3D) return pick({Array3D, Cubemap, LayeredCubemap});
+        if (group_ == Group::Anisotropic) return pick({Array2D, Array2D, Layered2D, Cubemap});
+        if (group_ == Group::Mipmap)
             return pickFrom(allFunctions(), [](const FunctionInfo& f) { return f.takesLevel(); }).geometry;
-        if (group_ == "upload")
+        if (group_ == Group::Upload)
             return pick({Linear, Pitched, Pitched, Array1D, Array2D, Array2D, Array3D, Layered1D, Layered2D});
         // A wide cube would be as tall as it is wide.
-        return pickFrom(allGeometries(), [&](const GeometryInfo& g) { return group_ != "wide" || !g.cube; }).id;
+        return pickFrom(allGeometries(), [&](const GeometryInfo& g) { return group_ != Group::Wide || !g.cube; }).id;
     }
 
     void chooseResource(Geometry geometry) {
@@ -94,7 +112,7 @@ private:
         if (!info(geometry).hasSlices) size[2] = 0;
         resource.layered = info(geometry).layered;
         resource.cubemap = info(geometry).cube;
-        resource.textureGather = group_ == "gather";
+        resource.textureGather = group_ == Group::Gather;
         if (resource.cubemap)
             size = {size[0], size[0], resource.layered ? facesPerCube * (1 + below(3)) : facesPerCube};
         if (geometry == Linear) resource.type = ResourceType::Linear;
@@ -103,7 +121,7 @@ private:
             resource.type = ResourceType::MipmappedArray;
             resource.levels = 1 + static_cast<int>(below(5));
         }
-        if (group_ != "wide") return;
+        if (group_ != Group::Wide) return;
         for (std::size_t& side : size) side = std::min<std::size_t>(side, 3);
         const std::size_t axis = geometry == Array3D ? below(3) : below(size[1] != 0 ? 2 : 1);
         const bool plain = !info(geometry).hasSlices && resource.type != ResourceType::MipmappedArray;
@@ -115,13 +133,13 @@ private:
         Texture& texture = s_.texture;
         const bool floats = resultKind(s_) == ChannelKind::Float;
         for (AddressMode& mode : texture.addressMode) mode = any<AddressMode>();
-        if (mustFilter() || (floats && group_ != "point" && !oneIn(3))) texture.filterMode = FilterMode::Linear;
+        if (mustFilter() || (floats && group_ != Group::Point && !oneIn(3))) texture.filterMode = FilterMode::Linear;
         texture.normalizedCoords = hasLevels() ? !oneIn(8) : oneIn(2);
-        texture.sRGB = group_ == "srgb" || oneIn(12);
+        texture.sRGB = group_ == Group::Srgb || oneIn(12);
         texture.seamlessCubemap = s_.resource.cubemap && oneIn(2);
         if (!oneIn(3)) {
             for (Real& color : texture.borderColor)
-                color = group_ == "extremes" && oneIn(3) ? extreme() : floatBetween(-1.2, 1.2);
+                color = group_ == Group::Extremes && oneIn(3) ? extreme() : floatBetween(-1.2, 1.2);
         }
         if (s_.resource.type != ResourceType::MipmappedArray && !oneIn(6)) return;
         texture.mipmapFilterMode = any<FilterMode>();
@@ -134,7 +152,7 @@ private:
 
     /// The model is only close where anisotropy spreads a fetch, so those fetches have a group of their own.
     void chooseAnisotropy() {
-        if (group_ == "anisotropic") s_.texture.maxAnisotropy = 2 + static_cast<int>(below(16));
+        if (group_ == Group::Anisotropic) s_.texture.maxAnisotropy = 2 + static_cast<int>(below(16));
         else if (spreadsFetches(s_)) s_.texture.maxAnisotropy = 0;
     }
 
@@ -180,7 +198,7 @@ private:
             if (kindOf(type) != ChannelKind::Float) {
                 value =
                     oneIn(12) ? pick({lowestOf(type), 0.0, highestOf(type)}) : between(lowestOf(type), highestOf(type));
-            } else if (group_ == "extremes" && oneIn(4)) {
+            } else if (group_ == Group::Extremes && oneIn(4)) {
                 value = extreme();
             } else {
                 const double significand = between(-2, 2);
@@ -206,7 +224,7 @@ private:
     }
 
     double argument(const Argument& argument, const Extent& size) {
-        if (!argument.isInteger() && (group_ == "extremes" ? oneIn(4) : group_.starts_with("gradient") && oneIn(100)))
+        if (!argument.isInteger() && (group_ == Group::Extremes ? oneIn(4) : isAboutGradients() && oneIn(100)))
             return extreme();
         switch (argument.role) {
         case Role::Index: return std::floor(between(-2, static_cast<double>(size[0]) + 2));
@@ -229,7 +247,7 @@ private:
         s_.fetch.points = Shared<Point>(std::move(points));
     }
 
-    std::string_view group_;
+    ScenarioGroup group_;
     Scenario s_;
 };
 
@@ -238,10 +256,11 @@ private:
 std::span<const std::string_view> scenarioGroups() { return groupNames; }
 
 Scenario randomScenario(std::string_view group, std::uint64_t seed, std::size_t points) {
-    if (group == "surface") return randomSurfaceScenario(seed, points);
-    if (group == "block-compressed") return randomCompressedScenario(seed, points);
-    if (group == "normalized-format") return randomNormalizedScenario(seed, points);
-    return Generator(group, seed).make(points);
+    const auto id = static_cast<ScenarioGroup>(std::ranges::find(groupNames, group) - groupNames.begin());
+    if (id == ScenarioGroup::Surface) return randomSurfaceScenario(seed, points);
+    if (id == ScenarioGroup::BlockCompressed) return randomCompressedScenario(seed, points);
+    if (id == ScenarioGroup::NormalizedFormat) return randomNormalizedScenario(seed, points);
+    return Generator(id, seed).make(points);
 }
 
 } // namespace texelscope
