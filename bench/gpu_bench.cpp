@@ -88,7 +88,7 @@ void timeFrames(benchmark::State& state, const Scenario& first, Scenario (*edit)
     Workspace& workspace = studio.workspace();
     studio.settle();
     afterWarmingUp(state, [&] {
-        workspace.document.apply(edit(workspace.scenario()));
+        workspace.scenarioDocument.apply(edit(workspace.scenario()));
         studio.frame();
         while (workspace.runs.ofDocument()->scenario() != workspace.scenario()) {
             if (studio.window().waitForEvents(1)) studio.frame();

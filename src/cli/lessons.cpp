@@ -36,8 +36,7 @@ int lessonsCommand() {
 }
 
 int bundleCommand(const std::string& lesson, const std::filesystem::path& output) {
-    if (output != standardStream && !hasBundleEnding(output))
-        refuse("{}: a bundle's name must end in .zip, or it would not open", output.string());
+    if (output != standardStream) requireBundleEnding(output);
     return writeAndReport(output, writeBundle(lessonToWrite(lesson, output)));
 }
 

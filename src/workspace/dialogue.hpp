@@ -39,6 +39,11 @@ struct Dialogue {
     void tell(std::string title, std::string message) {
         prompts.push_back({std::move(title), std::move(message), {{"OK", nullptr}}});
     }
+    /// With Cancel as its last answer.
+    Prompt& ask(std::string title, std::string question, decltype(Prompt::answers) answers) {
+        answers.emplace_back("Cancel", nullptr);
+        return prompts.emplace_back(Prompt{std::move(title), std::move(question), std::move(answers)});
+    }
 };
 
 } // namespace texelscope

@@ -1,17 +1,24 @@
 #include "workspace/workspace.hpp"
 
 #include "formats/scenarios/scenario_reader.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope {
 
 Workspace::Workspace(std::filesystem::path ownExecutable, RunPlace place, Activity& windowsActivity)
-    : executable(std::move(ownExecutable)), activity(windowsActivity), document(loadPreset("welcome")),
+    : executable(std::move(ownExecutable)), activity(windowsActivity), scenarioDocument(loadPreset("welcome")),
       runs(executable, place, activity), judge(executable, activity), tasks(activity) {}
 
-void Workspace::replace(Document next) {
-    document = std::move(next);
+void Workspace::setProgram(std::shared_ptr<ProgramDocument> next) {
+    if (next) dialogue.status.clear();
+    bringToFront(next ? static_cast<Document&>(*next) : scenarioDocument);
+    program_ = std::move(next);
+}
+
+void Workspace::replace(ScenarioDocument next) {
+    scenarioDocument = std::move(next);
     shapes = {};
-    showsProgram = false;
+    bringToFront(scenarioDocument);
     watchedKernel.reset();
     dialogue.status.clear();
     cues = {.newDocument = true};

@@ -109,7 +109,7 @@ TEST(ZipFiles, FromPowerShellHaveBackslashes) {
                                 {"week\\data\\t.csv", "1,2\r\n"},
                                 {"week\\other.toml", ""},
                                 {"week\\lesson.toml", "[[step]]\r\nscenario.data.files = 'data/t.csv'\r\n"}});
-    EXPECT_THAT(valuesOf(lesson.steps[0].scenario.data), ElementsAre(1, 2));
+    EXPECT_THAT(valuesOf(lesson.steps[0].scenario()->start.data), ElementsAre(1, 2));
     EXPECT_THAT(errorOf([&] { read({{"lesson.toml", ""}, {"..\\x", ""}}); }), HasSubstr("outside the bundle"));
 }
 

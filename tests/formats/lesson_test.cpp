@@ -13,13 +13,14 @@ void playLessons(BackendChoice backend) {
     Engine engine(builtProgram("texelscope"));
     for (const Lesson& lesson : builtInLessons()) {
         for (const LessonStep& step : lesson.steps) {
-            if (!step.program.empty() || (backend == BackendChoice::Cuda && wouldHarmGpu(step.scenario))) continue;
+            const StepScenario* held = step.scenario();
+            if (held == nullptr || (backend == BackendChoice::Cuda && wouldHarmGpu(held->start))) continue;
             SCOPED_TRACE(lesson.title + ": " + step.text);
-            const Evaluation run = engine.evaluate({step.scenario, backend});
+            const Evaluation run = engine.evaluate({held->start, backend});
             ASSERT_EQ(run.error, "");
             const std::vector<double> values = run.lab ? run.lab->values : valuesOf(run.outcome);
             EXPECT_TRUE(step.finding.empty() || findingCalled(run.findings, step.finding) != nullptr);
-            EXPECT_TRUE(meetsExpectation(step.expect, values)) << testing::PrintToString(values).substr(0, 200);
+            EXPECT_TRUE(meetsExpectation(held->expect, values)) << testing::PrintToString(values).substr(0, 200);
         }
     }
 }
@@ -62,7 +63,7 @@ TEST(Lessons, AMissingFileCostsOnlyTheStepsThatNeedIt) {
         "[[step]]\ntext = 'a'\nscenario.data.files = 'gone.png'\n[[step]]\ntext = 'b'\n[[step]]\npreset = 'new'",
         "a.toml");
     EXPECT_EQ(lesson.steps[0].text + lesson.steps[0].missingFile + lesson.steps[1].missingFile, "agone.pnggone.png");
-    EXPECT_TRUE(lesson.steps[2].missingFile.empty() && lesson.steps[2].scenario == loadPreset("new"));
+    EXPECT_TRUE(lesson.steps[2].missingFile.empty() && lesson.steps[2].scenario()->start == loadPreset("new"));
     EXPECT_THAT(errorOf([&] { writeBundle(lesson); }), HasSubstr("step 1 needs gone.png"));
 }
 
@@ -73,9 +74,9 @@ TEST(Bundles, HoldTheirDataAndPrograms) {
                        {"t.csv", "1,2\n3,4\n"},
                        {"a.cu", "#include \"a.h\""},
                        {"a.h", "int main() {}"}}));
-    EXPECT_THAT(valuesOf(lesson.steps[0].scenario.data), ElementsAre(1, 2, 3, 4));
+    EXPECT_THAT(valuesOf(lesson.steps[0].scenario()->start.data), ElementsAre(1, 2, 3, 4));
     EXPECT_THAT(dataFilesOf(lesson), IsEmpty());
-    EXPECT_EQ(lesson.steps[1].program.at("a.h"), "int main() {}");
+    EXPECT_EQ(lesson.steps[1].program()->start.at("a.h"), "int main() {}");
     writeFileAtomically(folder.path() / "b.zip", writeBundle(lesson));
     EXPECT_TRUE(readBundle(folder.path() / "b.zip") == lesson);
 }
@@ -107,7 +108,7 @@ TEST(Views, AreSavedWithAScenarioAndOutliveItsEdits) {
     const std::filesystem::path path = folder.path() / "a.toml";
     const std::string text = "data.size = [4, 4, 4] # mine\n";
     const View view{.layout = Layout::Space,
-                    .tab = "plot",
+                    .tab = Tab::Plot,
                     .slice = 2,
                     .pose = {{10, 20, 2, 0.5, 0}},
                     .compare = Comparison::Pinned,
@@ -120,8 +121,8 @@ TEST(Views, AreSavedWithAScenarioAndOutliveItsEdits) {
     changed.texture.filterMode = FilterMode::Linear;
     saved = saveScenario(changed, path, &saved);
     EXPECT_TRUE(loadScenario(path).scenario == changed && readView(saved.text, path, changed) == view);
-    saved = saveScenario(changed, path, &saved, View{.tab = "values"});
-    EXPECT_TRUE(readView(saved.text, path, changed) == View{.tab = "values"}) << saved.text;
+    saved = saveScenario(changed, path, &saved, View{.tab = Tab::Values});
+    EXPECT_TRUE(readView(saved.text, path, changed) == View{.tab = Tab::Values}) << saved.text;
     EXPECT_THAT(errorOf([] { parse("data.size = 4\nview.lyout = '3d'"); }),
                 HasSubstr("the nearest known one is view.layout"));
 }

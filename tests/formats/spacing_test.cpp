@@ -37,8 +37,8 @@ TEST(Spacing, OutlivesEachWayOfSaving) {
     for (const auto& [scenario, spacing] : cases) {
         EXPECT_EQ(spacingOf(loadScenario(saveScenario(scenario, path).path).scenario.data), spacing);
         EXPECT_EQ(spacingOf(parse(shareableText(scenario)).data), spacing);
-        writeFileAtomically(folder.path() / "a.zip", writeBundle({.steps = {{.scenario = scenario}}}));
-        EXPECT_EQ(spacingOf(readBundle(folder.path() / "a.zip").steps[0].scenario.data), spacing);
+        writeFileAtomically(folder.path() / "a.zip", writeBundle({.steps = {{.content = StepScenario{scenario}}}}));
+        EXPECT_EQ(spacingOf(readBundle(folder.path() / "a.zip").steps[0].scenario()->start.data), spacing);
     }
     std::filesystem::remove(folder.path() / "v.nrrd");
     EXPECT_THAT(spacingOf(loadScenario(saveScenario(own, path).path).scenario.data), ElementsAre(0.5, 0.5, 2));

@@ -50,9 +50,9 @@ void expectWhole(const Lesson& opened, const std::string& released, const std::f
     const Lesson reopened = readLesson(text, file);
     Json today = tomlAsJson(text);
     for (std::size_t i = 0; i < reopened.steps.size(); ++i) {
-        const auto& step = reopened.steps[i];
+        const auto& step = std::get<StepScenario>(reopened.steps[i].content);
         Json& written = today.at("step").at(i);
-        putLoadedGrid(written["scenario"], step.scenario);
+        putLoadedGrid(written["scenario"], step.start);
         if (step.solution) putLoadedGrid(written["solution"], *step.solution);
     }
     expectKept(tomlAsJson(released), today, file.string(), {"version"});
@@ -98,8 +98,8 @@ TEST(Release, KeysLeftOutOfHandWrittenFilesMeanTheSame) {
     for (const std::filesystem::path& file : releasedTomlIn("hand-written/lesson")) {
         Lesson lesson = readLesson(contentOf(file), file);
         for (auto& step : lesson.steps) {
-            stateModes(step.scenario);
-            if (step.solution) stateModes(*step.solution);
+            stateModes(step.scenario()->start);
+            if (step.hasSolution()) stateModes(*step.scenario()->solution);
         }
         expectWhole(lesson, asSaved(file), file);
     }

@@ -7,7 +7,7 @@
 namespace texelscope::test {
 
 Desk::Desk(const std::string& preset) : workspace(builtProgram("texelscope"), {BackendChoice::Cpu}, activity_) {
-    workspace.replace(Document(loadPreset(preset)));
+    workspace.replace(ScenarioDocument(loadPreset(preset)));
 }
 
 void Desk::settle() {
@@ -18,7 +18,7 @@ void Desk::settle() {
         workspace.runs.collect([](const EvaluationPtr&) {});
         workspace.runs.request(workspace.requestFor(workspace.scenario()), false);
     } while (workspace.tasks.pending() || workspace.runs.pending() ||
-             (workspace.program && workspace.program->isBusy()));
+             (workspace.program() && workspace.program()->isBusy()));
 }
 
 void Desk::answer(std::string_view label) {

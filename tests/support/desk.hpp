@@ -26,4 +26,7 @@ public:
     Workspace workspace;
 };
 
+/// As File > Save does outside the lesson editor.
+inline void saveFront(Workspace& workspace) { workspace.front().save(workspace, nullptr); }
+
 } // namespace texelscope::test

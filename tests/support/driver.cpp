@@ -8,7 +8,7 @@ namespace {
 WindowOptions forTests(const std::string& open, WindowOptions options) {
     options.open = open;
     options.offscreen = true;
-    options.program = builtProgram("texelscope");
+    options.executable = builtProgram("texelscope");
     if (options.size[0] == 0) options.size = {1280, 1000};
     return options;
 }

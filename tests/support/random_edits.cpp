@@ -25,13 +25,13 @@ RandomEdits::RandomEdits(std::uint64_t seed) : random_(seed) {
 void RandomEdits::act(Workspace& workspace) {
     const std::size_t roll = below(100);
     const Findings& findings = workspace.findings();
-    if (roll < 5) workspace.replace(Document(starts_[below(starts_.size())]));
-    else if (roll < 12) workspace.document.undo();
-    else if (roll < 15) workspace.document.redo();
+    if (roll < 5) workspace.replace(ScenarioDocument(starts_[below(starts_.size())]));
+    else if (roll < 12) workspace.scenarioDocument.undo();
+    else if (roll < 15) workspace.scenarioDocument.redo();
     else if (roll < 18)
         editWith(workspace, [&] { return withShape(workspace.scenario(), static_cast<Shape>(below(4))); });
     else if (roll < 28 && !findings.empty() && !findings[0].fixes.empty())
-        workspace.document.apply(findings[0].fixes[below(findings[0].fixes.size())].result);
+        workspace.scenarioDocument.apply(findings[0].fixes[below(findings[0].fixes.size())].result);
     else editAField(workspace);
 }
 
@@ -50,7 +50,7 @@ void RandomEdits::editAField(Workspace& workspace) {
     if (field->kind == FieldKind::Integer) number = std::clamp(number, field->min, field->max);
     if (field->kind == FieldKind::Real) number = number / 4 - 1;
     setField(workspace, field->id, value);
-    if (below(2) == 0) workspace.document.finishGesture();
+    if (below(2) == 0) workspace.scenarioDocument.finishGesture();
 }
 
 } // namespace texelscope::test

@@ -1,6 +1,6 @@
 #include "base/limits.hpp"
 #include "support/driver.hpp"
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope::test {
 
@@ -56,7 +56,7 @@ TEST(Classroom, ALessonSurvivesReorderingBundlingAndAnotherFolder) {
         teacher.press(ImGuiKey_Enter);
         teacher.type("<b>");
 
-        teacher.workspace().replace(Document(loadPreset("tilted-plane")));
+        teacher.workspace().replace(ScenarioDocument(loadPreset("tilted-plane")));
         teacher.studio().settle();
         teacher.drag(Driver::placeIn("space", 0.05F, 0.05F), Driver::placeIn("space", 0.2F, 0.1F));
         poseAsMade = teacher.scene().view.pose;
@@ -100,7 +100,7 @@ TEST(Classroom, ALessonSurvivesReorderingBundlingAndAnotherFolder) {
     EXPECT_EQ(Driver::textOf("lesson.text"), "modes");
     EXPECT_TRUE(Driver::shows("compare.mirror"));
     student.press(ImGuiKey_PageDown);
-    EXPECT_EQ(student.workspace().currentView().tab, "values");
+    EXPECT_EQ(student.workspace().currentView().tab, Tab::Values);
     EXPECT_EQ(
         valuesOf(student.workspace().scenario().data),
         valuesOf(parse(fmt::format("data = {{files = '{}', convert = {{channels = 4}}}}", dataFile("rgb.png").string()))
@@ -128,7 +128,7 @@ TEST(Classroom, TheEditorNoticesAChangedViewAndNoOther) {
     teacher.drag(Driver::placeIn("space", 0.05F, 0.05F), Driver::placeIn("space", 0.2F, 0.1F));
     EXPECT_TRUE(Driver::shows("author.differs"));
     teacher.click("Keep in this step");
-    EXPECT_TRUE(!Driver::shows("author.differs") && teacher.workspace().lesson.step()->view.pose);
+    EXPECT_TRUE(!Driver::shows("author.differs") && teacher.workspace().lesson.step()->scenario()->view.pose);
 }
 
 TEST(Classroom, AChangedStepCanBeStartedAgainAndIsNotDroppedWithTheEditor) {
@@ -154,7 +154,7 @@ TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
     writeFileAtomically(file, "int main() {}");
     {
         Driver student(file, keeping);
-        student.workspace().program->replaceTexts({{file, edited}});
+        student.workspace().program()->replaceTexts({{file, edited}});
         student.studio().settle();
         ASSERT_TRUE(eventually([] {
             std::error_code missing;
@@ -165,8 +165,8 @@ TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
     Driver student("", keeping);
     EXPECT_THAT(Driver::textOf("prompt"), HasSubstr("changes to " + file));
     student.click("Restore");
-    EXPECT_EQ(student.workspace().program->text().texts().at(file), edited);
-    EXPECT_FALSE(student.workspace().program->isAgreed());
+    EXPECT_EQ(student.workspace().program()->text().texts().at(file), edited);
+    EXPECT_FALSE(student.workspace().program()->isAgreed());
     student.press(ImGuiMod_Ctrl | ImGuiKey_S);
     EXPECT_EQ(readFile(file, limits::mebibyte), edited);
 }
@@ -253,7 +253,7 @@ TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
     teacher.click("Restore");
     EXPECT_EQ(teacher.workspace().lesson.step()->text, "half written");
     EXPECT_TRUE(teacher.workspace().scenario() == unsaved.scenario);
-    EXPECT_TRUE(teacher.workspace().lesson.isModified() && teacher.workspace().document.isModified());
+    EXPECT_TRUE(teacher.workspace().lesson.isModified() && teacher.workspace().scenarioDocument.isModified());
     ASSERT_TRUE(eventually([&] { return !std::filesystem::exists(abandoned); }));
     EXPECT_TRUE(isKeptOnce());
 }
@@ -268,7 +268,7 @@ TEST(Classroom, LabChartsFollowTheirControls) {
     user.click("shared.phase=after barrier 2");
     EXPECT_EQ(Driver::textOf("shared.access.0.0"), "W");
 
-    user.workspace().replace(Document(loadPreset("lab4-width")));
+    user.workspace().replace(ScenarioDocument(loadPreset("lab4-width")));
     user.studio().settle();
     user.click("pitched.2.0");
     EXPECT_THAT(Driver::textOf("pitched.landing"),
@@ -279,14 +279,15 @@ TEST(Classroom, LabChartsFollowTheirControls) {
 
 TEST(Classroom, LargeLabsShowOnlyWhatIsInSight) {
     Driver user("preset:lab4-width");
-    user.workspace().replace(Document(edited("lab4-width", "pitched = {element = 'byte', width = 720, height = 480}")));
+    user.workspace().replace(
+        ScenarioDocument(edited("lab4-width", "pitched = {element = 'byte', width = 720, height = 480}")));
     user.studio().settle();
     user.click("pitched.1.0");
     EXPECT_THAT(Driver::textOf("pitched.landing"),
                 HasSubstr("belongs at byte 1024; the kernel reads byte 720, which is padding"));
     EXPECT_FALSE(Driver::shows("pitched.0.719"));
 
-    user.workspace().replace(Document(edited("lab5-hazards", "shared = {threads = 1024, arraySize = 1024}")));
+    user.workspace().replace(ScenarioDocument(edited("lab5-hazards", "shared = {threads = 1024, arraySize = 1024}")));
     user.studio().settle();
     EXPECT_FALSE(Driver::shows("shared.out1023"));
     user.clickAt(Driver::placeIn("shared.firstThread", 0.995F));

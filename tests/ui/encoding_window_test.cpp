@@ -18,8 +18,8 @@ TEST(EncodingWindow, ShowsTheEncodingAndLetsItBeChanged) {
     user.click("CP936 (Simplified Chinese, GBK)");
     EXPECT_EQ(Driver::textOf("program.encoding"), "CP936");
     EXPECT_EQ(Driver::textOf("output"), "线程\n");
-    EXPECT_TRUE(user.workspace().program->isCurrent());
-    EXPECT_FALSE(user.workspace().program->text().hasWorkToLose());
+    EXPECT_TRUE(user.workspace().program()->isCurrent());
+    EXPECT_FALSE(user.workspace().program()->text().hasWorkToLose());
 
     user.click("program.encoding");
     user.click("Save as");
@@ -37,7 +37,7 @@ TEST(EncodingWindow, APasteKeepsEveryCharacterAndTheOtherLinesKeepTheirEndings) 
     user.clickAt(Driver::placeIn("program.source", 0.9F, 0.9F));
     user.press(ImGuiMod_Ctrl | ImGuiKey_V);
     user.type("!");
-    EXPECT_EQ(user.workspace().program->text().texts().at(file), source + "𠮷\r\n// 野😀!");
+    EXPECT_EQ(user.workspace().program()->text().texts().at(file), source + "𠮷\r\n// 野😀!");
 }
 
 } // namespace texelscope::test

@@ -2,13 +2,13 @@
 
 namespace texelscope::test {
 
-TEST(CardWatch, NeedsSlowDrawingAfterSeveralRunsInARow) {
+TEST(CardDamageDetector, NeedsSlowDrawingAfterSeveralRunsInARow) {
     // r: a GPU run; s: a slow frame; q: a quick one. The answer marks where damage is reported.
     const auto reports = [](std::string events) {
-        CardWatch watch;
+        CardDamageDetector detector;
         for (char& event : events) {
-            if (event == 'r') watch.noteGpuRun();
-            else if (watch.showsDamage(std::chrono::milliseconds(event == 's' ? 30 : 1))) event = '!';
+            if (event == 'r') detector.noteGpuRun();
+            else if (detector.showsDamage(std::chrono::milliseconds(event == 's' ? 30 : 1))) event = '!';
         }
         return events;
     };
@@ -29,9 +29,10 @@ TEST(Gpu, TheWindowGoesOnAfterARealFault) {
     EXPECT_EQ(Driver::textOf("lab.failure"), "cudaErrorIllegalAddress");
 
     // More edits than a damaged card's driver would survive.
-    user.workspace().replace(Document(loadPreset("texel-centres")));
+    user.workspace().replace(ScenarioDocument(loadPreset("texel-centres")));
     for (int edit = 0; edit < 150; ++edit) {
-        user.workspace().document.apply(edited("texel-centres", fmt::format("data.values = [{}, 20, 40, 30]", edit)));
+        user.workspace().scenarioDocument.apply(
+            edited("texel-centres", fmt::format("data.values = [{}, 20, 40, 30]", edit)));
         user.studio().settle();
         ASSERT_THAT(user.valuesOnScreen(), ElementsAre(edit, 20, 40, 30));
     }

@@ -25,9 +25,9 @@ TEST(FindingsPanel, EscapeClosesThePageAndChangesNothing) {
     ASSERT_TRUE(Driver::shows("page"));
     user.press(ImGuiKey_Escape);
     EXPECT_FALSE(Driver::shows("page"));
-    EXPECT_FALSE(user.workspace().document.isModified());
+    EXPECT_FALSE(user.workspace().scenarioDocument.isModified());
     user.click("Sample at texel centres");
-    EXPECT_TRUE(user.workspace().document.isModified());
+    EXPECT_TRUE(user.workspace().scenarioDocument.isModified());
 }
 
 TEST(FindingsPanel, ASymptomStandsUnderItsCauseAndIsNotCounted) {

@@ -121,7 +121,7 @@ TEST(Inspector, ComparesAWithBAndSmallMultiples) {
     user.click("All four address modes");
     for (const char* mode : {"wrap", "clamp", "mirror", "border"})
         EXPECT_TRUE(Driver::shows(fmt::format("compare.{}", mode)));
-    user.workspace().document.apply(loadPreset("filter-precision"));
+    user.workspace().scenarioDocument.apply(loadPreset("filter-precision"));
     user.click("Compare");
     user.click("Hardware with exact");
     user.click("compare.at=At my samples");
@@ -139,7 +139,7 @@ TEST(Inspector, CuttingOwnDataIsToldAndABlankChannelIsNoPartOfTheError) {
     Driver user("preset:three-images");
     user.choose("shape", "2D");
     EXPECT_THAT(Driver::textOf("fix.notes"), HasSubstr("from 5 x 7 x 3 to 5 x 7"));
-    user.workspace().replace(Document(parse(
+    user.workspace().replace(ScenarioDocument(parse(
         "data = {channels = 2, values = [0, 0, 256, 0]}\ntexture.filterMode = 'linear'\nfetch.points = [0.501, 1]")));
     user.studio().settle();
     user.click("Compare");
@@ -157,12 +157,12 @@ TEST(Inspector, TablesShowValuesBytesStatisticsAndCalls) {
     EXPECT_EQ(Driver::textOf("statistics.0.2"), "23");
     EXPECT_EQ(Driver::textOf("statistics.0.3"), "11.5");
 
-    user.workspace().document.apply(edited("pitched-memory", "fetch.grid.count = [2000, 1000]"));
+    user.workspace().scenarioDocument.apply(edited("pitched-memory", "fetch.grid.count = [2000, 1000]"));
     user.click("tab.Values");
     user.drag(Driver::placeIn("rows.scrollbar", 0.5F, 0.02F), Driver::placeIn("rows.scrollbar", 0.5F, 1.2F));
     EXPECT_GT(std::stoul(Driver::textOf("values.row0")), 1999900U);
     EXPECT_THAT(Driver::textOf("values.row0"), HasSubstr("23   41b80000"));
-    user.workspace().document.apply(loadPreset("texel-centres"));
+    user.workspace().scenarioDocument.apply(loadPreset("texel-centres"));
     user.studio().settle();
     user.click("Copy as CSV");
     EXPECT_THAT(ImGui::GetClipboardText(), HasSubstr("2.5,40\n"));

@@ -66,7 +66,7 @@ TEST(Layout, TheStartPageHasEveryPresetsPictureAndTheUsersOwn) {
     EXPECT_THAT(pixels.at(Driver::placeIn("thumbnail.mine.toml", 0.5F, 0.7F)), ElementsAre(253, 231, 37));
     user.click("gallery.mine.toml");
     EXPECT_FALSE(Driver::shows("pane.start"));
-    EXPECT_EQ(user.workspace().document.path().filename(), "mine.toml");
+    EXPECT_EQ(user.workspace().scenarioDocument.path().filename(), "mine.toml");
 
     user.press(ImGuiMod_Ctrl | ImGuiKey_G);
     user.click("1-all-zeros.cu");
@@ -92,8 +92,9 @@ TEST(Layout, NumbersAndSumsAreTrue) {
     EXPECT_EQ(withDottedWordsWhole("at i + 0.5 it is", ImGui::CalcTextSize("at i + 0.").x + 2), "at i +\n0.5 it is");
     EXPECT_EQ(numberWithin(0.3, ImGui::CalcTextSize("0.0").x), ".3");
 
-    user.workspace().replace(Document(parse("data.size = [512, 2]\ntexture = {normalizedCoords = true, filterMode = "
-                                            "'linear'}\nfetch.points = [[256.5, 0.375]]")));
+    user.workspace().replace(
+        ScenarioDocument(parse("data.size = [512, 2]\ntexture = {normalizedCoords = true, filterMode = "
+                               "'linear'}\nfetch.points = [[256.5, 0.375]]")));
     user.studio().settle();
     EXPECT_THAT(Driver::textOf("fetch.scale.x"), HasSubstr("256.5 \u00D7 512 = 131328, read like 256"));
     EXPECT_EQ(Driver::textOf("fetch.cell0"), "255 96/256");
@@ -101,7 +102,7 @@ TEST(Layout, NumbersAndSumsAreTrue) {
     EXPECT_THAT(Driver::textOf("fetch.sum"), HasSubstr("= 383.5"));
     EXPECT_EQ(Driver::textOf("source.points"), "1");
 
-    user.workspace().replace(Document(parse("data.values = [0.5, 0.6, 1]\nkernel.square = true")));
+    user.workspace().replace(ScenarioDocument(parse("data.values = [0.5, 0.6, 1]\nkernel.square = true")));
     user.studio().settle();
     EXPECT_THAT(resultRange(*user.workspace().runs.latest(), {}), ElementsAre(0.25F, 1));
 }
@@ -109,7 +110,7 @@ TEST(Layout, NumbersAndSumsAreTrue) {
 TEST(Layout, TheErrorIsStudiedWhereItShowsAndItsWorstSampleIsFound) {
     Driver user("preset:welcome", smallWindow);
     user.workspace().replace(
-        Document(parse("data = {size = [128, 128, 16], pattern = 'noise'}\ntexture.filterMode = 'linear'")));
+        ScenarioDocument(parse("data = {size = [128, 128, 16], pattern = 'noise'}\ntexture.filterMode = 'linear'")));
     user.click("Compare");
     user.click("Hardware with exact");
     const std::string summary = Driver::textOf("compare.summary");

@@ -113,8 +113,8 @@ std::size_t liveTextures() {
 /// With the window brought back to one known state, in which every panel and cache holds the same again.
 MemoryUse memoryAtRest(Driver& user) {
     for (const char* preset : {"mistake-copy-extent-mismatch", "volume", "welcome"}) {
-        user.workspace().replace(Document(loadPreset(preset)));
-        for (const char* tab : {"Statistics", "Plot", "Upload", "Code", "Findings"}) {
+        user.workspace().replace(ScenarioDocument(loadPreset(preset)));
+        for (const Tab tab : {Tab::Statistics, Tab::Plot, Tab::Upload, Tab::Code, Tab::Faults}) {
             user.studio().shell().tabs().turnTo(tab);
             user.studio().settle(false);
         }

@@ -105,7 +105,7 @@ TEST_P(EachPath, ALargeRunsStatisticsAndFindingsMissNoRow) {
     Driver user("preset:new", options());
     for (const char* rare : {"9", "nan"}) {
         // Only row 5 of the samples reads the rare texel.
-        user.workspace().replace(Document(
+        user.workspace().replace(ScenarioDocument(
             parse(fmt::format("data = {{size = [2, 3], values = [1, 2, 1, {}, 1, 2]}}\ntexture.addressMode = 'clamp'\n"
                               "fetch.grid = {{from = [0, -4], to = [2, 2044], count = [2048, 2048]}}",
                               rare))));
@@ -129,10 +129,10 @@ TEST_P(EachPath, GoalsPlotsTimingsAndCopiesComeFromTheRun) {
     EXPECT_THAT(user.studio().shell().tabs().plot.curve().words, Contains(asWord(30)));
     addLessonStep(user.workspace());
     user.studio().settle();
-    user.workspace().document.apply(loadPreset("lab2-centred"));
+    user.workspace().scenarioDocument.apply(loadPreset("lab2-centred"));
     user.studio().settle();
     user.click("Make it this step's goal");
-    EXPECT_TRUE(user.workspace().lesson.step()->solution == loadPreset("lab2-centred"));
+    EXPECT_TRUE(user.workspace().lesson.step()->scenario()->solution == loadPreset("lab2-centred"));
     EXPECT_EQ(user.workspace().runs.path(), GetParam());
 }
 
@@ -157,7 +157,7 @@ TEST_P(EachPath, HandlesMoveTheSamplesOnEveryPath) {
     for (int drag = 0; drag < 4; ++drag) user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
     EXPECT_TRUE(user.workspace().scenario() == loadPreset("rotation"));
 
-    user.workspace().replace(Document(loadPreset("tilted-plane")));
+    user.workspace().replace(ScenarioDocument(loadPreset("tilted-plane")));
     user.studio().settle();
     const ImVec2 wanted = Driver::placeIn("handle.tilt") + ImVec2(25, 20);
     user.drag(Driver::placeIn("handle.tilt"), wanted);
@@ -206,8 +206,8 @@ TEST(Window, AFailureBehindAPanelIsShownInIt) {
 TEST(Window, EveryFieldHasAControlAndEveryFunctionDrawsInEveryTab) {
     Driver user("preset:welcome", {.backend = BackendChoice::Cpu, .size = {900, 700}});
     for (const FunctionInfo& function : allFunctions()) {
-        user.workspace().replace(Document(scenarioFor(function)));
-        for (const char* tab : {"Plot", "Values", "Code"}) {
+        user.workspace().replace(ScenarioDocument(scenarioFor(function)));
+        for (const Tab tab : {Tab::Plot, Tab::Values, Tab::Code}) {
             user.studio().shell().tabs().turnTo(tab);
             user.studio().settle(false);
         }
@@ -217,7 +217,7 @@ TEST(Window, EveryFieldHasAControlAndEveryFunctionDrawsInEveryTab) {
             << function.key;
     }
     for (const Field& field : allFields()) {
-        user.workspace().replace(Document({.lab = info(field.group).lab.value_or(Lab::Texture)}));
+        user.workspace().replace(ScenarioDocument({.lab = info(field.group).lab.value_or(Lab::Texture)}));
         if (!field.shown(field, user.workspace().scenario())) continue;
         user.workspace().cues.reveal = field.id;
         user.studio().frame(false);
@@ -227,7 +227,7 @@ TEST(Window, EveryFieldHasAControlAndEveryFunctionDrawsInEveryTab) {
 
 TEST(Window, NoEditMakesAGridThatItsFileWouldBeRefusedFor) {
     Driver user("preset:welcome");
-    user.workspace().document.apply(edited("welcome", "fetch.grid = {from = 0, to = 1, count = 480}"));
+    user.workspace().scenarioDocument.apply(edited("welcome", "fetch.grid = {from = 0, to = 1, count = 480}"));
     for (const char* function : {"tex1DLayered", "tex3D"}) user.choose("fetch.function", function);
     EXPECT_EQ(user.workspace().scenario().fetch.function, Function::Tex3D);
     EXPECT_THAT(Coordinates(user.workspace().scenario()).shape(), ElementsAre(480, 1, 480));
@@ -247,7 +247,7 @@ TEST(Window, AFixIsPreviewedAppliedAndUndone) {
     Driver user("preset:lab1-published");
     user.hover(Driver::placeIn("Use tex1Dfetch"));
     EXPECT_EQ(user.valuesOnScreen()[3], 9);
-    EXPECT_FALSE(user.workspace().document.isModified());
+    EXPECT_FALSE(user.workspace().scenarioDocument.isModified());
     user.hover({5, 5});
     EXPECT_EQ(user.valuesOnScreen()[3], 0);
     user.click("Use a 1D array");
@@ -264,7 +264,7 @@ TEST(Window, FixAllCleansUpAndMarksShowInCodeAndPicture) {
     user.click("Fix all");
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(10, 20, 30));
 
-    user.workspace().replace(Document(loadPreset("mistake-index-out-of-range")));
+    user.workspace().replace(ScenarioDocument(loadPreset("mistake-index-out-of-range")));
     user.studio().settle();
     user.click("tab.Code");
     EXPECT_THAT(Driver::textOf("code.index-out-of-range"), HasSubstr("iValues"));

@@ -2,7 +2,7 @@
 #include "support/checking.hpp"
 #include "support/driver.hpp"
 #include "workspace/lesson/step_code.hpp"
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 #include <regex>
 
@@ -33,7 +33,8 @@ std::string shownBesideWords() {
 
 std::vector<double> resultOnScreen(Driver& user) {
     // A program that does not compile has no output.
-    if (user.workspace().showsProgram) return numbersIn(Driver::shows("output") ? Driver::textOf("output") : "");
+    if (!user.workspace().scenarioIsInFront())
+        return numbersIn(Driver::shows("output") ? Driver::textOf("output") : "");
     const Evaluation& run = *user.workspace().runs.ofDocument();
     return run.lab ? run.lab->values : user.valuesOnScreen();
 }
@@ -70,7 +71,7 @@ void expectMentionsAreInSight(const LessonStep& step, const std::string& words) 
     for (const auto& [mention, landmark] : landmarkOf)
         EXPECT_TRUE(matchesIn(words, fmt::format(R"(\b{}\b)", mention).c_str()).empty() || showsAny(landmark))
             << mention;
-    if (!step.program.empty()) return;
+    if (step.program() != nullptr) return;
     ASSERT_GE(std::stod(Driver::textOf("lesson.code.size")), 19.5) << "the code must fit, in type that can be read";
     for (const std::string& name :
          matchesIn(words, R"(\b(tex[123]D\w*|surf[123]D\w*|cudaMallocPitch|cudaBindTexture|cudaMemcpy)\b)"))
@@ -83,7 +84,7 @@ void expectSlideIsWhole(const LessonStep& step) {
     for (const char* part :
          {"lesson.text", "lesson.code", "lesson.question", "lesson.answer", "lesson.goal", "Show me"})
         EXPECT_TRUE(!Driver::shows(part) || Driver::find("pane.lesson").area.Contains(Driver::find(part).area)) << part;
-    EXPECT_GE(step.program.empty() ? std::stod(Driver::textOf("lesson.text.size")) : 24, 24);
+    EXPECT_GE(step.scenario() != nullptr ? std::stod(Driver::textOf("lesson.text.size")) : 24, 24);
 }
 
 } // namespace
@@ -103,7 +104,7 @@ TEST_P(EachLesson, StatesTrueNumbersAndShowsAllThatItMentions) {
     const Lesson lesson = user.workspace().lesson.lesson.value();
     for (const LessonStep& step : lesson.steps) {
         SCOPED_TRACE(step.text);
-        if (!step.program.empty()) {
+        if (step.program() != nullptr) {
             SKIP_WITHOUT_RUNTIME();
         }
         ASSERT_EQ(Driver::textOf("lesson.text"), step.text);
@@ -156,13 +157,13 @@ TEST(Presenter, AStudentFixesTheExampleWithItsPatches) {
     last.step = builtInLessons()[0].steps.size();
     Driver user("lesson:all-zeros", last);
     EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
-    const auto [name, text] = *user.workspace().lesson.step()->solvedProgram.begin();
-    user.workspace().program->replaceTexts({{name, withReplaced(text, "i >= n", "i > n")}});
+    const auto [name, text] = *user.workspace().lesson.step()->program()->solution->begin();
+    user.workspace().program()->replaceTexts({{name, withReplaced(text, "i >= n", "i > n")}});
     user.studio().settle();
     EXPECT_TRUE(Driver::textOf("lesson.goal") == "open" && Driver::shows("lesson.goal.almost"));
     user.click("Start again");
     EXPECT_FALSE(Driver::shows("lesson.goal.almost"));
-    user.workspace().program->ask(ProgramSession::Errand::FixAll);
+    user.workspace().program()->requestTask(ProgramTask::FixAll);
     user.studio().settle();
     EXPECT_EQ(Driver::textOf("lesson.goal"), "met");
     user.press(ImGuiKey_LeftArrow);
@@ -183,7 +184,8 @@ TEST(Presenter, ReleasedLessonsPlayAsBefore) {
                 user.press(ImGuiKey_PageDown);
             }
             EXPECT_TRUE(step.finding.empty() || Driver::shows("finding." + step.finding));
-            EXPECT_TRUE(!step.highlight || Driver::shows(keyOf(*step.highlight)));
+            const std::optional<FieldId> highlight = std::get<StepScenario>(step.content).highlight;
+            EXPECT_TRUE(!highlight || Driver::shows(keyOf(*highlight)));
             if (!step.goal.empty()) {
                 EXPECT_EQ(Driver::textOf("lesson.goal"), "open");
                 user.click("Show me");

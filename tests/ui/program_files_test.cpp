@@ -1,6 +1,6 @@
 #include "support/checking.hpp"
 #include "support/driver.hpp"
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope::test {
 namespace {
@@ -28,7 +28,7 @@ protected:
         return folder.add("a.cu", withReplaced(counting, right, wrong));
     }
 
-    static ProgramSession& session(Driver& user) { return *user.workspace().program; }
+    static ProgramDocument& session(Driver& user) { return *user.workspace().program(); }
     std::string runs() { return folder.contents()["run.log"]; }
 
     ProgramFolder folder;

@@ -19,7 +19,7 @@ protected:
         user->click("Run this program");
     }
 
-    ProgramSession& session() { return *user->workspace().program; }
+    ProgramDocument& session() { return *user->workspace().program(); }
     [[nodiscard]] std::string onDisk() const { return readFile(file, limits::mebibyte); }
     static std::string shownSource() { return Driver::textOf("program.source"); }
     static std::string soundImage() { return fixture("programs/sound-image.cu"); }
@@ -107,7 +107,7 @@ TEST_F(ProgramWindow, ALiveDescriptorRunsWithNoBuildAndIsWrittenIntoTheSource) {
     EXPECT_EQ(onDisk(), source);
 
     user->click("Open as scenario");
-    EXPECT_FALSE(user->workspace().showsProgram);
+    EXPECT_TRUE(user->workspace().scenarioIsInFront());
     EXPECT_EQ(user->workspace().scenario().texture.filterMode, FilterMode::Point);
     EXPECT_EQ(valuesOf(user->workspace().scenario().data).at(5), 25);
 }

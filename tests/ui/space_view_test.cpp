@@ -53,7 +53,8 @@ TEST(SpaceView, AVolumesCutBlendsWhereLayersStep) {
 TEST(SpaceView, ACubemapIsACubeWhoseFacesAreProbedByAClick) {
     Driver user("preset:welcome");
     EXPECT_FALSE(Driver::shows("layout=3D"));
-    user.workspace().replace(Document(parse("data = {size = [8, 8, 6], pattern = 'slices'}\nresource.cubemap = true")));
+    user.workspace().replace(
+        ScenarioDocument(parse("data = {size = [8, 8, 6], pattern = 'slices'}\nresource.cubemap = true")));
     user.studio().settle();
     user.click("layout=3D");
     const Pixels pixels = user.studio().screenshot();
@@ -68,7 +69,7 @@ TEST(SpaceView, ACubemapIsACubeWhoseFacesAreProbedByAClick) {
 
 TEST(SpaceView, AVolumeOpensOnItsMiddleAndIsSlicedFromEachSide) {
     Driver user("preset:welcome");
-    user.workspace().replace(Document(parse("data.size = [8, 6, 4]")));
+    user.workspace().replace(ScenarioDocument(parse("data.size = [8, 6, 4]")));
     user.studio().settle();
     EXPECT_EQ(Driver::textOf("source.slice"), "z 2");
     user.click("source.plane=yz");

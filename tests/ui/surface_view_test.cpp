@@ -6,7 +6,7 @@ TEST(Window, ShowsTexelsBeforeAndAfterSurfaceWritesAndExplainsARead) {
     Driver user("preset:surface-read");
     EXPECT_FALSE(Driver::shows("source.before.tag"));
     const auto show = [&](const std::string& edit) {
-        user.workspace().replace(Document(edited("surface-read", edit)));
+        user.workspace().replace(ScenarioDocument(edited("surface-read", edit)));
         user.studio().settle(false);
     };
     show("surface = {function = 'surf2Dwrite', values = 258}\nfetch.points = [[40, 1]]");

@@ -45,7 +45,7 @@ TEST(ViewKeeping, TheCutOfATiltedVolumeStaysThroughEachShape) {
     Scenario small = user.workspace().scenario();
     small.fetch.grid.count = Counts{16, 16, 96};
     small.fetch.transform.tilt = {20, 10};
-    user.workspace().document.apply(small);
+    user.workspace().scenarioDocument.apply(small);
     user.click("layout=3D");
     EXPECT_EQ(Driver::textOf("result.slice"), "z 48.5, then moved");
     user.choose("shape", "layers");
@@ -57,7 +57,7 @@ TEST(ViewKeeping, TheCutOfATiltedVolumeStaysThroughEachShape) {
 
 TEST(ViewKeeping, AProbeAndAPinKeepTheirPlacesThroughEachShape) {
     Driver user("preset:volume");
-    user.workspace().replace(Document(parse("data.size = [8, 8, 8]\ntexture.normalizedCoords = true")));
+    user.workspace().replace(ScenarioDocument(parse("data.size = [8, 8, 8]\ntexture.normalizedCoords = true")));
     user.studio().settle(false);
     const ViewState& view = user.scene().view;
     user.scene().view.probe = {0.25, 0.5, 0.7};
@@ -92,7 +92,7 @@ TEST(ViewKeeping, OtherDataStartsAfreshHoweverItComes) {
     expectFreshView(user, "z 5");
 
     chooseForOldData(user);
-    workspace.document.undo();
+    workspace.scenarioDocument.undo();
     expectFreshView(user, "z 3");
 
     pasteText(workspace, "data.size = [4, 4]\nview.range = [2, 3]");
@@ -125,7 +125,7 @@ TEST(ViewKeeping, EachSettingOfASavedViewComesBack) {
     const TemporaryFolder folder;
     const std::filesystem::path path = folder.path() / "a.toml";
     const View wanted{.layout = Layout::Result,
-                      .tab = "values",
+                      .tab = Tab::Values,
                       .slice = 1,
                       .sourceSlice = 2,
                       .plane = SourcePlane::Yz,
@@ -160,7 +160,7 @@ TEST(ViewKeeping, EachSettingOfASavedViewComesBack) {
     user.scene().view = {};
     user.click("tab.Findings");
     const View usual = user.workspace().currentView();
-    user.workspace().document.saveAs(path, usual);
+    user.workspace().scenarioDocument.writeTo(path, usual);
     user.scene().view = {.display = {.map = ColourMap::Grey}, .linked = false, .normalizedRulers = true};
     user.click("tab.Values");
     openPaths(user.workspace(), {path});

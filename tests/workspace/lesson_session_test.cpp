@@ -43,12 +43,12 @@ TEST(Goals, RunNoCodeUnasked) {
     Desk desk;
     playText(desk, "[[step]]\nsources = {'a.cu' = 'int main() {}'}\n[[step]]\nexample = '1-all-zeros.cu'\n"
                    "solvedSources = {'1-all-zeros.cu' = 'int main() {}'}");
-    EXPECT_TRUE(showsStepsProgram(desk.workspace) && !desk.workspace.program->isAgreed());
+    EXPECT_TRUE(showsStepsProgram(desk.workspace) && !desk.workspace.program()->isAgreed());
     advanceLesson(desk.workspace);
-    EXPECT_TRUE(desk.workspace.program->isAgreed());
+    EXPECT_TRUE(desk.workspace.program()->isAgreed());
     showSolution(desk.workspace);
     EXPECT_THAT(desk.prompt(), HasSubstr("The solution is code"));
-    EXPECT_EQ(desk.workspace.program->text().texts().begin()->second, exampleText("1-all-zeros.cu", false));
+    EXPECT_EQ(desk.workspace.program()->text().texts().begin()->second, exampleText("1-all-zeros.cu", false));
     EXPECT_THAT(codeIn(*desk.workspace.lesson.lesson), ElementsAre("int main() {}", "int main() {}"));
 }
 
@@ -58,7 +58,7 @@ TEST(LessonEditing, EveryChangeIsUndoneAndLeavesTheStepsOwnScenarioOpen) {
     playText(desk, "[[step]]\ntext = 'a'\npreset = 'new'\n[[step]]\ntext = 'b'\npreset = 'volume'\n[[step]]\ntext = "
                    "'c'\npreset = 'gather'");
     const auto state = [&] {
-        EXPECT_TRUE(workspace.scenario() == workspace.lesson.step()->scenario);
+        EXPECT_TRUE(workspace.scenario() == workspace.lesson.step()->scenario()->start);
         std::string texts;
         for (const LessonStep& step : workspace.lesson.lesson->steps) texts += step.text;
         return texts + ":" + workspace.lesson.step()->text;
@@ -90,7 +90,34 @@ TEST(LessonEditing, AsksBeforeLeavingChangesBehind) {
     EXPECT_TRUE(workspace.lesson.position == 0 && workspace.scenario() == changed);
     turnToStep(workspace, 1);
     desk.answer("Keep them in the step");
-    EXPECT_TRUE(workspace.lesson.position == 1 && workspace.lesson.lesson->steps[0].scenario == changed);
+    EXPECT_TRUE(workspace.lesson.position == 1 && workspace.lesson.lesson->steps[0].scenario()->start == changed);
+}
+
+TEST(LessonEditing, AsksAboutChangesThatAProgramHides) {
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, "[[step]]\npreset = 'new'\n[[step]]\npreset = 'volume'");
+    workspace.lesson.authoring = true;
+    setField(workspace, FieldId::TextureAddressMode, {{3, 3, 3}});
+    const Scenario changed = workspace.scenario();
+    pasteProgram(workspace, "int main() {}");
+    turnToStep(workspace, 1);
+    ASSERT_THAT(desk.prompt(), HasSubstr("differs from step 1"));
+    desk.answer("Keep them in the step");
+    EXPECT_TRUE(std::get<StepScenario>(workspace.lesson.lesson->steps[0].content).start == changed);
+}
+
+TEST(LessonEditing, AStepThatChangesItsKindKeepsItsWordsButNotItsGoal) {
+    Desk desk;
+    Workspace& workspace = desk.workspace;
+    playText(desk, "[[step]]\ntext = 'a'\npreset = 'new'\ngoal = 'g'\nsolution = 'volume'");
+    pasteProgram(workspace, "int main() {}");
+    EXPECT_THAT(errorOf([&] { makeResultTheGoal(workspace); }), HasSubstr("this step has a scenario"));
+    keepStateInStep(workspace);
+    const LessonStep expected{.text = "a", .content = StepProgram{{{"pasted.cu", "int main() {}"}}}};
+    EXPECT_TRUE(*workspace.lesson.step() == expected);
+    undoLessonEdit(workspace);
+    EXPECT_TRUE(workspace.scenarioIsInFront() && !workspace.lesson.isModified());
 }
 
 TEST(LessonEditing, SavingLeavingAndUndoingAskAboutUnkeptChanges) {
@@ -118,7 +145,7 @@ TEST(LessonEditing, SavingLeavingAndUndoingAskAboutUnkeptChanges) {
     saveOpenLesson(workspace);
     desk.answer("Keep them in the step");
     desk.choose(folder.path() / "a.toml");
-    EXPECT_TRUE(loadLessonFile((folder.path() / "a.toml").string()).lesson.steps[1].scenario == changed);
+    EXPECT_TRUE(loadLessonFile((folder.path() / "a.toml").string()).lesson.steps[1].scenario()->start == changed);
 
     setField(workspace, FieldId::TextureAddressMode, {{2, 2, 2}});
     requestQuit(workspace);
@@ -153,10 +180,10 @@ output = '2'
 sources = {'a.cu' = "#include <cstdio>\n#include \"n.h\"\nint main() { puts(N); }", 'n.h' = '#define N "1"'}
 solvedSources = {'n.h' = '#define N "2"'})toml");
     advanceLesson(workspace);
-    workspace.program->run();
+    workspace.program()->run();
     desk.settle();
     writeFileAtomically(folder.path() / "n.h", "someone else's");
-    saveProgram(workspace);
+    saveFront(workspace);
     EXPECT_THAT(errorOf([&] { workspace.dialogue.fileRequest->chosen(workspace, {folder.path() / "mine.cu"}); }),
                 HasSubstr("would replace"));
     std::filesystem::remove(folder.path() / "n.h");
@@ -165,7 +192,7 @@ solvedSources = {'n.h' = '#define N "2"'})toml");
     EXPECT_EQ(readFile(folder.path() / "n.h", 100), "#define N \"1\"");
     EXPECT_FALSE(goalIsMet(workspace) || differsFromStep(workspace));
 
-    askToSaveProgramAs(workspace);
+    workspace.front().askToSaveAs(workspace, nullptr);
     desk.choose(folder.path() / "again.cu");
     showSolution(workspace);
     turnToStep(workspace, 0);
@@ -187,14 +214,14 @@ TEST(LessonEditing, AProgramsStepIsACopyThatStartsUnsolved) {
     Desk desk;
     Workspace& workspace = desk.workspace;
     openProgram(workspace, {.build = {.files = {file.string()}}});
-    workspace.program->run();
+    workspace.program()->run();
     addLessonStep(workspace);
-    EXPECT_FALSE(workspace.program->text().hasFile(workspace.program->options().build.files[0]));
-    workspace.program->replaceTexts({{"a.cu", solved}});
+    EXPECT_FALSE(workspace.program()->text().hasFile(workspace.program()->options().build.files[0]));
+    workspace.program()->replaceTexts({{"a.cu", solved}});
     desk.settle();
     makeResultTheGoal(workspace);
     desk.settle();
-    EXPECT_EQ(workspace.program->text().texts().at("a.cu"), exercise);
+    EXPECT_EQ(workspace.program()->text().texts().at("a.cu"), exercise);
     EXPECT_FALSE(goalIsMet(workspace) || differsFromStep(workspace));
     showSolution(workspace);
     desk.settle();
@@ -243,15 +270,15 @@ TEST(LessonEditing, RefusesAGoalThatCannotBeMet) {
 }
 
 TEST(StepCode, FollowsTheScenarioAndLeavesOtherTextAlone) {
-    LessonStep step{.scenario = loadPreset("texel-centres"),
-                    .code =
+    const Scenario scenario = loadPreset("texel-centres");
+    LessonStep step{.code =
                         "a = ${texture.filterMode}; {${fetch.points}} ${HOME} ${\n${texture.filterMode=point}hidden\n"
                         "${texture.normalizedCoords=false}b = ${texture.addressMode[1]};\n"};
-    EXPECT_EQ(codeOfStep(step, step.scenario),
+    EXPECT_EQ(codeOfStep(step, scenario),
               "a = cudaFilterModeLinear; {0.5, 1.5, 2.5, 3.5} ${HOME} ${\nb = cudaAddressModeClamp;");
     step.code.clear();
-    step.highlight = FieldId::TextureFilterMode;
-    EXPECT_THAT(codeOfStep(step, step.scenario), testing::EndsWith(".filterMode = cudaFilterModeLinear;"));
+    step.scenario()->highlight = FieldId::TextureFilterMode;
+    EXPECT_THAT(codeOfStep(step, scenario), testing::EndsWith(".filterMode = cudaFilterModeLinear;"));
 }
 
 } // namespace texelscope::test

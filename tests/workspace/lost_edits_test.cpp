@@ -20,7 +20,7 @@ protected:
     }
 
     Workspace& workspace() { return desk->workspace; }
-    ProgramText& program() { return workspace().program->text(); }
+    ProgramText& program() { return workspace().program()->text(); }
     static std::string read(const std::filesystem::path& file) { return readFile(file, mostSourceBytes); }
 
     std::string open(const std::string& name, std::string_view bytes) {
@@ -31,7 +31,7 @@ protected:
     }
 
     void edit(const std::string& file, std::string_view old, std::string_view replacement) {
-        workspace().program->replaceTexts({{file, withReplaced(program().texts().at(file), old, replacement)}});
+        workspace().program()->replaceTexts({{file, withReplaced(program().texts().at(file), old, replacement)}});
     }
 
     void kill() {
@@ -69,12 +69,12 @@ TEST_F(LostEdits, ARestoredProgramAsksBeforeItReplacesANewerFile) {
     kill();
     folder.add("a.cu", "// newer");
     restore();
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_THAT(desk->prompt(), HasSubstr("The file has changed"));
     desk->answer("Cancel");
     poll();
     desk->answer("Keep mine");
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_EQ(read(file), "// newer");
     desk->answer("Replace");
     EXPECT_EQ(read(file), encodeText(withReplaced(chinese, "0", "1"), Encoding::Cp936));
@@ -87,10 +87,10 @@ TEST_F(LostEdits, ARestoredProgramsDeletedFileIsWrittenAgainUnlessOneHasComeBack
     std::filesystem::remove(file);
     restore();
     folder.add("a.cu", "// newer");
-    saveProgram(workspace());
+    saveFront(workspace());
     desk->answer("Cancel");
     std::filesystem::remove(file);
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_EQ(read(file), encodeText(withReplaced(chinese, "0", "1"), Encoding::Utf16Big));
 }
 
@@ -102,11 +102,11 @@ TEST_F(LostEdits, EveryChangedFileIsNamedAndSaveAsForgetsNone) {
         edit(name, "0", "1");
         writeFileAtomically(name, "// newer");
     }
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_THAT(desk->prompt(), testing::AllOf(HasSubstr(file), HasSubstr(header)));
     desk->answer("Save as...");
     desk->choose(folder.path() / "b.cu");
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_THAT(desk->prompt(), HasSubstr(header));
     EXPECT_EQ(read(header), "// newer");
 }
@@ -117,7 +117,7 @@ TEST_F(LostEdits, AHeaderThatChangedOnDiskHasItsOwnEditsSavedAsACopy) {
     openPaths(workspace(), {file, header});
     for (const std::string& name : {file, header}) edit(name, "0", "1");
     writeFileAtomically(header, "// newer");
-    saveProgram(workspace());
+    saveFront(workspace());
     desk->answer("Save as...");
     desk->choose(folder.path() / "mine.h");
     EXPECT_EQ(folder.contents()["mine.h"], "// 1");
@@ -167,9 +167,9 @@ TEST_F(LostEdits, AProgramThatTheLastReleaseKeptIsRestoredAndAsks) {
     folder.add("state/texelscope/work-old/program.cbor", bytes);
     restore();
     EXPECT_EQ(program().texts().at(file), withReplaced(chinese, "0", "1"));
-    EXPECT_THAT(workspace().program->options().arguments, ElementsAre("x"));
-    EXPECT_THAT(workspace().program->options().build.definitions, ElementsAre("N=1"));
-    saveProgram(workspace());
+    EXPECT_THAT(workspace().program()->options().arguments, ElementsAre("x"));
+    EXPECT_THAT(workspace().program()->options().build.definitions, ElementsAre("N=1"));
+    saveFront(workspace());
     desk->answer("Replace");
     EXPECT_EQ(read(file), edited);
 }
@@ -178,11 +178,11 @@ TEST_F(LostEdits, ARestoredScenarioAsksBeforeItReplacesANewerFile) {
     open("a.toml", "title = 'old'\n");
     Scenario edited = workspace().scenario();
     edited.title = "mine";
-    workspace().document.apply(edited);
+    workspace().scenarioDocument.apply(edited);
     kill();
     folder.add("a.toml", "title = 'newer'\n");
     restore();
-    saveDocument(workspace());
+    saveFront(workspace());
     EXPECT_THAT(desk->prompt(), HasSubstr("The file has changed"));
 }
 
@@ -208,7 +208,7 @@ TEST_F(LostEdits, OpenRecentBringsBackFilesFlagsAndArguments) {
                                         .encodings = {Encoding::Cp936}},
                               .arguments = {"in.pgm"},
                               .limits = {.seconds = 7}});
-    workspace().program->options().arguments.emplace_back("typed later");
+    workspace().program()->options().arguments.emplace_back("typed later");
     requestQuit(workspace());
     saveSettings(workspace().settings);
 
@@ -216,7 +216,7 @@ TEST_F(LostEdits, OpenRecentBringsBackFilesFlagsAndArguments) {
     workspace().settings = loadSettings();
     std::filesystem::remove(files[2]);
     openRecent(workspace(), workspace().settings.recentFiles.at(0));
-    const CheckOptions& options = workspace().program->options();
+    const CheckOptions& options = workspace().program()->options();
     EXPECT_THAT(options.build.files, ElementsAre(files[0], files[1]));
     EXPECT_THAT(workspace().dialogue.status, HasSubstr("gone.cu"));
     EXPECT_THAT(options.build.includeFolders, ElementsAre(std::filesystem::absolute(".").string()));
@@ -232,11 +232,11 @@ TEST_F(LostEdits, ACharacterThatTheFileCannotHoldIsAskedAbout) {
     const std::string bytes = encodeText(chinese, Encoding::Cp936);
     const std::string file = open("a.cu", bytes);
     edit(file, "0;", "0; /* 한 */");
-    askToSaveProgramAs(workspace());
+    workspace().front().askToSaveAs(workspace(), nullptr);
     desk->choose(folder.path() / "b.cu");
     desk->answer("Cancel");
     EXPECT_FALSE(std::filesystem::exists(folder.path() / "b.cu"));
-    saveProgram(workspace());
+    saveFront(workspace());
     EXPECT_THAT(desk->prompt(), HasSubstr("line 2 has the character 한"));
     EXPECT_EQ(read(file), bytes);
     desk->answer("Save as UTF-8");
@@ -250,8 +250,8 @@ TEST_F(LostEdits, ReadingAgainKeepsTheEditsAndWhatWasPasted) {
     edit(file, "{}", "{ /* 完成 */ }");
     readAgainAs(workspace(), file, Encoding::Cp936);
     EXPECT_EQ(program().texts().at(file), "int main() { /* 完成 */ } // 线程\n");
-    EXPECT_FALSE(workspace().program->canUndo());
-    saveProgram(workspace());
+    EXPECT_FALSE(workspace().program()->canUndo());
+    saveFront(workspace());
     EXPECT_EQ(read(file), encodeText("int main() { /* 完成 */ } // 线程\n", Encoding::Cp936));
     poll();
     EXPECT_EQ(workspace().dialogue.status, "Saved " + file);
@@ -261,8 +261,8 @@ TEST_F(LostEdits, TextIsRightInALessonABundleAndAWatchedKernel) {
     open("a.cu", encodeText(chinese, Encoding::Cp936));
     open("l.toml", "[[step]]\nprogram = 'a.cu'\n");
     const Lesson lesson = workspace().lesson.lesson.value();
-    EXPECT_EQ(lesson.steps[0].program.at("a.cu"), chinese);
-    EXPECT_EQ(readBundle(folder.add("l.zip", writeBundle(lesson))).steps[0].program.at("a.cu"), chinese);
+    EXPECT_EQ(lesson.steps[0].program()->start.at("a.cu"), chinese);
+    EXPECT_EQ(readBundle(folder.add("l.zip", writeBundle(lesson))).steps[0].program()->start.at("a.cu"), chinese);
 
     const std::string kernel = "// 機能\n__device__ float sample();\n";
     workspace().encodings.choose("CP932");
@@ -276,8 +276,8 @@ TEST_F(LostEdits, AScenarioIsSavedInItsOwnEncoding) {
         const std::string file = open("a.toml", encodeText(text, encoding));
         Scenario edited = workspace().scenario();
         edited.title += "한";
-        workspace().document.apply(edited);
-        saveDocument(workspace());
+        workspace().scenarioDocument.apply(edited);
+        saveFront(workspace());
         EXPECT_EQ(read(file), encodeText(withReplaced(text, "纹理", std::string("纹理") + written), encoding));
         EXPECT_EQ(loadScenario(file).scenario.title, "纹理한");
     }

@@ -45,10 +45,10 @@ TEST_F(Saving, AHandWrittenFileChangesOnlyWhereItWasEdited) {
     const std::string text =
         "# mine\n[texture]\nfilterMode = 'point'   # for now\n\n[data]\nvalues = [1, 2,\n          3]\n";
     open("a.toml", text);
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     EXPECT_EQ(read("a.toml"), text);
     setField(desk.workspace, FieldId::TextureFilterMode, {{1}});
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     EXPECT_EQ(read("a.toml"),
               "# mine\n[texture]\nfilterMode = \"linear\"   # for now\n\n[data]\nvalues = [1, 2,\n          3]\n");
 }
@@ -65,15 +65,15 @@ TEST_F(Saving, AnyEditOfAnyFileKeepsItsCommentsAndOpensEqual) {
     RandomEdits edits(countFrom("TEXELSCOPE_MONKEY_SEED", 1));
     for (const std::string& text : texts) {
         open("a.toml", "# first\n" + text + "# last\n");
-        for (int step = 0; step < 8 && !desk.workspace.document.path().empty(); ++step) {
+        for (int step = 0; step < 8 && !desk.workspace.scenarioDocument.path().empty(); ++step) {
             const std::string before = read("a.toml");
-            saveDocument(desk.workspace);
+            saveFront(desk.workspace);
             ASSERT_TRUE(loadScenario(path("a.toml")).scenario == desk.workspace.scenario()) << read("a.toml");
             ASSERT_EQ(std::ranges::count(read("a.toml"), '#'), std::ranges::count(before, '#'))
                 << before << read("a.toml");
             edits.act(desk.workspace);
         }
-        desk.workspace.replace(Document());
+        desk.workspace.replace(ScenarioDocument());
     }
 }
 
@@ -84,8 +84,8 @@ TEST_F(Saving, ValuesThatTextCannotHoldGoIntoASideFile) {
         const auto bytes = std::as_bytes(std::span(words));
         scenario.data.values = Buffer(Bytes(bytes.begin(), bytes.end()));
         scenario.data.size = {words.size(), 0, 0};
-        Document document(scenario);
-        document.saveAs(path("a.toml"));
+        ScenarioDocument document(scenario);
+        document.writeTo(path("a.toml"));
         EXPECT_FALSE(document.isModified());
         EXPECT_LT(read("a.toml").size(), 1000U);
         EXPECT_TRUE(loadScenario(path("a.toml")).scenario == document.scenario());
@@ -111,7 +111,8 @@ TEST_F(Saving, TheFileThatAHeaderNamesIsFollowedAndProtectedToo) {
     write("v.raw", "ab");
     open("a.toml", "data.files = 'v.nhdr'");
     pollData();
-    EXPECT_THAT(errorOf([&] { desk.workspace.document.saveAs(path("v.raw")); }), HasSubstr("would replace an input"));
+    EXPECT_THAT(errorOf([&] { desk.workspace.scenarioDocument.writeTo(path("v.raw")); }),
+                HasSubstr("would replace an input"));
     write("v.raw", "cd");
     std::filesystem::last_write_time(path("v.raw"), std::filesystem::file_time_type());
     pollData();
@@ -122,31 +123,31 @@ TEST_F(Saving, AsksBeforeReplacingWhatAnotherProgramSaved) {
     open("a.toml", "data.values = [1]\n");
     setField(desk.workspace, FieldId::TextureFilterMode, {{1}});
     write("a.toml", "data.values = [2]\n");
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     EXPECT_THAT(desk.prompt(), HasSubstr("The file has changed"));
     desk.answer("Cancel");
     EXPECT_EQ(read("a.toml"), "data.values = [2]\n");
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     desk.answer("Replace");
     EXPECT_THAT(read("a.toml"), HasSubstr("[1]\ntexture.filterMode"));
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     EXPECT_EQ(desk.prompt(), "");
 }
 
 TEST_F(Saving, LoadedDataAndPastedTextAreNewWorkAndUndoLeadsBackToTheFile) {
     open("a.toml", "title = 'Mine'\ndata.values = [1]\n");
-    EXPECT_EQ(desk.workspace.document.caption(), "Mine (a.toml)");
+    EXPECT_EQ(desk.workspace.scenarioDocument.caption(), "Mine (a.toml)");
     for (const bool pasted : {false, true}) {
         if (pasted) pasteText(desk.workspace, "data.values = [5]");
         else openPaths(desk.workspace, {dataFile("grey16.png")});
         desk.settle();
-        EXPECT_TRUE(desk.workspace.document.isModified());
-        saveDocument(desk.workspace);
+        EXPECT_TRUE(desk.workspace.scenarioDocument.isModified());
+        saveFront(desk.workspace);
         desk.choose(path("b.toml"));
         EXPECT_EQ(read("a.toml"), "title = 'Mine'\ndata.values = [1]\n");
-        desk.workspace.document.undo();
-        EXPECT_EQ(desk.workspace.document.path(), path("a.toml"));
-        EXPECT_FALSE(desk.workspace.document.isModified());
+        desk.workspace.scenarioDocument.undo();
+        EXPECT_EQ(desk.workspace.scenarioDocument.path(), path("a.toml"));
+        EXPECT_FALSE(desk.workspace.scenarioDocument.isModified());
     }
 }
 
@@ -157,7 +158,7 @@ TEST_F(Saving, NoOutputReplacesAnInput) {
     const std::vector<std::pair<Action, const char*>> attempts{
         {[](Workspace& w) { askToSaveSamples(w, w.runs.latest()); }, "link.csv"},
         {askToExportProgram, "a.toml"},
-        {[](Workspace& w) { askToSaveAs(w); }, "t.csv"},
+        {[](Workspace& w) { w.front().askToSaveAs(w, nullptr); }, "t.csv"},
         {[](Workspace& w) {
              addLessonStep(w);
              askToSaveLesson(w);
@@ -177,11 +178,11 @@ TEST_F(Saving, ADataFileIsFollowedAsItChangesAndOutlivedWhenItGoes) {
     open("a.toml", "data.files = 'a.npy'\n");
     pollData();
     setField(desk.workspace, FieldId::TextureFilterMode, {{1}});
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     writeArray({4, 2});
     pollData();
     EXPECT_THAT(desk.workspace.scenario().data.size, ElementsAre(2, 4, 0));
-    EXPECT_FALSE(desk.workspace.document.isModified());
+    EXPECT_FALSE(desk.workspace.scenarioDocument.isModified());
     EXPECT_TRUE(loadScenario(path("a.toml")).scenario == desk.workspace.scenario());
 
     write("a.npy", "\x93NUMPY");
@@ -192,7 +193,7 @@ TEST_F(Saving, ADataFileIsFollowedAsItChangesAndOutlivedWhenItGoes) {
     pollData();
     EXPECT_THAT(desk.prompt(), HasSubstr("a.npy is no longer there"));
     desk.answer("OK");
-    saveDocument(desk.workspace);
+    saveFront(desk.workspace);
     EXPECT_EQ(valuesOf(loadScenario(path("a.toml")).scenario.data), std::vector(8, 1.0));
 }
 
@@ -201,7 +202,8 @@ TEST_F(Saving, RecoveryHasItsOwnCopyOfTheData) {
     writeArray({300, 300});
     open("a.toml", "data.files = 'a.npy'\ndata.convert = {type = 'uint8'}");
     const Scenario scenario = desk.workspace.scenario();
-    const UnsavedWork work{scenario, path("a.toml"), Lesson{"L", {{.scenario = scenario}}}, read("a.toml")};
+    const UnsavedWork work{scenario, path("a.toml"), Lesson{"L", {{.content = StepScenario{scenario}}}},
+                           read("a.toml")};
     Recovery().keep(work);
     const std::filesystem::path kept = abandonedWork().at(0);
     EXPECT_TRUE(recoverWork(kept) == work);
@@ -209,7 +211,7 @@ TEST_F(Saving, RecoveryHasItsOwnCopyOfTheData) {
     std::filesystem::remove(path("a.npy"));
     const UnsavedWork orphaned = recoverWork(kept);
     EXPECT_TRUE(orphaned.scenario.value().data == detached(scenario.data));
-    EXPECT_TRUE(orphaned.lesson.value().steps[0].scenario.data == detached(scenario.data));
+    EXPECT_TRUE(orphaned.lesson.value().steps[0].scenario()->start.data == detached(scenario.data));
     discardWork(kept);
     Recovery().keep(orphaned);
     EXPECT_TRUE(recoverWork(abandonedWork().at(0)) == orphaned);
@@ -239,7 +241,7 @@ TEST_F(Saving, AHandWrittenLessonKeepsItsTextButForWhatChanged) {
                        "# gone\n[[step]]\ntext = 'two'\n\n# last\n[[step]]\ntext = 'three' # stays\n");
     std::vector<LessonStep>& steps = desk.workspace.lesson.lesson.value().steps;
     steps[2].text = "3";
-    steps[2].scenario.kernel.square = true;
+    steps[2].scenario()->start.kernel.square = true;
     askToSaveLesson(desk.workspace);
     desk.choose(path("l.toml"));
     EXPECT_EQ(
@@ -269,7 +271,7 @@ TEST_F(Saving, AStepThatIsWrittenAfreshKeepsItsCommentsAndLineEndings) {
 
 TEST_F(Saving, AScenarioOpensUnderAnyEnding) {
     open("a.orig", "data.values = [1, 2]\n");
-    EXPECT_EQ(desk.workspace.document.path(), path("a.orig"));
+    EXPECT_EQ(desk.workspace.scenarioDocument.path(), path("a.orig"));
 }
 
 TEST_F(Saving, TheRawDialogSuggestsALayoutAndComesBackAfterAWrongOne) {

@@ -58,7 +58,7 @@ TEST(ShapeSwitch, GoingBackRestoresAllButOtherEdits) {
         for (const Shape first : allShapes) {
             for (const Shape second : allShapes) {
                 if (first == shapeOf(start)) continue;
-                workspace.replace(Document(start));
+                workspace.replace(ScenarioDocument(start));
                 setShape(workspace, first);
                 setField(workspace, FieldId::TextureAddressMode, {{2, 2, 2}});
                 if (second != first) setShape(workspace, second);

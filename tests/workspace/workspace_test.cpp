@@ -53,9 +53,9 @@ TEST(Workspace, ModifiedMeansDifferentFromWhatWasSaved) {
     Desk desk;
     Workspace& workspace = desk.workspace;
     setField(workspace, FieldId::TextureSrgb, {{1}});
-    EXPECT_TRUE(workspace.document.isModified());
+    EXPECT_TRUE(workspace.scenarioDocument.isModified());
     setField(workspace, FieldId::TextureSrgb, {{0}});
-    EXPECT_FALSE(workspace.document.isModified());
+    EXPECT_FALSE(workspace.scenarioDocument.isModified());
     openLesson(workspace, builtInLessons()[0]);
     workspace.lesson.lesson->title += "!";
     EXPECT_TRUE(workspace.lesson.isModified());

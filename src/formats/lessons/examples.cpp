@@ -16,15 +16,15 @@ std::vector<std::string> exampleNames() {
     return names;
 }
 
-std::string exampleText(std::string_view name, bool cured) {
+std::string exampleText(std::string_view name, bool fixed) {
     const std::string_view whole = asset(fmt::format("programs/{}", name));
     if (whole.empty())
         refuse("no example is called {}; there are {}", printable(name), fmt::join(exampleNames(), ", "));
     std::string text = fmt::format("{}\n", whole.substr(0, whole.find(" Define ")));
     bool keeps = true;
     for (const std::string_view line : split(trimmed(whole.substr(whole.find("#include"))), '\n')) {
-        if (line.starts_with("#if")) keeps = cured;
-        else if (line == "#else") keeps = !cured;
+        if (line.starts_with("#if")) keeps = fixed;
+        else if (line == "#else") keeps = !fixed;
         else if (line == "#endif") keeps = true;
         else if (keeps) text += fmt::format("{}\n", line);
     }

@@ -9,8 +9,8 @@ namespace texelscope {
 /// The example programs, by file name.
 std::vector<std::string> exampleNames();
 
-/// An example as a student meets it, or once it is cured: one side of each `#ifdef FIXED`, and no hint of the other.
+/// An example as a student meets it, or once it is fixed: one side of each `#ifdef FIXED`, and no hint of the other.
 /// Throws UserError for an unknown name.
-std::string exampleText(std::string_view name, bool cured);
+std::string exampleText(std::string_view name, bool fixed);
 
 } // namespace texelscope

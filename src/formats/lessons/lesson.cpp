@@ -62,19 +62,19 @@ FieldId fieldOf(const std::string& key, const toml::node& node, const std::files
     return findField(knownKey(origin, node, key, keys))->id;
 }
 
-/// The first file that a step names and that is not there. Refuses one that is out of reach before any is read.
-std::string missingFileIn(const toml::table& table, const std::filesystem::path& origin, Reach reach) {
+/// The first file that a step names and that is not there. Refuses one that is not allowed before any is read.
+std::string missingFileIn(const toml::table& table, const std::filesystem::path& origin, AllowedFiles allowed) {
     std::string missing;
     for (const auto& [name, node] : table) {
         const std::string dotted = comparableKey(name.str());
         const std::string key = dotted.substr(dotted.rfind('.') + 1);
         if (key == "sources" || key == "solvedsources") continue;
         if (node.is_table()) {
-            if (const std::string inner = missingFileIn(*node.as_table(), origin, reach); missing.empty())
+            if (const std::string inner = missingFileIn(*node.as_table(), origin, allowed); missing.empty())
                 missing = inner;
         } else if (key == "files" || key == "program" || (key == "points" && node.is_string())) {
             for (const std::string& file : textsOf(node, key, origin)) {
-                if (reach == Reach::OwnFolder && !staysInside(file))
+                if (allowed == AllowedFiles::InOwnFolder && !staysInside(file))
                     refuseAt(origin, node, key, fmt::format("{} lies outside the bundle", printable(file)));
                 std::error_code ignored;
                 if (missing.empty() && !std::filesystem::exists(origin.parent_path() / file, ignored)) missing = file;
@@ -98,26 +98,29 @@ public:
         }
     }
 
-    LessonStep read(const LessonStep* previous, Reach reach) {
-        readWords();
+    [[nodiscard]] LessonStep read(const LessonStep* previous, AllowedFiles allowed) const {
+        LessonStep step;
+        for (const auto& [key, member] : stepTexts) step.*member = textAt(key);
         const bool isProgram = has("example") || has("program") || has("sources");
         const bool inherits = !isProgram && !has("preset") && !has("scenario");
-        if (inherits && (previous == nullptr || !previous->program.empty()))
+        if (inherits && (previous == nullptr || previous->scenario() == nullptr))
             refuseAt(origin_, table_, "step",
                      fmt::format("{} needs a preset, a scenario or a program",
                                  previous == nullptr ? "the first step" : "a step after a program"));
-        step_.missingFile = missingFileIn(table_, origin_, reach);
-        if (step_.missingFile.empty() && inherits) step_.missingFile = previous->missingFile;
-        if (!step_.missingFile.empty()) return step_;
-        if (inherits) step_.scenario = previous->solution.value_or(previous->scenario);
-        if (isProgram) readProgram();
-        else readScenarios();
-        return step_;
+        step.missingFile = missingFileIn(table_, origin_, allowed);
+        if (step.missingFile.empty() && inherits) step.missingFile = previous->missingFile;
+        if (!step.missingFile.empty()) return step;
+        if (isProgram) step.content = readProgram();
+        else step.content = readScenarios(inherits ? previous->scenario() : nullptr);
+        return step;
     }
 
 private:
     [[nodiscard]] bool has(std::string_view key) const { return given_.contains(key); }
     [[nodiscard]] const toml::node& at(std::string_view key) const { return *given_.at(key); }
+    [[nodiscard]] std::string textAt(std::string_view key) const {
+        return has(key) ? textOf(at(key), key, origin_) : "";
+    }
 
     void refuseAny(std::initializer_list<std::string_view> keys, std::string_view why) const {
         for (const std::string_view key : keys) {
@@ -125,31 +128,28 @@ private:
         }
     }
 
-    void readWords() {
-        for (const auto& [key, member] : stepTexts) {
-            if (has(key)) step_.*member = textOf(at(key), key, origin_);
-        }
-        if (has("highlight") && !textOf(at("highlight"), "highlight", origin_).empty())
-            step_.highlight = fieldOf(textOf(at("highlight"), "highlight", origin_), at("highlight"), origin_);
-        if (!has("controls")) return;
-        for (const std::string& key : textsOf(at("controls"), "controls", origin_))
-            step_.controls.push_back(fieldOf(key, at("controls"), origin_));
-    }
-
-    void readScenarios() {
+    [[nodiscard]] StepScenario readScenarios(const StepScenario* inherited) const {
         refuseAny({"output", "solvedSources"}, "this is for a step that has a program");
-        if (has("preset")) step_.scenario = presetOf(at("preset"), "preset", origin_);
-        else if (has("scenario")) step_.scenario = scenarioOf(at("scenario"), "scenario", origin_, nullptr);
-        if (has("edit")) step_.scenario = scenarioOf(at("edit"), "edit", origin_, &step_.scenario);
-        if (has("expect")) step_.expect = numbersOf(at("expect"), origin_);
-        if (has("view")) step_.view = readViewTable(at("view"), origin_, step_.scenario);
+        StepScenario held;
+        if (!textAt("highlight").empty()) held.highlight = fieldOf(textAt("highlight"), at("highlight"), origin_);
+        if (has("controls")) {
+            for (const std::string& key : textsOf(at("controls"), "controls", origin_))
+                held.controls.push_back(fieldOf(key, at("controls"), origin_));
+        }
+        if (inherited != nullptr) held.start = inherited->solution.value_or(inherited->start);
+        else if (has("preset")) held.start = presetOf(at("preset"), "preset", origin_);
+        else held.start = scenarioOf(at("scenario"), "scenario", origin_, nullptr);
+        if (has("edit")) held.start = scenarioOf(at("edit"), "edit", origin_, &held.start);
+        if (has("expect")) held.expect = numbersOf(at("expect"), origin_);
+        if (has("view")) held.view = readViewTable(at("view"), origin_, held.start);
         if (has("solution")) {
             const toml::node& node = at("solution");
-            step_.solution = node.is_table() ? readVariantTable(*node.as_table(), origin_, step_.scenario)
-                                             : presetOf(node, "solution", origin_);
+            held.solution = node.is_table() ? readVariantTable(*node.as_table(), origin_, held.start)
+                                            : presetOf(node, "solution", origin_);
         }
-        if (!step_.goal.empty() && step_.expect.empty() && !step_.solution)
+        if (!textAt("goal").empty() && held.expect.empty() && !held.solution)
             refuseAt(origin_, at("goal"), "goal", "a goal needs a `solution`, or `expect`, the values to reach");
+        return held;
     }
 
     [[nodiscard]] ProgramFiles sourcesAt(std::string_view key) const {
@@ -166,48 +166,49 @@ private:
         return files;
     }
 
-    void readProgram() {
+    [[nodiscard]] StepProgram readProgram() const {
         refuseAny({"preset", "scenario", "edit", "expect", "solution", "view", "highlight", "controls"},
                   "this is for a scenario, and the step has a program");
-        if (has("sources")) step_.program = sourcesAt("sources");
-        else if (has("example")) readExample();
-        else readProgramFiles();
-        if (has("solvedSources")) step_.solvedProgram = sourcesAt("solvedSources");
+        StepProgram held;
+        if (has("sources")) held.start = sourcesAt("sources");
+        else if (has("example")) held = {exampleFiles(false), exampleFiles(true)};
+        else held.start = readProgramFiles();
+        if (has("solvedSources")) held.solution = sourcesAt("solvedSources");
+        held.output = textAt("output");
+        return held;
     }
 
-    void readExample() {
-        const std::string name = textOf(at("example"), "example", origin_);
+    [[nodiscard]] ProgramFiles exampleFiles(bool fixed) const {
+        const std::string name = textAt("example");
         try {
-            step_.program = {{name, exampleText(name, false)}};
-            step_.solvedProgram = {{name, exampleText(name, true)}};
+            return {{name, exampleText(name, fixed)}};
         } catch (const UserError& error) {
             refuseAt(origin_, at("example"), "example", error.what());
         }
     }
 
-    void readProgramFiles() {
+    [[nodiscard]] ProgramFiles readProgramFiles() const {
         const std::vector<std::string> names = textsOf(at("program"), "program", origin_);
         if (names.empty()) refuseAt(origin_, at("program"), "program", "the list is empty");
+        ProgramFiles files;
         for (const std::filesystem::path name : names)
-            step_.program[nameInProgram(name, names[0])] =
+            files[nameInProgram(name, names[0])] =
                 toUtf8(readFile(origin_.parent_path() / name, limits::documentBytes));
+        return files;
     }
 
     const toml::table& table_;
     const std::filesystem::path& origin_;
     std::map<std::string_view, const toml::node*> given_;
-    LessonStep step_;
 };
 
 } // namespace
 
-bool LessonStep::operator==(const LessonStep& other) const {
-    const auto sameText = [&](const auto& entry) { return this->*entry.second == other.*entry.second; };
-    const auto rest = [](const LessonStep& s) {
-        return std::tie(s.highlight, s.controls, s.scenario, s.solution, s.view, s.program, s.solvedProgram,
-                        s.missingFile);
+bool StepScenario::operator==(const StepScenario& other) const {
+    const auto rest = [](const StepScenario& s) {
+        return std::tie(s.start, s.solution, s.highlight, s.controls, s.view);
     };
-    return std::ranges::all_of(stepTexts, sameText) && rest(*this) == rest(other) &&
+    return rest(*this) == rest(other) &&
            std::ranges::equal(std::as_bytes(std::span(expect)), std::as_bytes(std::span(other.expect)));
 }
 
@@ -225,7 +226,7 @@ bool isLesson(std::string text, const std::filesystem::path& origin) {
     return findKey(parseDocument(std::move(text), origin), "step") != nullptr;
 }
 
-Lesson readLesson(std::string text, const std::filesystem::path& origin, Reach reach) {
+Lesson readLesson(std::string text, const std::filesystem::path& origin, AllowedFiles allowed) {
     constexpr auto known = std::to_array<std::string_view>({"version", "title", "step"});
     Lesson lesson{origin.stem().string()};
     const toml::table document = parseDocument(std::move(text), origin);
@@ -239,7 +240,7 @@ Lesson readLesson(std::string text, const std::filesystem::path& origin, Reach r
                      fmt::format("{} steps are over the limit of {}", node.as_array()->size(), mostLessonSteps));
         for (const toml::node& step : *node.as_array())
             lesson.steps.push_back(StepReader(*step.as_table(), origin)
-                                       .read(lesson.steps.empty() ? nullptr : &lesson.steps.back(), reach));
+                                       .read(lesson.steps.empty() ? nullptr : &lesson.steps.back(), allowed));
     }
     if (lesson.steps.empty()) refuse("{}: the lesson has no [[step]]", origin.string());
     return lesson;
@@ -249,15 +250,17 @@ LessonStep readLessonStep(std::string text, const std::filesystem::path& origin,
     const toml::table document = parseDocument(std::move(text), origin);
     const toml::table* step = toml::node_view(findKey(document, "step"))[0].as_table();
     if (step == nullptr) refuse("{}: expected a [[step]]", origin.string());
-    return StepReader(*step, origin).read(previous, Reach::AnyFile);
+    return StepReader(*step, origin).read(previous, AllowedFiles::Any);
 }
 
 std::vector<Scenario*> scenariosOf(Lesson& lesson) {
     std::vector<Scenario*> scenarios;
     for (LessonStep& step : lesson.steps) {
-        scenarios.push_back(&step.scenario);
-        if (step.solution) scenarios.push_back(&*step.solution);
-        if (step.view.pinned) scenarios.push_back(&*step.view.pinned);
+        StepScenario* held = step.scenario();
+        if (held == nullptr) continue;
+        scenarios.push_back(&held->start);
+        if (held->solution) scenarios.push_back(&*held->solution);
+        if (held->view.pinned) scenarios.push_back(&*held->view.pinned);
     }
     return scenarios;
 }

@@ -4,38 +4,53 @@
 #include "scenario/fields/field_id.hpp"
 
 #include <map>
+#include <variant>
 
 namespace texelscope {
 
 /// A program's texts, by relative file name.
 using ProgramFiles = std::map<std::string, std::string>;
 
-/// It shows either a scenario or a program.
-struct LessonStep {
-    std::string text;
-    Scenario scenario;
-    std::optional<FieldId> highlight;
-    std::string question; ///< asked before the result is shown
-    std::string answer;
-    std::string goal; ///< met by a result that starts with `expect`, or without that, by the whole of the solution's
-
-    /// The first values of the result: this step's own, or with a goal, those to reach.
-    std::vector<double> expect;
+struct StepScenario {
+    Scenario start;
     std::optional<Scenario> solution;
-    std::string finding; ///< an id that this step raises
-
-    std::string code; ///< in which ${key} follows the scenario
+    /// The first values of the result: the start's, or with a goal, those to reach in place of the solution's result.
+    std::vector<double> expect;
+    std::optional<FieldId> highlight;
     std::vector<FieldId> controls;
     View view;
 
-    ProgramFiles program;
-    ProgramFiles solvedProgram;
-    std::string output; ///< that the program must print to meet the goal
-
-    std::string missingFile; ///< as the lesson names it. The step then has only its words
-
     /// `expect` compares by its bits, so that a step holding NaN still equals itself.
-    bool operator==(const LessonStep& other) const;
+    bool operator==(const StepScenario& other) const;
+};
+
+struct StepProgram {
+    ProgramFiles start;
+    std::optional<ProgramFiles> solution;
+    std::string output; ///< that the program must print to meet the goal
+    bool operator==(const StepProgram&) const = default;
+};
+
+using StepContent = std::variant<StepScenario, StepProgram>;
+
+struct LessonStep {
+    std::string text;
+    std::string question; ///< asked before the result is shown
+    std::string answer;
+    std::string goal;
+    std::string finding; ///< an id that this step raises
+    std::string code;    ///< in which ${key} follows the scenario
+    StepContent content;
+    std::string missingFile; ///< as the lesson names it. The step then has its words, and a blank scenario
+
+    // Each is null in a step of the other kind.
+    [[nodiscard]] StepScenario* scenario() { return std::get_if<StepScenario>(&content); }
+    [[nodiscard]] const StepScenario* scenario() const { return std::get_if<StepScenario>(&content); }
+    [[nodiscard]] const StepProgram* program() const { return std::get_if<StepProgram>(&content); }
+    [[nodiscard]] bool hasSolution() const {
+        return std::visit([](const auto& held) { return held.solution.has_value(); }, content);
+    }
+    bool operator==(const LessonStep&) const = default;
 };
 
 struct Lesson {
@@ -46,11 +61,11 @@ struct Lesson {
 
 constexpr std::size_t mostLessonSteps = 500;
 
-enum class Reach : std::uint8_t { AnyFile, OwnFolder };
+enum class AllowedFiles : std::uint8_t { Any, InOwnFolder };
 
 /// Whether a document has steps, as opposed to being a scenario.
 bool isLesson(std::string text, const std::filesystem::path& origin);
-Lesson readLesson(std::string text, const std::filesystem::path& origin, Reach reach = Reach::AnyFile);
+Lesson readLesson(std::string text, const std::filesystem::path& origin, AllowedFiles allowed = AllowedFiles::Any);
 /// One [[step]] on its own. `previous` is null for the first.
 LessonStep readLessonStep(std::string text, const std::filesystem::path& origin, const LessonStep* previous);
 

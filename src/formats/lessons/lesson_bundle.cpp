@@ -54,7 +54,8 @@ void unpackInto(const std::filesystem::path& folder, const ZipArchive& archive, 
 }
 
 Lesson readUnpacked(const std::filesystem::path& folder, const std::string& name) {
-    Lesson lesson = readLesson(readFile(folder / name, limits::documentBytes), folder / name, Reach::OwnFolder);
+    Lesson lesson =
+        readLesson(readFile(folder / name, limits::documentBytes), folder / name, AllowedFiles::InOwnFolder);
     for (Scenario* scenario : scenariosOf(lesson)) {
         // A data file's header may name further files.
         for (const std::filesystem::path& file : filesRead(*scenario)) {
@@ -71,6 +72,10 @@ Lesson readUnpacked(const std::filesystem::path& folder, const std::string& name
 } // namespace
 
 bool hasBundleEnding(const std::filesystem::path& path) { return lowerCase(path.extension().string()) == ".zip"; }
+
+void requireBundleEnding(const std::filesystem::path& path) {
+    if (!hasBundleEnding(path)) refuse("{}: a bundle's name must end in .zip, or it would not open", path.string());
+}
 
 bool isBundle(const std::filesystem::path& path) {
     try {

@@ -8,6 +8,7 @@ namespace texelscope {
 // A bundle is a zip archive of a lesson's file and of all that it names.
 
 bool hasBundleEnding(const std::filesystem::path& path);
+void requireBundleEnding(const std::filesystem::path& path);
 /// Whether it is a bundle, as opposed to an archive of arrays.
 bool isBundle(const std::filesystem::path& path);
 

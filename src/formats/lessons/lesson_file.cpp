@@ -71,15 +71,18 @@ std::optional<std::string> patchedStep(std::string text, const LessonStep& befor
         if (newKeys[i] != oldKeys[i])
             text = withTomlValue(std::move(text), fmt::format("step.{}", newKeys[i].first), newKeys[i].second);
     }
-    if (!after.program.empty())
+    if (before.scenario() == nullptr || after.scenario() == nullptr)
         return readLessonStep(text, path, previous) == after ? std::optional(text) : std::nullopt;
     const toml::table document = parseDocument(text, path);
     const toml::table& keys = *findKey(document, "step")->as_array()->front().as_table();
     const bool whole = findKey(keys, "scenario") != nullptr && findKey(keys, "edit") == nullptr;
-    std::optional<std::string> patched =
-        patchedScenario(std::move(text), whole ? "step.scenario." : "step.edit.", {&before.scenario, oldFolder},
-                        {&after.scenario, path.parent_path()},
-                        [&](const std::string& step) { return readLessonStep(step, path, previous).scenario; });
+    const auto startIn = [&](const std::string& written) {
+        const LessonStep step = readLessonStep(written, path, previous);
+        return step.scenario() != nullptr ? step.scenario()->start : Scenario();
+    };
+    std::optional<std::string> patched = patchedScenario(std::move(text), whole ? "step.scenario." : "step.edit.",
+                                                         {&before.scenario()->start, oldFolder},
+                                                         {&after.scenario()->start, path.parent_path()}, startIn);
     return patched && readLessonStep(*patched, path, previous) == after ? patched : std::nullopt;
 }
 

@@ -24,16 +24,20 @@ std::string sourcesToml(const ProgramFiles& files) {
 } // namespace
 
 WrittenKeys writtenStepKeys(const LessonStep& step, const std::filesystem::path& folder) {
+    const StepScenario scenario = step.scenario() != nullptr ? *step.scenario() : StepScenario();
+    const StepProgram program = step.program() != nullptr ? *step.program() : StepProgram();
+    const auto quotedIfAny = [](const std::string& text) { return text.empty() ? "" : quotedToml(text); };
+    const auto quotedKey = [](FieldId id) { return quotedToml(keyOf(id)); };
+    const auto number = [](double value) { return numberToml(ScalarType::Float64, value); };
     WrittenKeys keys;
-    for (const auto& [key, member] : stepTexts)
-        keys.emplace_back(key, (step.*member).empty() ? "" : quotedToml(step.*member));
-    keys.emplace_back("highlight", step.highlight ? quotedToml(keyOf(*step.highlight)) : "");
-    keys.emplace_back("controls", enclosed('[', step.controls, [](FieldId id) { return quotedToml(keyOf(id)); }, ']'));
-    keys.emplace_back(
-        "expect", enclosed('[', step.expect, [](double value) { return numberToml(ScalarType::Float64, value); }, ']'));
-    keys.emplace_back("sources", sourcesToml(step.program));
-    keys.emplace_back("solvedSources", sourcesToml(step.solvedProgram));
-    std::ranges::move(writtenViewKeys(step.view, folder), std::back_inserter(keys));
+    for (const auto& [key, member] : stepTexts) keys.emplace_back(key, quotedIfAny(step.*member));
+    keys.emplace_back("output", quotedIfAny(program.output));
+    keys.emplace_back("highlight", scenario.highlight ? quotedKey(*scenario.highlight) : "");
+    keys.emplace_back("controls", enclosed('[', scenario.controls, quotedKey, ']'));
+    keys.emplace_back("expect", enclosed('[', scenario.expect, number, ']'));
+    keys.emplace_back("sources", sourcesToml(program.start));
+    keys.emplace_back("solvedSources", program.solution ? sourcesToml(*program.solution) : "");
+    std::ranges::move(writtenViewKeys(scenario.view, folder), std::back_inserter(keys));
     return keys;
 }
 
@@ -42,8 +46,10 @@ std::string writeLessonStep(const LessonStep& step, const std::filesystem::path&
     for (const auto& [key, value] : writtenStepKeys(step, folder)) {
         if (!value.empty()) text += fmt::format("{} = {}\n", key, value);
     }
-    if (step.program.empty()) text += "\n" + writeScenario(step.scenario, folder, "step.scenario");
-    if (step.solution) text += "\n" + writeScenario(*step.solution, folder, "step.solution");
+    if (const StepScenario* held = step.scenario()) {
+        text += "\n" + writeScenario(held->start, folder, "step.scenario");
+        if (held->solution) text += "\n" + writeScenario(*held->solution, folder, "step.solution");
+    }
     return text;
 }
 

@@ -10,13 +10,12 @@ constexpr auto stepTexts =
                                                                            {"answer", &LessonStep::answer},
                                                                            {"goal", &LessonStep::goal},
                                                                            {"finding", &LessonStep::finding},
-                                                                           {"code", &LessonStep::code},
-                                                                           {"output", &LessonStep::output}});
+                                                                           {"code", &LessonStep::code}});
 
 // Data files are named relative to `folder`.
 std::string writeLesson(const Lesson& lesson, const std::filesystem::path& folder);
 std::string writeLessonStep(const LessonStep& step, const std::filesystem::path& folder);
-/// Its keys other than `scenario` and `solution`.
+/// Its keys other than `scenario` and `solution`. Every step lists the same, so that two lists can be compared.
 WrittenKeys writtenStepKeys(const LessonStep& step, const std::filesystem::path& folder);
 
 } // namespace texelscope

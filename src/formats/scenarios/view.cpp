@@ -11,12 +11,14 @@
 
 namespace texelscope {
 
+std::vector<std::string_view> namesOf(Tab /*kind*/) {
+    return {"findings", "plot",  "values", "statistics", "memory", "upload",
+            "calls",    "speed", "code",   "kernel",     "fetch"};
+}
+std::vector<std::string_view> namesOf(Layout /*kind*/) { return {"source", "result", "both", "3d"}; }
+
 namespace {
 
-constexpr auto viewTabs = std::to_array<std::string_view>(
-    {"findings", "plot", "values", "statistics", "memory", "upload", "calls", "speed", "code", "kernel", "fetch"});
-
-std::vector<std::string_view> namesOf(Layout /*kind*/) { return {"source", "result", "both", "3d"}; }
 std::vector<std::string_view> namesOf(Comparison /*kind*/) {
     return {"none", "pinned", "gpu", "exact", "addressModes", "filters"};
 }
@@ -103,7 +105,6 @@ struct ViewKeyReader {
         return static_cast<std::size_t>(found - names.begin());
     }
 
-    void read(std::string& tab) const { tab = viewTabs[among(viewTabs)]; }
     void read(std::optional<bool>& flag) const {
         flag = node.value<bool>();
         if (!flag) fail("the allowed values are true and false");
@@ -141,10 +142,8 @@ struct ViewKeyReader {
 
 WrittenKeys writtenViewKeys(const View& view, const std::filesystem::path& folder) {
     WrittenKeys keys;
-    forEachViewKey(view, [&]<class Value>(const char* key, const Value& value) {
-        if constexpr (std::is_same_v<Value, std::string>)
-            keys.emplace_back(key, value.empty() ? "" : quotedToml(value));
-        else keys.emplace_back(key, value ? ViewKeyWriter{folder}(*value) : "");
+    forEachViewKey(view, [&](const char* key, const auto& value) {
+        keys.emplace_back(key, value ? ViewKeyWriter{folder}(*value) : "");
     });
     return keys;
 }

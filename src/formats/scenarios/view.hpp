@@ -6,17 +6,24 @@ namespace texelscope {
 
 /// What fills the centre of the window.
 enum class Layout : std::uint8_t { Source, Result, Both, Space };
+/// A tab of the bottom pane, where `Faults` lists the findings, or `Fetch`, the pane that explains one fetch.
+enum class Tab : std::uint8_t { Faults, Plot, Values, Statistics, Memory, Upload, Calls, Speed, Code, Kernel, Fetch };
 enum class Comparison : std::uint8_t { None, Pinned, GpuAndModel, HardwareAndExact, AddressModes, Filters };
 enum class ComparisonStyle : std::uint8_t { SideBySide, Flip, Difference };
 enum class ColourMap : std::uint8_t { Viridis, Plasma, Grey, Diverging };
 enum class SourcePlane : std::uint8_t { Xy, Xz, Yz };
+
+// What files and the command line call each value, in order.
+std::vector<std::string_view> namesOf(Layout kind);
+std::vector<std::string_view> namesOf(Tab kind);
+inline std::string_view nameOf(Tab tab) { return namesOf(tab)[static_cast<std::size_t>(tab)]; }
 
 template <std::size_t Count> using Numbers = std::optional<std::array<double, Count>>;
 
 /// How a scenario is looked at, as a file keeps it. The window chooses whatever is left out.
 struct View {
     std::optional<Layout> layout;
-    std::string tab; ///< in lower case; "fetch" is the pane that explains one
+    std::optional<Tab> tab;
 
     std::optional<bool> allSlices;
     std::optional<std::size_t> slice;

@@ -70,7 +70,7 @@ void drawFolderList(Workspace& workspace) {
     const auto rows = static_cast<float>(std::min(workspace.folderScenarios.size(), mostRows));
     ImGui::BeginChild("folder", {0, ImGui::GetTextLineHeightWithSpacing() * rows});
     for (const std::filesystem::path& path : workspace.folderScenarios) {
-        if (ImGui::Selectable(asLabel(path.stem().string()).c_str(), path == workspace.document.path()))
+        if (ImGui::Selectable(asLabel(path.stem().string()).c_str(), path == workspace.scenarioDocument.path()))
             openPaths(workspace, {path});
         markItem("folder." + path.stem().string());
     }

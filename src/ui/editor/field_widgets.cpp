@@ -25,7 +25,7 @@ void fieldTooltip(const Field& field, std::string_view unused, const Finding* fi
 
 /// Lights the item that was just drawn, from behind, if a finding or the lesson points at it.
 void lightItem(const Form& form, const Field& field, const Finding* finding) {
-    const LessonStep* step = form.workspace.lesson.step();
+    const auto* step = form.workspace.lesson.stepContent<StepScenario>();
     const bool taught = step != nullptr && step->highlight == field.id;
     ImRect area(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     markArea(std::string(field.key), area, finding != nullptr ? std::string(keyOf(finding->id)) : "");

@@ -40,6 +40,19 @@ std::string orderOfArguments(Function function) {
     return fmt::format("Each point is {}.", names);
 }
 
+/// A row that chooses where a list comes from. Returns the choice if it has changed.
+std::optional<std::size_t> sourceRow(const Form& form, FieldId field, std::string_view label, std::string_view name,
+                                     std::initializer_list<std::string_view> sources, std::size_t chosen) {
+    const FieldRow row(form, info(field), label);
+    return segmented(name, sources, chosen, row.controlWidth()) ? std::optional(chosen) : std::nullopt;
+}
+
+/// Says so where it is not.
+bool isFewEnoughToType(std::size_t count, std::string_view items) {
+    if (count > mostTypedNumbers) paragraph(fmt::format("{} {}, too many to edit here.", count, items), palette().dim);
+    return count <= mostTypedNumbers;
+}
+
 } // namespace
 
 /// Acts on every keystroke. While the text is unusable, the last good scenario stays.
@@ -54,7 +67,7 @@ void ListEditors::numberBox(Workspace& workspace, FieldId field, const std::stri
                                       {-FLT_MIN, (lines + 0.5F) * ImGui::GetTextLineHeight()})) {
             draft_ = {field, content};
             try {
-                workspace.document.edit(parse(workspace.scenario(), content));
+                workspace.scenarioDocument.edit(parse(workspace.scenario(), content));
             } catch (const UserError& error) {
                 draft_->problem = error.what();
             }
@@ -69,21 +82,15 @@ void ListEditors::numberBox(Workspace& workspace, FieldId field, const std::stri
 void ListEditors::drawContents(const Form& form) {
     const Data data = form.workspace.scenario().data;
     const Contents contents = contentsOf(data);
-    {
-        constexpr auto names = std::to_array<std::string_view>({"pattern", "typed", "file"});
-        const FieldRow row(form, info(contents == Contents::File ? FieldId::DataFiles : FieldId::DataValues),
-                           "Contents");
-        auto chosen = static_cast<std::size_t>(contents);
-        if (segmented("data.source", names, chosen, row.controlWidth()))
-            chooseContents(form.workspace, static_cast<Contents>(chosen));
-    }
+    const FieldId field = contents == Contents::File ? FieldId::DataFiles : FieldId::DataValues;
+    if (const auto chosen = sourceRow(form, field, "Contents", "data.source", {"pattern", "typed", "file"},
+                                      static_cast<std::size_t>(contents)))
+        chooseContents(form.workspace, static_cast<Contents>(*chosen));
     const std::size_t count = saturatingProduct({texelCount(data.size), dataFormat(data).channels});
     if (contents == Contents::File) {
         const std::string more = data.files.size() > 1 ? fmt::format(" and {} more", data.files.size() - 1) : "";
         paragraph(data.files[0].filename().string() + more, palette().dim);
-    } else if (contents == Contents::Typed && count > mostTypedNumbers) {
-        paragraph(fmt::format("{} values, too many to edit here.", count), palette().dim);
-    } else if (contents == Contents::Typed) {
+    } else if (contents == Contents::Typed && isFewEnoughToType(count, "values")) {
         numberBox(form.workspace, FieldId::DataValues, valuesText(data), withTypedValues);
     }
 }
@@ -91,78 +98,56 @@ void ListEditors::drawContents(const Form& form) {
 void ListEditors::drawCoordinates(const Form& form) {
     constexpr std::size_t pointsToStartWith = 10;
     const Fetch fetch = form.workspace.scenario().fetch;
-    {
-        constexpr auto modes = std::to_array<std::string_view>({"grid", "points", ".npy file"});
-        const FieldRow row(form, info(FieldId::FetchPoints), "Coordinates");
-        std::size_t mode = fetch.points.empty() ? 0 : 1;
-        if (segmented("fetch.coordinates", modes, mode, row.controlWidth())) {
-            if (mode == 2) {
-                askToLoadPoints(form.workspace);
-                return;
-            }
-            editWith(form.workspace, [&] {
-                Scenario next = form.workspace.scenario();
-                next.fetch.points = {};
-                next.fetch.shape.reset();
-                return mode == 1 ? withPointList(next, pointsToStartWith) : next;
-            });
-            return;
-        }
-    }
-    if (fetch.points.empty()) return;
+    const auto mode = sourceRow(form, FieldId::FetchPoints, "Coordinates", "fetch.coordinates",
+                                {"grid", "points", ".npy file"}, fetch.points.empty() ? 0 : 1);
+    if (mode == 2U) askToLoadPoints(form.workspace);
+    else if (mode)
+        editWith(form.workspace, [&] {
+            Scenario next = form.workspace.scenario();
+            next.fetch.points = {};
+            next.fetch.shape.reset();
+            return mode == 1U ? withPointList(next, pointsToStartWith) : next;
+        });
+    if (mode || fetch.points.empty()) return;
     if (fetch.pointFile.points == fetch.points) caption("From " + printable(fetch.pointFile.path.filename().string()));
     caption(orderOfArguments(fetch.function));
-    if (fetch.points.size() > mostTypedNumbers)
-        paragraph(fmt::format("{} points, too many to edit here.", fetch.points.size()), palette().dim);
-    else numberBox(form.workspace, FieldId::FetchPoints, pointsText(fetch), withTypedPoints);
+    if (isFewEnoughToType(fetch.points.size(), "points"))
+        numberBox(form.workspace, FieldId::FetchPoints, pointsText(fetch), withTypedPoints);
 }
 
 void ListEditors::drawWritePlaces(const Form& form) {
     constexpr std::size_t pointsToStartWith = 4;
     const Surface surface = form.workspace.scenario().surface;
-    {
-        constexpr auto modes = std::to_array<std::string_view>({"grid", "points"});
-        const FieldRow row(form, info(FieldId::SurfacePoints), "Coordinates");
-        std::size_t mode = surface.points.empty() ? 0 : 1;
-        if (segmented("surface.places", modes, mode, row.controlWidth())) {
-            editWith(form.workspace, [&] {
-                Scenario next = form.workspace.scenario();
-                next.surface.points = {};
-                if (mode == 0) return next;
-                const SurfaceAccesses grid = surfaceWritesOf(next);
-                std::vector<SurfacePlace> places(std::min(grid.size(), pointsToStartWith));
-                for (std::size_t i = 0; i < places.size(); ++i) places[i] = grid.at(i);
-                next.surface.points = Shared<SurfacePlace>(std::move(places));
-                return next;
-            });
-            return;
-        }
-    }
-    if (!surface.points.empty()) caption(orderOfArguments(readLike(surface.function)));
-    if (surface.points.size() > mostTypedNumbers)
-        paragraph(fmt::format("{} points, too many to edit here.", surface.points.size()), palette().dim);
-    else if (!surface.points.empty())
+    const auto mode = sourceRow(form, FieldId::SurfacePoints, "Coordinates", "surface.places", {"grid", "points"},
+                                surface.points.empty() ? 0 : 1);
+    if (mode)
+        editWith(form.workspace, [&] {
+            Scenario next = form.workspace.scenario();
+            next.surface.points = {};
+            if (mode == 0U) return next;
+            const SurfaceAccesses grid = surfaceWritesOf(next);
+            std::vector<SurfacePlace> places(std::min(grid.size(), pointsToStartWith));
+            for (std::size_t i = 0; i < places.size(); ++i) places[i] = grid.at(i);
+            next.surface.points = Shared<SurfacePlace>(std::move(places));
+            return next;
+        });
+    if (mode || surface.points.empty()) return;
+    caption(orderOfArguments(readLike(surface.function)));
+    if (isFewEnoughToType(surface.points.size(), "points"))
         numberBox(form.workspace, FieldId::SurfacePoints, writePlacesText(surface), withTypedWritePlaces);
 }
 
 void ListEditors::drawWriteValues(const Form& form) {
     const Surface surface = form.workspace.scenario().surface;
-    {
-        constexpr auto modes = std::to_array<std::string_view>({"pattern", "typed"});
-        const FieldRow row(form, info(FieldId::SurfaceValues));
-        std::size_t mode = surface.values.empty() ? 0 : 1;
-        if (segmented("surface.source", modes, mode, row.controlWidth())) {
-            editWith(form.workspace, [&] {
-                Scenario next = form.workspace.scenario();
-                next.surface.values = mode == 0 ? Shared<double>() : Shared<double>(std::vector<double>{1, 2, 3});
-                return next;
-            });
-            return;
-        }
-    }
-    if (surface.values.size() > mostTypedNumbers)
-        paragraph(fmt::format("{} values, too many to edit here.", surface.values.size()), palette().dim);
-    else if (!surface.values.empty())
+    const auto mode = sourceRow(form, FieldId::SurfaceValues, "", "surface.source", {"pattern", "typed"},
+                                surface.values.empty() ? 0 : 1);
+    if (mode)
+        editWith(form.workspace, [&] {
+            Scenario next = form.workspace.scenario();
+            next.surface.values = mode == 0U ? Shared<double>() : Shared<double>(std::vector<double>{1, 2, 3});
+            return next;
+        });
+    else if (!surface.values.empty() && isFewEnoughToType(surface.values.size(), "values"))
         numberBox(form.workspace, FieldId::SurfaceValues, writeValuesText(surface), withTypedWriteValues);
 }
 

@@ -37,8 +37,8 @@ void drawStepActions(Workspace& workspace) {
     next("Earlier", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at - 1); }, at > 0);
     next("Later", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at + 1); }, at + 1 < count);
     next("Delete step", "", deleteLessonStep, count > 1);
-    next("Undo##lesson", "Takes back the last change to the lesson", undoLessonEdit, !session.undone.empty());
-    next("Redo##lesson", "", redoLessonEdit, !session.redone.empty());
+    next("Undo##lesson", "Takes back the last change to the lesson", undoLessonEdit, session.history.canUndo());
+    next("Redo##lesson", "", redoLessonEdit, session.history.canRedo());
     next("Save lesson", "Ctrl+S. The Lessons menu also saves one file to hand out, and a web page",
          [](Workspace& w) { saveOpenLesson(w); });
     if (!differs && !viewDiffers) return;
@@ -48,10 +48,10 @@ void drawStepActions(Workspace& workspace) {
     markItem("author.differs");
 }
 
-void drawControlChoice(Workspace& workspace) {
-    const LessonStep step = *workspace.lesson.step();
-    const auto change = [&](const std::function<void(LessonStep&)>& edit) {
-        editLesson(workspace, [&](Lesson& lesson) { edit(lesson.steps[workspace.lesson.position]); });
+void drawControlChoice(Workspace& workspace, const StepScenario& step) {
+    const auto highlight = [&](std::optional<FieldId> id) {
+        editLesson(workspace,
+                   [&](Lesson& lesson) { lesson.steps[workspace.lesson.position].scenario()->highlight = id; });
     };
     ImGui::SetNextItemWidth(em(13));
     const std::string shown =
@@ -60,13 +60,13 @@ void drawControlChoice(Workspace& workspace) {
         markItem("author.highlight.open");
         return;
     }
-    if (ImGui::Selectable("Highlight no control")) change([](LessonStep& s) { s.highlight.reset(); });
+    if (ImGui::Selectable("Highlight no control")) highlight(std::nullopt);
     for (const Field& field : allFields()) {
         const std::optional<Lab> lab = info(field.group).lab;
-        if (lab != step.scenario.lab || !field.shown(field, step.scenario)) continue;
+        if (lab != step.start.lab || !field.shown(field, step.start)) continue;
         if (ImGui::Selectable(fmt::format("{}: {}##{}", info(field.group).title, field.label, field.key).c_str(),
                               step.highlight == field.id))
-            change([&](LessonStep& s) { s.highlight = field.id; });
+            highlight(field.id);
         markItem(fmt::format("author.highlight={}", field.key));
     }
     ImGui::EndCombo();
@@ -101,26 +101,27 @@ void LessonEditor::drawText(Workspace& workspace, const char* hint, std::string 
 }
 
 void LessonEditor::drawGoalRow(Workspace& workspace) {
-    if (workspace.lesson.step()->program.empty()) {
-        drawControlChoice(workspace);
+    if (const auto* held = workspace.lesson.stepContent<StepScenario>()) {
+        drawControlChoice(workspace, *held);
         ImGui::SameLine();
     }
     offerAction(workspace, "Make it this step's goal",
                 "Change what is open until it is right, and then press this. A student must reach the same result",
                 makeResultTheGoal);
     const LessonStep step = *workspace.lesson.step();
-    if (step.goal.empty() && !step.solution && step.solvedProgram.empty()) return;
+    if (step.goal.empty() && !step.hasSolution()) return;
     ImGui::SameLine();
     offerAction(
         workspace, "Show the solution", "Opens it, to look at or to add as the next step",
-        [](Workspace& w) { guardStep(w, showSolution); }, step.solution || !step.solvedProgram.empty());
+        [](Workspace& w) { guardStep(w, showSolution); }, step.hasSolution());
     ImGui::SameLine();
     offerAction(workspace, "Remove the goal", "", removeGoal);
     ImGui::SameLine();
     drawText(workspace, "The goal, in words", &LessonStep::goal, {-FLT_MIN, 0});
-    const bool holds = step.program.empty() ? judge_.isMet(step, step.scenario, workspace.consent)
-                                            : step.program == step.solvedProgram ||
-                                                  (!differsFromStep(workspace) && goalIsMet(workspace));
+    const StepScenario* held = step.scenario();
+    const bool holds = held != nullptr ? judge_.isMet(*held, held->start, workspace.consent)
+                                       : step.program()->start == step.program()->solution ||
+                                             (!differsFromStep(workspace) && goalIsMet(workspace));
     if (!holds) return;
     severityIcon(Severity::Warning);
     ImGui::SameLine();

@@ -7,8 +7,8 @@ namespace texelscope {
 /// The list of steps, and the words and the goal of the one that is open.
 class LessonEditor {
 public:
-    LessonEditor(const std::filesystem::path& program, Activity& activity)
-        : strip_(program, activity), judge_(program, activity) {}
+    LessonEditor(const std::filesystem::path& executable, Activity& activity)
+        : strip_(executable, activity), judge_(executable, activity) {}
 
     void draw(Workspace& workspace, PictureRenderer& renderer);
 

@@ -20,7 +20,8 @@ void drawLessonTitle(Workspace& workspace) {
         ImGui::SetNextItemWidth(em(22));
         const bool changed = ImGui::InputTextWithHint("##title", "Lesson title", &title);
         markItem("author.Lesson title");
-        const bool continues = !session.undone.empty() && session.undone.back().lesson.steps == session.lesson->steps;
+        const bool continues =
+            session.history.canUndo() && session.history.previous().lesson.steps == session.lesson->steps;
         if (changed) editLesson(workspace, [&](Lesson& lesson) { lesson.title = title; }, continues);
     } else {
         heading(printable(session.lesson->title));

@@ -8,8 +8,8 @@ namespace texelscope {
 /// The open lesson's step, or its editor.
 class LessonPanel {
 public:
-    LessonPanel(const std::filesystem::path& program, Activity& activity)
-        : editor_(program, activity), code_(activity) {}
+    LessonPanel(const std::filesystem::path& executable, Activity& activity)
+        : editor_(executable, activity), code_(activity) {}
 
     /// In a strip that it cuts off the top of `rest`. The user may leave the lesson there.
     void drawStrip(Workspace& workspace, PictureRenderer& renderer, ImRect& rest, bool presenting);

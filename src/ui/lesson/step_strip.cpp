@@ -28,7 +28,9 @@ std::optional<std::size_t> exchangeDraggedStep(std::size_t index) {
 
 void StepStrip::makeThumbnails(const Lesson& lesson) {
     std::erase_if(made_, [&](const Made& made) {
-        return std::ranges::count(lesson.steps, made.scenario, &LessonStep::scenario) == 0;
+        return std::ranges::none_of(lesson.steps, [&](const LessonStep& step) {
+            return step.scenario() != nullptr && step.scenario()->start == made.scenario;
+        });
     });
     const auto make = [this](const Scenario& scenario) { return thumbnailOf(engine_, scenario); };
     const auto* answer = wanted_ ? maker_.ask(*wanted_, make) : nullptr;
@@ -50,11 +52,11 @@ void StepStrip::drawCard(PictureRenderer& renderer, const LessonStep& step, std:
     const ImVec2 end = card.Max - ImVec2(margin, 0);
     ImGui::RenderTextEllipsis(&draw, {room.Min.x, room.Max.y + em(0.1F)}, end, end.x, label.data(),
                               label.data() + label.size(), nullptr);
-    const auto found = std::ranges::find(made_, step.scenario, &Made::scenario);
-    if (!step.program.empty()) drawTag(room.GetCenter(), {0.5F, 0.5F}, "program", palette().dim);
-    else if (found != made_.end())
+    const StepScenario* held = step.scenario();
+    if (held == nullptr) drawTag(room.GetCenter(), {0.5F, 0.5F}, "program", palette().dim);
+    else if (const auto found = std::ranges::find(made_, held->start, &Made::scenario); found != made_.end())
         markArea(fmt::format("step.thumbnail{}", index), found->view.draw(renderer, room, margin));
-    else if (!wanted_) wanted_ = step.scenario;
+    else if (!wanted_) wanted_ = held->start;
 }
 
 void StepStrip::draw(Workspace& workspace, PictureRenderer& renderer) {

@@ -10,8 +10,8 @@ namespace texelscope {
 /// The lesson's steps as a row of thumbnails, to click and to drag into another order.
 class StepStrip {
 public:
-    StepStrip(const std::filesystem::path& program, Activity& activity)
-        : engine_(program), maker_(activity, Pace::Slow) {}
+    StepStrip(const std::filesystem::path& executable, Activity& activity)
+        : engine_(executable), maker_(activity, Pace::Slow) {}
 
     void draw(Workspace& workspace, PictureRenderer& renderer);
 

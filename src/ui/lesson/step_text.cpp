@@ -4,9 +4,8 @@
 #include "ui/widgets/panes.hpp"
 #include "ui/widgets/rich_text.hpp"
 #include "ui/widgets/syntax.hpp"
-#include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/step_code.hpp"
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 #include <cmath>
 
@@ -24,15 +23,14 @@ void drawLinked(Workspace& workspace, const char* name, const std::string& words
 void offerSolutionsKernel(Workspace& workspace, const std::string& kernel) {
     constexpr std::size_t mostShown = 1500;
     if (!button("Let the goal's code run...")) return;
-    const bool isLong = kernel.size() > mostShown;
-    workspace.dialogue.prompts.push_back(
-        {"The goal is judged by code",
-         isLong ? "It is too long to read here. Choose Show me, and read it in the Kernel tab."
-                : "This kernel came with the lesson, and would run with your rights:\n\n" + kernel,
-         {{"Cancel", nullptr}}});
-    auto& answers = workspace.dialogue.prompts.back().answers;
-    if (!isLong)
-        answers.emplace(answers.begin(), "Run it", [kernel](Workspace& w) { w.consent.agreedCode.insert(kernel); });
+    const char* title = "The goal is judged by code";
+    const Action agree = [kernel](Workspace& w) { w.consent.agreedCode.insert(kernel); };
+    if (kernel.size() > mostShown)
+        workspace.dialogue.ask(title, "It is too long to read here. Choose Show me, and read it in the Kernel tab.",
+                               {});
+    else
+        workspace.dialogue.ask(title, "This kernel came with the lesson, and would run with your rights:\n\n" + kernel,
+                               {{"Run it", agree}});
 }
 
 void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string>& linked) {
@@ -41,14 +39,15 @@ void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string
                met ? palette().good : palette().warning, linked);
     markItem("lesson.goal", met ? "met" : "open");
     const FontScope plain(fonts().text, 0.8F);
-    if (!met && showsStepsProgram(workspace) && workspace.program->isCurrent() &&
-        printsGoalsOutput(step, *workspace.program->latest())) {
-        paragraph(workspace.program->hasOverrides() ? "The output is right. Now write the change into the source."
-                                                    : "The output is right, but only by luck: an error remains below.",
+    if (!met && showsStepsProgram(workspace) && workspace.program()->isCurrent() &&
+        printsGoalsOutput(*step.program(), *workspace.program()->latest())) {
+        paragraph(workspace.program()->hasOverrides()
+                      ? "The output is right. Now write the change into the source."
+                      : "The output is right, but only by luck: an error remains below.",
                   palette().warning);
         markItem("lesson.goal.almost");
     }
-    if (step.solution || !step.solvedProgram.empty()) {
+    if (step.hasSolution()) {
         sameLineIfFits(buttonWidth("Show me"));
         ImGui::BeginDisabled(met);
         if (button("Show me")) showSolution(workspace);
@@ -59,8 +58,9 @@ void drawGoal(Workspace& workspace, const LessonStep& step, std::set<std::string
         sameLineIfFits(buttonWidth("Start again"));
         if (button("Start again")) restartStep(workspace);
     }
-    if (!step.solution || !step.expect.empty()) return;
-    if (const std::string& kernel = step.solution->kernel.source;
+    const StepScenario* held = step.scenario();
+    if (held == nullptr || !held->solution || !held->expect.empty()) return;
+    if (const std::string& kernel = held->solution->kernel.source;
         !kernel.empty() && !workspace.consent.allows(kernel)) {
         ImGui::SameLine();
         offerSolutionsKernel(workspace, kernel);

@@ -9,7 +9,7 @@ namespace texelscope {
 
 namespace {
 
-using PatchState = ProgramSession::PatchState;
+using PatchState = ProgramDocument::PatchState;
 
 void drawDiff(const std::vector<std::string>& rows) {
     const FontScope mono(fonts().mono, 0.88F);
@@ -39,7 +39,7 @@ bool drawProvenPatch(const ProvenPatch& proven, const std::string& name, bool is
     return applies;
 }
 
-void drawOffer(ProgramSession& session, const PatchOffer& offer) {
+void drawOffer(ProgramDocument& program, const PatchOffer& offer) {
     if (offer.isChoice)
         paragraph(offer.patches.size() > 1 ? "These give different results. Choose the one that you meant:"
                                            : "This cures it, but may not be what you meant:");
@@ -48,14 +48,14 @@ void drawOffer(ProgramSession& session, const PatchOffer& offer) {
         if (drawProvenPatch(proven, offer.isChoice ? fmt::format("choice.{}", ++number) : "patch", !offer.isChoice))
             chosen = proven.revision.texts();
     }
-    if (chosen) session.replaceTexts(*chosen);
+    if (chosen) program.replaceTexts(*chosen);
 }
 
 void drawPatch(const ProgramScene& scene, std::size_t index) {
     const ProgramFinding& finding = scene.result.findings[index];
-    const PatchState state = scene.session.patchState(index);
+    const PatchState state = scene.program.patchState(index);
     if (state == PatchState::Found) {
-        drawOffer(scene.session, scene.session.offerFor(index));
+        drawOffer(scene.program, scene.program.offerFor(index));
         return;
     }
     if (finding.fix.find('\n') != std::string::npos) {
@@ -66,11 +66,11 @@ void drawPatch(const ProgramScene& scene, std::size_t index) {
         markItem("finding.advice", finding.fix);
     }
     if (state == PatchState::Searching) caption("Looking for a patch...");
-    if (wantsPatch(finding) && !scene.session.whyOnlyAskedRuns().empty() && button("Look for a patch..."))
+    if (wantsPatch(finding) && !scene.program.whyNoAutomaticRuns().empty() && button("Look for a patch..."))
         askToAllowWrites(scene.workspace);
     // Another mistake may keep this one's patch from being proven.
     for (std::size_t other = 0; state == PatchState::None && other < scene.result.findings.size(); ++other) {
-        if (scene.session.patchState(other) != PatchState::Found) continue;
+        if (scene.program.patchState(other) != PatchState::Found) continue;
         const std::string line = scene.nameOf(scene.result.findings[other].place.line());
         if (button(asLabel(fmt::format("Start with the patch for {}", line)))) scene.pickFinding(other);
         markItem("patch.other");
@@ -127,25 +127,25 @@ void drawRow(const ProgramScene& scene, std::size_t index) {
 }
 
 void drawVerdict(const ProgramScene& scene) {
-    ProgramSession& session = scene.session;
+    ProgramDocument& program = scene.program;
     const std::vector<ProgramFinding>& findings = scene.result.findings;
-    if (!session.latest()->error.empty()) {
-        paragraph(capitalized(session.latest()->error) + ".", palette().warning);
-        markItem("program.error", session.latest()->error);
+    if (!program.latest()->error.empty()) {
+        paragraph(capitalized(program.latest()->error) + ".", palette().warning);
+        markItem("program.error", program.latest()->error);
     } else if (std::ranges::none_of(findings, &ProgramFinding::isFault)) {
         text("No mistake was found.", palette().good);
         markItem("program.sound");
     }
-    if (!session.isCurrent() && !session.isRunning())
+    if (!program.isCurrent() && !program.isRunning())
         caption("The text has changed since this run. Run it again for patches.");
-    else if (session.hasOverrides())
+    else if (program.hasOverrides())
         caption("These are for the changed descriptors. Patches return once those are written or reset.");
     std::size_t patches = 0;
     for (std::size_t i = 0; i < findings.size(); ++i)
-        patches += session.patchState(i) == PatchState::Found && session.offerFor(i).isAutomatic() ? 1 : 0;
+        patches += program.patchState(i) == PatchState::Found && program.offerFor(i).isAutomatic() ? 1 : 0;
     if (patches < 2) return;
-    ImGui::BeginDisabled(session.errand().has_value());
-    if (button("Fix all")) session.ask(ProgramSession::Errand::FixAll);
+    ImGui::BeginDisabled(program.pendingTask().has_value());
+    if (button("Fix all")) program.requestTask(ProgramTask::FixAll);
     ImGui::EndDisabled();
     tooltip("Applies one proven patch after another, until none is left. It leaves the choices to you");
 }
@@ -153,8 +153,8 @@ void drawVerdict(const ProgramScene& scene) {
 } // namespace
 
 void FindingsPane::draw(const ProgramScene& scene) {
-    if (!scene.session.latest()) {
-        paragraph(scene.session.isRunning() ? "Compiling..." : "Findings appear here once the program has run.",
+    if (!scene.program.latest()) {
+        paragraph(scene.program.isRunning() ? "Compiling..." : "Findings appear here once the program has run.",
                   palette().dim);
         return;
     }

@@ -224,7 +224,7 @@ void MemoryView::draw(const ProgramScene& scene) {
     const Snapshot* snapshot = scene.result.detail.snapshots.empty() ? nullptr : chooseSnapshot(scene);
     if (snapshot == nullptr) {
         shown_ = {};
-        paragraph(scene.session.isRecording()
+        paragraph(scene.program.isRecording()
                       ? "A trace does not keep the device's memory. Open the source to see it."
                       : "No memory was kept after this launch. Pick an early launch in the list of calls.",
                   palette().dim);
@@ -234,7 +234,7 @@ void MemoryView::draw(const ProgramScene& scene) {
     chooseLayout(scene.result.trace, block, *snapshot);
     if (wantsFit()) camera_ = {};
     try {
-        upload({scene.session.latest(), snapshot, format_, asBytes_ != 0});
+        upload({scene.program.latest(), snapshot, format_, asBytes_ != 0});
     } catch (const UserError& error) {
         cellCount_ = 0;
         scene.workspace.dialogue.status = error.what();

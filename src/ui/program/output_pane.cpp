@@ -9,14 +9,13 @@ std::vector<std::string_view> printedLines(std::string_view output) {
     return output.empty() ? std::vector<std::string_view>() : split(output, '\n');
 }
 
-void drawRealRun(const ProgramSession& session) {
-    using Errand = ProgramSession::Errand;
-    if (session.errand() == Errand::RunOnGpu || session.errand() == Errand::RunOnGpuAtRisk)
+void drawRealRun(const ProgramDocument& program) {
+    if (program.pendingTask() == ProgramTask::RunOnGpu || program.pendingTask() == ProgramTask::RunOnGpuAtRisk)
         caption("Building with nvcc, and running on the GPU...");
-    if (!session.realRun()) return;
-    paragraph(session.realRun()->summary,
-              session.realRun()->verdict == RealRun::Verdict::Same ? palette().good : palette().warning);
-    markItem("output.gpu", session.realRun()->summary);
+    if (!program.realRun()) return;
+    paragraph(program.realRun()->summary,
+              program.realRun()->verdict == RealRun::Verdict::Same ? palette().good : palette().warning);
+    markItem("output.gpu", program.realRun()->summary);
 }
 
 } // namespace
@@ -39,14 +38,14 @@ void OutputPane::listRows() {
 }
 
 void OutputPane::draw(const ProgramScene& scene) {
-    if (latest_ != scene.session.latest() || earlier_ != scene.session.earlier()) {
-        latest_ = scene.session.latest();
-        earlier_ = scene.session.earlier();
+    if (latest_ != scene.program.latest() || earlier_ != scene.program.earlier()) {
+        latest_ = scene.program.latest();
+        earlier_ = scene.program.earlier();
         listRows();
     }
     ImGui::AlignTextToFramePadding();
     heading("What it printed");
-    if (scene.session.isRecording()) caption("A trace does not keep the output.");
+    if (scene.program.isRecording()) caption("A trace does not keep the output.");
     if (!scene.result.run) return;
     if (changed_ != 0) {
         sameLineIfFits(buttonWidth("Show before"));
@@ -55,7 +54,7 @@ void OutputPane::draw(const ProgramScene& scene) {
             listRows();
         markItem("output.changed", std::to_string(changed_));
     }
-    drawRealRun(scene.session);
+    drawRealRun(scene.program);
     const FontScope mono(fonts().mono, 0.9F);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
     ImGui::BeginChild("printed", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);

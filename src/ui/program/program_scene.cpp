@@ -35,7 +35,9 @@ void ProgramScene::pickFinding(std::size_t finding) const {
             position[axis] =
                 std::size_t{found.threads->block[axis]} * launch->block[axis] + found.threads->thread[axis];
     }
-    if (keyOf(found.id).starts_with("shared-")) pick.tab = ProgramTab::Shared;
+    if (found.id == FindingId::SharedOutOfBounds || found.id == FindingId::SharedRace ||
+        found.id == FindingId::SharedUnwritten)
+        pick.tab = ProgramTab::Shared;
     for (const WatchedBlock& block : result.detail.blocks) {
         const auto isOrigin = [&](const Remark& remark) { return remark.place.line() == block.allocatedAt.line(); };
         if (found.site || std::ranges::none_of(found.related, isOrigin)) continue;

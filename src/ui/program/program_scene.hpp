@@ -26,7 +26,7 @@ struct ProgramPick {
 /// What a program's pane is handed for one frame.
 struct ProgramScene {
     Workspace& workspace;
-    ProgramSession& session;
+    ProgramDocument& program;
     const CheckResult& result; ///< empty before the first run
     ProgramPick& pick;
     PictureRenderer& renderer;

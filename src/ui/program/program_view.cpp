@@ -14,21 +14,21 @@
 namespace texelscope {
 
 struct ProgramView::Panes {
-    Panes(const std::shared_ptr<ProgramSession>& shown, Activity& activity) : session(shown), reads(activity) {}
+    Panes(const std::shared_ptr<ProgramDocument>& shown, Activity& activity) : program(shown), reads(activity) {}
 
     void drawPictures(const ProgramScene& scene) {
         auto tab = static_cast<std::size_t>(pick.tab);
         segmented("program.tab", std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory"}), tab);
         pick.tab = static_cast<ProgramTab>(tab);
         if (!run || !run->error.empty()) return;
-        if (!run->result.run && !scene.session.isRecording())
-            paragraph("The program did not run. Mend its findings, and its pictures appear here.", palette().dim);
+        if (!run->result.run && !scene.program.isRecording())
+            paragraph("The program did not run. Fix its findings, and its pictures appear here.", palette().dim);
         else if (pick.tab == ProgramTab::Reads) reads.draw(scene);
         else if (pick.tab == ProgramTab::Memory) memory.draw(scene);
         else shared.draw(scene);
     }
 
-    std::weak_ptr<ProgramSession> session;
+    std::weak_ptr<ProgramDocument> program;
     ProgramRunPtr run; ///< that the pick is of
     ProgramPick pick;
     SourcePane source;
@@ -44,17 +44,17 @@ ProgramView::ProgramView(Activity& activity) : activity_(activity) {}
 ProgramView::~ProgramView() = default;
 
 void ProgramView::release(const Workspace& workspace) {
-    if (panes_ && (!workspace.program || panes_->session.lock() != workspace.program)) panes_.reset();
+    if (panes_ && (!workspace.program() || panes_->program.lock() != workspace.program())) panes_.reset();
 }
 
-ProgramScene ProgramView::sceneOf(Workspace& workspace, const std::shared_ptr<ProgramSession>& session,
+ProgramScene ProgramView::sceneOf(Workspace& workspace, const std::shared_ptr<ProgramDocument>& program,
                                   PictureRenderer& renderer) {
     static const CheckResult notRun;
     release(workspace);
-    if (!panes_) panes_ = std::make_unique<Panes>(session, activity_);
+    if (!panes_) panes_ = std::make_unique<Panes>(program, activity_);
     Panes& panes = *panes_;
-    const ProgramRunPtr before = std::exchange(panes.run, session->latest());
-    const ProgramScene scene{workspace, *session, panes.run ? panes.run->result : notRun, panes.pick, renderer};
+    const ProgramRunPtr before = std::exchange(panes.run, program->latest());
+    const ProgramScene scene{workspace, *program, panes.run ? panes.run->result : notRun, panes.pick, renderer};
     if (before != panes.run) {
         scene.pickAfresh(before ? &before->result : nullptr);
         panes.findings.startOver();
@@ -73,16 +73,16 @@ void ProgramView::drawResults(const ProgramScene& scene, ImRect rest) {
 }
 
 void ProgramView::drawFigure(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
-    const std::shared_ptr<ProgramSession> session = workspace.program;
-    drawResults(sceneOf(workspace, session, renderer), rest);
+    const std::shared_ptr<ProgramDocument> program = workspace.program();
+    drawResults(sceneOf(workspace, program, renderer), rest);
 }
 
 void ProgramView::drawPlain(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
-    const std::shared_ptr<ProgramSession> session = workspace.program;
-    const ProgramScene scene = sceneOf(workspace, session, renderer);
+    const std::shared_ptr<ProgramDocument> program = workspace.program();
+    const ProgramScene scene = sceneOf(workspace, program, renderer);
     if (workspace.lesson.hidesResult() && showsStepsProgram(workspace)) {
         drawPane("pane.program", rest, [&] {
-            for (const auto& [name, text] : session->text().texts()) codeText(text);
+            for (const auto& [name, text] : program->text().texts()) codeText(text);
         });
         return;
     }
@@ -95,8 +95,8 @@ void ProgramView::drawPlain(Workspace& workspace, PictureRenderer& renderer, ImR
 
 void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect rest) {
     // A button may close the program, or open another, in the middle of the frame.
-    const std::shared_ptr<ProgramSession> session = workspace.program;
-    const ProgramScene scene = sceneOf(workspace, session, renderer);
+    const std::shared_ptr<ProgramDocument> program = workspace.program();
+    const ProgramScene scene = sceneOf(workspace, program, renderer);
     Panes& panes = *panes_;
 
     ImRect left = sharePane("split.program", rest, ImGuiDir_Left, sourceShare_);
@@ -124,22 +124,22 @@ void ProgramView::draw(Workspace& workspace, PictureRenderer& renderer, ImRect r
 }
 
 void drawProgramStatus(const Workspace& workspace) {
-    const ProgramSession& session = *workspace.program;
-    const ProgramRunPtr& run = session.latest();
+    const ProgramDocument& program = *workspace.program();
+    const ProgramRunPtr& run = program.latest();
     const bool captured = run && run->result.trace.captured;
     text(captured ? "Captured on a GPU" : "CPU model", palette().accent);
     tooltip(captured ? ""
                      : "The texture unit is exact. The program's own arithmetic is this processor's, and can differ in "
                        "its last bits");
     std::string state;
-    if (session.isRunning()) state = "Running; the views show the last run";
-    else if (session.errand()) state = "Compiling and running...";
+    if (program.isRunning()) state = "Running; the views show the last run";
+    else if (program.pendingTask()) state = "Compiling and running...";
     else if (run && run->result.run)
         state = fmt::format("{} {} in {:.0f} ms", describeEnd(run->result),
                             run->reusedBuild ? "Run again" : "Compiled and run", run->milliseconds);
-    else if (run && !session.isRecording()) state = "The program did not run";
+    else if (run && !program.isRecording()) state = "The program did not run";
     ImGui::SameLine(0, em());
-    text(state, session.isRunning() || session.errand() ? palette().warning : palette().dim);
+    text(state, program.isRunning() || program.pendingTask() ? palette().warning : palette().dim);
     markItem("status.program", state);
 }
 

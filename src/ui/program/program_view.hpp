@@ -27,8 +27,8 @@ public:
 private:
     struct Panes;
 
-    /// Brings the panes in step with the session, which the caller keeps alive for the frame.
-    ProgramScene sceneOf(Workspace& workspace, const std::shared_ptr<ProgramSession>& session,
+    /// Brings the panes in step with the program, which the caller keeps alive for the frame.
+    ProgramScene sceneOf(Workspace& workspace, const std::shared_ptr<ProgramDocument>& program,
                          PictureRenderer& renderer);
     void drawResults(const ProgramScene& scene, ImRect rest);
 

@@ -44,10 +44,10 @@ void ReadsView::update(const ProgramScene& scene) {
         studies_.forget();
         return;
     }
-    const ProgramSession& session = scene.session;
+    const ProgramDocument& program = scene.program;
     const bool isTrial =
-        session.earlier() && session.earlier()->compiled == session.latest()->compiled && session.hasOverrides();
-    const SiteChoice choice{session.latest(), isTrial ? session.earlier() : nullptr, *pick.site, pick.launch,
+        program.earlier() && program.earlier()->compiled == program.latest()->compiled && program.hasOverrides();
+    const SiteChoice choice{program.latest(), isTrial ? program.earlier() : nullptr, *pick.site, pick.launch,
                             pick.nthFetch,    pick.thread ? (*pick.thread)[2] : 0};
     const auto* answer =
         studies_.ask(choice, [](const SiteChoice& asked) { return std::make_shared<const SiteStudy>(asked); });
@@ -230,7 +230,7 @@ void ReadsView::drawThreads(const ProgramScene& scene, ImVec2 size) {
 void ReadsView::draw(const ProgramScene& scene) {
     if (!study_ || !problem_.empty()) {
         if (!problem_.empty()) paragraph(fmt::format("This line cannot be shown: {}.", problem_), palette().warning);
-        else if (!scene.pick.site && scene.session.latest())
+        else if (!scene.pick.site && scene.program.latest())
             paragraph(scene.result.trace.sites.empty() ? "No texture or surface was accessed."
                                                        : "Nothing fetched from this texture.",
                       palette().dim);

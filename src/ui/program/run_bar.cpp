@@ -19,10 +19,10 @@ void editList(const char* label, const char* help, std::vector<std::string>& ite
     tooltip(help);
 }
 
-void drawOptions(ProgramSession& session) {
+void drawOptions(ProgramDocument& program) {
     if (button("Options...")) ImGui::OpenPopup("options");
     if (!ImGui::BeginPopup("options")) return;
-    CheckOptions& options = session.options();
+    CheckOptions& options = program.options();
     text("One to a line", palette().dim);
     editList("Arguments", "What follows the program's name", options.arguments);
     editList("Macros", "NAME or NAME=VALUE, as after -D", options.build.definitions);
@@ -33,69 +33,69 @@ void drawOptions(ProgramSession& session) {
     ImGui::SetNextItemWidth(em(18));
     if (ImGui::InputTextWithHint("Run in", "the current folder", &folder)) options.folder = folder;
     if (button("Run with these", true)) {
-        session.run();
+        program.run();
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
 }
 
-bool wroteUnkeptFiles(const ProgramSession& session) {
-    const ProgramRunPtr& run = session.latest();
+bool wroteUnkeptFiles(const ProgramDocument& program) {
+    const ProgramRunPtr& run = program.latest();
     return run && run->result.run && !run->result.run->files.empty();
 }
 
 void drawGpuButton(const ProgramScene& scene) {
-    const ProgramSession& session = scene.session;
+    const ProgramDocument& program = scene.program;
     const std::string& whyNone = gpuPresence().whyNone;
-    ImGui::BeginDisabled(!whyNone.empty() || !session.isCurrent() || session.hasOverrides() || session.errand());
+    ImGui::BeginDisabled(!whyNone.empty() || !program.isCurrent() || program.hasOverrides() || program.pendingTask());
     if (button("Run on the GPU")) runProgramOnGpu(scene.workspace);
     ImGui::EndDisabled();
     if (!whyNone.empty()) tooltip("There is no GPU: " + whyNone);
-    else if (session.hasOverrides()) tooltip("A GPU runs the source, so write the changed descriptors into it first");
+    else if (program.hasOverrides()) tooltip("A GPU runs the source, so write the changed descriptors into it first");
     else tooltip("Builds it with nvcc, runs it for real, and compares the output with the model's");
 }
 
 } // namespace
 
 void drawRunBar(const ProgramScene& scene) {
-    ProgramSession& session = scene.session;
-    if (session.isRecording()) {
+    ProgramDocument& program = scene.program;
+    if (program.isRecording()) {
         paragraph(scene.result.trace.captured ? "Captured on a GPU. The files are shown as they are now."
                                               : "A saved trace. The files are shown as they are now.",
                   palette().dim);
         return;
     }
-    if (!session.isAgreed()) {
+    if (!program.isAgreed()) {
         paragraph("This program has not run. Like any that you compile, it can read and change your files. Once you "
                   "agree, it also runs at each save.",
                   palette().warning);
-        if (button("Run this program", true)) session.run();
+        if (button("Run this program", true)) program.run();
         ImGui::SameLine();
-        drawOptions(session);
+        drawOptions(program);
         return;
     }
-    if (session.isRunning()) {
-        if (button("Stop")) session.stop();
-    } else if (button("Run", !session.isCurrent() || wroteUnkeptFiles(session))) {
-        session.run();
+    if (program.isRunning()) {
+        if (button("Stop")) program.stop();
+    } else if (button("Run", !program.isCurrent() || wroteUnkeptFiles(program))) {
+        program.run();
     }
     ImGui::SameLine();
-    ImGui::BeginDisabled(session.text().modifiedFiles().empty());
-    if (button("Save")) attempt(scene.workspace, [](Workspace& w) { saveProgram(w); });
+    ImGui::BeginDisabled(program.text().modifiedFiles().empty());
+    if (button("Save")) attempt(scene.workspace, [](Workspace& w) { w.program()->save(w, nullptr); });
     ImGui::SameLine();
     ImGui::EndDisabled();
-    ImGui::BeginDisabled(!session.canUndo());
+    ImGui::BeginDisabled(!program.canUndo());
     if (button("Undo##program")) {
-        session.undo();
+        program.undo();
         scene.workspace.dialogue.status.clear();
     }
     ImGui::EndDisabled();
     sameLineIfFits(buttonWidth("Options..."));
-    drawOptions(session);
+    drawOptions(program);
     sameLineIfFits(buttonWidth("Run on the GPU"));
     drawGpuButton(scene);
-    if (session.isCurrent() && wroteUnkeptFiles(session)) {
-        caption(session.hasOverrides()
+    if (program.isCurrent() && wroteUnkeptFiles(program)) {
+        caption(program.hasOverrides()
                     ? "Live descriptors change none of your files. Run and Save write what the source's own "
                       "descriptors give."
                     : "This run left your files as they were. Run or save to have the program write them.");

@@ -56,7 +56,7 @@ void SharedView::chooseVariable(const SharedChart& chart) {
 void SharedView::draw(const ProgramScene& scene) {
     const std::vector<SharedChart>& charts = scene.result.detail.charts;
     if (charts.empty()) {
-        paragraph(scene.session.isRecording()
+        paragraph(scene.program.isRecording()
                       ? "A trace does not keep the shared accesses. Open the source to see them."
                       : "No recorded launch used shared memory.",
                   palette().dim);
@@ -64,7 +64,7 @@ void SharedView::draw(const ProgramScene& scene) {
     }
     const auto picked = std::ranges::find(charts, scene.pick.launch.value_or(0), &SharedChart::launch);
     const SharedChart& chart = picked != charts.end() ? *picked : charts[0];
-    run_ = scene.session.latest();
+    run_ = scene.program.latest();
     if (std::exchange(shown_, &chart) != &chart || variable_ >= chart.variables.size()) turnToFirstHazard(chart);
     chooseVariable(chart);
     const std::size_t phases = chart.touches.view().back().phase + 1U;

@@ -2,7 +2,7 @@
 
 #include "engine/engine.hpp"
 #include "trace/site_fetches.hpp"
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope {
 

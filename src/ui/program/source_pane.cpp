@@ -64,9 +64,9 @@ std::optional<Encoding> drawEncodingList(const char* title, Encoding current, bo
 }
 
 void drawEncodingButton(Workspace& workspace, const std::string& file) {
-    const ProgramText& files = workspace.program->text();
+    const ProgramText& files = workspace.program()->text();
     const EncodingInfo& encoding = encodingInfo(files.encodingOf(file));
-    ImGui::BeginDisabled(workspace.program->isRecording());
+    ImGui::BeginDisabled(workspace.program()->isRecording());
     if (ImGui::Button(fmt::format("{}###encoding", encoding.key).c_str())) ImGui::OpenPopup("encodings");
     ImGui::EndDisabled();
     markItem("program.encoding", std::string(encoding.key));
@@ -85,10 +85,10 @@ void drawEncodingButton(Workspace& workspace, const std::string& file) {
 } // namespace
 
 void SourcePane::chooseFile(const ProgramScene& scene) {
-    const ProgramText& files = scene.session.text();
+    const ProgramText& files = scene.program.text();
     if (scene.pick.revealsLine && files.texts().contains(scene.pick.line.file)) file_ = scene.pick.line.file;
     if (!files.texts().contains(file_))
-        file_ = scene.session.isRecording() ? files.texts().begin()->first : scene.session.options().build.files[0];
+        file_ = scene.program.isRecording() ? files.texts().begin()->first : scene.program.options().build.files[0];
 }
 
 void SourcePane::drawFileList(const ProgramText& files, float width) {
@@ -111,9 +111,9 @@ void SourcePane::drawFileList(const ProgramText& files, float width) {
 }
 
 void SourcePane::draw(const ProgramScene& scene) {
-    ProgramSession& session = scene.session;
+    ProgramDocument& program = scene.program;
     drawRunBar(scene);
-    if (session.text().texts().empty()) {
+    if (program.text().texts().empty()) {
         paragraph(scene.result.trace.captured
                       ? "There is no source to show. Build with -g, and a capture finds each call's line."
                       : "The source files are no longer where they were.",
@@ -121,26 +121,26 @@ void SourcePane::draw(const ProgramScene& scene) {
         return;
     }
     chooseFile(scene);
-    const float encodingWidth = buttonWidth(encodingInfo(session.text().encodingOf(file_)).key);
-    if (session.text().texts().size() > 1) {
-        drawFileList(session.text(), -encodingWidth - ImGui::GetStyle().ItemSpacing.x);
+    const float encodingWidth = buttonWidth(encodingInfo(program.text().encodingOf(file_)).key);
+    if (program.text().texts().size() > 1) {
+        drawFileList(program.text(), -encodingWidth - ImGui::GetStyle().ItemSpacing.x);
         ImGui::SameLine();
     } else {
         sameLineIfFits(encodingWidth);
     }
     drawEncodingButton(scene.workspace, file_);
-    const std::string now = session.text().texts().at(file_);
+    const std::string now = program.text().texts().at(file_);
     const SourceTexts& ran = scene.result.sources.texts();
     const LineMap map{file_, ran.contains(file_) ? ran.at(file_) : now, now};
     CodeEditor& editor = editors_[file_];
     if (std::exchange(scene.pick.revealsLine, false)) editor.reveal(map.shownAt(scene.pick.line));
     ImGui::PushID(file_.c_str());
     CodeEditor::Input input =
-        editor.draw(now, marksOf(scene, map), map.shownAt(scene.pick.line), session.isRecording());
+        editor.draw(now, marksOf(scene, map), map.shownAt(scene.pick.line), program.isRecording());
     ImGui::PopID();
     if (input.clickedLine != 0) scene.pickLine(map.inRun(input.clickedLine));
-    if (input.edited) session.type(file_, std::move(*input.edited));
-    if (!input.isActive) session.finishTyping();
+    if (input.edited) program.type(file_, std::move(*input.edited));
+    if (!input.isActive) program.finishTyping();
 }
 
 } // namespace texelscope

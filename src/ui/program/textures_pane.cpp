@@ -53,14 +53,14 @@ void settingRow(const std::string& label, std::span<const std::string_view> name
 
 void drawDescriptor(const ProgramScene& scene, const TracedTexture& texture, const Scenario& scenario) {
     using Names = std::vector<std::string_view>;
-    ProgramSession& session = scene.session;
-    const Texture before = session.settingsOf(texture);
+    ProgramDocument& program = scene.program;
+    const Texture before = program.settingsOf(texture);
     Texture wanted = before;
-    const bool isStale = !session.isRunning() && !session.isCurrent();
+    const bool isStale = !program.isRunning() && !program.isCurrent();
     const FontScope small(fonts().text, 0.9F);
     ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, em(0.15F));
-    const bool needsLeave = !session.whyOnlyAskedRuns().empty();
-    ImGui::BeginDisabled(session.isRecording() || isStale || needsLeave || session.errand());
+    const bool needsPermission = !program.whyNoAutomaticRuns().empty();
+    ImGui::BeginDisabled(program.isRecording() || isStale || needsPermission || program.pendingTask());
     settingRow("Filter", Names{"point", "linear"}, wanted.filterMode);
     settingRow("Coords", Names{"texels", "normalized"}, wanted.normalizedCoords);
     // A reference's read mode is part of its type.
@@ -73,17 +73,17 @@ void drawDescriptor(const ProgramScene& scene, const TracedTexture& texture, con
                    wanted.addressMode[axis]);
     ImGui::EndDisabled();
     ImGui::PopStyleVar();
-    if (needsLeave && button("Change these live...")) askToAllowWrites(scene.workspace);
-    if (wanted != before) session.setSettings(texture, wanted);
+    if (needsPermission && button("Change these live...")) askToAllowWrites(scene.workspace);
+    if (wanted != before) program.setSettings(texture, wanted);
 }
 
 } // namespace
 
 void drawTexturesPane(const ProgramScene& scene) {
-    ProgramSession& session = scene.session;
+    ProgramDocument& program = scene.program;
     if (!scene.pick.texture) {
         heading("Textures");
-        if (scene.result.run || session.isRecording()) paragraph("The program made none.", palette().dim);
+        if (scene.result.run || program.isRecording()) paragraph("The program made none.", palette().dim);
         return;
     }
     chooseTexture(scene);
@@ -96,11 +96,11 @@ void drawTexturesPane(const ProgramScene& scene) {
                             describe(geometryOf(scenario))));
     if (!isSurface(texture) && texture.call.find("Malloc") == std::string::npos)
         drawDescriptor(scene, texture, scenario);
-    if (session.hasOverrides()) {
-        ImGui::BeginDisabled(!session.isCurrent() || session.errand());
-        if (button("Write into source", true)) session.ask(ProgramSession::Errand::WriteSettings);
+    if (program.hasOverrides()) {
+        ImGui::BeginDisabled(!program.isCurrent() || program.pendingTask());
+        if (button("Write into source", true)) program.requestTask(ProgramTask::WriteSettings);
         sameLineIfFits(buttonWidth("Reset"));
-        if (button("Reset")) session.dropOverrides();
+        if (button("Reset")) program.dropOverrides();
         ImGui::EndDisabled();
     }
     const bool siteIsOwn = scene.pick.site && scene.result.trace.sites[*scene.pick.site].texture == index;

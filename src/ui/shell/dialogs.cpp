@@ -120,8 +120,7 @@ void Dialogs::awaitDesktop(Workspace& workspace) {
     const Action use = [paths, chosen = request_.chosen](Workspace& w) { chosen(w, paths); };
     // The desktop asked only about the name that was typed.
     if (std::error_code ignored; lacksEnding && std::filesystem::exists(paths[0], ignored))
-        workspace.dialogue.prompts.push_back(
-            {"That file exists", paths[0].string(), {{"Replace", use}, {"Cancel", nullptr}}});
+        workspace.dialogue.ask("That file exists", paths[0].string(), {{"Replace", use}});
     else attempt(workspace, use);
 }
 

@@ -15,12 +15,13 @@ std::string listingOf(const ProgramFiles& files) {
 }
 
 std::string solutionOf(const LessonStep& step) {
-    if (!step.solution) return listingOf(step.solvedProgram);
-    if (std::string code = codeOfStep(step, *step.solution); code != codeOfStep(step, step.scenario)) return code;
+    const StepScenario* held = step.scenario();
+    if (held == nullptr) return listingOf(*step.program()->solution);
+    if (std::string code = codeOfStep(step, *held->solution); code != codeOfStep(step, held->start)) return code;
     std::string changes;
-    for (const Difference& change : differences(step.scenario, *step.solution)) {
-        if (change.key != "title" && change.key != "notes")
-            changes += fmt::format("{} = {}\n", change.key, change.after);
+    for (const Difference& change : differences(held->start, *held->solution)) {
+        const FieldId id = findField(change.key)->id;
+        if (id != FieldId::Title && id != FieldId::Notes) changes += fmt::format("{} = {}\n", change.key, change.after);
     }
     return changes;
 }
@@ -34,14 +35,14 @@ std::string pictureOfStage(Studio& studio) {
 HandoutStep playForHandout(Studio& studio) {
     Workspace& workspace = studio.workspace();
     const LessonStep step = *workspace.lesson.step();
-    const bool isProgram = !step.program.empty();
-    HandoutStep shown{.code = codeOfStep(step, step.scenario)};
-    if (isProgram) shown.code += (shown.code.empty() ? "" : "\n\n") + listingOf(step.program);
+    const StepScenario* held = step.scenario();
+    HandoutStep shown{.code = codeOfStep(step, held != nullptr ? held->start : Scenario())};
+    if (held == nullptr) shown.code += (shown.code.empty() ? "" : "\n\n") + listingOf(step.program()->start);
     if (step.question.empty()) {
         shown.picture = pictureOfStage(studio);
     } else {
         // Of a question's picture, only a texture's texels give nothing away.
-        if (!isProgram && step.scenario.lab == Lab::Texture) {
+        if (held != nullptr && held->start.lab == Lab::Texture) {
             studio.settle(false);
             ViewState& view = studio.shell().scene().view;
             const Layout layout =
@@ -52,7 +53,7 @@ HandoutStep playForHandout(Studio& studio) {
         advanceLesson(workspace);
         shown.answerPicture = pictureOfStage(studio);
     }
-    if (step.goal.empty() || (!step.solution && step.solvedProgram.empty())) return shown;
+    if (step.goal.empty() || !step.hasSolution()) return shown;
     showSolution(workspace);
     shown.solution = solutionOf(step);
     shown.solvedPicture = pictureOfStage(studio);
@@ -61,7 +62,7 @@ HandoutStep playForHandout(Studio& studio) {
 
 } // namespace
 
-std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesystem::path& program) {
+std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesystem::path& executable) {
     requireWhole(lesson);
     if (!allowCode && !codeIn(lesson).empty())
         refuse("the lesson holds code of its own, which must run for its pictures; read it, then pass --allow-code");
@@ -71,12 +72,12 @@ std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesys
                    .size = {1280, 720},
                    .theme = "light",
                    .offscreen = true,
-                   .program = program});
+                   .executable = executable});
     Workspace& workspace = studio.workspace();
     startLesson(workspace, lesson);
     std::vector<HandoutStep> shown;
     for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
-        workspace.program.reset();
+        workspace.setProgram(nullptr);
         workspace.dialogue.prompts.clear();
         goToStep(workspace, i);
         shown.push_back(playForHandout(studio));

@@ -25,8 +25,8 @@ struct WindowOptions {
 
     /// Hidden, with default settings and no files of its own. Works without a display.
     bool offscreen = false;
-    bool keepsWork = false;        ///< unsaved work is kept safe from a kill, and abandoned work is offered
-    std::filesystem::path program; ///< the texelscope executable, where that is not this process
+    bool keepsWork = false;           ///< unsaved work is kept safe from a kill, and abandoned work is offered
+    std::filesystem::path executable; ///< texelscope's own, where that is not this process
 };
 
 void runWindow(WindowOptions options);
@@ -37,7 +37,7 @@ struct Screenshot {
 };
 Screenshot takeScreenshot(WindowOptions options);
 
-/// A lesson as one HTML page. `program` is the texelscope executable, where that is not this process.
-std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesystem::path& program = {});
+/// A lesson as one HTML page. `executable` is texelscope's own, where that is not this process.
+std::string makeHandout(const Lesson& lesson, bool allowCode, const std::filesystem::path& executable = {});
 
 } // namespace texelscope

@@ -13,8 +13,11 @@ namespace texelscope {
 
 namespace {
 
+enum class Menu : std::uint8_t { File, Edit, View, RunOn, Lessons, Help };
+constexpr std::array menuTitles{"File", "Edit", "View", "Run on", "Lessons", "Help"};
+
 struct Command {
-    std::string_view menu;
+    Menu menu;
     const char* label;
     ImGuiKeyChord keys;
     void (*run)(const Controls&);
@@ -51,96 +54,90 @@ void pasteFromClipboard(const Controls& controls) {
 
 /// While a lesson is edited, undo takes back the edits to what is open first, and then those to the lesson.
 bool undoesLesson(const Workspace& workspace) { return workspace.lesson.authoring && !differsFromStep(workspace); }
+bool redoesLesson(const Workspace& workspace) { return workspace.lesson.authoring && !workspace.front().canRedo(); }
 
-bool canUndoShown(const Workspace& workspace) {
-    if (undoesLesson(workspace)) return !workspace.lesson.undone.empty();
-    return workspace.showsProgram ? workspace.program->canUndo() : workspace.document.canUndo();
-}
-
-bool canRedoOpen(const Workspace& workspace) {
-    return workspace.showsProgram ? workspace.program->canRedo() : workspace.document.canRedo();
-}
-bool canRedoShown(const Workspace& workspace) {
-    return canRedoOpen(workspace) || (workspace.lesson.authoring && !workspace.lesson.redone.empty());
-}
+bool canUndoShown(const Workspace& w) { return undoesLesson(w) ? w.lesson.history.canUndo() : w.front().canUndo(); }
+bool canRedoShown(const Workspace& w) { return redoesLesson(w) ? w.lesson.history.canRedo() : w.front().canRedo(); }
 
 void undoShown(const Controls& controls) {
     if (undoesLesson(controls.workspace)) undoLessonEdit(controls.workspace);
-    else if (controls.workspace.showsProgram) controls.workspace.program->undo();
-    else controls.workspace.document.undo();
+    else controls.workspace.front().undo();
 }
 
 void redoShown(const Controls& controls) {
-    if (controls.workspace.lesson.authoring && !canRedoOpen(controls.workspace)) redoLessonEdit(controls.workspace);
-    else if (controls.workspace.showsProgram) controls.workspace.program->redo();
-    else controls.workspace.document.redo();
+    if (redoesLesson(controls.workspace)) redoLessonEdit(controls.workspace);
+    else controls.workspace.front().redo();
 }
 
 bool savesLesson(const Workspace& workspace) { return workspace.lesson.authoring || workspace.lesson.isModified(); }
 
 void saveShown(const Controls& controls) {
     if (savesLesson(controls.workspace)) saveOpenLesson(controls.workspace);
-    else if (controls.workspace.showsProgram) saveProgram(controls.workspace);
-    else saveDocument(controls.workspace);
+    else controls.workspace.front().save(controls.workspace, nullptr);
 }
 
 void saveShownAs(const Controls& controls) {
     if (savesLesson(controls.workspace)) askToSaveLesson(controls.workspace);
-    else if (controls.workspace.showsProgram) askToSaveProgramAs(controls.workspace);
-    else askToSaveAs(controls.workspace);
+    else controls.workspace.front().askToSaveAs(controls.workspace, nullptr);
+}
+
+void switchDocuments(Workspace& workspace) {
+    if (workspace.scenarioIsInFront()) workspace.bringToFront(*workspace.program());
+    else workspace.bringToFront(workspace.scenarioDocument);
 }
 
 const std::vector<Command>& commands() {
     using C = const Controls&;
     constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl;
     constexpr ImGuiKeyChord ctrlShift = ImGuiMod_Ctrl | ImGuiMod_Shift;
-    const auto isTexture = [](const Workspace& w) { return !w.showsProgram && w.scenario().lab == Lab::Texture; };
-    const auto showsScenario = [](const Workspace& w) { return !w.showsProgram; };
-    const auto hasProgram = [](const Workspace& w) { return w.program != nullptr; };
+    const auto isTexture = [](const Workspace& w) { return w.scenarioIsInFront() && w.scenario().lab == Lab::Texture; };
+    const auto showsScenario = [](const Workspace& w) { return w.scenarioIsInFront(); };
+    const auto hasProgram = [](const Workspace& w) { return w.program() != nullptr; };
     const auto hasLesson = [](const Workspace& w) { return w.lesson.lesson.has_value(); };
-    const auto canSave = [](const Workspace& w) { return !w.showsProgram || !w.program->isRecording(); };
+    const auto canSave = [](const Workspace& w) { return w.front().canSave(); };
     static const std::vector<Command> all{
-        {"File", "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "new"); }},
-        {"File", "Start page and gallery", ctrl | ImGuiKey_G, [](C c) { c.start.open(c.workspace); }},
-        {"File", "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
-        {"File", "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
-        {"File", "Save", ctrl | ImGuiKey_S, saveShown, canSave, true},
-        {"File", "Save as...", ctrlShift | ImGuiKey_S, saveShownAs, canSave},
-        {"File", "Save the scenario with this view", 0,
-         [](C c) { saveDocument(c.workspace, nullptr, c.workspace.currentView()); }, showsScenario},
-        {"File", "Run the program", ctrl | ImGuiKey_R, [](C c) { c.workspace.program->run(); },
-         [](const Workspace& w) { return w.showsProgram && !w.program->isRecording(); }, true},
-        {"File", "Close the program", ctrl | ImGuiKey_W, [](C c) { closeProgram(c.workspace); }, hasProgram},
-        {"File", "Export CUDA or CuPy code...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); },
-         showsScenario, true},
-        {"File", "Save samples as CSV or .npy...", 0,
-         [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
-        {"File", "Export a figure...", 0, [](C c) { c.dialogs.askForFigure(); }, showsScenario},
-        {"File", "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
-        {"Edit", "Undo", ctrl | ImGuiKey_Z, undoShown, canUndoShown},
-        {"Edit", "Redo", ctrlShift | ImGuiKey_Z, redoShown, canRedoShown},
-        {"Edit", "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, showsScenario, true},
-        {"Edit", "Paste a scenario or a program", ctrl | ImGuiKey_V, pasteFromClipboard},
-        {"View", "Program or playground", ctrl | ImGuiKey_P,
-         [](C c) { c.workspace.showsProgram = !c.workspace.showsProgram; }, hasProgram},
-        {"View", "Fit the pictures", ImGuiKey_F, [](C c) { c.scene.view.fit(); }},
-        {"View", "Source, result, both or 3D", ImGuiKey_V, showNextLayout, isTexture},
-        {"View", "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; },
+        {Menu::File, "New", ctrl | ImGuiKey_N, [](C c) { openPreset(c.workspace, "new"); }},
+        {Menu::File, "Start page and gallery", ctrl | ImGuiKey_G, [](C c) { c.start.open(c.workspace); }},
+        {Menu::File, "Open...", ctrl | ImGuiKey_O, [](C c) { askToOpen(c.workspace); }},
+        {Menu::File, "Load data...", ctrl | ImGuiKey_L, [](C c) { askToImportData(c.workspace); }},
+        {Menu::File, "Save", ctrl | ImGuiKey_S, saveShown, canSave, true},
+        {Menu::File, "Save as...", ctrlShift | ImGuiKey_S, saveShownAs, canSave},
+        {Menu::File, "Save the scenario with this view", 0,
+         [](C c) { c.workspace.scenarioDocument.saveWithView(c.workspace, nullptr, c.workspace.currentView()); },
          showsScenario},
-        {"View", "Pin as A and compare", ctrl | ImGuiKey_B, [](C c) { c.compare.pin(c.workspace.scenario()); },
+        {Menu::File, "Run the program", ctrl | ImGuiKey_R, [](C c) { c.workspace.program()->run(); },
+         [](const Workspace& w) { return !w.scenarioIsInFront() && !w.program()->isRecording(); }, true},
+        {Menu::File, "Close the program", ctrl | ImGuiKey_W, [](C c) { closeProgram(c.workspace); }, hasProgram},
+        {Menu::File, "Export CUDA or CuPy code...", ctrl | ImGuiKey_E, [](C c) { askToExportProgram(c.workspace); },
+         showsScenario, true},
+        {Menu::File, "Save samples as CSV or .npy...", 0,
+         [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
+        {Menu::File, "Export a figure...", 0, [](C c) { c.dialogs.askForFigure(); }, showsScenario},
+        {Menu::File, "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
+        {Menu::Edit, "Undo", ctrl | ImGuiKey_Z, undoShown, canUndoShown},
+        {Menu::Edit, "Redo", ctrlShift | ImGuiKey_Z, redoShown, canRedoShown},
+        {Menu::Edit, "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, showsScenario, true},
+        {Menu::Edit, "Paste a scenario or a program", ctrl | ImGuiKey_V, pasteFromClipboard},
+        {Menu::View, "Program or playground", ctrl | ImGuiKey_P, [](C c) { switchDocuments(c.workspace); }, hasProgram},
+        {Menu::View, "Fit the pictures", ImGuiKey_F, [](C c) { c.scene.view.fit(); }},
+        {Menu::View, "Source, result, both or 3D", ImGuiKey_V, showNextLayout, isTexture},
+        {Menu::View, "All slices at once", ImGuiKey_G, [](C c) { c.scene.view.allSlices = !c.scene.view.allSlices; },
+         showsScenario},
+        {Menu::View, "Pin as A and compare", ctrl | ImGuiKey_B, [](C c) { c.compare.pin(c.workspace.scenario()); },
          isTexture},
-        {"View", "Dark or light theme", ctrl | ImGuiKey_T,
+        {Menu::View, "Dark or light theme", ctrl | ImGuiKey_T,
          [](C c) { c.workspace.settings.lightTheme = !c.workspace.settings.lightTheme; }, nullptr, true},
-        {"View", "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
-        {"View", "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
-        {"View", "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr, true},
-        {"Lessons", "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
-        {"Lessons", "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); }, hasLesson},
-        {"Lessons", "Save as one file to hand out...", 0, [](C c) { askToSaveBundle(c.workspace); }, hasLesson},
-        {"Lessons", "Save as a web page...", 0, [](C c) { askToSaveHandout(c.workspace); }, hasLesson},
-        {"Help", "Manual", 0, [](C c) { c.workspace.dialogue.manualPlace = manualPages().front(); }},
-        {"Help", "Glossary", 0, [](C c) { c.workspace.dialogue.manualPlace = "glossary.md"; }},
-        {"Help", "Shortcuts", ImGuiKey_F1, showShortcuts},
+        {Menu::View, "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
+        {Menu::View, "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
+        {Menu::View, "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr,
+         true},
+        {Menu::Lessons, "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
+        {Menu::Lessons, "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); }, hasLesson},
+        {Menu::Lessons, "Save as one file to hand out...", 0, [](C c) { askToSaveBundle(c.workspace); }, hasLesson},
+        {Menu::Lessons, "Save as a web page...", 0, [](C c) { askToSaveHandout(c.workspace); }, hasLesson},
+        {Menu::Help, "Manual", 0, [](C c) { c.workspace.dialogue.manualPlace = manualPages().front(); }},
+        {Menu::Help, "Glossary", 0, [](C c) { c.workspace.dialogue.manualPlace = "glossary.md"; }},
+        {Menu::Help, "Shortcuts", ImGuiKey_F1, showShortcuts},
     };
     return all;
 }
@@ -261,13 +258,14 @@ void handleLessonKeys(const Controls& controls) {
 void drawMenus(const Controls& controls) {
     Workspace& workspace = controls.workspace;
     if (!ImGui::BeginMenuBar()) return;
-    for (const std::string_view menu : {"File", "Edit", "View", "Run on", "Lessons", "Help"}) {
-        if (!ImGui::BeginMenu(std::string(menu).c_str())) {
-            markItem(fmt::format("menu.{}", menu));
+    for (std::size_t i = 0; i < menuTitles.size(); ++i) {
+        const auto menu = static_cast<Menu>(i);
+        if (!ImGui::BeginMenu(menuTitles[i])) {
+            markItem(fmt::format("menu.{}", menuTitles[i]));
             continue;
         }
-        if (menu == "Run on") drawBackendChoice(workspace.runs);
-        if (menu == "Lessons") drawLessonList(workspace);
+        if (menu == Menu::RunOn) drawBackendChoice(workspace.runs);
+        if (menu == Menu::Lessons) drawLessonList(workspace);
         for (const Command& command : commands()) {
             if (command.menu != menu) continue;
             if (command.startsGroup) ImGui::Separator();
@@ -277,15 +275,13 @@ void drawMenus(const Controls& controls) {
         }
         ImGui::EndMenu();
     }
-    if (workspace.program) {
-        std::size_t shown = workspace.showsProgram ? 0 : 1;
+    if (workspace.program()) {
+        std::size_t shown = workspace.scenarioIsInFront() ? 1 : 0;
         ImGui::Dummy({em(), 0});
         if (segmented("shown", std::to_array<std::string_view>({"Program", "Playground"}), shown))
-            workspace.showsProgram = shown == 0;
+            switchDocuments(workspace);
     }
-    const std::string name = workspace.showsProgram
-                                 ? asLabel(workspace.program->caption())
-                                 : asLabel(workspace.document.name()) + (workspace.document.isModified() ? " *" : "");
+    const std::string name = asLabel(workspace.front().name()) + (workspace.front().isModified() ? " *" : "");
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(),
                                   ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x - em(0.8F)));
     text(name, palette().dim);
@@ -298,7 +294,7 @@ void handleShortcuts(const Controls& controls) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
     const bool typing = ImGui::GetIO().WantTextInput;
     for (const Command& command : commands()) {
-        const bool available = (!typing || command.menu == "File") && command.isEnabled(workspace);
+        const bool available = (!typing || command.menu == Menu::File) && command.isEnabled(workspace);
         if (command.keys != 0 && available && ImGui::IsKeyChordPressed(command.keys)) command.runOn(controls);
     }
     if (typing) return;

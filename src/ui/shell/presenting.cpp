@@ -7,18 +7,19 @@ namespace texelscope {
 
 namespace {
 
-struct Aside {
-    const char* name;
+/// A pane that the presenter can bring up beside the pictures.
+struct PresenterPane {
+    Tab tab;
     const char* label;
     ImGuiKey key;
     bool forLabs;
     bool showsResult = true;
 };
 
-constexpr auto asides = std::to_array<Aside>({{"plot", "Plot", ImGuiKey_P, false},
-                                              {"fetch", "Inspect", ImGuiKey_I, false},
-                                              {"code", "Source code", ImGuiKey_S, true, false},
-                                              {"findings", "Why", ImGuiKey_W, true}});
+constexpr auto presenterPanes = std::to_array<PresenterPane>({{Tab::Plot, "Plot", ImGuiKey_P, false},
+                                                              {Tab::Fetch, "Inspect", ImGuiKey_I, false},
+                                                              {Tab::Code, "Source code", ImGuiKey_S, true, false},
+                                                              {Tab::Faults, "Why", ImGuiKey_W, true}});
 
 /// Its key is the label's first letter, which is underlined. Returns whether either was pressed.
 bool presenterButton(const char* label, ImGuiKey key, bool isOn, bool enabled = true) {
@@ -39,10 +40,10 @@ bool presenterButton(const char* label, ImGuiKey key, bool isOn, bool enabled = 
 
 /// The step's own, or else the one that tells most about what has been changed or is highlighted.
 void Shell::toggleComparison() {
-    const LessonStep* step = workspace_.lesson.step();
+    const auto* step = workspace_.lesson.stepContent<StepScenario>();
     if (compare_.mode() != Comparison::None) compare_.show(Comparison::None);
     else if (step != nullptr && (step->view.compare || step->view.pinned)) compare_.restore(step->view);
-    else if (step != nullptr && step->scenario != workspace_.scenario()) compare_.pin(step->scenario);
+    else if (step != nullptr && step->start != workspace_.scenario()) compare_.pin(step->start);
     else if (step != nullptr && step->highlight == FieldId::TextureAddressMode) compare_.show(Comparison::AddressModes);
     else compare_.show(Comparison::Filters);
 }
@@ -51,14 +52,15 @@ void Shell::drawPresenterBar() {
     const LessonSession& session = workspace_.lesson;
     if (session.lesson) drawStepButtons(workspace_);
     else ImGui::Dummy({0, 0});
-    if (!workspace_.showsProgram) {
+    if (workspace_.scenarioIsInFront()) {
         const bool isTexture = workspace_.scenario().lab == Lab::Texture;
         ImGui::SameLine();
         ImGui::Dummy({em(0.5F), 0});
-        for (const Aside& aside : asides) {
-            const bool enabled = !session.hidesResult() || !aside.showsResult;
-            if ((isTexture || aside.forLabs) && presenterButton(aside.label, aside.key, aside_ == aside.name, enabled))
-                aside_ = aside_ == aside.name ? "" : aside.name;
+        for (const PresenterPane& pane : presenterPanes) {
+            const bool enabled = !session.hidesResult() || !pane.showsResult;
+            if ((isTexture || pane.forLabs) &&
+                presenterButton(pane.label, pane.key, presenterPane_ == pane.tab, enabled))
+                presenterPane_ = presenterPane_ == pane.tab ? std::nullopt : std::optional(pane.tab);
         }
         if (isTexture &&
             presenterButton("Compare", ImGuiKey_C, compare_.mode() != Comparison::None, !session.hidesResult()))
@@ -103,24 +105,25 @@ void Shell::drawSlideColumn(ImRect& rest) {
 
 void Shell::drawStage(const Scene& shown, ImRect rest) {
     const bool isLab = workspace_.scenario().lab != Lab::Texture;
-    const std::vector<std::string> tabs = Tabs::namesFor(workspace_.scenario().lab);
+    const std::vector<Tab> tabs = Tabs::offeredFor(workspace_.scenario().lab);
     // A lesson's step says what is wrong in its own words.
     const bool tellsFaults =
-        aside_.empty() && !shown.isFigure && workspace_.lesson.step() == nullptr && hasFaults(workspace_.findings());
-    if (tellsFaults || (aside_ == "findings" && !shown.hidden)) {
+        !presenterPane_ && !shown.isFigure && workspace_.lesson.step() == nullptr && hasFaults(workspace_.findings());
+    if (tellsFaults || (presenterPane_ == Tab::Faults && !shown.hidden)) {
         const ImRect findings = fixedPane(
             rest, ImGuiDir_Down, std::clamp(findingsHeight_, em(), rest.GetHeight() * (tellsFaults ? 0.3F : 0.5F)));
         drawPane("pane.tabs", findings, [&] {
             tabs_.findings.draw(workspace_, true);
             findingsHeight_ = heightOfContent();
         });
-    } else if (aside_ == "fetch" && !isLab && !shown.hidden) {
+    } else if (presenterPane_ == Tab::Fetch && !isLab && !shown.hidden) {
         drawPane("pane.fetch", fixedPane(rest, ImGuiDir_Right, std::min(em(15.5F), rest.GetWidth() / 2)),
                  [&] { fetchPanel_.draw(shown); });
-    } else if (std::ranges::count(tabs, aside_) != 0 && (!shown.hidden || aside_ == "code")) {
+    } else if (presenterPane_ && std::ranges::count(tabs, *presenterPane_) != 0 &&
+               (!shown.hidden || presenterPane_ == Tab::Code)) {
         drawPane(
             "pane.tabs", fixedPane(rest, ImGuiDir_Down, rest.GetHeight() * 0.56F),
-            [&] { tabs_.drawAlone(aside_, workspace_, shown); }, unscrolled);
+            [&] { tabs_.drawAlone(*presenterPane_, workspace_, shown); }, unscrolled);
     }
     if (isLab) drawPane("pane.lab", rest, [&] { labPane_.draw(shown.latest.get(), shown.hidden, workspace_.consent); });
     else drawPictures(shown, rest);
@@ -130,7 +133,7 @@ void Shell::drawPresentation(ImRect rest) {
     const ImRect bar = fixedPane(rest, ImGuiDir_Down, ImGui::GetFrameHeight());
     ImGui::SetCursorScreenPos(bar.Min);
     drawPresenterBar();
-    if (workspace_.showsProgram) {
+    if (!workspace_.scenarioIsInFront()) {
         if (workspace_.lesson.lesson) lessonPanel_.drawStrip(workspace_, renderer_, rest, true);
         programView_.drawPlain(workspace_, renderer_, rest);
         return;

@@ -42,9 +42,9 @@ void beginWholeWindow(const char* name, ImGuiWindowFlags flags) {
 
 } // namespace
 
-Shell::Shell(Workspace& workspace, const std::filesystem::path& program, Activity& activity)
-    : workspace_(workspace), compare_(program, activity), fetchPanel_(activity), lessonPanel_(program, activity),
-      tabs_(activity), programView_(activity), startPage_(program, activity) {
+Shell::Shell(Workspace& workspace, const std::filesystem::path& executable, Activity& activity)
+    : workspace_(workspace), compare_(executable, activity), fetchPanel_(activity), lessonPanel_(executable, activity),
+      tabs_(activity), programView_(activity), startPage_(executable, activity) {
     workspace.currentView = [this] { return currentView(); };
 }
 
@@ -86,11 +86,11 @@ void Shell::turnToPicture(const Cues& cues) {
 void Shell::followScenario(const Cues& cues) {
     const Scenario& open = workspace_.scenario();
     const Scenario before = std::exchange(followed_, open);
-    const std::size_t edition = workspace_.document.dataEdition();
+    const std::size_t edition = workspace_.scenarioDocument.dataEdition();
     const bool hasOtherData = std::exchange(followedEdition_, edition) != edition;
     const bool startsOver = cues.newDocument || cues.view;
     if (startsOver) {
-        aside_ = cues.view ? cues.view->tab : "";
+        presenterPane_ = cues.view ? cues.view->tab : std::nullopt;
         view_.startOver();
         editor_ = {};
     } else if (hasOtherData) {
@@ -114,9 +114,9 @@ void Shell::followCues() {
     const Cues cues = std::exchange(workspace_.cues, {});
     followScenario(cues);
     if (cues.reveal) editor_.reveal(*cues.reveal);
-    if (cues.topic) tabs_.turnTo(*cues.topic);
-    if (cues.topic == Topic::OwnKernel) aside_ = "kernel";
-    else if (cues.view) tabs_.turnTo(aside_.empty() || aside_ == "fetch" ? "findings" : aside_);
+    if (cues.showKernel) presenterPane_ = Tab::Kernel;
+    if (cues.showKernel || cues.view)
+        tabs_.turnTo(presenterPane_ && presenterPane_ != Tab::Fetch ? *presenterPane_ : Tab::Faults);
     LessonSession& lesson = workspace_.lesson;
     if (lesson.lesson && !lesson.viewAtStart && !wantedView_ && !window_.presenting && workspace_.runIsCurrent())
         lesson.viewAtStart = currentView();
@@ -128,8 +128,8 @@ void Shell::followCues() {
 View Shell::currentView() const {
     View view;
     const bool isPinned = view_.pinnedSample || view_.probe;
-    view.tab = window_.presenting ? aside_ : tabs_.shown();
-    if (view.tab == "findings") view.tab = isPinned ? "fetch" : "";
+    view.tab = window_.presenting ? presenterPane_ : tabs_.shown();
+    if (view.tab == Tab::Faults) view.tab = isPinned ? std::optional(Tab::Fetch) : std::nullopt;
     if (workspace_.scenario().lab != Lab::Texture) {
         labPane_.keepIn(view);
         return view;
@@ -218,10 +218,10 @@ void Shell::drawPlayground(ImRect rest) {
 
 void Shell::drawWork(ImRect rest) {
     if (workspace_.lesson.lesson) lessonPanel_.drawStrip(workspace_, renderer_, rest, false);
-    if (!workspace_.showsProgram) followCues();
+    if (workspace_.scenarioIsInFront()) followCues();
     const LessonStep* step = workspace_.lesson.step();
     if (step != nullptr && !step->missingFile.empty()) drawMissingFile(*step, rest);
-    else if (!workspace_.showsProgram) drawPlayground(rest);
+    else if (workspace_.scenarioIsInFront()) drawPlayground(rest);
     else if (step != nullptr) programView_.drawPlain(workspace_, renderer_, rest);
     else programView_.draw(workspace_, renderer_, rest);
 }
@@ -255,7 +255,7 @@ void Shell::layOutFigure(const Figure& figure) {
     beginWholeWindow("Figure", ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor();
     const ImRect whole({0, 0}, ImGui::GetIO().DisplaySize);
-    if (figure.isStage && workspace_.showsProgram) programView_.drawFigure(workspace_, renderer_, whole);
+    if (figure.isStage && !workspace_.scenarioIsInFront()) programView_.drawFigure(workspace_, renderer_, whole);
     else if (figure.isStage) drawStage(bare, whole);
     else if (workspace_.scenario().lab != Lab::Texture)
         drawPane("pane.lab", whole, [&] { labPane_.draw(bare.latest.get(), bare.hidden, workspace_.consent); });
@@ -274,7 +274,7 @@ void Shell::layOut() {
     drawPanes(controls);
     ImGui::End();
 
-    if (!ImGui::IsAnyItemActive()) workspace_.document.finishGesture();
+    if (!ImGui::IsAnyItemActive()) workspace_.scenarioDocument.finishGesture();
     preview_ = tabs_.findings.takePreview();
     // A preview waits for the document's own run, whose findings stay listed meanwhile.
     if (!workspace_.runIsCurrent()) preview_.reset();

@@ -14,8 +14,7 @@ namespace texelscope {
 /// Owns the panels, gives each its place, and hands it what it shows.
 class Shell {
 public:
-    /// `program` is the texelscope executable.
-    Shell(Workspace& workspace, const std::filesystem::path& program, Activity& activity);
+    Shell(Workspace& workspace, const std::filesystem::path& executable, Activity& activity);
 
     /// Lays out one frame, handles its input, and asks for the run that it needs.
     void layOut();
@@ -64,11 +63,11 @@ private:
     PictureRenderer renderer_;
     Pictures pictures_;
     ViewState view_;
-    Scenario followed_;               ///< the document as the view last saw it
-    std::size_t followedEdition_ = 0; ///< and its data's edition
-    std::optional<Scenario> preview_; ///< the fix under the pointer
-    std::optional<View> wantedView_;  ///< is restored until its scenario's run is in
-    std::string aside_;               ///< the pane that is up in presenter mode: a tab's name, or "fetch"
+    Scenario followed_;                ///< the document as the view last saw it
+    std::size_t followedEdition_ = 0;  ///< and its data's edition
+    std::optional<Scenario> preview_;  ///< the fix under the pointer
+    std::optional<View> wantedView_;   ///< is restored until its scenario's run is in
+    std::optional<Tab> presenterPane_; ///< that is up beside the pictures
     bool presentsEditor_ = false;
     float controlsHeight_ = 0;
     float findingsHeight_ = 0;

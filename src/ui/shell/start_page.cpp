@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view presetMark = "preset:";
 
 /// A large button with a line of explanation.
-bool wayIn(const char* title, const char* help, float width, bool primary = false) {
+bool largeButton(const char* title, const char* help, float width, bool primary = false) {
     ImGui::PushStyleColor(ImGuiCol_Button, primary ? palette().accentFill : palette().control);
     const bool pressed = ImGui::Button(fmt::format("##{}", title).c_str(), {width, em(4.1F)});
     ImGui::PopStyleColor();
@@ -50,32 +50,32 @@ void drawExamplePrograms(Workspace& workspace) {
 void StartPage::open(const Workspace& workspace) {
     isOpen_ = true;
     behind_ = workspace.scenario();
-    programBehind_ = workspace.program.get();
+    programBehind_ = workspace.program().get();
     // The user's files may have changed.
     std::erase_if(pictures_, [](const auto& entry) { return !entry.first.starts_with(presetMark); });
 }
 
 bool StartPage::staysOpen(const Workspace& workspace) {
     const Cues& cues = workspace.cues;
-    isOpen_ = isOpen_ && !cues.newDocument && !cues.newPicture && workspace.program.get() == programBehind_ &&
+    isOpen_ = isOpen_ && !cues.newDocument && !cues.newPicture && workspace.program().get() == programBehind_ &&
               workspace.scenario() == behind_;
     if (!isOpen_) behind_ = {};
     return isOpen_;
 }
 
-void StartPage::drawWaysIn(Workspace& workspace) {
+void StartPage::drawFirstChoices(Workspace& workspace) {
     const float gap = em(0.6F);
     const float width = std::floor((ImGui::GetContentRegionAvail().x - 3 * gap) / 4);
-    if (wayIn("Open your program", "A .cu file. It runs with no GPU, and shows where it read.", width, true))
+    if (largeButton("Open your program", "A .cu file. It runs with no GPU, and shows where it read.", width, true))
         askToOpen(workspace);
     ImGui::SameLine(0, gap);
-    if (wayIn("Drop an image", "Or a volume, anywhere on this window. Click to choose one.", width))
+    if (largeButton("Drop an image", "Or a volume, anywhere on this window. Click to choose one.", width))
         askToImportData(workspace);
     ImGui::SameLine(0, gap);
-    if (wayIn("Play with a texture", "Change the filter or an address mode, and see it at once.", width))
+    if (largeButton("Play with a texture", "Change the filter or an address mode, and see it at once.", width))
         openPreset(workspace, "welcome");
     ImGui::SameLine(0, gap);
-    if (wayIn("Take a lesson", "Start with why a texture returns zeros. The Lessons menu has more.", width))
+    if (largeButton("Take a lesson", "Start with why a texture returns zeros. The Lessons menu has more.", width))
         openLesson(workspace, builtInLessons().front());
     ImGui::Spacing();
     drawExamplePrograms(workspace);
@@ -170,7 +170,7 @@ void StartPage::draw(Workspace& workspace, PictureRenderer& renderer) {
         !wasTyping && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) && ImGui::IsKeyPressed(ImGuiKey_Escape, false);
     if (button("Close##start") || escapes) isOpen_ = false;
     ImGui::BeginChild("shelves", {0, 0}, ImGuiChildFlags_NavFlattened);
-    if (search_.empty()) drawWaysIn(workspace);
+    if (search_.empty()) drawFirstChoices(workspace);
     drawShelf(workspace, renderer, recentShelf(workspace.settings));
     for (const Shelf& shelf : presetShelves()) drawShelf(workspace, renderer, shelf);
     ImGui::EndChild();

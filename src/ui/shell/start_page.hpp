@@ -10,8 +10,8 @@ namespace texelscope {
 /// The ways in, the user's recent files, and the presets by topic, each with its picture.
 class StartPage {
 public:
-    StartPage(const std::filesystem::path& program, Activity& activity)
-        : engine_(program), maker_(activity, Pace::Slow) {}
+    StartPage(const std::filesystem::path& executable, Activity& activity)
+        : engine_(executable), maker_(activity, Pace::Slow) {}
 
     void open(const Workspace& workspace);
     /// It closes by itself once anything else is opened.
@@ -21,14 +21,14 @@ public:
 private:
     using Names = std::vector<std::string>;
 
-    void drawWaysIn(Workspace& workspace);
+    void drawFirstChoices(Workspace& workspace);
     void drawShelf(Workspace& workspace, PictureRenderer& renderer, const Shelf& shelf);
     bool drawCard(PictureRenderer& renderer, const GalleryEntry& entry, float width);
     void makePictures();
 
     bool isOpen_ = false;
     Scenario behind_;
-    const ProgramSession* programBehind_ = nullptr;
+    const ProgramDocument* programBehind_ = nullptr;
     std::string search_;
     std::map<std::string, ThumbnailView> pictures_;
     Names missing_; ///< of the cards in view

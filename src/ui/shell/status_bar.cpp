@@ -57,7 +57,7 @@ void drawRunStatus(const Workspace& workspace, const Evaluation& run) {
 
 void drawStatusBar(Workspace& workspace) {
     const FontScope small(fonts().text, 0.9F);
-    if (workspace.showsProgram) drawProgramStatus(workspace);
+    if (!workspace.scenarioIsInFront()) drawProgramStatus(workspace);
     else if (workspace.runs.latest()) drawRunStatus(workspace, *workspace.runs.latest());
     else text("Starting...", palette().dim);
     if (const std::optional<float> progress = workspace.tasks.progress()) {

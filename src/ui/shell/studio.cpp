@@ -17,8 +17,15 @@ namespace texelscope {
 
 namespace {
 
-std::filesystem::path programOf(const WindowOptions& options) {
-    return options.program.empty() ? executablePath() : options.program;
+std::filesystem::path executableOf(const WindowOptions& options) {
+    return options.executable.empty() ? executablePath() : options.executable;
+}
+
+/// An option of the command line, which has the names of a file's view.
+template <class Kind> std::optional<Kind> choiceCalled(const std::string& name) {
+    const std::vector<std::string_view> names = namesOf(Kind());
+    const auto found = std::ranges::find(names, lowerCase(name));
+    return found != names.end() ? std::optional(static_cast<Kind>(found - names.begin())) : std::nullopt;
 }
 
 void leaveDamagedCard(Workspace& workspace) {
@@ -48,8 +55,8 @@ Studio::Studio(const WindowOptions& options)
     : remembered_(options.offscreen ? Settings() : loadSettings()),
       window_(options.size[0] > 0 ? options.size : std::array{remembered_.windowWidth, remembered_.windowHeight},
               options.offscreen),
-      activity_(GlWindow::wake), workspace_(programOf(options), {options.backend, options.noInterop}, activity_),
-      shell_(workspace_, programOf(options), activity_), keepsWork_(options.keepsWork) {
+      activity_(GlWindow::wake), workspace_(executableOf(options), {options.backend, options.noInterop}, activity_),
+      shell_(workspace_, executableOf(options), activity_), keepsWork_(options.keepsWork) {
     loadFonts();
     workspace_.settings = remembered_;
     workspace_.encodings = options.check.build.encodings;
@@ -67,17 +74,14 @@ Studio::Studio(const WindowOptions& options)
     shell_.followCues();
     shell_.dialogs().usesDesktop = !options.offscreen;
     if (options.open.empty() && !options.scenario && !options.present) shell_.showStartPage();
-    constexpr std::array views{"source", "result", "both", "3d"};
-    view_ = options.view.empty()
-                ? std::nullopt
-                : std::optional(static_cast<Layout>(std::ranges::find(views, options.view) - views.begin()));
+    view_ = choiceCalled<Layout>(options.view);
     if (options.step > 0 || options.reveals) step_ = {std::max<std::size_t>(options.step, 1) - 1, options.reveals};
-    if (!options.tab.empty()) shell_.tabs().turnTo(options.tab);
+    if (const auto tab = choiceCalled<Tab>(options.tab)) shell_.tabs().turnTo(*tab);
     if (keepsWork_) keeper_.offerAbandoned(workspace_);
 }
 
 void Studio::collectFinishedWork() {
-    if (shell_.collectRuns() && workspace_.runs.latest()->backend == Backend::Cuda) cardWatch_.noteGpuRun();
+    if (shell_.collectRuns() && workspace_.runs.latest()->backend == Backend::Cuda) cardDamage_.noteGpuRun();
     attempt(workspace_, workspace_.tasks.take());
     collectProgramWork(workspace_);
     if (const auto dropped = window_.takeDroppedFiles(); !dropped.empty()) openPaths(workspace_, dropped);
@@ -95,8 +99,8 @@ void Studio::applyAppearance() {
     ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
     flags = presenting ? flags & ~ImGuiConfigFlags_NavEnableKeyboard : flags | ImGuiConfigFlags_NavEnableKeyboard;
     window_.setFullScreen(presenting);
-    const std::string document = workspace_.document.caption() + (workspace_.document.isModified() ? " *" : "");
-    window_.setTitle((workspace_.showsProgram ? workspace_.program->caption() : document) + " - Texelscope");
+    const Document& front = workspace_.front();
+    window_.setTitle(front.caption() + (front.isModified() ? " *" : "") + " - Texelscope");
 }
 
 Pixels Studio::drawFigure(const Figure& figure) {
@@ -121,7 +125,7 @@ void Studio::saveFigureIfAsked() {
     if (!figure) return;
     attempt(workspace_, [&](Workspace& workspace) {
         savePng(drawFigure(*figure), figure->path);
-        workspace.dialogue.status = "Saved " + figure->path.string();
+        reportSaved(figure->path)(workspace);
     });
 }
 
@@ -147,7 +151,7 @@ void Studio::draw() {
     if (window_.isFragile()) turn.emplace();
     const auto start = std::chrono::steady_clock::now();
     window_.render(palette().window);
-    if (turn && cardWatch_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(workspace_);
+    if (turn && cardDamage_.showsDamage(std::chrono::steady_clock::now() - start)) leaveDamagedCard(workspace_);
     window_.present();
     drawn_ = true;
     shell_.allowRuns();
@@ -170,7 +174,7 @@ void Studio::frame(bool draws) {
 }
 
 bool Studio::busy() const {
-    return activity_.busy() || (workspace_.program && workspace_.program->isBusy()) || workspace_.runs.pending() ||
+    return activity_.busy() || (workspace_.program() && workspace_.program()->isBusy()) || workspace_.runs.pending() ||
            workspace_.tasks.pending() || shell_.dialogs().awaitsDesktop();
 }
 
@@ -206,7 +210,7 @@ void Studio::run() {
         const bool animating =
             Clock::now() < lastEvent + afterglow || workspace_.tasks.pending() || shell_.dialogs().awaitsDesktop();
         const bool watching =
-            workspace_.program || workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
+            workspace_.program() || workspace_.watchedKernel || !workspace_.scenario().data.files.empty();
         const double idleTimeout = watching || looking ? 0.3 : 0;
         if (!animating && !busy()) releaseIdleMemory();
         bool happened = window_.waitForEvents(animating ? 1.0 / 60 : idleTimeout) || pollWatchedKernel(workspace_) ||
@@ -256,15 +260,16 @@ Screenshot takeScreenshot(WindowOptions options) {
                steps == 0 ? "this is no lesson" : "the lesson has " + counted(steps, "step"));
     const Evaluation& run = *workspace.runs.latest();
     if (!run.error.empty() && run.scenario().kernel.source.empty()) throw UserError(run.error);
-    const std::vector<std::string> tabs = Tabs::namesFor(run.scenario().lab);
+    std::vector<std::string_view> tabs;
+    for (const Tab tab : Tabs::offeredFor(run.scenario().lab)) tabs.push_back(nameOf(tab));
     if (!options.tab.empty() && std::ranges::find(tabs, lowerCase(options.tab)) == tabs.end())
         refuse("--tab: there is no tab called {} here; there are {}", printable(options.tab), fmt::join(tabs, ", "));
-    if (options.view == "3d" && !kindInSpace(run.scenario()))
+    if (choiceCalled<Layout>(options.view) == Layout::Space && !kindInSpace(run.scenario()))
         refuse("--view 3d: only a volume, layers and a cubemap have a 3D view");
-    if (!options.figure.empty() &&
-        (workspace.showsProgram || (options.figure == "plot" && run.scenario().lab != Lab::Texture)))
-        refuse("--figure: there is no such figure of a program or a lab");
     Figure figure{.isPlot = options.figure == "plot"};
+    if (!options.figure.empty() &&
+        (!workspace.scenarioIsInFront() || (figure.isPlot && run.scenario().lab != Lab::Texture)))
+        refuse("--figure: there is no such figure of a program or a lab");
     if (options.size[0] > 0) figure.size = options.size;
     const Pixels pixels = options.figure.empty() ? studio.screenshot() : studio.drawFigure(figure);
     return {encodePng(pixels.width, pixels.height, pixels.rgb), inputsOf(workspace)};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/platform/card_watch.hpp"
+#include "ui/platform/card_damage.hpp"
 #include "ui/platform/gl_window.hpp"
 #include "ui/shell/launch.hpp"
 #include "ui/shell/shell.hpp"
@@ -54,7 +54,7 @@ private:
     bool drawn_ = false;
     bool workedSinceRelease_ = false;
     std::optional<std::pair<bool, float>> appearance_;
-    CardWatch cardWatch_;
+    CardDamageDetector cardDamage_;
 
     std::optional<Layout> view_;                       ///< that the command line asked for
     std::optional<std::pair<std::size_t, bool>> step_; ///< likewise, and whether it is revealed

@@ -12,7 +12,7 @@ public:
     explicit CodeTab(Activity& activity) : program_(activity, Pace::Slow) {}
 
     void draw(Workspace& workspace);
-    void rest() { program_.forget(); }
+    void releaseResults() { program_.forget(); }
 
 private:
     void scrollToInterest(const Program& program, const Findings& findings);

@@ -56,7 +56,7 @@ void drawFindingSentences(const ShownFinding& shown) {
     }
 }
 
-void drawFixNotes(Document& document) {
+void drawFixNotes(ScenarioDocument& document) {
     if (document.fixNotes().empty()) return;
     const bool dismissed = button("Dismiss");
     ImGui::SameLine();
@@ -140,9 +140,9 @@ void FindingsTab::draw(Workspace& workspace, bool brief) {
     const EvaluationPtr run = workspace.runs.ofDocument();
     const std::vector<ShownFinding> shown = outline(run->findings);
     // The button that was clicked may have been far down, and its follow-up is at the top.
-    const std::size_t notes = workspace.document.fixNotes().size();
+    const std::size_t notes = workspace.scenarioDocument.fixNotes().size();
     if (notes > std::exchange(notesShown_, notes)) ImGui::SetScrollY(0);
-    drawFixNotes(workspace.document);
+    drawFixNotes(workspace.scenarioDocument);
     if (!workspace.scenario().notes.empty() && workspace.lesson.step() == nullptr)
         paragraph(workspace.scenario().notes, palette().dim);
     if (!run->error.empty()) paragraph(capitalized(run->error), palette().warning);

@@ -139,7 +139,7 @@ void PlotTab::startOver() {
 }
 
 void PlotTab::keepIn(View& view) const {
-    if (view.tab == "plot" || line_.direction != 0) view.plotAlong = line_.direction;
+    if (view.tab == Tab::Plot || line_.direction != 0) view.plotAlong = line_.direction;
     const bool hasBeenDrawn = fitted_[0] != fitted_[1];
     if (!hasBeenDrawn) view.plotRange = wanted_;
     else if (shown_ != fitted_) view.plotRange = shown_;

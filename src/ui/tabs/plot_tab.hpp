@@ -22,7 +22,7 @@ public:
     explicit PlotTab(Activity& activity) : curve_(activity, Pace::Quick) {}
 
     void draw(const Scene& scene);
-    void rest() { curve_.forget(); }
+    void releaseResults() { curve_.forget(); }
     /// For another document.
     void startOver();
     void keepIn(View& view) const;

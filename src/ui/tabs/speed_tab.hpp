@@ -12,7 +12,7 @@ public:
     explicit SpeedTab(Activity& activity) : routes_(activity, Pace::Slow) {}
 
     void draw(const Scene& scene);
-    void rest() {
+    void releaseResults() {
         asked_.reset();
         routes_.forget();
     }

@@ -11,7 +11,7 @@ public:
     explicit StatisticsTab(Activity& activity) : histograms_(activity, Pace::Slow) {}
 
     void draw(const Scene& scene);
-    void rest() { histograms_.forget(); }
+    void releaseResults() { histograms_.forget(); }
 
 private:
     using Histograms = std::vector<std::vector<double>>;

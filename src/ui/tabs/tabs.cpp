@@ -8,10 +8,10 @@
 
 namespace texelscope {
 
-struct Tabs::Tab {
-    const char* title;
+struct Tabs::Row {
+    Tab id;
     void (*draw)(Tabs&, Workspace&, const Scene&);
-    void (*rest)(Tabs&) = nullptr; ///< lets go of what it worked out, which may be large, while it is not shown
+    void (*releaseResults)(Tabs&) = nullptr; ///< while it is not shown, since they may be large
     ImGuiWindowFlags flags = 0;
     bool forLabs = false;
     bool showsResult = true; ///< so a lesson's question hides it
@@ -19,58 +19,56 @@ struct Tabs::Tab {
     bool hasEnd = false; ///< its content does not grow to fill the pane
 };
 
-std::vector<Tabs::Tab> Tabs::tabsFor(Lab lab) {
-    std::vector<Tab> tabs{
-        {.title = "Findings",
+std::vector<Tabs::Row> Tabs::rowsFor(Lab lab) {
+    std::vector<Row> tabs{
+        {.id = Tab::Faults,
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.findings.draw(w, false); },
          .forLabs = true,
          .countsFaults = true,
          .hasEnd = true},
-        {.title = "Plot",
+        {.id = Tab::Plot,
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.plot.draw(s); },
-         .rest = [](Tabs& t) { t.plot.rest(); },
+         .releaseResults = [](Tabs& t) { t.plot.releaseResults(); },
          .flags = unscrolled},
-        {.title = "Values",
+        {.id = Tab::Values,
          .draw = [](Tabs& t, Workspace& w, const Scene& s) { t.values_.draw(w, s); },
          .flags = unscrolled},
-        {.title = "Statistics",
+        {.id = Tab::Statistics,
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.statistics_.draw(s); },
-         .rest = [](Tabs& t) { t.statistics_.rest(); }},
-        {.title = "Memory",
+         .releaseResults = [](Tabs& t) { t.statistics_.releaseResults(); }},
+        {.id = Tab::Memory,
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.memory_.draw(s); },
          .flags = unscrolled},
-        {.title = "Upload",
+        {.id = Tab::Upload,
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.upload_.draw(s); },
-         .rest = [](Tabs& t) { t.upload_.rest(); }},
-        {.title = "Calls", .draw = [](Tabs&, Workspace&, const Scene& s) { drawCallsTab(s); }, .forLabs = true},
-        {.title = "Speed",
+         .releaseResults = [](Tabs& t) { t.upload_.releaseResults(); }},
+        {.id = Tab::Calls, .draw = [](Tabs&, Workspace&, const Scene& s) { drawCallsTab(s); }, .forLabs = true},
+        {.id = Tab::Speed,
          .draw = [](Tabs& t, Workspace&, const Scene& s) { t.speed_.draw(s); },
-         .rest = [](Tabs& t) { t.speed_.rest(); },
+         .releaseResults = [](Tabs& t) { t.speed_.releaseResults(); },
          .hasEnd = true},
-        {.title = "Code",
+        {.id = Tab::Code,
          .draw = [](Tabs& t, Workspace& w, const Scene&) { t.code_.draw(w); },
-         .rest = [](Tabs& t) { t.code_.rest(); },
+         .releaseResults = [](Tabs& t) { t.code_.releaseResults(); },
          .flags = unscrolled,
          .forLabs = true,
          .showsResult = false},
-        {.title = "Kernel", .draw = [](Tabs& t, Workspace& w, const Scene&) { drawKernelTab(w, t.kernel_); }},
+        {.id = Tab::Kernel, .draw = [](Tabs& t, Workspace& w, const Scene&) { drawKernelTab(w, t.kernel_); }},
     };
-    if (lab != Lab::Texture) std::erase_if(tabs, [](const Tab& tab) { return !tab.forLabs; });
+    if (lab != Lab::Texture) std::erase_if(tabs, [](const Row& tab) { return !tab.forLabs; });
     return tabs;
 }
 
-std::vector<std::string> Tabs::namesFor(Lab lab) {
-    std::vector<std::string> names;
-    for (const Tab& tab : tabsFor(lab)) names.push_back(lowerCase(tab.title));
-    return names;
+std::vector<Tab> Tabs::offeredFor(Lab lab) {
+    std::vector<Tab> offered;
+    std::ranges::transform(rowsFor(lab), std::back_inserter(offered), &Row::id);
+    return offered;
 }
 
-void Tabs::turnTo(Topic topic) { turnTo(topic == Topic::OwnKernel ? "Kernel" : "Findings"); }
-
-void Tabs::drawAlone(std::string_view name, Workspace& workspace, const Scene& scene) {
-    for (const Tab& tab : tabsFor(workspace.scenario().lab)) {
-        if (lowerCase(tab.title) != name) continue;
-        ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
+void Tabs::drawAlone(Tab id, Workspace& workspace, const Scene& scene) {
+    for (const Row& tab : rowsFor(workspace.scenario().lab)) {
+        if (tab.id != id) continue;
+        ImGui::BeginChild(capitalized(nameOf(id)).c_str(), {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
         if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
         ImGui::EndChild();
     }
@@ -79,19 +77,18 @@ void Tabs::drawAlone(std::string_view name, Workspace& workspace, const Scene& s
 void Tabs::draw(Workspace& workspace, const Scene& scene) {
     const auto faults = std::ranges::count_if(outline(workspace.findings()), &ShownFinding::isFault);
     if (!ImGui::BeginTabBar("tabs")) return;
-    const std::string wanted = lowerCase(std::exchange(wanted_, {}));
-    std::string_view shown;
-    for (const Tab& tab : tabsFor(workspace.scenario().lab)) {
+    const std::optional<Tab> wanted = std::exchange(wanted_, std::nullopt);
+    for (const Row& tab : rowsFor(workspace.scenario().lab)) {
+        const std::string title = capitalized(nameOf(tab.id));
         const std::string label =
-            fmt::format("{0}{1}###{0}", tab.title, tab.countsFaults && faults > 0 ? fmt::format(" ({})", faults) : "");
-        const bool open = ImGui::BeginTabItem(label.c_str(), nullptr,
-                                              wanted == lowerCase(tab.title) ? ImGuiTabItemFlags_SetSelected : 0);
-        markItem(fmt::format("tab.{}", tab.title), label.substr(0, label.find('#')));
+            fmt::format("{0}{1}###{0}", title, tab.countsFaults && faults > 0 ? fmt::format(" ({})", faults) : "");
+        const bool open =
+            ImGui::BeginTabItem(label.c_str(), nullptr, wanted == tab.id ? ImGuiTabItemFlags_SetSelected : 0);
+        markItem(fmt::format("tab.{}", title), label.substr(0, label.find('#')));
         if (!open) continue;
-        shown = tab.title;
-        shown_ = lowerCase(shown);
+        shown_ = tab.id;
         const float above = ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y;
-        ImGui::BeginChild(tab.title, {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
+        ImGui::BeginChild(title.c_str(), {0, 0}, ImGuiChildFlags_NavFlattened, tab.flags);
         if (!scene.hidden || !tab.showsResult) tab.draw(*this, workspace, scene);
         // The picture must not change its size under a drag.
         if (!ImGui::IsAnyItemActive())
@@ -100,8 +97,8 @@ void Tabs::draw(Workspace& workspace, const Scene& scene) {
         ImGui::EndTabItem();
     }
     ImGui::EndTabBar();
-    for (const Tab& tab : tabsFor(Lab::Texture)) {
-        if (tab.rest != nullptr && tab.title != shown) tab.rest(*this);
+    for (const Row& tab : rowsFor(Lab::Texture)) {
+        if (tab.releaseResults != nullptr && tab.id != shown_) tab.releaseResults(*this);
     }
 }
 

@@ -20,23 +20,19 @@ public:
 
     void draw(Workspace& workspace, const Scene& scene);
     /// One tab's content, with no bar.
-    void drawAlone(std::string_view name, Workspace& workspace, const Scene& scene);
-    /// In lower case.
-    [[nodiscard]] const std::string& shown() const { return shown_; }
+    void drawAlone(Tab id, Workspace& workspace, const Scene& scene);
+    [[nodiscard]] std::optional<Tab> shown() const { return shown_; }
     /// How high the pane need be, if the open tab has an end.
     [[nodiscard]] std::optional<float> neededHeight() const { return neededHeight_; }
-    /// In lower case.
-    static std::vector<std::string> namesFor(Lab lab);
-    /// By its title, in any letter case.
-    void turnTo(std::string_view title) { wanted_ = title; }
-    void turnTo(Topic topic);
+    static std::vector<Tab> offeredFor(Lab lab);
+    void turnTo(Tab id) { wanted_ = id; }
 
     FindingsTab findings;
     PlotTab plot;
 
 private:
-    struct Tab;
-    static std::vector<Tab> tabsFor(Lab lab);
+    struct Row;
+    static std::vector<Row> rowsFor(Lab lab);
 
     ValuesTab values_;
     StatisticsTab statistics_;
@@ -45,8 +41,8 @@ private:
     CodeTab code_;
     SpeedTab speed_;
     CodeEditor kernel_;
-    std::string wanted_;
-    std::string shown_;
+    std::optional<Tab> wanted_;
+    std::optional<Tab> shown_;
     std::optional<float> neededHeight_;
 };
 

@@ -11,7 +11,7 @@ public:
     explicit UploadTab(Activity& activity) : timings_(activity, Pace::Slow) {}
 
     void draw(const Scene& scene);
-    void rest() { timings_.forget(); }
+    void releaseResults() { timings_.forget(); }
 
 private:
     void drawLayerTimings(const Evaluation& run);

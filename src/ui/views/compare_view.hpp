@@ -11,9 +11,8 @@ namespace texelscope {
 /// Variants of the open scenario, side by side, flipped or as a difference.
 class CompareView {
 public:
-    /// `program` is the texelscope executable.
-    CompareView(const std::filesystem::path& program, Activity& activity)
-        : engine_(program), results_(activity, Pace::Slow) {}
+    CompareView(const std::filesystem::path& executable, Activity& activity)
+        : engine_(executable), results_(activity, Pace::Slow) {}
 
     [[nodiscard]] Comparison mode() const { return mode_; }
     void show(Comparison mode) { mode_ = mode; }

@@ -8,18 +8,18 @@ void FileTasks::start(std::string failureTitle, std::function<Action(Progress*)>
     cancel();
     current_ = std::make_shared<Progress>();
     job_.submit([progress = current_, title = std::move(failureTitle), work = std::move(work)] {
-        Action rest;
+        Action finish;
         try {
-            rest = work(progress.get());
+            finish = work(progress.get());
         } catch (const std::exception& error) {
-            rest = [title, message = std::string(error.what())](Workspace& w) { w.dialogue.tell(title, message); };
+            finish = [title, message = std::string(error.what())](Workspace& w) { w.dialogue.tell(title, message); };
         }
-        return std::pair(progress, rest);
+        return std::pair(progress, finish);
     });
 }
 
 void FileTasks::save(std::string failureTitle, std::function<Action()> work) {
-    std::packaged_task<Action()> task([earlier = saving() ? saves_.back().rest : std::shared_future<Action>(),
+    std::packaged_task<Action()> task([earlier = saving() ? saves_.back().finish : std::shared_future<Action>(),
                                        title = std::move(failureTitle), work = std::move(work)]() -> Action {
         if (earlier.valid()) earlier.wait();
         try {
@@ -31,24 +31,24 @@ void FileTasks::save(std::string failureTitle, std::function<Action()> work) {
             };
         }
     });
-    std::shared_future<Action> rest = task.get_future();
-    saves_.push_back({std::move(rest), std::jthread([task = std::move(task), wake = wake_]() mutable {
+    std::shared_future<Action> finish = task.get_future();
+    saves_.push_back({std::move(finish), std::jthread([task = std::move(task), wake = wake_]() mutable {
                           task();
                           wake();
                       })});
 }
 
 Action FileTasks::take() {
-    if (saving() && saves_.front().rest.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-        Action rest = saves_.front().rest.get();
+    if (saving() && saves_.front().finish.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        Action finish = saves_.front().finish.get();
         saves_.pop_front();
-        return rest;
+        return finish;
     }
     const auto finished = job_.take();
     if (!finished) return nullptr;
-    const auto& [progress, rest] = *finished;
+    const auto& [progress, finish] = *finished;
     if (progress == current_) current_.reset();
-    return progress->cancelled ? nullptr : rest;
+    return progress->cancelled ? nullptr : finish;
 }
 
 void FileTasks::cancel() {

@@ -32,7 +32,7 @@ public:
 
 private:
     struct Save {
-        std::shared_future<Action> rest;
+        std::shared_future<Action> finish;
         std::jthread worker;
     };
 

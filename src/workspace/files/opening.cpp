@@ -21,21 +21,21 @@ namespace texelscope {
 
 namespace {
 
-Action replaceWith(Document document, const View& view = {}) {
+Action replaceWith(ScenarioDocument document, const View& view = {}) {
     return [document = std::move(document), view](Workspace& workspace) {
-        guardUnsaved(workspace, [document, view](Workspace& w) {
+        guardScenario(workspace, [document, view](Workspace& w) {
             if (!w.lesson.authoring && !w.lesson.isModified()) w.lesson = {};
             w.replace(document);
             if (view != View()) w.cues.view = view;
             if (!document.path().empty()) w.settings.remember(document.path());
-            if (!w.scenario().kernel.source.empty()) w.cues.topic = Topic::OwnKernel;
+            w.cues.showKernel = !w.scenario().kernel.source.empty();
         });
     };
 }
 
 Action beginLesson(const LessonFile& file, const std::filesystem::path& readFrom) {
     return [=](Workspace& workspace) {
-        guardEverything(workspace, [=](Workspace& w) {
+        guardLessonAndScenario(workspace, [=](Workspace& w) {
             startLesson(w, file.lesson);
             if (!file.path.empty()) w.lesson.file = file;
             w.settings.rememberLesson(readFrom, file.lesson.title);
@@ -43,18 +43,18 @@ Action beginLesson(const LessonFile& file, const std::filesystem::path& readFrom
     };
 }
 
-Action readDocument(const std::filesystem::path& path, Progress* progress) {
+Action readScenarioOrLesson(const std::filesystem::path& path, Progress* progress) {
     const std::string content = readFile(path, limits::documentBytes, progress);
     const std::filesystem::path place = std::filesystem::absolute(path);
     if (isLesson(content, path)) return beginLesson({place, content, readLesson(content, path)}, place);
     const Scenario scenario = readScenario(content, path, progress).scenario;
-    return replaceWith(Document(ScenarioFile{place, content, scenario}), readView(content, path, scenario));
+    return replaceWith(ScenarioDocument(ScenarioFile{place, content, scenario}), readView(content, path, scenario));
 }
 
 /// For a scenario or a lesson under another ending, such as a backup's. Empty for any other file.
-Action readIfDocument(const std::filesystem::path& path, Progress* progress) {
+Action readIfScenarioOrLesson(const std::filesystem::path& path, Progress* progress) {
     try {
-        return readDocument(path, progress);
+        return readScenarioOrLesson(path, progress);
     } catch (const UserError&) {
         return nullptr;
     }
@@ -68,8 +68,8 @@ Action readFolder(const std::filesystem::path& folder, Progress* progress) {
     const bool hasTrace = std::filesystem::exists(folder / traceFileName);
     if (scenarios.empty() && !hasTrace) refuse("{}: there is no .toml scenario in this folder", folder.string());
     std::ranges::sort(scenarios);
-    return [scenarios,
-            first = hasTrace ? readTraceFolder(folder) : readDocument(scenarios[0], progress)](Workspace& workspace) {
+    return [scenarios, first = hasTrace ? readTraceFolder(folder)
+                                        : readScenarioOrLesson(scenarios[0], progress)](Workspace& workspace) {
         workspace.folderScenarios = scenarios;
         first(workspace);
     };
@@ -98,7 +98,7 @@ Scenario withEverySlice(Scenario scenario) {
 }
 
 /// As a step of its own, so that undo gives the three channels back.
-void padThreeChannels(Document& document) {
+void padThreeChannels(ScenarioDocument& document) {
     Scenario padded = document.scenario();
     if (padded.data.channels != 3 || isCompressed(padded.data)) return;
     try {
@@ -128,9 +128,8 @@ Action askForLayout(const Paths& paths, const std::string& problem, const RawLay
             }
         });
     };
-    return [=](Workspace& workspace) {
-        workspace.dialogue.prompts.push_back({"Raw binary", problem, {{"Load", load}, {"Cancel", nullptr}}, layout});
-    };
+    return
+        [=](Workspace& workspace) { workspace.dialogue.ask("Raw binary", problem, {{"Load", load}}).layout = layout; };
 }
 
 Action readData(const Paths& paths, const DataLayout& request, const ReadOptions& options, Progress* progress) {
@@ -146,30 +145,28 @@ Action readData(const Paths& paths, const DataLayout& request, const ReadOptions
                    describe(data.size), describe(hostStorage(data)));
         }
         Action use = [loaded](Workspace& workspace) {
-            Document& document = workspace.document;
+            ScenarioDocument& document = workspace.scenarioDocument;
             // A preset's descriptor was chosen for the preset's own data.
             const bool isOwn = !document.path().empty() || document.canUndo();
-            document.branchTo(isOwn ? withLoadedData(workspace.scenario(), loaded)
-                                    : withEverySlice(withLoadedData(loadPreset("new"), loaded)));
+            document.moveToNewWork(isOwn ? withLoadedData(workspace.scenario(), loaded)
+                                         : withEverySlice(withLoadedData(loadPreset("new"), loaded)));
             padThreeChannels(document);
             workspace.cues.newPicture = workspace.cues.newData = true;
-            workspace.showsProgram = false;
+            workspace.bringToFront(workspace.scenarioDocument);
         };
         if (data.type != ScalarType::Float64 || request.type) return use;
         return [=](Workspace& workspace) {
-            workspace.dialogue.prompts.push_back(
-                {"The file holds doubles",
-                 "No texture holds doubles. Converting rounds them to floats; keeping them lets "
-                 "you carry them as int2.",
-                 {converting(ScalarType::Float32), {"Keep float64", use}, {"Cancel", nullptr}}});
+            workspace.dialogue.ask("The file holds doubles",
+                                   "No texture holds doubles. Converting rounds them to floats; keeping them lets "
+                                   "you carry them as int2.",
+                                   {converting(ScalarType::Float32), {"Keep float64", use}});
         };
     } catch (const ConversionNeeded& error) {
-        return
-            [prompt =
-                 Prompt{"The file needs converting", error.what(), {converting(error.offered), {"Cancel", nullptr}}}](
-                Workspace& workspace) { workspace.dialogue.prompts.push_back(prompt); };
+        return [why = std::string(error.what()), convert = converting(error.offered)](Workspace& workspace) {
+            workspace.dialogue.ask("The file needs converting", why, {convert});
+        };
     } catch (const LayoutNeeded& error) {
-        if (Action open = readIfDocument(paths[0], progress)) return open;
+        if (Action open = readIfScenarioOrLesson(paths[0], progress)) return open;
         return askForLayout(paths, error.what(), suggestRawLayout(paths[0], std::filesystem::file_size(paths[0])));
     }
 }
@@ -181,8 +178,8 @@ void importData(Workspace& workspace, const Paths& paths, const DataLayout& requ
 
 void watchKernel(Workspace& workspace, const std::filesystem::path& path) {
     workspace.watchedKernel = {path};
-    workspace.showsProgram = false;
-    workspace.cues.topic = Topic::OwnKernel;
+    workspace.bringToFront(workspace.scenarioDocument);
+    workspace.cues.showKernel = true;
     if (!pollWatchedKernel(workspace))
         workspace.dialogue.tell("Cannot watch the file", path.string() + " cannot be read.");
 }
@@ -194,6 +191,12 @@ void openSources(Workspace& workspace, const Paths& paths) {
         options.build.files.push_back(std::filesystem::absolute(path).string());
     std::ranges::stable_partition(options.build.files, isSourceFile);
     attempt(workspace, [&](Workspace& w) { openProgram(w, options); });
+}
+
+void askForFiles(Workspace& workspace, const char* title, std::vector<std::string> endings,
+                 decltype(FileRequest::chosen) chosen) {
+    const std::filesystem::path folder = workspace.scenarioDocument.path().parent_path();
+    workspace.dialogue.fileRequest = {title, folder, std::move(endings), "", std::move(chosen)};
 }
 
 } // namespace
@@ -221,7 +224,7 @@ void openPaths(Workspace& workspace, const Paths& paths) {
     else if (areProgramFiles(paths)) openSources(workspace, paths);
     else if (ending == ".toml")
         workspace.tasks.start("Cannot open the file",
-                              [first](Progress* progress) { return readDocument(first, progress); });
+                              [first](Progress* progress) { return readScenarioOrLesson(first, progress); });
     else if (hasBundleEnding(first))
         workspace.tasks.start("Cannot open the file", [paths](Progress* progress) {
             return isBundle(paths[0]) ? beginLesson({.lesson = readBundle(paths[0], progress)}, paths[0])
@@ -252,13 +255,15 @@ void openRecent(Workspace& workspace, const std::string& file) {
 void openPreset(Workspace& workspace, const std::string& name) {
     const Scenario scenario = loadPreset(name);
     const std::string file = fmt::format("presets/{}.toml", name);
-    replaceWith(Document(scenario), readView(std::string(asset(file)), file, scenario))(workspace);
+    replaceWith(ScenarioDocument(scenario), readView(std::string(asset(file)), file, scenario))(workspace);
 }
 
-void openScenario(Workspace& workspace, const Scenario& scenario) { replaceWith(Document(scenario))(workspace); }
+void openScenario(Workspace& workspace, const Scenario& scenario) {
+    replaceWith(ScenarioDocument(scenario))(workspace);
+}
 
 void openLesson(Workspace& workspace, const Lesson& lesson) {
-    guardEverything(workspace, [lesson](Workspace& w) { startLesson(w, lesson); });
+    guardLessonAndScenario(workspace, [lesson](Workspace& w) { startLesson(w, lesson); });
 }
 
 void pasteText(Workspace& workspace, const std::string& text) {
@@ -266,10 +271,10 @@ void pasteText(Workspace& workspace, const std::string& text) {
         try {
             const Scenario scenario = readScenario(text, "clipboard", progress).scenario;
             return [scenario, view = readView(text, "clipboard", scenario)](Workspace& w) {
-                w.document.branchTo(scenario);
+                w.scenarioDocument.moveToNewWork(scenario);
                 w.cues.newDocument = true;
                 if (view != View()) w.cues.view = view;
-                w.showsProgram = false;
+                w.bringToFront(w.scenarioDocument);
             };
         } catch (const UserError&) {
             if (!isProgramText(text)) throw;
@@ -278,15 +283,10 @@ void pasteText(Workspace& workspace, const std::string& text) {
     });
 }
 
-void askToOpen(Workspace& workspace) {
-    workspace.dialogue.fileRequest = {
-        .title = "Open", .folder = workspace.document.path().parent_path(), .chosen = openPaths};
-}
+void askToOpen(Workspace& workspace) { askForFiles(workspace, "Open", {}, openPaths); }
 
 void askToImportData(Workspace& workspace) {
-    workspace.dialogue.fileRequest = {.title = "Load data",
-                                      .folder = workspace.document.path().parent_path(),
-                                      .chosen = [](Workspace& w, const Paths& paths) { importData(w, paths, {}); }};
+    askForFiles(workspace, "Load data", {}, [](Workspace& w, const Paths& paths) { importData(w, paths, {}); });
 }
 
 void askToLoadPoints(Workspace& workspace) {
@@ -296,20 +296,17 @@ void askToLoadPoints(Workspace& workspace) {
                               return [loaded = withPointFile(fetch, path, progress)](Workspace& w) {
                                   Scenario next = w.scenario();
                                   next.fetch = loaded;
-                                  w.document.apply(std::move(next));
+                                  w.scenarioDocument.apply(std::move(next));
                                   w.cues.newPicture = true;
                               };
                           });
     };
-    workspace.dialogue.fileRequest = {
-        .title = "Load points", .folder = workspace.document.path().parent_path(), .endings = {".npy"}, .chosen = load};
+    askForFiles(workspace, "Load points", {".npy"}, load);
 }
 
 void askToWatchKernel(Workspace& workspace) {
-    workspace.dialogue.fileRequest = {.title = "Watch a kernel",
-                                      .folder = workspace.document.path().parent_path(),
-                                      .endings = {".cu", ".cuh"},
-                                      .chosen = [](Workspace& w, const Paths& paths) { watchKernel(w, paths[0]); }};
+    askForFiles(workspace, "Watch a kernel", {".cu", ".cuh"},
+                [](Workspace& w, const Paths& paths) { watchKernel(w, paths[0]); });
 }
 
 } // namespace texelscope

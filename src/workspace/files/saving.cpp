@@ -10,28 +10,32 @@
 
 namespace texelscope {
 
-namespace {
-
-void saveTo(Workspace& workspace, const std::filesystem::path& path, const Action& then,
-            const std::optional<View>& view) {
-    const Paths before = workspace.scenario().data.files;
-    workspace.document.saveAs(path, view);
-    workspace.settings.remember(path);
-    reportSaved(path)(workspace);
-    if (const Paths& files = workspace.scenario().data.files; files != before)
-        workspace.dialogue.status += ", with its values in " + files[0].filename().string();
-    if (then) then(workspace);
+void ScenarioDocument::saveGuarded(Workspace& workspace, const std::filesystem::path& target, const Action& then,
+                                   const std::optional<View>& view) const {
+    const Action write = [=](Workspace& w) {
+        const Paths before = w.scenario().data.files;
+        w.scenarioDocument.writeTo(target, view);
+        w.settings.remember(target);
+        reportSaved(target)(w);
+        if (const Paths& files = w.scenario().data.files; files != before)
+            w.dialogue.status += ", with its values in " + files[0].filename().string();
+        if (then) then(w);
+    };
+    const Action saveElsewhere = [=](Workspace& w) { w.scenarioDocument.askForFile(w, then, view); };
+    guardChangedFile(workspace, target, path(), file().text, write, saveElsewhere);
 }
 
-void saveGuarded(Workspace& workspace, const std::filesystem::path& path, const Action& then,
-                 const std::optional<View>& view) {
-    const ScenarioFile& file = workspace.document.file();
-    guardChangedFile(
-        workspace, path, file.path, file.text, [=](Workspace& w) { saveTo(w, path, then, view); },
-        [=](Workspace& w) { askToSaveAs(w, then, view); });
+void ScenarioDocument::saveWithView(Workspace& workspace, const Action& then, const std::optional<View>& view) const {
+    if (path().empty()) askForFile(workspace, then, view);
+    else saveGuarded(workspace, path(), then, view);
 }
 
-} // namespace
+void ScenarioDocument::askForFile(Workspace& workspace, const Action& then, const std::optional<View>& view) const {
+    const auto chosen = [=](Workspace& w, const std::filesystem::path& target) {
+        w.scenarioDocument.saveGuarded(w, target, then, view);
+    };
+    askForName(workspace, "Save the scenario", {".toml"}, chosen, path());
+}
 
 Action reportSaved(const std::filesystem::path& path) {
     return [path](Workspace& workspace) { workspace.dialogue.status = "Saved " + path.string(); };
@@ -44,57 +48,54 @@ void guardChangedFile(Workspace& workspace, const std::filesystem::path& target,
         save(workspace);
         return;
     }
-    workspace.dialogue.prompts.push_back(
-        {"The file has changed",
-         fmt::format(
-             "Another program or window has changed {} since it was opened here. Replacing it loses those changes.",
-             target.string()),
-         {{"Save as...", saveElsewhere}, {"Replace", save}, {"Cancel", nullptr}}});
+    workspace.dialogue.ask(
+        "The file has changed",
+        fmt::format(
+            "Another program or window has changed {} since it was opened here. Replacing it loses those changes.",
+            target.string()),
+        {{"Save as...", saveElsewhere}, {"Replace", save}});
 }
 
 void askBeforeLosing(Workspace& workspace, const std::string& name, const Action& save, const Action& then) {
-    workspace.dialogue.prompts.push_back({"Unsaved changes",
-                                          fmt::format("\"{}\" has changes that are not saved.", name),
-                                          {{"Save", save}, {"Discard", then}, {"Cancel", nullptr}}});
+    workspace.dialogue.ask("Unsaved changes", fmt::format("\"{}\" has changes that are not saved.", name),
+                           {{"Save", save}, {"Discard", then}});
 }
 
 Paths inputsOf(const Workspace& workspace) {
     Paths inputs = workspace.lesson.lesson ? dataFilesOf(*workspace.lesson.lesson) : Paths();
     const Paths data = filesRead(workspace.scenario());
     inputs.insert(inputs.end(), data.begin(), data.end());
-    inputs.push_back(workspace.document.path());
+    inputs.push_back(workspace.scenarioDocument.path());
     if (workspace.lesson.file) inputs.push_back(workspace.lesson.file->path);
     if (workspace.watchedKernel) inputs.push_back(workspace.watchedKernel->path);
-    if (workspace.program) {
-        for (const auto& [name, text] : workspace.program->text().texts()) inputs.emplace_back(name);
+    if (workspace.program()) {
+        for (const auto& [name, text] : workspace.program()->text().texts()) inputs.emplace_back(name);
     }
     return inputs;
 }
 
-void guardUnsaved(Workspace& workspace, const Action& then) {
-    if (workspace.document.isModified())
-        askBeforeLosing(workspace, workspace.document.name(), [then](Workspace& w) { saveDocument(w, then); }, then);
+void guardScenario(Workspace& workspace, const Action& then) {
+    const Action save = [then](Workspace& w) { w.scenarioDocument.save(w, then); };
+    if (workspace.scenarioDocument.isModified())
+        askBeforeLosing(workspace, workspace.scenarioDocument.name(), save, then);
     else then(workspace);
 }
 
-void saveDocument(Workspace& workspace, const Action& then, const std::optional<View>& view) {
-    if (workspace.document.path().empty()) askToSaveAs(workspace, then, view);
-    else saveGuarded(workspace, workspace.document.path(), then, view);
-}
-
-void guardEverything(Workspace& workspace, const Action& then) {
-    guardLesson(workspace, [then](Workspace& w) { guardUnsaved(w, then); });
+void guardLessonAndScenario(Workspace& workspace, const Action& then) {
+    guardLesson(workspace, [then](Workspace& w) { guardScenario(w, then); });
 }
 
 void requestQuit(Workspace& workspace) {
-    const Action guardRest = [](Workspace& asked) { guardEverything(asked, [](Workspace& w) { w.quit = true; }); };
+    const Action guardRest = [](Workspace& asked) {
+        guardLessonAndScenario(asked, [](Workspace& w) { w.quit = true; });
+    };
     // A step's program is the lesson's to save, so that question comes first.
     guardStep(workspace, [guardRest](Workspace& w) { guardProgram(w, guardRest); });
 }
 
 void askForName(Workspace& workspace, const char* title, std::vector<std::string> endings,
                 std::function<void(Workspace&, const std::filesystem::path&)> save, const std::filesystem::path& own) {
-    const std::filesystem::path& path = own.empty() ? workspace.document.path() : own;
+    const std::filesystem::path& path = own.empty() ? workspace.scenarioDocument.path() : own;
     const std::string name = (path.empty() ? "scenario" : path.stem().string()) + endings[0];
     workspace.dialogue.fileRequest = {title, path.parent_path(), std::move(endings), name,
                                       [save = std::move(save), own](Workspace& w, const Paths& paths) {
@@ -103,13 +104,6 @@ void askForName(Workspace& workspace, const char* title, std::vector<std::string
                                           refuseToReplace(paths[0], inputs);
                                           save(w, paths[0]);
                                       }};
-}
-
-void askToSaveAs(Workspace& workspace, const Action& then, const std::optional<View>& view) {
-    askForName(
-        workspace, "Save the scenario", {".toml"},
-        [=](Workspace& w, const std::filesystem::path& path) { saveGuarded(w, path, then, view); },
-        workspace.document.path());
 }
 
 void askToExportProgram(Workspace& workspace) {

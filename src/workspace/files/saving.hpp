@@ -8,8 +8,8 @@ namespace texelscope {
 Paths inputsOf(const Workspace& workspace);
 
 // Each guard runs `then` once the user has saved, or given up, what is unsaved.
-void guardUnsaved(Workspace& workspace, const Action& then);
-void guardEverything(Workspace& workspace, const Action& then);
+void guardScenario(Workspace& workspace, const Action& then);
+void guardLessonAndScenario(Workspace& workspace, const Action& then);
 void requestQuit(Workspace& workspace);
 
 void askBeforeLosing(Workspace& workspace, const std::string& name, const Action& save, const Action& then);
@@ -17,10 +17,6 @@ void askBeforeLosing(Workspace& workspace, const std::string& name, const Action
 void guardChangedFile(Workspace& workspace, const std::filesystem::path& target, const std::filesystem::path& opened,
                       const std::string& text, const Action& save, const Action& saveElsewhere);
 Action reportSaved(const std::filesystem::path& path);
-
-// The file keeps its view unless another is given.
-void saveDocument(Workspace& workspace, const Action& then = nullptr, const std::optional<View>& view = std::nullopt);
-void askToSaveAs(Workspace& workspace, const Action& then = nullptr, const std::optional<View>& view = std::nullopt);
 
 void askToExportProgram(Workspace& workspace);
 void askToSaveSamples(Workspace& workspace, const EvaluationPtr& run);

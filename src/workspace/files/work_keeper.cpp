@@ -8,9 +8,9 @@ namespace texelscope {
 
 namespace {
 
-UnsavedProgram unsavedProgramOf(ProgramSession& session) {
-    const ProgramText& text = session.text();
-    UnsavedProgram program{setupOf(session)};
+UnsavedProgram unsavedProgramOf(ProgramDocument& document) {
+    const ProgramText& text = document.text();
+    UnsavedProgram program{setupOf(document)};
     for (const std::string& name : text.modifiedFiles()) {
         const std::string kept = text.hasFile(name) ? std::filesystem::absolute(name).string() : name;
         program.setup.build.edited[kept] = text.texts().at(name);
@@ -51,36 +51,34 @@ void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
         return !edited.contains(name) && !std::filesystem::exists(name, ignored);
     });
     if (options.build.files.empty()) options.build.files = {edited.begin()->first};
-    workspace.program = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
-    workspace.showsProgram = true;
-    ProgramText& files = workspace.program->text();
+    workspace.setProgram(std::make_shared<ProgramDocument>(options, workspace.executable, workspace.activity));
+    ProgramText& files = workspace.program()->text();
     for (const auto& [name, text] : edited) files.addUnsaved(name, text);
     for (const auto& [name, original] : originals) {
-        files.resume(name, original);
-        if (!program.originals.contains(name)) files.doubtOriginal(name);
+        files.setOriginal(name, original);
+        if (!program.originals.contains(name)) files.markOriginalUncertain(name);
     }
     for (const auto& [name, encoding] : program.savedIn) files.setEncoding(name, encoding);
-    workspace.program->replaceTexts(edited);
+    workspace.program()->replaceTexts(edited);
     rememberProgram(workspace);
     // A restored lesson's step goes on with these edits, if they are of its copy.
-    if (const LessonStep* step = workspace.lesson.step();
-        step != nullptr && program.withFiles.empty() && step->program.contains(options.build.files[0]))
-        workspace.lesson.opened = {step->program, workspace.program};
+    if (const auto* held = workspace.lesson.stepContent<StepProgram>();
+        held != nullptr && program.withFiles.empty() && held->start.contains(options.build.files[0]))
+        workspace.lesson.opened = {held->start, workspace.program()};
 }
 
 UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     UnsavedWork work;
-    if (workspace.program && workspace.program->text().hasWorkToLose())
-        work.program = unsavedProgramOf(*workspace.program);
+    if (workspace.program() && workspace.program()->isModified()) work.program = unsavedProgramOf(*workspace.program());
     if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
     if (work.lesson && workspace.lesson.file) {
         work.lessonPath = workspace.lesson.file->path;
         work.lessonText = workspace.lesson.file->text;
     }
-    if (!workspace.document.isModified()) return work;
+    if (!workspace.scenarioDocument.isModified()) return work;
     work.scenario = workspace.scenario();
-    work.path = workspace.document.path();
-    work.fileText = workspace.document.file().text;
+    work.path = workspace.scenarioDocument.path();
+    work.fileText = workspace.scenarioDocument.file().text;
     return work;
 }
 
@@ -107,7 +105,7 @@ void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
         // Saving then checks each key against the text, as it does for those that are inferred.
         file.scenario = *work.scenario;
     }
-    workspace.replace(Document::recovered(*work.scenario, file));
+    workspace.replace(ScenarioDocument::recovered(*work.scenario, file));
 }
 
 } // namespace
@@ -136,14 +134,13 @@ bool WorkKeeper::offerAbandoned(Workspace& workspace) {
         if (!offered_.insert(folder).second) continue;
         const Action accept = [this, folder](Workspace& asked) {
             const Action replace = [this, folder, work = recoverWork(folder)](Workspace& w) {
-                w.program.reset();
-                w.showsProgram = false;
+                w.setProgram(nullptr);
                 restoreLessonAndScenario(w, work);
                 if (work.program) restoreProgram(w, *work.program);
                 restored_.push_back(folder);
                 kept_ = {};
             };
-            guardProgram(asked, [replace](Workspace& w) { guardEverything(w, replace); });
+            guardProgram(asked, [replace](Workspace& w) { guardLessonAndScenario(w, replace); });
         };
         workspace.dialogue.prompts.push_back(
             {"Unsaved work was found",

@@ -1,6 +1,6 @@
 #include "workspace/lesson/goal_judge.hpp"
 
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 #include <cmath>
 #include <iterator>
@@ -48,8 +48,8 @@ std::vector<std::string> wordsPrinted(const std::string& output) {
 } // namespace
 
 bool GoalJudge::judge(const Question& question) {
-    const LessonStep& goal = question.goal;
-    const Evaluation run = engine_.evaluate({goal.scenario, BackendChoice::Cpu, question.attemptMayRun});
+    const StepScenario& goal = question.goal;
+    const Evaluation run = engine_.evaluate({goal.start, BackendChoice::Cpu, question.attemptMayRun});
     // Undefined code can return the right numbers by luck.
     if (!run.error.empty() || hasErrors(run.findings)) return false;
     if (!goal.expect.empty()) return startsAsExpected(run, goal.expect);
@@ -61,34 +61,33 @@ bool GoalJudge::judge(const Question& question) {
     return solved_->error.empty() && isWholeResultOf(run, *solved_);
 }
 
-bool GoalJudge::isMet(const LessonStep& step, const Scenario& attempt, const Consent& consent) {
+bool GoalJudge::isMet(const StepScenario& step, const Scenario& attempt, const Consent& consent) {
     if (step.expect.empty() && !step.solution) return false;
-    const Question question{{.scenario = attempt, .expect = step.expect, .solution = step.solution},
+    const Question question{{attempt, step.solution, step.expect},
                             consent.allows(attempt.kernel.source),
                             step.solution && consent.allows(step.solution->kernel.source)};
     const auto* answer = verdicts_.ask(question, [this](const Question& asked) { return judge(asked); });
     if (answer == nullptr) return false;
-    LessonStep answered = answer->key.goal;
-    answered.scenario = attempt;
+    StepScenario answered = answer->key.goal;
+    answered.start = attempt;
     return answered == question.goal && answer->value.value_or(false);
 }
 
 std::string GoalJudge::flawOf(const LessonStep& step) {
-    if (step.goal.empty() || !step.program.empty()) return "";
-    const auto meets = [&](const Scenario& attempt) {
-        return judge({{.scenario = attempt, .expect = step.expect, .solution = step.solution}});
-    };
-    if (meets(step.scenario)) return "its goal is met before the student does anything";
-    if (!step.solution || !step.solution->kernel.source.empty() || meets(*step.solution)) return "";
-    return step.expect.empty() ? "its solution has an error, so no student can meet its goal"
-                               : "its solution has an error, or does not give the values of `expect`";
+    const StepScenario* held = step.scenario();
+    if (step.goal.empty() || held == nullptr) return "";
+    const auto meets = [&](const Scenario& attempt) { return judge({{attempt, held->solution, held->expect}}); };
+    if (meets(held->start)) return "its goal is met before the student does anything";
+    if (!held->solution || !held->solution->kernel.source.empty() || meets(*held->solution)) return "";
+    return held->expect.empty() ? "its solution has an error, so no student can meet its goal"
+                                : "its solution has an error, or does not give the values of `expect`";
 }
 
-bool printsGoalsOutput(const LessonStep& step, const ProgramRun& run) {
+bool printsGoalsOutput(const StepProgram& step, const ProgramRun& run) {
     return run.result.run && !step.output.empty() && wordsPrinted(run.result.run->output) == wordsPrinted(step.output);
 }
 
-bool programMeetsGoal(const LessonStep& step, const ProgramRun& run) {
+bool programMeetsGoal(const StepProgram& step, const ProgramRun& run) {
     const std::optional<RunEnd>& end = run.result.run;
     if (!end || end->process.exitCode != 0 || !run.options.request.overrides.empty()) return false;
     const Severity mildestFault = step.output.empty() ? Severity::Warning : Severity::Error;

@@ -1,6 +1,6 @@
 #include "workspace/lesson/lesson_editing.hpp"
 
-#include "workspace/program/programs.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope {
 
@@ -8,46 +8,72 @@ namespace {
 
 /// The author's own, so they need no further consent if they have run.
 ProgramFiles openProgramFiles(Workspace& workspace) {
-    ProgramSession& session = *workspace.program;
-    if (session.isRecording())
+    ProgramDocument& program = *workspace.program();
+    if (program.isRecording())
         refuse("a trace cannot be a step. Open the program's source, or one of its textures as a scenario");
-    const CheckOptions& options = session.options();
+    const CheckOptions& options = program.options();
     if (!options.arguments.empty() || !options.build.definitions.empty() || !options.build.includeFolders.empty() ||
         !options.input.value_or("").empty())
         refuse("a step keeps a program's files, but not its arguments, macros, header folders or input. Write those "
                "into the source");
     ProgramFiles files;
-    for (const auto& [name, text] : session.text().texts()) {
+    for (const auto& [name, text] : program.text().texts()) {
         files[nameInProgram(name, options.build.files[0])] = text;
-        if (session.isAgreed()) workspace.consent.agreedCode.insert(text);
+        if (program.isAgreed()) workspace.consent.agreedCode.insert(text);
     }
     return files;
 }
 
-/// The words of `step` with what is open. A goal stays only while the step is of the same kind.
+// Each of these comes for both kinds of step, and takes the open document of that kind.
+
+void keepAsStart(Workspace& workspace, StepProgram& held) { held.start = openProgramFiles(workspace); }
+void keepAsStart(Workspace& workspace, StepScenario& held) {
+    held.start = workspace.scenario();
+    workspace.lesson.viewAtStart = held.view = workspace.currentView();
+}
+
+void keepAsSolution(Workspace& workspace, StepProgram& held) {
+    const ProgramRunPtr& run = workspace.program()->latest();
+    if (!workspace.program()->isCurrent() || !run->result.run)
+        refuse("the program's output becomes the goal, so run it first");
+    held.output = run->result.run->output;
+    held.solution = openProgramFiles(workspace);
+    if (!programMeetsGoal(held, *run))
+        refuse("this program still has a fault or a live descriptor, so no student could meet that goal");
+}
+
+void keepAsSolution(Workspace& workspace, StepScenario& held) {
+    const EvaluationPtr& run = workspace.runs.ofDocument();
+    if (!workspace.runIsCurrent() || !run->error.empty()) refuse("there is no result yet to make the goal");
+    if (hasErrors(run->findings)) refuse("this scenario has an error, and a goal is met only with none");
+    held.expect.clear();
+    held.solution = workspace.scenario();
+}
+
+bool frontSuits(const Workspace& workspace, const LessonStep& step) {
+    return workspace.front().blankStepContent().index() == step.content.index();
+}
+
+/// The words of `step` with the document in front. A goal stays only while the step is of the same kind.
 LessonStep withOpenState(Workspace& workspace, LessonStep step) {
-    if (workspace.showsProgram == step.program.empty())
-        step = {.text = step.text, .question = step.question, .answer = step.answer, .code = step.code};
-    step.finding.clear();
-    if (step.goal.empty()) step.expect.clear();
-    if (workspace.showsProgram) {
-        step.program = openProgramFiles(workspace);
-        return step;
+    if (!frontSuits(workspace, step)) {
+        step.content = workspace.front().blankStepContent();
+        step.goal.clear();
     }
-    step.scenario = workspace.scenario();
-    step.view = workspace.currentView();
-    workspace.lesson.viewAtStart = step.view;
+    step.finding.clear();
+    if (step.goal.empty() && step.scenario() != nullptr) step.scenario()->expect.clear();
+    std::visit([&](auto& held) { keepAsStart(workspace, held); }, step.content);
     return step;
 }
 
 /// What has no file of its own is now the lesson's to save. A program gives way to the step's copy, so that solving
 /// the exercise cannot change the author's file.
 void handOverToLesson(Workspace& workspace) {
-    if (workspace.showsProgram) {
-        workspace.program.reset();
+    if (workspace.lesson.step()->program() != nullptr) {
+        workspace.setProgram(nullptr);
         goToStep(workspace, workspace.lesson.position);
-    } else if (workspace.document.path().empty() && workspace.document.isModified()) {
-        workspace.document.adopt(Scenario(workspace.scenario()));
+    } else if (workspace.scenarioDocument.path().empty() && workspace.scenarioDocument.isModified()) {
+        workspace.scenarioDocument.moveToUnmodified(workspace.scenario());
     }
 }
 
@@ -67,41 +93,39 @@ void replaceStep(Workspace& workspace, const LessonStep& step) {
 
 /// With no `keep`, the author can only give the changes up or stay.
 void askAboutUnkeptChanges(Workspace& workspace, const Action& then, const Action& keep) {
+    const auto* held = workspace.lesson.stepContent<StepScenario>();
+    const Scenario start = held != nullptr ? held->start : Scenario();
+    const bool scenarioHasEdits = workspace.scenarioDocument.isModified();
+    // Behind a program too, the next step would replace them.
+    if (workspace.lesson.authoring && held != nullptr && scenarioHasEdits && workspace.scenario() != start)
+        workspace.bringToFront(workspace.scenarioDocument);
     // Whatever else is open has a guard of its own, or nothing to lose.
-    const bool hasEdits = workspace.showsProgram ? showsStepsProgram(workspace) : workspace.document.isModified();
+    const bool hasEdits = showsStepsProgram(workspace) || (workspace.scenarioIsInFront() && scenarioHasEdits);
     if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
         then(workspace);
         return;
     }
-    const auto discard = [then](Workspace& w) {
-        if (w.showsProgram) restartStep(w);
-        else w.document.adopt(w.lesson.step()->scenario);
+    const auto discard = [then, start](Workspace& w) {
+        if (showsStepsProgram(w)) restartStep(w);
+        else w.scenarioDocument.moveToUnmodified(start);
         then(w);
     };
-    const bool isSolution = workspace.showsProgram
-                                ? workspace.program->text().texts() == workspace.lesson.step()->solvedProgram
-                                : workspace.scenario() == workspace.lesson.step()->solution;
-    if (isSolution) {
+    if (showsSolution(workspace)) {
         discard(workspace);
         return;
     }
-    Prompt prompt{"Changes that the step does not have",
-                  fmt::format("What is open differs from step {}.", workspace.lesson.position + 1),
-                  {{"Discard", discard}, {"Cancel", nullptr}}};
+    const std::string question = fmt::format("What is open differs from step {}.", workspace.lesson.position + 1);
+    Prompt& prompt = workspace.dialogue.ask("Changes that the step does not have", question, {{"Discard", discard}});
     if (keep) prompt.answers.emplace(prompt.answers.begin(), "Keep them in the step", keep);
-    workspace.dialogue.prompts.push_back(std::move(prompt));
 }
 
-using History = std::vector<LessonSession::State> LessonSession::*;
+using LessonHistory = decltype(LessonSession::history);
 
-void travelInHistory(Workspace& workspace, History from, History to) {
-    if ((workspace.lesson.*from).empty()) return;
-    const auto travel = [from, to](Workspace& w) {
-        LessonSession& session = w.lesson;
-        if ((session.*from).empty()) return;
-        const LessonSession::State state = (session.*from).back();
-        (session.*from).pop_back();
-        (session.*to).push_back({*std::exchange(session.lesson, state.lesson), session.position});
+void travelInHistory(Workspace& workspace, decltype(&LessonHistory::undo) undoOrRedo) {
+    const auto travel = [undoOrRedo](Workspace& w) {
+        if (!w.lesson.lesson) return;
+        LessonSession::State state = (w.lesson.history.*undoOrRedo)({*w.lesson.lesson, w.lesson.position});
+        w.lesson.lesson = std::move(state.lesson);
         goToStep(w, state.position);
     };
     // Keeping is an edit itself, which is what would then be undone.
@@ -111,15 +135,13 @@ void travelInHistory(Workspace& workspace, History from, History to) {
 } // namespace
 
 void editLesson(Workspace& workspace, const std::function<void(Lesson&)>& edit, bool continues) {
-    constexpr std::size_t mostSteps = 200;
     LessonSession& session = workspace.lesson;
     requireWhole(*session.lesson);
     Lesson before = *session.lesson;
     edit(*session.lesson);
     if (before == *session.lesson) return;
-    session.redone.clear();
-    if (!continues || session.undone.empty()) session.undone.push_back({std::move(before), session.position});
-    if (session.undone.size() > mostSteps) session.undone.erase(session.undone.begin());
+    if (!continues) session.history.finishGesture();
+    session.history.recordInGesture({std::move(before), session.position});
 }
 
 void addLessonStep(Workspace& workspace) {
@@ -163,63 +185,45 @@ void deleteLessonStep(Workspace& workspace) {
 
 void makeResultTheGoal(Workspace& workspace) {
     LessonStep step = *workspace.lesson.step();
-    if (workspace.showsProgram == step.program.empty())
-        refuse("this step has a {}, so its goal must be one too", step.program.empty() ? "scenario" : "program");
-    if (workspace.showsProgram) {
-        const ProgramRunPtr& run = workspace.program->latest();
-        if (!workspace.program->isCurrent() || !run->result.run)
-            refuse("the program's output becomes the goal, so run it first");
-        step.output = run->result.run->output;
-        step.solvedProgram = openProgramFiles(workspace);
-        if (!programMeetsGoal(step, *run))
-            refuse("this program still has a fault or a live descriptor, so no student could meet that goal");
-    } else {
-        const EvaluationPtr& run = workspace.runs.ofDocument();
-        if (!workspace.runIsCurrent() || !run->error.empty()) refuse("there is no result yet to make the goal");
-        if (hasErrors(run->findings)) refuse("this scenario has an error, and a goal is met only with none");
-        step.expect.clear();
-        step.solution = workspace.scenario();
-    }
+    if (!frontSuits(workspace, step))
+        refuse("this step has a {}, so its goal must be one too", step.scenario() != nullptr ? "scenario" : "program");
+    std::visit([&](auto& held) { keepAsSolution(workspace, held); }, step.content);
     if (step.goal.empty()) step.goal = "Make the result right.";
     replaceStep(workspace, step);
-    if (workspace.showsProgram) handOverToLesson(workspace);
+    if (step.program() != nullptr) handOverToLesson(workspace);
     else goToStep(workspace, workspace.lesson.position);
     workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
 }
 
 void removeGoal(Workspace& workspace) {
     LessonStep step = *workspace.lesson.step();
-    step.goal = step.output = {};
-    step.expect.clear();
-    step.solution.reset();
-    step.solvedProgram.clear();
+    step.goal.clear();
+    if (StepScenario* held = step.scenario()) {
+        held->expect.clear();
+        held->solution.reset();
+    } else {
+        step.content = StepProgram{step.program()->start};
+    }
     replaceStep(workspace, step);
 }
 
 void undoLessonEdit(Workspace& workspace) {
-    travelInHistory(workspace, &LessonSession::undone, &LessonSession::redone);
-}
-void redoLessonEdit(Workspace& workspace) {
-    travelInHistory(workspace, &LessonSession::redone, &LessonSession::undone);
+    if (workspace.lesson.history.canUndo()) travelInHistory(workspace, &LessonHistory::undo);
 }
 
-bool differsFromStep(const Workspace& workspace) {
-    const LessonStep& step = *workspace.lesson.step();
-    if (!workspace.showsProgram) return !step.program.empty() || workspace.scenario() != step.scenario;
-    const SourceTexts& texts = workspace.program->text().texts();
-    return !showsStepsProgram(workspace) ||
-           !std::ranges::is_permutation(texts, step.program, {}, &SourceTexts::value_type::second,
-                                        &ProgramFiles::value_type::second);
+void redoLessonEdit(Workspace& workspace) {
+    if (workspace.lesson.history.canRedo()) travelInHistory(workspace, &LessonHistory::redo);
 }
 
 bool viewDiffersFromStep(const Workspace& workspace) {
     const std::optional<View>& start = workspace.lesson.viewAtStart;
-    if (!start || workspace.showsProgram) return false;
+    const auto* held = workspace.lesson.stepContent<StepScenario>();
+    if (!start || held == nullptr || !workspace.scenarioIsInFront()) return false;
     View now = workspace.currentView();
     // The first two follow the pointer, and the plot takes its range only once its curve is in.
     now.sourceSlice = start->sourceSlice;
     now.level = start->level;
-    if (now.plotRange == workspace.lesson.step()->view.plotRange) now.plotRange = start->plotRange;
+    if (now.plotRange == held->view.plotRange) now.plotRange = start->plotRange;
     return now != *start;
 }
 

@@ -25,8 +25,6 @@ void removeGoal(Workspace& workspace);
 void undoLessonEdit(Workspace& workspace);
 void redoLessonEdit(Workspace& workspace);
 
-/// Whether the open scenario or program is not the step's.
-bool differsFromStep(const Workspace& workspace);
 /// Whether the author has changed how the step is shown.
 bool viewDiffersFromStep(const Workspace& workspace);
 /// Runs `then` once the author has kept, or given up, the changes to the step's scenario or program.

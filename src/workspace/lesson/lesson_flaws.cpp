@@ -6,9 +6,9 @@
 
 namespace texelscope {
 
-std::vector<std::string> flawsOfLesson(const Lesson& lesson, const std::filesystem::path& program) {
+std::vector<std::string> flawsOfLesson(const Lesson& lesson, const std::filesystem::path& executable) {
     Activity activity;
-    GoalJudge judge(program, activity);
+    GoalJudge judge(executable, activity);
     std::vector<std::string> flaws;
     for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
         const auto add = [&](const std::string& flaw) {

@@ -4,8 +4,8 @@
 
 namespace texelscope {
 
-/// What its author should mend before handing it out, such as "step 2: its goal is met before...". It waits for runs
-/// on the model. `program` is the texelscope executable.
-std::vector<std::string> flawsOfLesson(const Lesson& lesson, const std::filesystem::path& program);
+/// What its author should fix before handing it out, such as "step 2: its goal is met before...". It waits for runs
+/// on the model.
+std::vector<std::string> flawsOfLesson(const Lesson& lesson, const std::filesystem::path& executable);
 
 } // namespace texelscope

@@ -16,21 +16,19 @@ namespace {
 
 using SaveAt = std::function<void(Workspace&, const std::filesystem::path&)>;
 
-void saveLessonTo(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
-    LessonSession& session = workspace.lesson;
-    if (!session.lesson) return;
-    session.file = saveLesson(*session.lesson, path, session.file ? &*session.file : nullptr);
-    session.lesson = session.saved = session.file->lesson;
-    workspace.settings.rememberLesson(path, session.lesson->title);
-    reportSaved(path)(workspace);
-    if (then) then(workspace);
-}
-
 void saveLessonGuarded(Workspace& workspace, const std::filesystem::path& path, const Action& then) {
+    const Action write = [path, then](Workspace& w) {
+        LessonSession& session = w.lesson;
+        if (!session.lesson) return;
+        session.file = saveLesson(*session.lesson, path, session.file ? &*session.file : nullptr);
+        session.lesson = session.saved = session.file->lesson;
+        w.settings.rememberLesson(path, session.lesson->title);
+        reportSaved(path)(w);
+        if (then) then(w);
+    };
     const LessonFile opened = workspace.lesson.file.value_or(LessonFile());
-    guardChangedFile(
-        workspace, path, opened.path, opened.text, [path, then](Workspace& w) { saveLessonTo(w, path, then); },
-        [then](Workspace& w) { askToSaveLesson(w, then); });
+    guardChangedFile(workspace, path, opened.path, opened.text, write,
+                     [then](Workspace& w) { askToSaveLesson(w, then); });
 }
 
 /// Such as "texel-centres" for "Texel centres".
@@ -53,7 +51,7 @@ void askForLessonName(Workspace& workspace, const char* title, const std::string
     askForName(workspace, title, {ending}, save, ending == ".toml" ? own : "");
     FileRequest& request = *workspace.dialogue.fileRequest;
     std::string name = own.empty() ? fileNameFor(session.lesson->title) : own.stem().string();
-    if (own.empty() && name == workspace.document.path().stem()) name += "-lesson";
+    if (own.empty() && name == workspace.scenarioDocument.path().stem()) name += "-lesson";
     request.suggestedName = name + ending;
     if (!own.empty()) request.folder = own.parent_path();
 }
@@ -83,8 +81,7 @@ Action reportHandedOut(const std::filesystem::path& path, const std::vector<std:
 void askForBundleName(Workspace& workspace) {
     askForLessonName(workspace, "Save the lesson with its data, as one file", ".zip",
                      [lesson = *workspace.lesson.lesson](Workspace& w, const std::filesystem::path& path) {
-                         if (!hasBundleEnding(path))
-                             refuse("{}: a bundle's name must end in .zip, or it would not open", path.string());
+                         requireBundleEnding(path);
                          w.tasks.save("Cannot save the bundle", [executable = w.executable, lesson, path] {
                              writeFileAtomically(path, writeBundle(lesson));
                              return reportHandedOut(path, flawsOfLesson(lesson, executable));
@@ -106,10 +103,10 @@ void askForHandoutName(Workspace& workspace) {
                             [&](const std::string& code) { return workspace.consent.allows(code); }))
         ask(workspace);
     else
-        workspace.dialogue.prompts.push_back(
-            {"The lesson holds code",
-             "Its pictures need its kernels and programs to run, with your rights, as any that you compile do.",
-             {{"Run them", ask}, {"Cancel", nullptr}}});
+        workspace.dialogue.ask(
+            "The lesson holds code",
+            "Its pictures need its kernels and programs to run, with your rights, as any that you compile do.",
+            {{"Run them", ask}});
 }
 
 } // namespace

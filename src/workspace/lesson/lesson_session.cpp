@@ -8,26 +8,62 @@ namespace texelscope {
 
 namespace {
 
+/// The examples run unasked.
+bool isExampleProgram(const ProgramFiles& files) {
+    if (files.size() != 1) return false;
+    const auto& [name, text] = *files.begin();
+    return std::ranges::count(exampleNames(), name) != 0 &&
+           (text == exampleText(name, false) || text == exampleText(name, true));
+}
+
 bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
     const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
-    return workspace.program && opened.session.lock() == workspace.program && opened.files == files;
+    return workspace.program() && opened.document.lock() == workspace.program() && opened.files == files;
 }
 
 std::string nameAfter(const Renamings& renamed, const std::string& name) {
     return renamed.contains(name) ? renamed.at(name) : name;
 }
 
-void replaceStepsTexts(Workspace& workspace, const ProgramFiles& files) {
+// Each of these comes for both kinds of step.
+
+bool isInFront(const Workspace& workspace, const StepScenario& /*held*/) { return workspace.scenarioIsInFront(); }
+bool isInFront(const Workspace& workspace, const StepProgram& held) {
+    return hasOpenCopyOf(workspace, held.start) && &workspace.front() == workspace.program().get();
+}
+
+bool openEquals(const Workspace& workspace, const Scenario& scenario) { return workspace.scenario() == scenario; }
+bool openEquals(const Workspace& workspace, const ProgramFiles& files) {
+    // The student may have saved them under other names.
+    return std::ranges::is_permutation(workspace.program()->text().texts(), files, {}, &SourceTexts::value_type::second,
+                                       &ProgramFiles::value_type::second);
+}
+
+void replaceOpen(Workspace& workspace, const Scenario& scenario) { workspace.scenarioDocument.apply(scenario); }
+void replaceOpen(Workspace& workspace, const ProgramFiles& files) {
     SourceTexts texts;
     for (const auto& [name, text] : files) texts[nameAfter(workspace.lesson.opened.savedAs, name)] = text;
     // The lesson's own code runs once, as it did when the step was opened.
-    if (workspace.program->whyOnlyAskedRuns().empty()) workspace.program->replaceTexts(texts);
-    else workspace.program->reloadTexts(texts);
+    if (workspace.program()->whyNoAutomaticRuns().empty()) workspace.program()->replaceTexts(texts);
+    else workspace.program()->reloadTexts(texts);
 }
 
-void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
+void openStep(Workspace& workspace, const StepScenario& held) {
+    // A lesson's own states are no work to save; edits on top of one stay within reach of undo.
+    ScenarioDocument& document = workspace.scenarioDocument;
+    if (document.isModified() || document.canUndo()) document.moveToUnmodified(held.start);
+    else workspace.replace(ScenarioDocument(held.start));
+    const std::string& kernel = held.start.kernel.source;
+    workspace.cues.newPicture = true;
+    workspace.cues.reveal = held.highlight;
+    workspace.cues.view = held.view;
+    workspace.cues.showKernel = !kernel.empty() && !workspace.consent.allows(kernel);
+}
+
+void openStep(Workspace& workspace, const StepProgram& held) {
+    const ProgramFiles& files = held.start;
     if (hasOpenCopyOf(workspace, files)) {
-        workspace.showsProgram = true;
+        workspace.bringToFront(*workspace.program());
         return;
     }
     CheckOptions options{.build = {.edited = files}};
@@ -35,11 +71,11 @@ void openStepsProgram(Workspace& workspace, const ProgramFiles& files) {
     std::ranges::stable_partition(options.build.files, isSourceFile);
     std::ranges::stable_partition(options.build.files, [](const std::string& name) { return name.ends_with(".cu"); });
     openProgram(workspace, options, [files](Workspace& w) {
-        w.lesson.opened = {files, w.program};
-        w.program->text().takeAsGiven();
+        w.lesson.opened = {files, w.program()};
+        w.program()->text().markAsFromLesson();
         const bool isAgreed =
             std::ranges::all_of(files, [&](const auto& file) { return w.consent.allows(file.second); });
-        if (!w.program->isAgreed() && (isAgreed || isExampleProgram(files))) w.program->run();
+        if (!w.program()->isAgreed() && (isAgreed || isExampleProgram(files))) w.program()->run();
     });
 }
 
@@ -49,42 +85,30 @@ bool LessonSession::hidesResult() const { return lesson && !step()->question.emp
 
 void startLesson(Workspace& workspace, Lesson lesson) {
     workspace.lesson = {.lesson = lesson, .saved = std::move(lesson)};
-    workspace.replace(Document());
+    workspace.replace(ScenarioDocument());
     goToStep(workspace, 0);
 }
 
 void goToStep(Workspace& workspace, std::size_t position) {
     LessonSession& session = workspace.lesson;
     if (!session.lesson || position >= session.lesson->steps.size()) return;
-    const LessonStep& next = session.lesson->steps[position];
     session.position = position;
     session.revealed = false;
     session.viewAtStart.reset();
-    workspace.showsProgram = false;
-    if (!next.program.empty()) {
-        openStepsProgram(workspace, next.program);
-        return;
-    }
-    // A lesson's own states are no work to save; edits on top of one stay within reach of undo.
-    if (workspace.document.isModified() || workspace.document.canUndo()) workspace.document.adopt(next.scenario);
-    else workspace.replace(Document(next.scenario));
-    const std::string& kernel = next.scenario.kernel.source;
-    workspace.cues.newPicture = true;
-    workspace.cues.reveal = next.highlight;
-    workspace.cues.view = next.view;
-    workspace.cues.topic = kernel.empty() || workspace.consent.allows(kernel) ? Topic::Diagnosis : Topic::OwnKernel;
+    workspace.bringToFront(workspace.scenarioDocument);
+    std::visit([&](const auto& held) { openStep(workspace, held); }, session.step()->content);
 }
 
 void turnToStep(Workspace& workspace, std::size_t position) {
     if (!workspace.lesson.lesson || position >= workspace.lesson.lesson->steps.size()) return;
     guardStep(workspace, [position](Workspace& asked) {
-        const ProgramFiles& files = asked.lesson.lesson->steps[position].program;
-        if (files.empty() || hasOpenCopyOf(asked, files)) {
+        const StepProgram* held = asked.lesson.lesson->steps[position].program();
+        if (held == nullptr || hasOpenCopyOf(asked, held->start)) {
             goToStep(asked, position);
             return;
         }
         guardProgram(asked, [position](Workspace& w) {
-            w.program.reset();
+            w.setProgram(nullptr);
             goToStep(w, position);
         });
     });
@@ -96,57 +120,66 @@ void advanceLesson(Workspace& workspace) {
 }
 
 void restartStep(Workspace& workspace) {
-    const LessonStep& step = *workspace.lesson.step();
-    if (showsStepsProgram(workspace)) replaceStepsTexts(workspace, step.program);
-    else if (step.program.empty() && !workspace.showsProgram) workspace.document.apply(step.scenario);
-    else goToStep(workspace, workspace.lesson.position);
+    const auto restart = [&](const auto& held) {
+        if (isInFront(workspace, held)) replaceOpen(workspace, held.start);
+        else goToStep(workspace, workspace.lesson.position);
+    };
+    std::visit(restart, workspace.lesson.step()->content);
 }
 
-void followSavedProgram(Workspace& workspace, const ProgramSession& old, const Renamings& renamed) {
+void followSavedProgram(Workspace& workspace, const ProgramDocument& old, const Renamings& renamed) {
     LessonSession::OpenedProgram& opened = workspace.lesson.opened;
-    if (opened.session.lock().get() != &old) return;
-    opened.session = workspace.program;
+    if (opened.document.lock().get() != &old) return;
+    opened.document = workspace.program();
     for (const auto& [name, text] : opened.files)
         opened.savedAs[name] = nameAfter(renamed, nameAfter(opened.savedAs, name));
 }
 
 bool showsStepsProgram(const Workspace& workspace) {
-    const LessonStep* step = workspace.lesson.step();
-    return step != nullptr && workspace.showsProgram && hasOpenCopyOf(workspace, step->program);
+    const auto* held = workspace.lesson.stepContent<StepProgram>();
+    return held != nullptr && isInFront(workspace, *held);
+}
+
+bool differsFromStep(const Workspace& workspace) {
+    const auto showsStart = [&](const auto& held) {
+        return isInFront(workspace, held) && openEquals(workspace, held.start);
+    };
+    return !std::visit(showsStart, workspace.lesson.step()->content);
+}
+
+bool showsSolution(const Workspace& workspace) {
+    const auto shows = [&](const auto& held) {
+        return held.solution && isInFront(workspace, held) && openEquals(workspace, *held.solution);
+    };
+    return std::visit(shows, workspace.lesson.step()->content);
 }
 
 bool goalIsMet(Workspace& workspace) {
-    const LessonStep* step = workspace.lesson.step();
-    if (step == nullptr) return false;
-    if (step->program.empty()) return workspace.judge.isMet(*step, workspace.scenario(), workspace.consent);
-    return showsStepsProgram(workspace) && workspace.program->isCurrent() &&
-           programMeetsGoal(*step, *workspace.program->latest());
+    if (const auto* held = workspace.lesson.stepContent<StepScenario>())
+        return workspace.judge.isMet(*held, workspace.scenario(), workspace.consent);
+    return showsStepsProgram(workspace) && workspace.program()->isCurrent() &&
+           programMeetsGoal(*workspace.lesson.step()->program(), *workspace.program()->latest());
 }
 
 void showSolution(Workspace& workspace) {
     const LessonStep& step = *workspace.lesson.step();
-    if (step.solution) {
-        workspace.document.apply(*step.solution);
+    if (!step.hasSolution()) return;
+    if (const StepScenario* held = step.scenario()) {
+        replaceOpen(workspace, *held->solution);
         return;
     }
-    const Action replace = [solved = step.solvedProgram](Workspace& w) {
-        if (showsStepsProgram(w)) replaceStepsTexts(w, solved);
+    const ProgramFiles& solved = *step.program()->solution;
+    const Action replace = [solved](Workspace& w) {
+        if (showsStepsProgram(w)) replaceOpen(w, solved);
     };
     // An example runs unasked, so code that came with it has not been agreed to.
-    if (!isExampleProgram(step.program) || isExampleProgram(step.solvedProgram) || workspace.consent.allCode)
+    if (!isExampleProgram(step.program()->start) || isExampleProgram(solved) || workspace.consent.allCode)
         replace(workspace);
     else
-        workspace.dialogue.prompts.push_back(
-            {"The solution is code",
-             "It came with the lesson, and would run with your rights, as any program that you compile does.",
-             {{"Run it", replace}, {"Cancel", nullptr}}});
-}
-
-bool isExampleProgram(const ProgramFiles& files) {
-    if (files.size() != 1) return false;
-    const auto& [name, text] = *files.begin();
-    return std::ranges::count(exampleNames(), name) != 0 &&
-           (text == exampleText(name, false) || text == exampleText(name, true));
+        workspace.dialogue.ask(
+            "The solution is code",
+            "It came with the lesson, and would run with your rights, as any program that you compile does.",
+            {{"Run it", replace}});
 }
 
 std::vector<std::string> codeIn(Lesson lesson) {
@@ -155,9 +188,10 @@ std::vector<std::string> codeIn(Lesson lesson) {
         if (!scenario->kernel.source.empty()) code.push_back(scenario->kernel.source);
     }
     for (const LessonStep& step : lesson.steps) {
-        for (const ProgramFiles* files : {&step.program, &step.solvedProgram}) {
-            if (isExampleProgram(*files)) continue;
-            for (const auto& [name, text] : *files) code.push_back(text);
+        if (step.program() == nullptr) continue;
+        for (const ProgramFiles& files : {step.program()->start, step.program()->solution.value_or(ProgramFiles())}) {
+            if (isExampleProgram(files)) continue;
+            for (const auto& [name, text] : files) code.push_back(text);
         }
     }
     return code;

@@ -2,10 +2,11 @@
 
 #include "formats/lessons/lesson_file.hpp"
 #include "workspace/dialogue.hpp"
+#include "workspace/undo_history.hpp"
 
 namespace texelscope {
 
-class ProgramSession;
+class ProgramDocument;
 
 /// The new name of each file.
 using Renamings = std::map<std::string, std::string>;
@@ -19,7 +20,7 @@ struct LessonSession {
 
     struct OpenedProgram {
         ProgramFiles files;
-        std::weak_ptr<ProgramSession> session;
+        std::weak_ptr<ProgramDocument> document;
         Renamings savedAs; ///< from the lesson's names, once the student has saved it
     };
 
@@ -29,8 +30,7 @@ struct LessonSession {
     bool revealed = false;
     bool authoring = false;
     std::optional<LessonFile> file;
-    std::vector<State> undone;
-    std::vector<State> redone;
+    UndoHistory<State> history;
     /// The program that a step opened, so that coming back finds the student's edits.
     OpenedProgram opened;
     /// How the window showed the step once it had settled, to tell the author's changes from the window's choices.
@@ -39,6 +39,10 @@ struct LessonSession {
     [[nodiscard]] bool isModified() const { return lesson != saved; }
     /// Null outside a lesson.
     [[nodiscard]] const LessonStep* step() const { return lesson ? &lesson->steps[position] : nullptr; }
+    /// Null also in a step of the other kind.
+    template <class Content> [[nodiscard]] const Content* stepContent() const {
+        return lesson ? std::get_if<Content>(&step()->content) : nullptr;
+    }
     /// A question is waiting for its answer.
     [[nodiscard]] bool hidesResult() const;
 };
@@ -53,15 +57,16 @@ void advanceLesson(Workspace& workspace);
 void restartStep(Workspace& workspace);
 
 /// The open program has replaced `old`, which was saved under other names. If that was a step's, so is this.
-void followSavedProgram(Workspace& workspace, const ProgramSession& old, const Renamings& renamed);
-/// Whether the open program is this step's.
+void followSavedProgram(Workspace& workspace, const ProgramDocument& old, const Renamings& renamed);
+/// Whether the document in front is this step's copy of its program.
 [[nodiscard]] bool showsStepsProgram(const Workspace& workspace);
+/// Whether the document in front is anything but the step's start.
+[[nodiscard]] bool differsFromStep(const Workspace& workspace);
+[[nodiscard]] bool showsSolution(const Workspace& workspace);
 /// Ask in every frame, since the answer may take a moment.
 [[nodiscard]] bool goalIsMet(Workspace& workspace);
 void showSolution(Workspace& workspace);
 
-/// Whether the files are an example's, which run unasked.
-bool isExampleProgram(const ProgramFiles& files);
 /// The kernels and the programs' files that run only once the user agrees.
 std::vector<std::string> codeIn(Lesson lesson);
 

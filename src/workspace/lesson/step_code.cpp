@@ -114,13 +114,15 @@ std::vector<std::string> flawsInCode(const LessonStep& step) {
 }
 
 std::vector<FieldId> controlsOfStep(const LessonStep& step) {
-    std::vector<FieldId> fields = step.controls;
+    const StepScenario* held = step.scenario();
+    if (held == nullptr) return {};
+    std::vector<FieldId> fields = held->controls;
     const auto add = [&](FieldId id) {
         if (std::ranges::count(fields, id) == 0) fields.push_back(id);
     };
-    if (step.highlight) add(*step.highlight);
-    if (!step.controls.empty() || !step.solution) return fields;
-    for (const Difference& change : differences(step.scenario, *step.solution)) {
+    if (held->highlight) add(*held->highlight);
+    if (!held->controls.empty() || !held->solution) return fields;
+    for (const Difference& change : differences(held->start, *held->solution)) {
         const Field* field = findField(change.key);
         if (field != nullptr && field->group != FieldGroup::About) add(field->id);
     }

@@ -1,16 +1,16 @@
 #include "workspace/program/program_setup.hpp"
 
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 
 namespace texelscope {
 
-ProgramSetup setupOf(ProgramSession& session) {
+ProgramSetup setupOf(ProgramDocument& program) {
     const auto inFull = [](const std::filesystem::path& path) {
         std::error_code ignored;
         return (path.empty() ? std::filesystem::current_path(ignored) : std::filesystem::absolute(path, ignored))
             .string();
     };
-    const CheckOptions& options = session.options();
+    const CheckOptions& options = program.options();
     const RunLimits& limits = options.limits;
     ProgramSetup setup{.build = options.build,
                        .arguments = options.arguments,
@@ -22,9 +22,9 @@ ProgramSetup setupOf(ProgramSession& session) {
                        .outputMebibytes = limits.outputMebibytes,
                        .threads = options.threads};
     setup.build.edited.clear();
-    setup.build.encodings = session.text().chosenEncodings();
+    setup.build.encodings = program.text().chosenEncodings();
     for (std::string& folder : setup.build.includeFolders) folder = inFull(folder);
-    for (std::string& file : setup.build.files) file = session.text().hasFile(file) ? inFull(file) : file;
+    for (std::string& file : setup.build.files) file = program.text().hasFile(file) ? inFull(file) : file;
     return setup;
 }
 

@@ -21,10 +21,10 @@ struct ProgramSetup {
     bool operator==(const ProgramSetup&) const = default;
 };
 
-class ProgramSession;
+class ProgramDocument;
 
 /// Without its edits.
-ProgramSetup setupOf(ProgramSession& session);
+ProgramSetup setupOf(ProgramDocument& program);
 CheckOptions optionsFor(const ProgramSetup& setup);
 
 } // namespace texelscope

@@ -8,18 +8,18 @@
 
 namespace texelscope {
 
-void ProgramText::open(const std::string& name) { resume(name, readSource(name, chosen_)); }
+void ProgramText::open(const std::string& name) { setOriginal(name, readSource(name, chosen_)); }
 
-void ProgramText::learn(const SourceTexts& read) {
+void ProgramText::addReadByBuild(const SourceTexts& read) {
     for (const auto& [name, text] : read) {
         if (texts_.contains(name)) continue;
         // A file that has changed since the build is found by `findChanges`.
         const std::optional<DecodedText> now = contentOnDisk(name);
-        resume(name, now && now->text == text ? *now : DecodedText{text, Encoding::Utf8, text});
+        setOriginal(name, now && now->text == text ? *now : DecodedText{text, Encoding::Utf8, text});
     }
 }
 
-void ProgramText::resume(const std::string& name, const DecodedText& original) {
+void ProgramText::setOriginal(const std::string& name, const DecodedText& original) {
     texts_[name] = original.text;
     saved_[name] = {original};
 }
@@ -40,7 +40,7 @@ std::vector<std::string> ProgramText::modifiedFiles() const {
 
 bool ProgramText::hasWorkToLose() const {
     return std::ranges::any_of(modifiedFiles(), [&](const std::string& name) {
-        return hasFile(name) || !given_.contains(name) || given_.at(name) != texts_.at(name);
+        return hasFile(name) || !fromLesson_.contains(name) || fromLesson_.at(name) != texts_.at(name);
     });
 }
 

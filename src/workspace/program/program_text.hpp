@@ -16,13 +16,13 @@ public:
     /// Throws UserError if the file cannot be read.
     void open(const std::string& name);
     /// Takes in the files that a build has read, unless they are known.
-    void learn(const SourceTexts& read);
+    void addReadByBuild(const SourceTexts& read);
     /// For text that has no file yet.
     void addUnsaved(const std::string& name, std::string text);
     /// For edits that began on `original`, whatever the file holds now.
-    void resume(const std::string& name, const DecodedText& original);
+    void setOriginal(const std::string& name, const DecodedText& original);
     /// For edits that may have begun on something else than `original`, so that saving must ask.
-    void doubtOriginal(const std::string& name) { saved_.at(name).isCertain = false; }
+    void markOriginalUncertain(const std::string& name) { saved_.at(name).isCertain = false; }
     [[nodiscard]] bool knowsOriginal(const std::string& name) const { return saved_.at(name).isCertain; }
 
     [[nodiscard]] const SourceTexts& texts() const { return texts_; }
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] std::vector<std::string> modifiedFiles() const;
 
     /// The texts that have no file came from a lesson, so nothing is lost with them until they are edited.
-    void takeAsGiven() { given_ = texts_; }
+    void markAsFromLesson() { fromLesson_ = texts_; }
     [[nodiscard]] bool hasWorkToLose() const;
 
     /// Files that it does not name stay as they are.
@@ -74,7 +74,7 @@ private:
     [[nodiscard]] std::optional<DecodedText> contentOnDisk(const std::string& name) const;
 
     SourceTexts texts_;
-    SourceTexts given_;
+    SourceTexts fromLesson_;
     std::map<std::string, Saved> saved_;
     std::map<std::string, Encoding> wanted_; ///< for the next save
     ChosenEncodings chosen_;

@@ -1,6 +1,5 @@
 #include "workspace/program/programs.hpp"
 
-#include "base/text.hpp"
 #include "patch/code.hpp"
 #include "trace/diagnosis.hpp"
 #include "trace/scenarios.hpp"
@@ -15,35 +14,29 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void beginSession(Workspace& workspace, std::shared_ptr<ProgramSession> session) {
-    workspace.program = std::move(session);
-    workspace.showsProgram = true;
-    workspace.dialogue.status.clear();
-}
-
 /// Flags and arguments can be changed while it is open.
 void updateRecentProgram(Workspace& workspace) {
-    if (workspace.program && !workspace.program->isRecording())
-        workspace.settings.updateProgram(setupOf(*workspace.program));
+    if (workspace.program() && !workspace.program()->isRecording())
+        workspace.settings.updateProgram(setupOf(*workspace.program()));
 }
 
 /// Asks before `save` if one of the files has a character that its encoding lacks. Returns whether it did.
 bool asksAboutEncoding(Workspace& workspace, const std::vector<std::string>& files, const Action& save) {
     for (const std::string& file : files) {
         try {
-            static_cast<void>(workspace.program->text().bytesOf(file));
+            static_cast<void>(workspace.program()->text().bytesOf(file));
         } catch (const UnheldCharacter& error) {
             const Action saveAsUnicode = [file, save](Workspace& w) {
-                w.program->text().setEncoding(file, Encoding::Utf8Marked);
+                w.program()->text().setEncoding(file, Encoding::Utf8Marked);
                 save(w);
             };
-            workspace.dialogue.prompts.push_back(
-                {"The encoding lacks a character",
-                 fmt::format("In {}, {}. UTF-8 holds every character, and gets a byte order mark so that Visual Studio "
-                             "knows it. If the file's other text looks garbled, cancel, and first read it again in the "
-                             "right encoding.",
-                             file, error.what()),
-                 {{"Save as UTF-8", saveAsUnicode}, {"Cancel", nullptr}}});
+            workspace.dialogue.ask(
+                "The encoding lacks a character",
+                fmt::format("In {}, {}. UTF-8 holds every character, and gets a byte order mark so that Visual Studio "
+                            "knows it. If the file's other text looks garbled, cancel, and first read it again in the "
+                            "right encoding.",
+                            file, error.what()),
+                {{"Save as UTF-8", saveAsUnicode}});
             return true;
         }
     }
@@ -51,20 +44,20 @@ bool asksAboutEncoding(Workspace& workspace, const std::vector<std::string>& fil
 }
 
 void writeProgram(Workspace& workspace, const Action& then) {
-    ProgramSession& session = *workspace.program;
-    for (const std::string& file : session.text().modifiedFiles()) {
-        session.text().save(file);
+    ProgramDocument& document = *workspace.program();
+    for (const std::string& file : document.text().modifiedFiles()) {
+        document.text().save(file);
         workspace.dialogue.status = "Saved " + file;
     }
     updateRecentProgram(workspace);
     if (then) then(workspace);
-    else if (session.isAgreed() && !session.hasRunAsAsked()) session.run();
+    else if (document.isAgreed() && !document.hasRunAsAsked()) document.run();
 }
 
 /// Writes the first file to `path`, and beside it those that have no file yet, such as a lesson's headers.
-Renamings writeUnderNewNames(ProgramSession& session, const fs::path& path) {
-    ProgramText& program = session.text();
-    const std::string& first = session.options().build.files[0];
+Renamings writeUnderNewNames(ProgramDocument& document, const fs::path& path) {
+    ProgramText& program = document.text();
+    const std::string& first = document.options().build.files[0];
     Renamings renamed{{first, path.string()}};
     Paths others;
     for (const auto& [name, text] : program.texts()) {
@@ -84,7 +77,7 @@ Renamings writeUnderNewNames(ProgramSession& session, const fs::path& path) {
 }
 
 void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& then) {
-    const std::shared_ptr<ProgramSession> old = workspace.program;
+    const std::shared_ptr<ProgramDocument> old = workspace.program();
     std::vector<std::string> written = old->text().modifiedFiles();
     std::erase_if(written, [&](const std::string& name) {
         return old->text().hasFile(name) && name != old->options().build.files[0];
@@ -101,41 +94,40 @@ void saveProgramAs(Workspace& workspace, const fs::path& path, const Action& the
     }
     options.build.edited.clear();
     options.build.encodings = old->text().chosenEncodings();
-    beginSession(workspace, std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity));
+    workspace.setProgram(std::make_shared<ProgramDocument>(options, workspace.executable, workspace.activity));
     followSavedProgram(workspace, *old, renamed);
     for (const std::string& name : old->text().modifiedFiles()) {
         if (renamed.contains(name)) continue;
-        ProgramText& text = workspace.program->text();
-        text.resume(name, old->text().original(name));
+        ProgramText& text = workspace.program()->text();
+        text.setOriginal(name, old->text().original(name));
         text.set({{name, old->text().texts().at(name)}});
         text.setEncoding(name, old->text().encodingOf(name));
     }
     rememberProgram(workspace);
     workspace.dialogue.status = "Saved " + path.string();
     if (then) guardProgram(workspace, then);
-    else if (old->isAgreed()) workspace.program->run();
+    else if (old->isAgreed()) workspace.program()->run();
 }
 
 /// The program's other files find this one by its name, so the edits go into a copy, and the program takes the newer
 /// file.
 void askToSaveCopy(Workspace& workspace, const std::string& file, const Action& then) {
     const auto save = [file, then](Workspace& w, const Paths& paths) {
-        ProgramText& text = w.program->text();
+        ProgramText& text = w.program()->text();
         Paths sources;
         for (const auto& [name, content] : text.texts()) sources.emplace_back(name);
         refuseToReplace(paths[0], sources);
         text.saveAs(file, paths[0].string());
-        w.program->replaceTexts(text.acceptChanges({{file, readSource(file, text.settledEncodings())}}));
-        saveProgram(w, then);
+        w.program()->replaceTexts(text.acceptChanges({{file, readSource(file, text.settledEncodings())}}));
+        w.program()->save(w, then);
         w.dialogue.status =
             fmt::format("Saved your edits as {}. The program uses the newer {}", paths[0].string(), file);
     };
     const fs::path path(file);
-    workspace.dialogue.fileRequest = {"Save your version of " + path.filename().string(),
-                                      fs::absolute(path).parent_path(),
-                                      {path.extension().string()},
-                                      path.stem().string() + "-mine" + path.extension().string(),
-                                      save};
+    const std::string title = "Save your version of " + path.filename().string();
+    const std::string ending = path.extension().string();
+    workspace.dialogue.fileRequest = {
+        title, fs::absolute(path).parent_path(), {ending}, path.stem().string() + "-mine" + ending, save};
 }
 
 } // namespace
@@ -153,18 +145,18 @@ bool isProgramText(const std::string& text) {
 }
 
 void openProgram(Workspace& workspace, const CheckOptions& options, const Action& then) {
-    const auto session = std::make_shared<ProgramSession>(options, workspace.executable, workspace.activity);
-    guardProgram(workspace, [session, then](Workspace& w) {
-        beginSession(w, session);
+    const auto document = std::make_shared<ProgramDocument>(options, workspace.executable, workspace.activity);
+    guardProgram(workspace, [document, then](Workspace& w) {
+        w.setProgram(document);
         rememberProgram(w);
-        if (w.consent.allCode) session->run();
+        if (w.consent.allCode) document->run();
         if (then) then(w);
     });
 }
 
 void rememberProgram(Workspace& workspace) {
-    const std::string& first = workspace.program->options().build.files[0];
-    if (!workspace.program->text().hasFile(first)) return;
+    const std::string& first = workspace.program()->options().build.files[0];
+    if (!workspace.program()->text().hasFile(first)) return;
     workspace.settings.remember(first);
     updateRecentProgram(workspace);
 }
@@ -185,117 +177,111 @@ Action readTraceFolder(const fs::path& folder) {
     const fs::path place = fs::canonical(folder);
     return [recorded, place](Workspace& workspace) {
         guardProgram(workspace, [=](Workspace& w) {
-            beginSession(w, std::make_shared<ProgramSession>(recorded, place.filename().string(), w.activity));
+            w.setProgram(std::make_shared<ProgramDocument>(recorded, place.filename().string(), w.activity));
             w.settings.remember(place);
         });
     };
 }
 
 void closeProgram(Workspace& workspace) {
-    guardProgram(workspace, [](Workspace& w) {
-        w.program.reset();
-        w.showsProgram = false;
-    });
+    guardProgram(workspace, [](Workspace& w) { w.setProgram(nullptr); });
 }
 
 void guardProgram(Workspace& workspace, const Action& then) {
     updateRecentProgram(workspace);
-    if (!workspace.program || !workspace.program->text().hasWorkToLose()) {
+    if (!workspace.program() || !workspace.program()->isModified()) {
         then(workspace);
         return;
     }
-    workspace.dialogue.prompts.push_back(
-        {"Unsaved changes",
-         fmt::format("Your changes to {} are not saved.",
-                     fmt::join(workspace.program->text().modifiedFiles(), " and ")),
-         {{"Save", [then](Workspace& w) { saveProgram(w, then); }}, {"Discard", then}, {"Cancel", nullptr}}});
+    workspace.dialogue.ask("Unsaved changes",
+                           fmt::format("Your changes to {} are not saved.",
+                                       fmt::join(workspace.program()->text().modifiedFiles(), " and ")),
+                           {{"Save", [then](Workspace& w) { w.program()->save(w, then); }}, {"Discard", then}});
 }
 
-void saveProgram(Workspace& workspace, const Action& then) {
-    const ProgramText& text = workspace.program->text();
-    std::vector<std::string> files = text.modifiedFiles();
-    if (!std::ranges::all_of(files, [&](const std::string& file) { return text.hasFile(file); })) {
-        askToSaveProgramAs(workspace, then);
+void ProgramDocument::save(Workspace& workspace, const Action& then) {
+    std::vector<std::string> files = text_.modifiedFiles();
+    if (!std::ranges::all_of(files, [&](const std::string& file) { return text_.hasFile(file); })) {
+        askToSaveAs(workspace, then);
         return;
     }
-    if (asksAboutEncoding(workspace, files, [then](Workspace& w) { saveProgram(w, then); })) return;
+    if (asksAboutEncoding(workspace, files, [then](Workspace& w) { w.program()->save(w, then); })) return;
     const Action write = [then](Workspace& w) { writeProgram(w, then); };
-    std::erase_if(files, [&](const std::string& file) { return !text.changedOnDisk(file); });
+    std::erase_if(files, [&](const std::string& file) { return !text_.changedOnDisk(file); });
     if (files.empty()) {
         write(workspace);
         return;
     }
     const Action keepBoth = [then, file = files[0]](Workspace& w) {
-        if (file == w.program->options().build.files[0]) askToSaveProgramAs(w, then);
+        if (file == w.program()->options().build.files[0]) w.program()->askToSaveAs(w, then);
         else askToSaveCopy(w, file, then);
     };
-    workspace.dialogue.prompts.push_back(
-        {"The file has changed",
-         fmt::format("Another program has changed {} since these edits began. Replacing loses those changes.",
-                     fmt::join(files, " and ")),
-         {{"Save as...", keepBoth}, {"Replace", write}, {"Cancel", nullptr}}});
+    workspace.dialogue.ask(
+        "The file has changed",
+        fmt::format("Another program has changed {} since these edits began. Replacing loses those changes.",
+                    fmt::join(files, " and ")),
+        {{"Save as...", keepBoth}, {"Replace", write}});
 }
 
 void saveInEncoding(Workspace& workspace, const std::string& file, Encoding encoding) {
-    ProgramText& text = workspace.program->text();
+    ProgramText& text = workspace.program()->text();
     const Encoding before = text.encodingOf(file);
     text.setEncoding(file, encoding);
     std::deque<Prompt>& prompts = workspace.dialogue.prompts;
     const std::size_t asked = prompts.size();
-    saveProgram(workspace);
+    workspace.program()->save(workspace, nullptr);
     if (prompts.size() == asked) return;
     // Cancel must leave it as it was.
     text.setEncoding(file, before);
     for (auto& [label, action] : prompts.back().answers) {
         if (!action) continue;
         action = [file, encoding, answer = action](Workspace& w) {
-            w.program->text().setEncoding(file, encoding);
+            w.program()->text().setEncoding(file, encoding);
             answer(w);
         };
     }
 }
 
 void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding) {
-    ProgramSession& session = *workspace.program;
-    session.replaceTexts({{file, session.text().readAgainAs(file, encoding)}});
+    ProgramDocument& document = *workspace.program();
+    document.replaceTexts({{file, document.text().readAgainAs(file, encoding)}});
     // Earlier texts are in the old reading, and saving one would garble the file.
-    session.forgetUndo();
+    document.forgetUndo();
     updateRecentProgram(workspace);
 }
 
-void askToSaveProgramAs(Workspace& workspace, const Action& then) {
-    const fs::path first = workspace.program->options().build.files.at(0);
-    const auto save = [first, then](Workspace& w, const Paths& paths) {
+void ProgramDocument::askToSaveAs(Workspace& workspace, const Action& then) {
+    const fs::path first = options_.build.files.at(0);
+    const auto chosen = [first, then](Workspace& w, const Paths& paths) {
         if (isSourceFile(first) && !isSourceFile(paths[0]))
             refuse("Save as writes the program's first file, {}, so give a name that ends as it does",
                    first.filename().string());
         saveProgramAs(w, paths[0], then);
     };
-    workspace.dialogue.fileRequest = {fmt::format("Save the program's {} as", first.filename().string()),
-                                      fs::absolute(first).parent_path(),
-                                      {first.extension().string()},
-                                      first.filename().string(),
-                                      save};
+    const std::string title = fmt::format("Save the program's {} as", first.filename().string());
+    workspace.dialogue.fileRequest = {
+        title, fs::absolute(first).parent_path(), {first.extension().string()}, first.filename().string(), chosen};
 }
 
 bool collectProgramWork(Workspace& workspace) {
-    if (!workspace.program || !workspace.program->collect()) return false;
-    if (std::string notice = workspace.program->takeNotice(); !notice.empty())
+    if (!workspace.program() || !workspace.program()->collect()) return false;
+    if (std::string notice = workspace.program()->takeNotice(); !notice.empty())
         workspace.dialogue.status = std::move(notice);
     return true;
 }
 
 bool pollProgramFiles(Workspace& workspace) {
-    if (!workspace.program || workspace.program->isRecording()) return false;
-    std::vector<std::string> clashes = workspace.program->text().modifiedFiles();
-    const DecodedFiles changes = workspace.program->text().findChanges();
+    if (!workspace.program() || workspace.program()->isRecording()) return false;
+    ProgramText& text = workspace.program()->text();
+    std::vector<std::string> clashes = text.modifiedFiles();
+    const DecodedFiles changes = text.findChanges();
     if (changes.empty()) return false;
     const Action reload = [changes](Workspace& w) {
-        if (w.program) w.program->reloadTexts(w.program->text().acceptChanges(changes));
+        if (w.program()) w.program()->reloadTexts(w.program()->text().acceptChanges(changes));
         w.dialogue.status = "Reloaded " + changes.begin()->first;
     };
     std::erase_if(clashes, [&](const std::string& name) {
-        return !changes.contains(name) || changes.at(name).text == workspace.program->text().texts().at(name);
+        return !changes.contains(name) || changes.at(name).text == text.texts().at(name);
     });
     if (clashes.empty()) reload(workspace);
     else
@@ -308,34 +294,31 @@ bool pollProgramFiles(Workspace& workspace) {
 }
 
 void runProgramOnGpu(Workspace& workspace) {
-    const std::string risk = riskToCard(workspace.program->latest()->result);
+    const std::string risk = riskToCard(workspace.program()->latest()->result);
     if (risk.empty()) {
-        workspace.program->ask(ProgramSession::Errand::RunOnGpu);
+        workspace.program()->requestTask(ProgramTask::RunOnGpu);
         return;
     }
-    workspace.dialogue.prompts.push_back(
-        {"The program may fault",
-         fmt::format("It is not sent to the GPU unasked, because {}. A fault can disturb other programs on the card, "
-                     "and this window too.",
-                     risk),
-         {{"Keep it off the card", nullptr},
-          {"Run it anyway", [](Workspace& w) { w.program->ask(ProgramSession::Errand::RunOnGpuAtRisk); }},
-          {"Cancel", nullptr}}});
+    workspace.dialogue.ask(
+        "The program may fault",
+        fmt::format("It is not sent to the GPU unasked, because {}. A fault can disturb other programs on the card, "
+                    "and this window too.",
+                    risk),
+        {{"Keep it off the card", nullptr},
+         {"Run it anyway", [](Workspace& w) { w.program()->requestTask(ProgramTask::RunOnGpuAtRisk); }}});
 }
 
 void askToAllowWrites(Workspace& workspace) {
-    workspace.dialogue.prompts.push_back(
-        {"These runs may change your files",
-         fmt::format("Patches, live descriptors and Undo run the program again, many times. This system cannot keep "
-                     "those runs from your files ({}). Allow them only if it does no harm for {} to write, rename or "
-                     "delete files again and again.",
-                     workspace.program->whyOnlyAskedRuns(), workspace.program->name()),
-         {{"Keep my files safe", nullptr},
-          {"Allow them",
-           [](Workspace& w) {
-               if (w.program) w.program->allowWrites();
-           }},
-          {"Cancel", nullptr}}});
+    const Action allow = [](Workspace& w) {
+        if (w.program()) w.program()->allowWrites();
+    };
+    workspace.dialogue.ask(
+        "These runs may change your files",
+        fmt::format("Patches, live descriptors and Undo run the program again, many times. This system cannot keep "
+                    "those runs from your files ({}). Allow them only if it does no harm for {} to write, rename or "
+                    "delete files again and again.",
+                    workspace.program()->whyNoAutomaticRuns(), workspace.program()->name()),
+        {{"Keep my files safe", nullptr}, {"Allow them", allow}});
 }
 
 void openSiteAsScenario(Workspace& workspace, const Trace& trace, std::size_t texture,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workspace/program/program_session.hpp"
+#include "workspace/program/program_document.hpp"
 #include "workspace/workspace.hpp"
 
 namespace texelscope {
@@ -19,9 +19,6 @@ void rememberProgram(Workspace& workspace);
 
 /// Runs `then` once the user has saved, or given up, the program's edits.
 void guardProgram(Workspace& workspace, const Action& then);
-void saveProgram(Workspace& workspace, const Action& then = nullptr);
-/// Saves the first source under another name, and goes on with that file.
-void askToSaveProgramAs(Workspace& workspace, const Action& then = nullptr);
 void saveInEncoding(Workspace& workspace, const std::string& file, Encoding encoding);
 /// Corrects a wrong guess. The file and its unsaved edits stay, and the steps of undo go.
 void readAgainAs(Workspace& workspace, const std::string& file, Encoding encoding);

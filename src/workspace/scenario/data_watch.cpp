@@ -15,7 +15,7 @@ void reloadData(Workspace& workspace, const std::filesystem::path& file) {
         try {
             return [before = scenario.data, after = reread(scenario).data, file](Workspace& w) {
                 if (w.scenario().data != before || after == before) return;
-                w.document.refreshData(after);
+                w.scenarioDocument.refreshData(after);
                 w.dialogue.status = "Reloaded " + file.string();
             };
         } catch (const UserError& error) {
@@ -39,7 +39,7 @@ bool DataWatch::poll(Workspace& workspace) {
     Paths gone;
     for (const std::filesystem::path& file : filesRead(workspace.scenario().data)) {
         const Stamp now = stampOf(file);
-        Sighting& seen = files_.try_emplace(file, now, now).first->second;
+        KnownStamps& seen = files_.try_emplace(file, now, now).first->second;
         if (std::exchange(seen.last, now) != now || seen.handled == now || busy) continue;
         seen.handled = now;
         (now ? changed : gone).push_back(file);

@@ -16,14 +16,14 @@ public:
 private:
     /// The time of the last change, and the size. Empty for a file that is not there.
     using Stamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
-    struct Sighting {
+    struct KnownStamps {
         Stamp handled;
         Stamp last;
     };
 
     static Stamp stampOf(const std::filesystem::path& file);
 
-    std::map<std::filesystem::path, Sighting> files_;
+    std::map<std::filesystem::path, KnownStamps> files_;
 };
 
 } // namespace texelscope

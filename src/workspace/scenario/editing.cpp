@@ -1,11 +1,12 @@
 #include "workspace/scenario/editing.hpp"
 
 #include "base/limits.hpp"
-#include "base/text.hpp"
 #include "formats/scenarios/side_files.hpp"
 #include "labs/labs.hpp"
 #include "scenario/compression/recompression.hpp"
 #include "scenario/edits/field_edits.hpp"
+
+#include <fmt/ranges.h>
 
 namespace texelscope {
 namespace {
@@ -37,7 +38,7 @@ void editWith(Workspace& workspace, const std::function<Scenario()>& edit) {
     try {
         Scenario next = edit();
         checkSampleCount(next);
-        workspace.document.edit(std::move(next));
+        workspace.scenarioDocument.edit(std::move(next));
         workspace.dialogue.status.clear();
     } catch (const UserError& error) {
         workspace.dialogue.status = error.what();
@@ -48,7 +49,7 @@ void setField(Workspace& workspace, FieldId id, const FieldValue& value) {
     editWith(workspace, [&] {
         const Scenario& scenario = workspace.scenario();
         if (id == FieldId::DataCompression) return withCompression(scenario, value);
-        const Data& original = workspace.document.beforeGesture().data;
+        const Data& original = workspace.scenarioDocument.beforeGesture().data;
         return withField(scenario, id, value,
                          original.compression == scenario.data.compression ? original : scenario.data);
     });
@@ -66,26 +67,26 @@ void setShape(Workspace& workspace, Shape shape) {
     const Extent after = workspace.scenario().data.size;
     if (before.values.empty() || texelCount(after) == texelCount(before.size)) return;
     if (restores) {
-        workspace.document.dismissFixNotes();
+        workspace.scenarioDocument.dismissFixNotes();
         return;
     }
     const std::string note =
         fmt::format("The data was {} from {} to {}. Undo brings it back.",
                     texelCount(after) < texelCount(before.size) ? "cut, keeping its start," : "padded with zeros",
                     describe(before.size), describe(after));
-    workspace.document.applyFix(workspace.scenario(), {&note, 1});
+    workspace.scenarioDocument.applyFix(workspace.scenario(), {&note, 1});
 }
 
 void setTransform(Workspace& workspace, const Transform& transform) {
     Scenario next = workspace.scenario();
     next.fetch.transform = transform;
-    workspace.document.edit(std::move(next));
+    workspace.scenarioDocument.edit(std::move(next));
 }
 
 void applyFix(Workspace& workspace, const Fix& fix) {
     std::vector<std::string> notes;
     if (!fix.followUp.empty() || !fix.tradeOff.empty()) notes.push_back(describe(fix));
-    workspace.document.applyFix(fix.result, notes);
+    workspace.scenarioDocument.applyFix(fix.result, notes);
 }
 
 void fixEverything(Workspace& workspace) {
@@ -94,11 +95,10 @@ void fixEverything(Workspace& workspace) {
         [scenario = workspace.scenario(), device = workspace.runs.ofDocument()->device](Progress*) -> Action {
             return [scenario, repaired = repairScenario(scenario, device)](Workspace& w) {
                 if (w.scenario() != scenario) return;
-                w.document.applyFix(repaired.result, repaired.steps);
-                w.dialogue.status = "Changed";
-                for (const Difference& change : differences(scenario, repaired.result))
-                    w.dialogue.status +=
-                        fmt::format("{} {}", w.dialogue.status.ends_with("Changed") ? "" : ",", change.key);
+                w.scenarioDocument.applyFix(repaired.result, repaired.steps);
+                std::vector<std::string_view> keys;
+                for (const Difference& change : differences(scenario, repaired.result)) keys.push_back(change.key);
+                w.dialogue.status = fmt::format("Changed {}", fmt::join(keys, ", "));
             };
         });
 }
@@ -107,7 +107,7 @@ void setKernelSource(Workspace& workspace, const std::string& source) {
     workspace.consent.agreedCode.insert(source);
     Scenario next = workspace.scenario();
     next.kernel.source = source;
-    workspace.document.edit(std::move(next));
+    workspace.scenarioDocument.edit(std::move(next));
 }
 
 bool pollWatchedKernel(Workspace& workspace) {

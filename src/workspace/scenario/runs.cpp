@@ -2,8 +2,8 @@
 
 namespace texelscope {
 
-Runs::Runs(const std::filesystem::path& program, RunPlace place, Activity& activity)
-    : engine_(program), activity_(activity), place_(place), job_(activity.wake()) {}
+Runs::Runs(const std::filesystem::path& executable, RunPlace place, Activity& activity)
+    : engine_(executable), activity_(activity), place_(place), job_(activity.wake()) {}
 
 void Runs::moveTo(RunPlace place) {
     place_ = place;

@@ -17,8 +17,7 @@ enum class DisplayPath : std::uint8_t { Interop, Copy, Model };
 /// Keeps a result in step with the scenario. Runs happen on a worker, and the newest request wins.
 class Runs {
 public:
-    /// `program` is the texelscope executable.
-    Runs(const std::filesystem::path& program, RunPlace place, Activity& activity);
+    Runs(const std::filesystem::path& executable, RunPlace place, Activity& activity);
 
     [[nodiscard]] const RunPlace& place() const { return place_; }
     /// Also tries interop again after a refusal.

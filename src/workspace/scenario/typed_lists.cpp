@@ -13,7 +13,13 @@
 namespace texelscope {
 namespace {
 
-constexpr std::size_t boxColumns = 32;
+/// Adds to the last line of a box's text while that has room.
+void appendItem(std::string& listed, const std::string& item, bool startsLine) {
+    constexpr std::size_t boxColumns = 32;
+    const std::size_t used = listed.size() - (listed.rfind('\n') + 1);
+    if (!listed.empty()) listed += startsLine || used + 1 + item.size() > boxColumns ? '\n' : ' ';
+    listed += item;
+}
 
 std::size_t valuesInFirstLevel(const Data& data) {
     return hostStorage(data).bytes(atLeastOne(data.size)) / bytesOf(data.type);
@@ -31,6 +37,22 @@ std::vector<double> typedNumbers(std::string typed) {
     }
     if (numbers.empty()) refuse("type at least one number");
     return numbers;
+}
+
+/// Points with the arguments of `like`. `name` is the function that the user chose.
+std::vector<Point> typedPoints(const std::string& text, Function like, std::string_view name) {
+    const std::vector<double> numbers = typedNumbers(text);
+    const auto arguments = argumentsOf(like);
+    if (numbers.size() % arguments.size() != 0)
+        refuse("{} takes {} for each point", name, counted(arguments.size(), "number"));
+    std::vector<Point> points(numbers.size() / arguments.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        const Argument& argument = arguments[i % arguments.size()];
+        if (argument.isInteger() && !holds(ScalarType::Int32, numbers[i]))
+            refuse("{} is an int, which cannot hold {}", argument.name, numbers[i]);
+        points[i / arguments.size()][i % arguments.size()] = numbers[i];
+    }
+    return points;
 }
 
 } // namespace
@@ -58,44 +80,24 @@ std::string valuesText(const Data& data) {
     const std::size_t row =
         isCompressed(data) ? hostStorage(data).blockBytes : data.size[0] * dataFormat(data).channels;
     std::string listed;
-    for (std::size_t i = 0, column = 0; i < data.values.size() / bytesOf(data.type); ++i) {
-        const std::string number = formatScalar(data.type, loadScalar(data.type, data.values.data(), i));
-        const bool wraps = i % row == 0 || column + number.size() > boxColumns;
-        if (i > 0) listed += wraps ? '\n' : ' ';
-        column = (wraps ? 0 : column) + number.size() + 1;
-        listed += number;
-    }
+    for (std::size_t i = 0; i < data.values.size() / bytesOf(data.type); ++i)
+        appendItem(listed, formatScalar(data.type, loadScalar(data.type, data.values.data(), i)), i % row == 0);
     return listed;
 }
 
 Scenario withTypedPoints(Scenario scenario, const std::string& text) {
-    const std::vector<double> numbers = typedNumbers(text);
-    const auto arguments = argumentsOf(scenario.fetch.function);
-    if (numbers.size() % arguments.size() != 0)
-        refuse("{} takes {} for each point", keyOf(scenario.fetch.function), counted(arguments.size(), "number"));
-    std::vector<Point> points(numbers.size() / arguments.size());
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const Argument& argument = arguments[i % arguments.size()];
-        if (argument.isInteger() && !holds(ScalarType::Int32, numbers[i]))
-            refuse("{} is an int, which cannot hold {}", argument.name, numbers[i]);
-        points[i / arguments.size()][i % arguments.size()] = numbers[i];
-    }
-    scenario.fetch.points = Shared<Point>(std::move(points));
+    scenario.fetch.points = Shared<Point>(typedPoints(text, scenario.fetch.function, keyOf(scenario.fetch.function)));
     return scenario;
 }
 
 std::string pointsText(const Fetch& fetch) {
     const std::size_t count = argumentsOf(fetch.function).size();
     std::string listed;
-    std::size_t column = 0;
     for (const Point& point : fetch.points.view()) {
         std::string item;
         for (std::size_t k = 0; k < count; ++k)
             item += (k > 0 ? ", " : "") + formatScalar(ScalarType::Float32, point[k]);
-        const bool wraps = count > 1 || column + item.size() > boxColumns;
-        if (!listed.empty()) listed += wraps ? '\n' : ' ';
-        column = (wraps ? 0 : column) + item.size() + 1;
-        listed += item;
+        appendItem(listed, item, count > 1);
     }
     return listed;
 }
@@ -106,16 +108,11 @@ std::string writePlacesText(const Surface& surface) {
 
 Scenario withTypedWritePlaces(Scenario scenario, const std::string& text) {
     const Function like = readLike(scenario.surface.function);
-    const std::size_t count = argumentsOf(like).size();
-    const std::vector<double> numbers = typedNumbers(text);
-    if (numbers.size() % count != 0)
-        refuse("{} takes {} for each point", keyOf(scenario.surface.function), counted(count, "number"));
-    std::vector<SurfacePlace> places(numbers.size() / count);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const Argument& argument = argumentsOf(like)[i % count];
-        if (!holds(ScalarType::Int32, numbers[i]))
-            refuse("{} is an int, which cannot hold {}", argument.name, numbers[i]);
-        places[i / count][placeAxis(argument)] = static_cast<std::int32_t>(numbers[i]);
+    std::vector<SurfacePlace> places;
+    for (const Point& point : typedPoints(text, like, keyOf(scenario.surface.function))) {
+        SurfacePlace& place = places.emplace_back();
+        for (std::size_t k = 0; const Argument& argument : argumentsOf(like))
+            place[placeAxis(argument)] = static_cast<std::int32_t>(point[k++]);
     }
     scenario.surface.points = Shared<SurfacePlace>(std::move(places));
     return scenario;
@@ -123,14 +120,8 @@ Scenario withTypedWritePlaces(Scenario scenario, const std::string& text) {
 
 std::string writeValuesText(const Surface& surface) {
     std::string listed;
-    std::size_t column = 0;
-    for (const double value : surface.values.view()) {
-        const std::string number = formatScalar(ScalarType::Float64, value);
-        const bool wraps = column + number.size() > boxColumns;
-        if (!listed.empty()) listed += wraps ? '\n' : ' ';
-        column = (wraps ? 0 : column) + number.size() + 1;
-        listed += number;
-    }
+    for (const double value : surface.values.view())
+        appendItem(listed, formatScalar(ScalarType::Float64, value), false);
     return listed;
 }
 

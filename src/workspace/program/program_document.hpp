@@ -4,7 +4,9 @@
 #include "base/latest_job.hpp"
 #include "patch/proof/proof.hpp"
 #include "program/real_run.hpp"
+#include "workspace/document.hpp"
 #include "workspace/program/program_text.hpp"
+#include "workspace/undo_history.hpp"
 
 namespace texelscope {
 
@@ -19,22 +21,30 @@ struct ProgramRun {
 };
 using ProgramRunPtr = std::shared_ptr<const ProgramRun>;
 
+/// Slow work that the user asks for. It is dropped if the program changes meanwhile.
+enum class ProgramTask : std::uint8_t { WriteSettings, FixAll, RunOnGpu, RunOnGpuAtRisk };
+
 /// The program that is open: its text, its runs, the patches for them, and the way back. Work is done on threads, and
 /// `collect` takes it in.
-class ProgramSession {
+class ProgramDocument final : public Document {
 public:
     /// Nothing runs before `run` is called. Throws UserError if a file cannot be read.
     /// A file that is in `options.build.edited` has not been saved yet. `executable` is texelscope's own.
-    ProgramSession(CheckOptions options, std::filesystem::path executable, Activity& activity);
+    ProgramDocument(CheckOptions options, std::filesystem::path executable, Activity& activity);
     /// For looking at only.
-    ProgramSession(CheckResult recorded, std::string name, Activity& activity);
-    ProgramSession(const ProgramSession&) = delete;
-    ProgramSession& operator=(const ProgramSession&) = delete;
-    ~ProgramSession();
+    ProgramDocument(CheckResult recorded, std::string name, Activity& activity);
+    ProgramDocument(const ProgramDocument&) = delete;
+    ProgramDocument& operator=(const ProgramDocument&) = delete;
+    ~ProgramDocument() override { stop(); }
 
-    [[nodiscard]] const std::string& name() const { return name_; }
-    /// The name, with a star while there is something to save.
-    [[nodiscard]] std::string caption() const { return text_.hasWorkToLose() ? name_ + " *" : name_; }
+    [[nodiscard]] std::string name() const override { return name_; }
+    [[nodiscard]] bool isModified() const override { return text_.hasWorkToLose(); }
+    [[nodiscard]] bool canSave() const override { return !isRecording(); }
+    void save(Workspace& workspace, const Action& then) override;
+    /// Saves the first source under another name, and goes on with that file.
+    void askToSaveAs(Workspace& workspace, const Action& then) override;
+    [[nodiscard]] StepContent blankStepContent() const override { return StepProgram(); }
+
     [[nodiscard]] bool isRecording() const { return options_.build.files.empty(); }
     [[nodiscard]] bool isAgreed() const { return agreed_; }
     [[nodiscard]] ProgramText& text() { return text_; }
@@ -44,10 +54,12 @@ public:
     /// Agrees to the program, builds it afresh and runs it. Only this run, and that of `reloadTexts`, changes files.
     void run();
     /// Whether the text as it stands has had such a run.
-    [[nodiscard]] bool hasRunAsAsked() const { return isCurrent() && plain_ && !plain_->options.inScratchLayer; }
+    [[nodiscard]] bool hasRunAsAsked() const {
+        return isCurrent() && asWritten_ && !asWritten_->options.inScratchLayer;
+    }
     /// Why patches, live descriptors and Undo start no run: the system has no scratch layer for them. Empty if it has,
     /// or once the person allows such runs without one.
-    [[nodiscard]] std::string whyOnlyAskedRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
+    [[nodiscard]] std::string whyNoAutomaticRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
     void allowWrites();
     void stop();
     /// Takes in finished work and starts what is next. Returns whether anything changed.
@@ -64,16 +76,16 @@ public:
 
     /// A part of the typing that is one step of undo. It runs nothing.
     void type(const std::string& file, std::string text);
-    void finishTyping() { isTyping_ = false; }
+    void finishTyping() { history_.finishGesture(); }
     /// One step of undo, and a new run if the user has agreed to one.
     void replaceTexts(const SourceTexts& texts);
     /// Likewise, for files that the person saved in another editor.
     void reloadTexts(const SourceTexts& texts);
-    [[nodiscard]] bool canUndo() const { return !undone_.empty(); }
-    [[nodiscard]] bool canRedo() const { return !redone_.empty(); }
-    void undo() { step(undone_, redone_); }
-    void redo() { step(redone_, undone_); }
-    void forgetUndo() { undone_ = redone_ = {}; }
+    [[nodiscard]] bool canUndo() const override { return history_.canUndo(); }
+    [[nodiscard]] bool canRedo() const override { return history_.canRedo(); }
+    void undo() override;
+    void redo() override;
+    void forgetUndo() { history_ = {}; }
 
     /// What the texture's descriptor is to be, with no rebuilding. It may be ahead of the latest run.
     [[nodiscard]] Texture settingsOf(const TracedTexture& texture) const;
@@ -86,12 +98,10 @@ public:
     [[nodiscard]] PatchState patchState(std::size_t finding) const;
     [[nodiscard]] const PatchOffer& offerFor(std::size_t finding) const { return offers_.at(finding); }
 
-    /// Each of these takes a moment, and is dropped if the program changes meanwhile.
-    enum class Errand : std::uint8_t { WriteSettings, FixAll, RunOnGpu, RunOnGpuAtRisk };
-    void ask(Errand errand) { errand_ = errand; }
-    [[nodiscard]] std::optional<Errand> errand() const { return errand_; }
+    void requestTask(ProgramTask task) { task_ = task; }
+    [[nodiscard]] std::optional<ProgramTask> pendingTask() const { return task_; }
     [[nodiscard]] const std::optional<RealRun>& realRun() const { return realRun_; }
-    /// What the last errand has to tell, once.
+    /// What the last task has to tell, once.
     std::string takeNotice() { return std::exchange(notice_, {}); }
 
 private:
@@ -99,16 +109,19 @@ private:
         SourceTexts texts;
         std::vector<TextureOverride> overrides;
     };
-    using Sequel = std::function<void()>;
-
-    void remember();
-    void step(std::vector<State>& from, std::vector<State>& to);
     enum class Start : std::uint8_t { Asked, NewBuild, SameBuild };
+    /// Stores what a worker found. It runs on the window's thread.
+    using StoreResult = std::function<void()>;
+
+    [[nodiscard]] State currentState() const { return {text_.texts(), options_.request.overrides}; }
+    void restore(const State& state);
     void start(Start how);
     void stopUnaskedWork();
-    [[nodiscard]] std::function<Sequel()> patchSearch(std::size_t finding, const CheckOptions& options);
+
+    // The tasks and the search for patches, in program_tasks.cpp.
     void startSideWork();
-    [[nodiscard]] std::function<Sequel()> workFor(Errand errand, const CheckOptions& options);
+    [[nodiscard]] std::function<StoreResult()> patchSearch(std::size_t finding, const CheckOptions& options);
+    [[nodiscard]] std::function<StoreResult()> workFor(ProgramTask task, const CheckOptions& options);
     [[nodiscard]] bool awaitsProof(std::size_t finding) const;
 
     std::string name_;
@@ -119,24 +132,22 @@ private:
     bool agreed_ = false;
     std::string whyNoLayer_;
     bool allowsWrites_ = false;
-    bool isTyping_ = false;
-    std::vector<State> undone_;
-    std::vector<State> redone_;
+    UndoHistory<State> history_;
 
     ProgramRunPtr latest_;
     ProgramRunPtr earlier_;
-    ProgramRunPtr plain_; ///< the last that had no overrides
+    ProgramRunPtr asWritten_; ///< the last that had no overrides
     /// What patches are compared with. It reads the files as they are after the person's own run.
     std::shared_ptr<const Trial> unpatched_;
     std::map<std::size_t, PatchOffer> offers_;
-    std::optional<Errand> errand_;
+    std::optional<ProgramTask> task_;
     std::optional<RealRun> realRun_;
     std::string notice_;
 
     std::stop_source stop_;
     std::stop_source stopAsked_; ///< apart, since a run that is cut short may leave a file half written
     LatestJob<std::pair<std::stop_token, std::vector<ProgramRunPtr>>> runs_;
-    LatestJob<std::pair<std::stop_token, Sequel>> sideWork_;
+    LatestJob<std::pair<std::stop_token, StoreResult>> sideWork_;
 };
 
 } // namespace texelscope

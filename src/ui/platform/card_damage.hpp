@@ -7,7 +7,7 @@ namespace texelscope {
 
 /// Notices an H100 on which a kernel has faulted. OpenGL reports nothing, but the drawing that follows each CUDA run
 /// faults and is slowly recovered, and after some dozens of those the driver aborts the program.
-class CardWatch {
+class CardDamageDetector {
 public:
     /// Several runs between two frames count as one.
     void noteGpuRun() { ranSinceLastFrame_ = true; }
@@ -15,7 +15,7 @@ public:
     /// Call this for each frame. Returns true each time that several more runs in a row have been followed by slow
     /// drawing.
     bool showsDamage(std::chrono::steady_clock::duration drawing) {
-        if (ranSinceLastFrame_) startWatchingNewRun();
+        if (ranSinceLastFrame_) beginNewRun();
         if (state_ == State::Idle || drawing < slowFrame) return false;
         state_ = State::Idle;
         ++slowRunsInARow_;
@@ -33,7 +33,7 @@ private:
     /// Enough to rule out chance, and far fewer than make the driver abort.
     static constexpr int convincingRuns = 4;
 
-    void startWatchingNewRun() {
+    void beginNewRun() {
         const bool lastRunDidNoHarm = state_ == State::AwaitingSlowFrame;
         if (lastRunDidNoHarm) slowRunsInARow_ = 0;
         state_ = State::AwaitingSlowFrame;
