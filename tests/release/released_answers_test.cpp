@@ -1,30 +1,40 @@
-#include "release/corrections.hpp"
+#include "codegen/nvrtc.hpp"
+#include "release/comparison.hpp"
 
 #include <map>
 
 namespace texelscope::test::release {
 namespace {
 
-Keys wordingAnd(Keys others = {}) {
-    others.insert({"message", "compiler_log", "error", "remark"});
-    return others;
+/// The recorded answer for `file`, with the values that corrections.json states in place of the wrong ones.
+Json corrected(Json answer, const std::string& file) {
+    static const Json corrections = jsonIn(firstRelease("corrections.json"));
+    for (const Json& correction : corrections) {
+        if (!correction.at("files").get<Keys>().contains(file)) continue;
+        const auto ids = correction.at("ids").get<Keys>();
+        for (Json& finding : answer.at("findings")) {
+            if (ids.contains(finding.at("id").get<std::string>())) finding.update(correction.at("corrected"));
+        }
+    }
+    return answer;
 }
 
-void expectSameAnswer(Json released, Json today, const Keys& mayChange) {
-    applyCorrections(released, today);
+Json expectedAnswer(const Json& row) {
+    const Json& recorded = row.at("answer");
+    Json answer = corrected(recorded, recorded.at("file").get<std::string>());
     // Only NVRTC can fail a compilation.
-    if (today.value("compiler_log", "").starts_with("NVRTC was not found")) {
-        released.erase("status");
-        released.erase("failed_call");
+    if (answer.contains("compiler_log") && !nvrtcIsAvailable()) {
+        answer.erase("status");
+        answer.erase("failed_call");
     }
-    expectKept(released, today, released.at("file").get<std::string>(), mayChange);
+    return answer;
 }
 
 /// One `run` for each exit code, since it exits with the worst of its files'.
 void replayAnswers(const std::vector<Json>& rows, const std::filesystem::path& folder, const Keys& mayChange) {
     std::map<int, std::vector<Json>> answersByExitCode;
     for (const Json& row : rows) {
-        Json& answer = answersByExitCode[row.at("exit_code").get<int>()].emplace_back(row.at("answer"));
+        Json& answer = answersByExitCode[row.at("exit_code").get<int>()].emplace_back(expectedAnswer(row));
         answer["file"] = (folder / answer.at("file").get<std::string>()).string();
     }
     for (const auto& [exitCode, answers] : answersByExitCode) {
@@ -34,39 +44,41 @@ void replayAnswers(const std::vector<Json>& rows, const std::filesystem::path& f
         EXPECT_EQ(run.exitCode, exitCode);
         const std::vector<Json> today = jsonLinesIn(run.output);
         ASSERT_EQ(today.size(), answers.size()) << run.output;
-        for (std::size_t i = 0; i < answers.size(); ++i) expectSameAnswer(answers[i], today[i], mayChange);
+        for (std::size_t i = 0; i < answers.size(); ++i)
+            expectKept(answers[i], today[i], answers[i].at("file").get<std::string>(), mayChange);
     }
 }
 
 } // namespace
 
 TEST(Release, PresetsAreListedAndAnswerAsBefore) {
-    const std::vector<Json> rows = releasedRows("presets.jsonl");
+    const std::vector<Json> rows = rowsIn(firstRelease("answers/presets.jsonl"));
     ASSERT_EQ(rows.size(), 70U);
     const Finished listed = runHeadless({"presets"});
     EXPECT_EQ(listed.exitCode, 0);
     const std::string lines = "\n" + listed.output;
     for (const Json& row : rows)
         EXPECT_THAT(lines, HasSubstr("\n" + row.at("answer").at("file").get<std::string>() + " "));
-    replayAnswers(rows, {}, wordingAnd());
+    // A preset's text is today's.
+    replayAnswers(rows, {}, wordingAnd({"line"}));
 }
 
 TEST(Release, SavedHandWrittenAndCapturedFilesAnswerAsBefore) {
-    const std::vector<Json> rows = releasedRows("files.jsonl");
+    const std::vector<Json> rows = rowsIn(firstRelease("answers/files.jsonl"));
     ASSERT_EQ(rows.size(), 116U);
-    replayAnswers(rows, releasedFile({}), wordingAnd());
+    replayAnswers(rows, firstRelease({}), wordingAnd());
 }
 
 TEST(Release, FixMendsEachPresetAsBefore) {
     const TemporaryFolder folder;
-    std::vector<Json> rows = releasedRows("fixed.jsonl");
+    std::vector<Json> rows = rowsIn(firstRelease("answers/fixed.jsonl"));
     ASSERT_EQ(rows.size(), 70U);
     for (const Json& row : rows) {
         const auto name = row.at("preset").get<std::string>();
         const Finished fix = runHeadless({"fix", "preset:" + name, "-o", (folder.path() / (name + ".toml")).string()});
         EXPECT_EQ(fix.exitCode, row.at("fix_exit_code").get<int>()) << name << ": " << fix.output;
     }
-    // The release mended these by changing what their fetches ask for, which `fix` no longer does unasked.
+    // Version 0.1 mended these by changing what their fetches ask for, unasked. cd3658d's answers hold for them.
     std::erase_if(rows, [](const Json& row) {
         return row.at("preset") == "mistake-all-zero" || row.at("preset") == "mistake-all-constant";
     });
@@ -76,7 +88,7 @@ TEST(Release, FixMendsEachPresetAsBefore) {
 
 TEST(Release, ExportWritesEachPreset) {
     const TemporaryFolder folder;
-    for (const Json& row : releasedRows("fixed.jsonl")) {
+    for (const Json& row : rowsIn(firstRelease("answers/fixed.jsonl"))) {
         const auto name = row.at("preset").get<std::string>();
         const std::filesystem::path program = folder.path() / (name + ".cu");
         const Finished exported = runHeadless({"export", "preset:" + name, "-o", program.string()});
@@ -92,9 +104,9 @@ TEST(Release, SamplesAreSavedAsBefore) {
                                             {"scenarios/npy.toml", "points.csv"},
                                             {"scenarios/npy.toml", "points.npy"}}) {
         const std::filesystem::path saved = folder.path() / samples;
-        const Finished run = runHeadless({"run", releasedFile(scenario).string(), "--samples", saved.string()});
+        const Finished run = runHeadless({"run", firstRelease(scenario).string(), "--samples", saved.string()});
         ASSERT_EQ(run.exitCode, 0) << run.output;
-        EXPECT_EQ(contentOf(saved), contentOf(releasedFile("samples") / samples)) << samples;
+        EXPECT_EQ(contentOf(saved), contentOf(firstRelease("samples") / samples)) << samples;
     }
 }
 
@@ -111,31 +123,30 @@ TEST(Gpu, CaptureReportsAsReleased) {
         const std::vector<Json> reports = jsonLinesIn(capture.output);
         ASSERT_EQ(reports.size(), 1U) << capture.output;
 
-        Json released = Json::parse(contentOf(releasedFile("captures") / (name + ".json")));
+        Json released = jsonIn(firstRelease("captures") / (name + ".json"));
         for (Json& texture : released.at("textures")) {
             if (texture.at("file").is_null()) continue;
             const std::filesystem::path file = folder / texture.at("file").get<std::string>();
             EXPECT_TRUE(std::filesystem::exists(file)) << file;
+            texture = corrected(texture, (std::filesystem::path("captures") / name / file.filename()).string());
             texture["file"] = file.string();
         }
-        Json report = reports[0];
-        for (std::size_t i = 0; i < std::min(released["textures"].size(), report["textures"].size()); ++i)
-            applyCorrections(released["textures"][i], report["textures"][i]);
         // A site holds an address in the subject, and a line is one of a file that today's writer laid out.
-        expectKept(released, report, name, wordingAnd({"site", "line"}));
+        expectKept(released, reports[0], name, wordingAnd({"site", "line"}));
     }
 }
 
 TEST(Gpu, LabsAnswerAsReleased) {
     SKIP_WITHOUT_GPU();
-    for (const Json& row : releasedRows("gpu-labs.jsonl")) {
+    for (const Json& row : rowsIn(firstRelease("answers/gpu-labs.jsonl"))) {
         const Json& released = row.at("answer");
         const Finished run =
             texelscopeCommand({"run", "--backend", "cuda", "--json", released.at("file").get<std::string>()});
         EXPECT_EQ(run.exitCode, 0);
         const std::vector<Json> today = jsonLinesIn(run.output);
         ASSERT_EQ(today.size(), 1U) << run.output;
-        expectSameAnswer(released, today[0], wordingAnd({"device", "milliseconds", "local_bytes"}));
+        expectKept(released, today[0], released.at("file").get<std::string>(),
+                   wordingAnd({"device", "milliseconds", "local_bytes"}));
     }
 }
 
