@@ -38,10 +38,10 @@ else()
   texelscope_library(gpu PUBLIC ts_outcome lab_headers EXCLUDE arguments backend device interop upload surfaces lab_runs route_timing)
 endif()
 
-texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json Boost::headers TBB::tbb)
 texelscope_library(capture PUBLIC ts_trace nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE runtime/ scratch/)
+texelscope_library(program PUBLIC ts_trace PRIVATE cpptrace::cpptrace TBB::tbb ${CMAKE_DL_LIBS} EXCLUDE scratch/)
 # A package must not name the machine that it was built on.
 set(own_compiler "$<$<NOT:$<BOOL:${TEXELSCOPE_BUNDLE}>>:${CMAKE_CXX_COMPILER}>")
 target_compile_definitions(ts_program PRIVATE TEXELSCOPE_OWN_COMPILER="${own_compiler}")
@@ -80,16 +80,21 @@ endif()
 set_target_properties(texelscope-scratch PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 add_dependencies(texelscope texelscope-scratch)
 
+# Without api/, which replaces malloc and handles signals, so that the tests can link the rest.
+texelscope_library(emulator PUBLIC ts_trace Boost::context EXCLUDE api/)
+target_include_directories(ts_emulator SYSTEM PUBLIC program/include)
+set_target_properties(ts_emulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
 # Users' programs are linked with this. A sanitized copy could not be loaded by them.
 if(NOT TEXELSCOPE_SANITIZE)
-  file(GLOB runtime CONFIGURE_DEPENDS program/runtime/*.cpp)
+  file(GLOB_RECURSE runtime CONFIGURE_DEPENDS emulator/*.cpp)
   add_library(texelscope-runtime SHARED ${runtime})
-  target_include_directories(texelscope-runtime PRIVATE "${PROJECT_BINARY_DIR}/include/program")
+  target_include_directories(texelscope-runtime PRIVATE "${PROJECT_BINARY_DIR}/include/emulator")
   target_include_directories(texelscope-runtime SYSTEM PRIVATE program/include)
   target_link_libraries(texelscope-runtime PRIVATE ts_trace Boost::context texelscope_options)
   target_compile_options(texelscope-runtime PRIVATE -fvisibility=hidden -ftls-model=initial-exec -fno-plt)
   target_link_options(texelscope-runtime PRIVATE
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/program/runtime/exports.map,--as-needed,--gc-sections,--no-undefined")
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/emulator/api/exports.map,--as-needed,--gc-sections,--no-undefined")
   # As one unit, so that the checks on each access are inlined across its files.
   set_target_properties(texelscope-runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")

@@ -21,9 +21,8 @@ ProcessEnd runUnderCapture(const std::vector<std::string>& command, const std::f
 
 /// What a capture shows and no scenario does, such as a stale handle or a copy with the wrong pitch.
 struct CapturedFault {
-    ProgramFinding finding;
+    Observation observation;
     std::string site;
-    bool operator==(const CapturedFault&) const = default;
 };
 
 /// A texture, a surface, or a failed array or copy. One that is accessed in two ways appears twice.
@@ -41,9 +40,7 @@ struct CapturedCall {
     Occasion when;
     std::vector<TracedSite> sites; ///< its accesses, which have no contents yet
 
-    [[nodiscard]] bool makesSurface() const {
-        return call == "cudaCreateSurfaceObject" || call == "cuSurfObjectCreate";
-    }
+    [[nodiscard]] bool makesSurface() const { return purposeOf(call) == CallPurpose::Surface; }
 };
 
 struct Capture {

@@ -8,7 +8,10 @@
 #include "formats/scenarios/scenario_writer.hpp"
 #include "scenario/data/data_source.hpp"
 #include "scenario/data/shape.hpp"
+#include "trace/rules/observed.hpp"
 #include "trace/trace_file.hpp"
+
+#include <magic_enum/magic_enum.hpp>
 
 namespace texelscope {
 
@@ -30,8 +33,8 @@ void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem:
                                  describe(scenario.data.size));
     scenario.notes = describe(call) + ".";
     if (!call.remark.empty()) scenario.notes += fmt::format(" Note: {}.", call.remark);
-    for (const CapturedFault& fault : call.faults)
-        scenario.notes += fmt::format(" {}: {}.", capitalized(nameOf(fault.finding.severity)), fault.finding.message);
+    for (const Finding& fault : saved.findings)
+        scenario.notes += fmt::format(" {}: {}.", capitalized(nameOf(fault.severity)), fault.message);
     if (!scenario.data.values.empty()) {
         scenario.data = storedIn(scenario.data, stem.string() + ".bin");
         writeFileAtomically(scenario.data.files[0],
@@ -45,12 +48,8 @@ void saveAndDiagnose(SavedCall& saved, Scenario scenario, const std::filesystem:
 }
 
 Finding unexplainedFailure(const CapturedCall& call) {
-    const std::string hint = call.scenario
-                                 ? "Nothing in the recorded set-up explains that. Check that no host pointer is passed "
-                                   "where device memory is wanted, and that no earlier kernel has failed"
-                                 : fmt::format("The cause was not looked for: {}", call.remark);
-    return {FindingId::CudaError, Severity::Error, Verdict::Rejected, FieldId::ResourceType,
-            fmt::format("{} returned {}. {}", call.call, call.status, hint)};
+    const seen::UnexplainedFailure failure{call.scenario ? std::nullopt : std::optional(call.remark)};
+    return judgeObservation({failure, call.when, call.call, call.status}, true).value();
 }
 
 } // namespace
@@ -62,28 +61,13 @@ std::string describe(const CapturedCall& call) {
 
 Findings findingsOf(std::span<const CapturedFault> faults) {
     Findings findings;
-    for (const CapturedFault& fault : faults) {
-        const ProgramFinding& seen = fault.finding;
-        const bool isStale = seen.id == FindingId::HandleDestroyed || seen.id == FindingId::MemoryFreed;
-        const bool isOfFetch =
-            isStale || seen.id == FindingId::HandleNull || seen.id == FindingId::SurfaceValueUnconverted;
-        findings.push_back({seen.id, seen.severity,
-                            seen.stopsWork ? Verdict::Rejected
-                            : isStale      ? Verdict::Undefined
-                                           : Verdict::Silent,
-                            isOfFetch ? FieldId::FetchFunction : FieldId::ResourceType, seen.message});
-    }
+    for (const CapturedFault& fault : faults) findings.push_back(judgeObservation(fault.observation, true).value());
     return findings;
 }
 
-std::string missingPtxAdvice(const Capture& capture) {
-    const std::vector<std::string>& kernels = capture.withoutPtx;
-    if (kernels.empty()) return "";
-    return fmt::format(
-        "the program has no PTX for {}{}, so no fetch there was checked. Build it with -arch=sm_90 (your "
-        "card's number) in place of -arch=native, or add -gencode arch=compute_90,code=compute_90. Or "
-        "give its source to texelscope check",
-        printable(kernels[0]), kernels.size() > 1 ? " and " + counted(kernels.size() - 1, "more kernel") : "");
+std::optional<Finding> missingPtxFinding(const Capture& capture) {
+    if (capture.withoutPtx.empty()) return std::nullopt;
+    return judgeObservation({seen::MissingPtx{capture.withoutPtx}}, true);
 }
 
 std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
@@ -92,9 +76,8 @@ std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem
     std::size_t surfaces = 0;
     for (const CapturedCall& call : capture.calls) {
         SavedCall& saved = all.emplace_back(SavedCall{.call = call, .findings = findingsOf(call.faults)});
-        std::string_view kind = call.call.find("Tex") != std::string::npos ? "texture" : "array";
-        if (call.call.find("Memcpy") != std::string::npos) kind = "copy";
-        // Surfaces are counted apart, so that scripts find the other files under the names that they always had.
+        const std::string kind = lowerCase(magic_enum::enum_name(purposeOf(call.call)));
+        // Surfaces are counted apart, since scripts find the other files by their numbers.
         const std::string name = call.makesSurface() ? fmt::format("surface-{:03}", ++surfaces)
                                                      : fmt::format("{:03}-{}", all.size() - surfaces, kind);
         if (call.scenario) saveAndDiagnose(saved, *call.scenario, std::filesystem::canonical(folder) / name, device);

@@ -21,9 +21,10 @@ std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem
 /// What was called, where, how often and with what result.
 std::string describe(const CapturedCall& call);
 
+/// What the rules make of each, in turn.
 Findings findingsOf(std::span<const CapturedFault> faults);
 
-/// What to do about the kernels that have no PTX, without the first capital and the last full stop. May be empty.
-std::string missingPtxAdvice(const Capture& capture);
+/// On the kernels that have no PTX, if there are any.
+std::optional<Finding> missingPtxFinding(const Capture& capture);
 
 } // namespace texelscope

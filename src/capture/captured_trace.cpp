@@ -1,6 +1,7 @@
 #include "capture/captured_trace.hpp"
 
-#include "trace/diagnosis.hpp"
+#include "scenario/fields/fields.hpp"
+#include "trace/rules/texture_rules.hpp"
 
 namespace texelscope {
 
@@ -29,12 +30,12 @@ void addSites(Trace& trace, const CapturedCall& call) {
 void addRuleFindings(Trace& trace, const SavedCall& saved) {
     const CapturedCall& call = saved.call;
     for (const Finding& finding : std::span(saved.findings).subspan(call.faults.size())) {
-        if (finding.id == FindingId::FetchAssumed || finding.id == FindingId::KeyIgnored || finding.cause) continue;
-        const bool isAtFetch = !call.sites.empty() && keyOf(finding.field).starts_with("fetch.");
-        ProgramFinding& added =
+        if (has(finding.id, Trait::AboutFile) || finding.cause) continue;
+        const bool isAtFetch = !call.sites.empty() && sectionOf(finding.field) == Section::Fetch;
+        Finding& added =
             trace.findings.emplace_back(placedFinding(finding, isAtFetch ? call.sites[0].when : call.when));
         added.stopsWork = finding.verdict == Verdict::Rejected;
-        if (isAtFetch) added.related.push_back({call.when.place, madeHere});
+        if (isAtFetch) added.related.push_back(creationRemark(call.when.place));
     }
 }
 
@@ -42,13 +43,13 @@ void addRuleFindings(Trace& trace, const SavedCall& saved) {
 
 Trace traceOf(const Capture& capture, std::span<const SavedCall> calls) {
     Trace trace = capture.trace;
-    if (!capture.withoutPtx.empty())
-        trace.findings.push_back(
-            {.id = FindingId::FetchAssumed, .severity = Severity::Warning, .message = missingPtxAdvice(capture)});
-    for (const CapturedFault& fault : capture.faults) trace.findings.push_back(fault.finding);
+    trace.findings = findingsOf(capture.faults);
+    if (const std::optional<Finding> missing = missingPtxFinding(capture))
+        trace.findings.insert(trace.findings.begin(), *missing);
     for (const SavedCall& saved : calls) {
         addSites(trace, saved.call);
-        for (const CapturedFault& fault : saved.call.faults) trace.findings.push_back(fault.finding);
+        std::ranges::copy(std::span(saved.findings).first(saved.call.faults.size()),
+                          std::back_inserter(trace.findings));
         addRuleFindings(trace, saved);
     }
     return trace;

@@ -69,11 +69,9 @@ void readResource(const nlohmann::json& logged, Scenario& scenario) {
     setLogged(scenario, FieldId::ResourceLevels, logged.at("levels"));
 }
 
-bool describesTexture(const Field& field) { return field.section() == "texture"; }
-
 void readTexture(const nlohmann::json& logged, Scenario& scenario) {
     for (const Field& field : allFields()) {
-        if (describesTexture(field) && logged.contains(field.name()))
+        if (sectionOf(field.id) == Section::Texture && logged.contains(field.name()))
             setLogged(scenario, field.id, logged.at(field.name()));
     }
     // The driver API promotes small integers unless told not to, and ignores the flag for other formats.

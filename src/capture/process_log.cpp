@@ -7,9 +7,9 @@
 #include "capture/logged_scenario.hpp"
 #include "scenario/data/shape.hpp"
 #include "scenario/tables/function_table.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/layout.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 namespace texelscope {
 
@@ -29,41 +29,43 @@ Launch launchInLog(const nlohmann::json& event) {
     return {event.at("block").get<Extent>(), event.at("grid").get<Extent>()};
 }
 
-std::string transferText(const LoggedTransfer& transfer) {
-    if (transfer.shape == CopyShape::Flat) return counted(transfer.box[0], "byte");
+std::string transferText(const Transfer& transfer) {
+    if (transfer.shape == TransferShape::Flat) return counted(transfer.box[0], "byte");
     return fmt::format("{} x {} rows x {}", counted(transfer.box[0], "byte"), transfer.box[1], transfer.box[2]);
 }
 
-CopySide copySideOf(const LoggedSide& side) {
-    return {side.kind, side.start != 0 ? side.start + side.stated.offset : 0, side.stated.pitch};
+CopySide copySideOf(const LoggedTransfer& logged, TransferEnd end) {
+    const LoggedMemory& memory = logged.memoryAt(end);
+    return {memory.kind, memory.start != 0 ? memory.start + memory.offset : 0, logged.transfer.side(end).pitch};
 }
 
-ProgramFinding staleHandle(std::string_view state, const std::string& what, bool isSurface) {
-    const std::string_view noun = isSurface ? "surface" : "texture";
-    const std::string_view name = isSurface ? "Surface" : "Texture";
-    if (state == "null")
-        return {.id = FindingId::HandleNull,
-                .message = fmt::format(
-                    "{}, which is 0. No {} object was created for it, or the creation failed, and {}. "
-                    "Check what cudaCreate{}Object returns, and pass the handle that it fills in",
-                    what, noun, isSurface ? "the result is undefined" : "such a fetch returns 0 with no error", name),
-                .mayFollow = true};
-    if (state == "freed")
-        return {.id = FindingId::MemoryFreed,
-                .message = fmt::format(
-                    "{0}, after the memory behind that {1} was freed. A {1} object holds no copy of the "
-                    "data, so the result is undefined. Free the memory only after the last kernel that reads it",
-                    what, noun)};
-    if (state == "reset")
-        return {.id = FindingId::HandleDestroyed,
-                .message = fmt::format("{}, after the device was reset. That destroys every {} object and frees all "
-                                       "memory, so the result is undefined. Make them again after the reset",
-                                       what, noun)};
-    return {.id = FindingId::HandleDestroyed,
-            .message =
-                fmt::format("{0}, after that {1} object was destroyed. The handle no longer names a {1}, so the result "
-                            "is undefined. Call cudaDestroy{2}Object only after the last kernel that uses it",
-                            what, noun, name)};
+/// Empty for a handle that is live.
+std::optional<seen::StaleHandle::Reason> stalenessInLog(const nlohmann::json& word) {
+    using enum seen::StaleHandle::Reason;
+    const auto state = word.at("state").get<std::string>();
+    if (state == "live") return std::nullopt;
+    if (state == "null") return Zero;
+    if (state == "freed") return MemoryFreed;
+    return state == "reset" ? DeviceReset : Destroyed;
+}
+
+/// Whether two facts of one kind, at one site, tell the same.
+struct IsRepeat {
+    bool operator()(const seen::FaultyTransfer& a, const seen::FaultyTransfer& b) const {
+        return a.fault.has_value() == b.fault.has_value() && (!a.fault || a.fault->kind == b.fault->kind);
+    }
+    bool operator()(const seen::StaleHandle& a, const seen::StaleHandle& b) const {
+        return a.reason == b.reason && a.use == b.use;
+    }
+    bool operator()(const seen::SurfaceWidthDiffers& a, const seen::SurfaceWidthDiffers& b) const {
+        return a.use == b.use;
+    }
+    template <class Other> bool operator()(const Other& /*a*/, const Other& /*b*/) const { return true; }
+};
+
+bool isRepeat(const Fact& earlier, const Fact& fact) {
+    const auto tellsTheSame = [&]<class Kind>(const Kind& known) { return IsRepeat()(known, std::get<Kind>(fact)); };
+    return earlier.index() == fact.index() && std::visit(tellsTheSame, earlier);
 }
 
 } // namespace
@@ -118,13 +120,7 @@ ProcessLog::Entry& ProcessLog::beginEntry(const Event& event, std::string_view n
                                     .count = count,
                                     .when = {from.place, capture_.trace.calls.size() + 1, count}}};
     capture_.trace.calls.push_back({entry.call.when, entry.call.call, "", entry.call.status});
-    if (isKernelFailure(status) && !std::exchange(kernelHasFailed_, true))
-        addFault(entry,
-                 {.id = FindingId::CudaError,
-                  .message = fmt::format("{} returns {}, because an earlier kernel has failed. A capture cannot see "
-                                         "inside a kernel; texelscope check can, from the source",
-                                         name, entry.call.status),
-                  .stopsWork = true});
+    if (isKernelFailure(status) && !std::exchange(kernelHasFailed_, true)) addFault(entry, seen::EarlierKernelFailed());
     return entry;
 }
 
@@ -132,16 +128,20 @@ std::string ProcessLog::keptFile(const Event& event) const {
     return readFile(folder_ / std::filesystem::path(event.at("file").get<std::string>()).filename(), limits::dataBytes);
 }
 
-void ProcessLog::addFault(Entry& entry, ProgramFinding finding, const LoggedSide* side) {
-    finding.place = entry.call.when.place;
-    finding.step = entry.call.when.step;
-    if (side != nullptr && side->allocatedBy && entries_.contains(*side->allocatedBy))
-        finding.related.push_back({entries_.at(*side->allocatedBy).call.when.place, "it is allocated here"});
+void ProcessLog::findAllocation(LoggedMemory& memory) const {
+    if (memory.allocatedBy && entries_.contains(*memory.allocatedBy))
+        memory.seen.madeAt = entries_.at(*memory.allocatedBy).call.when.place;
+}
+
+void ProcessLog::addFault(Entry& entry, Fact fact) {
+    const CapturedCall& call = entry.call;
     std::vector<CapturedFault>& faults = entry.isListed ? entry.call.faults : capture_.faults;
     const auto isSame = [&](const CapturedFault& fault) {
-        return fault.finding.id == finding.id && fault.site == entry.call.site;
+        return fault.site == call.site && isRepeat(fault.observation.fact, fact);
     };
-    if (std::ranges::none_of(faults, isSame)) faults.push_back({std::move(finding), entry.call.site});
+    if (std::ranges::any_of(faults, isSame)) return;
+    faults.push_back(
+        {{std::move(fact), {call.when.place, call.when.step}, call.call, call.failed ? call.status : ""}, call.site});
 }
 
 void ProcessLog::readCall(const Event& event) {
@@ -152,10 +152,10 @@ void ProcessLog::readCall(const Event& event) {
     if (entry.isListed) readTexture(event, entry);
     if (event.contains("transfer")) readTransfer(event, entry);
     if (!event.contains("memory")) return;
-    const LoggedSide memory = sideInLog(event.at("memory"), "");
-    capture_.trace.calls.back().arguments = counted(memory.bytes, "byte");
-    capture_.trace.allocations.push_back({entry.call.when, memory.kind, memory.start, memory.bytes,
-                                          memory.kind == MemoryKind::Array ? 0 : memory.rows.pitch});
+    const LoggedMemory memory = memoryInLog(event.at("memory"));
+    capture_.trace.calls.back().arguments = counted(memory.seen.bytes, "byte");
+    capture_.trace.allocations.push_back({entry.call.when, memory.kind, memory.start, memory.seen.bytes,
+                                          memory.kind == MemoryKind::Array ? 0 : memory.seen.rows.pitch});
 }
 
 void ProcessLog::readTexture(const Event& event, Entry& entry) {
@@ -175,42 +175,31 @@ void ProcessLog::readTexture(const Event& event, Entry& entry) {
                           call.status,
                           {scenario.data.size, writtenChannel(scenario), scenario.resource, scenario.texture}};
     if (event.contains("over")) {
-        const LoggedSide memory = sideInLog(event.at("over"), "");
-        if (memory.allocatedBy && entries_.contains(*memory.allocatedBy))
-            texture.allocatedAt = entries_.at(*memory.allocatedBy).call.when.place;
-        const std::string mistake = texturePitchMistake(scenario.resource.pitchInBytes.value_or(0), memory.rows.pitch);
-        if (!mistake.empty() && !call.failed && scenario.data.size[1] > 1)
-            addFault(entry, {.id = FindingId::CopyPitchMismatch, .message = mistake}, &memory);
+        LoggedMemory memory = memoryInLog(event.at("over"));
+        findAllocation(memory);
+        texture.allocatedAt = memory.seen.madeAt;
+        const std::size_t told = scenario.resource.pitchInBytes.value_or(0);
+        if (isWrongPitch(told, memory.seen.rows.pitch) && !call.failed && scenario.data.size[1] > 1)
+            addFault(entry, seen::WrongTexturePitch{told, memory.seen.rows.pitch, memory.seen});
     }
     call.traced = capture_.trace.textures.size();
     capture_.trace.textures.push_back(std::move(texture));
 }
 
 void ProcessLog::readTransfer(const Event& event, Entry& entry) {
-    const LoggedTransfer transfer = transferInLog(event.at("transfer"));
+    LoggedTransfer logged = transferInLog(event.at("transfer"));
+    for (LoggedMemory& memory : logged.memory) findAllocation(memory);
     const CapturedCall& call = entry.call;
-    capture_.trace.calls.back().arguments = transferText(transfer);
+    capture_.trace.calls.back().arguments = transferText(logged.transfer);
     if (call.failed) {
         // The rules for an array's copy say more, and they work on its scenario.
-        if (call.scenario || isKernelFailure(event.at("status"))) return;
-        const TransferMistake mistake =
-            whyTransferFailed(transfer).value_or(TransferMistake{FindingId::CudaError, "its numbers do not show why"});
-        addFault(entry,
-                 {.id = mistake.id,
-                  .message = fmt::format("{} fails with {}: {}", call.call, call.status, mistake.message),
-                  .stopsWork = true},
-                 mistake.side);
+        if (!call.scenario && !isKernelFailure(event.at("status"))) addFault(entry, whyTransferFailed(logged));
         return;
     }
-    if (transfer.sides.size() > 1)
-        capture_.trace.copies.push_back(
-            {call.when, copySideOf(transfer.sides[1]), copySideOf(transfer.sides[0]), transfer.box});
-    if (const auto oddity = oddityOfTransfer(transfer, transfers_))
-        addFault(entry,
-                 {.id = oddity->id,
-                  .severity = Severity::Warning,
-                  .message = fmt::format("{} {}", call.call, oddity->message)},
-                 oddity->side);
+    if (logged.transfer.from)
+        capture_.trace.copies.push_back({call.when, copySideOf(logged, TransferEnd::Source),
+                                         copySideOf(logged, TransferEnd::Destination), logged.transfer.box});
+    if (const std::optional<Fact> oddity = oddityOfTransfer(logged, transfers_)) addFault(entry, *oddity);
 }
 
 void ProcessLog::readContents(const Event& event) {
@@ -233,12 +222,11 @@ void ProcessLog::readContents(const Event& event) {
 void ProcessLog::readLaunch(const Event& event) {
     const std::string kernel = demangled(event.at("kernel"));
     const Launch launch = launchInLog(event);
-    Entry& entry = beginEntry(event, "the launch of " + kernel, places_.placeOf(event.at("callers"), kernel));
+    Entry& entry = beginEntry(event, launchCallName(kernel), places_.placeOf(event.at("callers"), kernel));
     CapturedCall& call = entry.call;
     call.kernels = {kernel};
     const auto sharedBytes = event.at("shared").get<std::size_t>();
-    capture_.trace.calls.back().arguments =
-        fmt::format("{} blocks of {} threads", fmt::join(launch.grid, " x "), fmt::join(launch.block, " x "));
+    capture_.trace.calls.back().arguments = launchArguments(launch);
     capture_.trace.launches.push_back({call.when, kernel, event.at("grid").get<Index3>(),
                                        event.at("block").get<Index3>(), sharedBytes,
                                        call.failed ? 0 : event.at("launch").get<std::uint32_t>()});
@@ -246,15 +234,8 @@ void ProcessLog::readLaunch(const Event& event) {
         if (event.value("inGraph", false)) inGraphs_.push_back(event);
         else readAccesses(event);
     } else if (!isKernelFailure(event.at("status"))) {
-        std::string cause = launchMistake(launch);
-        if (cause.empty())
-            cause =
-                fmt::format("its shape is one that CUDA has, so look at its {} of dynamic shared memory, and at the "
-                            "kernel's registers and __launch_bounds__",
-                            counted(sharedBytes, "byte"));
-        addFault(entry, {.id = FindingId::LaunchInvalid,
-                         .message = fmt::format("{} fails: {}", call.call, cause),
-                         .stopsWork = true});
+        // What the kernel has opted into is not known.
+        addFault(entry, seen::RefusedLaunch{launch, {.sharedBytes = sharedBytes, .mostSharedBytes = sharedBytes}});
     }
 }
 
@@ -287,32 +268,25 @@ void ProcessLog::noteAccess(const CapturedCall& launch, const HandleAccess& acce
     TracedSite site{
         .when = launch.when, .kernel = launch.kernels.at(0), .function = access.function, .writes = access.writes};
     if (access.line.line != 0) site.when.place.lines.insert(site.when.place.lines.begin(), access.line);
-    const bool isSurface = access.surfaceBytes != 0;
-    const std::string what =
-        fmt::format("the kernel {} {} with {} through its argument {}", site.kernel,
-                    access.writes ? "writes" : "fetches", functionName(site), access.parameter + 1);
-    const auto report = [&](std::vector<CapturedFault>& faults, ProgramFinding finding) {
-        finding.place = site.when.place;
-        finding.step = site.when.step;
-        const auto isSame = [&](const CapturedFault& fault) { return fault.finding.message == finding.message; };
-        if (std::ranges::none_of(faults, isSame)) faults.push_back({std::move(finding), launch.site});
+    const seen::HandleUse handleUse{site.kernel, access.function, access.writes, access.parameter, access.surfaceBytes};
+    const auto report = [&](std::vector<CapturedFault>& faults, const Fact& fact) {
+        const auto isSame = [&](const CapturedFault& fault) { return isRepeat(fault.observation.fact, fact); };
+        if (std::ranges::none_of(faults, isSame))
+            faults.push_back({{fact, {site.when.place, site.when.step}}, launch.site});
     };
-    const auto state = word.at("state").get<std::string>();
-    if (state == "null") {
-        report(capture_.faults, staleHandle(state, what, isSurface));
+    const auto staleness = stalenessInLog(word);
+    if (staleness == seen::StaleHandle::Reason::Zero) {
+        report(capture_.faults, seen::StaleHandle{*staleness, handleUse});
         return;
     }
     Entry& entry = entries_.at(word.at("id").get<std::size_t>());
     addOnce(entry.call.kernels, site.kernel);
-    if (state != "live") report(entry.call.faults, staleHandle(state, what, isSurface));
-    if (isSurface && entry.call.scenario && access.surfaceBytes != dataFormat(entry.call.scenario->data).bytes())
-        report(entry.call.faults,
-               {.id = FindingId::SurfaceValueUnconverted,
-                .severity = Severity::Note,
-                .message = fmt::format(
-                    "{}, {} at a time, and a texel has {}. A surface converts nothing, which is right "
-                    "only if the kernel packs or splits texels on purpose",
-                    what, counted(access.surfaceBytes, "byte"), dataFormat(entry.call.scenario->data).bytes())});
+    if (staleness) report(entry.call.faults, seen::StaleHandle{*staleness, handleUse});
+    if (access.surfaceBytes != 0 && entry.call.scenario) {
+        const std::size_t texelBytes = dataFormat(entry.call.scenario->data).bytes();
+        if (access.surfaceBytes != texelBytes)
+            report(entry.call.faults, seen::SurfaceWidthDiffers{handleUse, texelBytes});
+    }
 
     const HandleAccess way{.function = access.function, .kind = access.kind, .component = access.component};
     auto use = std::ranges::find(entry.uses, way, &Use::access);

@@ -33,7 +33,8 @@ private:
 
     Entry& beginEntry(const Event& event, std::string_view name, const LoggedPlace& from);
     [[nodiscard]] std::string keptFile(const Event& event) const;
-    void addFault(Entry& entry, ProgramFinding finding, const LoggedSide* side = nullptr);
+    void findAllocation(LoggedMemory& memory) const;
+    void addFault(Entry& entry, Fact fact);
     void readCall(const Event& event);
     void readTexture(const Event& event, Entry& entry);
     void readTransfer(const Event& event, Entry& entry);

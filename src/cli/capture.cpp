@@ -40,10 +40,10 @@ Json captureJson(const Capture& capture, const std::vector<SavedCall>& calls, co
             entry["fetch"] = {{"function", keyOf(call.scenario->fetch.function)},
                               {"type", keyOf(call.scenario->fetch.type)},
                               {"assumed", call.scenario->fetch.functionAssumed}};
-        entry["findings"] = findingsJson(saved.findings, saved.lines);
+        entry["findings"] = FindingReport("", saved.lines).json(saved.findings);
         (call.makesSurface() ? surfaces : textures).push_back(std::move(entry));
     }
-    Json findings = findingsJson(findingsOf(capture.faults), {});
+    Json findings = FindingReport("", {}).json(findingsOf(capture.faults));
     for (std::size_t i = 0; i < capture.faults.size(); ++i) findings[i]["site"] = capture.faults[i].site;
     return {{"exit_code", end.exitCode},
             {"signal", end.signal != 0 ? Json(end.signal) : Json()},
@@ -57,7 +57,7 @@ Json captureJson(const Capture& capture, const std::vector<SavedCall>& calls, co
 
 std::string captureText(const Capture& capture, const std::vector<SavedCall>& calls, const ProcessEnd& end) {
     std::string text;
-    if (!capture.withoutPtx.empty()) text = fmt::format("warning: {}.\n\n", capitalized(missingPtxAdvice(capture)));
+    if (const auto missing = missingPtxFinding(capture)) text = fmt::format("warning: {}\n\n", sentencesOf(*missing));
     text += end.signal != 0
                 ? fmt::format("The program was ended by signal {} ({}).\n", end.signal, strsignal(end.signal))
                 : fmt::format("The program exited with {}.\n", end.exitCode);
@@ -71,7 +71,7 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
             text += fmt::format("  {} with {} by {}\n", call.sites[0].writes ? "written" : "read",
                                 functionName(call.sites[0]), fmt::join(call.kernels, ", "));
         if (!call.remark.empty()) text += fmt::format("  {}\n", call.remark);
-        text += findingsText(name, saved.findings, saved.lines);
+        text += FindingReport(name, saved.lines).text(saved.findings);
     }
     const Findings unplaced = findingsOf(capture.faults);
     for (std::size_t i = 0; i < unplaced.size(); ++i)
@@ -79,7 +79,7 @@ std::string captureText(const Capture& capture, const std::vector<SavedCall>& ca
                             keyOf(unplaced[i].id), printable(capture.faults[i].site));
     for (const std::string& problem : capture.problems) text += fmt::format("\nwarning: {}\n", problem);
     const auto first = std::ranges::find_if(calls, [](const SavedCall& saved) { return hasFaults(saved.findings); });
-    const std::string hint = explainHint(first != calls.end() ? first->findings : unplaced);
+    const std::string hint = explainHint(outline(first != calls.end() ? first->findings : unplaced));
     return hint.empty() ? text : text + "\n" + hint;
 }
 

@@ -146,7 +146,7 @@ int checkCommand(const CheckCommand& options) {
         if (real)
             fmt::print("\n{}{}\n", printableLines(real->summary), wasSpared ? " --allow-faults sends it anyway." : "");
     }
-    return std::ranges::count(result.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
+    return std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0 ? exitFaults : exitClean;
 }
 
 } // namespace texelscope

@@ -42,7 +42,8 @@ int fixCommand(const std::string& file, const std::filesystem::path& output, con
         fmt::print(report, "  {}: {} -> {}\n", change.key, change.before, change.after);
     if (repaired.steps.empty() && !hasFaults(repaired.remaining)) fmt::print(report, "nothing to fix\n");
     if (!repaired.remaining.empty())
-        fmt::print(report, "{}", remainingText(output.string(), repaired.remaining, readScenario(text, output).lines));
+        fmt::print(report, "{}",
+                   FindingReport(output.string(), readScenario(text, output).lines).remainingText(repaired.remaining));
     return hasErrors(repaired.remaining) ? exitFaults : exitClean;
 }
 

@@ -78,7 +78,7 @@ std::string closingText(const ProgramRepair& repair, bool skippedAny) {
     const bool isPatched = !repair.steps.empty();
     std::string choices;
     for (const OpenChoice& choice : repair.choices) choices += choiceText(choice);
-    if (std::ranges::any_of(result.findings, &ProgramFinding::isFault))
+    if (std::ranges::any_of(result.findings, &Finding::isFault))
         return fmt::format("\nWhat follows has no safe patch{}.{}{}\n{}{}", skippedAny ? ", or was skipped" : "",
                            isPatched ? " Its lines are those of the patched source." : "",
                            choices.empty() ? "" : " Choices are listed last.", checkText(result, false), choices);
@@ -86,7 +86,7 @@ std::string closingText(const ProgramRepair& repair, bool skippedAny) {
         return "\nThe patched program was compiled and run on the model, and no mistake was found.\n" +
                failureText(result) + choices;
     const auto notes = static_cast<std::size_t>(std::ranges::count_if(
-        result.findings, [](const ProgramFinding& finding) { return !finding.cause && !onlyDescribes(finding); }));
+        result.findings, [](const Finding& finding) { return !finding.cause && !onlyDescribes(finding); }));
     const std::string hint = notes == 0 ? "" : "; `texelscope check` shows " + counted(notes, "note");
     return fmt::format("nothing to fix{}\n{}{}", hint, failureText(result), choices);
 }
@@ -116,7 +116,7 @@ int fixProgramCommand(const FixProgramCommand& command) {
         report += printableLines(
             fmt::format("Wrote {}{}.\n", fmt::join(written, ", "), repair.steps.empty() ? ", with no patch" : ""));
     fmt::print(reportStream(command.output), "{}", report);
-    return std::ranges::count(last.findings, Severity::Error, &ProgramFinding::severity) > 0 ? exitFaults : exitClean;
+    return std::ranges::count(last.findings, Severity::Error, &Finding::severity) > 0 ? exitFaults : exitClean;
 }
 
 } // namespace texelscope

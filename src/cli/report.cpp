@@ -100,7 +100,7 @@ Json evaluationJson(const std::string& file, const Evaluation& evaluation, const
     if (!evaluation.whyModel.empty()) json["why_model"] = evaluation.whyModel;
     if (evaluation.lab) addLab(json, *evaluation.lab);
     else addSamples(json, evaluation);
-    json["findings"] = findingsJson(evaluation.findings, lines);
+    json["findings"] = FindingReport("", lines).json(evaluation.findings);
     return json;
 }
 
@@ -117,7 +117,7 @@ std::string evaluationText(const std::string& file, const Evaluation& evaluation
     if (!evaluation.whyModel.empty() && gpuPresence().whyNone.empty())
         text = fmt::format("{}: the GPU was not used: {}\n{}", printable(file), evaluation.whyModel, text);
     return text + (evaluation.lab ? labText(*evaluation.lab) : samplesText(evaluation)) +
-           findingsText(file, evaluation.findings, lines);
+           FindingReport(file, lines).text(evaluation.findings);
 }
 
 } // namespace texelscope

@@ -39,7 +39,7 @@ int runCommand(const RunOptions& options) {
         try {
             const Findings findings = runFile(engine, file, options);
             worst = std::max(worst, hasErrors(findings) ? exitFaults : exitClean);
-            if (hint.empty()) hint = explainHint(findings);
+            if (hint.empty()) hint = explainHint(outline(findings));
         } catch (const UserError& error) {
             worst = exitUnusable;
             if (options.json) printJson({{"file", file}, {"error", error.what()}});

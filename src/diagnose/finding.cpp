@@ -20,6 +20,15 @@ std::string describe(const Fix& fix) {
     return sentences.empty() ? fix.label : fix.label + "." + sentences;
 }
 
+std::string_view unclearedType(Hint hint) {
+    switch (hint) {
+    case Hint::UnclearedTextureDesc: return "cudaTextureDesc";
+    case Hint::UnclearedResourceDesc: return "cudaResourceDesc";
+    case Hint::UnclearedMemcpy3DParms: return "cudaMemcpy3DParms";
+    default: return "";
+    }
+}
+
 bool affectsAnyArgument(const AffectedArgument& affects, const Point& point) {
     for (std::size_t k = 0; k < point.size(); ++k) {
         if (affects(k, point[k])) return true;
@@ -33,9 +42,11 @@ const Finding* findFinding(const Findings& findings, FindingId id) {
 }
 
 const Finding* causeOf(const Findings& findings, const Finding& symptom) {
-    const auto found =
-        std::ranges::find_if(findings, [&](const Finding& f) { return f.id == symptom.cause && !f.cause; });
-    return found == findings.end() ? nullptr : &*found;
+    std::size_t rank = 0;
+    for (const Finding& finding : findings) {
+        if (finding.id == symptom.cause && !finding.cause && rank++ == symptom.causeRank) return &finding;
+    }
+    return nullptr;
 }
 
 bool hasErrors(const Findings& findings) {

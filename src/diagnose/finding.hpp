@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnose/finding_id.hpp"
+#include "diagnose/place.hpp"
 #include "scenario/fields/field_id.hpp"
 #include "scenario/scenario.hpp"
 
@@ -34,6 +35,36 @@ using AffectedArgument = std::function<bool(std::size_t argument, double value)>
 
 bool affectsAnyArgument(const AffectedArgument& affects, const Point& point);
 
+/// Another line of a program that has to do with a finding.
+struct Remark {
+    /// What the line is to the finding, where that is asked.
+    enum class Role : std::uint8_t { Other, TextureCreation, TextureAllocation, Repeat, RivalAccess };
+
+    Place place;
+    std::string message;
+    Role role = Role::Other;
+};
+
+/// What a rule takes the slip to be, where the finding's id leaves that open. Patches start from it.
+enum class Hint : std::uint8_t {
+    None,
+    PitchAddedToElements,
+    AllocationInElements,
+    CopyWidthInBytes,
+    CopyNeedsSlices,
+    TextureWidthInBytes,
+    DynamicSharedTooSmall,
+    GridRoundedDown,
+    GridAndBlockSwapped,
+    UnclearedTextureDesc,
+    UnclearedResourceDesc,
+    UnclearedMemcpy3DParms,
+};
+
+/// The type that the hint says to clear, such as "cudaTextureDesc". Empty for any other hint.
+std::string_view unclearedType(Hint hint);
+
+/// A judgement of a scenario or of a program.
 struct Finding {
     FindingId id{};
     Severity severity = Severity::Warning;
@@ -44,6 +75,21 @@ struct Finding {
     AffectedArgument affects;
     std::optional<FindingId> cause; ///< of a symptom: the finding that it is shown under
     std::optional<Scenario> meant;  ///< where the fetches are not to be taken as written: those evidently wanted
+
+    // The rest is only for a program's.
+    Place place;
+    std::string advice; ///< whole sentences, or code; may be empty
+    Hint hint = Hint::None;
+    std::string member; ///< of a descriptor, as source spells it, where one is to blame
+    std::vector<Remark> related;
+    std::optional<Culprits> threads;
+    bool mayFollow = false;             ///< an earlier failure would explain it
+    bool stopsWork = false;             ///< a call or a launch did not do its job, which explains what follows
+    std::uint64_t step = 0;             ///< how many calls came before it
+    std::uint64_t times = 1;            ///< calls or launches
+    std::size_t causeRank = 0;          ///< which of the findings with the id `cause` that is, from 0
+    std::optional<std::size_t> texture; ///< this and the next are indexes in the trace, from the texture rules
+    std::optional<std::size_t> site;
 
     [[nodiscard]] bool isFault() const { return severity != Severity::Note; }
 

@@ -29,6 +29,12 @@ std::vector<ShownFinding> outline(const Findings& findings) {
     return shown;
 }
 
-std::string sentencesOf(const Finding& finding) { return capitalized(finding.message) + "."; }
+std::string sentencesOf(const Finding& finding) {
+    const std::string text =
+        printable(has(finding.id, Trait::KeepsFirstLetter) ? finding.message : capitalized(finding.message));
+    return text.ends_with('?') ? text : text + ".";
+}
+
+bool onlyDescribes(const Finding& finding) { return !finding.isFault() && has(finding.id, Trait::OnlyDescribes); }
 
 } // namespace texelscope

@@ -26,4 +26,7 @@ std::vector<ShownFinding> outline(const Findings& findings);
 /// The message with its capital and its full stop.
 std::string sentencesOf(const Finding& finding);
 
+/// Whether it says only what a texture is like, such as how precise.
+bool onlyDescribes(const Finding& finding);
+
 } // namespace texelscope

@@ -28,4 +28,8 @@ std::string joinSentences(std::string_view first, std::string_view second) {
     return first.empty() ? std::string(second) : fmt::format("{} {}", first, second);
 }
 
+std::string withSentence(std::string_view message, std::string_view sentence) {
+    return sentence.empty() ? std::string(message) : fmt::format("{}. {}", message, sentence);
+}
+
 } // namespace texelscope

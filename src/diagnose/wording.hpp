@@ -14,4 +14,7 @@ std::string percent(double part, double whole);
 /// Either may be empty, and neither is said twice.
 std::string joinSentences(std::string_view first, std::string_view second);
 
+/// A message, which has no last full stop, with one more sentence of that form. The sentence may be empty.
+std::string withSentence(std::string_view message, std::string_view sentence);
+
 } // namespace texelscope

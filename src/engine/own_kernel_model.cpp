@@ -50,7 +50,7 @@ TextureSetup packedSetup(const Scenario& scenario) {
 
 Compilation compilationOf(const CheckResult& result) {
     Compilation compilation{.succeeded = result.run.has_value()};
-    for (const ProgramFinding& finding : result.run ? std::span<const ProgramFinding>() : result.findings) {
+    for (const Finding& finding : result.run ? std::span<const Finding>() : result.findings) {
         const SourceLine line = finding.place.line();
         compilation.log += line.file == kernelFile ? fmt::format("{}({}): {}\n", line.file, line.line, finding.message)
                                                    : finding.message + "\n";
@@ -64,8 +64,8 @@ std::string failureOf(const CheckResult& result) {
         return fmt::format("your kernel was stopped, since it ran for over {} s on the model or passed another limit",
                            kernelSeconds);
     if (result.run->process.exitCode == 0) return "";
-    const auto fault = std::ranges::find_if(
-        result.findings, [](const ProgramFinding& f) { return f.isFault() && (f.stopsWork || !f.site); });
+    const auto fault =
+        std::ranges::find_if(result.findings, [](const Finding& f) { return f.isFault() && (f.stopsWork || !f.site); });
     if (fault == result.findings.end()) return "your kernel fails: " + result.run->errors;
     return fmt::format("your kernel fails at line {}: {}", fault->place.line().line, fault->message);
 }

@@ -1,12 +1,12 @@
 #include "model/setup.hpp"
 
+#include <ranges>
+
 namespace texelscope {
 
 namespace {
 
-constexpr std::string_view invalidValue = "cudaErrorInvalidValue";
 constexpr std::string_view invalidChannel = "cudaErrorInvalidChannelDescriptor";
-constexpr std::string_view invalidPitch = "cudaErrorInvalidPitchValue";
 
 bool fitsIn(const Extent& size, const Extent& limit) {
     return size[0] <= limit[0] && size[1] <= limit[1] && size[2] <= limit[2];
@@ -17,33 +17,22 @@ bool isArrayOfBlocks(const Scenario& scenario) {
 }
 
 std::string_view arrayStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
-    if (!shapeSuitsFlags(scenario)) return invalidValue;
+    if (!shapeSuitsFlags(scenario)) return invalidValueStatus;
     if (!storageFormat(plan.channel)) return invalidChannel;
-    if (blocksLackRows(scenario)) return invalidValue;
+    if (blocksLackRows(scenario)) return invalidValueStatus;
     if (blocksHaveSurfaceFlag(scenario)) return "cudaErrorNotSupported";
-    return gatherFlagFits(scenario) && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
-}
-
-std::string_view copyStatus(const Plan& plan, const Copy& copy) {
-    if (copyFault(plan, copy) == CopyFault::None) return successStatus;
-    // The runtime's own check compares the pitch with the width, even where that counts texels. The driver finds the
-    // rest.
-    const auto [width, height, depth] = copy.extent;
-    const std::size_t pitch = copy.call == CopyCall::Memcpy2D ? std::min(copy.srcPitch, copy.dstPitch) : copy.srcPitch;
-    const bool blamesPitch =
-        (height > 1 || depth > 1) && (pitch < width || (depth > 1 && copy.srcRows < plan.storage.rows(height)));
-    return blamesPitch ? invalidPitch : invalidValue;
+    return gatherFlagFits(scenario) && withinSizeLimit(scenario, device) ? successStatus : invalidValueStatus;
 }
 
 std::string_view creationStatus(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
     if (!storageFormat(plan.channel)) return invalidChannel;
     if (filtersIntegers(scenario)) return "cudaErrorInvalidFilterSetting";
     if (readModeIsInvalid(scenario) || kindRefusesReadMode(scenario)) return "cudaErrorInvalidNormSetting";
-    if (seamlessIsInvalid(scenario) || kindNeedsSrgb(scenario) || kindNeedsArray(scenario)) return invalidValue;
+    if (seamlessIsInvalid(scenario) || kindNeedsSrgb(scenario) || kindNeedsArray(scenario)) return invalidValueStatus;
     if (isArray(scenario.resource)) return successStatus;
     const bool pitchFits = plan.pitch % device.pitchAlignment == 0 && plan.pitch <= device.maxPitch;
     const bool aligned = plan.offset % device.addressAlignment == 0 && (plan.type == ResourceType::Linear || pitchFits);
-    return aligned && withinSizeLimit(scenario, device) ? successStatus : invalidValue;
+    return aligned && withinSizeLimit(scenario, device) ? successStatus : invalidValueStatus;
 }
 
 } // namespace
@@ -121,25 +110,17 @@ bool seamlessIsInvalid(const Scenario& scenario) {
 }
 
 CopyFault copyFault(const Plan& plan, const Copy& copy) {
-    const SourceBox box = sourceOf(copy, plan.storage);
-    if (box.empty()) return CopyFault::None;
-    if (!plan.hasRoomFor(copy)) return CopyFault::NoRoom;
-    if (!copiesRows(copy.call)) return CopyFault::None;
-    const std::size_t blockBytes = plan.storage.blockBytes;
-    if (copy.call == CopyCall::Memcpy2DToArray && plan.storage.blockSide > 1 &&
-        (copy.dstPos[0] % blockBytes != 0 || box.rowBytes % blockBytes != 0))
-        return CopyFault::SplitsBlocks;
-    // A single row or slice needs no distance to the next, so that may be 0.
-    const auto tooShort = [](std::size_t stated, std::size_t needed, bool single) {
-        return stated < needed && (stated != 0 || !single);
+    const auto keyToBlame = [](const TransferFault& fault) {
+        switch (fault.kind) {
+        case TransferFault::Kind::SplitsBlocks: return CopyFault::SplitsBlocks;
+        case TransferFault::Kind::PitchTooShort:
+            return fault.end == TransferEnd::Source ? CopyFault::SourcePitch : CopyFault::MemoryPitch;
+        case TransferFault::Kind::SliceTooShort: return CopyFault::SourceRows;
+        default: return CopyFault::NoRoom;
+        }
     };
-    const bool oneRow = copy.extent[1] == 1 && box.slices == 1;
-    const bool box3D = copy.call == CopyCall::Memcpy3D;
-    if (tooShort(copy.srcPitch, (box3D ? copy.srcPos[0] * blockBytes : 0) + box.rowBytes, oneRow))
-        return CopyFault::SourcePitch;
-    if (box3D && tooShort(copy.srcRows, copy.srcPos[1] + box.rows, box.slices == 1)) return CopyFault::SourceRows;
-    return copy.call == CopyCall::Memcpy2D && tooShort(copy.dstPitch, box.rowBytes, oneRow) ? CopyFault::MemoryPitch
-                                                                                            : CopyFault::None;
+    const std::vector<TransferFault> faults = judgeTransfer(plan.transferOf(copy)).faults;
+    return faults.empty() ? CopyFault::None : std::ranges::min(faults | std::views::transform(keyToBlame));
 }
 
 SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const DeviceProfile& device) {
@@ -151,7 +132,7 @@ SetupPrediction predictSetup(const Scenario& scenario, const Plan& plan, const D
     };
     if (!add(allocationCall(plan), plan.isArray() ? arrayStatus(scenario, plan, device) : successStatus))
         return prediction;
-    for (const Copy& copy : plan.copies) add(copyCall(plan, copy), copyStatus(plan, copy));
+    for (const Copy& copy : plan.copies) add(copyCall(plan, copy), judgeTransfer(plan.transferOf(copy)).status);
     prediction.hasTexture = add(creationCall(scenario), creationStatus(scenario, plan, device));
     return prediction;
 }

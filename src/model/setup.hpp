@@ -26,6 +26,7 @@ bool filtersIntegers(const Scenario& scenario);
 bool readModeIsInvalid(const Scenario& scenario);
 bool seamlessIsInvalid(const Scenario& scenario);
 
+/// Which of a scenario's numbers is to blame for a copy that CUDA refuses. Of several, the first here is.
 enum class CopyFault : std::uint8_t { None, NoRoom, SplitsBlocks, SourcePitch, SourceRows, MemoryPitch };
 CopyFault copyFault(const Plan& plan, const Copy& copy);
 

@@ -7,19 +7,19 @@ namespace texelscope::patching {
 
 /// A guess that has been built and run, beside the program as it was.
 struct Candidate {
-    Candidate(const Trial& unpatched, const ProgramFinding& mistake, Patch guess, Revision changed)
+    Candidate(const Trial& unpatched, const Finding& mistake, Patch guess, Revision changed)
         : original(unpatched), finding(mistake), patch(std::move(guess)), revision(std::move(changed)),
           patched(std::make_shared<const Trial>(original.revised(revision))) {}
     Candidate(const Candidate&) = delete;
     Candidate& operator=(const Candidate&) = delete;
 
     /// Whether a finding of the patched program is this one of the original.
-    [[nodiscard]] bool isSame(const ProgramFinding& old, const ProgramFinding& now) const {
+    [[nodiscard]] bool isSame(const Finding& old, const Finding& now) const {
         return old.id == now.id && old.place.line() == after.originalOf(now.place.line());
     }
 
     const Trial& original;
-    const ProgramFinding& finding;
+    const Finding& finding;
     Patch patch;
     Revision revision;
     std::shared_ptr<const Trial> patched;

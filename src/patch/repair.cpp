@@ -9,8 +9,7 @@ namespace texelscope {
 namespace {
 
 /// Takes the first choice that the plan has an answer for.
-std::optional<std::pair<ProgramFinding, ProvenPatch>> takeChoice(const std::vector<OpenChoice>& open,
-                                                                 RepairPlan& plan) {
+std::optional<std::pair<Finding, ProvenPatch>> takeChoice(const std::vector<OpenChoice>& open, RepairPlan& plan) {
     for (const auto& [finding, offer] : open) {
         const auto choice = std::ranges::find(plan.choices, finding.id, &PatchChoice::id);
         if (choice == plan.choices.end()) continue;
@@ -25,9 +24,9 @@ std::optional<std::pair<ProgramFinding, ProvenPatch>> takeChoice(const std::vect
 }
 
 /// Choices come last, so that they are numbered as they are listed when none is given.
-std::optional<std::pair<ProgramFinding, ProvenPatch>> nextPatch(ProgramRepair& repair, RepairPlan& plan) {
+std::optional<std::pair<Finding, ProvenPatch>> nextPatch(ProgramRepair& repair, RepairPlan& plan) {
     repair.choices.clear();
-    for (const ProgramFinding& finding : repair.last->result().findings) {
+    for (const Finding& finding : repair.last->result().findings) {
         if (!wantsPatch(finding) || std::ranges::count(plan.skipped, finding.id) > 0) continue;
         PatchOffer offer = provePatches(*repair.last, finding);
         if (offer.isAutomatic()) return std::pair(finding, std::move(offer.patches[0]));

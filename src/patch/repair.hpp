@@ -23,7 +23,7 @@ struct RepairStep {
 };
 
 struct OpenChoice {
-    ProgramFinding finding;
+    Finding finding;
     PatchOffer offer;
 };
 

@@ -20,8 +20,8 @@ bool isSourceFile(const std::filesystem::path& file);
 
 struct Build {
     std::filesystem::path program; ///< empty if there are errors
-    std::vector<ProgramFinding> errors;
-    std::vector<ProgramFinding> notes;
+    Findings errors;
+    Findings notes;
     Sources sources;
 };
 

@@ -3,12 +3,13 @@
 #include "base/error.hpp"
 #include "base/file_descriptor.hpp"
 #include "program/places.hpp"
+#include "program/reinterpretation.hpp"
 #include "program/related_lines.hpp"
 #include "program/scratch_run.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/diagnosis.hpp"
+#include "trace/rules/observed.hpp"
 #include "trace/trace_file.hpp"
 
-#include <cstring>
 #include <fcntl.h>
 #include <fstream>
 #include <oneapi/tbb/info.h>
@@ -19,49 +20,36 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::string whyStopped(StopReason reason, const RunLimits& limits) {
+seen::Stopped stopFor(StopReason reason, const RunLimits& limits) {
+    using enum seen::Stopped::Reason;
     switch (reason) {
-    case StopReason::Time:
-        return fmt::format("the program was stopped here after {} s. If this is no endless loop, give it less work or "
-                           "raise --max-seconds: the model is far slower than a GPU",
-                           limits.seconds);
-    case StopReason::Stall:
-        return fmt::format("the program was stopped here, after {} s in which no launch or block began. If this is no "
-                           "endless loop, raise --max-stall",
-                           limits.stallSeconds);
-    case StopReason::Memory:
-        return fmt::format(
-            "the program was stopped here, when it held over {} MiB of memory. If that is expected, raise --max-memory",
-            limits.memoryMebibytes);
-    case StopReason::Output:
-        return fmt::format(
-            "the program was stopped once it had printed {} MiB. If that is expected, raise --max-output",
-            limits.outputMebibytes);
-    default: return "the program was interrupted here";
+    case StopReason::Time: return {Time, limits.seconds};
+    case StopReason::Stall: return {Stall, limits.stallSeconds};
+    case StopReason::Memory: return {Memory, static_cast<double>(limits.memoryMebibytes)};
+    case StopReason::Output: return {Output, static_cast<double>(limits.outputMebibytes)};
+    default: return {Interrupted};
     }
 }
 
-/// Adds the end of the run, where the runtime did not or could not say why it came.
-void explainEnd(Trace& trace, const RunEnd& end, const CheckOptions& options, bool hasTrace) {
-    const Place nowhere = placeAt({options.build.files[0], 0});
-    const std::uint64_t last = std::numeric_limits<std::uint64_t>::max();
-    if (const auto stop = std::ranges::find(trace.findings, "", &ProgramFinding::message);
-        stop != trace.findings.end()) {
-        stop->message = whyStopped(end.stopped, options.limits);
-    } else if (end.stopped != StopReason::None) {
-        trace.findings.push_back({.id = FindingId::LimitReached,
-                                  .place = nowhere,
-                                  .message = whyStopped(end.stopped, options.limits),
-                                  .step = last});
-    } else if (!hasTrace) {
-        const std::string how = end.process.signal != 0 ? fmt::format("by signal {} ({})", end.process.signal,
-                                                                      ::strsignal(end.process.signal))
-                                                        : fmt::format("with exit code {}", end.process.exitCode);
-        trace.findings.push_back({.id = FindingId::ProgramCrashed,
-                                  .place = nowhere,
-                                  .message = fmt::format("the program ended {} before its trace could be saved", how),
-                                  .step = last});
+/// The emulator sees where a run is interrupted, but not why. It may also have had no time to say even that.
+void observeEnd(Trace& trace, const RunEnd& end, const CheckOptions& options, bool hasTrace) {
+    const Occasion last{placeAt({options.build.files[0], 0}), std::numeric_limits<std::uint64_t>::max()};
+    for (Observation& observation : trace.observations) {
+        auto* const stop = std::get_if<seen::Stopped>(&observation.fact);
+        if (stop == nullptr || stop->reason != seen::Stopped::Reason::Interrupted) continue;
+        *stop = stopFor(end.stopped, options.limits);
+        return;
     }
+    if (end.stopped != StopReason::None) trace.observations.push_back({stopFor(end.stopped, options.limits), last});
+    else if (!hasTrace) trace.observations.push_back({seen::TraceLost{end.process.exitCode, end.process.signal}, last});
+}
+
+run_protocol::Progress progressIn(const fs::path& folder) {
+    run_protocol::Progress progress;
+    std::ifstream(folder / run_protocol::progressFileName, std::ios::binary)
+        .read(reinterpret_cast<char*>(&progress), sizeof progress);
+    progress.kernel.back() = 0;
+    return progress;
 }
 
 RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOptions& options,
@@ -74,10 +62,7 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
                                   fmt::format("{}={}", run_protocol::threadsVariable, threads)};
     run_protocol::Progress before;
     const auto onWait = [&](double seconds) {
-        run_protocol::Progress progress;
-        std::ifstream(folder / run_protocol::progressFileName, std::ios::binary)
-            .read(reinterpret_cast<char*>(&progress), sizeof progress);
-        progress.kernel.back() = 0;
+        const run_protocol::Progress progress = progressIn(folder);
         if (observer.onProgress) observer.onProgress(seconds, progress);
         return std::exchange(before, progress) != progress;
     };
@@ -115,13 +100,21 @@ CheckResult CompiledProgram::record(const CheckOptions& options, const CheckObse
     const bool hasTrace = fs::exists(folder.path() / traceFileName);
     if (!fs::exists(folder.path() / run_protocol::progressFileName) && result.run->stopped == StopReason::None)
         refuse("the program was built, but could not start: {}", result.run->errors);
-    if (hasTrace) result.trace = loadTrace(folder.path());
-    if (hasTrace) result.detail = loadDetail(folder.path());
+    if (const auto error = static_cast<int>(progressIn(folder.path()).reserveError); error != 0)
+        refuse("the program was built, but cannot reserve addresses for the device's memory: {}. Lift any `ulimit -v`, "
+               "and do not set vm.overcommit_memory to 2",
+               std::generic_category().message(error));
+    if (hasTrace) {
+        result.trace = loadTrace(folder.path());
+        result.trace.observations = loadObservations(folder.path());
+        result.detail = loadDetail(folder.path());
+    }
     result.trace.folder = fs::current_path().string();
     resolvePlaces(result.trace, result.detail, build_.program, result.sources);
     const std::vector<std::size_t> joined = joinSitesByLine(result.trace);
     for (FetchPass& pass : result.detail.passes) pass.site = joined.at(pass.site);
-    explainEnd(result.trace, *result.run, options, hasTrace);
+    for (TracedSite& site : result.trace.sites) site.isReinterpreted = isReinterpreted(result.sources, site);
+    observeEnd(result.trace, *result.run, options, hasTrace);
     return result;
 }
 
@@ -131,21 +124,18 @@ CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserve
         result.findings = build_.errors;
         return result;
     }
+    result.trace.findings = judgeObservations(result.trace);
     std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
     std::ranges::copy(build_.notes, std::back_inserter(result.trace.findings));
     // With nvcc, the host would not have come to those lines.
-    std::erase_if(result.trace.findings, [&](const ProgramFinding& finding) {
+    std::erase_if(result.trace.findings, [&](const Finding& finding) {
         return finding.id == FindingId::DevicePointerOnHost && result.run->process.signal == 0 &&
                isUnderArchitectureTest(result.sources, finding.place.line());
     });
     result.findings = diagnoseTrace(result.trace);
-    for (ProgramFinding& finding : result.findings) {
+    for (Finding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});
         addRelatedLines(result.sources, finding);
-        // The kernel turns the bits back itself, with a function such as __uint_as_float.
-        if (finding.id == FindingId::DataTypeMismatch &&
-            result.sources.textAt(finding.place.line()).find("_as_") != std::string_view::npos)
-            finding.severity = Severity::Note;
     }
     return result;
 }

@@ -2,8 +2,8 @@
 
 #include "base/files.hpp"
 #include "program/build.hpp"
-#include "program/run_protocol.hpp"
 #include "trace/detail.hpp"
+#include "trace/run_protocol.hpp"
 
 namespace texelscope {
 
@@ -29,7 +29,7 @@ struct CheckResult {
     std::optional<RunEnd> run; ///< empty if the program did not compile
     Trace trace;
     RunDetail detail;
-    std::vector<ProgramFinding> findings;
+    Findings findings;
 };
 
 /// A program that can be run on the model again and again.

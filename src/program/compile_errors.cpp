@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "program/not_covered.hpp"
+#include "trace/rules/observed.hpp"
 
 #include <regex>
 
@@ -68,7 +69,7 @@ std::optional<std::string> uncoveredIn(const std::string& text) {
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-void addAdvice(ProgramFinding& error, std::string_view sourceLine) {
+void addAdvice(Finding& error, std::string_view sourceLine) {
     static const std::regex pointers(
         R"(cannot convert '[\w ]+\*' to '[\w ]+\*'|no known conversion from '[\w ]+\*' to '[\w ]+\*')");
     const std::string& text = error.message;
@@ -76,51 +77,58 @@ void addAdvice(ProgramFinding& error, std::string_view sourceLine) {
     if (has(sourceLine, "__shared__") &&
         (has(text, "variably modified") || has(text, "no matching function") || has(text, "variable length"))) {
         error.message = "the size of a __shared__ array must be a constant";
-        error.fix = "Use a constant, or declare the array extern __shared__ and give its size in bytes as the launch's "
-                    "third argument.";
+        error.advice =
+            "Use a constant, or declare the array extern __shared__ and give its size in bytes as the launch's "
+            "third argument.";
         error.related.clear();
     } else if (has(sourceLine, "__shared__") && (has(text, "texelscope_type") || has(text, "illegal initializer"))) {
         error.message =
             "a __shared__ variable cannot be declared this way; for one thing, it can have no initial value";
     } else if (has(text, "No such file") || has(text, "file not found")) {
-        error.fix = has(text, "helper_") || has(text, "cutil")
-                        ? "It belongs to NVIDIA's samples, not to CUDA. Name its folder with -I."
-                        : "Name its folder with -I.";
+        error.advice = has(text, "helper_") || has(text, "cutil")
+                           ? "It belongs to NVIDIA's samples, not to CUDA. Name its folder with -I."
+                           : "Name its folder with -I.";
     } else if (!error.place.line().file.ends_with(".cu") && !error.place.line().file.ends_with("h") &&
                (launches || has(text, "threadIdx") || has(text, "blockIdx"))) {
-        error.fix = "Kernels and launches belong in a .cu file.";
+        error.advice = "Kernels and launches belong in a .cu file.";
     } else if (launches && has(text, "expected") && !has(sourceLine, ">>>") && !has(sourceLine, ">> >")) {
-        error.fix = "A launch has three brackets on each side: kernel<<<blocks, threads>>>(arguments).";
+        error.advice = "A launch has three brackets on each side: kernel<<<blocks, threads>>>(arguments).";
     } else if (launches && std::regex_search(text, pointers)) {
-        error.fix = "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
-                    "misread the bytes.";
+        error.advice =
+            "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
+            "misread the bytes.";
     } else if (has(text, "no matching function for call to 'tex") && !has(sourceLine, ">(")) {
-        error.fix = "With a texture object, name the type that is fetched, as in tex2D<float>(tex, x, y).";
+        error.advice = "With a texture object, name the type that is fetched, as in tex2D<float>(tex, x, y).";
     }
 }
 
 /// In the wrong code page, half of a character may be read as a backslash.
-void doubtGuessedEncoding(ProgramFinding& error, const Sources& sources) {
+void doubtGuessedEncoding(Finding& error, const Sources& sources) {
     const std::optional<Encoding> guess = sources.guessedEncoding(error.place.line().file);
     const auto isForeign = [](unsigned char byte) { return byte >= 0x80; };
-    if (guess && error.fix.empty() && std::ranges::any_of(sources.textAt(error.place.line()), isForeign))
-        error.fix = fmt::format("The file's encoding was guessed to be {}. If this line looks garbled, name the right "
-                                "one with --encoding.",
-                                encodingInfo(*guess).key);
+    if (guess && error.advice.empty() && std::ranges::any_of(sources.textAt(error.place.line()), isForeign))
+        error.advice =
+            fmt::format("The file's encoding was guessed to be {}. If this line looks garbled, name the right "
+                        "one with --encoding.",
+                        encodingInfo(*guess).key);
 }
 
-ProgramFinding errorAt(const SourceLine& line, const std::string& text) {
+Finding compilerError(const SourceLine& line, std::string message, FindingId id = FindingId::CompileError) {
+    return {.id = id, .severity = Severity::Error, .message = std::move(message), .place = placeAt(line)};
+}
+
+Finding errorAt(const SourceLine& line, const std::string& text) {
     if (const auto what = uncoveredIn(text))
-        return {.id = FindingId::NotCovered, .place = placeAt(line), .message = notCoveredMessage(*what)};
-    return {.id = FindingId::CompileError, .place = placeAt(line), .message = inUsersTerms(text)};
+        return compilerError(line, notCoveredMessage(*what), FindingId::NotCovered);
+    return compilerError(line, inUsersTerms(text));
 }
 
 /// What is not covered causes many errors, and the first says it all.
-std::vector<ProgramFinding> withoutRepeats(const std::vector<ProgramFinding>& errors) {
-    const bool uncovered = std::ranges::count(errors, FindingId::NotCovered, &ProgramFinding::id) > 0;
-    std::vector<ProgramFinding> kept;
-    for (const ProgramFinding& error : errors) {
-        const auto repeats = [&](const ProgramFinding& other) {
+Findings withoutRepeats(const Findings& errors) {
+    const bool uncovered = std::ranges::count(errors, FindingId::NotCovered, &Finding::id) > 0;
+    Findings kept;
+    for (const Finding& error : errors) {
+        const auto repeats = [&](const Finding& other) {
             return uncovered || error.place.line().line == 0 ? other.message == error.message
                                                              : other.place == error.place;
         };
@@ -131,20 +139,18 @@ std::vector<ProgramFinding> withoutRepeats(const std::vector<ProgramFinding>& er
     return kept;
 }
 
-ProgramFinding unplacedError(std::string_view messages, const std::string& file) {
+Finding unplacedError(std::string_view messages, const std::string& file) {
     const std::vector<std::string> lines = shortLines(trimmed(messages));
     const auto error = std::ranges::find_if(lines, [](const std::string& line) { return has(line, "rror"); });
     const std::string_view shown = error != lines.end() ? *error : lines.empty() ? std::string_view() : lines[0];
-    return {.id = FindingId::CompileError,
-            .place = placeAt({file, 0}),
-            .message = fmt::format("the compiler fails: {}", shown)};
+    return compilerError({file, 0}, fmt::format("the compiler fails: {}", shown));
 }
 
 } // namespace
 
-std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::string& file,
-                                          const std::filesystem::path& ownHeaders, Sources& sources) {
-    std::vector<ProgramFinding> errors;
+Findings compileErrors(std::string_view messages, const std::string& file, const std::filesystem::path& ownHeaders,
+                       Sources& sources) {
+    Findings errors;
     // An error in a library's template belongs to the user's line that led there. GCC names that before, and clang
     // after.
     std::optional<SourceLine> context;
@@ -171,7 +177,7 @@ std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::
             errors.back().related.push_back({placeAt(place), inUsersTerms(std::string(trimmed(message->text)))});
         }
     }
-    for (ProgramFinding& error : errors) {
+    for (Finding& error : errors) {
         if (error.id != FindingId::CompileError) continue;
         addAdvice(error, sources.textAt(error.place.line()));
         doubtGuessedEncoding(error, sources);
@@ -179,33 +185,39 @@ std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::
     return errors.empty() ? std::vector{unplacedError(messages, file)} : withoutRepeats(errors);
 }
 
-std::vector<ProgramFinding> compileNotes(std::string_view messages, const Sources& sources) {
+Findings compileNotes(std::string_view messages, const Sources& sources) {
     static const std::regex uninitialized(R"('([\w.\[\]]+)' is (used uninitialized|uninitialized when used))");
-    std::vector<ProgramFinding> notes;
+    Findings notes;
     for (const std::string& line : shortLines(messages)) {
         const std::optional<Message> message = parseMessage(line);
         const std::optional<std::string> name = message ? sources.nameOf(message->line.file) : std::nullopt;
         if (!name || message->kind != "warning") continue;
         const Place place = placeAt({*name, message->line.line});
         if (std::smatch found; std::regex_search(message->text, found, uninitialized)) {
-            notes.push_back({FindingId::MemoryUnfilled, Severity::Note, place,
-                             fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a "
-                                         "float is about -1.7e38; with nvcc it holds leftovers",
-                                         found.str(1))});
+            notes.push_back(
+                {.id = FindingId::MemoryUnfilled,
+                 .severity = Severity::Note,
+                 .message = fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a "
+                                        "float is about -1.7e38; with nvcc it holds leftovers",
+                                        found.str(1)),
+                 .place = place});
         } else if (has(message->text, "no return statement") ||
                    (has(message->text, "does not return a value") && !has(message->text, "control paths"))) {
-            notes.push_back({FindingId::ProgramCrashed, Severity::Note, place,
-                             "this function has a result type but no return. A call of it can crash an optimized "
-                             "program, as check's is. Return a value, or make it void"});
+            notes.push_back({.id = FindingId::ProgramCrashed,
+                             .severity = Severity::Note,
+                             .message =
+                                 "this function has a result type but no return. A call of it can crash an optimized "
+                                 "program, as check's is. Return a value, or make it void",
+                             .place = place});
         }
     }
     return notes;
 }
 
-std::vector<ProgramFinding> linkErrors(std::string_view messages, const std::string& file, const Sources& sources) {
+Findings linkErrors(std::string_view messages, const std::string& file, const Sources& sources) {
     static const std::regex complaint(R"((undefined reference to|multiple definition of) [`'](.+?)'(;|$))");
     static const std::regex place(R"(^(?:\S*ld\S*: )?(.+?):(\d{1,9}):)");
-    std::vector<ProgramFinding> errors;
+    Findings errors;
     for (const std::string& line : shortLines(messages)) {
         std::smatch found;
         std::smatch where;
@@ -213,21 +225,20 @@ std::vector<ProgramFinding> linkErrors(std::string_view messages, const std::str
         const std::optional<std::string> name =
             std::regex_search(line, where, place) ? sources.nameOf(where.str(1)) : std::nullopt;
         const std::string symbol = found[2];
-        ProgramFinding error{
-            .id = FindingId::CompileError,
-            .place = placeAt({name.value_or(file), name ? static_cast<std::uint32_t>(std::stoul(where[2])) : 0})};
+        Finding error =
+            compilerError({name.value_or(file), name ? static_cast<std::uint32_t>(std::stoul(where[2])) : 0}, "");
         if (const auto what = uncoveredByName(symbol)) {
             error.id = FindingId::NotCovered;
             error.message = notCoveredMessage(*what);
         } else if (found.str(1).starts_with("multiple")) {
             error.message = fmt::format("{} is defined in more than one file", inUsersTerms(symbol));
-            error.fix = "If one of the files includes another, name only the first.";
+            error.advice = "If one of the files includes another, name only the first.";
         } else if (symbol == "main") {
             error.message = "the program has no main function, so there is nothing to run";
-            error.fix = "Name the file that has it too, or add a main that launches the kernel.";
+            error.advice = "Name the file that has it too, or add a main that launches the kernel.";
         } else {
             error.message = fmt::format("{} is declared, but none of the files defines it", inUsersTerms(symbol));
-            error.fix = "Name every source file of the program. Check links no other libraries.";
+            error.advice = "Name every source file of the program. Check links no other libraries.";
         }
         errors.push_back(std::move(error));
     }

@@ -6,13 +6,13 @@ namespace texelscope {
 
 /// A compiler's errors, each at a line of the user's and in the user's own terms. There is always at least one.
 /// `file` is blamed for an error that names no line. Files that the messages name are added to `sources`.
-std::vector<ProgramFinding> compileErrors(std::string_view messages, const std::string& file,
-                                          const std::filesystem::path& ownHeaders, Sources& sources);
+Findings compileErrors(std::string_view messages, const std::string& file, const std::filesystem::path& ownHeaders,
+                       Sources& sources);
 
 /// The few warnings that explain a wrong result or a crash, as notes.
-std::vector<ProgramFinding> compileNotes(std::string_view messages, const Sources& sources);
+Findings compileNotes(std::string_view messages, const Sources& sources);
 
 /// A linker's errors.
-std::vector<ProgramFinding> linkErrors(std::string_view messages, const std::string& file, const Sources& sources);
+Findings linkErrors(std::string_view messages, const std::string& file, const Sources& sources);
 
 } // namespace texelscope

@@ -10,14 +10,16 @@ void resolvePlaces(Trace& trace, RunDetail& detail, const std::filesystem::path&
         forEachPlace(trace, visit);
         forEachPlace(detail, visit);
     };
-    std::map<std::uint64_t, std::vector<SourceLine>> lines;
+    std::map<CodeAddress, std::vector<SourceLine>> lines;
     forAll([&](const Place& place) {
-        for (const std::uint64_t address : place.addresses) lines[address];
+        for (const CodeAddress& address : place.addresses) lines[address];
     });
     cpptrace::object_trace wanted;
     // A return address may belong to the next line, and the byte before it to the call.
     for (const auto& [address, found] : lines)
-        wanted.frames.push_back({.object_address = address - 1, .object_path = program.string()});
+        wanted.frames.push_back(
+            {.object_address = address.offset - 1,
+             .object_path = address.module == 0 ? program.string() : trace.libraries.at(address.module - 1)});
     cpptrace::experimental::set_cache_mode(cpptrace::cache_mode::hybrid);
     cpptrace::enable_inlined_call_resolution(true);
 
@@ -32,7 +34,7 @@ void resolvePlaces(Trace& trace, RunDetail& detail, const std::filesystem::path&
         if (!frame.is_inline) ++current;
     }
     forAll([&](Place& place) {
-        for (const std::uint64_t address : place.addresses) {
+        for (const CodeAddress& address : place.addresses) {
             for (const SourceLine& line : lines[address]) {
                 if (place.lines.empty() || place.lines.back() != line) place.lines.push_back(line);
             }

@@ -13,14 +13,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-bool mayFault(const ProgramFinding& finding) {
-    using enum FindingId;
-    constexpr std::array ids{OutOfBounds,         SharedOutOfBounds, HostPointerOnDevice, PointerTypeMismatch,
-                             MemoryFreed,         HandleNull,        HandleDestroyed,     AccessMisaligned,
-                             SurfaceTrap,         SurfaceMisaligned, SurfaceXInElements,  BarrierDivergent,
-                             DescriptorUncleared, ProgramCrashed,    LimitReached,        NotCovered,
-                             CompileError};
-    return finding.isFault() && (std::ranges::count(ids, finding.id) > 0 || (finding.threads && finding.stopsWork));
+bool mayFault(const Finding& finding) {
+    return finding.isFault() && (has(finding.id, Trait::MayFaultCard) || (finding.threads && finding.stopsWork));
 }
 
 /// Whether two lines are the same but for numbers that agree to about a float's precision.
@@ -67,12 +61,8 @@ RunEnd buildWithNvcc(const CheckOptions& options, int architecture, const fs::pa
 
 std::string riskToCard(const CheckResult& modelled) {
     const auto fault = std::ranges::find_if(modelled.findings, mayFault);
-    if (fault != modelled.findings.end())
-        return fmt::format("the model found {} at line {}", keyOf(fault->id), fault->place.line().line);
-    const auto failed = std::ranges::find_if(modelled.trace.calls, [](const TracedCall& call) {
-        return call.status == "cudaErrorLaunchFailure" || call.status == "cudaErrorAssert";
-    });
-    return failed != modelled.trace.calls.end() ? "a kernel failed on the model, with " + failed->status : "";
+    if (fault == modelled.findings.end()) return "";
+    return fmt::format("the model found {} at line {}", keyOf(fault->id), fault->place.line().line);
 }
 
 fs::path findNvcc() {

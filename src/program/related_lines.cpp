@@ -1,7 +1,6 @@
 #include "program/related_lines.hpp"
 
 #include "program/tokens.hpp"
-#include "trace/diagnosis.hpp"
 
 #include <fmt/format.h>
 
@@ -11,44 +10,36 @@ namespace {
 
 class RelatedLines {
 public:
-    RelatedLines(const Sources& sources, ProgramFinding& finding) : sources_(sources), finding_(finding) {}
+    RelatedLines(const Sources& sources, Finding& finding) : sources_(sources), finding_(finding) {}
 
     void addAll() {
-        using enum FindingId;
         const SourceLine own = finding_.place.line();
-        const SourceLine creation = lineOf(madeHere).value_or(own);
-        const SourceLine allocation = lineOf(allocatedHere).value_or(creation);
-        if (finding_.member == "size") {
+        const SourceLine creation = lineOf(Remark::Role::TextureCreation).value_or(own);
+        const SourceLine allocation = lineOf(Remark::Role::TextureAllocation).value_or(creation);
+        if (finding_.field == FieldId::DataSize) {
             addMember(creation, "width");
             addVariables(allocation, 1, true);
         } else if (!finding_.member.empty()) {
             addMember(creation, finding_.member);
         }
-        if (is({ChannelInvalid, DataTypeMismatch, FilterNeedsFloat, ReadModeInvalid})) {
+        if (is(Trait::BlamesChannels)) {
             if (!addMention(creation, "cudaCreateChannelDesc", "the channels are described here"))
                 addMention(allocation, "cudaCreateChannelDesc", "the channels are described here");
         }
-        if (is({DescriptorUncleared})) {
-            for (const std::string_view type : {"cudaTextureDesc", "cudaResourceDesc", "cudaMemcpy3DParms"}) {
-                if (finding_.message.find(type) != std::string::npos) addMention(own, type, "it is declared here");
-            }
-        }
-        if (is({HalfTexelOffset, CoordsNotNormalized, CoordsLookNormalized, CoordsCountScalars, ResizeShifted,
-                LookupEndsFlat, IndexOutOfRange, LayerOutOfRange, GradientsInTexels, SurfaceXInElements,
-                SurfaceXStopsShort, SurfaceTrap, LaunchInvalid}))
-            addVariables(own, 2, true);
-        if (is({CopyExtentMismatch, CopyPitchMismatch}) && finding_.member.empty()) addVariables(own, 1, true);
-        if (is({PitchIgnored, AccessMisaligned})) addVariables(own, 1, false);
-        if (is({OutOfBounds, SharedOutOfBounds, PaddingRead, IndexOutOfRange}) && finding_.threads) addGuard(own);
+        if (const std::string_view type = unclearedType(finding_.hint); !type.empty())
+            addMention(own, type, "it is declared here");
+        if (is(Trait::BlamesArguments)) addVariables(own, 2, true);
+        const bool blamesNoMember = finding_.member.empty() && finding_.field != FieldId::DataSize;
+        if (is(Trait::BlamesCopyArguments) && blamesNoMember) addVariables(own, 1, true);
+        if (is(Trait::BlamesPointer)) addVariables(own, 1, false);
+        if (is(Trait::BlamesGuard) && finding_.threads) addGuard(own);
     }
 
 private:
-    [[nodiscard]] bool is(std::initializer_list<FindingId> ids) const {
-        return std::ranges::count(ids, finding_.id) > 0;
-    }
+    [[nodiscard]] bool is(Trait trait) const { return has(finding_.id, trait); }
 
-    [[nodiscard]] std::optional<SourceLine> lineOf(std::string_view message) const {
-        const auto found = std::ranges::find(finding_.related, message, &Remark::message);
+    [[nodiscard]] std::optional<SourceLine> lineOf(Remark::Role role) const {
+        const auto found = std::ranges::find(finding_.related, role, &Remark::role);
         return found != finding_.related.end() ? std::optional(found->place.line()) : std::nullopt;
     }
 
@@ -156,12 +147,12 @@ private:
     }
 
     const Sources& sources_;
-    ProgramFinding& finding_;
+    Finding& finding_;
 };
 
 } // namespace
 
-void addRelatedLines(const Sources& sources, ProgramFinding& finding) {
+void addRelatedLines(const Sources& sources, Finding& finding) {
     if (!finding.cause) RelatedLines(sources, finding).addAll();
 }
 

@@ -64,17 +64,19 @@ bool readsInput(const Sources& sources) {
     });
 }
 
-std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources) {
-    std::vector<ProgramFinding> notes;
+Findings noteArchitectureTests(const Sources& sources) {
+    Findings notes;
     for (const auto& [name, lines] : sources.files()) {
         const auto test = std::ranges::find_if(lines, [](const std::string& line) {
             return trimmed(line).starts_with('#') && line.find("__CUDA_ARCH__") != std::string::npos;
         });
         if (test == lines.end()) continue;
-        notes.push_back({FindingId::DiffersFromGpu, Severity::Note,
-                         placeAt({name, static_cast<std::uint32_t>(test - lines.begin() + 1)}),
-                         "a file is compiled twice by nvcc and only once here, with __CUDA_ARCH__ as 900. So the host "
-                         "takes the device's side of this test too"});
+        notes.push_back({.id = FindingId::DiffersFromGpu,
+                         .severity = Severity::Note,
+                         .message =
+                             "a file is compiled twice by nvcc and only once here, with __CUDA_ARCH__ as 900. So "
+                             "the host takes the device's side of this test too",
+                         .place = placeAt({name, static_cast<std::uint32_t>(test - lines.begin() + 1)})});
     }
     return notes;
 }

@@ -47,7 +47,7 @@ private:
 bool readsInput(const Sources& sources);
 
 /// A note at each file's first test of `__CUDA_ARCH__`.
-std::vector<ProgramFinding> noteArchitectureTests(const Sources& sources);
+Findings noteArchitectureTests(const Sources& sources);
 
 /// Whether the nearest directive above the line tests `__CUDA_ARCH__`.
 bool isUnderArchitectureTest(const Sources& sources, SourceLine line);

@@ -7,19 +7,6 @@
 
 namespace texelscope {
 
-bool onlyDescribes(const ProgramFinding& finding) {
-    using enum FindingId;
-    constexpr std::array ids{WeightError,     CoordinatePrecision, ResultRounding, SlicesBlend,      EffectiveValue,
-                             ChannelsDropped, UniformTexels,       PartNeverRead,  SurfaceOutOfRange};
-    return !finding.isFault() && (isSymptom(finding.id) || std::ranges::count(ids, finding.id) > 0);
-}
-
-std::string sentencesOf(const ProgramFinding& finding) {
-    const bool isOwnWording = finding.id != FindingId::CompileError && finding.id != FindingId::NotCovered;
-    const std::string text = printable(isOwnWording ? capitalized(finding.message) : finding.message);
-    return text.ends_with('?') ? text : text + ".";
-}
-
 std::string describeEnd(const CheckResult& result) {
     if (!result.run) return "The program was not run.";
     const ProcessEnd& end = result.run->process;
@@ -27,9 +14,9 @@ std::string describeEnd(const CheckResult& result) {
     std::uint64_t fetches = 0;
     for (const TracedLaunch& launch : result.trace.launches) launches += launch.when.times;
     for (const TracedSite& site : result.trace.sites) fetches += site.count;
-    const bool wasStopped = std::ranges::any_of(result.findings, [&](const ProgramFinding& finding) {
-        return finding.isFault() && (finding.id == FindingId::LimitReached || finding.id == FindingId::NotCovered ||
-                                     (finding.id == FindingId::CompileError && end.exitCode != 0));
+    const bool wasStopped = std::ranges::any_of(result.findings, [&](const Finding& finding) {
+        return finding.isFault() &&
+               (has(finding.id, Trait::StopsProgram) || (finding.id == FindingId::CompileError && end.exitCode != 0));
     });
     std::string how = end.signal != 0 ? fmt::format("ended with signal {} ({})", end.signal, ::strsignal(end.signal))
                                       : fmt::format("exited with {}", end.exitCode);

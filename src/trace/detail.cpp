@@ -37,12 +37,6 @@ void forEachArray(auto& detail, auto visit) {
     }
 }
 
-/// Not atomically, since waiting for the disk would take longer than a small program's run.
-void writeJson(const trace_json::Json& json, const std::filesystem::path& file) {
-    if (!(std::ofstream(file) << json.dump(-1, ' ', false, trace_json::Json::error_handler_t::replace) << std::flush))
-        refuse("cannot write {}", file.string());
-}
-
 } // namespace
 
 Texture withOverrides(const RunRequest& request, const Place& place, Texture settings) {
@@ -64,14 +58,14 @@ std::size_t wordsInRecord(const TracedSite& site) {
 }
 
 void forEachPlace(RunDetail& detail, const std::function<void(Place&)>& visit) {
-    for (WatchedBlock& block : detail.blocks) visit(block.allocatedAt);
+    for (InspectedBlock& block : detail.blocks) visit(block.allocatedAt);
     for (SharedChart& chart : detail.charts) std::ranges::for_each(chart.callers, visit);
     for (LedgerPlace& listed : detail.ledger.places) visit(listed.place);
     for (LedgerSite& site : detail.ledger.sites) visit(site.place);
 }
 
 void saveRequest(const RunRequest& request, const std::filesystem::path& folder) {
-    writeJson(trace_json::toJson(request), folder / requestFileName);
+    trace_json::writeJson(trace_json::toJson(request), folder / requestFileName);
 }
 
 RunRequest loadRequest(const std::filesystem::path& folder) {
@@ -93,7 +87,7 @@ void saveDetail(const RunDetail& detail, const std::filesystem::path& folder) {
         json["arrays"].push_back({entry->second, bytes.size()});
     });
     if (!file.flush()) refuse("cannot write {}", (folder / arraysFileName).string());
-    writeJson(json, folder / detailFileName);
+    trace_json::writeJson(json, folder / detailFileName);
 }
 
 RunDetail loadDetail(const std::filesystem::path& folder) {

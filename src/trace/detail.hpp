@@ -10,7 +10,7 @@ namespace texelscope {
 
 /// Members of the descriptor of each texture that is made at one place.
 struct TextureOverride {
-    std::vector<std::uint64_t> addresses;
+    CallStack addresses;
     std::array<std::optional<AddressMode>, 3> addressMode;
     std::optional<FilterMode> filterMode;
     std::optional<ReadMode> readMode;
@@ -42,7 +42,7 @@ struct FetchPass {
 std::size_t wordsInRecord(const TracedSite& site);
 
 /// A block of device memory, or an array.
-struct WatchedBlock {
+struct InspectedBlock {
     Place allocatedAt;
     MemoryKind kind{};
     std::size_t pitch = 0; ///< this and the next are 0 unless it has rows
@@ -71,7 +71,7 @@ enum class SharedHazard : std::uint8_t { None, OutOfBounds, Race, Unwritten };
 /// It is passed on as its bytes.
 struct SharedTouch {
     std::int32_t offset = 0;
-    std::uint32_t caller = 0;
+    std::uint32_t caller = 0; ///< among its chart's
     std::uint16_t bytes = 0;
     std::uint16_t variable = 0;
     std::uint16_t thread = 0;
@@ -81,7 +81,7 @@ struct SharedTouch {
 };
 
 struct SharedArray {
-    std::string name;
+    std::string name; ///< empty for the dynamic memory
     std::size_t bytes = 0;
     std::size_t elementBytes = 0; ///< 0 for the dynamic memory
 };
@@ -93,12 +93,12 @@ struct SharedChart {
     std::vector<SharedArray> variables;
     Shared<SharedTouch> touches;
     bool isCut = false;
-    std::vector<Place> callers; ///< each has one address
+    std::vector<Place> callers;
 };
 
 struct RunDetail {
     std::vector<FetchPass> passes;
-    std::vector<WatchedBlock> blocks;
+    std::vector<InspectedBlock> blocks;
     std::vector<Snapshot> snapshots;
     std::vector<SharedChart> charts;
     Ledger ledger;

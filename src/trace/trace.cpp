@@ -3,6 +3,7 @@
 #include "scenario/tables/function_table.hpp"
 #include "scenario/tables/scalar.hpp"
 
+#include <fmt/ranges.h>
 #include <map>
 #include <tuple>
 #include <unordered_set>
@@ -44,15 +45,33 @@ void forEachPlace(Trace& trace, const std::function<void(Place&)>& visit) {
     visitOccasions(trace.sites);
     for (TracedTexture& texture : trace.textures) visit(texture.allocatedAt);
     for (TracedSite& site : trace.sites) visit(site.source.place);
-    for (ProgramFinding& finding : trace.findings) {
+    for (Observation& observation : trace.observations) forEachPlace(observation, visit);
+    for (Finding& finding : trace.findings) {
         visit(finding.place);
         for (Remark& remark : finding.related) visit(remark.place);
     }
 }
 
-std::string functionName(const TracedSite& site) {
-    const std::string_view name = keyOf(site.function);
-    return site.writes ? std::string(name.substr(0, name.rfind("read"))) + "write" : std::string(name);
+bool TracedCall::failed() const { return status != successStatus && status != "CUDA_SUCCESS"; }
+
+CallPurpose purposeOf(std::string_view call) {
+    const auto names = [&](std::string_view part) { return call.find(part) != std::string_view::npos; };
+    // A reference is bound anew by a launch, whose name has the kernel's in it.
+    if (!call.starts_with("cu")) return CallPurpose::Texture;
+    if (names("Memcpy")) return CallPurpose::Copy;
+    if (names("Surf")) return CallPurpose::Surface;
+    return names("Array") && !names("Tex") ? CallPurpose::Array : CallPurpose::Texture;
+}
+
+std::string launchCallName(std::string_view kernel) { return fmt::format("the launch of {}", kernel); }
+
+std::string launchArguments(const Launch& launch) {
+    return fmt::format("{} blocks of {} threads", fmt::join(launch.grid, " x "), fmt::join(launch.block, " x "));
+}
+
+std::string functionName(Function function, bool writes) {
+    const std::string_view name = keyOf(function);
+    return writes ? std::string(name.substr(0, name.rfind("read"))) + "write" : std::string(name);
 }
 
 Point pointOf(Function function, const KeptFetch& fetch) {

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "trace/detail.hpp"
 
+#include <fstream>
 #include <magic_enum/magic_enum.hpp>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,9 @@ using Json = nlohmann::ordered_json;
 
 template <class Value, class Named>
 concept Is = std::same_as<std::remove_const_t<Value>, Named>;
+
+/// A key that earlier releases did not write is optional.
+enum class Key : std::uint8_t { Required, Optional };
 
 // Each of these lists a struct's keys once, for both reading and writing.
 // clang-format off
@@ -28,10 +32,10 @@ void members(Is<HostSource> auto& v, auto key) { key("place", v.place); key("typ
 void members(Is<Culprits> auto& v, auto key) {
     key("kernel", v.kernel); key("block", v.block); key("thread", v.thread); key("count", v.count);
 }
-void members(Is<ProgramFinding> auto& v, auto key) {
-    key("id", v.id); key("severity", v.severity); key("place", v.place); key("message", v.message); key("fix", v.fix);
-    key("related", v.related); key("threads", v.threads); key("mayFollow", v.mayFollow); key("stopsWork", v.stopsWork);
-    key("step", v.step); key("times", v.times); key("member", v.member);
+void members(Is<Finding> auto& v, auto key) {
+    key("id", v.id); key("severity", v.severity); key("place", v.place); key("message", v.message);
+    key("fix", v.advice); key("related", v.related); key("threads", v.threads); key("mayFollow", v.mayFollow);
+    key("stopsWork", v.stopsWork); key("step", v.step); key("times", v.times); key("member", v.member);
 }
 void members(Is<TracedCall> auto& v, auto key) {
     members(v.when, key); key("name", v.name); key("arguments", v.arguments); key("status", v.status);
@@ -41,10 +45,11 @@ void members(Is<TracedAllocation> auto& v, auto key) {
 }
 void members(Is<TracedCopy> auto& v, auto key) {
     members(v.when, key); key("from", v.from); key("to", v.to); key("box", v.box);
+    key("stream", v.stream, Key::Optional);
 }
 void members(Is<TracedLaunch> auto& v, auto key) {
     members(v.when, key); key("kernel", v.kernel); key("grid", v.grid); key("block", v.block);
-    key("sharedBytes", v.sharedBytes); key("number", v.number);
+    key("sharedBytes", v.sharedBytes); key("number", v.number); key("stream", v.stream, Key::Optional);
 }
 void members(Is<Resource> auto& v, auto key) {
     key("type", v.type); key("layered", v.layered); key("cubemap", v.cubemap); key("textureGather", v.textureGather);
@@ -70,9 +75,10 @@ void members(Is<TracedSite> auto& v, auto key) {
     members(v.when, key); key("texture", v.texture); key("kernel", v.kernel); key("function", v.function);
     key("type", v.type); key("component", v.component); key("boundaryMode", v.boundaryMode); key("writes", v.writes);
     key("count", v.count); key("contents", v.contents); key("source", v.source);
+    key("reinterpreted", v.isReinterpreted, Key::Optional);
 }
 void members(Is<Trace> auto& v, auto key) {
-    key("captured", v.captured); key("folder", v.folder);
+    key("captured", v.captured); key("folder", v.folder); key("libraries", v.libraries, Key::Optional);
     key("calls", v.calls); key("allocations", v.allocations); key("copies", v.copies); key("launches", v.launches);
     key("textures", v.textures); key("sites", v.sites); key("findings", v.findings);
 }
@@ -93,7 +99,7 @@ void members(Is<RunRequest> auto& v, auto key) {
 void members(Is<TexelFormat> auto& v, auto key) { key("type", v.type); key("channels", v.channels); }
 void members(Is<FetchPass> auto& v, auto key) { key("site", v.site); key("launch", v.launch); key("count", v.count); }
 void members(Is<Snapshot> auto& v, auto key) { key("launch", v.launch); key("block", v.block); }
-void members(Is<WatchedBlock> auto& v, auto key) {
+void members(Is<InspectedBlock> auto& v, auto key) {
     key("allocatedAt", v.allocatedAt); key("kind", v.kind); key("pitch", v.pitch); key("rowBytes", v.rowBytes);
     key("element", v.element);
 }
@@ -127,6 +133,8 @@ template <class Value> Json toJson(const Value& value) {
     } else if constexpr (Is<Value, Real>) {
         // As text, since JSON has no number for infinity.
         json = fmt::format("{}", value.value);
+    } else if constexpr (Is<Value, CodeAddress>) {
+        json = value.module == 0 ? Json(value.offset) : Json::array({value.module, value.offset});
     } else if constexpr (std::is_enum_v<Value>) {
         json = spelled(value);
     } else if constexpr (Optional<Value>) {
@@ -135,7 +143,7 @@ template <class Value> Json toJson(const Value& value) {
         json = Json::array();
         for (const auto& item : value) json.push_back(toJson(item));
     } else {
-        members(value, [&](const char* key, const auto& member) { json[key] = toJson(member); });
+        members(value, [&](const char* key, const auto& member, Key /*need*/ = {}) { json[key] = toJson(member); });
     }
     return json;
 }
@@ -156,6 +164,10 @@ template <class Value> void fromJson(const Json& json, std::string_view key, Val
         const std::optional<double> number = json.is_string() ? parseNumber(json.get<std::string>()) : std::nullopt;
         require(number.has_value(), "a number, written as text");
         value = static_cast<float>(*number);
+    } else if constexpr (Is<Value, CodeAddress>) {
+        const bool hasModule = json.is_array() && json.size() == 2;
+        if (hasModule) fromJson(json[0], key, value.module);
+        fromJson(hasModule ? json[1] : json, key, value.offset);
     } else if constexpr (std::is_enum_v<Value>) {
         constexpr auto all = magic_enum::enum_values<Value>();
         const auto found = std::ranges::find_if(all, [&](Value candidate) { return json == spelled(candidate); });
@@ -169,11 +181,17 @@ template <class Value> void fromJson(const Json& json, std::string_view key, Val
         for (std::size_t i = 0; i < value.size(); ++i) fromJson(json[i], key, value[i]);
     } else {
         require(json.is_object(), "an object");
-        members(value, [&](const char* name, auto& member) {
-            if (!json.contains(name)) refuse("\"{}\" is missing from \"{}\"", name, key);
-            fromJson(json[name], name, member);
+        members(value, [&](const char* name, auto& member, Key need = {}) {
+            if (json.contains(name)) fromJson(json[name], name, member);
+            else if (need == Key::Required) refuse("\"{}\" is missing from \"{}\"", name, key);
         });
     }
+}
+
+/// Not atomically, since waiting for the disk would take longer than a small program's run.
+inline void writeJson(const Json& json, const std::filesystem::path& file) {
+    if (!(std::ofstream(file) << json.dump(-1, ' ', false, Json::error_handler_t::replace) << std::flush))
+        refuse("cannot write {}", file.string());
 }
 
 } // namespace texelscope::trace_json

@@ -92,7 +92,7 @@ TEST(Capture, ALogBecomesDiagnosedScenarios) {
     const Trace trace = loadTrace(folder.path());
     EXPECT_TRUE(trace.captured);
     EXPECT_EQ(trace.launches.size(), 3U);
-    EXPECT_THAT(trace.findings, Contains(testing::Field(&ProgramFinding::id, FindingId::FetchFunctionMismatch)));
+    EXPECT_THAT(trace.findings, Contains(testing::Field(&Finding::id, FindingId::FetchFunctionMismatch)));
 }
 
 TEST(Capture, CopiesOfPitchedMemoryGetTheRulesOfACheck) {
@@ -125,7 +125,8 @@ TEST(Capture, AKernelWithNoPtxIsNamedWithTheFlagThatAddsIt) {
         "resource": {"type": "array", "size": [4, 4, 0], "flags": 0, "bits": [8, 0, 0, 0], "kind": 1}})");
     const Capture capture = decoded({texture, launchWithNull("unseen")});
     EXPECT_THAT(capture.faults, IsEmpty());
-    EXPECT_THAT(missingPtxAdvice(capture), testing::AllOf(HasSubstr("unseen"), HasSubstr("-arch=sm_90")));
+    EXPECT_THAT(missingPtxFinding(capture).value().message,
+                testing::AllOf(HasSubstr("unseen"), HasSubstr("-arch=sm_90")));
 }
 
 } // namespace texelscope::test

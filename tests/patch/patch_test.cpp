@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "patch/guesses/guesses.hpp"
 #include "patch/repair.hpp"
 #include "support/checking.hpp"
 
@@ -66,6 +67,25 @@ TEST_P(Spoiled, IsPatchedBackToTheSoundProgram) {
     if (GetParam().restoresText) {
         EXPECT_EQ(result.text, soundImage());
     }
+}
+
+TEST_P(Spoiled, GetsTheSameGuessesWhateverItsFindingsSay) {
+    SKIP_WITHOUT_RUNTIME();
+    const auto guessesFor = [](const CheckResult& result) {
+        std::vector<std::string> labels;
+        for (const Finding& finding : result.findings) {
+            for (const Patch& patch : proposePatches(result, finding)) labels.push_back(patch.label);
+        }
+        return labels;
+    };
+    CheckResult result = checkSource(withReplaced(soundImage(), GetParam().right, GetParam().wrong));
+    const std::vector<std::string> worded = guessesFor(result);
+    for (Finding& finding : result.findings) {
+        finding.message = finding.advice = "";
+        for (Remark& remark : finding.related) remark.message = "";
+    }
+    EXPECT_THAT(worded, Not(IsEmpty()));
+    EXPECT_EQ(guessesFor(result), worded);
 }
 
 INSTANTIATE_TEST_SUITE_P(Patch, Spoiled, testing::ValuesIn(sourceSlips), testing::PrintToStringParamName());

@@ -28,14 +28,14 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
     const CheckResult result = checkSource(fixture(fmt::format("programs/{}.cu", GetParam())));
     ASSERT_TRUE(result.run) << result.findings[0].message;
     EXPECT_EQ(result.run->output, fixture(fmt::format("programs/{}.txt", GetParam())));
-    // That program's calls fail on purpose.
-    if (GetParam() != std::string_view("calls")) {
+    // Those programs' calls fail on purpose.
+    if (GetParam() != std::string_view("calls") && GetParam() != std::string_view("copies")) {
         EXPECT_THAT(faultsOf(result), IsEmpty());
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram, testing::Values("calls", "language", "intrinsics", "borders"),
-                         testNameOf);
+INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram,
+                         testing::Values("calls", "copies", "language", "intrinsics", "borders"), testNameOf);
 
 class MarkedProgram : public testing::TestWithParam<const char*> {};
 
@@ -83,7 +83,7 @@ TEST(FoundingMistakes, ThreeImagesGetsTheCopyAndTheObjectForm) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkExample("2-three-images");
     EXPECT_THAT(idsOfFaults(result), testing::UnorderedElementsAre("copy-extent-mismatch", "coords-not-normalized"));
-    const std::string form = findingOf(result, "texture-reference").fix;
+    const std::string form = findingOf(result, "texture-reference").advice;
     EXPECT_THAT(form, HasSubstr("tex3D<float>(tex, x, y, z)"));
     EXPECT_THAT(form, HasSubstr("desc.normalizedCoords = 1;"));
     EXPECT_THAT(faultsOf(checkSource("void make(cudaArray_t array) {\n" + form + "\n}\nint main() {}")), IsEmpty());
@@ -101,7 +101,7 @@ TEST(FoundingMistakes, SharedFloatsGetsThePointersAndThenTheHazards) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult asked = checkExample("5-shared-floats");
     EXPECT_THAT(idsOfFaults(asked), ElementsAre("compile-error"));
-    EXPECT_THAT(asked.findings[0].fix, HasSubstr("kernel's own type"));
+    EXPECT_THAT(asked.findings[0].advice, HasSubstr("kernel's own type"));
     const CheckResult compiled = checkExample("5-shared-floats", {"FLOAT_POINTERS"});
     EXPECT_THAT(idsOfFaults(compiled), ElementsAre("shared-out-of-bounds", "shared-race"));
     EXPECT_EQ(findingOf(compiled, "dynamic-shared-unused").severity, Severity::Note);

@@ -1,4 +1,5 @@
 #include "support/checking.hpp"
+#include "trace/trace_file.hpp"
 
 #include <csignal>
 
@@ -47,7 +48,12 @@ TEST(Running, OutputAndTraceDoNotDependOnTheCores) {
     const CheckResult together = checkProgram(options);
     EXPECT_THAT(alone.run->output, testing::StartsWith("0 30011 60022 90033 120044 0x"));
     EXPECT_EQ(alone.run->output, together.run->output);
-    EXPECT_TRUE(alone.trace == together.trace);
+    const auto filesOf = [](const Trace& trace) {
+        const ProgramFolder saved;
+        saveTrace(trace, saved.path());
+        return saved.contents();
+    };
+    EXPECT_TRUE(filesOf(alone.trace) == filesOf(together.trace));
     EXPECT_EQ(findingOf(together, "out-of-bounds").threads->count, 13U);
 
     const TracedSite& site = together.trace.sites.at(0);
@@ -183,7 +189,7 @@ TEST(Running, CompileErrorsShowNothingOfTheRewriting) {
     const CheckResult result = checkSource(source);
     EXPECT_FALSE(result.run);
     EXPECT_EQ(faultsOf(result), markedFaults(source));
-    for (const ProgramFinding& finding : result.findings) {
+    for (const Finding& finding : result.findings) {
         EXPECT_THAT(finding.message, testing::AllOf(Not(HasSubstr("texelscope")), Not(HasSubstr("lambda"))));
         for (const Remark& remark : finding.related) EXPECT_THAT(remark.message, Not(HasSubstr("texelscope")));
     }

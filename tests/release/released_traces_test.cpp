@@ -1,6 +1,6 @@
 #include "cli/program_report.hpp"
 #include "release/comparison.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
 

@@ -58,7 +58,7 @@ std::string withReplaced(std::string text, std::string_view old, std::string_vie
 
 std::vector<std::string> faultsOf(const CheckResult& result) {
     std::vector<std::string> faults;
-    for (const ProgramFinding& finding : result.findings) {
+    for (const Finding& finding : result.findings) {
         if (finding.isFault() && !finding.cause)
             faults.push_back(fmt::format("{} {}", finding.place.line().line, keyOf(finding.id)));
     }
@@ -81,9 +81,8 @@ std::vector<std::string> markedFaults(std::string_view source) {
     return faults;
 }
 
-const ProgramFinding& findingOf(const CheckResult& result, std::string_view id) {
-    const auto found =
-        std::ranges::find(result.findings, id, [](const ProgramFinding& finding) { return keyOf(finding.id); });
+const Finding& findingOf(const CheckResult& result, std::string_view id) {
+    const auto found = std::ranges::find(result.findings, id, [](const Finding& finding) { return keyOf(finding.id); });
     if (found == result.findings.end()) throw std::runtime_error(fmt::format("no finding is {}", id));
     return *found;
 }

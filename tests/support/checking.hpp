@@ -34,7 +34,7 @@ std::vector<std::string> faultsOf(const CheckResult& result);
 std::vector<std::string> markedFaults(std::string_view source);
 
 /// The first with this id. Throws if there is none.
-const ProgramFinding& findingOf(const CheckResult& result, std::string_view id);
+const Finding& findingOf(const CheckResult& result, std::string_view id);
 
 /// Runs `work` on a thread that, with all that it starts, is refused new namespaces, as in a container.
 void withoutNamespaces(const std::function<void()>& work);

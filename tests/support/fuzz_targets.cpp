@@ -18,7 +18,7 @@
 #include "scenario/plan/plan.hpp"
 #include "scenario/random/random_scenario.hpp"
 #include "support/support.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/diagnosis.hpp"
 #include "trace/trace_file.hpp"
 
 #include <fstream>
@@ -162,12 +162,21 @@ void proposeForSource(const std::string& source) {
     CheckResult result;
     result.sources.add("/a.cu", {{"/a.cu", source}}, {numbers.begin(), numbers.end()});
     const auto line = static_cast<std::uint32_t>(std::hash<std::string>()(source) % lines);
-    for (const FindingId id : {OutOfBounds, SharedOutOfBounds, SharedRace, LaunchInvalid, CompileError,
-                               CopyPitchMismatch, CopyExtentMismatch, DescriptorUncleared}) {
-        const ProgramFinding finding{.id = id,
-                                     .place = {.lines = {{"/a.cu", line}}},
-                                     .message = "dynamic cudaTextureDesc Round up",
-                                     .related = {{{.lines = {{"/a.cu", line + 1}}}, "it here"}}};
+    constexpr auto slips =
+        std::to_array<std::pair<FindingId, Hint>>({{OutOfBounds, Hint::None},
+                                                   {OutOfBounds, Hint::PitchAddedToElements},
+                                                   {SharedOutOfBounds, Hint::DynamicSharedTooSmall},
+                                                   {SharedRace, Hint::None},
+                                                   {LaunchInvalid, Hint::GridRoundedDown},
+                                                   {CompileError, Hint::None},
+                                                   {CopyPitchMismatch, Hint::None},
+                                                   {CopyExtentMismatch, Hint::None},
+                                                   {DescriptorUncleared, Hint::UnclearedTextureDesc}});
+    for (const auto& [id, hint] : slips) {
+        const Finding finding{.id = id,
+                              .place = placeAt({"/a.cu", line}),
+                              .hint = hint,
+                              .related = {{placeAt({"/a.cu", line + 1}), "", Remark::Role::RivalAccess}}};
         for (const Patch& patch : proposePatches(result, finding)) {
             Revision revision(result.sources.texts());
             revision.apply(patch);

@@ -1,5 +1,5 @@
 #include "support/testing.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/diagnosis.hpp"
 #include "trace/trace_file.hpp"
 
 #include <fstream>
@@ -9,11 +9,21 @@ namespace texelscope::test {
 TEST(TraceFile, VersionOneOpensWholeAndSavesTheSame) {
     const Trace trace = loadTrace(dataFile("trace"));
     EXPECT_EQ(trace.sites.at(0).count, 11U);
-    const std::vector<ProgramFinding> findings = diagnoseTrace(trace);
+    const Findings findings = diagnoseTrace(trace);
     EXPECT_EQ(findings.at(0).id, FindingId::ChannelUnset);
     const TemporaryFolder folder;
     saveTrace(trace, folder.path());
-    EXPECT_TRUE(loadTrace(folder.path()) == trace);
+    const Trace again = loadTrace(folder.path());
+    EXPECT_TRUE(std::tie(again.calls, again.allocations, again.copies, again.launches, again.textures, again.sites,
+                         again.contents) == std::tie(trace.calls, trace.allocations, trace.copies, trace.launches,
+                                                     trace.textures, trace.sites, trace.contents));
+    const auto summaries = [](const Findings& all) {
+        std::vector<std::tuple<FindingId, Severity, SourceLine, std::string>> summary;
+        for (const Finding& finding : all)
+            summary.emplace_back(finding.id, finding.severity, finding.place.line(), finding.message);
+        return summary;
+    };
+    EXPECT_EQ(summaries(diagnoseTrace(again)), summaries(findings));
 }
 
 TEST(TraceFile, DamageIsNamed) {

@@ -15,13 +15,6 @@ constexpr std::string_view roundUpBlocks =
 
 std::string asDim3(const Extent& size) { return fmt::format("({})", fmt::join(size, ", ")); }
 
-std::optional<std::size_t> emptyAxisOf(const Extent& size) {
-    for (std::size_t axis = 0; axis < size.size(); ++axis) {
-        if (size[axis] == 0) return axis;
-    }
-    return std::nullopt;
-}
-
 std::optional<std::size_t> axisBeyond(const Extent& limit, const Extent& size) {
     for (std::size_t axis = 0; axis < size.size(); ++axis) {
         if (size[axis] > limit[axis]) return axis;
@@ -52,41 +45,42 @@ Fix withUsualBlock(const Scenario& scenario) {
     return fix;
 }
 
-Finding invalidBlock(const Scenario& scenario, const Extent& block) {
+Finding invalidBlock(const Scenario& scenario, const Extent& block, const LaunchFault& fault) {
     const Fix usual = withUsualBlock(scenario);
-    if (const auto axis = emptyAxisOf(block)) {
+    const std::size_t axis = fault.axis;
+    if (fault.kind == LaunchFault::Kind::EmptyBlock) {
         const std::string why = fmt::format("The block {} has 0 threads along {}, which leaves it with none at all. "
                                             "Give every axis at least 1, even one that you do not use",
-                                            asDim3(block), launchAxes[*axis]);
-        if (*axis == 0) return rejectedLaunch(FieldId::KernelBlock, why, {usual});
+                                            asDim3(block), launchAxes[axis]);
+        if (axis == 0) return rejectedLaunch(FieldId::KernelBlock, why, {usual});
         const Fix ones = fixBy("Write 1 for the block's unused axes", scenario,
                                [&](Scenario& s) { s.kernel.block = atLeastOne(block); });
         return rejectedLaunch(FieldId::KernelBlock, why, {ones, usual});
     }
-    // An axis is named first where it is too long by itself, since three long ones could overflow their product.
-    const auto axis = axisBeyond(launch_limits::block, block);
     const std::string excess =
-        axis ? fmt::format("{} threads along {}, where the limit is {}", block[*axis], launchAxes[*axis],
-                           launch_limits::block[*axis])
-             : fmt::format("{} threads in all, and the limit is {}", texelCount(block), launch_limits::threadsInBlock);
+        fault.kind == LaunchFault::Kind::BlockTooLong
+            ? fmt::format("{} threads along {}, where the limit is {}", block[axis], launchAxes[axis],
+                          launch_limits::block[axis])
+            : fmt::format("{} threads in all, and the limit is {}", texelCount(block), launch_limits::threadsInBlock);
     return rejectedLaunch(
         FieldId::KernelBlock,
         fmt::format("The block {} has {}. Use smaller blocks, and more of them", asDim3(block), excess), {usual});
 }
 
-Finding invalidGrid(const Scenario& scenario, const Extent& grid) {
-    if (const auto axis = axisBeyond(launch_limits::grid, grid)) {
+Finding invalidGrid(const Scenario& scenario, const Extent& grid, const LaunchFault& fault) {
+    const std::size_t axis = fault.axis;
+    if (fault.kind == LaunchFault::Kind::GridTooLong) {
         return rejectedLaunch(FieldId::KernelGrid,
                               fmt::format("The grid {} has {} blocks along {}, where the limit is {}. Launch only as "
                                           "many blocks as the samples need",
-                                          asDim3(grid), grid[*axis], launchAxes[*axis], launch_limits::grid[*axis]),
+                                          asDim3(grid), grid[axis], launchAxes[axis], launch_limits::grid[axis]),
                               {withEnoughBlocks("Launch just enough blocks", scenario)});
     }
     return rejectedLaunch(
         FieldId::KernelGrid,
         fmt::format("The grid {} has 0 blocks along {}, which often comes from a division of whole "
                     "numbers that rounded down. Round up, and give an axis that you do not use 1 block",
-                    asDim3(grid), launchAxes[emptyAxisOf(grid).value_or(0)]),
+                    asDim3(grid), launchAxes[axis]),
         {withEnoughBlocks("Launch enough blocks", scenario)});
 }
 
@@ -138,8 +132,12 @@ void checkLaunch(const Evidence& evidence, Findings& findings) {
     if (scenario.kernel == Kernel{}) return;
     const Extent shape = resultShape(scenario);
     const Launch launch = launchFor(scenario.kernel, shape);
-    if (!blockIsValid(launch.block)) findings.push_back(invalidBlock(scenario, launch.block));
-    if (!gridIsValid(launch.grid)) findings.push_back(invalidGrid(scenario, launch.grid));
+    // Each is judged beside a sound other, so that both can be blamed.
+    const Extent one{1, 1, 1};
+    if (const auto faults = judgeLaunch({launch.block, one}); !faults.empty())
+        findings.push_back(invalidBlock(scenario, launch.block, faults.front()));
+    if (const auto faults = judgeLaunch({one, launch.grid}); !faults.empty())
+        findings.push_back(invalidGrid(scenario, launch.grid, faults.back()));
     if (!launchIsValid(launch)) return;
     checkThreadCount(scenario, launch, shape, findings);
     checkGuard(scenario, launch, shape, findings);

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "diagnose/rules/rules.hpp"
 #include "scenario/edits/edits.hpp"
+#include "scenario/fields/fields.hpp"
 #include "scenario/surface/write_pass.hpp"
 
 #include "diagnose/wording.hpp"
@@ -56,7 +57,7 @@ void addTypeFinding(Finding finding, std::string_view advice, const SurfaceAcces
     const auto fault = std::ranges::find_if(findings, [&](const Finding& other) {
         return (other.id == FindingId::SurfaceTrap || other.id == FindingId::SurfaceMisaligned ||
                 other.id == FindingId::SurfaceXInElements) &&
-               keyOf(other.field).starts_with("surface.") == (finding.field == FieldId::SurfaceType);
+               (sectionOf(other.field) == Section::Surface) == (finding.field == FieldId::SurfaceType);
     });
     const std::string whatAndWhy = finding.message;
     finding.message += fmt::format(". {}", advice);

@@ -85,7 +85,7 @@ std::optional<TextEdit> centredResize(const Piece& argument) {
     return std::nullopt;
 }
 
-void addResize(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addResize(const Subject& subject, const Finding& finding, Patches& patches) {
     Patch patch{"Sample at (i + 0.5) * scale"};
     for (const CallSyntax& call : fetchCalls(subject, finding)) {
         for (const Piece& argument : std::span(call.arguments).subspan(1)) {
@@ -95,7 +95,7 @@ void addResize(const Subject& subject, const ProgramFinding& finding, Patches& p
     patches.push_back(std::move(patch));
 }
 
-void addSurfaceBytes(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addSurfaceBytes(const Subject& subject, const Finding& finding, Patches& patches) {
     const TracedSite& site = subject.trace().sites[*finding.site];
     Patch patch{"Give x in bytes"};
     for (const CallSyntax& call : fetchCalls(subject, finding)) {
@@ -110,7 +110,7 @@ void addSurfaceBytes(const Subject& subject, const ProgramFinding& finding, Patc
 
 } // namespace
 
-std::optional<Edits> coordinateEdits(const Subject& subject, const ProgramFinding& finding, const Scenario& before,
+std::optional<Edits> coordinateEdits(const Subject& subject, const Finding& finding, const Scenario& before,
                                      const Scenario& after) {
     const auto arguments = argumentsOf(after.fetch.function);
     const Extent size = textureLevels(before)[0].size;
@@ -135,7 +135,7 @@ std::optional<Edits> coordinateEdits(const Subject& subject, const ProgramFindin
     return edits;
 }
 
-void addCoordinatePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addCoordinatePatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if (!finding.site) return;
     if (finding.id == FindingId::ResizeShifted) addResize(subject, finding, patches);
     if (finding.id == FindingId::SurfaceXInElements || finding.id == FindingId::SurfaceXStopsShort)

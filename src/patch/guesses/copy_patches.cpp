@@ -314,11 +314,10 @@ void addVolumeCopy(const Transfer& transfer, Patches& patches) {
 
 } // namespace
 
-void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addCopyPatches(const Subject& subject, const Finding& finding, Patches& patches) {
     using enum FindingId;
-    constexpr std::array ids{CopyExtentMismatch, CopyPitchMismatch, OutOfBounds, CallInvalid, PointerTypeMismatch};
-    if (std::ranges::count(ids, finding.id) == 0) return;
-    if (mentions(finding, "seems to count elements") && !finding.related.empty()) {
+    if (!has(finding.id, Trait::CopyMayFix)) return;
+    if (finding.hint == Hint::AllocationInElements && !finding.related.empty()) {
         for (const Remark& remark : finding.related) {
             const std::optional<Transfer> allocation = transferAt(subject, remark.place.line());
             if (allocation && allocation->call.name[0].starts_with("cudaMalloc")) addUnits(*allocation, patches);
@@ -327,12 +326,12 @@ void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patch
     }
     const std::optional<Transfer> transfer = finding.threads ? std::nullopt : transferAt(subject, finding.place.line());
     if (!transfer) return;
-    if (mentions(finding, "only cudaMemcpy3D")) {
+    if (finding.hint == Hint::CopyNeedsSlices) {
         addVolumeCopy(*transfer, patches);
         return;
     }
     addRowCopy(*transfer, patches);
-    if (finding.id == CopyExtentMismatch || mentions(finding, "the width is not")) addUnits(*transfer, patches);
+    if (finding.id == CopyExtentMismatch || finding.hint == Hint::CopyWidthInBytes) addUnits(*transfer, patches);
     if (finding.id == CopyPitchMismatch || finding.id == OutOfBounds) addPitches(*transfer, patches);
 }
 

@@ -151,7 +151,7 @@ std::string channelText(const ChannelFormat& channel, bool asTemplate) {
 
 /// The expression that gives a texture its channels.
 std::optional<Piece> channelValue(const Subject& subject, const TracedTexture& texture) {
-    const bool madeHere = texture.call.starts_with("cudaMalloc");
+    const bool madeHere = purposeOf(texture.call) == CallPurpose::Array;
     if (madeHere || isArray(texture.setup.resource)) {
         const std::optional<CallSyntax> allocation =
             subject.callAt((madeHere ? texture.when.place : texture.allocatedAt).line(), "cudaMalloc");
@@ -164,13 +164,13 @@ std::optional<Piece> channelValue(const Subject& subject, const TracedTexture& t
                                                                                  : "res.pitch2D.desc");
 }
 
-void addClearing(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addClearing(const Subject& subject, const Finding& finding, Patches& patches) {
     for (const CallSyntax& call : callsIn(subject.statementsAt(finding.place.line()), "cuda")) {
         for (const Piece& argument : call.arguments) {
             const Piece name = bareOperand(argument);
             const std::optional<Piece> type =
                 name.isName() ? declaredType(name.code->before(name.first), name[0]) : std::nullopt;
-            if (!type || !mentions(finding, type->text())) continue;
+            if (!type || type->text() != unclearedType(finding.hint)) continue;
             const Piece statement = type->code->statementAround(type->first);
             for (std::size_t i = 0; i < statement.size(); ++i) {
                 if (statement[i] == name[0] && (statement[i + 1] == ";" || statement[i + 1] == ","))
@@ -223,7 +223,7 @@ bool mayCoverPart(const Descriptor& resource, const std::optional<Piece>& old) {
            isOther(resource.valueOf("res.pitch2D.height")) || std::ranges::any_of(allocated, namesRoom);
 }
 
-void addResourceMembers(const Descriptor& resource, const ProgramFinding& finding, Patches& patches) {
+void addResourceMembers(const Descriptor& resource, const Finding& finding, Patches& patches) {
     Patch forgotten;
     std::vector<std::string> names;
     for (const auto& [member, value] : resourceValues(resource)) {
@@ -242,16 +242,16 @@ void addResourceMembers(const Descriptor& resource, const ProgramFinding& findin
     const std::optional<Piece> size = resource.valueOf("res.linear.sizeInBytes");
     const std::optional<Piece> pointer = resource.valueOf("res.linear.devPtr");
     const std::optional<std::string> element = pointer ? elementTypeOf(*pointer) : std::nullopt;
-    if (finding.member == "sizeInBytes" && size && element)
+    if (finding.field == FieldId::ResourceSizeInBytes && size && element)
         patches.push_back({"Give sizeInBytes in bytes",
                            {size->replacedBy(fmt::format("{} * sizeof({})", asFactor(*size), *element))}});
     const std::optional<Piece> width = resource.valueOf("res.pitch2D.width");
-    if (const auto texels = width && finding.member == "width" ? withoutSizeof(*width) : std::nullopt)
+    if (const auto texels = width && finding.hint == Hint::TextureWidthInBytes ? withoutSizeof(*width) : std::nullopt)
         patches.push_back({"Give the width in texels", {width->replacedBy(*texels)}});
 }
 
 /// CUDA refused the texture before any fetch, so its channels are all that there is to go by.
-void addRefusalPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addRefusalPatches(const Subject& subject, const Finding& finding, Patches& patches) {
     const TracedTexture& texture = subject.trace().textures[*finding.texture];
     ChannelFormat channel = texture.setup.channel;
     if (finding.id == FindingId::ChannelInvalid && channel.kind == ChannelKind::Float && channel.bits[0] != 0 &&
@@ -289,7 +289,7 @@ void addRefusalPatches(const Subject& subject, const ProgramFinding& finding, Pa
 }
 
 /// The host's own type, where the channels name another.
-void addHostType(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addHostType(const Subject& subject, const Finding& finding, Patches& patches) {
     const TracedSite& site = subject.trace().sites[*finding.site];
     const TracedTexture& texture = subject.trace().textures[site.texture];
     if (!site.source.type || !info(*site.source.type).inTextures) return;
@@ -339,12 +339,13 @@ std::optional<Edits> channelEdits(const Subject& subject, const TracedTexture& t
     return Edits{calls[0].whole.replacedBy(channelText(wanted, calls[0].arguments.empty()))};
 }
 
-void addDescriptorPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addDescriptorPatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if (finding.id == FindingId::DescriptorUncleared) addClearing(subject, finding, patches);
     if (finding.texture && !finding.site) addRefusalPatches(subject, finding, patches);
     if (finding.id == FindingId::DataTypeMismatch && finding.site) addHostType(subject, finding, patches);
     const Place& place = finding.texture ? subject.trace().textures[*finding.texture].when.place : finding.place;
-    const bool blamesResource = !finding.site || finding.member == "sizeInBytes" || finding.member == "pitchInBytes";
+    const bool blamesResource = !finding.site || finding.field == FieldId::ResourceSizeInBytes ||
+                                finding.field == FieldId::ResourcePitchInBytes;
     if (const std::optional<Descriptor> resource = blamesResource ? resourceAt(subject, place.line()) : std::nullopt)
         addResourceMembers(*resource, finding, patches);
 }

@@ -302,11 +302,9 @@ void addNewGuards(const Subject& subject, const Overrun& overrun, Patches& patch
 
 } // namespace
 
-void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
-    using enum FindingId;
-    constexpr std::array ids{OutOfBounds, PaddingRead, IndexOutOfRange, SurfaceTrap};
-    if (!finding.threads || std::ranges::count(ids, finding.id) == 0 || mentions(finding, "A pitch counts bytes") ||
-        mentions(finding, "seems to count elements"))
+void addGuardPatches(const Subject& subject, const Finding& finding, Patches& patches) {
+    if (!finding.threads || !has(finding.id, Trait::GuardMayFix) || finding.hint == Hint::PitchAddedToElements ||
+        finding.hint == Hint::AllocationInElements)
         return;
     const Piece access = subject.statementsAt(finding.place.line());
     const std::optional<CallSyntax> kernel =

@@ -8,7 +8,7 @@ namespace {
 
 using namespace patching;
 
-Patches guessesFor(const Subject& subject, const ProgramFinding& finding) {
+Patches guessesFor(const Subject& subject, const Finding& finding) {
     Patches guesses;
     for (const auto add : {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addLaunchPatches,
                            addKernelPatches, addGuardPatches})
@@ -22,11 +22,11 @@ Patches guessesFor(const Subject& subject, const ProgramFinding& finding) {
 }
 
 /// The places that ignore one block's pitch may agree with each other, so they are patched together.
-std::optional<Patch> pitchEverywhere(const Subject& subject, const CheckResult& result, const ProgramFinding& finding) {
+std::optional<Patch> pitchEverywhere(const Subject& subject, const CheckResult& result, const Finding& finding) {
     const std::vector<SourceLine> block = misreadPitchedBlock(result.trace, finding);
     Patch all{"Use the pitch wherever this memory is used"};
     std::size_t places = 0;
-    for (const ProgramFinding& other : result.findings) {
+    for (const Finding& other : result.findings) {
         if (block.empty() || misreadPitchedBlock(result.trace, other) != block) continue;
         const Patches guesses = guessesFor(subject, other);
         if (guesses.empty()) return std::nullopt;
@@ -38,11 +38,11 @@ std::optional<Patch> pitchEverywhere(const Subject& subject, const CheckResult& 
 
 } // namespace
 
-bool wantsPatch(const ProgramFinding& finding) {
+bool wantsPatch(const Finding& finding) {
     return !finding.cause && (finding.isFault() || finding.id == FindingId::ResizeShifted);
 }
 
-std::vector<Patch> proposePatches(const CheckResult& result, const ProgramFinding& finding) {
+std::vector<Patch> proposePatches(const CheckResult& result, const Finding& finding) {
     const Subject subject(result);
     Patches patches = guessesFor(subject, finding);
     if (std::optional<Patch> all = pitchEverywhere(subject, result, finding))

@@ -6,10 +6,10 @@
 namespace texelscope {
 
 /// Whether a patch is looked for. Notes only guess at what was meant, so few are.
-bool wantsPatch(const ProgramFinding& finding);
+bool wantsPatch(const Finding& finding);
 
 /// Guesses at a patch for the finding, the likeliest first.
-std::vector<Patch> proposePatches(const CheckResult& result, const ProgramFinding& finding);
+std::vector<Patch> proposePatches(const CheckResult& result, const Finding& finding);
 
 /// Drops repeated edits, as of a variable that two fetches use. Returns whether a usable patch is left.
 bool tidy(Patch& patch);

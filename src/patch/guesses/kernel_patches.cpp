@@ -7,10 +7,10 @@ namespace texelscope::patching {
 
 namespace {
 
-void addBarrier(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addBarrier(const Subject& subject, const Finding& finding, Patches& patches) {
     SourceLine later = finding.place.line();
     for (const Remark& remark : finding.related) {
-        if (remark.message.ends_with("it here")) later = std::max(later, remark.place.line());
+        if (remark.role == Remark::Role::RivalAccess) later = std::max(later, remark.place.line());
     }
     Piece statement = subject.statementsAt(later);
     const std::optional<CallSyntax> kernel =
@@ -84,7 +84,7 @@ Patch pitchedIndexes(const CallSyntax& kernel, const Piece& pointer, std::string
     return patch;
 }
 
-void addPitchedIndex(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addPitchedIndex(const Subject& subject, const Finding& finding, Patches& patches) {
     const Piece access = subject.statementsAt(finding.place.line());
     const std::optional<CallSyntax> kernel =
         access.size() > 0 ? access.code->functionAround(access.first) : std::nullopt;
@@ -102,10 +102,10 @@ void addPitchedIndex(const Subject& subject, const ProgramFinding& finding, Patc
 
 } // namespace
 
-void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addKernelPatches(const Subject& subject, const Finding& finding, Patches& patches) {
     using enum FindingId;
     if (finding.id == SharedRace) addBarrier(subject, finding, patches);
-    if (finding.id == PitchIgnored || (finding.id == OutOfBounds && mentions(finding, "A pitch counts bytes")))
+    if (finding.id == PitchIgnored || finding.hint == Hint::PitchAddedToElements)
         addPitchedIndex(subject, finding, patches);
 }
 

@@ -85,7 +85,7 @@ void addRounding(const LaunchSyntax& launch, Patches& patches) {
     patches.push_back(std::move(patch));
 }
 
-void addDynamicShared(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addDynamicShared(const Subject& subject, const Finding& finding, Patches& patches) {
     const Piece access = subject.statementsAt(finding.place.line());
     std::optional<Piece> element;
     const Piece earlier{access.code, 0, access.first};
@@ -167,14 +167,13 @@ void addPointerTypes(const LaunchSyntax& launch, Patches& patches) {
 
 } // namespace
 
-void addLaunchPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
-    using enum FindingId;
-    if (finding.id == SharedOutOfBounds && mentions(finding, "dynamic")) addDynamicShared(subject, finding, patches);
+void addLaunchPatches(const Subject& subject, const Finding& finding, Patches& patches) {
+    if (finding.hint == Hint::DynamicSharedTooSmall) addDynamicShared(subject, finding, patches);
     const std::optional<LaunchSyntax> launch = launchIn(subject.statementsAt(finding.place.line()));
     if (!launch) return;
-    if (finding.id == CompileError) addPointerTypes(*launch, patches);
-    if (finding.id == LaunchInvalid && mentions(finding, "the other way round")) addSwap(*launch, patches);
-    if (finding.id == LaunchInvalid && mentions(finding, "Round up")) addRounding(*launch, patches);
+    if (finding.id == FindingId::CompileError) addPointerTypes(*launch, patches);
+    if (finding.hint == Hint::GridAndBlockSwapped) addSwap(*launch, patches);
+    if (finding.hint == Hint::GridRoundedDown) addRounding(*launch, patches);
 }
 
 } // namespace texelscope::patching

@@ -5,7 +5,6 @@
 #include "patch/guesses/subject.hpp"
 #include "scenario/data/shape.hpp"
 #include "scenario/tables/fetch_type.hpp"
-#include "trace/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 
 namespace texelscope::patching {
@@ -21,7 +20,7 @@ bool isExpressible(const Scenario& before, Scenario after) {
 }
 
 /// Variables that take the value keep their type, so this suits a fetch whose result is converted.
-Edits formEdits(const Subject& subject, const ProgramFinding& finding, const Fetch& before, const Fetch& after) {
+Edits formEdits(const Subject& subject, const Finding& finding, const Fetch& before, const Fetch& after) {
     Edits edits;
     for (const CallSyntax& call : fetchCalls(subject, finding)) {
         if (after.function != before.function)
@@ -47,7 +46,7 @@ std::string followUpOf(const Scenario& before, const Fix& fix, std::span<const F
     return rival == all.end() ? "" : fmt::format("The other cure, \"{}\", gives other values.", (*rival)->label);
 }
 
-void addFix(const Subject& subject, const ProgramFinding& finding, const Scenario& before, const Fix& fix,
+void addFix(const Subject& subject, const Finding& finding, const Scenario& before, const Fix& fix,
             const std::string& followUp, Patches& patches) {
     const Scenario& after = fix.result;
     const TracedTexture& texture = subject.trace().textures[*finding.texture];
@@ -71,10 +70,10 @@ void addFix(const Subject& subject, const ProgramFinding& finding, const Scenari
 
 } // namespace
 
-std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding& finding) {
+std::vector<CallSyntax> fetchCalls(const Subject& subject, const Finding& finding) {
     std::vector<SourceLine> lines{finding.place.line()};
     for (const Remark& remark : finding.related) {
-        if (remark.message == happensHereToo) lines.push_back(remark.place.line());
+        if (remark.role == Remark::Role::Repeat) lines.push_back(remark.place.line());
     }
     const std::string name = functionName(subject.trace().sites[*finding.site]);
     std::vector<CallSyntax> calls;
@@ -86,7 +85,7 @@ std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding&
     return calls;
 }
 
-void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches) {
+void addRulePatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if (!finding.site || !finding.isFault()) return;
     const Scenario scenario = scenarioOf(subject.trace(), subject.trace().sites[*finding.site]);
     const Findings ruled = diagnoseTexture(scenario);

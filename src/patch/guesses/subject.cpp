@@ -31,7 +31,7 @@ std::vector<LaunchSyntax> Subject::launchesOf(const CallSyntax& kernel) const {
     return launches;
 }
 
-std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFinding& finding) {
+std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const Finding& finding) {
     if (!finding.isFault() || (finding.id != FindingId::CopyPitchMismatch && finding.id != FindingId::PitchIgnored))
         return {};
     for (const TracedAllocation& allocation : trace.allocations) {

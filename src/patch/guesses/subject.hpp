@@ -31,13 +31,13 @@ private:
 
 // Each family adds its guesses for a finding, the likeliest first. None is offered before it is proven.
 
-void addRulePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addDescriptorPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addCoordinatePatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addCopyPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addLaunchPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addKernelPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
-void addGuardPatches(const Subject& subject, const ProgramFinding& finding, Patches& patches);
+void addRulePatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addDescriptorPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addCoordinatePatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addCopyPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addLaunchPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addKernelPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addGuardPatches(const Subject& subject, const Finding& finding, Patches& patches);
 
 /// Ways to make a texture's cudaTextureDesc say `wanted`, the narrowest first.
 std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted);
@@ -45,16 +45,12 @@ std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& tex
 std::optional<Edits> channelEdits(const Subject& subject, const TracedTexture& texture, const ChannelFormat& wanted);
 
 /// The calls of the finding's fetch function, at its line and at those where the same happens.
-std::vector<CallSyntax> fetchCalls(const Subject& subject, const ProgramFinding& finding);
+std::vector<CallSyntax> fetchCalls(const Subject& subject, const Finding& finding);
 /// Moves a fetch's coordinates as a rule's fix does. Empty if the source has no form for that.
-std::optional<Edits> coordinateEdits(const Subject& subject, const ProgramFinding& finding, const Scenario& before,
+std::optional<Edits> coordinateEdits(const Subject& subject, const Finding& finding, const Scenario& before,
                                      const Scenario& after);
 
 /// The lines that allocate the pitched block whose pitch a fault ignores. Empty for any other finding.
-std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const ProgramFinding& finding);
-
-inline bool mentions(const ProgramFinding& finding, std::string_view words) {
-    return finding.message.find(words) != std::string::npos;
-}
+std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const Finding& finding);
 
 } // namespace texelscope::patching

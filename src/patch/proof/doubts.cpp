@@ -26,7 +26,7 @@ struct Reach {
 /// The sites, in either run, at which the finding's kernel reads the finding's texture.
 std::vector<const TracedSite*> sitesLikeFindings(const Candidate& candidate, const RunRecord& record) {
     const Trace& original = candidate.before.result().trace;
-    const ProgramFinding& finding = candidate.finding;
+    const Finding& finding = candidate.finding;
     std::vector<const TracedSite*> sites;
     for (const TracedSite& site : record.result().trace.sites) {
         if (record.keyOfSite(site.when.place, site.texture).second ==
@@ -61,12 +61,12 @@ bool hasMoved(const Reach& before, const Reach& after) {
     return std::abs(after.lowest - before.lowest) + std::abs(after.highest - before.highest) > sameTexelPosition;
 }
 
-bool shiftsFetches(const ProgramFinding& finding) {
+bool shiftsFetches(const Finding& finding) {
     return finding.site && (finding.id == FindingId::HalfTexelOffset || finding.id == FindingId::ResizeShifted);
 }
 
 /// Whether a coordinate of the finding's fetches is worked out with a half, so that its author knew of the centres.
-bool holdsHalf(const Subject& subject, const ProgramFinding& finding, std::size_t axis) {
+bool holdsHalf(const Subject& subject, const Finding& finding, std::size_t axis) {
     for (const CallSyntax& call : fetchCalls(subject, finding)) {
         if (axis + 1 >= call.arguments.size()) continue;
         std::map<std::string, Piece> parts = variablesOf(call.arguments[axis + 1]);
@@ -121,7 +121,7 @@ std::string doubtAboutShift(const Candidate& candidate) {
 
 /// Coordinates that count an output's pixels become a crop, if they are taken to count the texture's.
 std::string doubtAboutSpan(const Candidate& candidate) {
-    const ProgramFinding& finding = candidate.finding;
+    const Finding& finding = candidate.finding;
     const bool mayRepeat = finding.id == FindingId::AddressModeIgnored;
     if (!finding.site || (finding.id != FindingId::CoordsNotNormalized && !mayRepeat)) return "";
     for (const auto& [axis, reach] : reachOf(candidate, candidate.after)) {
@@ -201,7 +201,7 @@ std::string doubtAboutScale(const Candidate& candidate) {
 /// Code that ignores a pitch everywhere agrees with itself, and a patch of one place alone would break it.
 std::string doubtAboutLayout(const Candidate& candidate) {
     const std::vector<SourceLine> block = misreadPitchedBlock(candidate.before.result().trace, candidate.finding);
-    for (const ProgramFinding& left : candidate.after.result().findings) {
+    for (const Finding& left : candidate.after.result().findings) {
         if (block.empty()) break;
         const Place other{.lines = misreadPitchedBlock(candidate.after.result().trace, left)};
         if (candidate.after.originalOf(other) != block) continue;

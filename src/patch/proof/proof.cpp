@@ -13,16 +13,16 @@ using namespace patching;
 
 enum class Effect : std::uint8_t { Fails, Uncovers, Cures };
 
-bool touches(const Revision& revision, const ProgramFinding& finding) {
+bool touches(const Revision& revision, const Finding& finding) {
     return revision.isNew(finding.place.line()) || std::ranges::any_of(finding.related, [&](const Remark& remark) {
                return revision.isNew(remark.place.line());
            });
 }
 
 /// Whether a fault that is left says that the patch is not what was meant, even if the original had it too.
-bool showsGuessWrong(const Candidate& tried, const ProgramFinding& left) {
+bool showsGuessWrong(const Candidate& tried, const Finding& left) {
     using enum FindingId;
-    const ProgramFinding& target = tried.finding;
+    const Finding& target = tried.finding;
     if (left.id == DataTypeMismatch || left.id == FetchTypeMismatch)
         return tried.patch.guessesType && (!target.texture || left.texture == target.texture);
     if (left.id == MemoryUnfilled) return target.id == CopyExtentMismatch || target.id == LaunchInvalid;
@@ -33,18 +33,17 @@ Effect effectOf(const Candidate& tried) {
     if (!tried.patched->finished()) return Effect::Fails;
     const CheckResult& before = tried.before.result();
     const CheckResult& after = tried.after.result();
-    const ProgramFinding& target = tried.finding;
+    const Finding& target = tried.finding;
     // All that is wrong with a program that could not be compiled was hidden.
-    if (!before.run)
-        return std::ranges::any_of(after.findings, &ProgramFinding::isFault) ? Effect::Uncovers : Effect::Cures;
+    if (!before.run) return std::ranges::any_of(after.findings, &Finding::isFault) ? Effect::Uncovers : Effect::Cures;
     // With no working texture or launch, what was wrong beyond it could not show.
     const bool hidOthers = target.stopsWork || target.id == FindingId::FetchFunctionMismatch;
     Effect effect = Effect::Cures;
-    for (const ProgramFinding& now : after.findings) {
+    for (const Finding& now : after.findings) {
         if (tried.isSame(target, now) && (now.isFault() || !target.isFault())) return Effect::Fails;
         if (!now.isFault() || now.cause) continue;
         if (showsGuessWrong(tried, now)) return Effect::Fails;
-        const auto wasThere = [&](const ProgramFinding& old) {
+        const auto wasThere = [&](const Finding& old) {
             return tried.isSame(old, now) && old.isFault() && old.cause != target.id;
         };
         if (std::ranges::any_of(before.findings, wasThere)) continue;
@@ -65,7 +64,7 @@ struct Passed {
     [[nodiscard]] auto rank() const { return std::pair(cost.empty(), effect); }
 };
 
-std::optional<Passed> tryPatch(const Trial& original, const ProgramFinding& finding, const Patch& patch) {
+std::optional<Passed> tryPatch(const Trial& original, const Finding& finding, const Patch& patch) {
     Revision revision(original.result().sources.texts());
     revision.apply(patch);
     if (revision.changedFiles().empty()) return std::nullopt;
@@ -97,7 +96,7 @@ bool outranks(const Passed& first, const Passed& second) {
 }
 
 /// The best of the guesses that pass, less those that give the same results as an earlier one.
-std::vector<Passed> bestGuesses(const Trial& original, const ProgramFinding& finding) {
+std::vector<Passed> bestGuesses(const Trial& original, const Finding& finding) {
     std::vector<Passed> best;
     for (const Patch& patch : proposePatches(original.result(), finding)) {
         const auto reachesItsAim = [&](const Passed& kept) {
@@ -129,7 +128,7 @@ std::vector<Texture> settingsOf(const CheckResult& result) {
 
 } // namespace
 
-PatchOffer provePatches(const Trial& original, const ProgramFinding& finding) {
+PatchOffer provePatches(const Trial& original, const Finding& finding) {
     if (original.result().run && !original.finished()) return {};
     const std::vector<Passed> best = bestGuesses(original, finding);
     PatchOffer offer{.isChoice = best.size() > 1};

@@ -25,7 +25,7 @@ struct PatchOffer {
 /// Tries each guess for one of the trial's findings. A guess passes if the program still builds, loses the finding,
 /// gains no other, and keeps every value that the finding does not concern. A failure that stopped the work may have
 /// hidden other mistakes, so those may come to light.
-PatchOffer provePatches(const Trial& original, const ProgramFinding& finding);
+PatchOffer provePatches(const Trial& original, const Finding& finding);
 
 /// A change with which the source as it stands makes the textures that `overridden` made. `plain` had no overrides.
 std::optional<Revision> proveSettings(const CheckOptions& options, const CheckResult& plain,

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "patch/candidate.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/texture_rules.hpp"
 
 namespace texelscope::patching {
 
@@ -17,10 +17,10 @@ struct Concern {
 };
 
 /// The finding, and each other fault that its patch happens to cure.
-std::vector<ProgramFinding> curedFindings(const Candidate& candidate) {
-    std::vector<ProgramFinding> cured{candidate.finding};
-    for (const ProgramFinding& old : candidate.before.result().findings) {
-        const auto stays = [&](const ProgramFinding& now) { return now.isFault() && candidate.isSame(old, now); };
+Findings curedFindings(const Candidate& candidate) {
+    Findings cured{candidate.finding};
+    for (const Finding& old : candidate.before.result().findings) {
+        const auto stays = [&](const Finding& now) { return now.isFault() && candidate.isSame(old, now); };
         if (old.isFault() && !old.cause && std::ranges::none_of(candidate.after.result().findings, stays))
             cured.push_back(old);
     }
@@ -33,21 +33,19 @@ std::set<SiteKey> sitesOf(const RunRecord& record) {
     return keys;
 }
 
-void addSites(const Candidate& candidate, std::span<const ProgramFinding> cured, Concern& concern) {
+void addSites(const Candidate& candidate, std::span<const Finding> cured, Concern& concern) {
     const Trace& trace = candidate.before.result().trace;
     const auto add = [&](const TracedSite& site) {
         concern.sites.insert(candidate.before.keyOfSite(site.when.place, site.texture));
     };
     // One finding stands for all the sites that have the mistake.
-    const bool isOfRule = std::ranges::any_of(cured, [](const ProgramFinding& f) { return f.site.has_value(); });
-    for (const ProgramFinding& ruled : isOfRule ? textureFindings(trace) : std::vector<ProgramFinding>()) {
-        const auto isAlike = [&](const ProgramFinding& f) {
-            return f.id == ruled.id && f.isFault() == ruled.isFault();
-        };
+    const bool isOfRule = std::ranges::any_of(cured, [](const Finding& f) { return f.site.has_value(); });
+    for (const Finding& ruled : isOfRule ? textureFindings(trace) : Findings()) {
+        const auto isAlike = [&](const Finding& f) { return f.id == ruled.id && f.isFault() == ruled.isFault(); };
         if (ruled.site && std::ranges::any_of(cured, isAlike)) add(trace.sites[*ruled.site]);
     }
     for (const TracedSite& site : trace.sites) {
-        const auto isAboutItsTexture = [&](const ProgramFinding& finding) {
+        const auto isAboutItsTexture = [&](const Finding& finding) {
             return !finding.site && finding.place.line() == trace.textures[site.texture].when.place.line();
         };
         if (std::ranges::any_of(cured, isAboutItsTexture)) add(site);
@@ -57,7 +55,7 @@ void addSites(const Candidate& candidate, std::span<const ProgramFinding> cured,
 }
 
 /// Those that `own` wrote at a cured line or in a cured launch, and those that `other` cannot be compared on.
-void addBlocks(const RunRecord& own, const RunRecord& other, std::span<const ProgramFinding> cured, Concern& concern) {
+void addBlocks(const RunRecord& own, const RunRecord& other, std::span<const Finding> cured, Concern& concern) {
     for (std::size_t block = 0; block < own.ledger().blocks.size(); ++block) {
         const std::optional<std::size_t> twin = other.findBlock(own.keyOfBlock(block));
         if (!twin || other.ledger().blocks[*twin].bytes != own.ledger().blocks[block].bytes)
@@ -68,7 +66,7 @@ void addBlocks(const RunRecord& own, const RunRecord& other, std::span<const Pro
         const std::optional<std::size_t> twin = other.findStep(key);
         const bool hadFault = own.ledger().steps[step].hadFault;
         const bool twinHadFault = twin && other.ledger().steps[*twin].hadFault;
-        const auto isConcerned = [&](const ProgramFinding& finding) {
+        const auto isConcerned = [&](const Finding& finding) {
             if (finding.site) return false;
             if (twin && hadFault != twinHadFault) return true;
             if (!finding.threads) return !key.lines.empty() && key.lines[0] == finding.place.line();
@@ -81,8 +79,8 @@ void addBlocks(const RunRecord& own, const RunRecord& other, std::span<const Pro
 }
 
 Concern concernOf(const Candidate& candidate) {
-    const std::vector<ProgramFinding> cured = curedFindings(candidate);
-    Concern concern{.stoppedWork = std::ranges::any_of(cured, &ProgramFinding::stopsWork) ||
+    const Findings cured = curedFindings(candidate);
+    Concern concern{.stoppedWork = std::ranges::any_of(cured, &Finding::stopsWork) ||
                                    candidate.before.result().run->process.signal != 0};
     addSites(candidate, cured, concern);
     addBlocks(candidate.before, candidate.after, cured, concern);

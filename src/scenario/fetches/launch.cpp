@@ -6,15 +6,6 @@
 
 namespace texelscope {
 
-namespace {
-
-bool eachAxisIsFromOneTo(const Extent& limit, const Extent& size) {
-    return std::ranges::equal(size, limit,
-                              [](std::size_t along, std::size_t most) { return along >= 1 && along <= most; });
-}
-
-} // namespace
-
 Extent Launch::covered(const Extent& shape) const {
     return {std::min(shape[0], threads(0)), std::min(shape[1], threads(1)), std::min(shape[2], threads(2))};
 }
@@ -26,13 +17,24 @@ Launch launchFor(const Kernel& kernel, const Extent& shape) {
     return {block, kernel.grid.value_or(atLeastOne(enough))};
 }
 
-bool blockIsValid(const Extent& block) {
-    return eachAxisIsFromOneTo(launch_limits::block, block) && texelCount(block) <= launch_limits::threadsInBlock;
+std::vector<LaunchFault> judgeLaunch(const Launch& launch, const LaunchBudget& budget) {
+    using enum LaunchFault::Kind;
+    std::vector<LaunchFault> faults;
+    const auto blameAxis = [&](LaunchFault::Kind kind, auto isWrong) {
+        for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
+            if (isWrong(axis)) return faults.push_back({kind, axis});
+        }
+    };
+    blameAxis(EmptyBlock, [&](std::size_t axis) { return launch.block[axis] == 0; });
+    blameAxis(EmptyGrid, [&](std::size_t axis) { return launch.grid[axis] == 0; });
+    blameAxis(BlockTooLong, [&](std::size_t axis) { return launch.block[axis] > launch_limits::block[axis]; });
+    const std::size_t threads = saturatingProduct({launch.block[0], launch.block[1], launch.block[2]});
+    if (threads > launch_limits::threadsInBlock) faults.push_back({BlockTooLarge});
+    blameAxis(GridTooLong, [&](std::size_t axis) { return launch.grid[axis] > launch_limits::grid[axis]; });
+    if (threads > budget.mostThreads && threads <= launch_limits::threadsInBlock) faults.push_back({OverLaunchBounds});
+    if (budget.sharedBytes > budget.mostSharedBytes) faults.push_back({TooMuchShared});
+    return faults;
 }
-
-bool gridIsValid(const Extent& grid) { return eachAxisIsFromOneTo(launch_limits::grid, grid); }
-
-bool launchIsValid(const Launch& launch) { return blockIsValid(launch.block) && gridIsValid(launch.grid); }
 
 Launch withoutIdleBlocks(const Launch& launch, const Extent& shape) {
     // This many blocks take milliseconds, and hold at most 2^32 threads.

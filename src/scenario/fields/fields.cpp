@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/ranges.h>
+#include <magic_enum/magic_enum.hpp>
 
 namespace texelscope {
 
@@ -66,6 +67,12 @@ std::vector<Difference> differences(const Scenario& before, const Scenario& afte
         if (!field.same(before, after)) found.push_back({field.key, summary(field, before), summary(field, after)});
     }
     return found;
+}
+
+Section sectionOf(FieldId id) {
+    const std::string_view section = info(id).section();
+    if (section.empty()) return Section::Top;
+    return magic_enum::enum_cast<Section>(section.substr(0, section.find('.')), magic_enum::case_insensitive).value();
 }
 
 } // namespace texelscope

@@ -96,6 +96,23 @@ const Field& info(FieldId id);
 /// For keys that come from outside the program. Null where there is no such field.
 const Field* findField(std::string_view key);
 
+/// The table of a scenario's file that a field is in.
+enum class Section : std::uint8_t {
+    Top,
+    Data,
+    Channel,
+    Resource,
+    Upload,
+    Surface,
+    Texture,
+    Fetch,
+    Kernel,
+    Table,
+    Pitched,
+    Shared
+};
+Section sectionOf(FieldId id);
+
 std::span<const GroupInfo> allGroups();
 const GroupInfo& info(FieldGroup group);
 

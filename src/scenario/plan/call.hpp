@@ -6,7 +6,12 @@
 
 namespace texelscope {
 
+// Files and reports hold a status by its name, since the runtime and the driver number theirs differently.
 constexpr std::string_view successStatus = "cudaSuccess";
+constexpr std::string_view invalidValueStatus = "cudaErrorInvalidValue";
+constexpr std::string_view invalidPitchStatus = "cudaErrorInvalidPitchValue";
+constexpr std::string_view invalidDirectionStatus = "cudaErrorInvalidMemcpyDirection";
+constexpr std::string_view outOfMemoryStatus = "cudaErrorMemoryAllocation";
 
 /// One call of the CUDA runtime: planned, predicted or made.
 struct Call {

@@ -64,17 +64,27 @@ Bytes withPadding(const Plan& plan, const Buffer& packed) {
 
 std::size_t Plan::packedBytes() const { return bytesOfLevels(storage, levels); }
 
+Transfer Plan::transferOf(const Copy& copy) const {
+    Transfer transfer{.shape = copiesRows(copy.call) ? TransferShape::Rows : TransferShape::Flat,
+                      .stated = copy.extent,
+                      .box = copy.extent,
+                      .from = TransferSide{.pitch = copy.srcPitch}};
+    if (isArray()) {
+        transfer.to = arraySide(storage, levels[copy.level].size, landingOf(copy, storage));
+    } else {
+        const std::size_t skipped = std::min(allocatedBytes, offset + memoryOffset(copy));
+        transfer.to = {.kind = MemoryKind::Device, .pitch = copy.dstPitch, .bytesLeft = allocatedBytes - skipped};
+    }
+    if (copy.call != CopyCall::Memcpy3D) return transfer;
+    transfer.shape = TransferShape::Slices;
+    transfer.from->rowsInSlice = copy.srcRows;
+    transfer.from->position = copy.srcPos;
+    countInTexels(transfer, storage);
+    return transfer;
+}
+
 bool Plan::hasRoomFor(const Copy& copy) const {
-    const SourceBox box = sourceOf(copy, storage);
-    if (box.empty()) return true;
-    if (!isArray())
-        return offset + memoryOffset(copy) + saturatingProduct({box.rows - 1, copy.dstPitch}) + box.rowBytes <=
-               allocatedBytes;
-    const Extent size = levels[copy.level].size;
-    if (copy.call == CopyCall::MemcpyToArray) return size[2] == 1;
-    const auto [x, y, z] = landingOf(copy, storage);
-    return x + box.rowBytes <= storage.rowBytes(size[0]) && y + box.rows <= storage.rows(size[1]) &&
-           z + box.slices <= size[2];
+    return std::ranges::none_of(judgeTransfer(transferOf(copy)).faults, &TransferFault::lacksRoom);
 }
 
 Copy Plan::plainCopy(std::size_t level) const {

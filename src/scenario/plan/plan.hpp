@@ -1,8 +1,7 @@
 #pragma once
 
 #include "scenario/fetches/launch.hpp"
-#include "scenario/plan/call.hpp"
-#include "scenario/plan/copy.hpp"
+#include "scenario/plan/transfer.hpp"
 
 namespace texelscope {
 
@@ -36,6 +35,7 @@ struct Plan {
     [[nodiscard]] std::size_t packedBytes() const;
     /// The copy that fills one level from a host buffer that holds every level in turn.
     [[nodiscard]] Copy plainCopy(std::size_t level) const;
+    [[nodiscard]] Transfer transferOf(const Copy& copy) const;
     /// Whether a copy stays inside the array or the allocation.
     [[nodiscard]] bool hasRoomFor(const Copy& copy) const;
     /// How far into memory a copy starts, from the texture's own address.

@@ -48,7 +48,7 @@ void drawTracedCall(const ProgramScene& scene, const TracedCall& call) {
     // A call that only asks for the last error has the step of the one before it.
     const bool isLaunch =
         launch != launches.end() && launch->when.step == call.when.step && launch->when.place == call.when.place;
-    const bool failed = call.status != successStatus && call.status != "CUDA_SUCCESS";
+    const bool failed = call.failed();
     std::string label =
         isLaunch ? fmt::format("{}<<<{}, {}>>>", launch->kernel, sidesText(launch->grid), sidesText(launch->block))
                  : call.name;

@@ -1,7 +1,7 @@
 #include "ui/program/findings_pane.hpp"
 
 #include "patch/guesses/guesses.hpp"
-#include "program/wording.hpp"
+#include "ui/widgets/finding_widgets.hpp"
 
 #include <fmt/ranges.h>
 
@@ -52,18 +52,18 @@ void drawOffer(ProgramDocument& program, const PatchOffer& offer) {
 }
 
 void drawPatch(const ProgramScene& scene, std::size_t index) {
-    const ProgramFinding& finding = scene.result.findings[index];
+    const Finding& finding = scene.result.findings[index];
     const PatchState state = scene.program.patchState(index);
     if (state == PatchState::Found) {
         drawOffer(scene.program, scene.program.offerFor(index));
         return;
     }
-    if (finding.fix.find('\n') != std::string::npos) {
+    if (finding.advice.find('\n') != std::string::npos) {
         const FontScope mono(fonts().mono, 0.88F);
-        paragraph(finding.fix);
-    } else if (!finding.fix.empty()) {
-        paragraph("Advice: " + finding.fix);
-        markItem("finding.advice", finding.fix);
+        paragraph(finding.advice);
+    } else if (!finding.advice.empty()) {
+        paragraph("Advice: " + finding.advice);
+        markItem("finding.advice", finding.advice);
     }
     if (state == PatchState::Searching) caption("Looking for a patch...");
     if (wantsPatch(finding) && !scene.program.whyNoAutomaticRuns().empty() && button("Look for a patch..."))
@@ -78,9 +78,8 @@ void drawPatch(const ProgramScene& scene, std::size_t index) {
     }
 }
 
-void drawDetails(const ProgramScene& scene, std::size_t index) {
-    const std::vector<ProgramFinding>& findings = scene.result.findings;
-    const ProgramFinding& finding = findings[index];
+void drawDetails(const ProgramScene& scene, const ShownFinding& shown, std::size_t index) {
+    const Finding& finding = *shown.finding;
     paragraph(sentencesOf(finding));
     markItem("finding.text", finding.message);
     drawPatch(scene, index);
@@ -94,24 +93,21 @@ void drawDetails(const ProgramScene& scene, std::size_t index) {
         ImGui::SameLine();
         paragraph(printable(finding.related[i].message), palette().dim);
     }
-    for (std::size_t i = index + 1; i < findings.size() && findings[i].cause; ++i)
-        paragraph(fmt::format("Effect at {}: {}", scene.nameOf(findings[i].place.line()), sentencesOf(findings[i])),
-                  palette().dim);
-    if (ImGui::TextLink(fmt::format("Explain {}", keyOf(finding.id)).c_str()))
+    drawEffects(shown, [&](const SourceLine& line) { return scene.nameOf(line); });
+    if (explainLink(fmt::format("Explain {}", keyOf(finding.id)), finding.id))
         scene.workspace.dialogue.explained = finding.id;
-    markItem(fmt::format("explain.{}", keyOf(finding.id)));
 }
 
-void drawRow(const ProgramScene& scene, std::size_t index) {
-    const ProgramFinding& finding = scene.result.findings[index];
+void drawRow(const ProgramScene& scene, const ShownFinding& shown, std::size_t index) {
+    const Finding& finding = *shown.finding;
     const bool isPicked = scene.pick.finding == index;
-    severityIcon(finding.severity);
+    severityIcon(shown.severity());
     ImGui::SameLine();
     const std::string place = finding.place.line().line != 0 ? " at " + scene.nameOf(finding.place.line()) : "";
-    const std::string head = capitalized(nameOf(finding.severity)) + place;
+    const std::string head = capitalized(nameOf(shown.severity())) + place;
     {
         const FontScope bold(fonts().bold);
-        ImGui::PushStyleColor(ImGuiCol_Text, severityColour(finding.severity));
+        ImGui::PushStyleColor(ImGuiCol_Text, severityColour(shown.severity()));
         if (ImGui::Selectable(asLabel(head).c_str(), isPicked)) scene.pickFinding(index);
         ImGui::PopStyleColor();
         markItem(fmt::format("finding.{}", keyOf(finding.id)), head);
@@ -122,17 +118,17 @@ void drawRow(const ProgramScene& scene, std::size_t index) {
         return;
     }
     ImGui::Indent(em(1.3F));
-    drawDetails(scene, index);
+    drawDetails(scene, shown, index);
     ImGui::Unindent(em(1.3F));
 }
 
 void drawVerdict(const ProgramScene& scene) {
     ProgramDocument& program = scene.program;
-    const std::vector<ProgramFinding>& findings = scene.result.findings;
+    const Findings& findings = scene.result.findings;
     if (!program.latest()->error.empty()) {
         paragraph(capitalized(program.latest()->error) + ".", palette().warning);
         markItem("program.error", program.latest()->error);
-    } else if (std::ranges::none_of(findings, &ProgramFinding::isFault)) {
+    } else if (std::ranges::none_of(findings, &Finding::isFault)) {
         text("No mistake was found.", palette().good);
         markItem("program.sound");
     }
@@ -160,14 +156,14 @@ void FindingsPane::draw(const ProgramScene& scene) {
     }
     drawVerdict(scene);
     std::size_t described = 0;
-    for (std::size_t i = 0; i < scene.result.findings.size(); ++i) {
-        const ProgramFinding& finding = scene.result.findings[i];
-        described += !finding.cause && onlyDescribes(finding) ? 1 : 0;
-        if (finding.cause || (onlyDescribes(finding) && !allNotes_)) continue;
+    for (const ShownFinding& shown : outline(scene.result.findings)) {
+        const auto i = static_cast<std::size_t>(shown.finding - scene.result.findings.data());
+        described += onlyDescribes(*shown.finding) ? 1 : 0;
+        if (onlyDescribes(*shown.finding) && !allNotes_) continue;
         if (scene.pick.finding == i && std::exchange(scrolledTo_, i) != i)
             ImGui::SetScrollY(i == 0 ? 0 : ImGui::GetCursorPosY() - em(2));
         ImGui::PushID(static_cast<int>(i));
-        drawRow(scene, i);
+        drawRow(scene, shown, i);
         ImGui::PopID();
     }
     if (described != 0)

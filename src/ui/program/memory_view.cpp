@@ -46,7 +46,7 @@ const ByteKind& kindOfByte(std::byte marks) {
 }
 
 /// Such as "d_out, line 23": the name is what follows the & in the allocation.
-std::string blockTitle(const ProgramScene& scene, const WatchedBlock& block) {
+std::string blockTitle(const ProgramScene& scene, const InspectedBlock& block) {
     const std::string_view line = scene.result.sources.textAt(block.allocatedAt.line());
     const std::string_view rest = line.substr(std::min(line.find('&', line.find("cuda")), line.size()));
     const std::string_view name = rest.empty() ? "block" : trimmed(rest.substr(1, rest.find_first_of(",)") - 1));
@@ -98,7 +98,7 @@ const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
     return chosen;
 }
 
-void MemoryView::chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot) {
+void MemoryView::chooseLayout(const Trace& trace, const InspectedBlock& block, const Snapshot& snapshot) {
     const Subject subject{snapshot.block, block.allocatedAt.line(), snapshot.bytes.size(), block.element};
     if (subject_ != subject || !shown_.run) {
         subject_ = subject;
@@ -171,7 +171,7 @@ void MemoryView::upload(const Shown& wanted) {
     range_ = rangeOf(statistics, {});
 }
 
-void MemoryView::drawPicture(const ProgramScene& scene, const WatchedBlock& block) {
+void MemoryView::drawPicture(const ProgramScene& scene, const InspectedBlock& block) {
     const Snapshot& snapshot = *shown_.snapshot;
     const std::size_t cellBytes = shown_.asBytes ? 1 : format_.bytes();
     const std::size_t columns = std::max<std::size_t>(rowBytes_ / cellBytes, 1);
@@ -230,7 +230,7 @@ void MemoryView::draw(const ProgramScene& scene) {
                   palette().dim);
         return;
     }
-    const WatchedBlock& block = scene.result.detail.blocks[snapshot->block];
+    const InspectedBlock& block = scene.result.detail.blocks[snapshot->block];
     chooseLayout(scene.result.trace, block, *snapshot);
     if (wantsFit()) camera_ = {};
     try {

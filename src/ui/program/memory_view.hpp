@@ -31,9 +31,9 @@ private:
     };
 
     [[nodiscard]] const Snapshot* chooseSnapshot(const ProgramScene& scene);
-    void chooseLayout(const Trace& trace, const WatchedBlock& block, const Snapshot& snapshot);
+    void chooseLayout(const Trace& trace, const InspectedBlock& block, const Snapshot& snapshot);
     void upload(const Shown& wanted);
-    void drawPicture(const ProgramScene& scene, const WatchedBlock& block);
+    void drawPicture(const ProgramScene& scene, const InspectedBlock& block);
 
     Shown shown_;
     std::optional<Subject> subject_;

@@ -17,7 +17,7 @@ void ProgramScene::pickSite(std::size_t site) const {
 }
 
 void ProgramScene::pickFinding(std::size_t finding) const {
-    const ProgramFinding& found = result.findings[finding];
+    const Finding& found = result.findings[finding];
     const Trace& trace = result.trace;
     pick.finding = finding;
     goTo(found.place.line());
@@ -38,7 +38,7 @@ void ProgramScene::pickFinding(std::size_t finding) const {
     if (found.id == FindingId::SharedOutOfBounds || found.id == FindingId::SharedRace ||
         found.id == FindingId::SharedUnwritten)
         pick.tab = ProgramTab::Shared;
-    for (const WatchedBlock& block : result.detail.blocks) {
+    for (const InspectedBlock& block : result.detail.blocks) {
         const auto isOrigin = [&](const Remark& remark) { return remark.place.line() == block.allocatedAt.line(); };
         if (found.site || std::ranges::none_of(found.related, isOrigin)) continue;
         pick.allocation = block.allocatedAt.line();
@@ -48,9 +48,7 @@ void ProgramScene::pickFinding(std::size_t finding) const {
 
 void ProgramScene::pickLine(const SourceLine& line) const {
     pick.line = line;
-    const auto isHere = [&](const ProgramFinding& f) {
-        return f.place.line() == line && !f.cause && !onlyDescribes(f);
-    };
+    const auto isHere = [&](const Finding& f) { return f.place.line() == line && !f.cause && !onlyDescribes(f); };
     if (const auto found = std::ranges::find_if(result.findings, isHere); found != result.findings.end())
         pick.finding = found - result.findings.begin();
     const std::vector<TracedSite>& sites = result.trace.sites;

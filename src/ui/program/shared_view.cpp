@@ -26,6 +26,8 @@ AccessChart chartOf(const SharedChart& chart, std::size_t variable) {
     return drawn;
 }
 
+std::string labelOf(const SharedArray& array) { return array.name.empty() ? "the dynamic shared memory" : array.name; }
+
 } // namespace
 
 void SharedView::turnToFirstHazard(const SharedChart& chart) {
@@ -40,13 +42,13 @@ void SharedView::turnToFirstHazard(const SharedChart& chart) {
 }
 
 void SharedView::chooseVariable(const SharedChart& chart) {
-    ImGui::SetNextItemWidth(std::min(buttonWidth(chart.variables[variable_].name) + em(1.5F), em(14)));
-    if (!ImGui::BeginCombo("##variable", asLabel(chart.variables[variable_].name).c_str())) return;
+    ImGui::SetNextItemWidth(std::min(buttonWidth(labelOf(chart.variables[variable_])) + em(1.5F), em(14)));
+    if (!ImGui::BeginCombo("##variable", asLabel(labelOf(chart.variables[variable_])).c_str())) return;
     std::set<std::size_t> used;
     for (const SharedTouch& touch : chart.touches.view()) used.insert(touch.variable);
     for (const std::size_t variable : used) {
         ImGui::PushID(static_cast<int>(variable));
-        if (ImGui::Selectable(asLabel(chart.variables[variable].name).c_str(), variable == variable_))
+        if (ImGui::Selectable(asLabel(labelOf(chart.variables[variable])).c_str(), variable == variable_))
             variable_ = variable;
         ImGui::PopID();
     }
@@ -78,13 +80,12 @@ void SharedView::draw(const ProgramScene& scene) {
     const ChartedAccess* hovered =
         drawAccessChart(drawn, static_cast<int>(phase_), chooseThreads(firstThread_, drawn.threads));
     if (hovered == nullptr) return;
-    const auto caller =
-        std::ranges::find(chart.callers, hovered->caller, [](const Place& place) { return place.addresses[0]; });
+    const SourceLine line = chart.callers.at(hovered->caller).line();
     ImGui::BeginTooltip();
     text(fmt::format("Thread {} {} element {} at {}", hovered->thread, hovered->write ? "writes" : "reads",
-                     hovered->index, scene.nameOf(caller->line())));
+                     hovered->index, scene.nameOf(line)));
     ImGui::EndTooltip();
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) scene.goTo(caller->line());
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) scene.goTo(line);
 }
 
 } // namespace texelscope

@@ -24,7 +24,7 @@ LineMarks marksOf(const ProgramScene& scene, const LineMap& map) {
     std::map<std::uint32_t, std::uint64_t> counts;
     for (const TracedSite& site : scene.result.trace.sites) counts[map.shownAt(site.when.place.line())] += site.count;
     for (const auto& [line, count] : counts) marks[line].count = count != 0 ? shortCount(count) : "";
-    for (const ProgramFinding& finding : scene.result.findings) {
+    for (const Finding& finding : scene.result.findings) {
         if (finding.cause || onlyDescribes(finding)) continue;
         LineMark& mark = marks[map.shownAt(finding.place.line())];
         if (mark.severity && *mark.severity <= finding.severity) continue;

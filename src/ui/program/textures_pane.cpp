@@ -2,16 +2,14 @@
 #include "trace/scenarios.hpp"
 #include "ui/program/outline_pane.hpp"
 
+#include <magic_enum/magic_enum.hpp>
+
 namespace texelscope {
 
 namespace {
 
-bool isSurface(const TracedTexture& texture) { return texture.call.find("Surf") != std::string::npos; }
-
 std::string titleOf(const ProgramScene& scene, const TracedTexture& texture) {
-    const char* kind = isSurface(texture)                                 ? "Surface"
-                       : texture.call.find("Malloc") != std::string::npos ? "Array"
-                                                                          : "Texture";
+    const std::string_view kind = magic_enum::enum_name(purposeOf(texture.call));
     const std::vector<SourceLine>& lines = texture.when.place.lines;
     return asLabel(fmt::format("{} at {}{}", kind, scene.nameOf(texture.when.place.line()),
                                lines.size() > 1 ? ", from " + scene.nameOf(lines[1]) : ""));
@@ -94,8 +92,7 @@ void drawTexturesPane(const ProgramScene& scene) {
     else
         caption(fmt::format("{} of {}, in {}", describe(texture.setup.size), describe(storageOf(scenario)),
                             describe(geometryOf(scenario))));
-    if (!isSurface(texture) && texture.call.find("Malloc") == std::string::npos)
-        drawDescriptor(scene, texture, scenario);
+    if (purposeOf(texture.call) == CallPurpose::Texture) drawDescriptor(scene, texture, scenario);
     if (program.hasOverrides()) {
         ImGui::BeginDisabled(!program.isCurrent() || program.pendingTask());
         if (button("Write into source", true)) program.requestTask(ProgramTask::WriteSettings);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "formats/scenarios/scenario_reader.hpp"
+#include "ui/widgets/finding_widgets.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/scenario/editing.hpp"
 
@@ -31,9 +32,7 @@ void drawFindingLinks(Workspace& workspace, const Finding& finding, bool brief, 
     const std::string field(keyOf(finding.field));
     const std::string_view verdict = finding.isFault() && !brief ? describe(finding.verdict) : "";
     if (rowIsOpen) sameLineIfFits(buttonWidth("Explain") + buttonWidth(field) + buttonWidth(verdict));
-    if (ImGui::TextLink("Explain")) workspace.dialogue.explained = finding.id;
-    markItem(fmt::format("explain.{}", keyOf(finding.id)));
-    tooltip(fmt::format("Opens the page on {}, with a wrong and a right example", keyOf(finding.id)));
+    if (explainLink("Explain", finding.id)) workspace.dialogue.explained = finding.id;
     sameLineIfFits(buttonWidth(field));
     if (ImGui::TextLink(field.c_str())) workspace.cues.reveal = finding.field;
     markItem(fmt::format("link.{}", keyOf(finding.id)));
@@ -50,10 +49,7 @@ void drawFindingSentences(const ShownFinding& shown) {
     ImGui::SameLine();
     paragraph(sentencesOf(*shown.finding));
     markItem(fmt::format("finding.{}", keyOf(shown.finding->id)), shown.finding->message);
-    for (const Finding* symptom : shown.symptoms) {
-        paragraph("Effect: " + sentencesOf(*symptom), palette().dim);
-        markItem(fmt::format("symptom.{}", keyOf(symptom->id)), symptom->message);
-    }
+    drawEffects(shown);
 }
 
 void drawFixNotes(ScenarioDocument& document) {

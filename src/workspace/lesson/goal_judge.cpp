@@ -91,7 +91,7 @@ bool programMeetsGoal(const StepProgram& step, const ProgramRun& run) {
     const std::optional<RunEnd>& end = run.result.run;
     if (!end || end->process.exitCode != 0 || !run.options.request.overrides.empty()) return false;
     const Severity mildestFault = step.output.empty() ? Severity::Warning : Severity::Error;
-    const auto blocks = [&](const ProgramFinding& finding) { return finding.severity <= mildestFault; };
+    const auto blocks = [&](const Finding& finding) { return finding.severity <= mildestFault; };
     return std::ranges::none_of(run.result.findings, blocks) && (step.output.empty() || printsGoalsOutput(step, run));
 }
 

@@ -23,9 +23,9 @@ std::function<ProgramDocument::StoreResult()> ProgramDocument::patchSearch(std::
                                                                            const CheckOptions& options) {
     return [this, options, finding, run = latest_, known = unpatched_]() -> StoreResult {
         const auto unpatched = known ? known : std::make_shared<const Trial>(options, run->compiled);
-        const ProgramFinding& shown = run->result.findings[finding];
-        const std::vector<ProgramFinding>& seenAgain = unpatched->result().findings;
-        const auto same = std::ranges::find_if(seenAgain, [&](const ProgramFinding& other) {
+        const Finding& shown = run->result.findings[finding];
+        const Findings& seenAgain = unpatched->result().findings;
+        const auto same = std::ranges::find_if(seenAgain, [&](const Finding& other) {
             return other.id == shown.id && other.place.line() == shown.place.line() && !other.cause;
         });
         PatchOffer offer = same != seenAgain.end() ? provePatches(*unpatched, *same) : PatchOffer();

@@ -1,7 +1,7 @@
 #include "workspace/program/programs.hpp"
 
 #include "patch/code.hpp"
-#include "trace/diagnosis.hpp"
+#include "trace/rules/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
 #include "workspace/files/opening.hpp"

@@ -1,11 +1,11 @@
 #pragma once
 
-// What the stand-in headers and the rewritten source call in the runtime. Only C types cross here, so the program and
-// the runtime may come from different compilers.
+// What the stand-in headers and the rewritten source call in the emulator. Only C types cross here, so the program and
+// the emulator may come from different compilers.
 
 #include "types.h"
 
-/// The runtime takes its return address for the user's line, so the way there must be inlined.
+/// The emulator takes its return address for the user's line, so the way there must be inlined.
 #define TEXELSCOPE_INLINE inline __attribute__((always_inline))
 
 namespace texelscope_rt {
@@ -70,6 +70,12 @@ struct FetchForm {
 enum class WarpOperation : int { Sync, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor, Ballot, Match };
 enum class VariableKind : int { Device, Managed, Constant, UnsetConstant };
 enum class Rounding : int { Nearest, TowardZero, Up, Down };
+
+/// Which stream a copy is given to, and whether its call waits for it.
+struct Queueing {
+    cudaStream_t stream;
+    bool waits;
+};
 
 struct Kernel {
     const char* name;

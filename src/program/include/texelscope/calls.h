@@ -81,23 +81,27 @@ cudaError_t cudaFreeArray(cudaArray_t);
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t);
 
 // Streams run as they are filled, so a copy's two forms differ only in whether the host then waits.
-cudaError_t texelscopeMemcpy(void*, const void*, size_t, cudaMemcpyKind, bool waits);
-cudaError_t texelscopeMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind, bool waits);
-cudaError_t texelscopeMemcpy3D(const cudaMemcpy3DParms*, bool waits);
-cudaError_t texelscopeMemcpyToSymbol(const void*, const void*, size_t, size_t, cudaMemcpyKind, bool waits);
-cudaError_t texelscopeMemcpyFromSymbol(void*, const void*, size_t, size_t, cudaMemcpyKind, bool waits);
-cudaError_t texelscopeMemcpyToArray(cudaArray_t, size_t, size_t, const void*, size_t, cudaMemcpyKind, bool waits);
-cudaError_t texelscopeMemcpyFromArray(void*, cudaArray_const_t, size_t, size_t, size_t, cudaMemcpyKind, bool waits);
+cudaError_t texelscopeMemcpy(void*, const void*, size_t, cudaMemcpyKind, texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind,
+                               texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpy3D(const cudaMemcpy3DParms*, texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpyToSymbol(const void*, const void*, size_t, size_t, cudaMemcpyKind, texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpyFromSymbol(void*, const void*, size_t, size_t, cudaMemcpyKind, texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpyToArray(cudaArray_t, size_t, size_t, const void*, size_t, cudaMemcpyKind,
+                                    texelscope_rt::Queueing);
+cudaError_t texelscopeMemcpyFromArray(void*, cudaArray_const_t, size_t, size_t, size_t, cudaMemcpyKind,
+                                      texelscope_rt::Queueing);
 cudaError_t texelscopeMemcpy2DToArray(cudaArray_t, size_t, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind,
-                                      bool waits);
+                                      texelscope_rt::Queueing);
 cudaError_t texelscopeMemcpy2DFromArray(void*, size_t, cudaArray_const_t, size_t, size_t, size_t, size_t,
-                                        cudaMemcpyKind, bool waits);
+                                        cudaMemcpyKind, texelscope_rt::Queueing);
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t, size_t, size_t, cudaArray_const_t, size_t, size_t, size_t,
                                    cudaMemcpyKind = cudaMemcpyDeviceToDevice);
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t, size_t, size_t, cudaArray_const_t, size_t, size_t, size_t, size_t,
                                      cudaMemcpyKind = cudaMemcpyDeviceToDevice);
-cudaError_t texelscopeMemset(void*, int, size_t);
-cudaError_t texelscopeMemset2D(void*, size_t, int, size_t, size_t);
+cudaError_t texelscopeMemset(void*, int, size_t, cudaStream_t);
+cudaError_t texelscopeMemset2D(void*, size_t, int, size_t, size_t, cudaStream_t);
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr, int, cudaExtent, cudaStream_t = nullptr);
 cudaError_t cudaMemset3D(cudaPitchedPtr, int, cudaExtent);
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t*, const cudaResourceDesc*, const cudaTextureDesc*,

@@ -90,10 +90,10 @@ inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemL
 #define TEXELSCOPE_LIST(...) __VA_ARGS__
 #define TEXELSCOPE_COPY(name, parameters, arguments)                                                                   \
     TEXELSCOPE_INLINE cudaError_t cuda##name(TEXELSCOPE_LIST parameters) {                                             \
-        return texelscope##name(TEXELSCOPE_LIST arguments, true);                                                      \
+        return texelscope##name(TEXELSCOPE_LIST arguments, {nullptr, true});                                           \
     }                                                                                                                  \
-    TEXELSCOPE_INLINE cudaError_t cuda##name##Async(TEXELSCOPE_LIST parameters, cudaStream_t = nullptr) {              \
-        return texelscope##name(TEXELSCOPE_LIST arguments, false);                                                     \
+    TEXELSCOPE_INLINE cudaError_t cuda##name##Async(TEXELSCOPE_LIST parameters, cudaStream_t stream = nullptr) {       \
+        return texelscope##name(TEXELSCOPE_LIST arguments, {stream, false});                                           \
     }
 TEXELSCOPE_COPY(Memcpy, (texelscope_rt::Target to, texelscope_rt::Source from, size_t bytes, cudaMemcpyKind kind),
                 (to.address, from.address, bytes, kind))
@@ -121,22 +121,19 @@ TEXELSCOPE_COPY(Memcpy2DFromArray,
 #undef TEXELSCOPE_LIST
 
 TEXELSCOPE_INLINE cudaError_t cudaMemset(texelscope_rt::Target to, int byte, size_t bytes) {
-    return texelscopeMemset(to.address, byte, bytes);
+    return texelscopeMemset(to.address, byte, bytes, nullptr);
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemsetAsync(texelscope_rt::Target to, int byte, size_t bytes,
-                                              cudaStream_t = nullptr) {
-    return texelscopeMemset(to.address, byte, bytes);
+                                              cudaStream_t stream = nullptr) {
+    return texelscopeMemset(to.address, byte, bytes, stream);
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemset2D(texelscope_rt::Target to, size_t toPitch, int byte, size_t rowBytes,
                                            size_t rowCount) {
-    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount);
+    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount, nullptr);
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemset2DAsync(texelscope_rt::Target to, size_t toPitch, int byte, size_t rowBytes,
-                                                size_t rowCount, cudaStream_t = nullptr) {
-    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount);
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent box, cudaStream_t = nullptr) {
-    return cudaMemset3D(to, byte, box);
+                                                size_t rowCount, cudaStream_t stream = nullptr) {
+    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount, stream);
 }
 
 namespace texelscope_rt {
@@ -153,23 +150,23 @@ struct Symbol {
 
 TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbol(texelscope_rt::Symbol to, texelscope_rt::Source from, size_t bytes,
                                                  size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, true);
+    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, {nullptr, true});
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbolAsync(texelscope_rt::Symbol to, texelscope_rt::Source from,
                                                       size_t bytes, size_t skipped = 0,
                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                                      cudaStream_t = nullptr) {
-    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, false);
+                                                      cudaStream_t stream = nullptr) {
+    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, {stream, false});
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbol(texelscope_rt::Target to, texelscope_rt::Symbol from, size_t bytes,
                                                    size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, true);
+    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, {nullptr, true});
 }
 TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbolAsync(texelscope_rt::Target to, texelscope_rt::Symbol from,
                                                         size_t bytes, size_t skipped = 0,
                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                                        cudaStream_t = nullptr) {
-    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, false);
+                                                        cudaStream_t stream = nullptr) {
+    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, {stream, false});
 }
 template <class Variable> TEXELSCOPE_INLINE cudaError_t cudaGetSymbolAddress(void** pointer, const Variable& symbol) {
     return cudaGetSymbolAddress(pointer, (const void*)&symbol);

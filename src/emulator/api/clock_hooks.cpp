@@ -1,0 +1,76 @@
+// The linker sends the program's calls of these here; program/toolchain.cpp lists them. Runs that keep a ledger are
+// compared with each other, so in those the time and the random device give the same values in every run.
+
+#include "emulator/api/process.hpp"
+
+#include <chrono>
+#include <random>
+#include <sys/time.h>
+
+using namespace texelscope::emulator;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Long steps, so that a loop that runs for a second soon ends.
+std::chrono::nanoseconds nextRepeatableTime() {
+    constexpr auto start = 1'700'000'000s;
+    static std::atomic<std::int64_t> looks = 0;
+    return start + ++looks * 100ms;
+}
+
+timespec nextRepeatableTimespec() {
+    const std::chrono::nanoseconds now = nextRepeatableTime();
+    return {now / 1s, now % 1s / 1ns};
+}
+
+template <class Clock> std::int64_t ticksOf() {
+    return (device().ledger.isKept() ? nextRepeatableTime() : Clock::now().time_since_epoch()).count();
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+
+std::clock_t __wrap_clock() {
+    if (runningWorker != nullptr) return texelscopeClock();
+    return device().ledger.isKept() ? nextRepeatableTime() % 24h / 1us : std::clock();
+}
+
+std::time_t __wrap_time(std::time_t* result) {
+    const std::time_t now = device().ledger.isKept() ? nextRepeatableTimespec().tv_sec : std::time(nullptr);
+    if (result != nullptr) *result = now;
+    return now;
+}
+
+int __wrap_clock_gettime(clockid_t clock, timespec* result) {
+    if (!device().ledger.isKept()) return ::clock_gettime(clock, result);
+    *result = nextRepeatableTimespec();
+    return 0;
+}
+
+int __wrap_timespec_get(timespec* result, int base) {
+    return __wrap_clock_gettime(CLOCK_REALTIME, result) == 0 ? base : 0;
+}
+
+int __wrap_gettimeofday(timeval* result, struct timezone* zone) {
+    if (!device().ledger.isKept() || result == nullptr) return ::gettimeofday(result, zone);
+    const timespec now = nextRepeatableTimespec();
+    *result = {now.tv_sec, now.tv_nsec / 1000};
+    return 0;
+}
+
+std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() { return ticksOf<std::chrono::steady_clock>(); }
+std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() { return ticksOf<std::chrono::system_clock>(); }
+
+/// `std::random_device::operator()`
+unsigned __wrap__ZNSt13random_device9_M_getvalEv(std::random_device* source) {
+    static std::mt19937 repeatable;
+    const std::scoped_lock lock(device().lock);
+    return device().ledger.isKept() ? static_cast<unsigned>(repeatable()) : (*source)();
+}
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,54 @@
+#include "emulator/checks/descriptor_checks.hpp"
+
+#include "emulator/checks/leftovers.hpp"
+#include "trace/layout.hpp"
+
+namespace texelscope::emulator {
+
+cudaTextureDesc withoutLeftovers(Recorder& recorder, cudaTextureDesc settings) {
+    std::vector<std::string> names;
+    const auto clear = [&](std::string_view name, auto& member) {
+        // Clang fills floats with ones.
+        const bool isFloatPattern =
+            std::is_same_v<decltype(member), float&> && std::bit_cast<std::uint32_t>(member) == ~0U;
+        if (!looksUninitialized(&member) && !isFloatPattern) return;
+        member = {};
+        if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+    };
+    for (texelscope_rt::AddressMode& axis : settings.addressMode) {
+        clear("addressMode", axis.mode);
+        clear("addressMode", axis.chosen);
+    }
+    clear("filterMode", settings.filterMode);
+    clear("readMode", settings.readMode);
+    clear("normalizedCoords", settings.normalizedCoords);
+    clear("sRGB", settings.sRGB);
+    for (float& channel : settings.borderColor) clear("borderColor", channel);
+    clear("maxAnisotropy", settings.maxAnisotropy);
+    clear("mipmapFilterMode", settings.mipmapFilterMode);
+    clear("mipmapLevelBias", settings.mipmapLevelBias);
+    clear("minMipmapLevelClamp", settings.minMipmapLevelClamp);
+    clear("maxMipmapLevelClamp", settings.maxMipmapLevelClamp);
+    clear("disableTrilinearOptimization", settings.disableTrilinearOptimization);
+    clear("seamlessCubemap", settings.seamlessCubemap);
+    if (!names.empty())
+        recorder.observeInCall(seen::UnclearedDescriptor{seen::UnclearedDescriptor::Type::Texture, names});
+    return settings;
+}
+
+void checkPitchedTexture(Recorder& recorder, const TextureObject& texture, std::size_t texelBytes) {
+    const auto [width, height, depth] = texture.setup.size;
+    const std::size_t told = *texture.setup.resource.pitchInBytes;
+    const bool isRowBytes = texture.block && !texture.block->rowsAreShort && width == texture.block->rows.rowBytes;
+    if (texelBytes > 1 && (isRowBytes || width == told))
+        recorder.observeInCall(seen::TextureWidthInBytes{width, texelBytes});
+
+    if (!texture.block || height <= 1) return;
+    const Block& block = *texture.block;
+    const std::size_t real = block.copiedPitch != 0 ? block.copiedPitch : block.rows.pitch;
+    if (isWrongPitch(told, real) && told != block.rows.pitch)
+        recorder.observeInCall(
+            seen::WrongTexturePitch{told, real, block.seen(), block.rows.pitch == 0 ? block.source.place : Place()});
+}
+
+} // namespace texelscope::emulator

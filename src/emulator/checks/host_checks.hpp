@@ -1,0 +1,63 @@
+#pragma once
+
+#include "emulator/device/access.hpp"
+#include "emulator/device/heap.hpp"
+#include "emulator/device/memory.hpp"
+#include "trace/observation.hpp"
+
+#include <deque>
+#include <set>
+
+namespace texelscope::emulator {
+
+/// Checks the accesses of the host's own code.
+class HostChecks {
+public:
+    explicit HostChecks(Device& device) : device_(device) {}
+
+    /// Before the access happens. It returns only if the access can do no harm.
+    [[gnu::always_inline]] void check(Address address, std::size_t bytes, bool writes, Address caller) {
+        const bool leavesBlock = heapMemory.contains(address) && !heapHeaderAt(address).data().holds(address, bytes);
+        const bool badForHost =
+            cudaMemory.contains(address) && (deviceMemory.contains(address) || *shadow::of(address + bytes - 1) == 0);
+        if (leavesBlock || badForHost || unfilledSpan_.contains(address) || variablesSpan_.contains(address))
+            [[unlikely]]
+            checkSlowly(address, bytes, writes, caller);
+    }
+
+    void addDeviceVariable(const Range& range);
+
+    /// The running call has copied device memory here. Bytes of it that nothing filled matter only if the host uses
+    /// them.
+    void followUnfilled(const Range& onHost, Address onDevice, const Block& block);
+    void forgetUnfilled(const Range& range);
+
+private:
+    /// One copy's bytes that nothing filled, from the first of them on.
+    struct UnfilledCopy {
+        std::uint64_t step = 0;
+        Address first = 0;
+        std::vector<bool> unfilled;
+        seen::UnfilledOnHost fact;
+
+        [[nodiscard]] Range range() const { return {first, unfilled.size()}; }
+    };
+
+    [[gnu::noinline]] void checkSlowly(Address address, std::size_t bytes, bool writes, Address caller);
+    void checkCudaMemory(const Access& access);
+    void checkHeap(const Access& access);
+    void checkVariable(const Access& access);
+    void checkUnfilled(const Access& access);
+    template <class Describe> void observeOnce(Address caller, Describe describe);
+    void spanCopies();
+
+    // These span all that the slow check looks for outside CUDA's memory, so that most accesses never get there.
+    Range unfilledSpan_;
+    Range variablesSpan_;
+
+    Device& device_;
+    std::deque<UnfilledCopy> copies_;
+    std::set<Address> observedCallers_;
+};
+
+} // namespace texelscope::emulator

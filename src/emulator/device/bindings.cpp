@@ -1,0 +1,79 @@
+#include "emulator/device/bindings.hpp"
+
+#include "emulator/device/device.hpp"
+#include "scenario/compression/packing.hpp"
+#include "scenario/surface/surface_functions.hpp"
+#include "trace/scenarios.hpp"
+
+namespace texelscope::emulator {
+
+namespace {
+
+bool isFilled(const TextureObject& texture, std::vector<Range> rows) {
+    if (!texture.block) return true;
+    if (const auto covered = texture.setup.resource.sizeInBytes) rows[0].bytes = std::min(rows[0].bytes, *covered);
+    return std::ranges::all_of(rows, isOrdinary);
+}
+
+} // namespace
+
+Range Binding::bytesOf(const Tap& tap) const {
+    const Extent texel{static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
+                       static_cast<std::size_t>(tap.texel[2])};
+    const std::size_t pitch = texture->setup.resource.pitchInBytes.value_or(0);
+    if (pitch != 0) return {texture->first + texel[1] * pitch + texel[0] * storage.blockBytes, storage.blockBytes};
+    if (storage.blockSide > 1)
+        return {texture->first + blockOffset(storage, sampler->levels(), tap.level, texel), storage.blockBytes};
+    return {texture->first + sampler->levels()[tap.level].index(texel[0], texel[1], texel[2]) * storage.blockBytes,
+            storage.blockBytes};
+}
+
+Buffer Bindings::texelsOf(TextureObject& texture, const Scenario& scenario, const std::vector<Range>& rows) {
+    const StorageFormat storage = storageOf(scenario);
+    const bool contiguous = rows.size() == 1 || rows[1].first == rows[0].end();
+    if (storage.isPlain() && contiguous) return viewOf({texture.first, rows.size() * rows[0].bytes});
+    Buffer& packed = packed_[&texture];
+    if (!packed.empty()) return packed;
+    if (storage.isPlain()) return packed = packedCopy(rows);
+    // Only copies can write to compressed blocks, so they are decoded once for each.
+    const bool lasts = storage.family == KindFamily::Blocks;
+    if (!lasts || texture.decoded.empty() ||
+        std::exchange(texture.decodedVersion, texture.block->version) != texture.block->version)
+        texture.decoded = unpackLevels(storage, hostLevels(scenario), packedCopy(rows));
+    return packed = texture.decoded;
+}
+
+const Binding& Bindings::bind(std::uint64_t handle, const texelscope_rt::FetchForm& form) {
+    const std::scoped_lock lock(lock_);
+    const Function function = functionOf(form);
+    const int component = form.component % 4;
+    const auto [entry, isNew] = bindings_.try_emplace({handle, function, component});
+    Binding& binding = entry->second;
+    TextureObject* const texture = device_.textures.find(handle);
+    if (!isNew || texture == nullptr || !texture->hasMemory() || texture->isSurface != info(function).readsSurface())
+        return binding;
+    binding.texture = texture;
+    Scenario scenario = scenarioOf(texture->setup);
+    scenario.fetch = {.function = function, .component = component};
+    binding.storage = storageOf(scenario);
+    const std::vector<Range> rows = rowsOf(*texture);
+    const std::size_t bytes = rows.size() * rows[0].bytes;
+    if (bytes > device_.options.memoryLimit / 2) device_.memory.requireRoomFor(bytes);
+    texture->knownFilled = texture->knownFilled || isFilled(*texture, rows);
+    binding.isSound = texture->knownFilled && texture->state == TextureObject::State::Live;
+    if (texture->isSurface) {
+        binding.surface = surfaceShape(scenario);
+        return binding;
+    }
+    // What a size that is too large adds lies outside the block. The rules report a fetch there, and it gives 0.
+    if (scenario.resource.sizeInBytes > rows[0].bytes) scenario.resource.sizeInBytes.reset();
+    binding.quick.emplace(binding.sampler.emplace(scenario, texelsOf(*texture, scenario, rows)));
+    return binding;
+}
+
+void Bindings::endLaunch() {
+    bindings_.clear();
+    packed_.clear();
+}
+
+} // namespace texelscope::emulator

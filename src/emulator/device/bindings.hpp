@@ -1,0 +1,51 @@
+#pragma once
+
+#include "emulator/device/textures.hpp"
+#include "model/quick/quick_sampler.hpp"
+#include "scenario/surface/surface_unit.hpp"
+
+#include <mutex>
+
+namespace texelscope::emulator {
+
+static_assert(static_cast<int>(texelscope_rt::Function::SurfCubemapLayered) ==
+                  static_cast<int>(Function::SurfCubemapLayeredread),
+              "abi.h must list the functions as the table does");
+
+inline Function functionOf(const texelscope_rt::FetchForm& form) { return static_cast<Function>(form.function); }
+inline BoundaryMode boundaryModeOf(const texelscope_rt::FetchForm& form) {
+    return std::min(static_cast<BoundaryMode>(form.boundaryMode), BoundaryMode::Trap);
+}
+
+/// What one launch reads through one handle with one function. Its workers share it.
+struct Binding {
+    const TextureObject* texture = nullptr; ///< null where the handle leads to no memory
+    StorageFormat storage;
+    std::optional<Sampler> sampler;
+    std::optional<QuickSampler> quick;
+    std::optional<SurfaceShape> surface;
+    bool isSound = false; ///< live, and wholly filled, so that a fetch needs no check
+
+    /// Where a texel lies in the device's memory.
+    [[nodiscard]] Range bytesOf(const Tap& tap) const;
+};
+
+/// Those of the running launch.
+class Bindings {
+public:
+    explicit Bindings(Device& device) : device_(device) {}
+
+    /// Any worker may call this.
+    const Binding& bind(std::uint64_t handle, const texelscope_rt::FetchForm& form);
+    void endLaunch();
+
+private:
+    Buffer texelsOf(TextureObject& texture, const Scenario& scenario, const std::vector<Range>& rows);
+
+    Device& device_;
+    std::mutex lock_;
+    std::map<std::tuple<std::uint64_t, Function, int>, Binding> bindings_;
+    std::map<const TextureObject*, Buffer> packed_;
+};
+
+} // namespace texelscope::emulator

@@ -1,0 +1,60 @@
+#include "emulator/device/device.hpp"
+
+namespace texelscope::emulator {
+
+cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<void()>& body) {
+    if (runningWorker != nullptr) stopAsUncovered({seen::Uncovered::Feature::CallInKernel, traced.name});
+    const std::scoped_lock held(lock);
+    recorder.beginCall(traced.name, traced.when.place);
+    if (timing == Timing::Waits) {
+        output.show();
+        errors.revealFault();
+    }
+    cudaError_t status = timing == Timing::Query ? cudaSuccess : errors.knownFault();
+    try {
+        if (status == cudaSuccess && body) body();
+    } catch (const Refusal& refusal) {
+        status = refusal.status;
+        lastErrorsLaunch_.reset();
+        if (refusal.fact) {
+            const std::size_t index = recorder.observe({*refusal.fact, traced.when, traced.name, nameOfStatus(status)});
+            if (std::holds_alternative<seen::RefusedLaunch>(*refusal.fact)) lastErrorsLaunch_ = index;
+        }
+    }
+    if (status != cudaSuccess) errors.setLast(status);
+    traced.status = nameOfStatus(status);
+    recorder.add(recorder.trace.calls, std::move(traced), status);
+    return status;
+}
+
+cudaError_t Device::lastError(TracedCall traced, bool clears) {
+    const std::scoped_lock held(lock);
+    const cudaError_t status = errors.last();
+    if (lastErrorsLaunch_) recorder.factAt<seen::RefusedLaunch>(*lastErrorsLaunch_).isUnnoticed = false;
+    if (clears) errors.setLast(cudaSuccess);
+    traced.status = nameOfStatus(status);
+    recorder.add(recorder.trace.calls, std::move(traced), status);
+    return status;
+}
+
+void Device::stopAt(Place place, Fact fact, int signal) const {
+    const Worker* const worker = runningWorker;
+    if (worker == nullptr) options.stop({std::move(fact), {std::move(place)}, recorder.callName()}, signal);
+    else options.stop(worker->observationOf(std::move(fact), worker->scheduler.current(), std::move(place)), signal);
+    std::terminate();
+}
+
+void Device::stopAsUncovered(seen::Uncovered feature) const {
+    // The first block to come here is the one named, in every run.
+    if (runningWorker != nullptr) runningWorker->awaitTurn();
+    stop(std::move(feature));
+}
+
+void Device::finishRecord() {
+    sites.finish();
+    detail.finish();
+    if (ledger.isKept()) detail.gathered.ledger = ledger.finish(recorder.trace);
+    for (const Module& library : modules.all().subspan(1)) recorder.trace.libraries.push_back(library.file);
+}
+
+} // namespace texelscope::emulator

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "emulator/checks/host_checks.hpp"
+#include "emulator/checks/layout_checks.hpp"
+#include "emulator/device/errors.hpp"
+#include "emulator/device/kernel_output.hpp"
+#include "emulator/device/references.hpp"
+#include "emulator/device/streams.hpp"
+#include "emulator/device/variables.hpp"
+#include "emulator/device/worker_pool.hpp"
+#include "emulator/record/recorder.hpp"
+#include "trace/run_protocol.hpp"
+
+namespace texelscope::emulator {
+
+struct DeviceOptions {
+    RunRequest request;
+    std::size_t memoryLimit = tooLarge;
+    std::size_t cores = 1;
+    std::FILE* output = stdout;
+    /// Ends the program from any thread, with that signal unless it is 0. It must not return.
+    std::function<void(Observation last, int signal)> stop;
+};
+
+/// What a program can set and read back, and which changes no result.
+struct DeviceSettings {
+    std::array<std::size_t, 3> limits{1024, 8650752, 8388608}; ///< in the order of cudaLimit
+    unsigned flags = cudaDeviceMapHost;
+};
+
+/// How a call stands to the work that kernels were given.
+enum class Timing : std::uint8_t {
+    Query,  ///< it needs no working device
+    Queued, ///< it fails once a kernel's fault is known
+    Waits   ///< it waits for the kernels, and so learns of a fault and shows what they printed
+};
+
+/// The modelled card, with all of the emulator's state. Its memory has fixed addresses, so only one can exist at a
+/// time.
+class Device {
+public:
+    /// Throws std::system_error if those addresses cannot be had.
+    Device(DeviceOptions given, run_protocol::Progress& shown) : options(std::move(given)), progress(shown) {}
+
+    /// Runs one call of the API: records it, and turns a Refusal into its status and an observation.
+    cudaError_t call(TracedCall traced, Timing timing, const std::function<void()>& body);
+    cudaError_t lastError(TracedCall traced, bool clears);
+
+    /// Ends the program here, in a kernel too, with this as the last thing seen.
+    [[noreturn]] void stop(Fact fact, int signal = 0) const { stopAt(modules.here(), std::move(fact), signal); }
+    [[noreturn]] void stopAt(Place place, Fact fact, int signal) const;
+    [[noreturn]] void stopAsUncovered(seen::Uncovered feature) const;
+
+    /// Completes the recorder's trace and the detail. Nothing may run afterwards.
+    void finishRecord();
+
+    const DeviceOptions options;
+    run_protocol::Progress& progress;
+    const Reservation regions{allRegions};
+    Modules modules;
+    std::recursive_mutex lock; ///< held by a host thread while it is in the emulator
+
+    Recorder recorder;
+    SiteRecorder sites{*this};
+    DetailRecorder detail;
+    LedgerRecorder ledger{options.request.ledger};
+
+    DeviceSettings settings;
+    ErrorState errors;
+    CudaMemory memory{*this};
+    Heap heap{*this};
+    Variables variables{*this};
+    Arrays arrays{*this};
+    Textures textures{*this};
+    References references{*this};
+    Bindings bindings{*this};
+    Streams streams;
+    KernelRegistry kernels;
+    KernelOutput output{options.output};
+    Launcher launcher{*this};
+
+    HostChecks hostChecks{*this};
+    LayoutChecks layoutChecks{*this};
+
+    WorkerPool workers{*this};
+
+private:
+    /// The observation of the refused launch that set the last error.
+    std::optional<std::size_t> lastErrorsLaunch_;
+};
+
+} // namespace texelscope::emulator

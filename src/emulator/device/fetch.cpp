@@ -1,0 +1,85 @@
+#include "emulator/device/fetch.hpp"
+
+#include "emulator/checks/access_checks.hpp"
+#include "emulator/checks/fetch_checks.hpp"
+#include "emulator/device/device.hpp"
+#include "scenario/surface/surface_functions.hpp"
+
+namespace texelscope::emulator {
+
+namespace {
+
+using texelscope_rt::FetchForm;
+
+BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const FetchForm& form) {
+    Device& device = worker.device;
+    const Binding& binding = device.bindings.bind(handle, form);
+    BoundSite site{caller, handle, &binding};
+    // The rules can still tell what else would be wrong with a texture that CUDA refused.
+    const TextureObject* texture = device.textures.find(handle);
+    const bool hasNone = texture == nullptr || texture->state == TextureObject::State::Unbound;
+    const TextureObject* told =
+        hasNone && !info(functionOf(form)).readsSurface() ? &device.textures.lastRefused() : binding.texture;
+    if (told != nullptr && told->traced) site.logs = device.sites.logsFor(worker, caller, handle, *told->traced, form);
+    if (binding.isSound && binding.quick && !site.logs.isMasked && site.logs.pass == nullptr)
+        site.unchecked = &*binding.quick;
+    return site;
+}
+
+Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form, const ArgumentWords& words) {
+    const auto arguments = argumentsOf(functionOf(form));
+    SurfacePlace place{};
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        place[placeAxis(arguments[k])] = static_cast<std::int32_t>(words[k]);
+    const SurfaceLanding landing = landingOf(*site.binding->surface, place, form.type.bytes, boundaryModeOf(form));
+    checkSurfaceAccess(worker, site, form, place, landing.fault);
+    Words value{};
+    if (!landing.offset) return value;
+    const Access access{site.binding->texture->first + *landing.offset, form.type.bytes,
+                        form.writes ? Use::Write : Use::Read, site.caller};
+    checkCudaAccess(worker, access);
+    if (form.writes) std::memcpy(at(access.address), &words[firstWrittenWord], access.bytes);
+    else std::memcpy(value.data(), at(access.address), access.bytes);
+    return value;
+}
+
+Words checkedFetch(Worker& worker, const BoundSite& site, const FetchForm& form, const ArgumentWords& words) {
+    const Binding& binding = *site.binding;
+    if (binding.texture == nullptr || binding.texture->state != TextureObject::State::Live)
+        checkHandle(worker, site, info(functionOf(form)).readsSurface());
+    if (binding.texture == nullptr) return {};
+    if (binding.surface) return accessSurface(worker, site, form, words);
+    if (!binding.isSound || worker.probing) checkTexels(worker, site, words);
+    return binding.quick->fetch(words);
+}
+
+} // namespace
+
+void Fetcher::beginLaunch() {
+    if (all_.empty()) return;
+    all_.clear();
+    recent_ = {};
+}
+
+void Fetcher::findSite(BoundSite& slot, Address caller, std::uint64_t handle, FetchForm form) {
+    const auto [entry, isNew] = all_.try_emplace({caller, handle});
+    if (isNew) entry->second = bindSite(worker_, caller, handle, form);
+    slot = entry->second;
+}
+
+Words Fetcher::fetchCarefully(const BoundSite& site, FetchForm form, const ArgumentWords& words) {
+    if (site.logs.isMasked) {
+        const std::uint32_t one = form.type.kind == texelscope_rt::NumberKind::Float ? asWord(1.0F) : 1;
+        return {one, one, one, one};
+    }
+    const Words fetched = checkedFetch(worker_, site, form, words);
+    if (site.logs.pass == nullptr) return fetched;
+    Words value = fetched;
+    if (form.writes) std::ranges::copy(std::span(words).subspan(firstWrittenWord), value.begin());
+    site.logs.pass->add({static_cast<std::uint32_t>(order_.block), worker_.scheduler.current(),
+                         static_cast<std::uint32_t>(order_.inBlock)},
+                        words, value);
+    return fetched;
+}
+
+} // namespace texelscope::emulator

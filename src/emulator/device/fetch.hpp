@@ -1,0 +1,50 @@
+#pragma once
+
+#include "emulator/device/bindings.hpp"
+#include "emulator/record/site_recorder.hpp"
+
+namespace texelscope::emulator {
+
+/// One place in the code with one handle, as one worker sees it during one launch.
+struct BoundSite {
+    Address caller = 0;
+    std::uint64_t handle = 0;
+    const Binding* binding = nullptr;
+    const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
+    SiteLogs logs;
+};
+
+/// One worker's fetches and surface accesses.
+class Fetcher {
+public:
+    explicit Fetcher(Worker& worker) : worker_(worker) {}
+
+    void beginLaunch();
+    void beginBlock(std::uint32_t launch, std::uint64_t block) { order_ = {launch, block}; }
+
+    /// `probes` says that global memory is being searched for races, which takes the slow path.
+    [[gnu::always_inline]] Words fetch(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form,
+                                       const ArgumentWords& words, const bool& probes) {
+        BoundSite& site = recent_[(caller / 4 + handle * 7) % recent_.size()];
+        if (site.caller != caller || site.handle != handle) [[unlikely]]
+            findSite(site, caller, handle, form);
+        if (site.logs.sample != nullptr) site.logs.sample->add(words, {order_.launch, order_.block, order_.inBlock++});
+        Words result;
+        if (site.unchecked == nullptr || probes || !site.unchecked->tryFetch(words, result)) [[unlikely]]
+            return fetchCarefully(site, form, words);
+        return result;
+    }
+
+private:
+    [[gnu::noinline]] void findSite(BoundSite& slot, Address caller, std::uint64_t handle,
+                                    texelscope_rt::FetchForm form);
+    [[gnu::noinline]] Words fetchCarefully(const BoundSite& site, texelscope_rt::FetchForm form,
+                                           const ArgumentWords& words);
+
+    Worker& worker_;
+    FetchOrder order_; ///< of the next
+    std::array<BoundSite, 128> recent_{};
+    std::map<std::pair<Address, std::uint64_t>, BoundSite> all_;
+};
+
+} // namespace texelscope::emulator

@@ -1,0 +1,63 @@
+#include "emulator/device/heap.hpp"
+
+#include "emulator/device/device.hpp"
+
+#include <csignal>
+
+namespace texelscope::emulator {
+
+namespace {
+
+/// Room for a small overrun to be reported and do no harm.
+constexpr std::size_t slackBytes = 64;
+/// From this size on, a freed slot gives its pages back.
+constexpr std::size_t largeSlot = 1 << 18;
+
+} // namespace
+
+SeenMemory HeapHeader::seen(const Modules& modules) const {
+    if (allocatedAt == 0) return {};
+    return {.kind = onDevice ? SeenMemory::Kind::KernelHeap : SeenMemory::Kind::HostHeap,
+            .bytes = bytes,
+            .madeAt = modules.placeOf(allocatedAt),
+            .isFreed = freed};
+}
+
+HeapHeader* Heap::takeSlot(std::size_t index) {
+    const std::scoped_lock lock(lock_);
+    Stretch& stretch = stretches_[index];
+    if (stretch.firstFree != nullptr) return std::exchange(stretch.firstFree, stretch.firstFree->nextFree);
+    if (stretch.usedBytes >> heapStretchBits != 0) return nullptr;
+    const Address slot = heapMemory.first + (index << heapStretchBits) + stretch.usedBytes;
+    stretch.usedBytes += slotBytesAt(slot);
+    return at<HeapHeader>(slot);
+}
+
+void* Heap::allocate(std::size_t bytes, Address caller, bool zeroed) {
+    if (bytes >> (heapStretchBits - 2) != 0) return nullptr;
+    const auto index =
+        static_cast<std::size_t>(std::bit_width((bytes + sizeof(HeapHeader) + slackBytes - 1) >> smallestSlotBits));
+    HeapHeader* const header = takeSlot(index);
+    if (header == nullptr) return nullptr;
+    if (zeroed && header->freed) std::memset(at(header->data().first), 0, std::min(bytes, largeSlot));
+    *header = {bytes, nullptr, caller, runningWorker != nullptr, false};
+    return header + 1;
+}
+
+void Heap::free(Address address) {
+    HeapHeader& header = heapHeaderAt(address);
+    if (header.freed || address != header.data().first || header.allocatedAt == 0) {
+        using enum seen::HostCrash::Reason;
+        device_.stop(seen::HostCrash{.reason = header.freed ? FreedTwice : FreedInside,
+                                     .allocatedAt = device_.modules.placeOf(header.allocatedAt)},
+                     SIGABRT);
+    }
+    device_.hostChecks.forgetUnfilled(header.data());
+    if (slotBytesAt(address) > largeSlot) discardPages({address, slotBytesAt(address) - sizeof header});
+    header.bytes = 0;
+    header.freed = true;
+    const std::scoped_lock lock(lock_);
+    header.nextFree = std::exchange(stretches_[(address - heapMemory.first) >> heapStretchBits].firstFree, &header);
+}
+
+} // namespace texelscope::emulator

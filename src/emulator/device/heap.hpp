@@ -1,0 +1,55 @@
+#pragma once
+
+#include "emulator/os/modules.hpp"
+#include "trace/facts/memory.hpp"
+
+namespace texelscope::emulator {
+
+// The program's own malloc and new. Blocks of like size share a stretch of addresses and lie in equal slots, so any
+// address leads to its block's size with no search.
+
+class Device;
+
+struct HeapHeader {
+    std::size_t bytes; ///< 0 once it is freed
+    HeapHeader* nextFree;
+    Address allocatedAt; ///< 0 for a slot that was never used
+    bool onDevice;
+    bool freed;
+
+    [[nodiscard]] Range data() const { return {addressOf(this + 1), bytes}; }
+    [[nodiscard]] SeenMemory seen(const Modules& modules) const;
+};
+
+constexpr int heapStretchBits = regionBits - 4;
+constexpr int smallestSlotBits = 7;
+
+inline std::size_t slotBytesAt(Address address) {
+    return std::size_t{1} << (((address - heapMemory.first) >> heapStretchBits) + smallestSlotBits);
+}
+
+/// For any address in `heapMemory`.
+inline HeapHeader& heapHeaderAt(Address address) { return *at<HeapHeader>(address & ~(slotBytesAt(address) - 1)); }
+
+class Heap {
+public:
+    explicit Heap(Device& device) : device_(device) {}
+
+    /// Null where the size is past all reason.
+    void* allocate(std::size_t bytes, Address caller, bool zeroed);
+    void free(Address address);
+
+private:
+    struct Stretch {
+        std::size_t usedBytes = 0;
+        HeapHeader* firstFree = nullptr;
+    };
+
+    HeapHeader* takeSlot(std::size_t index);
+
+    Device& device_;
+    std::mutex lock_;
+    std::array<Stretch, heapStretchBits - smallestSlotBits> stretches_;
+};
+
+} // namespace texelscope::emulator

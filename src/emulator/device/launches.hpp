@@ -1,0 +1,64 @@
+#pragma once
+
+#include "emulator/device/block_queue.hpp"
+#include "emulator/device/kernel_registry.hpp"
+#include "emulator/os/addresses.hpp"
+
+#include <span>
+#include <texelscope/types.h>
+
+namespace texelscope::emulator {
+
+class Device;
+class Worker;
+
+/// A launch, as it is given to a stream.
+struct QueuedLaunch {
+    KernelEntry kernel = nullptr;
+    dim3 grid;
+    dim3 block;
+    std::size_t sharedBytes = 0;
+    cudaStream_t stream = nullptr;
+    std::span<const std::byte> arguments;
+
+    [[nodiscard]] Launch shape() const { return {{block.x, block.y, block.z}, {grid.x, grid.y, grid.z}}; }
+};
+
+/// One launch, as its workers share it.
+struct RunningLaunch {
+    const QueuedLaunch& queued;
+    const RegisteredKernel& kernel;
+    std::uint32_t number = 0;
+    Place place;
+    bool recordsDetail = false;
+    BlockQueue queue;
+    std::vector<Worker*> workers;
+
+    [[nodiscard]] std::uint64_t blocks() const { return texelCount(queued.shape().grid); }
+    [[nodiscard]] std::uint64_t threadsInBlock() const { return texelCount(queued.shape().block); }
+    /// For looking for pointers among the arguments.
+    [[nodiscard]] std::vector<Address> argumentWords() const;
+};
+
+/// Runs one launch at a time, to its end.
+class Launcher {
+public:
+    explicit Launcher(Device& device) : device_(device) {}
+
+    /// For the running call. It refuses what CUDA does.
+    void submit(const QueuedLaunch& queued);
+
+    /// Records what the parked workers have seen so far.
+    void gatherInterrupted();
+
+private:
+    void runBlocks(RunningLaunch& launch, RegisteredKernel::Probes& probes);
+    void gather(const RunningLaunch& launch);
+    void conclude(const RunningLaunch& launch);
+
+    Device& device_;
+    std::uint32_t count_ = 0;
+    const RunningLaunch* running_ = nullptr;
+};
+
+} // namespace texelscope::emulator

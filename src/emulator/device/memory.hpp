@@ -1,0 +1,73 @@
+#pragma once
+
+#include "emulator/os/addresses.hpp"
+#include "trace/facts/memory.hpp"
+
+#include <map>
+#include <memory>
+
+namespace texelscope::emulator {
+
+class Device;
+
+/// What one allocation made. Its addresses are not used again until all others have been, so a stale pointer shows.
+struct Block {
+    MemoryKind kind{};
+    Range range;
+    Range reserved; ///< with the unused addresses on both sides, where an overrun does no harm
+    PitchedRows rows;
+    Place allocatedAt;
+    std::optional<Place> freedAt;
+    bool freedByReset = false;
+    bool rowsAreShort = false; ///< they were allocated by their number of elements
+    HostSource source;
+    PitchedRows viewedRows; ///< of an array, or as a copy or a texture takes them where the allocation has none
+    std::optional<TexelFormat> element; ///< of an array, or of the last copy that has a type
+    std::size_t copiedPitch = 0;        ///< of the last copy of rows into it
+    std::uint64_t version = 0;          ///< counts the calls that wrote to it
+
+    [[nodiscard]] SeenMemory seen() const;
+};
+using BlockPointer = std::shared_ptr<Block>;
+
+/// Of the modelled card.
+constexpr std::size_t totalMemory = std::size_t{80} << 30;
+
+/// The blocks that CUDA has allocated. Kernels may look, but only a call changes them.
+class CudaMemory {
+public:
+    explicit CudaMemory(Device& device) : device_(device) {}
+
+    // These two refuse what the card has no room for.
+    BlockPointer allocate(MemoryKind kind, std::size_t bytes, PitchedRows rows = {});
+    /// `box` is bytes in a row, rows and slices.
+    BlockPointer allocateRows(const Extent& box);
+
+    /// Refuses a block that has been freed already.
+    static void requireLive(const Block& block);
+    void free(Block& block);
+    void freeAll();
+
+    /// Ends the program if its memory would pass the limit with so many more bytes.
+    void requireRoomFor(std::size_t bytes) const;
+    [[nodiscard]] std::size_t allocatedBytes() const { return liveBytes_; }
+
+    /// By address.
+    [[nodiscard]] std::vector<BlockPointer> liveBlocks() const;
+    /// The block whose reserved addresses hold this one, freed or not; else null.
+    [[nodiscard]] BlockPointer blockAround(Address address) const;
+
+private:
+    Range takeAddresses(const Range& region, Address& next, std::size_t bytes);
+
+    Device& device_;
+    std::map<Address, BlockPointer> byReservation_;
+    Address nextOnDevice_ = deviceMemory.first;
+    Address nextMapped_ = mappedMemory.first;
+    std::size_t liveBytes_ = 0;
+};
+
+/// Whether all these bytes of CUDA's memory have been filled, and none is padding.
+bool isOrdinary(const Range& range);
+
+} // namespace texelscope::emulator

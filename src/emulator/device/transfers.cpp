@@ -1,0 +1,175 @@
+#include "emulator/device/transfers.hpp"
+
+#include "emulator/device/device.hpp"
+
+namespace texelscope::emulator {
+
+namespace {
+
+using enum TransferEnd;
+
+seen::FaultyTransfer faultIn(const QueuedTransfer& queued, const TransferFault& fault) {
+    const Pointee& pointee = queued.pointeeAt(fault.end);
+    return {queued.transfer,
+            fault,
+            pointee.seen,
+            {pointee.type.bytes, pointee.type.kind != texelscope_rt::NumberKind::Unknown}};
+}
+
+[[noreturn]] void rejectTransfer(const QueuedTransfer& queued, const TransferVerdict& verdict) {
+    const TransferFault& fault = verdict.faults[0];
+    const Pointee& pointee = queued.pointeeAt(fault.end);
+    if (fault.kind == TransferFault::Kind::Unusable) pointee.requireUsable(seen::operandOf(fault.end));
+    const bool isExplained = fault.kind == TransferFault::Kind::PitchTooShort && hasShortRows(queued, fault.end);
+    throw Refusal{statusNamed(verdict.status),
+                  isExplained ? std::nullopt : std::optional<Fact>(faultIn(queued, fault))};
+}
+
+void markFilled(Address first, std::size_t bytes) {
+    for (std::uint8_t& flags : std::span(shadow::of(first), bytes)) flags |= shadow::filled;
+}
+
+void copyFilledFlags(Address to, Address from, std::size_t bytes) {
+    std::uint8_t* const target = shadow::of(to);
+    const std::uint8_t* const source = shadow::of(from);
+    for (std::size_t i = 0; i < bytes; ++i)
+        target[i] = static_cast<std::uint8_t>((target[i] & ~shadow::filled) | (source[i] & shadow::filled));
+}
+
+template <class Visit> void forEachRow(const Extent& box, Visit visit) {
+    for (std::size_t slice = 0; slice < box[2]; ++slice) {
+        for (std::size_t row = 0; row < box[1]; ++row) visit(row, slice);
+    }
+}
+
+void copyRows(Device& device, const QueuedTransfer& queued) {
+    const TransferRows to(queued, Destination);
+    const TransferRows from(queued, Source);
+    device.hostChecks.forgetUnfilled({to.first(), to.span.reach});
+    forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
+        const Address target = to.start(row, slice);
+        const Address source = from.start(row, slice);
+        const std::size_t written = to.fitting(target, queued.transfer.box[0]);
+        const std::size_t read = from.fitting(source, written);
+        std::memmove(at(target), at(source), read);
+        std::memset(at(target + read), 0, written - read);
+        const bool toDevice = deviceMemory.contains(target);
+        if (toDevice && from.pointee.block) copyFilledFlags(target, source, written);
+        else if (toDevice) markFilled(target, written);
+        else if (from.pointee.block) device.hostChecks.followUnfilled({target, written}, source, *from.pointee.block);
+    });
+}
+
+void fillRows(const QueuedTransfer& queued) {
+    const TransferRows to(queued, Destination);
+    const std::size_t bytes = queued.transfer.box[0];
+    forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
+        std::memset(at(to.start(row, slice)), queued.fillByte, bytes);
+        if (to.pointee.block) markFilled(to.start(row, slice), bytes);
+    });
+}
+
+/// A copy tells how a block's bytes are meant, which the rules and the window's views go by.
+void learnLayout(const QueuedTransfer& queued, TransferEnd end) {
+    const Transfer& transfer = queued.transfer;
+    const Pointee& own = queued.pointeeAt(end);
+    if (!own.block || own.kind == MemoryKind::Array) return;
+    if (transfer.box[1] > 1) {
+        own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0]};
+        if (end == Destination) own.block->copiedPitch = transfer.to.pitch;
+    }
+    for (const texelscope_rt::TypeFacts& facts :
+         {queued.pointeeAt(end == Source ? Destination : Source).type, own.type}) {
+        if (const std::optional<ScalarType> scalar = scalarTypeOf(facts))
+            own.block->element = {*scalar, std::clamp<std::size_t>(facts.bytes / facts.scalarBytes, 1, 4)};
+    }
+}
+
+void recordCopy(Recorder& recorder, const QueuedTransfer& queued, StreamId stream) {
+    const Extent& box = queued.transfer.box;
+    if (const BlockPointer& block = queued.pointeeAt(Destination).block)
+        block->source = {recorder.callPlace(), scalarTypeOf(queued.pointeeAt(Source).type), texelCount(box)};
+    for (const TransferEnd end : queued.transfer.ends()) learnLayout(queued, end);
+    const auto traced = [&](TransferEnd end) {
+        const TransferRows rows(queued, end);
+        return CopySide{rows.pointee.kind, rows.pointee.block ? rows.first() : 0, queued.transfer.side(end).pitch};
+    };
+    recorder.add(recorder.trace.copies, {{recorder.callPlace()}, traced(Source), traced(Destination), box, stream});
+}
+
+} // namespace
+
+TransferOperand pointerOperand(Device& device, const void* pointer, std::size_t pitch, std::size_t rowsInSlice,
+                               const Extent& position) {
+    Pointee pointee = identify(device, pointer);
+    return {
+        {TransferSide::Form::Pointer, pointee.kind, !pointee.problem, position, pitch, rowsInSlice, pointee.bytesLeft},
+        std::move(pointee)};
+}
+
+TransferOperand arrayOperand(const Device& device, Address handle, const Extent& position) {
+    Pointee pointee = device.arrays.identify(handle, ResourceType::Array);
+    if (pointee.problem) return {{TransferSide::Form::Array, MemoryKind::Array, false}, std::move(pointee)};
+    const Array& array = device.arrays.live(handle, ResourceType::Array, Operand::Array);
+    return {arraySide(array.storage, array.setup.size, position), std::move(pointee)};
+}
+
+TransferOperand symbolOperand(Device& device, Address symbol, std::size_t offset) {
+    Pointee pointee{symbol, MemoryKind::Variable};
+    if (!device.variables.trustsGlobals || device.variables.holding(symbol) != nullptr) {
+        const Variable& variable = device.variables.symbolAt(symbol);
+        pointee.bytesLeft = variable.range.bytes;
+        pointee.seen = variable.seen();
+    }
+    return {{.form = TransferSide::Form::Symbol,
+             .kind = MemoryKind::Variable,
+             .position = {offset, 0, 0},
+             .bytesLeft = pointee.bytesLeft},
+            std::move(pointee)};
+}
+
+QueuedTransfer copyOf(TransferOperand to, TransferOperand from, TransferShape shape, const Extent& box,
+                      CopyDirection direction, cudaStream_t stream) {
+    return {{shape, box, box, to.side, from.side, direction}, {std::move(to.pointee), std::move(from.pointee)}, stream};
+}
+
+QueuedTransfer fillOf(TransferOperand to, std::uint8_t byte, TransferShape shape, const Extent& box,
+                      cudaStream_t stream) {
+    return {{shape, box, box, to.side}, {std::move(to.pointee)}, stream, byte};
+}
+
+std::size_t TransferRows::fitting(Address address, std::size_t wanted) const {
+    if (!span.room) return wanted;
+    const Address end = first() + *span.room;
+    return std::min(wanted, end - std::min(end, address));
+}
+
+void submit(Device& device, const QueuedTransfer& queued) {
+    const Transfer& transfer = queued.transfer;
+    const StreamId stream = device.streams.require(queued.stream);
+    const TransferVerdict verdict = judgeTransfer(transfer);
+    device.layoutChecks.checkStatedSizes(queued);
+    if (!verdict.faults.empty() && verdict.faults[0].kind != TransferFault::Kind::Overrun)
+        rejectTransfer(queued, verdict);
+    const auto isMasked = [&](TransferEnd end) { return device.ledger.masksBlock(TransferRows(queued, end).first()); };
+    if (transfer.isEmpty() || std::ranges::any_of(transfer.ends(), isMasked)) return;
+    // Pointers to rows are often why a copy overruns.
+    device.layoutChecks.checkRowPointers(queued);
+    if (!verdict.faults.empty()) rejectTransfer(queued, verdict);
+    for (const TransferEnd end : transfer.ends()) {
+        if (spanOf(transfer, end).overruns())
+            device.recorder.observeInCall(faultIn(queued, {TransferFault::Kind::Overrun, end}));
+    }
+    device.layoutChecks.checkAccepted(queued);
+
+    if (const BlockPointer& block = queued.pointeeAt(Destination).block) ++block->version;
+    if (transfer.from) {
+        copyRows(device, queued);
+        recordCopy(device.recorder, queued, stream);
+    } else {
+        fillRows(queued);
+    }
+    device.ledger.addTransfer(device.recorder.callPlace(), queued);
+}
+
+} // namespace texelscope::emulator

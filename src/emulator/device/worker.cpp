@@ -1,0 +1,77 @@
+#include "emulator/device/worker.hpp"
+
+#include "emulator/device/built_ins.hpp"
+#include "emulator/device/device.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+__thread uint3 texelscope_threadIdx, texelscope_blockIdx, texelscope_blockDim, texelscope_gridDim;
+
+namespace texelscope::emulator {
+
+Worker::Worker(Device& owner) : device(owner), thread(owner.modules) {}
+
+void Worker::join(RunningLaunch& launched) {
+    launch = &launched;
+    launch->workers.push_back(this);
+    launch->queue.enrol(ticket_);
+    recordsDetail = launch->recordsDetail;
+    followsWrites = recordsDetail || device.ledger.isKept();
+    firstFault_.reset();
+    lastVariable = {};
+    races.fenced = false;
+    fetcher.beginLaunch();
+    shared.beginLaunch(launch->queued.sharedBytes);
+}
+
+void Worker::runBlocks(std::uint64_t atOnce, std::uint64_t end) {
+    texelscope_gridDim = launch->queued.grid;
+    texelscope_blockDim = launch->queued.block;
+    isRunning_ = true;
+    runningWorker = this;
+    while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end)) {
+        std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
+        for (std::uint64_t number = batch->first; number < batch->end; ++number) runBlock(number);
+        if (!printed.empty()) device.output.hold(*launch, batch->first, std::exchange(printed, {}));
+    }
+    runningWorker = nullptr;
+    isRunning_ = false;
+}
+
+void Worker::runBlock(std::uint64_t number) {
+    const dim3& size = launch->queued.grid;
+    block_ = number;
+    blockIndex_ = {static_cast<unsigned>(number % size.x), static_cast<unsigned>(number / size.x % size.y),
+                   static_cast<unsigned>(number / size.x / size.y)};
+    texelscope_blockIdx = {blockIndex_[0], blockIndex_[1], blockIndex_[2]};
+    atomics = 0;
+    clockTicks = 0;
+    fetcher.beginBlock(launch->number, number);
+    tally.beginBlock(number);
+    if (recordsDetail) sharedLog.beginBlock();
+    scheduler.runBlock(launch->kernel.entry, launch->queued.arguments.data(), launch->queued.block);
+    if (recordsDetail) sharedLog.endBlock();
+}
+
+Index3 Worker::indexOf(unsigned threadNumber) const {
+    const dim3& size = launch->queued.block;
+    return {threadNumber % size.x, threadNumber / size.x % size.y, threadNumber / size.x / size.y};
+}
+
+Place Worker::here() const { return device.modules.here(); }
+
+Place Worker::placeOf(Address caller) const { return device.modules.placeOf(caller); }
+
+Observation Worker::observationOf(Fact fact, unsigned threadNumber, Place place) const {
+    return {.fact = std::move(fact),
+            .when = {std::move(place)},
+            .threads = Culprits{launch->kernel.name, blockIndex_, indexOf(threadNumber)},
+            .launchedAt = launch->place};
+}
+
+void Worker::fault(Observation& cause, cudaError_t status) {
+    cause.status = nameOfStatus(status);
+    if (!firstFault_) firstFault_ = {block_, status};
+    scheduler.abandon();
+}
+
+} // namespace texelscope::emulator

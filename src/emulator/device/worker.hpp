@@ -1,0 +1,92 @@
+#pragma once
+
+#include "emulator/device/fetch.hpp"
+#include "emulator/device/launches.hpp"
+#include "emulator/device/shared_memory.hpp"
+#include "emulator/os/parking.hpp"
+#include "emulator/record/ledger_recorder.hpp"
+#include "emulator/record/shared_log.hpp"
+#include "emulator/record/thread_tally.hpp"
+
+namespace texelscope::emulator {
+
+/// Runs blocks on one of the host's threads. Each of its parts has that thread's share of one job.
+class Worker {
+public:
+    struct Fault {
+        std::uint64_t block = 0;
+        cudaError_t status = cudaSuccess;
+    };
+
+    /// For the calling thread.
+    explicit Worker(Device& owner);
+
+    // Read on each access.
+    bool probing = false;
+    bool recordsDetail = false;
+    bool followsWrites = false; ///< for the detail, or for the ledger
+    Range lastVariable;
+    Range threadLocals = threadLocalsOfProgram();
+
+    Device& device;
+    RunningLaunch* launch = nullptr;
+    Scheduler scheduler{*this};
+    Races races{*this};
+    SharedMemory shared{device};
+    Fetcher fetcher{*this};
+    ThreadTally tally;
+    SharedLog sharedLog{*this};
+    WriteLog writes;
+    std::string printed; ///< by the blocks that it has taken last
+    ParkableThread thread;
+
+    // Each block starts these from 0.
+    std::uint64_t atomics = 0;
+    std::int64_t clockTicks = 0;
+
+    /// On the launching thread, before any worker starts.
+    void join(RunningLaunch& launched);
+    /// Takes blocks, so many at a time, until `end`.
+    void runBlocks(std::uint64_t atOnce, std::uint64_t end);
+    [[nodiscard]] bool isRunning() const { return isRunning_; }
+
+    /// Waits until every earlier block has ended.
+    void awaitTurn() { launch->queue.awaitTurn(ticket_); }
+
+    [[nodiscard]] std::uint64_t blockNumber() const { return block_; }
+    [[nodiscard]] const Index3& blockIndex() const { return blockIndex_; }
+    [[nodiscard]] Index3 indexOf(unsigned threadNumber) const;
+    [[nodiscard]] bool threadIsSuspect() const { return tally.isSuspect(scheduler.current()); }
+
+    /// Counts the running thread. `describe` gives the fact, and is called only for the first.
+    template <class Describe> Observation& observe(Address caller, Describe describe) {
+        return tally.count<decltype(describe())>(
+            scheduler.current(), caller, [&] { return observationOf(describe(), scheduler.current(), here()); });
+    }
+    /// For what is seen only after a thread has moved on, when its callers are no longer known.
+    template <class Describe> Observation& observeOf(unsigned threadNumber, Address caller, Describe describe) {
+        return tally.count<decltype(describe())>(
+            threadNumber, caller, [&] { return observationOf(describe(), threadNumber, placeOf(caller)); });
+    }
+    [[nodiscard]] Observation observationOf(Fact fact, unsigned threadNumber, Place place) const;
+
+    /// Ends the running thread, and fails the launch as a GPU would. The other threads still run, to be counted.
+    [[noreturn]] void fault(Observation& cause, cudaError_t status);
+    [[nodiscard]] const std::optional<Fault>& firstFault() const { return firstFault_; }
+
+private:
+    [[nodiscard]] Place here() const;
+    [[nodiscard]] Place placeOf(Address caller) const;
+    void runBlock(std::uint64_t number);
+
+    BlockQueue::Ticket ticket_;
+    std::atomic<bool> isRunning_ = false;
+    std::uint64_t block_ = 0;
+    Index3 blockIndex_{};
+    std::optional<Fault> firstFault_;
+};
+
+/// Null while a thread runs the host's code.
+inline __thread Worker* runningWorker = nullptr;
+
+} // namespace texelscope::emulator

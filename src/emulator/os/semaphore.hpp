@@ -1,0 +1,25 @@
+#pragma once
+
+#include <semaphore.h>
+
+namespace texelscope::emulator {
+
+/// Unlike the standard library's, it may be posted in a signal's handler.
+class Semaphore {
+public:
+    Semaphore() { ::sem_init(&semaphore_, 0, 0); }
+    Semaphore(const Semaphore&) = delete;
+    Semaphore& operator=(const Semaphore&) = delete;
+    ~Semaphore() { ::sem_destroy(&semaphore_); }
+
+    void post() { ::sem_post(&semaphore_); }
+    void await() {
+        while (::sem_wait(&semaphore_) != 0) {
+        }
+    }
+
+private:
+    sem_t semaphore_{};
+};
+
+} // namespace texelscope::emulator

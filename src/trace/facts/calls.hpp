@@ -1,0 +1,205 @@
+#pragma once
+
+// What is seen in a call of CUDA's API.
+
+#include "scenario/fetches/launch.hpp"
+#include "trace/facts/memory.hpp"
+
+namespace texelscope::seen {
+
+/// Which of a call's arguments, or which part of one.
+enum class Operand : std::uint8_t {
+    Only,
+    First,
+    Second,
+    Destination,
+    Source,
+    Array,
+    Memory,
+    Channels,
+    Resource,
+    ResourceArray,
+    ResourceMipmap,
+    ResourcePointer,
+    TextureReference,
+    SurfaceReference,
+    FirstEvent,
+    SecondEvent,
+};
+
+inline Operand operandOf(TransferEnd end) {
+    return end == TransferEnd::Source ? Operand::Source : Operand::Destination;
+}
+
+/// A call fails because of one argument.
+struct BadArgument {
+    enum class Reason : std::uint8_t {
+        NullResult,
+        PointerForItsAddress,
+        NullPointer,
+        UnsetPointer,
+        WildPointer,
+        FreedPointer,
+        ArrayForPointer,
+        UnsetArray,
+        PointerForArray,
+        FreedArray,
+        MipmapForArray,
+        ArrayForMipmap,
+        FreedTwice,
+        FreedByReset,
+        NotFromCuda,
+        NotPinned,
+        Pinned,
+        InsideBlock,
+        RegisteredTwice,
+        NotRegistered,
+        NotMapped,
+        TextureOverHost,
+        NoWidth,
+        NoSuchLevel,
+        UnsetChannels,
+        NoSuchChannelKind,
+        NoSuchDevice,
+        NoSuchLimit,
+        NoSuchAttribute,
+        TooMuchShared,
+        NoThreads,
+        NoSuchKernel,
+        NoSuchSymbol,
+        NoSuchStream,
+        NoSuchEvent,
+        UntimedEvent,
+        UnrecordedEvent,
+        NoSuchTextureReference,
+        NoSuchSurfaceReference,
+        NoSuchObject,
+        NullTextureDesc,
+        NoSuchChoice,
+        UnsetResourceType,
+        SurfaceWithoutArray,
+        SurfaceOfBlocks,
+        UnlistedTexture,
+        NeitherArrayNorPointer,
+        ArrayAndPointer,
+    };
+
+    Reason reason{};
+    Operand operand = Operand::Only;
+    SeenMemory memory;
+    std::int64_t given = 0;
+    std::int64_t limit = 0;
+    std::string member; ///< of a descriptor
+};
+
+/// The call would read or write through this argument, on the host.
+struct ArgumentOnDevice {
+    Operand operand{};
+};
+
+struct OutOfMemory {
+    std::size_t bytes = 0;
+    std::size_t totalBytes = 0;
+};
+
+struct HugeArray {
+    Extent size{};
+};
+
+struct UnclearedDescriptor {
+    enum class Type : std::uint8_t { Texture, Resource, Copy3D };
+    Type type{};
+    std::vector<std::string> members; ///< that hold leftovers
+};
+
+/// What the source says of the values behind a pointer.
+struct PointedType {
+    std::size_t bytes = 0; ///< 0 where it is not known
+    bool isNumber = false;
+};
+
+/// CUDA refuses a copy or a fill, or it overruns the host's memory.
+struct FaultyTransfer {
+    Transfer transfer;
+    std::optional<TransferFault> fault; ///< empty where a GPU refused one whose numbers seem right
+    SeenMemory memory;                  ///< this and the next are of the side at fault
+    PointedType type;
+};
+
+/// A cudaMemcpy3D that has a width, but no height or no depth.
+struct EmptyCopy {
+    Extent box{};
+};
+
+struct CopiedRowPointers {
+    Place rowAllocatedAt;
+};
+
+/// A transfer takes a pitched block's rows to lie elsewhere than they do.
+struct MisplacedRows {
+    enum class Kind : std::uint8_t { OneRun, WrongPitch, WrongSliceHeight };
+    Kind kind{};
+    Transfer transfer;
+    TransferEnd end{};
+    SeenMemory memory;
+};
+
+/// A transfer's width is just the number of elements on one side.
+struct WidthInElements {
+    Transfer transfer;
+    TransferEnd end{};
+    SeenMemory memory;
+    std::size_t elementBytes = 0;
+    bool isContinued = false; ///< a later one starts where this stopped
+};
+
+/// Seen at an allocation whose rows are a whole fraction of those that are copied.
+struct ShortRows {
+    std::size_t rowBytes = 0;
+    std::size_t copiedBytes = 0;
+    Place copiedAt;
+};
+
+struct EmptyTexture {
+    bool lacksWidth = false; ///< or else its height
+};
+
+struct TextureWidthInBytes {
+    std::size_t width = 0;
+    std::size_t texelBytes = 0;
+};
+
+struct WrongTexturePitch {
+    std::size_t told = 0;
+    std::size_t real = 0;
+    SeenMemory memory;
+    Place copiedAt; ///< where the memory has no pitch of its own, the copy that gave it rows
+};
+
+struct ReferenceDeclared {
+    bool isSurface = false;
+    std::optional<TextureSetup> bound; ///< last
+};
+
+struct RefusedLaunch {
+    Launch launch;
+    LaunchBudget budget;
+    bool isUnnoticed = false; ///< the program never asked for the error
+};
+
+struct UnusedDynamicShared {
+    std::size_t bytes = 0;
+};
+
+/// A kernel's argument is the host's address for a device variable.
+struct VariablePassed {
+    SeenMemory variable;
+};
+
+/// The call's answer is not one that a GPU gave.
+struct MadeUpAnswer {
+    enum class Kind : std::uint8_t { KernelAttributes, Occupancy, ElapsedTime };
+    Kind kind{};
+};
+
+} // namespace texelscope::seen

@@ -1,0 +1,240 @@
+#include "base/enum_table.hpp"
+#include "trace/rules/fact_rules.hpp"
+
+namespace texelscope::rules {
+
+namespace {
+
+using Reason = seen::BadArgument::Reason;
+
+struct ArgumentRule {
+    Reason id;
+    std::string_view cause; ///< it may name {operand}, {given}, {limit} and {member}
+    FindingId finding = FindingId::CallInvalid;
+    bool mayFollow = false;
+};
+
+constexpr auto argumentRules = std::to_array<ArgumentRule>({
+    {Reason::NullResult, "{operand} is a null pointer. Pass the address of a variable, with &"},
+    {Reason::PointerForItsAddress,
+     "it is given a pointer's value, where it needs the pointer's address. Put & before the pointer"},
+    {Reason::NullPointer,
+     "{operand} is a null pointer. If cudaMalloc was to set it, check that the call ran, that it succeeded, and that "
+     "it was given this variable's address and not a copy's",
+     FindingId::CallInvalid, true},
+    {Reason::UnsetPointer,
+     "{operand} was never given a value. If cudaMalloc was to set it, check that the call ran, that it succeeded, and "
+     "that it was given this variable's address and not a copy's",
+     FindingId::CallInvalid, true},
+    {Reason::WildPointer, "{operand} points far outside every block of device memory"},
+    {Reason::FreedPointer, "{operand} points to memory that has been freed", FindingId::MemoryFreed},
+    {Reason::ArrayForPointer, "{operand} is a cudaArray_t, which is a handle and not the address of the texels. Arrays "
+                              "have calls of their own, such as cudaMemcpy2DToArray and cudaFreeArray"},
+    {Reason::UnsetArray, "{operand} was never set to an array", FindingId::CallInvalid, true},
+    {Reason::PointerForArray, "{operand} is not an array; memory from cudaMalloc cannot stand for one"},
+    {Reason::FreedArray, "{operand} is an array that has been freed", FindingId::MemoryFreed},
+    {Reason::MipmapForArray, "{operand} is a mipmapped array"},
+    {Reason::ArrayForMipmap, "{operand} is not a mipmapped array"},
+    {Reason::FreedTwice,
+     "this memory has been freed already. If a destructor frees it, its object was copied, as passing one to a kernel "
+     "does",
+     FindingId::MemoryFreed},
+    {Reason::FreedByReset, "cudaDeviceReset has freed this memory already, so this call does nothing",
+     FindingId::MemoryFreed},
+    {Reason::NotFromCuda, "CUDA did not allocate this memory. What came from malloc or new goes to free or delete"},
+    {Reason::NotPinned, "this block is the device's, so it goes to cudaFree"},
+    {Reason::Pinned, "this block is pinned host memory, so it goes to cudaFreeHost"},
+    {Reason::InsideBlock, "its argument is not the start of the block"},
+    {Reason::RegisteredTwice, "CUDA knows this memory already"},
+    {Reason::NotRegistered, "cudaHostRegister was not given this pointer"},
+    {Reason::NotMapped,
+     "{operand} is the host's memory, where the device's is wanted. Allocate it with cudaHostAlloc, or register it",
+     FindingId::HostPointerOnDevice},
+    {Reason::TextureOverHost,
+     "{operand} is the host's memory, where the device's is wanted. Copy the data into memory from cudaMalloc",
+     FindingId::HostPointerOnDevice},
+    {Reason::NoWidth, "the width is 0"},
+    {Reason::NoSuchLevel, "it asks for level {given}, and the array has levels 0 to {limit}"},
+    {Reason::UnsetChannels,
+     "the channel descriptor, or part of it, was never set. Assign it the result of cudaCreateChannelDesc",
+     FindingId::ChannelUnset},
+    {Reason::NoSuchChannelKind, "the channel descriptor's kind is {given}, which CUDA does not have",
+     FindingId::ChannelInvalid},
+    {Reason::NoSuchDevice, "it names device {given}, and the model has only device 0"},
+    {Reason::NoSuchLimit, "the model does not have that limit"},
+    {Reason::NoSuchAttribute, "the model does not have that attribute"},
+    {Reason::TooMuchShared, "it asks for {given} bytes of shared memory, and a block can have {limit}"},
+    {Reason::NoThreads, "the block size is {given}"},
+    {Reason::NoSuchKernel, "the function is no kernel"},
+    {Reason::NoSuchSymbol, "the symbol is no __device__ or __constant__ variable. Pass the variable itself: with no &, "
+                           "no quotes and no cast"},
+    {Reason::NoSuchStream, "the stream was never created, or has been destroyed"},
+    {Reason::NoSuchEvent, "the event was never created, or has been destroyed"},
+    {Reason::UntimedEvent, "{operand} was created with cudaEventDisableTiming"},
+    {Reason::UnrecordedEvent, "{operand} was never recorded"},
+    {Reason::NoSuchTextureReference, "it is given no texture reference"},
+    {Reason::NoSuchSurfaceReference, "it is given no surface reference"},
+    {Reason::NoSuchObject, "the handle is that of no live object"},
+    {Reason::NullTextureDesc, "the cudaTextureDesc is a null pointer. Pass one, even if it is all zeros"},
+    {Reason::NoSuchChoice, "{member} is {given}, which is none of its values"},
+    {Reason::UnsetResourceType, "resType says that the resource is an array, as it does when it is left at 0, but this "
+                                "is device memory. Set resType"},
+    {Reason::SurfaceWithoutArray, "a surface needs an array, or one level of a mipmapped array",
+     FindingId::SurfaceUnavailable},
+    {Reason::SurfaceOfBlocks, "a block-compressed array cannot have a surface", FindingId::SurfaceUnavailable},
+    {Reason::UnlistedTexture, "the model refuses the set-up"},
+    {Reason::NeitherArrayNorPointer, "exactly one of {member}Array and {member}Ptr must be set, and neither is",
+     FindingId::CallInvalid, true},
+    {Reason::ArrayAndPointer, "exactly one of {member}Array and {member}Ptr must be set, and both are"},
+});
+static_assert(describesEveryValue(argumentRules), "each value needs a row, in the same order");
+
+struct LaunchCause {
+    std::string text;
+    Hint hint = Hint::None;
+};
+
+LaunchCause causeOf(const seen::RefusedLaunch& fact) {
+    const auto& [launch, budget, isUnnoticed] = fact;
+    const std::string block = fmt::to_string(fmt::join(launch.block, " x "));
+    const std::string grid = fmt::to_string(fmt::join(launch.grid, " x "));
+    const std::vector<LaunchFault> faults = judgeLaunch(launch, budget);
+    if (faults.empty())
+        return {fmt::format("its shape is one that CUDA has, so look at its {} of dynamic shared memory, and at the "
+                            "kernel's registers and __launch_bounds__",
+                            bytesText(budget.sharedBytes))};
+    using enum LaunchFault::Kind;
+    switch (faults[0].kind) {
+    case EmptyBlock: return {fmt::format("its block is {} threads, and no side may be 0", block)};
+    case EmptyGrid:
+        return {
+            fmt::format(
+                "its grid is {} blocks, and no side may be 0. Round up when you divide: (n + threads - 1) / threads",
+                grid),
+            Hint::GridRoundedDown};
+    case BlockTooLong:
+    case BlockTooLarge:
+        if (launchIsValid({launch.grid, launch.block}))
+            return {fmt::format("its block is {} threads, and a block can have {} in all and {} along z. The two would "
+                                "fit the other way round: the grid comes first",
+                                block, launch_limits::threadsInBlock, launch_limits::block[2]),
+                    Hint::GridAndBlockSwapped};
+        return {fmt::format("its block is {} threads, and a block can have {} in all and {} along z", block,
+                            launch_limits::threadsInBlock, launch_limits::block[2])};
+    case GridTooLong:
+        return {fmt::format("its grid is {} blocks, and a grid can be {}", grid, describe(launch_limits::grid))};
+    case OverLaunchBounds:
+        return {fmt::format("its block has {} threads, and the kernel's __launch_bounds__ allows {}",
+                            texelCount(launch.block), budget.mostThreads)};
+    case TooMuchShared: break;
+    }
+    return {
+        fmt::format("it asks for {} of shared memory, and a block can have {} unless cudaFuncSetAttribute allows more",
+                    bytesText(budget.sharedBytes), budget.mostSharedBytes)};
+}
+
+std::string leftoversText(const std::vector<std::string>& members) {
+    constexpr std::size_t mostNamed = 3;
+    if (members.size() == 1) return fmt::format("{} holds leftovers", members[0]);
+    if (members.size() <= mostNamed) return fmt::format("{} hold leftovers", fmt::join(members, ", "));
+    return fmt::format("{} and {} more members hold leftovers", fmt::join(std::span(members).first(mostNamed), ", "),
+                       members.size() - mostNamed);
+}
+
+} // namespace
+
+Ruling rule(const seen::BadArgument& fact, const Context& context) {
+    const ArgumentRule& row = rowOf(argumentRules, fact.reason);
+    Finding finding = failedCall(context, row.finding,
+                                 fmt::format(fmt::runtime(row.cause), fmt::arg("operand", nameOf(fact.operand)),
+                                             fmt::arg("given", fact.given), fmt::arg("limit", fact.limit),
+                                             fmt::arg("member", fact.member)));
+    finding.mayFollow = row.mayFollow;
+    if (fact.reason == Reason::FreedByReset) finding.severity = Severity::Note;
+    if (fact.reason == Reason::FreedTwice || fact.reason == Reason::FreedByReset)
+        finding.related = {{fact.memory.freedAt, "it is first freed here"}};
+    else if (row.finding == FindingId::MemoryFreed) finding.related = {freeingOf(fact.memory)};
+    finding.related.push_back(originOf(fact.memory));
+    return finding;
+}
+
+Ruling rule(const seen::ArgumentOnDevice& fact, const Context& context) {
+    return error(FindingId::DevicePointerOnHost,
+                 "{} of {} lies in device memory, which the host cannot touch, so the program crashes. Use a variable "
+                 "on the host, and copy its value to the device",
+                 nameOf(fact.operand), context.observation.call);
+}
+
+Ruling rule(const seen::OutOfMemory& fact, const Context& context) {
+    return failedCall(context, FindingId::CallInvalid,
+                      fmt::format("it asks for {}, and the modelled card has {} GiB in all", bytesText(fact.bytes),
+                                  fact.totalBytes >> 30))
+        .adding(fact.bytes > tooLarge ? "A size this large comes from a negative number, or from an int that overflowed"
+                                      : "");
+}
+
+Ruling rule(const seen::HugeArray& fact, const Context& context) {
+    return failedCall(context, FindingId::CallInvalid,
+                      fmt::format("the extent is {}, which comes from a negative number or one that was never set",
+                                  describe(fact.size)));
+}
+
+Ruling rule(const seen::UnclearedDescriptor& fact, const Context& context) {
+    using enum seen::UnclearedDescriptor::Type;
+    if (fact.type == Texture)
+        return error(FindingId::DescriptorUncleared,
+                     "the cudaTextureDesc was never cleared, so {}. With a GPU the call then fails or changes the "
+                     "texture at random; here they count as 0. Declare it with = {{}}",
+                     leftoversText(fact.members))
+            .with(Hint::UnclearedTextureDesc);
+    return failedCall(context, FindingId::DescriptorUncleared,
+                      fact.type == Resource
+                          ? fmt::format("the cudaResourceDesc was never cleared, and its {} was never set",
+                                        fmt::join(fact.members, ", "))
+                          : "the cudaMemcpy3DParms was never cleared, so the members that are not set hold leftovers. "
+                            "Declare it with = {}")
+        .with(fact.type == Resource ? Hint::UnclearedResourceDesc : Hint::UnclearedMemcpy3DParms);
+}
+
+Ruling rule(const seen::RefusedLaunch& fact, const Context& context) {
+    const auto [cause, hint] = causeOf(fact);
+    return failedCall(context, FindingId::LaunchInvalid, cause)
+        .adding(fact.isUnnoticed ? "The kernel never runs, and the program does not notice: only cudaGetLastError "
+                                   "reports this, and a synchronize does not"
+                                 : "")
+        .with(hint);
+}
+
+Ruling rule(const seen::UnusedDynamicShared& fact, const Context& /*context*/) {
+    return note(FindingId::DynamicSharedUnused,
+                "the launch asks for {} of dynamic shared memory, and no thread uses it. Only an extern __shared__ "
+                "array needs that third argument",
+                bytesText(fact.bytes));
+}
+
+Ruling rule(const seen::VariablePassed& fact, const Context& /*context*/) {
+    return error(FindingId::HostPointerOnDevice,
+                 "the host passes the address of the device variable {0}. With a GPU that is the address of the host's "
+                 "own copy, so the kernel fails there. Name {0} inside the kernel, or ask cudaGetSymbolAddress",
+                 fact.variable.name)
+        .with({declarationOf(fact.variable)});
+}
+
+Ruling rule(const seen::MadeUpAnswer& fact, const Context& /*context*/) {
+    using enum seen::MadeUpAnswer::Kind;
+    switch (fact.kind) {
+    case KernelAttributes:
+        return note(
+            FindingId::DiffersFromGpu,
+            "nvcc decides a kernel's registers and static shared memory, so these attributes are only typical ones");
+    case Occupancy:
+        return note(FindingId::DiffersFromGpu,
+                    "this occupancy leaves out registers and static shared memory, which nvcc decides");
+    case ElapsedTime: break;
+    }
+    return note(FindingId::DiffersFromGpu,
+                "this time is not a GPU's. It counts a microsecond for each call and a nanosecond for each thread, so "
+                "that it is the same in every run");
+}
+
+} // namespace texelscope::rules

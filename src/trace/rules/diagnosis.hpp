@@ -1,0 +1,11 @@
+#pragma once
+
+#include "trace/trace.hpp"
+
+namespace texelscope {
+
+/// The trace's own findings, and what the texture rules make of it. Faults come in the order that they happened, each
+/// followed by its symptoms, and notes come last. The trace's places must have lines.
+Findings diagnoseTrace(const Trace& trace);
+
+} // namespace texelscope

@@ -1,0 +1,95 @@
+#include "trace/rules/fact_rules.hpp"
+
+namespace texelscope::rules {
+
+namespace {
+
+Remark remarkOn(const seen::Rival& rival) {
+    return {rival.place,
+            rival.thread ? fmt::format("thread ({}) {} it here", fmt::join(*rival.thread, ", "), verbOf(rival.use))
+                         : fmt::format("a thread of another block {} it here", verbOf(rival.use)),
+            Remark::Role::RivalAccess};
+}
+
+std::string crashText(const seen::ThreadCrash& fact) {
+    using enum seen::ThreadCrash::Reason;
+    switch (fact.reason) {
+    case Division:
+        return "a thread divides a whole number by zero. A GPU goes on with a meaningless result; here the thread ends";
+    case Trap: return "a thread calls __trap, so the kernel fails with cudaErrorLaunchFailure";
+    case Assertion:
+        return fmt::format("the assertion {} fails in a thread, so the kernel fails with cudaErrorAssert",
+                           fact.condition);
+    case BadAccess: break;
+    }
+    return "a thread crashes. Look for an index outside a local array, recursion that has no end, or a function that "
+           "returns no value";
+}
+
+} // namespace
+
+Ruling rule(const seen::SharedRace& fact, const Context& /*context*/) {
+    return error(FindingId::SharedRace,
+                 "a thread {} an element of {} that another {}, with no barrier between them. Either may come first, "
+                 "so the result can change from run to run. Put __syncthreads() between the two",
+                 verbOf(fact.use), nameOfVariable(fact.memory), verbOf(fact.rival.use))
+        .with({remarkOn(fact.rival)});
+}
+
+Ruling rule(const seen::GlobalRace& fact, const Context& /*context*/) {
+    if (fact.losesUpdate)
+        return warning(
+                   FindingId::GlobalRace,
+                   "several threads read, change and write the same place in device memory. Here they take turns, but "
+                   "on a GPU they read it at once and most of the changes are lost. Use an atomic, such as atomicAdd")
+            .with({remarkOn(fact.rival)});
+    return note(FindingId::GlobalRace,
+                "a thread {} a place in device memory that another {} in the same launch. Here they run in order, but "
+                "on a GPU either may come first. If the order matters, use a second buffer or a second launch",
+                verbOf(fact.use), verbOf(fact.rival.use))
+        .with({remarkOn(fact.rival)});
+}
+
+Ruling rule(const seen::FetchRace& fact, const Context& /*context*/) {
+    return warning(FindingId::FetchOfWritten,
+                   "this launch writes the memory that it fetches through a texture. The texture cache does not see "
+                   "those writes, so a fetch may give the old value or the new. Write to a second buffer, and swap the "
+                   "two between launches")
+        .with({remarkOn(fact.rival)});
+}
+
+Ruling rule(const seen::MissingLanes& fact, const Context& /*context*/) {
+    return error(
+        FindingId::BarrierDivergent,
+        "this warp function waits for the lanes of mask {:#x}, but only {:#x} come. On a GPU the warp then hangs or "
+        "gets undefined values; here it goes on. Name only the lanes that make the call, or move it out of the branch",
+        fact.mask, fact.present);
+}
+
+Ruling rule(const seen::SplitBarrier& fact, const Context& context) {
+    // The compiler may copy a barrier, so two addresses need not be two barriers.
+    if (fact.otherBarrier.line() == context.observation.when.place.line()) return std::nullopt;
+    return warning(FindingId::BarrierDivergent,
+                   "the threads of one block wait at different barriers. CUDA leaves that undefined, and it can hang. "
+                   "Every thread must come to the same __syncthreads, so move it out of the branch")
+        .with({{fact.otherBarrier, "others wait here"}});
+}
+
+Ruling rule(const seen::SkippedBarrier& fact, const Context& /*context*/) {
+    return warning(
+        FindingId::BarrierDivergent,
+        "only {} of the block's {} threads come to this barrier, and others run past it to the kernel's end. CUDA "
+        "leaves that undefined, and it can hang. Move the barrier out of the branch or the uneven loop",
+        fact.waiting, fact.threads);
+}
+
+Ruling rule(const seen::ThreadCrash& fact, const Context& /*context*/) {
+    return error(FindingId::ProgramCrashed, "{}", crashText(fact)).stoppingWork();
+}
+
+Ruling rule(const seen::OutputLost& /*fact*/, const Context& /*context*/) {
+    return warning(FindingId::PrintfLost, "what this kernel printed never appears, because the program ends without "
+                                          "waiting for it. Call cudaDeviceSynchronize after the launch");
+}
+
+} // namespace texelscope::rules
