@@ -73,13 +73,10 @@ std::optional<Finding> missingPtxFinding(const Capture& capture) {
 std::vector<SavedCall> saveCapture(const Capture& capture, const std::filesystem::path& folder,
                                    const DeviceProfile& device) {
     std::vector<SavedCall> all;
-    std::size_t surfaces = 0;
     for (const CapturedCall& call : capture.calls) {
         SavedCall& saved = all.emplace_back(SavedCall{.call = call, .findings = findingsOf(call.faults)});
         const std::string kind = lowerCase(magic_enum::enum_name(purposeOf(call.call)));
-        // Surfaces are counted apart, since scripts find the other files by their numbers.
-        const std::string name = call.makesSurface() ? fmt::format("surface-{:03}", ++surfaces)
-                                                     : fmt::format("{:03}-{}", all.size() - surfaces, kind);
+        const std::string name = fmt::format("{:03}-{}", all.size(), kind);
         if (call.scenario) saveAndDiagnose(saved, *call.scenario, std::filesystem::canonical(folder) / name, device);
         if (call.failed &&
             std::ranges::find(saved.findings, Verdict::Rejected, &Finding::verdict) == saved.findings.end())

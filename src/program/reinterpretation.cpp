@@ -33,11 +33,18 @@ bool isBitCast(std::string_view name) {
     return name.size() <= longestName && std::regex_match(name.begin(), name.end(), casts);
 }
 
-/// The fetch's function, and each variable that is assigned its result.
+/// The fetch's function, and each variable that its statement sets. Empty where a macro hides the fetch.
 std::set<std::string_view> namesOfResult(const Tokens& tokens, std::string_view function) {
-    std::set<std::string_view> names{function};
-    for (std::size_t i = 2; i < tokens.size(); ++i) {
-        if (tokens[i] == function && tokens[i - 1] == "=") names.insert(tokens[i - 2]);
+    std::set<std::string_view> names;
+    std::set<std::string_view> targets;
+    bool fetches = false;
+    for (std::size_t i = 0; i <= tokens.size(); ++i) {
+        fetches = fetches || tokens[i] == function;
+        if (tokens.is(i, Token::Kind::Word) && (tokens[i] == function || tokens[i + 1] == "=" || tokens[i - 1] == "&"))
+            targets.insert(tokens[i]);
+        if (i < tokens.size() && tokens[i] != ";") continue;
+        if (std::exchange(fetches, false)) names.merge(targets);
+        targets.clear();
     }
     return names;
 }
@@ -57,7 +64,7 @@ bool isReinterpreted(const Sources& sources, const TracedSite& site) {
         // The call may go on in the next line.
         const std::size_t end = tokens.partner(i + 1) > i + 1 ? tokens.partner(i + 1) : tokens.size();
         for (std::size_t inner = i + 2; inner < end; ++inner) {
-            if (fetched.contains(tokens[inner])) return true;
+            if (fetched.empty() || fetched.contains(tokens[inner])) return true;
         }
     }
     return false;

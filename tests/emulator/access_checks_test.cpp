@@ -32,6 +32,22 @@ TEST_F(AccessChecks, AFarOverrunEndsTheThreadAndFailsTheKernel) {
     EXPECT_EQ(onlyObservation().threads->count, 2U);
 }
 
+TEST_F(AccessChecks, AThreadThatOverrunsAndThenGoesWildIsCountedOnce) {
+    char* const bytes = allocate<char>(4);
+    launch(1, 4, [=] {
+        for (const std::size_t index : {std::size_t{4}, std::size_t{1} << 30}) store(bytes + index, 1);
+    });
+    EXPECT_EQ(onlyObservation().threads->count, 4U);
+}
+
+TEST_F(AccessChecks, AnotherMistakeIsSeenAfterAnyNumberOfLaunchesOfTheFirst) {
+    char* rows = nullptr;
+    call([&] { rows = at<char>(device().memory.allocateRows({8, 4, 1})->range.first); });
+    for (int turn = 0; turn <= 30; ++turn) launch(1, 1, [=] { store(rows + (turn < 30 ? 100 : 8), 1); });
+    ASSERT_THAT(observations(), SizeIs(2));
+    EXPECT_TRUE(lastFact<seen::PaddingAccess>().staysWithinPackedRows());
+}
+
 TEST_F(AccessChecks, UnfilledFreedAndPaddingBytesAreToldApart) {
     int* const values = allocate<int>(2);
     launch(1, 1, [=] { store(values, load(values + 1)); });

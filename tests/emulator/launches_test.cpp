@@ -87,6 +87,14 @@ TEST_F(DeviceLaunches, ARefusedLaunchIsUnnoticedUntilTheErrorIsAsked) {
     EXPECT_FALSE(onlyFact<seen::RefusedLaunch>().isUnnoticed);
 }
 
+TEST_F(DeviceLaunches, OfALoopOfRefusedLaunchesTheLastSaysWhetherItIsNoticed) {
+    for (const bool asks : {false, true, false}) {
+        launch(0, 1, [] {});
+        if (asks) device().lastError({}, true);
+        EXPECT_EQ(onlyFact<seen::RefusedLaunch>().isUnnoticed, !asks);
+    }
+}
+
 TEST_F(DeviceLaunches, AKernelMustBeInTheRegistry) {
     const KernelEntry unknown = [](const void* /*arguments*/) {};
     EXPECT_EQ(call([&] { device().launcher.submit({unknown}); }), cudaErrorInvalidDeviceFunction);
@@ -110,10 +118,7 @@ TEST_F(DeviceLaunches, AFaultShowsOnceTheHostWaitsAndThenStays) {
 TEST_F(DeviceLaunches, ALoopOfFaultyLaunchesIsCountedAndNotKept) {
     const int* const unfilled = allocate<int>(1);
     for (int turn = 0; turn < 100; ++turn) launch(1, 1, [=] { load(unfilled); });
-    std::uint64_t times = 0;
-    for (const Observation& observation : observations()) times += observation.when.times;
-    EXPECT_THAT(observations(), SizeIs(16));
-    EXPECT_EQ(times, 100U);
+    EXPECT_EQ(onlyObservation().when.times, 100U);
 }
 
 TEST_F(DeviceLaunches, TheDetailMarksWhatAllWorkersReadAndWrote) {

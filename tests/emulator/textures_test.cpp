@@ -61,6 +61,15 @@ TEST_F(DeviceTextures, AHandleThatLeadsNowhereSaysWhy) {
     EXPECT_EQ(reasonFor(stale), Reason::MemoryFreed);
 }
 
+TEST_F(DeviceTextures, TwoBadHandlesAtOneFetchAreBothSeen) {
+    const std::uint64_t destroyed = create(linear(upload(std::vector{1.0F}), 1));
+    call([&] { device().textures.destroy(destroyed); });
+    launch(1, 3, [=] { fetch(threadInBlock() == 0 ? 0 : destroyed, 0); });
+    ASSERT_THAT(observations(), SizeIs(2));
+    EXPECT_EQ(lastFact<seen::BadHandle>().reason, seen::BadHandle::Reason::Destroyed);
+    EXPECT_EQ(observations()[1].threads->count, 2U);
+}
+
 TEST_F(DeviceTextures, AnUnfilledTexelIsNamed) {
     const std::uint64_t texture = create(linear(allocate<float>(8), 8));
     launch(1, 1, [=] { fetch(texture, 5); });

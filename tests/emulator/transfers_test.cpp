@@ -69,7 +69,7 @@ TEST_F(DeviceTransfers, AFlatCopyIntoPaddedRowsIsSeen) {
 
 TEST_F(DeviceTransfers, AShortWidthIsExcusedByTheCopyThatGoesOn) {
     const BlockPointer block = allocateRows({400, 4, 1});
-    copyRows(block->range.first, block->rows.pitch, host.data(), 400, {100, 4, 1});
+    for (int turn = 0; turn < 3; ++turn) copyRows(block->range.first, block->rows.pitch, host.data(), 400, {100, 4, 1});
     EXPECT_EQ(onlyFact<seen::WidthInElements>().elementBytes, 4U);
     EXPECT_FALSE(onlyFact<seen::WidthInElements>().isContinued);
     copyRows(block->range.first + 100, block->rows.pitch, host.data(), 400, {300, 4, 1});

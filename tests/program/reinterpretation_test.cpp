@@ -33,8 +33,12 @@ int main() {
 
 TEST(Reinterpretation, TurningTheFetchedBitsBackMakesTheMismatchANote) {
     SKIP_WITHOUT_RUNTIME();
-    for (const char* body : {"out[i] = __uint_as_float(tex1Dfetch<unsigned>(tex, i));",
-                             "unsigned v = tex1Dfetch<unsigned>(tex, i); out[i] = __uint_as_float(v);"})
+    for (const char* body :
+         {"out[i] = __uint_as_float(tex1Dfetch<unsigned>(tex, i));",
+          "unsigned v = tex1Dfetch<unsigned>(tex, i); out[i] = __uint_as_float(v);",
+          "int v = (int)tex1Dfetch<unsigned>(tex, i); out[i] = __int_as_float(v);",
+          "unsigned v; tex1Dfetch(&v, tex, i); out[i] = __uint_as_float(v);",
+          "\n#define FETCH(t, i) tex1Dfetch<unsigned>(t, i)\nout[i] = __uint_as_float(FETCH(tex, i));"})
         EXPECT_EQ(mismatchSeverityWith(body), Severity::Note) << body;
 }
 

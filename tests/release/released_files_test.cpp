@@ -52,7 +52,8 @@ void expectWhole(const Lesson& opened, const std::string& released, const std::f
     const Lesson reopened = readLesson(text, file);
     Json today = tomlAsJson(text);
     for (std::size_t i = 0; i < reopened.steps.size(); ++i) {
-        const auto& step = std::get<StepScenario>(reopened.steps[i].content);
+        if (reopened.steps[i].scenario() == nullptr) continue;
+        const StepScenario& step = *reopened.steps[i].scenario();
         Json& written = today.at("step").at(i);
         putLoadedGrid(written["scenario"], step.start);
         if (step.solution) putLoadedGrid(written["solution"], *step.solution);

@@ -61,13 +61,25 @@ TEST(ObservationRules, EveryReasonForABadArgumentHasItsOwnSentence) {
 }
 
 TEST(ObservationRules, OneMistakeInSeveralLaunchesIsOneFinding) {
-    Observation wild = overrunAt(9, 44);
+    Observation wild = overrunAt(9, 44, 2);
     wild.fact = seen::WildAccess{Use::Write};
-    const Findings findings = judgeObservations({.observations = {overrunAt(9, 44), wild, overrunAt(9, 44, 2)}});
+    const Findings findings = judgeObservations({.observations = {overrunAt(9, 44), wild}});
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_EQ(findings[0].times, 2U);
-    EXPECT_EQ(findings[0].threads->count, 6U);
-    EXPECT_TRUE(findings[0].stopsWork);
+    EXPECT_EQ(findings[0].threads->count, 3U);
+}
+
+TEST(ObservationRules, AHelpersRefusedTexturesAreListedOnceForEachReason) {
+    const auto pitched = [](std::size_t height, std::size_t pitch) {
+        return TracedTexture{{placeInLibrary(5)},
+                             "cudaCreateTextureObject",
+                             std::string(invalidValueStatus),
+                             {{8, height, 0},
+                              {{32, 0, 0, 0}, ChannelKind::Float},
+                              {.type = ResourceType::Pitch2D, .pitchInBytes = pitch}}};
+    };
+    EXPECT_THAT(diagnoseTrace({.textures = {pitched(2, 40), pitched(3, 40), pitched(2, 44)}}),
+                testing::AllOf(testing::SizeIs(2), Each(testing::Field(&Finding::id, FindingId::PitchMisaligned))));
 }
 
 TEST(ObservationRules, ASymptomIsShownUnderItsOwnCauseAmongSeveralOfOneId) {

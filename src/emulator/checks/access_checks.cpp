@@ -56,8 +56,8 @@ void outsideBlock(Worker& worker, const Access& access) {
     }
     Observation& observation =
         worker.observe(access.caller, [&] { return seen::Overrun{access.seenIn(block->range), block->seen()}; });
-    std::int64_t& furthest = std::get<seen::Overrun>(observation.fact).furthest;
-    furthest = std::max(furthest, block->range.offsetOf(access.address + access.bytes));
+    if (auto* const overrun = std::get_if<seen::Overrun>(&observation.fact))
+        overrun->furthest = std::max(overrun->furthest, block->range.offsetOf(access.address + access.bytes));
     const Range unnoticed{block->range.first - unnoticedOverrun, block->range.bytes + 2 * unnoticedOverrun};
     if (!unnoticed.holds(access.address, access.bytes)) worker.fault(observation, cudaErrorIllegalAddress);
 }

@@ -22,11 +22,12 @@ void checkHandle(Worker& worker, const BoundSite& site, bool wantsSurface) {
     using enum seen::BadHandle::Reason;
     const TextureObject* texture = worker.device.textures.find(site.handle);
     const seen::BadHandle::Reason reason = whyUnusable(texture, site.handle, wantsSurface);
-    Observation& observation = worker.observe(site.caller, [&] {
+    const auto describe = [&] {
         if (texture == nullptr) return seen::BadHandle{reason, wantsSurface};
         return seen::BadHandle{reason, wantsSurface, texture->madeAt,
                                reason == MemoryFreed ? *texture->block->freedAt : texture->endedAt};
-    });
+    };
+    Observation& observation = worker.observe(site.caller, describe, static_cast<int>(reason));
     if (reason == OverHost) worker.fault(observation, cudaErrorIllegalAddress);
 }
 
@@ -59,8 +60,8 @@ void checkSurfaceAccess(Worker& worker, const BoundSite& site, const texelscope_
     if (form.writes && isDouble && storage.blockBytes < sizeof(double))
         worker.observe(site.caller, [&] { return seen::DoubleIntoSurface{storage.texel}; });
     if (fault == SurfaceFault::None) return;
-    worker.fault(worker.observe(site.caller, [&] { return seen::SurfaceAccessFault{fault, place}; }),
-                 statusNamed(statusAfter(fault)));
+    const auto describe = [&] { return seen::SurfaceAccessFault{fault, place}; };
+    worker.fault(worker.observe(site.caller, describe, static_cast<int>(fault)), statusNamed(statusAfter(fault)));
 }
 
 } // namespace texelscope::emulator

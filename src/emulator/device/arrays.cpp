@@ -65,7 +65,8 @@ Address Arrays::handleOfLevel(Address mipmap, unsigned number) {
 
 void Arrays::free(Address handle, ResourceType type) {
     if (handle == 0) return;
-    if (const BlockPointer block = device_.memory.blockAround(handle); block && block->freedByReset)
+    if (const BlockPointer block = device_.memory.blockAround(handle);
+        block && block->freedByReset && type == ResourceType::Array)
         CudaMemory::requireLive(*block);
     Block& block = *live(handle, type, Operand::Only).block;
     // A level belongs to its mipmapped array.

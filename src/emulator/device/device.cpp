@@ -18,7 +18,10 @@ cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<v
         lastErrorsLaunch_.reset();
         if (refusal.fact) {
             const std::size_t index = recorder.observe({*refusal.fact, traced.when, traced.name, nameOfStatus(status)});
-            if (std::holds_alternative<seen::RefusedLaunch>(*refusal.fact)) lastErrorsLaunch_ = index;
+            if (std::holds_alternative<seen::RefusedLaunch>(*refusal.fact)) {
+                recorder.factAt<seen::RefusedLaunch>(index).isUnnoticed = true;
+                lastErrorsLaunch_ = index;
+            }
         }
     }
     if (status != cudaSuccess) errors.setLast(status);

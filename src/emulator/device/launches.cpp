@@ -82,7 +82,7 @@ void Launcher::submit(const QueuedLaunch& queued) {
         {{recorder.callPlace()}, kernel->name, sidesOf(queued.grid), sidesOf(queued.block), queued.sharedBytes});
     const LaunchBudget budget = device_.kernels.budgetOf(*kernel, queued.sharedBytes);
     if (!judgeLaunch(queued.shape(), budget).empty())
-        throw Refusal{cudaErrorInvalidValue, seen::RefusedLaunch{queued.shape(), budget, true}};
+        throw Refusal{cudaErrorInvalidValue, seen::RefusedLaunch{queued.shape(), budget}};
     const StreamId stream = device_.streams.require(queued.stream);
     if (device_.errors.hasFault()) return;
 

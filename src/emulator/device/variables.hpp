@@ -22,7 +22,10 @@ struct Variable {
 
     /// Whether the host's address for it would lead to a separate copy, with a GPU.
     [[nodiscard]] bool isHostCopy() const { return kind == MemoryKind::Variable && !addressWasAsked; }
-    [[nodiscard]] SeenMemory seen() const { return {SeenMemory::Kind::Variable, range.bytes, declaredAt, name}; }
+    [[nodiscard]] SeenMemory seen() const {
+        return {kind == MemoryKind::Pinned ? SeenMemory::Kind::Registered : SeenMemory::Kind::Variable, range.bytes,
+                declaredAt, name};
+    }
 };
 
 /// A kernel's static variables are added while other threads look.

@@ -59,9 +59,9 @@ public:
     [[nodiscard]] bool threadIsSuspect() const { return tally.isSuspect(scheduler.current()); }
 
     /// Counts the running thread. `describe` gives the fact, and is called only for the first.
-    template <class Describe> Observation& observe(Address caller, Describe describe) {
-        return tally.count<decltype(describe())>(
-            scheduler.current(), caller, [&] { return observationOf(describe(), scheduler.current(), here()); });
+    template <class Describe> Observation& observe(Address caller, Describe describe, int variant = 0) {
+        const auto first = [&] { return observationOf(describe(), scheduler.current(), here()); };
+        return tally.count<decltype(describe())>(scheduler.current(), caller, first, variant);
     }
     /// For what is seen only after a thread has moved on, when its callers are no longer known.
     template <class Describe> Observation& observeOf(unsigned threadNumber, Address caller, Describe describe) {

@@ -4,15 +4,21 @@ namespace texelscope::emulator {
 
 namespace {
 
-/// One kind of fact must not use up the share of another, nor one reason that of another.
-std::size_t variantOf(const Fact& fact) {
-    const auto reasonOf = []<class Known>(const Known& known) -> std::size_t {
-        if constexpr (requires { known.reason; }) return static_cast<std::size_t>(known.reason);
-        if constexpr (std::is_same_v<Known, seen::FaultyTransfer>) return static_cast<std::size_t>(known.fault->kind);
+/// Tells apart the facts of one type that are not the same mistake, so that none is counted as another.
+struct Variant {
+    std::size_t operator()(const seen::FaultyTransfer& fact) const {
+        return static_cast<std::size_t>(fact.fault->kind);
+    }
+    std::size_t operator()(const seen::SurfaceAccessFault& fact) const { return static_cast<std::size_t>(fact.fault); }
+    std::size_t operator()(const seen::GlobalRace& fact) const { return fact.losesUpdate ? 1 : 0; }
+    std::size_t operator()(const seen::PaddingAccess& fact) const {
+        return (fact.staysWithinPackedRows() ? 2U : 0U) + (fact.isUnfilled ? 1U : 0U);
+    }
+    template <class Known> std::size_t operator()([[maybe_unused]] const Known& fact) const {
+        if constexpr (requires { fact.reason; }) return static_cast<std::size_t>(fact.reason);
         return 0;
-    };
-    return fact.index() + std::variant_size_v<Fact> * std::visit(reasonOf, fact);
-}
+    }
+};
 
 } // namespace
 
@@ -23,9 +29,16 @@ void Recorder::beginCall(std::string name, Place place) {
 }
 
 std::size_t Recorder::observe(Observation observation) {
-    const std::size_t variant = variantOf(observation.fact);
-    const Observation& kept = add(trace.observations, std::move(observation), variant);
-    return static_cast<std::size_t>(&kept - trace.observations.data());
+    const Fact& fact = observation.fact;
+    const auto [entry, isNew] = observed_.try_emplace(
+        {fact.index(), std::visit(Variant(), fact), observation.when.place.addresses}, trace.observations.size());
+    if (isNew) {
+        observation.when.step = step_;
+        trace.observations.push_back(std::move(observation));
+    } else {
+        ++trace.observations[entry->second].when.times;
+    }
+    return entry->second;
 }
 
 std::optional<std::size_t> Recorder::addTexture(TracedTexture texture) {

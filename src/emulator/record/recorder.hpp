@@ -18,7 +18,7 @@ public:
     /// Counts calls and launches.
     [[nodiscard]] std::uint64_t step() const { return step_; }
 
-    // Each returns the index of the observation that stands for it.
+    // One that was made at the same place before is only counted. Each returns the index of the one that is kept.
     std::size_t observe(Observation observation);
     std::size_t observe(Fact fact, Place place) { return observe({std::move(fact), {std::move(place)}, callName_}); }
     std::size_t observeInCall(Fact fact) { return observe(std::move(fact), callPlace_); }
@@ -53,6 +53,7 @@ private:
     std::string callName_;
     Place callPlace_;
     std::uint64_t step_ = 0;
+    std::map<std::tuple<std::size_t, std::size_t, CallStack>, std::size_t> observed_;
     std::map<std::tuple<const void*, std::size_t, CallStack>, Share> shares_;
 };
 

@@ -19,8 +19,10 @@ void addTo(Observation& first, const Observation& later) {
     first.threads->count += later.threads->count;
     if (first.status.empty()) first.status = later.status;
     const auto reachFurther = [&]<class Known>(Known& known) {
-        if constexpr (requires { known.furthest; })
-            known.furthest = std::max(known.furthest, std::get<Known>(later.fact).furthest);
+        if constexpr (requires { known.furthest; }) {
+            if (const auto* like = std::get_if<Known>(&later.fact))
+                known.furthest = std::max(known.furthest, like->furthest);
+        }
     };
     std::visit(reachFurther, first.fact);
 }

@@ -9,6 +9,12 @@
 
 namespace texelscope::emulator {
 
+/// A thread may do both of a pair at one place, and they are one mistake. So whichever comes first stands for both.
+template <class Known> constexpr std::size_t countedAs = boost::mp11::mp_find<Fact, Known>::value;
+template <> inline constexpr std::size_t countedAs<seen::WildAccess> = countedAs<seen::Overrun>;
+template <> inline constexpr std::size_t countedAs<seen::SkippedBarrier> = countedAs<seen::SplitBarrier>;
+template <> inline constexpr std::size_t countedAs<seen::UnsetConstantRead> = countedAs<seen::UnfilledRead>;
+
 /// What one worker's threads are seen to do during one launch. Each kind of fact at each place is described by its
 /// first thread, and the others are counted.
 class ThreadTally {
@@ -16,8 +22,10 @@ public:
     void beginBlock(std::uint64_t block);
 
     /// `describe` gives the observation, with a `Known` for its fact. It is called only for the first thread.
-    template <class Known, class Describe> Observation& count(unsigned thread, Address caller, Describe describe) {
-        const auto [entry, isNew] = entries_.try_emplace({boost::mp11::mp_find<Fact, Known>::value, caller});
+    /// `variant` tells different mistakes of that type apart.
+    template <class Known, class Describe>
+    Observation& count(unsigned thread, Address caller, Describe describe, int variant = 0) {
+        const auto [entry, isNew] = entries_.try_emplace({countedAs<Known>, variant, caller});
         if (isNew) entry->second = {describe(), block_, entries_.size(), block_};
         countThread(entry->second, thread);
         return entry->second.observation;
@@ -39,7 +47,7 @@ private:
         std::uint64_t countedBlock = 0;
         std::bitset<mostThreads> counted;
     };
-    using Entries = std::map<std::pair<std::size_t, Address>, Entry>;
+    using Entries = std::map<std::tuple<std::size_t, int, Address>, Entry>;
 
     void countThread(Entry& entry, unsigned thread);
 

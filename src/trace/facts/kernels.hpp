@@ -6,6 +6,8 @@
 #include "scenario/tables/geometry.hpp"
 #include "trace/facts/memory.hpp"
 
+#include <utility>
+
 namespace texelscope::seen {
 
 /// Near some memory, but outside it.
@@ -44,6 +46,11 @@ struct PaddingAccess {
     SeenMemory memory;
     bool isUnfilled = false;
     std::int64_t furthest = 0; ///< the start of any thread's access, as an offset
+
+    /// Whether no thread went further than rows with no padding would reach.
+    [[nodiscard]] bool staysWithinPackedRows() const {
+        return std::cmp_less(furthest, memory.rows.rowBytes * memory.rows.count);
+    }
 };
 
 struct Texel {

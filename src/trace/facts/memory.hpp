@@ -44,6 +44,7 @@ struct SeenMemory {
         HostHeap,
         KernelHeap,
         Variable,
+        Registered,
         HostCopyOfVariable,
         Shared,
         DynamicShared
@@ -52,7 +53,7 @@ struct SeenMemory {
     Kind kind = Kind::Unknown;
     std::size_t bytes = 0;
     Place madeAt;     ///< its allocation or declaration
-    std::string name; ///< of a variable
+    std::string name; ///< of a variable; empty for a texture or surface reference
     PitchedRows rows;
     bool isFreed = false;
     Place freedAt; ///< of a block or an array

@@ -14,8 +14,10 @@ Draft illegalAccess(const Context& context, Draft draft) {
         .stoppingWork();
 }
 
+bool isDeclared(const SeenMemory& memory) { return memory.kind == Kind::Variable || memory.kind == Kind::Registered; }
+
 Draft overrunOf(const SeenAccess& access, const SeenMemory& memory) {
-    const std::string_view name = memory.name.empty() ? "an allocation" : std::string_view(memory.name);
+    const std::string_view name = isDeclared(memory) ? nameOfVariable(memory) : "an allocation";
     const auto element = static_cast<std::int64_t>(access.bytes);
     if (memory.rows.pitch != 0 || access.offset % element != 0 || memory.bytes % access.bytes != 0)
         return error(FindingId::OutOfBounds, "a thread {} {} {}, which has {}", verbOf(access.use),
@@ -57,7 +59,7 @@ Draft withoutTexture(const Context& context, const std::string& message, const R
 
 Ruling rule(const seen::Overrun& fact, const Context& context) {
     const auto& [access, memory, furthest] = fact;
-    if (memory.kind == Kind::Variable)
+    if (isDeclared(memory))
         return overrunOf(access, memory)
             .with({declarationOf(memory)})
             .stoppingWork(access.use == Use::Write || access.use == Use::Atomic);
@@ -120,7 +122,7 @@ Ruling rule(const seen::FreedAccess& fact, const Context& context) {
 /// Indexing by the width ends where packed rows would. A kernel that only overhangs each row goes further.
 Ruling rule(const seen::PaddingAccess& fact, const Context& /*context*/) {
     const PitchedRows& rows = fact.memory.rows;
-    if (fact.use != Use::Fetch && std::cmp_less(fact.furthest, rows.rowBytes * rows.count))
+    if (fact.use != Use::Fetch && fact.staysWithinPackedRows())
         return warning(FindingId::PitchIgnored,
                        "a thread {} the padding after a row, as when pitched memory is indexed by its width. A row "
                        "holds {}, but row i starts at (char*)base + i * {}, the pitch",

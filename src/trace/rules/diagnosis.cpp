@@ -20,13 +20,17 @@ bool namesLine(const Finding& finding, const SourceLine& line) {
            std::ranges::any_of(finding.related, [&](const Remark& remark) { return remark.place.line() == line; });
 }
 
+/// It holds however the two are worded.
+bool wouldPrintTwice(const Finding& first, const Finding& again) { return first.message == again.message; }
+
 /// One mistake shows at each of a stencil's taps, and in each copy of an inlined line.
 bool absorb(Finding& first, const Finding& again, bool fromRules) {
     if (first.id != again.id || first.isFault() != again.isFault()) return false;
     // A capture of a program built without -g has no lines to tell two findings apart by.
-    if (first.place.lines.empty() && again.place.lines.empty())
-        return first.step == again.step && first.field == again.field;
-    if (first.place.line() == again.place.line()) return !fromRules || !first.stopsWork;
+    if (first.place.lines.empty() && again.place.lines.empty()) return wouldPrintTwice(first, again);
+    // One helper may make several textures, which CUDA refuses for different reasons.
+    if (first.place.line() == again.place.line())
+        return !fromRules || !first.stopsWork || wouldPrintTwice(first, again);
     const bool samePair = !first.related.empty() && !again.related.empty() && namesLine(first, again.place.line()) &&
                           namesLine(again, first.place.line());
     if (samePair) return true;

@@ -6,20 +6,6 @@
 
 namespace texelscope {
 
-namespace {
-
-void countAgain(Finding& first, const Finding& again) {
-    const bool isSameLaunch = first.step == again.step && first.threads && again.threads;
-    if (!isSameLaunch) {
-        first.times += again.times;
-        return;
-    }
-    first.threads->count += again.threads->count;
-    first.stopsWork = first.stopsWork || again.stopsWork;
-}
-
-} // namespace
-
 std::optional<Finding> judgeObservation(const Observation& observation, bool captured) {
     std::optional<Finding> finding =
         std::visit([&](const auto& fact) { return rules::rule(fact, {observation, captured}); }, observation.fact);
@@ -46,7 +32,10 @@ Findings judgeObservations(const Trace& trace) {
         const auto [entry, isNew] = indexes.try_emplace(
             {finding->id, finding->severity, finding->place.addresses, finding->place.line()}, findings.size());
         if (isNew) findings.push_back(std::move(*finding));
-        else countAgain(findings[entry->second], *finding);
+        else if (Finding& first = findings[entry->second];
+                 first.threads && finding->threads && first.step == finding->step)
+            first.threads->count += finding->threads->count;
+        else first.times += finding->times;
     }
     return findings;
 }

@@ -276,16 +276,6 @@ Findings whyRefused(const TracedTexture& texture) {
              .step = texture.when.step}};
 }
 
-/// Whether an earlier texture of that line was refused for the same value, as in a loop or a helper.
-bool repeatsRefusal(const Trace& trace, const Finding& earlier, const Finding& refusal) {
-    if (earlier.site || earlier.texture == refusal.texture || earlier.id != refusal.id ||
-        earlier.field != refusal.field || earlier.place.line() != refusal.place.line())
-        return false;
-    const TextureSetup& first = trace.textures[*earlier.texture].setup;
-    const TextureSetup& second = trace.textures[*refusal.texture].setup;
-    return first.channel == second.channel && info(refusal.field).same(scenarioOf(first), scenarioOf(second));
-}
-
 } // namespace
 
 Finding placedFinding(Finding finding, const Occasion& when) {
@@ -311,16 +301,12 @@ Findings textureFindings(const Trace& trace) {
             finding.site = i;
         }
     });
-    Findings all;
-    for (Findings& part : parts) std::ranges::move(part, std::back_inserter(all));
     for (std::size_t i = 0; i < trace.textures.size(); ++i) {
         if (trace.textures[i].status == successStatus) continue;
-        for (Finding& refusal : whyRefused(trace.textures[i])) {
-            refusal.texture = i;
-            const auto isRepeated = [&](const Finding& earlier) { return repeatsRefusal(trace, earlier, refusal); };
-            if (std::ranges::none_of(all, isRepeated)) all.push_back(std::move(refusal));
-        }
+        for (Finding& finding : parts.emplace_back(whyRefused(trace.textures[i]))) finding.texture = i;
     }
+    Findings all;
+    for (Findings& part : parts) std::ranges::move(part, std::back_inserter(all));
     return all;
 }
 

@@ -141,7 +141,7 @@ private:
     [[nodiscard]] Draft overrun() const {
         const TransferSpan span = spanOf(transfer_, end_);
         const std::string_view name =
-            side_.form == TransferSide::Form::Symbol ? std::string_view(fact_.memory.name) : nameOf(end_);
+            side_.form == TransferSide::Form::Symbol ? nameOfVariable(fact_.memory) : nameOf(end_);
         const std::string reach = bytesText(span.reach);
         Draft draft =
             side_.isKnownToCuda()

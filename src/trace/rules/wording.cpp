@@ -49,10 +49,11 @@ std::string originText(const SeenMemory& memory) {
                            "cudaMemcpyToSymbol or cudaMemcpyFromSymbol",
                            memory.name);
     case Variable:
+    case Registered:
     case Shared:
     case DynamicShared: break;
     }
-    return fmt::format("{} is declared here", memory.name);
+    return fmt::format("{} is declared here", nameOfVariable(memory));
 }
 
 } // namespace
@@ -67,7 +68,9 @@ std::string bytesText(std::size_t bytes) { return counted(bytes, "byte"); }
 std::string_view nameOf(seen::Operand operand) { return rowOf(operandNames, operand).name; }
 
 std::string_view nameOfVariable(const SeenMemory& memory) {
-    return memory.kind == SeenMemory::Kind::DynamicShared ? "the dynamic shared memory" : std::string_view(memory.name);
+    if (memory.kind == SeenMemory::Kind::DynamicShared) return "the dynamic shared memory";
+    if (memory.kind == SeenMemory::Kind::Registered) return "the registered memory";
+    return memory.name.empty() ? "the reference" : std::string_view(memory.name);
 }
 
 std::string_view verbOf(Use use) {
