@@ -145,6 +145,35 @@ TEST(Classroom, AChangedStepCanBeStartedAgainAndIsNotDroppedWithTheEditor) {
     EXPECT_EQ(teacher.workspace().scenario().texture.filterMode, FilterMode::Point);
 }
 
+TEST(Classroom, EscapeKeepsWhatWasTypedInEachOfTheEditorsBoxes) {
+    Driver teacher("preset:texel-centres");
+    teacher.click("menu.Lessons");
+    teacher.click("Add current state as a step");
+    teacher.click("Make it this step's goal");
+    for (const std::string box : {"Lesson title", "What this step says", "A question to predict", "Its answer",
+                                  "Code to show", "The goal, in words"}) {
+        teacher.click("author." + box);
+        teacher.press(ImGuiMod_Ctrl | ImGuiKey_A);
+        teacher.type("typed");
+        teacher.press(ImGuiKey_Escape);
+        EXPECT_EQ(ImGui::GetActiveID(), 0U) << box;
+    }
+    const LessonSession& session = teacher.workspace().lesson;
+    const LessonStep step = *session.step();
+    EXPECT_THAT((std::array{session.lesson->title, step.text, step.question, step.answer, step.code, step.goal}),
+                testing::Each("typed"));
+    teacher.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    EXPECT_EQ(session.step()->goal, "Make the result right.");
+}
+
+TEST(Classroom, AnUnsavedLessonMarksTheName) {
+    Driver teacher("preset:texel-centres");
+    const std::string name = Driver::textOf("document");
+    teacher.click("menu.Lessons");
+    teacher.click("Add current state as a step");
+    EXPECT_EQ(Driver::textOf("document"), name + " *");
+}
+
 TEST(Classroom, AProgramsEditsOutliveTheirWindow) {
     const TemporaryFolder state;
     setenv("XDG_STATE_HOME", state.path().c_str(), 1);
@@ -245,7 +274,9 @@ TEST(Classroom, AnUnsavedLessonAndScenarioOutliveTheirWindow) {
         teacher.click("Add current state as a step");
         teacher.replaceText("author.What this step says", "half written");
         teacher.choose("texture.filterMode", "point");
-        unsaved = {.scenario = teacher.workspace().scenario(), .lesson = teacher.workspace().lesson.lesson};
+        unsaved = {.scenario = teacher.workspace().scenario(),
+                   .lesson = teacher.workspace().lesson.lesson,
+                   .lessonPlace = LessonPlace()};
         ASSERT_TRUE(eventually(isKeptOnce));
     }
     const std::filesystem::path abandoned = abandonedWork().at(0);

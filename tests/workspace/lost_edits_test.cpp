@@ -7,6 +7,7 @@
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
 #include "workspace/program/programs.hpp"
+#include "workspace/scenario/editing.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -281,6 +282,161 @@ TEST_F(LostEdits, AScenarioIsSavedInItsOwnEncoding) {
         EXPECT_EQ(read(file), encodeText(withReplaced(text, "纹理", std::string("纹理") + written), encoding));
         EXPECT_EQ(loadScenario(file).scenario.title, "纹理한");
     }
+}
+
+class LostLessonEdits : public LostEdits {
+protected:
+    /// Two scenarios, and then two programs whose files have the same name.
+    void editStep(std::size_t position) {
+        desk.emplace();
+        lessonFile = open("l.toml", "[[step]]\npreset = 'new'\n[[step]]\npreset = 'volume'\nview.tab = 'plot'\n"
+                                    "[[step]]\nsources = {'a.cu' = '// first'}\n"
+                                    "[[step]]\nsources = {'a.cu' = '// second'}\ngoal = 'g'\n"
+                                    "solvedSources = {'a.cu' = '// solved'}\n");
+        goToStep(workspace(), position);
+        workspace().lesson.authoring = true;
+    }
+
+    void editTitle() {
+        editLesson(workspace(), [](Lesson& lesson) { lesson.title = "mine"; });
+    }
+    void showPlayground() { workspace().bringToFront(workspace().scenarioDocument); }
+    Scenario editScenario() {
+        setField(workspace(), FieldId::TextureAddressMode, {{3, 3, 3}});
+        return workspace().scenario();
+    }
+    [[nodiscard]] LessonStep savedStep(std::size_t position) const {
+        return loadLessonFile(lessonFile).lesson.steps.at(position);
+    }
+    static void forgetPlace() { ASSERT_TRUE(std::filesystem::remove(abandonedWork().at(0) / "lesson-place")); }
+
+    std::string lessonFile;
+};
+
+TEST_F(LostLessonEdits, AStepAsksBeforeItTakesTheAuthorsEditedFile) {
+    for (const Action& take : std::vector<Action>{addLessonStep, keepStateInStep, makeResultTheGoal}) {
+        editStep(2);
+        const std::string file = open("b.cu", "int main() {} // 0");
+        edit(file, "0", "mine");
+        take(workspace());
+        ASSERT_THAT(desk->prompt(), HasSubstr(file));
+        desk->answer("Cancel");
+        EXPECT_TRUE(program().isModified(file) && !workspace().lesson.isModified());
+    }
+    for (const std::string answer : {"Save", "Only in the lesson"}) {
+        editStep(0);
+        const std::string file = open("b.cu", "int main() {} // 0");
+        edit(file, "0", "mine");
+        addLessonStep(workspace());
+        desk->answer(answer);
+        ASSERT_TRUE(showsStepsProgram(workspace()));
+        EXPECT_THAT(workspace().lesson.step()->program()->start.at("b.cu"), HasSubstr("mine"));
+        EXPECT_EQ(read(file).ends_with("mine"), answer == "Save");
+    }
+}
+
+TEST_F(LostLessonEdits, UndoingAStepAsksAboutTheAuthorsEditedScenarioFile) {
+    editStep(0);
+    const std::string file = open("b.toml", "title = 'own'\n");
+    const Scenario edited = editScenario();
+    addLessonStep(workspace());
+    undoLessonEdit(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("not saved"));
+    desk->answer("Save");
+    EXPECT_EQ(loadScenario(file).scenario.texture, edited.texture);
+    EXPECT_FALSE(workspace().lesson.isModified());
+}
+
+TEST_F(LostLessonEdits, LeavingAProgramsStepAsksAboutTheScenarioBehindIt) {
+    const Action back = [](Workspace& w) { turnToStep(w, 1); };
+    editStep(2);
+    editTitle();
+    const Scenario edited = editScenario();
+    for (const Action& leave : std::vector<Action>{back, deleteLessonStep, undoLessonEdit, requestQuit}) {
+        leave(workspace());
+        ASSERT_THAT(desk->prompt(), HasSubstr("not saved"));
+        desk->answer("Cancel");
+        EXPECT_TRUE(workspace().scenario() == edited && workspace().lesson.position == 2);
+    }
+    back(workspace());
+    desk->answer("Discard");
+    EXPECT_TRUE(workspace().lesson.position == 1 && !differsFromStep(workspace()) && desk->prompt().empty());
+}
+
+TEST_F(LostLessonEdits, SavingAsksAboutTheStepsProgramBehindThePlayground) {
+    editStep(2);
+    showPlayground();
+    saveOpenLesson(workspace());
+    EXPECT_TRUE(desk->prompt().empty() && workspace().scenarioIsInFront());
+    edit("a.cu", "first", "mine");
+    const Scenario edited = editScenario();
+    saveOpenLesson(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("differs from step 3"));
+    desk->answer("Keep them in the step");
+    EXPECT_EQ(savedStep(2).program()->start.at("a.cu"), "// mine");
+    EXPECT_TRUE(workspace().scenario() == edited && workspace().scenarioDocument.isModified());
+}
+
+TEST_F(LostLessonEdits, AScenarioIsRestoredUnderItsOwnStep) {
+    editStep(1);
+    editTitle();
+    const Scenario edited = editScenario();
+    kill();
+    restore();
+    EXPECT_EQ(workspace().cues.view.value().tab, Tab::Plot);
+    saveOpenLesson(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("differs from step 2"));
+    desk->answer("Keep them in the step");
+    EXPECT_TRUE(savedStep(0).scenario()->start == loadPreset("new"));
+    EXPECT_EQ(savedStep(1).scenario()->start.texture, edited.texture);
+}
+
+TEST_F(LostLessonEdits, AProgramIsRestoredUnderItsOwnStep) {
+    editStep(3);
+    editTitle();
+    edit("a.cu", "second", "mine");
+    kill();
+    restore();
+    saveOpenLesson(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("differs from step 4"));
+    desk->answer("Keep them in the step");
+    EXPECT_EQ(savedStep(2).program()->start.at("a.cu"), "// first");
+    EXPECT_EQ(savedStep(3).program()->start.at("a.cu"), "// mine");
+}
+
+TEST_F(LostLessonEdits, AnEarlierReleasesProgramFindsAStepByItsName) {
+    editStep(2);
+    editTitle();
+    edit("a.cu", "first", "mine");
+    kill();
+    forgetPlace();
+    restore();
+    saveOpenLesson(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("differs from step 3"));
+    desk->answer("Discard");
+    EXPECT_FALSE(program().hasWorkToLose());
+}
+
+TEST_F(LostLessonEdits, AnEarlierReleasesScenarioComesWithAWarning) {
+    editStep(1);
+    editTitle();
+    const Scenario edited = editScenario();
+    kill();
+    forgetPlace();
+    ASSERT_TRUE(keeper.offerAbandoned(workspace()));
+    desk->answer("Restore");
+    EXPECT_THAT(desk->prompt(), HasSubstr("may be another step's"));
+    EXPECT_EQ(workspace().scenario().texture, edited.texture);
+}
+
+TEST_F(LostLessonEdits, ShowMeOpensTheStepsProgramFromThePlayground) {
+    editStep(3);
+    showPlayground();
+    showSolution(workspace());
+    EXPECT_TRUE(showsSolution(workspace()));
+    workspace().setProgram(nullptr);
+    showSolution(workspace());
+    EXPECT_TRUE(showsSolution(workspace()));
 }
 
 } // namespace texelscope::test

@@ -1,6 +1,7 @@
 #include "ui/lesson/lesson_editor.hpp"
 
 #include "scenario/fields/fields.hpp"
+#include "ui/widgets/typing.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
@@ -33,7 +34,7 @@ void drawStepActions(Workspace& workspace) {
                 true, true);
     next("Keep in this step", "Replaces this step's scenario and view, or its program, with what is open",
          keepStateInStep, true, differs || viewDiffers);
-    next("Duplicate", "", [](Workspace& w) { guardStep(w, duplicateLessonStep); });
+    next("Duplicate", "", [](Workspace& w) { guardLeavingStep(w, duplicateLessonStep); });
     next("Earlier", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at - 1); }, at > 0);
     next("Later", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at + 1); }, at + 1 < count);
     next("Delete step", "", deleteLessonStep, count > 1);
@@ -82,6 +83,7 @@ void LessonEditor::drawText(Workspace& workspace, const char* hint, std::string 
     bool changed = false;
     {
         const FontScope font(isCode ? fonts().mono : fonts().text);
+        keepTypingOnEscape(name.c_str());
         ImGui::SetNextItemWidth(size.x);
         changed = size.y > 0
                       ? ImGui::InputTextMultiline(name.c_str(), &value, size, isCode ? 0 : ImGuiInputTextFlags_WordWrap)

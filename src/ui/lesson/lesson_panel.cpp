@@ -1,6 +1,7 @@
 #include "ui/lesson/lesson_panel.hpp"
 
 #include "ui/widgets/panes.hpp"
+#include "ui/widgets/typing.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
 
@@ -17,6 +18,7 @@ void drawLessonTitle(Workspace& workspace) {
     ImGui::AlignTextToFramePadding();
     if (session.authoring) {
         std::string title = session.lesson->title;
+        keepTypingOnEscape("##title");
         ImGui::SetNextItemWidth(em(22));
         const bool changed = ImGui::InputTextWithHint("##title", "Lesson title", &title);
         markItem("author.Lesson title");
@@ -53,7 +55,7 @@ void drawLessonHeader(Workspace& workspace) {
         toggleButton("Edit##lesson", authoring, "Changes this lesson's steps")) {
         attempt(workspace, [authoring](Workspace& w) {
             requireWhole(*w.lesson.lesson);
-            guardStep(w, [authoring](Workspace& asked) { asked.lesson.authoring = authoring; });
+            guardLeavingStep(w, [authoring](Workspace& asked) { asked.lesson.authoring = authoring; });
         });
     }
     ImGui::SameLine();

@@ -79,7 +79,7 @@ void StepStrip::draw(Workspace& workspace, PictureRenderer& renderer) {
         if (ImGui::IsItemVisible()) drawCard(renderer, session.lesson->steps[i], i, i == session.position);
         if (const auto from = exchangeDraggedStep(i)) {
             chosen = [from, i](Workspace& w) { moveLessonStep(w, *from, i); };
-            if (from != session.position) chosen = [move = chosen](Workspace& w) { guardStep(w, move); };
+            if (from != session.position) chosen = [move = chosen](Workspace& w) { guardLeavingStep(w, move); };
         }
     }
     ImGui::EndChild();

@@ -255,6 +255,10 @@ void handleLessonKeys(const Controls& controls) {
 
 } // namespace
 
+const char* unsavedMark(const Workspace& workspace) {
+    return workspace.front().isModified() || workspace.lesson.isModified() ? " *" : "";
+}
+
 void drawMenus(const Controls& controls) {
     Workspace& workspace = controls.workspace;
     if (!ImGui::BeginMenuBar()) return;
@@ -281,7 +285,7 @@ void drawMenus(const Controls& controls) {
         if (segmented("shown", std::to_array<std::string_view>({"Program", "Playground"}), shown))
             switchDocuments(workspace);
     }
-    const std::string name = asLabel(workspace.front().name()) + (workspace.front().isModified() ? " *" : "");
+    const std::string name = asLabel(workspace.front().name()) + unsavedMark(workspace);
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(),
                                   ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x - em(0.8F)));
     text(name, palette().dim);

@@ -25,4 +25,7 @@ struct Controls {
 void drawMenus(const Controls& controls);
 void handleShortcuts(const Controls& controls);
 
+/// What follows the document's name while it or the lesson is unsaved.
+const char* unsavedMark(const Workspace& workspace);
+
 } // namespace texelscope

@@ -99,8 +99,7 @@ void Studio::applyAppearance() {
     ImGuiConfigFlags& flags = ImGui::GetIO().ConfigFlags;
     flags = presenting ? flags & ~ImGuiConfigFlags_NavEnableKeyboard : flags | ImGuiConfigFlags_NavEnableKeyboard;
     window_.setFullScreen(presenting);
-    const Document& front = workspace_.front();
-    window_.setTitle(front.caption() + (front.isModified() ? " *" : "") + " - Texelscope");
+    window_.setTitle(workspace_.front().caption() + unsavedMark(workspace_) + " - Texelscope");
 }
 
 Pixels Studio::drawFigure(const Figure& figure) {

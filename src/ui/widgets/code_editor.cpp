@@ -1,5 +1,7 @@
 #include "ui/widgets/code_editor.hpp"
 
+#include "ui/widgets/typing.hpp"
+
 #include <fmt/ranges.h>
 
 namespace texelscope {
@@ -153,8 +155,7 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
     std::string buffer = shown_;
     for (const ImGuiCol hidden : {ImGuiCol_Text, ImGuiCol_FrameBg, ImGuiCol_NavCursor})
         ImGui::PushStyleColor(hidden, ImVec4());
-    // Escape would otherwise throw away all that was typed.
-    if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
+    keepTypingOnEscape("##code");
     const bool changed =
         ImGui::InputTextMultiline("##code", &buffer, size,
                                   ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit |

@@ -12,6 +12,7 @@
 
 #include <fcntl.h>
 #include <fmt/ranges.h>
+#include <sstream>
 #include <sys/file.h>
 #include <unistd.h>
 #include <utility>
@@ -31,6 +32,7 @@ constexpr std::string_view originFile = "origin";
 constexpr std::string_view originTextFile = "origin-text";
 constexpr std::string_view lessonOriginFile = "lesson-origin";
 constexpr std::string_view lessonOriginTextFile = "lesson-origin-text";
+constexpr std::string_view lessonPlaceFile = "lesson-place";
 // The same work, naming the user's own data files in place of the copies.
 constexpr std::string_view linkedScenarioFile = "linked-unsaved.toml";
 constexpr std::string_view linkedLessonFile = "linked-lesson.toml";
@@ -73,6 +75,18 @@ void relink(Scenario& scenario, const Scenario* linked, const std::filesystem::p
 }
 
 Lesson loadLesson(const std::filesystem::path& file) { return readLesson(readFile(file, limits::documentBytes), file); }
+
+std::string placeAsText(const LessonPlace& place) {
+    return place.programsStep ? fmt::format("{} {}", place.openStep, *place.programsStep)
+                              : std::to_string(place.openStep);
+}
+
+LessonPlace loadPlace(const std::filesystem::path& file) {
+    std::istringstream numbers(readFile(file, limits::mebibyte));
+    LessonPlace place;
+    if (std::size_t step = 0; numbers >> place.openStep >> step) place.programsStep = step;
+    return place;
+}
 
 std::string programAsBytes(const UnsavedProgram& program) {
     // The set-up's keys stand beside the others.
@@ -157,6 +171,7 @@ void Recovery::keep(const UnsavedWork& work) {
         linked.scenario = linkable(*linked.scenario, *copied.scenario);
     }
     keepText(folder_ / programFile, work.program ? programAsBytes(*work.program) : "");
+    keepText(folder_ / lessonPlaceFile, work.lessonPlace ? placeAsText(*work.lessonPlace) : "");
     keepText(folder_ / lessonOriginTextFile, work.lessonText);
     keepText(folder_ / lessonOriginFile, work.lessonPath.string());
     keepText(folder_ / linkedLessonFile, linked.lesson ? writeLesson(*linked.lesson, folder_) : "");
@@ -225,6 +240,7 @@ UnsavedWork recoverWork(const std::filesystem::path& folder) {
         const std::vector<Scenario*> links = linked ? scenariosOf(*linked) : std::vector<Scenario*>();
         for (std::size_t i = 0; i < scenarios.size(); ++i)
             relink(*scenarios[i], i < links.size() ? links[i] : nullptr, folder);
+        work.lessonPlace = ifReadable([&] { return loadPlace(folder / lessonPlaceFile); });
         if (holds(folder, lessonOriginFile) && holds(folder, lessonOriginTextFile)) {
             work.lessonPath = readFile(folder / lessonOriginFile, limits::mebibyte);
             work.lessonText = readFile(folder / lessonOriginTextFile, limits::documentBytes);

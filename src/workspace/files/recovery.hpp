@@ -23,6 +23,13 @@ struct UnsavedProgram {
     bool operator==(const UnsavedProgram&) const = default;
 };
 
+/// The steps that the unsaved scenario and program belong to, from 0.
+struct LessonPlace {
+    std::size_t openStep = 0;
+    std::optional<std::size_t> programsStep; ///< where the program is a step's copy
+    bool operator==(const LessonPlace&) const = default;
+};
+
 /// What closing the window would ask about.
 struct UnsavedWork {
     std::optional<Scenario> scenario;
@@ -32,6 +39,7 @@ struct UnsavedWork {
     std::optional<UnsavedProgram> program;
     std::filesystem::path lessonPath; ///< as `path` and `fileText` are for the scenario
     std::string lessonText;
+    std::optional<LessonPlace> lessonPlace; ///< an earlier release kept none
     bool operator==(const UnsavedWork&) const = default;
 };
 

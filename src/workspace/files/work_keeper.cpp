@@ -36,7 +36,8 @@ DecodedFiles originalsOf(const UnsavedProgram& program) {
 }
 
 /// Each file is taken to hold what it did when the edits began, so Undo shows that, and a change since then is noticed.
-void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
+/// `step` is the one whose copy it is, or null.
+void restoreProgram(Workspace& workspace, const UnsavedProgram& program, const StepProgram* step) {
     CheckOptions options = optionsFor(program.setup);
     SourceTexts& edited = options.build.edited;
     const DecodedFiles originals = originalsOf(program);
@@ -59,18 +60,43 @@ void restoreProgram(Workspace& workspace, const UnsavedProgram& program) {
         if (!program.originals.contains(name)) files.markOriginalUncertain(name);
     }
     for (const auto& [name, encoding] : program.savedIn) files.setEncoding(name, encoding);
+    if (step != nullptr && program.withFiles.empty()) {
+        files.set(step->start);
+        files.markAsFromLesson();
+        workspace.lesson.opened = {step->start, workspace.program()};
+    }
     workspace.program()->replaceTexts(edited);
     rememberProgram(workspace);
-    // A restored lesson's step goes on with these edits, if they are of its copy.
-    if (const auto* held = workspace.lesson.stepContent<StepProgram>();
-        held != nullptr && program.withFiles.empty() && held->start.contains(options.build.files[0]))
-        workspace.lesson.opened = {held->start, workspace.program()};
+}
+
+template <class Test> std::optional<std::size_t> firstProgramStep(const Lesson& lesson, Test test) {
+    for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
+        if (const StepProgram* held = lesson.steps[i].program(); held != nullptr && test(held->start)) return i;
+    }
+    return std::nullopt;
+}
+
+LessonPlace placeIn(const Lesson& lesson, const Workspace& workspace) {
+    const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
+    const auto isOpen = [&](const ProgramFiles& files) {
+        return workspace.program() && opened.document.lock() == workspace.program() && files == opened.files;
+    };
+    return {workspace.lesson.position, firstProgramStep(lesson, isOpen)};
+}
+
+/// For the work of an earlier release, where only a program's name tells its step.
+LessonPlace guessPlace(const Lesson& lesson, const std::optional<UnsavedProgram>& program) {
+    const auto step = firstProgramStep(lesson, [&](const ProgramFiles& files) {
+        return program && program->withFiles.empty() && files.contains(program->setup.build.edited.begin()->first);
+    });
+    return {step.value_or(0), step};
 }
 
 UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     UnsavedWork work;
     if (workspace.program() && workspace.program()->isModified()) work.program = unsavedProgramOf(*workspace.program());
     if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
+    if (work.lesson) work.lessonPlace = placeIn(*work.lesson, workspace);
     if (work.lesson && workspace.lesson.file) {
         work.lessonPath = workspace.lesson.file->path;
         work.lessonText = workspace.lesson.file->text;
@@ -90,13 +116,7 @@ LessonFile lessonFileOf(const UnsavedWork& work) {
     }
 }
 
-void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
-    if (work.lesson) {
-        startLesson(workspace, *work.lesson);
-        workspace.lesson.authoring = true;
-        workspace.lesson.saved.reset();
-        if (!work.lessonPath.empty()) workspace.lesson.file = lessonFileOf(work);
-    }
+void restoreScenario(Workspace& workspace, const UnsavedWork& work) {
     if (!work.scenario) return;
     ScenarioFile file{work.path, work.fileText};
     try {
@@ -106,6 +126,38 @@ void restoreLessonAndScenario(Workspace& workspace, const UnsavedWork& work) {
         file.scenario = *work.scenario;
     }
     workspace.replace(ScenarioDocument::recovered(*work.scenario, file));
+}
+
+void restoreWithLesson(Workspace& workspace, const UnsavedWork& work, const Lesson& lesson) {
+    const LessonPlace place = work.lessonPlace.value_or(guessPlace(lesson, work.program));
+    startLesson(workspace, lesson);
+    goToStep(workspace, place.openStep);
+    workspace.lesson.authoring = true;
+    workspace.lesson.saved.reset();
+    if (!work.lessonPath.empty()) workspace.lesson.file = lessonFileOf(work);
+    // The step's view stays, or keeping the changes would drop it.
+    const std::optional<View> view = workspace.cues.view;
+    Document& stepsDocument = workspace.front();
+    restoreScenario(workspace, work);
+    workspace.cues.view = view;
+    workspace.bringToFront(stepsDocument);
+    const std::size_t step = place.programsStep.value_or(lesson.steps.size());
+    if (work.program)
+        restoreProgram(workspace, *work.program, step < lesson.steps.size() ? lesson.steps[step].program() : nullptr);
+    if (!work.lessonPlace && work.scenario && lesson.steps.size() > 1)
+        workspace.dialogue.tell("The scenario may be another step's",
+                                "An earlier release kept this work, without the step that was open. If the scenario "
+                                "is not this step's, add it as a new step.");
+}
+
+void restoreWork(Workspace& workspace, const UnsavedWork& work) {
+    workspace.setProgram(nullptr);
+    if (work.lesson) {
+        restoreWithLesson(workspace, work, *work.lesson);
+        return;
+    }
+    restoreScenario(workspace, work);
+    if (work.program) restoreProgram(workspace, *work.program, nullptr);
 }
 
 } // namespace
@@ -134,9 +186,7 @@ bool WorkKeeper::offerAbandoned(Workspace& workspace) {
         if (!offered_.insert(folder).second) continue;
         const Action accept = [this, folder](Workspace& asked) {
             const Action replace = [this, folder, work = recoverWork(folder)](Workspace& w) {
-                w.setProgram(nullptr);
-                restoreLessonAndScenario(w, work);
-                if (work.program) restoreProgram(w, *work.program);
+                restoreWork(w, work);
                 restored_.push_back(folder);
                 kept_ = {};
             };

@@ -1,6 +1,9 @@
 #include "workspace/lesson/lesson_editing.hpp"
 
+#include "workspace/files/saving.hpp"
 #include "workspace/program/program_document.hpp"
+
+#include <fmt/ranges.h>
 
 namespace texelscope {
 
@@ -77,6 +80,22 @@ void handOverToLesson(Workspace& workspace) {
     }
 }
 
+/// Handing a program over closes its files, and the lesson's undo does not open them again.
+void guardOwnFiles(Workspace& workspace, const Action& handOver) {
+    std::vector<std::string> files;
+    if (!workspace.scenarioIsInFront()) files = workspace.program()->text().modifiedFiles();
+    std::erase_if(files, [&](const std::string& name) { return !workspace.program()->text().hasFile(name); });
+    if (files.empty()) {
+        handOver(workspace);
+        return;
+    }
+    workspace.dialogue.ask(
+        "Unsaved changes",
+        fmt::format("Your changes to {} are not saved. The lesson goes on with a copy that has them.",
+                    fmt::join(files, " and ")),
+        {{"Save", [handOver](Workspace& w) { w.program()->save(w, handOver); }}, {"Only in the lesson", handOver}});
+}
+
 void insertStep(Workspace& workspace, const LessonStep& step) {
     std::size_t& position = workspace.lesson.position;
     if (workspace.lesson.lesson->steps.size() >= mostLessonSteps)
@@ -91,14 +110,48 @@ void replaceStep(Workspace& workspace, const LessonStep& step) {
     editLesson(workspace, [&](Lesson& lesson) { lesson.steps[workspace.lesson.position] = step; });
 }
 
+void takeAsNewStep(Workspace& workspace) {
+    LessonSession& session = workspace.lesson;
+    const LessonStep step = withOpenState(workspace, {});
+    if (session.lesson) insertStep(workspace, step);
+    else session.lesson = Lesson{"My lesson", {step}};
+    session.authoring = true;
+    handOverToLesson(workspace);
+}
+
+void takeAsStart(Workspace& workspace) {
+    replaceStep(workspace, withOpenState(workspace, *workspace.lesson.step()));
+    handOverToLesson(workspace);
+}
+
+void takeAsGoal(Workspace& workspace) {
+    LessonStep step = *workspace.lesson.step();
+    std::visit([&](auto& held) { keepAsSolution(workspace, held); }, step.content);
+    if (step.goal.empty()) step.goal = "Make the result right.";
+    replaceStep(workspace, step);
+    if (step.program() != nullptr) handOverToLesson(workspace);
+    else goToStep(workspace, workspace.lesson.position);
+    workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
+}
+
+/// The step's own document may have them while the other one hides it.
+void bringUnkeptChangesToFront(Workspace& workspace) {
+    if (const auto* held = workspace.lesson.stepContent<StepScenario>()) {
+        if (workspace.scenarioDocument.isModified() && workspace.scenario() != held->start)
+            workspace.bringToFront(workspace.scenarioDocument);
+    } else if (workspace.program()) {
+        Document& shown = workspace.front();
+        workspace.bringToFront(*workspace.program());
+        if (!showsStepsProgram(workspace) || !differsFromStep(workspace)) workspace.bringToFront(shown);
+    }
+}
+
 /// With no `keep`, the author can only give the changes up or stay.
 void askAboutUnkeptChanges(Workspace& workspace, const Action& then, const Action& keep) {
     const auto* held = workspace.lesson.stepContent<StepScenario>();
     const Scenario start = held != nullptr ? held->start : Scenario();
     const bool scenarioHasEdits = workspace.scenarioDocument.isModified();
-    // Behind a program too, the next step would replace them.
-    if (workspace.lesson.authoring && held != nullptr && scenarioHasEdits && workspace.scenario() != start)
-        workspace.bringToFront(workspace.scenarioDocument);
+    if (workspace.lesson.authoring) bringUnkeptChangesToFront(workspace);
     // Whatever else is open has a guard of its own, or nothing to lose.
     const bool hasEdits = showsStepsProgram(workspace) || (workspace.scenarioIsInFront() && scenarioHasEdits);
     if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
@@ -119,6 +172,22 @@ void askAboutUnkeptChanges(Workspace& workspace, const Action& then, const Actio
     if (keep) prompt.answers.emplace(prompt.answers.begin(), "Keep them in the step", keep);
 }
 
+/// For edits that the step's question leaves: those behind a program, or to the author's own scenario file.
+Action afterGuardingScenario(const Action& then) {
+    return [then](Workspace& asked) {
+        const auto* held = asked.lesson.stepContent<StepScenario>();
+        const bool isKept = held != nullptr && asked.scenario() == held->start && asked.scenarioDocument.path().empty();
+        if (!asked.lesson.authoring || isKept) {
+            then(asked);
+            return;
+        }
+        guardScenario(asked, [then](Workspace& w) {
+            if (w.scenarioDocument.isModified()) w.scenarioDocument.moveToUnmodified(w.scenario());
+            then(w);
+        });
+    };
+}
+
 using LessonHistory = decltype(LessonSession::history);
 
 void travelInHistory(Workspace& workspace, decltype(&LessonHistory::undo) undoOrRedo) {
@@ -129,7 +198,7 @@ void travelInHistory(Workspace& workspace, decltype(&LessonHistory::undo) undoOr
         goToStep(w, state.position);
     };
     // Keeping is an edit itself, which is what would then be undone.
-    askAboutUnkeptChanges(workspace, travel, nullptr);
+    askAboutUnkeptChanges(workspace, afterGuardingScenario(travel), nullptr);
 }
 
 } // namespace
@@ -144,19 +213,9 @@ void editLesson(Workspace& workspace, const std::function<void(Lesson&)>& edit, 
     session.history.recordInGesture({std::move(before), session.position});
 }
 
-void addLessonStep(Workspace& workspace) {
-    LessonSession& session = workspace.lesson;
-    const LessonStep step = withOpenState(workspace, {});
-    if (session.lesson) insertStep(workspace, step);
-    else session.lesson = Lesson{"My lesson", {step}};
-    session.authoring = true;
-    handOverToLesson(workspace);
-}
+void addLessonStep(Workspace& workspace) { guardOwnFiles(workspace, takeAsNewStep); }
 
-void keepStateInStep(Workspace& workspace) {
-    replaceStep(workspace, withOpenState(workspace, *workspace.lesson.step()));
-    handOverToLesson(workspace);
-}
+void keepStateInStep(Workspace& workspace) { guardOwnFiles(workspace, takeAsStart); }
 
 void duplicateLessonStep(Workspace& workspace) {
     insertStep(workspace, LessonStep(*workspace.lesson.step()));
@@ -175,24 +234,20 @@ void moveLessonStep(Workspace& workspace, std::size_t from, std::size_t to) {
 }
 
 void deleteLessonStep(Workspace& workspace) {
-    const LessonSession& session = workspace.lesson;
-    if (!session.lesson || session.lesson->steps.size() < 2) return;
-    editLesson(workspace, [&](Lesson& lesson) {
-        lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(session.position));
+    if (!workspace.lesson.lesson || workspace.lesson.lesson->steps.size() < 2) return;
+    guardLeavingStep(workspace, [](Workspace& w) {
+        const std::size_t position = w.lesson.position;
+        editLesson(w, [&](Lesson& lesson) {
+            lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(position));
+        });
+        goToStep(w, std::min(position, w.lesson.lesson->steps.size() - 1));
     });
-    goToStep(workspace, std::min(session.position, session.lesson->steps.size() - 1));
 }
 
 void makeResultTheGoal(Workspace& workspace) {
-    LessonStep step = *workspace.lesson.step();
-    if (!frontSuits(workspace, step))
+    if (const LessonStep& step = *workspace.lesson.step(); !frontSuits(workspace, step))
         refuse("this step has a {}, so its goal must be one too", step.scenario() != nullptr ? "scenario" : "program");
-    std::visit([&](auto& held) { keepAsSolution(workspace, held); }, step.content);
-    if (step.goal.empty()) step.goal = "Make the result right.";
-    replaceStep(workspace, step);
-    if (step.program() != nullptr) handOverToLesson(workspace);
-    else goToStep(workspace, workspace.lesson.position);
-    workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
+    guardOwnFiles(workspace, takeAsGoal);
 }
 
 void removeGoal(Workspace& workspace) {
@@ -228,10 +283,14 @@ bool viewDiffersFromStep(const Workspace& workspace) {
 }
 
 void guardStep(Workspace& workspace, const Action& then) {
-    askAboutUnkeptChanges(workspace, then, [then](Workspace& w) {
-        keepStateInStep(w);
-        then(w);
+    askAboutUnkeptChanges(workspace, then, [then](Workspace& asked) {
+        guardOwnFiles(asked, [then](Workspace& w) {
+            takeAsStart(w);
+            then(w);
+        });
     });
 }
+
+void guardLeavingStep(Workspace& workspace, const Action& then) { guardStep(workspace, afterGuardingScenario(then)); }
 
 } // namespace texelscope

@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-// Each of these is one step of the lesson's own undo.
+// Each of these is one step of the lesson's own undo. One that would close unsaved work asks first.
 
 /// With `continues`, it joins the last step of undo, as typing does.
 void editLesson(Workspace& workspace, const std::function<void(Lesson&)>& edit, bool continues = false);
@@ -29,5 +29,7 @@ void redoLessonEdit(Workspace& workspace);
 bool viewDiffersFromStep(const Workspace& workspace);
 /// Runs `then` once the author has kept, or given up, the changes to the step's scenario or program.
 void guardStep(Workspace& workspace, const Action& then);
+/// Also asks about a scenario that is not the step's to keep, since opening a step replaces it.
+void guardLeavingStep(Workspace& workspace, const Action& then);
 
 } // namespace texelscope

@@ -79,6 +79,18 @@ void openStep(Workspace& workspace, const StepProgram& held) {
     });
 }
 
+/// Runs `then` once the open program, if the step's would replace it, is saved or given up.
+void makeRoomFor(Workspace& workspace, const LessonStep& step, const Action& then) {
+    if (step.program() == nullptr || hasOpenCopyOf(workspace, step.program()->start)) {
+        then(workspace);
+        return;
+    }
+    guardProgram(workspace, [then](Workspace& w) {
+        w.setProgram(nullptr);
+        then(w);
+    });
+}
+
 } // namespace
 
 bool LessonSession::hidesResult() const { return lesson && !step()->question.empty() && !revealed && !authoring; }
@@ -101,16 +113,8 @@ void goToStep(Workspace& workspace, std::size_t position) {
 
 void turnToStep(Workspace& workspace, std::size_t position) {
     if (!workspace.lesson.lesson || position >= workspace.lesson.lesson->steps.size()) return;
-    guardStep(workspace, [position](Workspace& asked) {
-        const StepProgram* held = asked.lesson.lesson->steps[position].program();
-        if (held == nullptr || hasOpenCopyOf(asked, held->start)) {
-            goToStep(asked, position);
-            return;
-        }
-        guardProgram(asked, [position](Workspace& w) {
-            w.setProgram(nullptr);
-            goToStep(w, position);
-        });
+    guardLeavingStep(workspace, [position](Workspace& asked) {
+        makeRoomFor(asked, asked.lesson.lesson->steps[position], [position](Workspace& w) { goToStep(w, position); });
     });
 }
 
@@ -169,8 +173,11 @@ void showSolution(Workspace& workspace) {
         return;
     }
     const ProgramFiles& solved = *step.program()->solution;
-    const Action replace = [solved](Workspace& w) {
-        if (showsStepsProgram(w)) replaceOpen(w, solved);
+    const Action replace = [step, solved](Workspace& asked) {
+        makeRoomFor(asked, step, [step, solved](Workspace& w) {
+            openStep(w, *step.program());
+            replaceOpen(w, solved);
+        });
     };
     // An example runs unasked, so code that came with it has not been agreed to.
     if (!isExampleProgram(step.program()->start) || isExampleProgram(solved) || workspace.consent.allCode)
