@@ -7,6 +7,7 @@
 namespace texelscope {
 namespace {
 
+namespace finding_table {
 using enum Trait;
 
 // clang-format off
@@ -107,6 +108,8 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::DiffersFromGpu, "differs-from-gpu", ""},
 });
 // clang-format on
+} // namespace finding_table
+using finding_table::findingIds;
 static_assert(describesEveryValue(findingIds), "each value needs a row, in the same order");
 
 } // namespace

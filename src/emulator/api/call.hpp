@@ -18,7 +18,8 @@ inline cudaError_t call(std::string_view name, std::string arguments, Timing tim
 template <class Value> Value& required(Value* pointer, Operand operand = Operand::First) {
     if (pointer == nullptr) reject({BadArgument::Reason::NullResult, operand});
     // CUDA's runtime is host code, so with a GPU it crashes on such an address.
-    if (deviceMemory.contains(addressOf(pointer))) device().stop(seen::ArgumentOnDevice{operand}, SIGSEGV);
+    if (deviceMemory.contains(addressOf(static_cast<const void*>(pointer))))
+        device().stop(seen::ArgumentOnDevice{operand}, SIGSEGV);
     return *pointer;
 }
 

@@ -23,7 +23,7 @@ void registerKernel(const texelscope_rt::Kernel& kernel) {
     RegisteredKernel registered{kernel.runThread, kernel.name};
     if (kernel.mostThreads > 0) registered.mostThreads = static_cast<std::size_t>(kernel.mostThreads);
     device().modules.add(reinterpret_cast<Address>(kernel.runThread));
-    device().kernels.add(std::move(registered));
+    device().kernels.add(registered);
 }
 
 } // namespace

@@ -30,8 +30,8 @@ class Races {
 public:
     explicit Races(Worker& worker) : worker_(worker) {}
 
-    /// `shared` is the variable, or null for global memory.
-    void touch(std::span<Cell> cells, const Access& access, const SeenMemory* shared);
+    /// `variable` is the shared one, or null for global memory.
+    void touch(std::span<Cell> cells, const Access& access, const SeenMemory* variable);
 
     /// A write is a race only if it changes the value, which is known once it is done.
     void settle() {

@@ -26,7 +26,7 @@ struct RegisteredKernel {
 class KernelRegistry {
 public:
     /// One that is known already stays as it is.
-    void add(RegisteredKernel kernel) { kernels_.try_emplace(kernel.entry, std::move(kernel)); }
+    void add(const RegisteredKernel& kernel) { kernels_.try_emplace(kernel.entry, kernel); }
     /// Null for one that was not added.
     RegisteredKernel* find(KernelEntry entry) {
         const auto found = kernels_.find(entry);

@@ -58,10 +58,10 @@ Fibers::Suspended Fibers::start() {
     }
     const unsigned stack = freeStacks_.back();
     freeStacks_.pop_back();
-    Identity& identity = identities_[stack];
 #if defined(__SANITIZE_THREAD__)
-    identity.sanitizersFiber = __tsan_create_fiber(0);
+    identities_[stack].sanitizersFiber = __tsan_create_fiber(0);
 #endif
+    const Identity& identity = identities_[stack];
     return resume(
         {contexts::make_fcontext(at(addressOf(identity.bottom) + identity.bytes), identity.bytes, enter), stack});
 }

@@ -37,7 +37,7 @@ constexpr auto callShapes = std::to_array<CallShape>({{"cudaMalloc", 1, {0, abse
                                                       {"cudaMemset3D", 2}});
 
 /// A memory call, in whichever form its sizes are given.
-struct Transfer {
+struct TransferCall {
     CallSyntax call;
     std::optional<Piece> width;
     std::vector<Piece> otherSides; ///< of an extent
@@ -51,19 +51,19 @@ std::vector<Piece> builtFrom(const std::optional<Piece>& value, std::string_view
     return calls.empty() ? std::vector<Piece>() : calls[0].arguments;
 }
 
-void readExtent(Transfer& transfer, const std::optional<Piece>& extent) {
+void readExtent(TransferCall& transfer, const std::optional<Piece>& extent) {
     const std::vector<Piece> sides = builtFrom(extent, "make_cudaExtent");
     if (sides.size() != 3) return;
     transfer.width = sides[0];
     transfer.otherSides = {sides[1], sides[2]};
 }
 
-Transfer transferOf3D(const CallSyntax& call) {
+TransferCall transferOf3D(const CallSyntax& call) {
     const auto member = [&](std::string_view name) {
         return lastAssignment(call.name.code->before(call.name.first),
                               fmt::format("{}.{}", bareOperand(call.arguments[0]).squeezed(), name));
     };
-    Transfer transfer{call, member("extent.width")};
+    TransferCall transfer{call, member("extent.width")};
     for (const std::optional<Piece>& side : {member("extent.height"), member("extent.depth")}) {
         if (side) transfer.otherSides.push_back(*side);
     }
@@ -77,13 +77,13 @@ Transfer transferOf3D(const CallSyntax& call) {
     return transfer;
 }
 
-std::optional<Transfer> transferAt(const Subject& subject, const SourceLine& line) {
+std::optional<TransferCall> transferAt(const Subject& subject, const SourceLine& line) {
     for (const CallSyntax& call : callsIn(subject.statementsAt(line), "cudaM")) {
         const std::string_view name = call.name[0].substr(0, call.name[0].find("Async"));
         if (name == "cudaMemcpy3D" && !call.arguments.empty()) return transferOf3D(call);
         const auto* shape = std::ranges::find(callShapes, name, &CallShape::name);
         if (shape == callShapes.end() || shape->width >= call.arguments.size()) continue;
-        Transfer transfer{call, call.arguments[shape->width]};
+        TransferCall transfer{call, call.arguments[shape->width]};
         readExtent(transfer, transfer.width);
         for (const std::size_t k : shape->pointers) {
             if (k == absent) continue;
@@ -96,7 +96,7 @@ std::optional<Transfer> transferAt(const Subject& subject, const SourceLine& lin
 }
 
 /// The type of its pointers, or else the last one whose size or channels were taken.
-std::optional<std::string> elementOf(const Transfer& transfer) {
+std::optional<std::string> elementOf(const TransferCall& transfer) {
     for (const Piece& pointer : transfer.pointers) {
         if (std::optional<std::string> type = elementTypeOf(pointer)) return type;
     }
@@ -131,7 +131,7 @@ bool mayCountBytes(const Piece& size) {
     return written.holds("*") && std::ranges::any_of(std::array{"2", "4", "8", "16"}, isHeld);
 }
 
-void addUnits(const Transfer& transfer, Patches& patches) {
+void addUnits(const TransferCall& transfer, Patches& patches) {
     for (const Piece& side : transfer.otherSides) {
         if (side.squeezed() != "0") continue;
         Patch& patch = patches.emplace_back("Give the copy's unused sides as 1");
@@ -174,7 +174,7 @@ std::optional<CallSyntax> pitchedAllocationOf(const Piece& pointer) {
 }
 
 /// Whether this is the pitch that one of the copy's sides was allocated with.
-bool isAllocatedPitch(const Transfer& transfer, const Piece& pitch) {
+bool isAllocatedPitch(const TransferCall& transfer, const Piece& pitch) {
     return std::ranges::any_of(transfer.pointers, [&](const Piece& pointer) {
         const std::optional<CallSyntax> allocation = pitchedAllocationOf(pointer);
         return allocation && bareOperand(allocation->arguments[1]).squeezed() == pitch.squeezed();
@@ -182,7 +182,7 @@ bool isAllocatedPitch(const Transfer& transfer, const Piece& pitch) {
 }
 
 /// Whether the source gives this unpitched buffer a size in other terms than the copy's, as a wider picture has.
-bool mayBeWider(const Transfer& transfer, const Piece& pointer) {
+bool mayBeWider(const TransferCall& transfer, const Piece& pointer) {
     const Piece name = bareOperand(pointer);
     const std::optional<CallSyntax> allocation = allocationOf(pointer);
     std::optional<Piece> size = allocation ? allocation->arguments[1] : definitionOf(name);
@@ -203,7 +203,7 @@ bool mayBeWider(const Transfer& transfer, const Piece& pointer) {
     return !std::ranges::includes(known, sizeNamesOf(*size));
 }
 
-void addPitches(const Transfer& transfer, Patches& patches) {
+void addPitches(const TransferCall& transfer, Patches& patches) {
     const std::optional<std::string> element = elementOf(transfer);
     Patch tight{"Give each side its own pitch, in bytes"};
     Patch scaled{"Give the host's pitch in bytes"}; // for a part of a wider picture
@@ -231,7 +231,7 @@ void addPitches(const Transfer& transfer, Patches& patches) {
 }
 
 /// One flat copy becomes a copy of rows, with the sizes of the allocation.
-void addRowCopy(const Transfer& transfer, Patches& patches) {
+void addRowCopy(const TransferCall& transfer, Patches& patches) {
     const std::vector<Piece>& arguments = transfer.call.arguments;
     const std::string_view name = transfer.call.name[0];
     if (arguments.size() < 4 || (name != "cudaMemcpy" && name != "cudaMemcpyAsync")) return;
@@ -279,7 +279,7 @@ bool isOnlyIndexed(const Piece& use, const Piece& declared, const Piece& copy) {
 }
 
 /// A volume or layers are filled with cudaMemcpy3D, from values of the channels' own type.
-void addVolumeCopy(const Transfer& transfer, Patches& patches) {
+void addVolumeCopy(const TransferCall& transfer, Patches& patches) {
     const std::vector<Piece>& arguments = transfer.call.arguments;
     if (transfer.call.name[0] != "cudaMemcpyToArray" || arguments.size() != 6 || arguments[1].squeezed() != "0" ||
         arguments[2].squeezed() != "0")
@@ -319,12 +319,13 @@ void addCopyPatches(const Subject& subject, const Finding& finding, Patches& pat
     if (!has(finding.id, Trait::CopyMayFix)) return;
     if (finding.hint == Hint::AllocationInElements && !finding.related.empty()) {
         for (const Remark& remark : finding.related) {
-            const std::optional<Transfer> allocation = transferAt(subject, remark.place.line());
+            const std::optional<TransferCall> allocation = transferAt(subject, remark.place.line());
             if (allocation && allocation->call.name[0].starts_with("cudaMalloc")) addUnits(*allocation, patches);
         }
         return;
     }
-    const std::optional<Transfer> transfer = finding.threads ? std::nullopt : transferAt(subject, finding.place.line());
+    const std::optional<TransferCall> transfer =
+        finding.threads ? std::nullopt : transferAt(subject, finding.place.line());
     if (!transfer) return;
     if (finding.hint == Hint::CopyNeedsSlices) {
         addVolumeCopy(*transfer, patches);

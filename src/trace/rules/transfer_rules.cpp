@@ -4,8 +4,6 @@ namespace texelscope::rules {
 
 namespace {
 
-using Kind = TransferFault::Kind;
-
 std::string_view nameOf(TransferEnd end) { return rules::nameOf(seen::operandOf(end)); }
 
 /// The member of a cudaMemcpy3DParms that is to blame. The other calls have no members.
@@ -27,29 +25,30 @@ public:
     [[nodiscard]] Draft finding() const {
         const Remarks origin{originOf(fact_.memory)};
         switch (fact_.fault->kind) {
-        case Kind::UnknownDirection:
+        case TransferFault::Kind::UnknownDirection:
             return failure(FindingId::CallInvalid, "its kind is {}, which is no cudaMemcpyKind", direction());
-        case Kind::WrongDirection:
+        case TransferFault::Kind::WrongDirection:
             return failure(FindingId::CallInvalid, "its kind is {}, but {} is on the device", direction(),
                            nameOf(end_));
-        case Kind::PitchTooShort: return shortPitch();
-        case Kind::SliceTooShort:
+        case TransferFault::Kind::PitchTooShort: return shortPitch();
+        case TransferFault::Kind::SliceTooShort:
             return failure(FindingId::CopyPitchMismatch,
                            "the ysize of {} is {}, which is less than the {} rows of a slice", nameOf(end_),
                            side_.rowsInSlice, side_.position[1] + transfer_.box[1])
                 .blaming(pointerMemberOf(transfer_, end_));
-        case Kind::Unusable: return failure(FindingId::CallInvalid, "{} leads to no memory", nameOf(end_));
-        case Kind::OutsideArray: return outsideArray().with(origin);
-        case Kind::SplitsBlocks:
+        case TransferFault::Kind::Unusable:
+            return failure(FindingId::CallInvalid, "{} leads to no memory", nameOf(end_));
+        case TransferFault::Kind::OutsideArray: return outsideArray().with(origin);
+        case TransferFault::Kind::SplitsBlocks:
             return failure(FindingId::CallInvalid, "it splits the compressed blocks of {}, which have {} bytes each",
                            nameOf(end_), side_.blockBytes);
-        case Kind::ArrayHasSlices:
+        case TransferFault::Kind::ArrayHasSlices:
             return failure(FindingId::CopyExtentMismatch, "{} has slices or layers, which only cudaMemcpy3D can copy",
                            nameOf(end_))
                 .with(Hint::CopyNeedsSlices)
                 .with(origin);
-        case Kind::HostPointer: return hostPointer().with(origin);
-        case Kind::Overrun: break;
+        case TransferFault::Kind::HostPointer: return hostPointer().with(origin);
+        case TransferFault::Kind::Overrun: break;
         }
         return overrun().with(origin);
     }
