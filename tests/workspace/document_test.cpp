@@ -5,7 +5,6 @@
 #include "workspace/program/programs.hpp"
 
 namespace texelscope::test {
-namespace {
 
 /// A file that holds the word "first", and an edit that makes it "second".
 struct DocumentCase {
@@ -16,9 +15,9 @@ struct DocumentCase {
     void (*edit)(Workspace&);
 };
 
-void PrintTo(const DocumentCase& tried, std::ostream* out) {
-    *out << tried.kind;
-} // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& out, const DocumentCase& tried) { return out << tried.kind; }
+
+namespace {
 
 void editScenario(Workspace& workspace) {
     Scenario next = workspace.scenario();
