@@ -133,7 +133,7 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     }
     // A struct's own padding is never filled, so only a read that finds nothing at all counts.
     const bool unfilled = std::ranges::none_of(flags, [](std::uint8_t byte) { return (byte & shadow::filled) != 0; });
-    if ((flags.front() & shadow::padding) != 0) inPadding(worker, access, unfilled);
+    if ((flags.front() & shadow::padding) != 0) inPadding(worker, access, unfilled && access.reads());
     else if (unfilled && access.reads()) observeUnfilled(worker, access);
     if (access.writes())
         for (std::uint8_t& byte : flags) byte |= shadow::filled;
