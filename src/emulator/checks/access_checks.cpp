@@ -46,8 +46,9 @@ template <class Describe> [[noreturn]] void illegalAccess(Worker& worker, const 
 }
 
 void outsideBlock(Worker& worker, const Access& access) {
-    const BlockPointer block = worker.device.memory.blockAround(access.address);
-    if (!block || access.bytes > block->reserved.end() - access.address) wildAccess(worker, access);
+    // A fault leaves the thread's stack as it is, so nothing on it may own the block.
+    const Block* const block = worker.device.memory.blockAround(access.address).get();
+    if (block == nullptr || access.bytes > block->reserved.end() - access.address) wildAccess(worker, access);
     if (block->kind == MemoryKind::Array)
         illegalAccess(worker, access, [&] { return seen::ArrayHandleAccess{access.use, block->seen()}; });
     if (block->freedAt) {
