@@ -26,8 +26,9 @@ public:
 
     [[nodiscard]] bool canUndo() const { return !earlier_.empty(); }
     [[nodiscard]] bool canRedo() const { return !later_.empty(); }
-    /// What `undo` would return. There must be such a state.
+    // What `undo` and `redo` would return. There must be such a state.
     [[nodiscard]] const State& previous() const { return earlier_.back(); }
+    [[nodiscard]] const State& next() const { return later_.back(); }
     // Each returns the state to take, which is the present one where there is no other.
     [[nodiscard]] State undo(State present) { return travel(earlier_, later_, std::move(present)); }
     [[nodiscard]] State redo(State present) { return travel(later_, earlier_, std::move(present)); }

@@ -347,6 +347,63 @@ TEST_F(LostLessonEdits, UndoingAStepAsksAboutTheAuthorsEditedScenarioFile) {
     EXPECT_FALSE(workspace().lesson.isModified());
 }
 
+TEST_F(LostLessonEdits, UndoGivesBackThePastedProgramThatAStepTook) {
+    for (const std::size_t position : {0U, 2U}) {
+        for (const Action& take : std::vector<Action>{addLessonStep, keepStateInStep}) {
+            editStep(position);
+            pasteProgram(workspace(), "// mine");
+            take(workspace());
+            undoLessonEdit(workspace());
+            redoLessonEdit(workspace());
+            ASSERT_EQ(desk->prompt(), "");
+            EXPECT_TRUE(showsStepsProgram(workspace()) && !program().hasWorkToLose());
+            undoLessonEdit(workspace());
+            EXPECT_FALSE(workspace().lesson.isModified() || workspace().scenarioIsInFront());
+            EXPECT_EQ(program().texts().at("pasted.cu"), "// mine");
+            requestQuit(workspace());
+            EXPECT_THAT(desk->prompt(), HasSubstr("pasted.cu"));
+        }
+    }
+}
+
+TEST_F(LostLessonEdits, UndoGivesBackTheUnsavedScenarioThatAStepTook) {
+    for (const Action& take : std::vector<Action>{addLessonStep, keepStateInStep, makeResultTheGoal}) {
+        editStep(0);
+        const Scenario edited = editScenario();
+        desk->settle();
+        take(workspace());
+        undoLessonEdit(workspace());
+        redoLessonEdit(workspace());
+        ASSERT_EQ(desk->prompt(), "");
+        EXPECT_TRUE(workspace().lesson.isModified() && !differsFromStep(workspace()));
+        undoLessonEdit(workspace());
+        EXPECT_TRUE(workspace().scenario() == edited && !workspace().lesson.isModified());
+        requestQuit(workspace());
+        EXPECT_THAT(desk->prompt(), HasSubstr("differs from step 1"));
+    }
+}
+
+TEST_F(LostLessonEdits, UndoGivesNothingBackThatTheLessonStillHolds) {
+    editStep(0);
+    pasteProgram(workspace(), "// mine");
+    addLessonStep(workspace());
+    duplicateLessonStep(workspace());
+    undoLessonEdit(workspace());
+    EXPECT_TRUE(showsStepsProgram(workspace()) && !program().hasWorkToLose());
+}
+
+TEST_F(LostLessonEdits, RedoAsksAboutWorkThatWasChangedSinceItCameBack) {
+    editStep(0);
+    pasteProgram(workspace(), "// mine");
+    addLessonStep(workspace());
+    undoLessonEdit(workspace());
+    edit("pasted.cu", "mine", "newer");
+    redoLessonEdit(workspace());
+    ASSERT_THAT(desk->prompt(), HasSubstr("pasted.cu"));
+    desk->answer("Cancel");
+    EXPECT_EQ(program().texts().at("pasted.cu"), "// newer");
+}
+
 TEST_F(LostLessonEdits, LeavingAProgramsStepAsksAboutTheScenarioBehindIt) {
     const Action back = [](Workspace& w) { turnToStep(w, 1); };
     editStep(2);

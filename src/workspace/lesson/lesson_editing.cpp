@@ -1,13 +1,26 @@
 #include "workspace/lesson/lesson_editing.hpp"
 
 #include "workspace/files/saving.hpp"
-#include "workspace/program/program_document.hpp"
+#include "workspace/program/programs.hpp"
 
 #include <fmt/ranges.h>
 
 namespace texelscope {
 
 namespace {
+
+ProgramFiles filesOf(ProgramDocument& program) {
+    ProgramFiles files;
+    for (const auto& [name, text] : program.text().texts())
+        files[nameInProgram(name, program.options().build.files[0])] = text;
+    return files;
+}
+
+/// What the document in front holds, if it is not saved.
+std::optional<Work> unsavedWorkInFront(const Workspace& workspace) {
+    if (!workspace.front().isModified()) return std::nullopt;
+    return workspace.scenarioIsInFront() ? Work(workspace.scenario()) : Work(filesOf(*workspace.program()));
+}
 
 /// The author's own, so they need no further consent if they have run.
 ProgramFiles openProgramFiles(Workspace& workspace) {
@@ -19,12 +32,10 @@ ProgramFiles openProgramFiles(Workspace& workspace) {
         !options.input.value_or("").empty())
         refuse("a step keeps a program's files, but not its arguments, macros, header folders or input. Write those "
                "into the source");
-    ProgramFiles files;
     for (const auto& [name, text] : program.text().texts()) {
-        files[nameInProgram(name, options.build.files[0])] = text;
         if (program.isAgreed()) workspace.consent.agreedCode.insert(text);
     }
-    return files;
+    return filesOf(program);
 }
 
 // Each of these comes for both kinds of step, and takes the open document of that kind.
@@ -69,18 +80,25 @@ LessonStep withOpenState(Workspace& workspace, LessonStep step) {
     return step;
 }
 
-/// What has no file of its own is now the lesson's to save. A program gives way to the step's copy, so that solving
-/// the exercise cannot change the author's file.
+/// The document in front is now the lesson's to save. A program is closed, so that solving the exercise cannot change
+/// the author's file.
+void giveUpFront(Workspace& workspace) {
+    if (std::optional<Work> work = unsavedWorkInFront(workspace)) workspace.lesson.taken.add(std::move(*work));
+    if (!workspace.scenarioIsInFront()) workspace.setProgram(nullptr);
+    else if (workspace.scenarioDocument.isModified()) workspace.scenarioDocument.moveToUnmodified(workspace.scenario());
+}
+
+/// A scenario that has a file of its own stays the author's.
 void handOverToLesson(Workspace& workspace) {
-    if (workspace.lesson.step()->program() != nullptr) {
-        workspace.setProgram(nullptr);
+    if (!workspace.scenarioIsInFront()) {
+        giveUpFront(workspace);
         goToStep(workspace, workspace.lesson.position);
-    } else if (workspace.scenarioDocument.path().empty() && workspace.scenarioDocument.isModified()) {
-        workspace.scenarioDocument.moveToUnmodified(workspace.scenario());
+    } else if (workspace.scenarioDocument.path().empty()) {
+        giveUpFront(workspace);
     }
 }
 
-/// Handing a program over closes its files, and the lesson's undo does not open them again.
+/// Handing a program over closes its files, and the lesson's undo gives back only a copy.
 void guardOwnFiles(Workspace& workspace, const Action& handOver) {
     std::vector<std::string> files;
     if (!workspace.scenarioIsInFront()) files = workspace.program()->text().modifiedFiles();
@@ -129,8 +147,8 @@ void takeAsGoal(Workspace& workspace) {
     std::visit([&](auto& held) { keepAsSolution(workspace, held); }, step.content);
     if (step.goal.empty()) step.goal = "Make the result right.";
     replaceStep(workspace, step);
-    if (step.program() != nullptr) handOverToLesson(workspace);
-    else goToStep(workspace, workspace.lesson.position);
+    giveUpFront(workspace);
+    goToStep(workspace, workspace.lesson.position);
     workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
 }
 
@@ -190,14 +208,22 @@ Action afterGuardingScenario(const Action& then) {
 
 using LessonHistory = decltype(LessonSession::history);
 
+void giveBack(Workspace& workspace, const ProgramFiles& files) { openUnsavedProgram(workspace, files); }
+void giveBack(Workspace& workspace, const Scenario& scenario) {
+    workspace.scenarioDocument.moveToNewWork(scenario);
+    workspace.bringToFront(workspace.scenarioDocument);
+}
+
 void travelInHistory(Workspace& workspace, decltype(&LessonHistory::undo) undoOrRedo) {
-    const auto travel = [undoOrRedo](Workspace& w) {
-        if (!w.lesson.lesson) return;
-        LessonSession::State state = (w.lesson.history.*undoOrRedo)({*w.lesson.lesson, w.lesson.position});
-        w.lesson.lesson = std::move(state.lesson);
-        goToStep(w, state.position);
-    };
-    // Keeping is an edit itself, which is what would then be undone.
+    LessonSession& session = workspace.lesson;
+    if (!session.lesson) return;
+    LessonSession::State state = (session.history.*undoOrRedo)({*session.lesson, session.position});
+    session.lesson = std::move(state.lesson);
+    goToStep(workspace, state.position);
+}
+
+/// It does not offer to keep the changes: that is an edit itself, which is what would then be undone.
+void guardTravel(Workspace& workspace, const Action& travel) {
     askAboutUnkeptChanges(workspace, afterGuardingScenario(travel), nullptr);
 }
 
@@ -263,11 +289,31 @@ void removeGoal(Workspace& workspace) {
 }
 
 void undoLessonEdit(Workspace& workspace) {
-    if (workspace.lesson.history.canUndo()) travelInHistory(workspace, &LessonHistory::undo);
+    const LessonSession& session = workspace.lesson;
+    if (!session.history.canUndo()) return;
+    const std::optional<Work> lost = session.taken.lostBetween(*session.lesson, session.history.previous().lesson);
+    const Action undo = [lost](Workspace& w) {
+        travelInHistory(w, &LessonHistory::undo);
+        if (lost) std::visit([&](const auto& work) { giveBack(w, work); }, *lost);
+    };
+    const bool needsRoom = lost && std::holds_alternative<ProgramFiles>(*lost);
+    guardTravel(workspace, needsRoom ? [undo](Workspace& w) { closeProgram(w, undo); } : undo);
 }
 
 void redoLessonEdit(Workspace& workspace) {
-    if (workspace.lesson.history.canRedo()) travelInHistory(workspace, &LessonHistory::redo);
+    const LessonSession& session = workspace.lesson;
+    if (!session.history.canRedo()) return;
+    // What Undo gave back is taken again with no question, unless it has been changed since.
+    const std::optional<Work> work = unsavedWorkInFront(workspace);
+    const bool retakes = work && work == session.taken.lostBetween(session.history.next().lesson, *session.lesson);
+    if (retakes && workspace.scenarioIsInFront()) {
+        travelInHistory(workspace, &LessonHistory::redo);
+        return;
+    }
+    guardTravel(workspace, [retakes](Workspace& w) {
+        if (retakes) w.setProgram(nullptr);
+        travelInHistory(w, &LessonHistory::redo);
+    });
 }
 
 bool viewDiffersFromStep(const Workspace& workspace) {

@@ -66,11 +66,7 @@ void openStep(Workspace& workspace, const StepProgram& held) {
         workspace.bringToFront(*workspace.program());
         return;
     }
-    CheckOptions options{.build = {.edited = files}};
-    for (const auto& [name, text] : files) options.build.files.push_back(name);
-    std::ranges::stable_partition(options.build.files, isSourceFile);
-    std::ranges::stable_partition(options.build.files, [](const std::string& name) { return name.ends_with(".cu"); });
-    openProgram(workspace, options, [files](Workspace& w) {
+    openUnsavedProgram(workspace, files, [files](Workspace& w) {
         w.lesson.opened = {files, w.program()};
         w.program()->text().markAsFromLesson();
         const bool isAgreed =
@@ -85,15 +81,20 @@ void makeRoomFor(Workspace& workspace, const LessonStep& step, const Action& the
         then(workspace);
         return;
     }
-    guardProgram(workspace, [then](Workspace& w) {
-        w.setProgram(nullptr);
-        then(w);
-    });
+    closeProgram(workspace, then);
 }
 
 } // namespace
 
 bool LessonSession::hidesResult() const { return lesson && !step()->question.empty() && !revealed && !authoring; }
+
+void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const Action& then) {
+    CheckOptions options{.build = {.edited = files}};
+    for (const auto& [name, text] : files) options.build.files.push_back(name);
+    std::ranges::stable_partition(options.build.files, isSourceFile);
+    std::ranges::stable_partition(options.build.files, [](const std::string& name) { return name.ends_with(".cu"); });
+    openProgram(workspace, options, then);
+}
 
 void startLesson(Workspace& workspace, Lesson lesson) {
     workspace.lesson = {.lesson = lesson, .saved = std::move(lesson)};

@@ -2,6 +2,7 @@
 
 #include "formats/lessons/lesson_file.hpp"
 #include "workspace/dialogue.hpp"
+#include "workspace/lesson/taken_work.hpp"
 #include "workspace/undo_history.hpp"
 
 namespace texelscope {
@@ -31,6 +32,7 @@ struct LessonSession {
     bool authoring = false;
     std::optional<LessonFile> file;
     UndoHistory<State> history;
+    TakenWork taken;
     /// The program that a step opened, so that coming back finds the student's edits.
     OpenedProgram opened;
     /// How the window showed the step once it had settled, to tell the author's changes from the window's choices.
@@ -46,6 +48,9 @@ struct LessonSession {
     /// A question is waiting for its answer.
     [[nodiscard]] bool hidesResult() const;
 };
+
+/// Opens files that are on no disk, once the open program is saved or given up.
+void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const Action& then = nullptr);
 
 void startLesson(Workspace& workspace, Lesson lesson);
 void goToStep(Workspace& workspace, std::size_t position);

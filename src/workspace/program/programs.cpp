@@ -183,8 +183,11 @@ Action readTraceFolder(const fs::path& folder) {
     };
 }
 
-void closeProgram(Workspace& workspace) {
-    guardProgram(workspace, [](Workspace& w) { w.setProgram(nullptr); });
+void closeProgram(Workspace& workspace, const Action& then) {
+    guardProgram(workspace, [then](Workspace& w) {
+        w.setProgram(nullptr);
+        if (then) then(w);
+    });
 }
 
 void guardProgram(Workspace& workspace, const Action& then) {

@@ -13,7 +13,7 @@ void openProgram(Workspace& workspace, const CheckOptions& options, const Action
 void pasteProgram(Workspace& workspace, const std::string& text, const std::string& name = "pasted.cu");
 /// Reads the folder that `check` or `capture` saved, for a file task.
 Action readTraceFolder(const std::filesystem::path& folder);
-void closeProgram(Workspace& workspace);
+void closeProgram(Workspace& workspace, const Action& then = nullptr);
 /// Puts the open program among the recent files, with all that it takes to run it again.
 void rememberProgram(Workspace& workspace);
 
