@@ -292,6 +292,15 @@ TEST(Window, TypedValuesAndPointsActOnEachKeystroke) {
     EXPECT_THAT(Driver::textOf("tooltip"), HasSubstr("cudaTextureDesc::filterMode"));
 }
 
+TEST(Window, EscapeKeepsTypedValues) {
+    Driver user("preset:texel-centres");
+    user.replaceText("fetch.points.text", "1 2.5");
+    user.replaceText("data.values.text", "5, 7 9");
+    user.press(ImGuiKey_Escape);
+    EXPECT_EQ(ImGui::GetActiveID(), 0U);
+    EXPECT_THAT(user.valuesOnScreen(), ElementsAre(6, 9));
+}
+
 TEST(Window, TheLayerSwitchKeepsTheData) {
     Driver user("preset:lab2-centred");
     user.choose("shape", "layers");

@@ -78,6 +78,19 @@ TEST_F(ProgramWindow, WhereNoPatchIsSafeThereIsAdviceAndTheCureRuns) {
     }
 }
 
+TEST_F(ProgramWindow, EscapeKeepsWhatWasTypedInTheOptions) {
+    open(exampleProgram("3-texture-table"));
+    user->click("Options...");
+    for (const char* box : {"options.Arguments", "options.input"}) {
+        user->replaceText(box, "typed");
+        user->press(ImGuiKey_Escape);
+        EXPECT_EQ(ImGui::GetActiveID(), 0U) << box;
+    }
+    const CheckOptions& options = user->workspace().program()->options();
+    EXPECT_EQ(options.arguments, std::vector<std::string>{"typed"});
+    EXPECT_EQ(options.input, "typed");
+}
+
 TEST_F(ProgramWindow, SharedFloatsArePatchedUntilTheyCompileAndThenShowTheirRace) {
     open(exampleProgram("5-shared-floats"));
     user->click("patch.apply");

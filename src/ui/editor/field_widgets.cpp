@@ -1,6 +1,7 @@
 #include "ui/editor/field_widgets.hpp"
 
 #include "base/text.hpp"
+#include "ui/widgets/typing.hpp"
 #include "workspace/scenario/editing.hpp"
 
 #include <cmath>
@@ -126,7 +127,7 @@ float boxWidth(float width, std::size_t boxes) {
 bool valueControl(const Field& field, const Scenario& scenario, FieldValue& value, float width) {
     if (field.kind == FieldKind::Text) {
         ImGui::SetNextItemWidth(width);
-        return ImGui::InputText("##text", &value.text);
+        return textLine("##text", "", value.text);
     }
     const std::size_t count = shownCount(field, scenario);
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x;

@@ -4,6 +4,7 @@
 #include "scenario/data/data_source.hpp"
 #include "scenario/edits/edits.hpp"
 #include "scenario/surface/write_pass.hpp"
+#include "ui/widgets/typing.hpp"
 #include "workspace/files/opening.hpp"
 #include "workspace/scenario/editing.hpp"
 #include "workspace/scenario/typed_lists.hpp"
@@ -63,8 +64,8 @@ void ListEditors::numberBox(Workspace& workspace, FieldId field, const std::stri
     {
         const FontScope mono(fonts().mono);
         const auto lines = static_cast<float>(std::clamp<std::ptrdiff_t>(std::ranges::count(content, '\n') + 1, 2, 4));
-        if (ImGui::InputTextMultiline(fmt::format("##{}", keyOf(field)).c_str(), &content,
-                                      {-FLT_MIN, (lines + 0.5F) * ImGui::GetTextLineHeight()})) {
+        if (textArea(fmt::format("##{}", keyOf(field)).c_str(), content,
+                     {-FLT_MIN, (lines + 0.5F) * ImGui::GetTextLineHeight()})) {
             draft_ = {field, content};
             try {
                 workspace.scenarioDocument.edit(parse(workspace.scenario(), content));

@@ -83,11 +83,9 @@ void LessonEditor::drawText(Workspace& workspace, const char* hint, std::string 
     bool changed = false;
     {
         const FontScope font(isCode ? fonts().mono : fonts().text);
-        keepTypingOnEscape(name.c_str());
         ImGui::SetNextItemWidth(size.x);
-        changed = size.y > 0
-                      ? ImGui::InputTextMultiline(name.c_str(), &value, size, isCode ? 0 : ImGuiInputTextFlags_WordWrap)
-                      : ImGui::InputTextWithHint(name.c_str(), hint, &value);
+        changed = size.y > 0 ? textArea(name.c_str(), value, size, isCode ? 0 : ImGuiInputTextFlags_WordWrap)
+                             : textLine(name.c_str(), hint, value);
     }
     markItem(fmt::format("author.{}", hint), value);
     if (size.y > 0 && value.empty() && !ImGui::IsItemActive()) {

@@ -18,9 +18,8 @@ void drawLessonTitle(Workspace& workspace) {
     ImGui::AlignTextToFramePadding();
     if (session.authoring) {
         std::string title = session.lesson->title;
-        keepTypingOnEscape("##title");
         ImGui::SetNextItemWidth(em(22));
-        const bool changed = ImGui::InputTextWithHint("##title", "Lesson title", &title);
+        const bool changed = textLine("##title", "Lesson title", title);
         markItem("author.Lesson title");
         const bool continues =
             session.history.canUndo() && session.history.previous().lesson.steps == session.lesson->steps;

@@ -1,5 +1,7 @@
 #include "ui/program/run_bar.hpp"
 
+#include "ui/widgets/typing.hpp"
+
 #include <fmt/ranges.h>
 
 namespace texelscope {
@@ -9,7 +11,7 @@ namespace {
 /// One item to a line, so that none needs quoting.
 void editList(const char* label, const char* help, std::vector<std::string>& items) {
     std::string lines = fmt::to_string(fmt::join(items, "\n"));
-    if (ImGui::InputTextMultiline(label, &lines, {em(18), em(3)})) {
+    if (textArea(label, lines, {em(18), em(3)})) {
         items.clear();
         for (const std::string_view line : split(lines, '\n')) {
             if (!trimmed(line).empty()) items.emplace_back(trimmed(line));
@@ -27,11 +29,11 @@ void drawOptions(ProgramDocument& program) {
     editList("Arguments", "What follows the program's name", options.arguments);
     editList("Macros", "NAME or NAME=VALUE, as after -D", options.build.definitions);
     editList("Header folders", "As after -I", options.build.includeFolders);
-    ImGui::InputTextMultiline("Standard input", &*options.input, {em(18), em(3)});
+    textArea("Standard input", *options.input, {em(18), em(3)});
     markItem("options.input");
     std::string folder = options.folder.string();
     ImGui::SetNextItemWidth(em(18));
-    if (ImGui::InputTextWithHint("Run in", "the current folder", &folder)) options.folder = folder;
+    if (textLine("Run in", "the current folder", folder)) options.folder = folder;
     if (button("Run with these", true)) {
         program.run();
         ImGui::CloseCurrentPopup();
