@@ -10,8 +10,6 @@ texelscope_embed("${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp" ${assets} ${T
 target_sources(ts_base PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_assets.cpp")
 
 texelscope_library(scenario PUBLIC ts_base PRIVATE Imath::Imath TBB::tbb)
-# These specialize choicesOf, which no unit may do once it has called it.
-set_source_files_properties(scenario/tables/channel_kind.cpp scenario/tables/choices.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 texelscope_library(outcome PUBLIC ts_scenario)
 texelscope_library(formats PUBLIC ts_outcome
   PRIVATE PNG::PNG JPEG::JPEG TIFF::TIFF third_party::zip third_party::zstd OpenEXR::OpenEXR ZLIB::ZLIB nlohmann_json::nlohmann_json

@@ -29,5 +29,6 @@ std::string printableLines(std::string_view text);
 
 /// "1 texel", "3 texels".
 std::string counted(std::size_t count, std::string_view noun);
+inline std::string bytesText(std::size_t bytes) { return counted(bytes, "byte"); }
 
 } // namespace texelscope

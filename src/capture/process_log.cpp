@@ -30,8 +30,8 @@ Launch launchInLog(const nlohmann::json& event) {
 }
 
 std::string transferText(const Transfer& transfer) {
-    if (transfer.shape == TransferShape::Flat) return counted(transfer.box[0], "byte");
-    return fmt::format("{} x {} rows x {}", counted(transfer.box[0], "byte"), transfer.box[1], transfer.box[2]);
+    if (transfer.shape == TransferShape::Flat) return bytesText(transfer.box[0]);
+    return fmt::format("{} x {} rows x {}", bytesText(transfer.box[0]), transfer.box[1], transfer.box[2]);
 }
 
 CopySide copySideOf(const LoggedTransfer& logged, TransferEnd end) {
@@ -153,7 +153,7 @@ void ProcessLog::readCall(const Event& event) {
     if (event.contains("transfer")) readTransfer(event, entry);
     if (!event.contains("memory")) return;
     const LoggedMemory memory = memoryInLog(event.at("memory"));
-    capture_.trace.calls.back().arguments = counted(memory.seen.bytes, "byte");
+    capture_.trace.calls.back().arguments = bytesText(memory.seen.bytes);
     capture_.trace.allocations.push_back({entry.call.when, memory.kind, memory.start, memory.seen.bytes,
                                           memory.kind == MemoryKind::Array ? 0 : memory.seen.rows.pitch});
 }

@@ -54,7 +54,7 @@ std::string memoryDifference(const Trial& trial, const RunRecord& record, const 
         if (const KeptWrites* written = keptOf(own, entry.block))
             return writtenDifference(record, *written, keptOf(others, other.findBlock(record.keyOfBlock(entry.block))));
     }
-    return fmt::format("It copies {} to or from {}.", counted(entry.bytes, "byte"), record.nameOfBlock(entry.block));
+    return fmt::format("It copies {} to or from {}.", bytesText(entry.bytes), record.nameOfBlock(entry.block));
 }
 
 } // namespace

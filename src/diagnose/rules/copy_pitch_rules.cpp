@@ -21,9 +21,9 @@ std::string whyOneRunFails(const Plan& plan, std::size_t targetPitch) {
     if (plan.hostRows.pitch == targetPitch)
         return fmt::format("With the padding, rows are {} bytes apart on both sides, so a run of {} is too short to "
                            "hold them all",
-                           targetPitch, counted(plan.copies[0].extent[0], "byte"));
+                           targetPitch, bytesText(plan.copies[0].extent[0]));
     return fmt::format("The host's rows are {} apart and the texture's rows are {} apart, so they do not line up",
-                       counted(plan.hostRows.pitch, "byte"), counted(targetPitch, "byte"));
+                       bytesText(plan.hostRows.pitch), bytesText(targetPitch));
 }
 
 void checkFlatCopy(const Evidence& evidence, Findings& findings) {
@@ -62,7 +62,7 @@ void checkSourcePitch(const Evidence& evidence, Findings& findings) {
     if (rejected) effect = "CUDA refuses the copy, because a row does not fit in that pitch";
     addPitchFinding(rejected, FieldId::UploadSrcPitch,
                     fmt::format("the copy's source pitch is {}, but the host's rows are {} apart. {}. {}",
-                                copy.srcPitch, counted(plan.hostRows.pitch, "byte"), effect,
+                                copy.srcPitch, bytesText(plan.hostRows.pitch), effect,
                                 pitchAdvice(plan, copy.srcPitch, "the source pitch", plan.hostRows.pitch)),
                     {fixBy(fmt::format("Set the source pitch to {}", plan.hostRows.pitch), evidence.scenario,
                            [](Scenario& s) { s.upload.srcPitch.reset(); })},

@@ -55,7 +55,7 @@ Finding surfaceFunctionMismatch(const Scenario& scenario, const SurfaceKernel& k
 
 std::string surfaceBounds(const SurfaceShape& shape, const SurfaceAccesses& accesses) {
     const std::size_t width = sizeOf(accesses.type);
-    const std::string row = fmt::format("A row has {}", counted(shape.rowBytes, "byte"));
+    const std::string row = fmt::format("A row has {}", bytesText(shape.rowBytes));
     if (shape.rowBytes < width) return fmt::format("{}, too few for one {}", row, keyOf(accesses.type));
     std::string text = fmt::format("{}, so x may be 0 to {}", row, (shape.rowBytes / width - 1) * width);
     for (const Argument& argument : argumentsOf(accesses.like).subspan(1))

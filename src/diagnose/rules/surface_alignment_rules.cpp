@@ -43,7 +43,7 @@ std::optional<Fix> writeComponentsSingly(const Scenario& scenario) {
     surface.xStep.reset();
     return Fix{fmt::format("Write one {} at a time", keyOf(typeHolding(scalar, 1))), std::move(next),
                fmt::format("Each {} then takes {} writes, with x {} apart.", keyOf(type), componentsOf(type),
-                           counted(bytesOf(scalar), "byte"))};
+                           bytesText(bytesOf(scalar)))};
 }
 
 /// For x * size + 1 where (x + 1) * size was meant: each misaligned x lies close to one aligned x of the list.

@@ -80,13 +80,13 @@ void addTypeFinding(Finding finding, std::string_view advice, const SurfaceAcces
                                                  before.describe(misalignedAmong(before).first));
     finding.message =
         fmt::format("{}. Also, {} takes {} where {} takes {}, so {}. {}", whatAndWhy, keyOf(before.type),
-                    counted(sizeOf(before.type), "byte"), keyOf(after.type), sizeOf(after.type), effect, advice);
+                    bytesText(sizeOf(before.type)), keyOf(after.type), sizeOf(after.type), effect, advice);
     *fault = std::move(finding);
 }
 
 std::string newStep(FetchType old, FetchType now) {
     if (sizeOf(old) == sizeOf(now)) return "";
-    return fmt::format("One {} takes {}, so work x out from that.", keyOf(now), counted(sizeOf(now), "byte"));
+    return fmt::format("One {} takes {}, so work x out from that.", keyOf(now), bytesText(sizeOf(now)));
 }
 
 std::string storedNumber(ScalarType type, const std::byte* values, std::size_t index) {

@@ -8,7 +8,7 @@ namespace {
 std::string triple(const Extent& e) { return fmt::format("({}, {}, {})", e[0], e[1], e[2]); }
 
 std::string rowsOfBytes(std::size_t rows, std::size_t bytes) {
-    return fmt::format("{} of {}", counted(rows, "row"), counted(bytes, "byte"));
+    return fmt::format("{} of {}", counted(rows, "row"), bytesText(bytes));
 }
 
 /// What to do, as the label of a fix and as the last sentence of a message.
@@ -16,7 +16,7 @@ std::string inPlaceLabel(const Scenario& scenario) {
     const Copy right = rightCopy(scenario, {});
     if (right.call == CopyCall::Memcpy3D || scenario.upload.dstPos != Extent{})
         return "Copy each texel to its own place";
-    if (!copiesRows(right.call)) return fmt::format("Copy all {}", counted(right.extent[0], "byte"));
+    if (!copiesRows(right.call)) return fmt::format("Copy all {}", bytesText(right.extent[0]));
     return fmt::format("Copy {}", rowsOfBytes(right.extent[1], right.extent[0]));
 }
 
@@ -41,7 +41,7 @@ std::string extentAdvice(const Evidence& evidence) {
     if (right.call != CopyCall::Memcpy3D) {
         if (hasSlices) return "Use cudaMemcpy3D, which can fill every slice";
         const std::string all =
-            copiesRows(right.call) ? rowsOfBytes(right.extent[1], right.extent[0]) : counted(right.extent[0], "byte");
+            copiesRows(right.call) ? rowsOfBytes(right.extent[1], right.extent[0]) : bytesText(right.extent[0]);
         return fmt::format("Copy {}, with no offset in the destination", all);
     }
     if (hasSlices && evidence.scenario.upload.method == CopyMethod::PerSlice)
@@ -70,7 +70,7 @@ std::string whyNoRoom(const Plan& plan, const Copy& copy) {
     if (copy.call == CopyCall::MemcpyToArray)
         return fmt::format("cudaMemcpyToArray refuses the copy, because it is given the bytes of all {} slices. This "
                            "call can fill only one slice, of {}",
-                           size[2], counted(plan.storage.bytes({size[0], size[1], 1}), "byte"));
+                           size[2], bytesText(plan.storage.bytes({size[0], size[1], 1})));
     if (copy.call == CopyCall::Memcpy3D) {
         const bool inBytes = copy.extent[0] == rowBytes && rowBytes > size[0];
         return fmt::format("cudaMemcpy3D refuses a copy that does not fit the array. The extent is {} and goes to {}, "
@@ -81,8 +81,8 @@ std::string whyNoRoom(const Plan& plan, const Copy& copy) {
     if (copy.call == CopyCall::Memcpy)
         return fmt::format("cudaMemcpy refuses a copy that does not fit the memory. It is told to put {} at offset {}, "
                            "but the memory has {}",
-                           counted(copy.extent[0], "byte"), Plan::memoryOffset(copy),
-                           counted(plan.allocatedBytes - plan.offset, "byte"));
+                           bytesText(copy.extent[0]), Plan::memoryOffset(copy),
+                           bytesText(plan.allocatedBytes - plan.offset));
     return fmt::format("{} refuses a copy that does not fit. It is told to put {} at byte {} of row {}, but the "
                        "texture has {}{}",
                        nameOf(copy.call), rowsOfBytes(copy.extent[1], copy.extent[0]), copy.dstPos[0], copy.dstPos[1],
@@ -157,7 +157,7 @@ std::string whatIsLeftOut(const Evidence& evidence, std::size_t completeSlices) 
                                        : "";
     if (!copiesRows(copy.call))
         return fmt::format("cudaMemcpy is told to put {} at offset {}, but the data has {} and belongs at offset 0{}",
-                           counted(copy.extent[0], "byte"), Plan::memoryOffset(copy), counted(right[0], "byte"), units);
+                           bytesText(copy.extent[0]), Plan::memoryOffset(copy), bytesText(right[0]), units);
     return fmt::format("{} is told to put {} at byte {} of row {}, but the data has {}{}", nameOf(copy.call),
                        rowsOfBytes(copy.extent[1], copy.extent[0]), copy.dstPos[0], copy.dstPos[1],
                        rowsOfBytes(right[1], right[0]), units);

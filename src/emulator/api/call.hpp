@@ -27,6 +27,4 @@ inline void observeMadeUp(seen::MadeUpAnswer::Kind kind) { device().recorder.obs
 
 inline Extent extentOf(const cudaExtent& extent) { return {extent.width, extent.height, extent.depth}; }
 
-inline std::string bytesText(std::size_t bytes) { return counted(bytes, "byte"); }
-
 } // namespace texelscope::emulator

@@ -178,7 +178,7 @@ Findings examineShared(const Scenario& scenario, const LabResult& result) {
              fmt::format("the launch asks for {} of dynamic shared memory, and the kernel uses none of it. "
                          "Only an extern __shared__ array lies there, and d has a size of its own. You can leave out "
                          "the launch's third parameter",
-                         counted(static_cast<std::size_t>(shared.dynamicBytes), "byte"))});
+                         bytesText(static_cast<std::size_t>(shared.dynamicBytes)))});
     }
     return findings;
 }

@@ -33,7 +33,7 @@ std::string unwrittenBytes(const Candidate& candidate) {
             const std::size_t left = bytesWritten(after, *twin, before.keyOfBlock(entry.block));
             if (left < entry.bytes)
                 return fmt::format("It drops valid writes: {} of the {} that {} wrote in {} stay untouched.",
-                                   entry.bytes - left, counted(entry.bytes, "byte"), before.kernelOf(step),
+                                   entry.bytes - left, bytesText(entry.bytes), before.kernelOf(step),
                                    before.nameOfBlock(entry.block));
         }
         const std::uint64_t had = before.ledger().steps[step].sharedEffects;
@@ -74,7 +74,7 @@ std::string changedValues(const Candidate& candidate) {
         const std::size_t changed =
             earlier != kept.end() ? changedValidBytes(*earlier, written, candidate.patch.narrowing) : 0;
         if (changed > 0)
-            return fmt::format("It changes {} in {} that threads with no overrun wrote.", counted(changed, "byte"),
+            return fmt::format("It changes {} in {} that threads with no overrun wrote.", bytesText(changed),
                                after.nameOfBlock(written.block));
     }
     return "";

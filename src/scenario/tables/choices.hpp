@@ -65,6 +65,25 @@ template <> std::span<const Choice> choicesOf<Function>();
 template <> std::span<const Choice> choicesOf<ScalarType>();
 template <> std::span<const Choice> choicesOf<FetchType>();
 template <> std::span<const Choice> choicesOf<SurfaceWrite>();
+template <> std::span<const Choice> choicesOf<ChannelKind>();
+template <> std::span<const Choice> choicesOf<Compression>();
+template <> std::span<const Choice> choicesOf<Pattern>();
+template <> std::span<const Choice> choicesOf<ResourceType>();
+template <> std::span<const Choice> choicesOf<AddressMode>();
+template <> std::span<const Choice> choicesOf<FilterMode>();
+template <> std::span<const Choice> choicesOf<ReadMode>();
+template <> std::span<const Choice> choicesOf<BoundaryMode>();
+template <> std::span<const Choice> choicesOf<CopyMethod>();
+template <> std::span<const Choice> choicesOf<Guard>();
+template <> std::span<const Choice> choicesOf<Lab>();
+template <> std::span<const Choice> choicesOf<Element>();
+template <> std::span<const Choice> choicesOf<TableMethod>();
+template <> std::span<const Choice> choicesOf<TableIndex>();
+template <> std::span<const Choice> choicesOf<Memory>();
+template <> std::span<const Choice> choicesOf<HostLayout>();
+template <> std::span<const Choice> choicesOf<Indexing>();
+template <> std::span<const Choice> choicesOf<PointerType>();
+
 template <class Enum> std::string_view keyOf(Enum value) {
     return choicesOf<Enum>()[static_cast<std::size_t>(value)].key;
 }

@@ -94,7 +94,6 @@ Ruling rule(const seen::MissingPtx& fact, const Context& context);
 Draft failedCall(const Context& context, FindingId id, std::string_view cause);
 
 /// "1 byte", "12 bytes".
-std::string bytesText(std::size_t bytes);
 /// "the source", "its second argument".
 std::string_view nameOf(seen::Operand operand);
 std::string_view nameOfVariable(const SeenMemory& memory);

@@ -63,8 +63,6 @@ Draft failedCall(const Context& context, FindingId id, std::string_view cause) {
         .stoppingWork();
 }
 
-std::string bytesText(std::size_t bytes) { return counted(bytes, "byte"); }
-
 std::string_view nameOf(seen::Operand operand) { return rowOf(operandNames, operand).name; }
 
 std::string_view nameOfVariable(const SeenMemory& memory) {

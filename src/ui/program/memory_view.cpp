@@ -189,7 +189,7 @@ void MemoryView::drawPicture(const ProgramScene& scene, const InspectedBlock& bl
                           .affected = shown_.asBytes ? nullptr : &unused_,
                           .affectedByCell = true};
     std::string summary = fmt::format(
-        "{} after launch {}{}.", counted(snapshot.bytes.size(), "byte"), snapshot.launch,
+        "{} after launch {}{}.", bytesText(snapshot.bytes.size()), snapshot.launch,
         block.pitch > block.rowBytes ? fmt::format(", in rows of {} that lie {} apart", block.rowBytes, block.pitch)
                                      : "");
     if (!shown_.asBytes) summary += " Striped: padding, or never filled.";
