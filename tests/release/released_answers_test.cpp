@@ -150,4 +150,18 @@ TEST(Gpu, LabsAnswerAsReleased) {
     }
 }
 
+TEST(Gpu, CheckAnswersWithTheKeysThatTheReleasesManualNames) {
+    SKIP_WITHOUT_GPU();
+    if (nvcc().empty()) GTEST_SKIP() << "needs nvcc";
+    const TemporaryFolder folder;
+    const std::filesystem::path source = folder.path() / "a.cu";
+    writeFileAtomically(source, "#include <cstdio>\n__global__ void greet() { printf(\"hello\"); }\n"
+                                "int main() { greet<<<1, 1>>>(); cudaDeviceSynchronize(); return 3; }\n");
+    const Finished check =
+        execute({builtProgram("texelscope").string(), "check", "--json", "--backend", "cuda", source.string()},
+                {"CUDACXX=" + nvcc().string()});
+    const Json released{{"verdict", "same"}, {"message", ""}, {"exit_code", 3}, {"output", "hello"}};
+    expectKept(released, Json::parse(check.output).at("gpu"), "gpu", wordingAnd());
+}
+
 } // namespace texelscope::test::release
