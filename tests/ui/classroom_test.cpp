@@ -166,6 +166,16 @@ TEST(Classroom, EscapeKeepsWhatWasTypedInEachOfTheEditorsBoxes) {
     EXPECT_EQ(session.step()->goal, "Make the result right.");
 }
 
+TEST(Classroom, PresentingFromTheEditorHidesTheAnswer) {
+    Driver teacher("preset:texel-centres");
+    teacher.click("menu.Lessons");
+    teacher.click("Add current state as a step");
+    teacher.replaceText("author.A question to predict", "What comes back?");
+    teacher.press(ImGuiKey_Escape);
+    teacher.press(ImGuiKey_F5);
+    EXPECT_TRUE(teacher.studio().shell().window().presenting && teacher.workspace().lesson.hidesResult());
+}
+
 TEST(Classroom, AnUnsavedLessonMarksTheName) {
     Driver teacher("preset:texel-centres");
     const std::string name = Driver::textOf("document");

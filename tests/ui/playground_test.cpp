@@ -299,6 +299,11 @@ TEST(Window, EscapeKeepsTypedValues) {
     user.press(ImGuiKey_Escape);
     EXPECT_EQ(ImGui::GetActiveID(), 0U);
     EXPECT_THAT(user.valuesOnScreen(), ElementsAre(6, 9));
+    user.replaceText("data.values.text", "3 4 x 6");
+    user.press(ImGuiKey_Escape);
+    EXPECT_EQ(Driver::textOf("data.values.text"), "3 4 x 6");
+    user.press(ImGuiMod_Ctrl | ImGuiKey_Z);
+    EXPECT_THAT(Driver::textOf("data.values.text"), Not(HasSubstr("x")));
 }
 
 TEST(Window, TheLayerSwitchKeepsTheData) {

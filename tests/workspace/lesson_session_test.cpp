@@ -4,6 +4,7 @@
 #include "workspace/files/saving.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/lesson_undo.hpp"
 #include "workspace/lesson/step_code.hpp"
 #include "workspace/program/programs.hpp"
 #include "workspace/scenario/editing.hpp"

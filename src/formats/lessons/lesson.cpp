@@ -191,9 +191,13 @@ private:
         const std::vector<std::string> names = textsOf(at("program"), "program", origin_);
         if (names.empty()) refuseAt(origin_, at("program"), "program", "the list is empty");
         ProgramFiles files;
-        for (const std::filesystem::path name : names)
-            files[nameInProgram(name, names[0])] =
-                toUtf8(readFile(origin_.parent_path() / name, limits::documentBytes));
+        for (const std::filesystem::path name : names) {
+            const std::string text = toUtf8(readFile(origin_.parent_path() / name, limits::documentBytes));
+            const auto file = files.try_emplace(nameInProgram(name, names[0]), text).first;
+            if (file->second != text)
+                refuseAt(origin_, at("program"), "program",
+                         fmt::format("a step keeps its files in one folder, where two would be {}", file->first));
+        }
         return files;
     }
 

@@ -59,25 +59,28 @@ bool isFewEnoughToType(std::size_t count, std::string_view items) {
 /// Acts on every keystroke. While the text is unusable, the last good scenario stays.
 void ListEditors::numberBox(Workspace& workspace, FieldId field, const std::string& current,
                             Scenario (*parse)(Scenario, const std::string&)) {
-    const auto typing = [&] { return draft_ && draft_->field == field; };
-    std::string content = typing() ? draft_->text : current;
+    if (const auto old = drafts_.find(field);
+        old != drafts_.end() && !old->second.problem.empty() && old->second.usable != current)
+        drafts_.erase(old);
+    std::string content = drafts_.contains(field) ? drafts_.at(field).text : current;
     {
         const FontScope mono(fonts().mono);
         const auto lines = static_cast<float>(std::clamp<std::ptrdiff_t>(std::ranges::count(content, '\n') + 1, 2, 4));
         if (textArea(fmt::format("##{}", keyOf(field)).c_str(), content,
                      {-FLT_MIN, (lines + 0.5F) * ImGui::GetTextLineHeight()})) {
-            draft_ = {field, content};
+            Draft& draft = drafts_[field] = {.text = content, .usable = current};
             try {
                 workspace.scenarioDocument.edit(parse(workspace.scenario(), content));
             } catch (const UserError& error) {
-                draft_->problem = error.what();
+                draft.problem = error.what();
             }
         }
         markItem(fmt::format("{}.text", keyOf(field)), content);
     }
-    if (!typing()) return;
-    if (!ImGui::IsItemActive()) draft_.reset();
-    else if (!draft_->problem.empty()) paragraph(capitalized(draft_->problem) + ".", palette().error);
+    const auto draft = drafts_.find(field);
+    if (draft == drafts_.end()) return;
+    if (!draft->second.problem.empty()) paragraph(capitalized(draft->second.problem) + ".", palette().error);
+    else if (!ImGui::IsItemActive()) drafts_.erase(draft);
 }
 
 void ListEditors::drawContents(const Form& form) {

@@ -2,6 +2,8 @@
 
 #include "ui/editor/field_widgets.hpp"
 
+#include <map>
+
 namespace texelscope {
 
 /// The rows for fields that are lists of any length.
@@ -13,17 +15,17 @@ public:
     void drawWriteValues(const Form& form);
 
 private:
-    /// The text that is being typed, which stays as it is even while it is unusable.
+    /// The text that is being typed. While it is unusable it stays, until the list is changed in another way.
     struct Draft {
-        FieldId field;
         std::string text;
         std::string problem;
+        std::string usable; ///< the scenario's own list, when the text became unusable
     };
 
     void numberBox(Workspace& workspace, FieldId field, const std::string& current,
                    Scenario (*parse)(Scenario, const std::string&));
 
-    std::optional<Draft> draft_;
+    std::map<FieldId, Draft> drafts_;
 };
 
 void drawConversions(const Form& form);

@@ -5,6 +5,8 @@
 #include "ui/widgets/widgets.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/lesson_undo.hpp"
+#include "workspace/lesson/step_guards.hpp"
 
 namespace texelscope {
 
@@ -34,7 +36,7 @@ void drawStepActions(Workspace& workspace) {
                 true, true);
     next("Keep in this step", "Replaces this step's scenario and view, or its program, with what is open",
          keepStateInStep, true, differs || viewDiffers);
-    next("Duplicate", "", [](Workspace& w) { guardLeavingStep(w, duplicateLessonStep); });
+    next("Duplicate", "", duplicateLessonStep);
     next("Earlier", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at - 1); }, at > 0);
     next("Later", "Or drag its picture", [at](Workspace& w) { moveLessonStep(w, at, at + 1); }, at + 1 < count);
     next("Delete step", "", deleteLessonStep, count > 1);

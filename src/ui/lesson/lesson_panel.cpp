@@ -4,6 +4,7 @@
 #include "ui/widgets/typing.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/step_guards.hpp"
 
 #include <cmath>
 

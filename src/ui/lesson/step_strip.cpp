@@ -77,10 +77,7 @@ void StepStrip::draw(Workspace& workspace, PictureRenderer& renderer) {
         markItem(name, session.lesson->steps[i].text);
         if (i == session.position && std::exchange(scrolledTo_, i) != i) ImGui::ScrollToItem();
         if (ImGui::IsItemVisible()) drawCard(renderer, session.lesson->steps[i], i, i == session.position);
-        if (const auto from = exchangeDraggedStep(i)) {
-            chosen = [from, i](Workspace& w) { moveLessonStep(w, *from, i); };
-            if (from != session.position) chosen = [move = chosen](Workspace& w) { guardLeavingStep(w, move); };
-        }
+        if (const auto from = exchangeDraggedStep(i)) chosen = [from, i](Workspace& w) { moveLessonStep(w, *from, i); };
     }
     ImGui::EndChild();
     // Asked in this frame, so that the window knows that it has work to wait for.

@@ -18,6 +18,7 @@ public:
     void askForFigure() { asksForFigure_ = true; }
     /// The one that the user has asked for, once.
     std::optional<Figure> takeFigure();
+    [[nodiscard]] bool choosesFile() const { return desktop_ || files_; }
     /// No event tells when the desktop's dialog closes, so frames must go on.
     [[nodiscard]] bool awaitsDesktop() const { return desktop_ != nullptr; }
 

@@ -7,6 +7,8 @@
 #include "workspace/files/saving.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/lesson_undo.hpp"
+#include "workspace/lesson/step_guards.hpp"
 #include "workspace/program/programs.hpp"
 
 namespace texelscope {
@@ -52,21 +54,17 @@ void pasteFromClipboard(const Controls& controls) {
     pasteText(controls.workspace, pasted != nullptr ? pasted : "");
 }
 
-/// While a lesson is edited, undo takes back the edits to what is open first, and then those to the lesson.
-bool undoesLesson(const Workspace& workspace) { return workspace.lesson.authoring && !differsFromStep(workspace); }
-bool redoesLesson(const Workspace& workspace) { return workspace.lesson.authoring && !workspace.front().canRedo(); }
-
-bool canUndoShown(const Workspace& w) { return undoesLesson(w) ? w.lesson.history.canUndo() : w.front().canUndo(); }
-bool canRedoShown(const Workspace& w) { return redoesLesson(w) ? w.lesson.history.canRedo() : w.front().canRedo(); }
-
-void undoShown(const Controls& controls) {
-    if (undoesLesson(controls.workspace)) undoLessonEdit(controls.workspace);
-    else controls.workspace.front().undo();
-}
-
-void redoShown(const Controls& controls) {
-    if (redoesLesson(controls.workspace)) redoLessonEdit(controls.workspace);
-    else controls.workspace.front().redo();
+/// A class must not see the answers, which the editor shows.
+void togglePresenting(const Controls& controls) {
+    bool& presenting = controls.window.presenting;
+    if (presenting) {
+        presenting = false;
+        return;
+    }
+    guardLeavingStep(controls.workspace, [&presenting](Workspace& w) {
+        w.lesson.authoring = false;
+        presenting = true;
+    });
 }
 
 bool savesLesson(const Workspace& workspace) { return workspace.lesson.authoring || workspace.lesson.isModified(); }
@@ -114,8 +112,8 @@ const std::vector<Command>& commands() {
          [](C c) { askToSaveSamples(c.workspace, c.scene.samples().evaluationPtr()); }, isTexture},
         {Menu::File, "Export a figure...", 0, [](C c) { c.dialogs.askForFigure(); }, showsScenario},
         {Menu::File, "Quit", ctrl | ImGuiKey_Q, [](C c) { requestQuit(c.workspace); }, nullptr, true},
-        {Menu::Edit, "Undo", ctrl | ImGuiKey_Z, undoShown, canUndoShown},
-        {Menu::Edit, "Redo", ctrlShift | ImGuiKey_Z, redoShown, canRedoShown},
+        {Menu::Edit, "Undo", ctrl | ImGuiKey_Z, [](C c) { undoShown(c.workspace); }, canUndoShown},
+        {Menu::Edit, "Redo", ctrlShift | ImGuiKey_Z, [](C c) { redoShown(c.workspace); }, canRedoShown},
         {Menu::Edit, "Copy scenario as text", ctrl | ImGuiKey_C, copyToClipboard, showsScenario, true},
         {Menu::Edit, "Paste a scenario or a program", ctrl | ImGuiKey_V, pasteFromClipboard},
         {Menu::View, "Program or playground", ctrl | ImGuiKey_P, [](C c) { switchDocuments(c.workspace); }, hasProgram},
@@ -129,8 +127,7 @@ const std::vector<Command>& commands() {
          [](C c) { c.workspace.settings.lightTheme = !c.workspace.settings.lightTheme; }, nullptr, true},
         {Menu::View, "Larger interface", ctrl | ImGuiKey_Equal, [](C c) { rescale(c, 0.25F); }},
         {Menu::View, "Smaller interface", ctrl | ImGuiKey_Minus, [](C c) { rescale(c, -0.25F); }},
-        {Menu::View, "Presenter mode", ImGuiKey_F5, [](C c) { c.window.presenting = !c.window.presenting; }, nullptr,
-         true},
+        {Menu::View, "Presenter mode", ImGuiKey_F5, togglePresenting, nullptr, true},
         {Menu::Lessons, "Add current state as a step", 0, [](C c) { addLessonStep(c.workspace); }, nullptr, true},
         {Menu::Lessons, "Save lesson as...", 0, [](C c) { askToSaveLesson(c.workspace); }, hasLesson},
         {Menu::Lessons, "Save as one file to hand out...", 0, [](C c) { askToSaveBundle(c.workspace); }, hasLesson},
@@ -302,7 +299,7 @@ void handleShortcuts(const Controls& controls) {
         if (command.keys != 0 && available && ImGui::IsKeyChordPressed(command.keys)) command.runOn(controls);
     }
     if (typing) return;
-    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) redoShown(controls);
+    if (ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y)) attempt(controls.workspace, redoShown);
     handleViewKeys(controls);
     handleLessonKeys(controls);
 }

@@ -82,10 +82,14 @@ Studio::Studio(const WindowOptions& options)
 
 void Studio::collectFinishedWork() {
     if (shell_.collectRuns() && workspace_.runs.latest()->backend == Backend::Cuda) cardDamage_.noteGpuRun();
-    attempt(workspace_, workspace_.tasks.take());
     collectProgramWork(workspace_);
+    // An answer is about what was open when it was asked for, so nothing else is opened or closed meanwhile.
+    const bool closes = window_.takeCloseRequest();
+    if (workspace_.dialogue.fileRequest || shell_.dialogs().choosesFile()) return;
+    attempt(workspace_, workspace_.tasks.take());
+    if (!workspace_.dialogue.prompts.empty()) return;
     if (const auto dropped = window_.takeDroppedFiles(); !dropped.empty()) openPaths(workspace_, dropped);
-    if (window_.takeCloseRequest() && workspace_.dialogue.prompts.empty()) requestQuit(workspace_);
+    if (closes) requestQuit(workspace_);
 }
 
 void Studio::applyAppearance() {

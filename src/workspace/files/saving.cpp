@@ -4,8 +4,8 @@
 #include "engine/follow_up.hpp"
 #include "formats/data/sample_export.hpp"
 #include "scenario/data/data_source.hpp"
-#include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_saving.hpp"
+#include "workspace/lesson/step_guards.hpp"
 #include "workspace/program/programs.hpp"
 
 namespace texelscope {

@@ -95,7 +95,9 @@ LessonPlace guessPlace(const Lesson& lesson, const std::optional<UnsavedProgram>
 UnsavedWork unsavedWorkOf(const Workspace& workspace) {
     UnsavedWork work;
     if (workspace.program() && workspace.program()->isModified()) work.program = unsavedProgramOf(*workspace.program());
-    if (workspace.lesson.isModified()) work.lesson = workspace.lesson.lesson;
+    // A saved lesson is kept too, so that changes come back under their step.
+    const bool hasUnkept = workspace.lesson.authoring && (work.program || workspace.scenarioDocument.isModified());
+    if (workspace.lesson.isModified() || hasUnkept) work.lesson = workspace.lesson.lesson;
     if (work.lesson) work.lessonPlace = placeIn(*work.lesson, workspace);
     if (work.lesson && workspace.lesson.file) {
         work.lessonPath = workspace.lesson.file->path;

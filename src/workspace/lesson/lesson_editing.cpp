@@ -1,7 +1,7 @@
 #include "workspace/lesson/lesson_editing.hpp"
 
-#include "workspace/files/saving.hpp"
-#include "workspace/program/programs.hpp"
+#include "workspace/lesson/step_guards.hpp"
+#include "workspace/program/program_document.hpp"
 
 #include <fmt/ranges.h>
 
@@ -9,17 +9,24 @@ namespace texelscope {
 
 namespace {
 
-ProgramFiles filesOf(ProgramDocument& program) {
-    ProgramFiles files;
-    for (const auto& [name, text] : program.text().texts())
-        files[nameInProgram(name, program.options().build.files[0])] = text;
-    return files;
-}
-
-/// What the document in front holds, if it is not saved.
-std::optional<Work> unsavedWorkInFront(const Workspace& workspace) {
-    if (!workspace.front().isModified()) return std::nullopt;
-    return workspace.scenarioIsInFront() ? Work(workspace.scenario()) : Work(filesOf(*workspace.program()));
+/// A step's files lie in or under the first one's folder. A source from elsewhere moves there, with the headers beside
+/// it.
+void requireOneFolder(ProgramDocument& program) {
+    const std::vector<std::string>& given = program.options().build.files;
+    const auto folderOf = [](const std::filesystem::path& file) { return file.lexically_normal().parent_path(); };
+    std::map<std::string, std::string> named;
+    for (const auto& [name, text] : program.text().texts()) {
+        const std::string inStep = nameInProgram(name, given[0]);
+        if (const auto [other, isNew] = named.try_emplace(inStep, name); !isNew)
+            refuse("a step keeps a program's files in one folder, where {} and {} would both be {}", other->second,
+                   name, inStep);
+        const bool stays = (folderOf(given[0]) / inStep) == std::filesystem::path(name).lexically_normal();
+        const auto isSourceBeside = [&](const std::string& file) {
+            return isSourceFile(file) && folderOf(file) == folderOf(name);
+        };
+        if (!stays && std::ranges::none_of(given, isSourceBeside))
+            refuse("a step keeps a program's files in one folder, so move {} into that of {}", name, given[0]);
+    }
 }
 
 /// The author's own, so they need no further consent if they have run.
@@ -32,6 +39,7 @@ ProgramFiles openProgramFiles(Workspace& workspace) {
         !options.input.value_or("").empty())
         refuse("a step keeps a program's files, but not its arguments, macros, header folders or input. Write those "
                "into the source");
+    requireOneFolder(program);
     for (const auto& [name, text] : program.text().texts()) {
         if (program.isAgreed()) workspace.consent.agreedCode.insert(text);
     }
@@ -83,9 +91,14 @@ LessonStep withOpenState(Workspace& workspace, LessonStep step) {
 /// The document in front is now the lesson's to save. A program is closed, so that solving the exercise cannot change
 /// the author's file.
 void giveUpFront(Workspace& workspace) {
-    if (std::optional<Work> work = unsavedWorkInFront(workspace)) workspace.lesson.taken.add(std::move(*work));
-    if (!workspace.scenarioIsInFront()) workspace.setProgram(nullptr);
-    else if (workspace.scenarioDocument.isModified()) workspace.scenarioDocument.moveToUnmodified(workspace.scenario());
+    TakenWork& taken = workspace.lesson.taken;
+    if (!workspace.scenarioIsInFront()) {
+        if (workspace.program()->isModified()) taken.add(filesOf(*workspace.program()));
+        workspace.setProgram(nullptr);
+    } else if (workspace.scenarioDocument.isModified()) {
+        taken.add(workspace.scenario());
+        workspace.scenarioDocument.moveToUnmodified(workspace.scenario());
+    }
 }
 
 /// A scenario that has a file of its own stays the author's.
@@ -138,8 +151,11 @@ void takeAsNewStep(Workspace& workspace) {
 }
 
 void takeAsStart(Workspace& workspace) {
+    const bool hadGoal = !workspace.lesson.step()->goal.empty();
     replaceStep(workspace, withOpenState(workspace, *workspace.lesson.step()));
     handOverToLesson(workspace);
+    if (hadGoal && workspace.lesson.step()->goal.empty())
+        workspace.dialogue.status = "The step is of another kind now, so its goal is gone. Undo brings it back";
 }
 
 void takeAsGoal(Workspace& workspace) {
@@ -150,81 +166,6 @@ void takeAsGoal(Workspace& workspace) {
     giveUpFront(workspace);
     goToStep(workspace, workspace.lesson.position);
     workspace.dialogue.status = "That result is now the goal, and the step is back at its start";
-}
-
-/// The step's own document may have them while the other one hides it.
-void bringUnkeptChangesToFront(Workspace& workspace) {
-    if (const auto* held = workspace.lesson.stepContent<StepScenario>()) {
-        if (workspace.scenarioDocument.isModified() && workspace.scenario() != held->start)
-            workspace.bringToFront(workspace.scenarioDocument);
-    } else if (workspace.program()) {
-        Document& shown = workspace.front();
-        workspace.bringToFront(*workspace.program());
-        if (!showsStepsProgram(workspace) || !differsFromStep(workspace)) workspace.bringToFront(shown);
-    }
-}
-
-/// With no `keep`, the author can only give the changes up or stay.
-void askAboutUnkeptChanges(Workspace& workspace, const Action& then, const Action& keep) {
-    const auto* held = workspace.lesson.stepContent<StepScenario>();
-    const Scenario start = held != nullptr ? held->start : Scenario();
-    const bool scenarioHasEdits = workspace.scenarioDocument.isModified();
-    if (workspace.lesson.authoring) bringUnkeptChangesToFront(workspace);
-    // Whatever else is open has a guard of its own, or nothing to lose.
-    const bool hasEdits = showsStepsProgram(workspace) || (workspace.scenarioIsInFront() && scenarioHasEdits);
-    if (!workspace.lesson.authoring || !hasEdits || !differsFromStep(workspace)) {
-        then(workspace);
-        return;
-    }
-    const auto discard = [then, start](Workspace& w) {
-        if (showsStepsProgram(w)) restartStep(w);
-        else w.scenarioDocument.moveToUnmodified(start);
-        then(w);
-    };
-    if (showsSolution(workspace)) {
-        discard(workspace);
-        return;
-    }
-    const std::string question = fmt::format("What is open differs from step {}.", workspace.lesson.position + 1);
-    Prompt& prompt = workspace.dialogue.ask("Changes that the step does not have", question, {{"Discard", discard}});
-    if (keep) prompt.answers.emplace(prompt.answers.begin(), "Keep them in the step", keep);
-}
-
-/// For edits that the step's question leaves: those behind a program, or to the author's own scenario file.
-Action afterGuardingScenario(const Action& then) {
-    return [then](Workspace& asked) {
-        const auto* held = asked.lesson.stepContent<StepScenario>();
-        const bool isKept = held != nullptr && asked.scenario() == held->start && asked.scenarioDocument.path().empty();
-        if (!asked.lesson.authoring || isKept) {
-            then(asked);
-            return;
-        }
-        guardScenario(asked, [then](Workspace& w) {
-            if (w.scenarioDocument.isModified()) w.scenarioDocument.moveToUnmodified(w.scenario());
-            then(w);
-        });
-    };
-}
-
-using LessonHistory = decltype(LessonSession::history);
-
-void giveBack(Workspace& workspace, const ProgramFiles& files) { openUnsavedProgram(workspace, files); }
-void giveBack(Workspace& workspace, const Scenario& scenario) {
-    workspace.scenarioDocument.moveToNewWork(scenario);
-    workspace.bringToFront(workspace.scenarioDocument);
-}
-
-void travelInHistory(Workspace& workspace, decltype(&LessonHistory::undo) undoOrRedo) {
-    LessonSession& session = workspace.lesson;
-    if (!session.lesson) return;
-    LessonSession::State state = (session.history.*undoOrRedo)({*session.lesson, session.position});
-    session.lesson = std::move(state.lesson);
-    goToStep(workspace, state.position);
-}
-
-/// It does not offer to keep the changes: that is an edit itself, which is what would then be undone.
-void guardTravel(Workspace& workspace, const Action& travel) {
-    askAboutUnkeptChanges(workspace, afterGuardingScenario(travel), nullptr);
 }
 
 } // namespace
@@ -243,30 +184,44 @@ void addLessonStep(Workspace& workspace) { guardOwnFiles(workspace, takeAsNewSte
 
 void keepStateInStep(Workspace& workspace) { guardOwnFiles(workspace, takeAsStart); }
 
+void keepStateInStepThen(Workspace& workspace, const Action& then) {
+    guardOwnFiles(workspace, [then](Workspace& w) {
+        takeAsStart(w);
+        then(w);
+    });
+}
+
 void duplicateLessonStep(Workspace& workspace) {
-    insertStep(workspace, LessonStep(*workspace.lesson.step()));
-    goToStep(workspace, workspace.lesson.position);
+    guardTurningTo(workspace, workspace.lesson.position, [](Workspace& w) {
+        insertStep(w, LessonStep(*w.lesson.step()));
+        goToStep(w, w.lesson.position);
+    });
 }
 
 void moveLessonStep(Workspace& workspace, std::size_t from, std::size_t to) {
     const std::size_t count = workspace.lesson.lesson->steps.size();
     if (from == to || from >= count || to >= count) return;
-    editLesson(workspace, [&](Lesson& lesson) {
-        LessonStep moved = std::move(lesson.steps[from]);
-        lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(from));
-        lesson.steps.insert(lesson.steps.begin() + static_cast<std::ptrdiff_t>(to), std::move(moved));
-    });
-    if (std::exchange(workspace.lesson.position, to) != from) goToStep(workspace, to);
+    const Action move = [from, to](Workspace& w) {
+        editLesson(w, [&](Lesson& lesson) {
+            LessonStep moved = std::move(lesson.steps[from]);
+            lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(from));
+            lesson.steps.insert(lesson.steps.begin() + static_cast<std::ptrdiff_t>(to), std::move(moved));
+        });
+        if (std::exchange(w.lesson.position, to) != from) goToStep(w, to);
+    };
+    if (from == workspace.lesson.position) move(workspace);
+    else guardTurningTo(workspace, from, move);
 }
 
 void deleteLessonStep(Workspace& workspace) {
     if (!workspace.lesson.lesson || workspace.lesson.lesson->steps.size() < 2) return;
-    guardLeavingStep(workspace, [](Workspace& w) {
-        const std::size_t position = w.lesson.position;
+    const std::size_t position = workspace.lesson.position;
+    const bool isLast = position + 1 == workspace.lesson.lesson->steps.size();
+    guardTurningTo(workspace, isLast ? position - 1 : position + 1, [position, isLast](Workspace& w) {
         editLesson(w, [&](Lesson& lesson) {
             lesson.steps.erase(lesson.steps.begin() + static_cast<std::ptrdiff_t>(position));
         });
-        goToStep(w, std::min(position, w.lesson.lesson->steps.size() - 1));
+        goToStep(w, isLast ? position - 1 : position);
     });
 }
 
@@ -288,34 +243,6 @@ void removeGoal(Workspace& workspace) {
     replaceStep(workspace, step);
 }
 
-void undoLessonEdit(Workspace& workspace) {
-    const LessonSession& session = workspace.lesson;
-    if (!session.history.canUndo()) return;
-    const std::optional<Work> lost = session.taken.lostBetween(*session.lesson, session.history.previous().lesson);
-    const Action undo = [lost](Workspace& w) {
-        travelInHistory(w, &LessonHistory::undo);
-        if (lost) std::visit([&](const auto& work) { giveBack(w, work); }, *lost);
-    };
-    const bool needsRoom = lost && std::holds_alternative<ProgramFiles>(*lost);
-    guardTravel(workspace, needsRoom ? [undo](Workspace& w) { closeProgram(w, undo); } : undo);
-}
-
-void redoLessonEdit(Workspace& workspace) {
-    const LessonSession& session = workspace.lesson;
-    if (!session.history.canRedo()) return;
-    // What Undo gave back is taken again with no question, unless it has been changed since.
-    const std::optional<Work> work = unsavedWorkInFront(workspace);
-    const bool retakes = work && work == session.taken.lostBetween(session.history.next().lesson, *session.lesson);
-    if (retakes && workspace.scenarioIsInFront()) {
-        travelInHistory(workspace, &LessonHistory::redo);
-        return;
-    }
-    guardTravel(workspace, [retakes](Workspace& w) {
-        if (retakes) w.setProgram(nullptr);
-        travelInHistory(w, &LessonHistory::redo);
-    });
-}
-
 bool viewDiffersFromStep(const Workspace& workspace) {
     const std::optional<View>& start = workspace.lesson.viewAtStart;
     const auto* held = workspace.lesson.stepContent<StepScenario>();
@@ -327,16 +254,5 @@ bool viewDiffersFromStep(const Workspace& workspace) {
     if (now.plotRange == held->view.plotRange) now.plotRange = start->plotRange;
     return now != *start;
 }
-
-void guardStep(Workspace& workspace, const Action& then) {
-    askAboutUnkeptChanges(workspace, then, [then](Workspace& asked) {
-        guardOwnFiles(asked, [then](Workspace& w) {
-            takeAsStart(w);
-            then(w);
-        });
-    });
-}
-
-void guardLeavingStep(Workspace& workspace, const Action& then) { guardStep(workspace, afterGuardingScenario(then)); }
 
 } // namespace texelscope

@@ -13,6 +13,7 @@ void editLesson(Workspace& workspace, const std::function<void(Lesson&)>& edit, 
 void addLessonStep(Workspace& workspace);
 /// Makes the same this step's own.
 void keepStateInStep(Workspace& workspace);
+void keepStateInStepThen(Workspace& workspace, const Action& then);
 void duplicateLessonStep(Workspace& workspace);
 void moveLessonStep(Workspace& workspace, std::size_t from, std::size_t to);
 /// A lesson keeps its last step.
@@ -22,14 +23,7 @@ void deleteLessonStep(Workspace& workspace);
 void makeResultTheGoal(Workspace& workspace);
 void removeGoal(Workspace& workspace);
 
-void undoLessonEdit(Workspace& workspace);
-void redoLessonEdit(Workspace& workspace);
-
 /// Whether the author has changed how the step is shown.
 bool viewDiffersFromStep(const Workspace& workspace);
-/// Runs `then` once the author has kept, or given up, the changes to the step's scenario or program.
-void guardStep(Workspace& workspace, const Action& then);
-/// Also asks about a scenario that is not the step's to keep, since opening a step replaces it.
-void guardLeavingStep(Workspace& workspace, const Action& then);
 
 } // namespace texelscope

@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "formats/lessons/lesson_bundle.hpp"
 #include "workspace/files/saving.hpp"
-#include "workspace/lesson/lesson_editing.hpp"
 #include "workspace/lesson/lesson_flaws.hpp"
+#include "workspace/lesson/step_guards.hpp"
 
 #include <fmt/ranges.h>
 
@@ -20,8 +20,13 @@ void saveLessonGuarded(Workspace& workspace, const std::filesystem::path& path, 
     const Action write = [path, then](Workspace& w) {
         LessonSession& session = w.lesson;
         if (!session.lesson) return;
+        const auto* held = session.stepContent<StepScenario>();
+        const bool showsStart = held != nullptr && w.scenario() == held->start && w.scenarioDocument.path().empty();
         session.file = saveLesson(*session.lesson, path, session.file ? &*session.file : nullptr);
         session.lesson = session.saved = session.file->lesson;
+        // Its values may have moved into a file beside the lesson.
+        if (showsStart && w.scenario() != session.step()->scenario()->start)
+            w.scenarioDocument.moveToUnmodified(session.step()->scenario()->start);
         w.settings.rememberLesson(path, session.lesson->title);
         reportSaved(path)(w);
         if (then) then(w);

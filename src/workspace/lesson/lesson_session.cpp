@@ -1,7 +1,7 @@
 #include "workspace/lesson/lesson_session.hpp"
 
 #include "formats/lessons/examples.hpp"
-#include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/step_guards.hpp"
 #include "workspace/program/programs.hpp"
 
 namespace texelscope {
@@ -14,6 +14,10 @@ bool isExampleProgram(const ProgramFiles& files) {
     const auto& [name, text] = *files.begin();
     return std::ranges::count(exampleNames(), name) != 0 &&
            (text == exampleText(name, false) || text == exampleText(name, true));
+}
+
+bool runsUnasked(const Workspace& workspace, const ProgramFiles& files) {
+    return workspace.consent.allowsAll(files) || isExampleProgram(files);
 }
 
 bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
@@ -69,19 +73,8 @@ void openStep(Workspace& workspace, const StepProgram& held) {
     openUnsavedProgram(workspace, files, [files](Workspace& w) {
         w.lesson.opened = {files, w.program()};
         w.program()->text().markAsFromLesson();
-        const bool isAgreed =
-            std::ranges::all_of(files, [&](const auto& file) { return w.consent.allows(file.second); });
-        if (!w.program()->isAgreed() && (isAgreed || isExampleProgram(files))) w.program()->run();
+        if (!w.program()->isAgreed() && runsUnasked(w, files)) w.program()->run();
     });
-}
-
-/// Runs `then` once the open program, if the step's would replace it, is saved or given up.
-void makeRoomFor(Workspace& workspace, const LessonStep& step, const Action& then) {
-    if (step.program() == nullptr || hasOpenCopyOf(workspace, step.program()->start)) {
-        then(workspace);
-        return;
-    }
-    closeProgram(workspace, then);
 }
 
 } // namespace
@@ -94,6 +87,11 @@ void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const A
     std::ranges::stable_partition(options.build.files, isSourceFile);
     std::ranges::stable_partition(options.build.files, [](const std::string& name) { return name.ends_with(".cu"); });
     openProgram(workspace, options, then);
+}
+
+void makeRoomFor(Workspace& workspace, const LessonStep& step, const Action& then) {
+    if (step.program() == nullptr || hasOpenCopyOf(workspace, step.program()->start)) then(workspace);
+    else closeProgram(workspace, then);
 }
 
 void startLesson(Workspace& workspace, Lesson lesson) {
@@ -114,9 +112,7 @@ void goToStep(Workspace& workspace, std::size_t position) {
 
 void turnToStep(Workspace& workspace, std::size_t position) {
     if (!workspace.lesson.lesson || position >= workspace.lesson.lesson->steps.size()) return;
-    guardLeavingStep(workspace, [position](Workspace& asked) {
-        makeRoomFor(asked, asked.lesson.lesson->steps[position], [position](Workspace& w) { goToStep(w, position); });
-    });
+    guardTurningTo(workspace, position, [position](Workspace& w) { goToStep(w, position); });
 }
 
 void advanceLesson(Workspace& workspace) {
@@ -180,9 +176,8 @@ void showSolution(Workspace& workspace) {
             replaceOpen(w, solved);
         });
     };
-    // An example runs unasked, so code that came with it has not been agreed to.
-    if (!isExampleProgram(step.program()->start) || isExampleProgram(solved) || workspace.consent.allCode)
-        replace(workspace);
+    // Where the start runs unasked, nobody has agreed to the code that came with it.
+    if (!runsUnasked(workspace, step.program()->start) || runsUnasked(workspace, solved)) replace(workspace);
     else
         workspace.dialogue.ask(
             "The solution is code",

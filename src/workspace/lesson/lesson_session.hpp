@@ -32,6 +32,7 @@ struct LessonSession {
     bool authoring = false;
     std::optional<LessonFile> file;
     UndoHistory<State> history;
+    bool undidLessonLast = false; ///< and not an edit to what is open, so that Redo can go back the same way
     TakenWork taken;
     /// The program that a step opened, so that coming back finds the student's edits.
     OpenedProgram opened;
@@ -51,6 +52,9 @@ struct LessonSession {
 
 /// Opens files that are on no disk, once the open program is saved or given up.
 void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const Action& then = nullptr);
+
+/// Runs `then` once the open program, if the step's would replace it, is saved or given up.
+void makeRoomFor(Workspace& workspace, const LessonStep& step, const Action& then);
 
 void startLesson(Workspace& workspace, Lesson lesson);
 void goToStep(Workspace& workspace, std::size_t position);

@@ -1,8 +1,17 @@
 #include "workspace/lesson/taken_work.hpp"
 
+#include "workspace/program/program_document.hpp"
+
 #include <algorithm>
 
 namespace texelscope {
+
+ProgramFiles filesOf(ProgramDocument& program) {
+    ProgramFiles files;
+    for (const auto& [name, text] : program.text().texts())
+        files[nameInProgram(name, program.options().build.files[0])] = text;
+    return files;
+}
 
 bool holdsWork(const Lesson& lesson, const Work& work) {
     const auto isWork = [&]<class Content>(const Content& content) {

@@ -196,10 +196,18 @@ void guardProgram(Workspace& workspace, const Action& then) {
         then(workspace);
         return;
     }
+    // The answer to a question that was queued before this one may close or replace the program.
+    const auto forThisProgram = [then, asked = std::weak_ptr(workspace.program())](const Action& answer) {
+        return [then, asked, answer](Workspace& w) {
+            if (w.program() && w.program() == asked.lock()) answer(w);
+            else guardProgram(w, then);
+        };
+    };
     workspace.dialogue.ask("Unsaved changes",
                            fmt::format("Your changes to {} are not saved.",
                                        fmt::join(workspace.program()->text().modifiedFiles(), " and ")),
-                           {{"Save", [then](Workspace& w) { w.program()->save(w, then); }}, {"Discard", then}});
+                           {{"Save", forThisProgram([then](Workspace& w) { w.program()->save(w, then); })},
+                            {"Discard", forThisProgram(then)}});
 }
 
 void ProgramDocument::save(Workspace& workspace, const Action& then) {
