@@ -172,6 +172,7 @@ TEST(Classroom, PresentingFromTheEditorHidesTheAnswer) {
     teacher.click("Add current state as a step");
     teacher.replaceText("author.A question to predict", "What comes back?");
     teacher.press(ImGuiKey_Escape);
+    teacher.workspace().lesson.revealed = true;
     teacher.press(ImGuiKey_F5);
     EXPECT_TRUE(teacher.studio().shell().window().presenting && teacher.workspace().lesson.hidesResult());
 }

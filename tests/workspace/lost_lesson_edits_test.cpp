@@ -144,6 +144,26 @@ TEST_F(LostLessonEdits, DiscardingLeavesASavedCopyOfTheStepAsItWasSaved) {
     }
 }
 
+TEST_F(LostLessonEdits, ASolutionOverUnsavedEditsToAFileIsNotDiscardedUnasked) {
+    editStep(3);
+    const std::string answer = (folder.path() / "answer.cu").string();
+    saveFront(workspace());
+    desk->choose(answer);
+    edit(answer, "second", "mine");
+    showSolution(workspace());
+    saveOpenLesson(workspace());
+    desk->answer("Cancel");
+    workspace().program()->undo();
+    EXPECT_EQ(program().texts().at(answer), "// mine");
+}
+
+TEST_F(LostLessonEdits, AStepRefusesAProgramWhoseHeadersAreNotKnownYet) {
+    editStep(0);
+    folder.add("h.h", "// header");
+    open("b.cu", "#include \"h.h\"\nint main() {}\n");
+    EXPECT_THAT(errorOf([&] { addLessonStep(workspace()); }), HasSubstr("run it first"));
+}
+
 TEST_F(LostLessonEdits, CancellingTheProgramsQuestionLeavesTheLessonAsItIs) {
     const Action drag = [](Workspace& w) { moveLessonStep(w, 3, 0); };
     for (const Action& change :
@@ -251,6 +271,7 @@ TEST_F(LostLessonEdits, ASavedLessonComesBackWithItsUnkeptChanges) {
     const Scenario edited = editScenario();
     kill();
     restore();
+    EXPECT_FALSE(workspace().lesson.isModified());
     saveOpenLesson(workspace());
     desk->answer("Keep them in the step");
     EXPECT_EQ(savedStep(1).scenario()->start.texture, edited.texture);

@@ -62,7 +62,7 @@ void togglePresenting(const Controls& controls) {
         return;
     }
     guardLeavingStep(controls.workspace, [&presenting](Workspace& w) {
-        w.lesson.authoring = false;
+        if (std::exchange(w.lesson.authoring, false)) w.lesson.revealed = false;
         presenting = true;
     });
 }

@@ -137,6 +137,10 @@ void restoreWithLesson(Workspace& workspace, const UnsavedWork& work, const Less
     workspace.lesson.authoring = true;
     workspace.lesson.saved.reset();
     if (!work.lessonPath.empty()) workspace.lesson.file = lessonFileOf(work);
+    if (const auto& file = workspace.lesson.file; file && file->lesson == lesson &&
+                                                  std::filesystem::exists(file->path) &&
+                                                  !holdsOtherContent(file->path, file->text))
+        workspace.lesson.saved = lesson;
     // The step's view stays, or keeping the changes would drop it.
     const std::optional<View> view = workspace.cues.view;
     Document& stepsDocument = workspace.front();

@@ -4,6 +4,7 @@
 #include "workspace/program/program_document.hpp"
 
 #include <fmt/ranges.h>
+#include <regex>
 
 namespace texelscope {
 
@@ -25,13 +26,12 @@ void requireOneFolder(ProgramDocument& program) {
             return isSourceFile(file) && folderOf(file) == folderOf(name);
         };
         if (!stays && std::ranges::none_of(given, isSourceBeside))
-            refuse("a step keeps a program's files in one folder, so move {} into that of {}", name, given[0]);
+            refuse("a step keeps a program's files in one folder, and {} lies outside that of {}", name, given[0]);
     }
 }
 
-/// The author's own, so they need no further consent if they have run.
-ProgramFiles openProgramFiles(Workspace& workspace) {
-    ProgramDocument& program = *workspace.program();
+/// Refuses a program that would not be the same one as a step.
+void requireFitForStep(ProgramDocument& program) {
     if (program.isRecording())
         refuse("a trace cannot be a step. Open the program's source, or one of its textures as a scenario");
     const CheckOptions& options = program.options();
@@ -39,7 +39,18 @@ ProgramFiles openProgramFiles(Workspace& workspace) {
         !options.input.value_or("").empty())
         refuse("a step keeps a program's files, but not its arguments, macros, header folders or input. Write those "
                "into the source");
+    const auto mayHaveHeaders = [&](const auto& file) {
+        static const std::regex ownHeader(R"(#[ \t]{0,16}include[ \t]{0,16}")");
+        return program.text().hasFile(file.first) && std::regex_search(file.second, ownHeader);
+    };
+    if (!program.latest() && std::ranges::any_of(program.text().texts(), mayHaveHeaders))
+        refuse("a step keeps the program's headers too, so run it first to find them");
     requireOneFolder(program);
+}
+
+/// The author's own, so they need no further consent if they have run.
+ProgramFiles openProgramFiles(Workspace& workspace) {
+    ProgramDocument& program = *workspace.program();
     for (const auto& [name, text] : program.text().texts()) {
         if (program.isAgreed()) workspace.consent.agreedCode.insert(text);
     }
@@ -114,7 +125,10 @@ void handOverToLesson(Workspace& workspace) {
 /// Handing a program over closes its files, and the lesson's undo gives back only a copy.
 void guardOwnFiles(Workspace& workspace, const Action& handOver) {
     std::vector<std::string> files;
-    if (!workspace.scenarioIsInFront()) files = workspace.program()->text().modifiedFiles();
+    if (!workspace.scenarioIsInFront()) {
+        requireFitForStep(*workspace.program());
+        files = workspace.program()->text().modifiedFiles();
+    }
     std::erase_if(files, [&](const std::string& name) { return !workspace.program()->text().hasFile(name); });
     if (files.empty()) {
         handOver(workspace);

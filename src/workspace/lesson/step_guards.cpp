@@ -67,7 +67,10 @@ void askAboutUnkeptChanges(Workspace& workspace, const NextLesson& next, const A
         discardChanges(w);
         then(w);
     };
-    if (showsSolution(workspace)) {
+    // Undo leads from the solution back to the person's own edits, unless discarding closes their file.
+    const bool closesEdits =
+        showsStepsProgram(workspace) && hasOwnFiles(*workspace.program()) && workspace.program()->isModified();
+    if (showsSolution(workspace) && !closesEdits) {
         discard(workspace);
         return;
     }
