@@ -162,6 +162,19 @@ TEST_F(LostLessonEdits, AStepRefusesAProgramWhoseHeadersAreNotKnownYet) {
     folder.add("h.h", "// header");
     open("b.cu", "#include \"h.h\"\nint main() {}\n");
     EXPECT_THAT(errorOf([&] { addLessonStep(workspace()); }), HasSubstr("run it first"));
+    openPaths(workspace(), {folder.path() / "b.cu", folder.path() / "h.h"});
+    addLessonStep(workspace());
+    EXPECT_EQ(workspace().lesson.step()->program()->start.at("h.h"), "// header");
+}
+
+TEST_F(LostLessonEdits, AProgramOfAnotherNameKeepsTheStepsSolutionWithinReach) {
+    editStep(3);
+    pasteProgram(workspace(), "// mine");
+    keepStateInStep(workspace());
+    showSolution(workspace());
+    EXPECT_EQ(program().texts().at("a.cu"), "// solved");
+    undoLessonEdit(workspace());
+    EXPECT_EQ(program().texts().at("pasted.cu"), "// mine");
 }
 
 TEST_F(LostLessonEdits, CancellingTheProgramsQuestionLeavesTheLessonAsItIs) {

@@ -1,52 +1,13 @@
 #include "workspace/lesson/lesson_editing.hpp"
 
+#include "workspace/lesson/step_files.hpp"
 #include "workspace/lesson/step_guards.hpp"
-#include "workspace/program/program_document.hpp"
 
 #include <fmt/ranges.h>
-#include <regex>
 
 namespace texelscope {
 
 namespace {
-
-/// A step's files lie in or under the first one's folder. A source from elsewhere moves there, with the headers beside
-/// it.
-void requireOneFolder(ProgramDocument& program) {
-    const std::vector<std::string>& given = program.options().build.files;
-    const auto folderOf = [](const std::filesystem::path& file) { return file.lexically_normal().parent_path(); };
-    std::map<std::string, std::string> named;
-    for (const auto& [name, text] : program.text().texts()) {
-        const std::string inStep = nameInProgram(name, given[0]);
-        if (const auto [other, isNew] = named.try_emplace(inStep, name); !isNew)
-            refuse("a step keeps a program's files in one folder, where {} and {} would both be {}", other->second,
-                   name, inStep);
-        const bool stays = (folderOf(given[0]) / inStep) == std::filesystem::path(name).lexically_normal();
-        const auto isSourceBeside = [&](const std::string& file) {
-            return isSourceFile(file) && folderOf(file) == folderOf(name);
-        };
-        if (!stays && std::ranges::none_of(given, isSourceBeside))
-            refuse("a step keeps a program's files in one folder, and {} lies outside that of {}", name, given[0]);
-    }
-}
-
-/// Refuses a program that would not be the same one as a step.
-void requireFitForStep(ProgramDocument& program) {
-    if (program.isRecording())
-        refuse("a trace cannot be a step. Open the program's source, or one of its textures as a scenario");
-    const CheckOptions& options = program.options();
-    if (!options.arguments.empty() || !options.build.definitions.empty() || !options.build.includeFolders.empty() ||
-        !options.input.value_or("").empty())
-        refuse("a step keeps a program's files, but not its arguments, macros, header folders or input. Write those "
-               "into the source");
-    const auto mayHaveHeaders = [&](const auto& file) {
-        static const std::regex ownHeader(R"(#[ \t]{0,16}include[ \t]{0,16}")");
-        return program.text().hasFile(file.first) && std::regex_search(file.second, ownHeader);
-    };
-    if (!program.latest() && std::ranges::any_of(program.text().texts(), mayHaveHeaders))
-        refuse("a step keeps the program's headers too, so run it first to find them");
-    requireOneFolder(program);
-}
 
 /// The author's own, so they need no further consent if they have run.
 ProgramFiles openProgramFiles(Workspace& workspace) {
@@ -59,7 +20,9 @@ ProgramFiles openProgramFiles(Workspace& workspace) {
 
 // Each of these comes for both kinds of step, and takes the open document of that kind.
 
-void keepAsStart(Workspace& workspace, StepProgram& held) { held.start = openProgramFiles(workspace); }
+void keepAsStart(Workspace& workspace, StepProgram& held) {
+    held.start = namedLike(openProgramFiles(workspace), held.solution.value_or(ProgramFiles()));
+}
 void keepAsStart(Workspace& workspace, StepScenario& held) {
     held.start = workspace.scenario();
     workspace.lesson.viewAtStart = held.view = workspace.currentView();
@@ -70,7 +33,7 @@ void keepAsSolution(Workspace& workspace, StepProgram& held) {
     if (!workspace.program()->isCurrent() || !run->result.run)
         refuse("the program's output becomes the goal, so run it first");
     held.output = run->result.run->output;
-    held.solution = openProgramFiles(workspace);
+    held.solution = namedLike(openProgramFiles(workspace), held.start);
     if (!programMeetsGoal(held, *run))
         refuse("this program still has a fault or a live descriptor, so no student could meet that goal");
 }

@@ -2,6 +2,7 @@
 
 #include "workspace/files/saving.hpp"
 #include "workspace/lesson/lesson_editing.hpp"
+#include "workspace/lesson/step_files.hpp"
 #include "workspace/program/programs.hpp"
 
 namespace texelscope {

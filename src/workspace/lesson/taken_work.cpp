@@ -1,24 +1,26 @@
 #include "workspace/lesson/taken_work.hpp"
 
-#include "workspace/program/program_document.hpp"
+#include "workspace/lesson/step_files.hpp"
 
 #include <algorithm>
 
 namespace texelscope {
 
-ProgramFiles filesOf(ProgramDocument& program) {
-    ProgramFiles files;
-    for (const auto& [name, text] : program.text().texts())
-        files[nameInProgram(name, program.options().build.files[0])] = text;
-    return files;
+namespace {
+
+bool isWork(const Scenario& scenario, const Work& work) {
+    return std::holds_alternative<Scenario>(work) && std::get<Scenario>(work) == scenario;
 }
 
+bool isWork(const ProgramFiles& files, const Work& work) {
+    return std::holds_alternative<ProgramFiles>(work) && namedLike(std::get<ProgramFiles>(work), files) == files;
+}
+
+} // namespace
+
 bool holdsWork(const Lesson& lesson, const Work& work) {
-    const auto isWork = [&]<class Content>(const Content& content) {
-        return std::holds_alternative<Content>(work) && std::get<Content>(work) == content;
-    };
     const auto holds = [&](const auto& held) {
-        return isWork(held.start) || (held.solution && isWork(*held.solution));
+        return isWork(held.start, work) || (held.solution && isWork(*held.solution, work));
     };
     return std::ranges::any_of(lesson.steps, [&](const LessonStep& step) { return std::visit(holds, step.content); });
 }

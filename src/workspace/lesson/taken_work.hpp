@@ -4,13 +4,8 @@
 
 namespace texelscope {
 
-class ProgramDocument;
-
 /// A document's content, as a step holds it.
 using Work = std::variant<Scenario, ProgramFiles>;
-
-/// Of two files with one name in a step, only one is there.
-[[nodiscard]] ProgramFiles filesOf(ProgramDocument& program);
 
 /// Whether it is the start or the solution of any step.
 [[nodiscard]] bool holdsWork(const Lesson& lesson, const Work& work);
