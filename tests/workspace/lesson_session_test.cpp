@@ -118,7 +118,7 @@ TEST(LessonEditing, AStepThatChangesItsKindKeepsItsWordsButNotItsGoal) {
     const LessonStep expected{.text = "a", .content = StepProgram{{{"pasted.cu", "int main() {}"}}}};
     EXPECT_TRUE(*workspace.lesson.step() == expected);
     undoLessonEdit(workspace);
-    EXPECT_FALSE(workspace.lesson.isModified());
+    EXPECT_TRUE(!workspace.scenarioIsInFront() && !workspace.lesson.isModified());
 }
 
 TEST(LessonEditing, SavingLeavingAndUndoingAskAboutUnkeptChanges) {

@@ -77,10 +77,7 @@ template <class Test> std::optional<std::size_t> firstProgramStep(const Lesson& 
 }
 
 LessonPlace placeIn(const Lesson& lesson, const Workspace& workspace) {
-    const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
-    const auto isOpen = [&](const ProgramFiles& files) {
-        return workspace.program() && opened.document.lock() == workspace.program() && files == opened.files;
-    };
+    const auto isOpen = [&](const ProgramFiles& files) { return hasOpenCopyOf(workspace, files); };
     return {workspace.lesson.position, firstProgramStep(lesson, isOpen)};
 }
 

@@ -20,11 +20,6 @@ bool runsUnasked(const Workspace& workspace, const ProgramFiles& files) {
     return workspace.consent.allowsAll(files) || isExampleProgram(files);
 }
 
-bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
-    const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
-    return workspace.program() && opened.document.lock() == workspace.program() && opened.files == files;
-}
-
 std::string nameAfter(const Renamings& renamed, const std::string& name) {
     return renamed.contains(name) ? renamed.at(name) : name;
 }
@@ -80,6 +75,11 @@ void openStep(Workspace& workspace, const StepProgram& held) {
 } // namespace
 
 bool LessonSession::hidesResult() const { return lesson && !step()->question.empty() && !revealed && !authoring; }
+
+bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files) {
+    const LessonSession::OpenedProgram& opened = workspace.lesson.opened;
+    return workspace.program() && opened.document.lock() == workspace.program() && opened.files == files;
+}
 
 void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const Action& then) {
     CheckOptions options{.build = {.edited = files}};

@@ -50,6 +50,9 @@ struct LessonSession {
     [[nodiscard]] bool hidesResult() const;
 };
 
+/// Whether the open program is the copy that a step made of these files, edited or not.
+[[nodiscard]] bool hasOpenCopyOf(const Workspace& workspace, const ProgramFiles& files);
+
 /// Opens files that are on no disk, once the open program is saved or given up.
 void openUnsavedProgram(Workspace& workspace, const ProgramFiles& files, const Action& then = nullptr);
 

@@ -1,8 +1,7 @@
 #include "workspace/lesson/step_files.hpp"
 
 #include "base/error.hpp"
-
-#include <regex>
+#include "program/included_names.hpp"
 
 namespace texelscope {
 
@@ -10,16 +9,15 @@ namespace {
 
 /// Only a build finds a program's headers.
 bool includesUnreadHeader(const ProgramText& program) {
-    static const std::regex include(R"re(#[ \t]{0,16}include[ \t]{0,16}"([^"\n]{1,255})")re");
     for (const auto& [name, text] : program.texts()) {
         if (!program.hasFile(name)) continue;
-        for (std::sregex_iterator line(text.begin(), text.end(), include); line != std::sregex_iterator(); ++line) {
-            const std::filesystem::path header = std::filesystem::path(name).parent_path() / line->str(1);
+        for (const std::string_view included : includedNamesIn(text).written) {
+            const std::filesystem::path header = std::filesystem::path(name).parent_path() / included;
             std::error_code ignored;
             const auto isHeader = [&](const auto& file) {
                 return std::filesystem::equivalent(file.first, header, ignored);
             };
-            if (std::filesystem::exists(header, ignored) && std::ranges::none_of(program.texts(), isHeader))
+            if (std::filesystem::is_regular_file(header, ignored) && std::ranges::none_of(program.texts(), isHeader))
                 return true;
         }
     }
