@@ -167,6 +167,12 @@ TEST_F(LostLessonEdits, AStepRefusesAProgramWhoseHeadersAreNotKnownYet) {
     EXPECT_EQ(workspace().lesson.step()->program()->start.at("h.h"), "// header");
 }
 
+TEST_F(LostLessonEdits, ShowMeAppliesASolutionThatWasSavedUnderAnotherName) {
+    open("l.toml", "[[step]]\nsources = {'b.cu' = '// start'}\ngoal = 'g'\nsolvedSources = {'a.cu' = '// solved'}\n");
+    showSolution(workspace());
+    EXPECT_EQ(program().texts().at("b.cu"), "// solved");
+}
+
 TEST_F(LostLessonEdits, AProgramOfAnotherNameKeepsTheStepsSolutionWithinReach) {
     editStep(3);
     pasteProgram(workspace(), "// mine");

@@ -1,6 +1,7 @@
 #include "workspace/lesson/lesson_session.hpp"
 
 #include "formats/lessons/examples.hpp"
+#include "workspace/lesson/step_files.hpp"
 #include "workspace/lesson/step_guards.hpp"
 #include "workspace/program/programs.hpp"
 
@@ -169,7 +170,7 @@ void showSolution(Workspace& workspace) {
         replaceOpen(workspace, *held->solution);
         return;
     }
-    const ProgramFiles& solved = *step.program()->solution;
+    const ProgramFiles solved = namedLike(*step.program()->solution, step.program()->start);
     const Action replace = [step, solved](Workspace& asked) {
         makeRoomFor(asked, step, [step, solved](Workspace& w) {
             openStep(w, *step.program());
@@ -177,7 +178,8 @@ void showSolution(Workspace& workspace) {
         });
     };
     // Where the start runs unasked, nobody has agreed to the code that came with it.
-    if (!runsUnasked(workspace, step.program()->start) || runsUnasked(workspace, solved)) replace(workspace);
+    if (!runsUnasked(workspace, step.program()->start) || runsUnasked(workspace, *step.program()->solution))
+        replace(workspace);
     else
         workspace.dialogue.ask(
             "The solution is code",
