@@ -13,6 +13,10 @@ dependencies:
   - cuda-cudart-static=12.9
   - cuda-nvrtc-dev=12.9
   - cuda-cupti-dev=12.9
+  # For the compiler of users' programs.
+  - clangdev=21
+  - llvmdev=21
+  - lld=21
   - imgui=1.92.3
   - implot=0.17
   - glfw=3.5

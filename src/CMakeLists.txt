@@ -82,7 +82,7 @@ add_dependencies(texelscope texelscope-scratch)
 
 # Without api/, which replaces malloc and handles signals, so that the tests can link the rest.
 texelscope_library(emulator PUBLIC ts_trace Boost::context EXCLUDE api/)
-target_include_directories(ts_emulator SYSTEM PUBLIC program/include)
+target_include_directories(ts_emulator SYSTEM PUBLIC compiler/include)
 set_target_properties(ts_emulator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # Users' programs are linked with this. A sanitized copy could not be loaded by them.
@@ -90,7 +90,7 @@ if(NOT TEXELSCOPE_SANITIZE)
   file(GLOB_RECURSE runtime CONFIGURE_DEPENDS emulator/*.cpp)
   add_library(texelscope-runtime SHARED ${runtime})
   target_include_directories(texelscope-runtime PRIVATE "${PROJECT_BINARY_DIR}/include/emulator")
-  target_include_directories(texelscope-runtime SYSTEM PRIVATE program/include)
+  target_include_directories(texelscope-runtime SYSTEM PRIVATE compiler/include)
   target_link_libraries(texelscope-runtime PRIVATE ts_trace Boost::context texelscope_options)
   # Aligned, or the speed of the checks on each access depends on where the linker happens to put them.
   target_compile_options(texelscope-runtime PRIVATE -fvisibility=hidden -ftls-model=initial-exec -fno-plt -falign-functions=64)
@@ -99,6 +99,6 @@ if(NOT TEXELSCOPE_SANITIZE)
   # As one unit, so that the checks on each access are inlined across its files.
   set_target_properties(texelscope-runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/program/include" "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include" SYMBOLIC)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/compiler/include" "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/include" SYMBOLIC)
   add_dependencies(texelscope texelscope-runtime)
 endif()

@@ -42,7 +42,7 @@ if(TEXELSCOPE_HAS_THREAD_SANITIZER AND NOT TEXELSCOPE_SANITIZE AND NOT CMAKE_UNI
   get_target_property(emulator_sources ts_emulator SOURCES)
   add_library(emulator_under_tsan STATIC ${emulator_sources})
   target_include_directories(emulator_under_tsan PUBLIC "${PROJECT_BINARY_DIR}/include/emulator")
-  target_include_directories(emulator_under_tsan SYSTEM PUBLIC "${PROJECT_SOURCE_DIR}/src/program/include")
+  target_include_directories(emulator_under_tsan SYSTEM PUBLIC "${PROJECT_SOURCE_DIR}/src/compiler/include")
   target_link_libraries(emulator_under_tsan PUBLIC ts_trace Boost::context PRIVATE texelscope_options)
   target_compile_options(emulator_under_tsan PUBLIC -fsanitize=thread -g1 PRIVATE -O0)
   target_link_options(emulator_under_tsan PUBLIC -fsanitize=thread)

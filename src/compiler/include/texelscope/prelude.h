@@ -2,18 +2,17 @@
 
 // Comes before every .cu file. It declares what nvcc declares unasked, since posted code often lacks its includes.
 
-#include <assert.h>
-#include <cmath>
-#include <cstdlib>
+#include "specifiers.h"
+
+// First, before anything includes the maths headers for the host alone.
+#include "maths_library.h"
+
 #include <ctype.h>
 #include <limits.h>
-#include <new>
 #include <stdint.h>
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
 
 #include "../cuda_runtime.h"
+#include "device_library.h"
 #include "float_intrinsics.h"
 #include "integer_intrinsics.h"
 #include "kernels.h"
