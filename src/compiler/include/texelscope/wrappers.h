@@ -1,62 +1,64 @@
 #pragma once
 
-// The runtime API's C++ forms, and the calls that are another call under an older or a shorter name.
+// The runtime API's C++ forms. Valid C++11.
 
 #include "calls.h"
-#include "type_facts.h"
 
 #include <utility>
 
-inline cudaExtent make_cudaExtent(size_t across, size_t down, size_t deep) { return {across, down, deep}; }
-inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
-TEXELSCOPE_INLINE cudaPitchedPtr make_cudaPitchedPtr(texelscope_rt::Target first, size_t rowBytes, size_t xsize,
-                                                     size_t ysize) {
-    return {first.address, rowBytes, xsize, ysize};
-}
-
-inline cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
-    return {x, y, z, w, kind};
-}
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf() { return {16, 0, 0, 0, cudaChannelFormatKindFloat}; }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCreateChannelDescHalf(); }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() { return {16, 16, 0, 0, cudaChannelFormatKindFloat}; }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() { return {16, 16, 16, 16, cudaChannelFormatKindFloat}; }
+// Channel descriptors
 
 /// As in CUDA, a type that no texel has, such as double, float3 or __half, gets the kind None.
-template <class Texel> cudaChannelFormatDesc cudaCreateChannelDesc() {
-    constexpr texelscope_rt::TypeFacts facts = texelscope_rt::factsOf<Texel>();
-    constexpr int channels = texelscope_rt::Parts<Texel>::count;
-    if (channels == 0 || channels == 3 || facts.scalarBytes > 4 || std::is_same<Texel, bool>::value)
-        return {0, 0, 0, 0, cudaChannelFormatKindNone};
-    const int bits = 8 * facts.scalarBytes;
-    cudaChannelFormatKind kind = cudaChannelFormatKindFloat;
-    if (facts.kind == texelscope_rt::NumberKind::Signed) kind = cudaChannelFormatKindSigned;
-    if (facts.kind == texelscope_rt::NumberKind::Unsigned) kind = cudaChannelFormatKindUnsigned;
-    return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0, kind};
+template <class Texel> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
+    return {0, 0, 0, 0, cudaChannelFormatKindNone};
 }
-
-template <cudaChannelFormatKind Kind> cudaChannelFormatDesc cudaCreateChannelDesc() {
+template <cudaChannelFormatKind Kind> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
 #define TEXELSCOPE_KIND(name, x, y, z, w)                                                                              \
     if (Kind == name) return {x, y, z, w, name};
+    TEXELSCOPE_KIND(cudaChannelFormatKindNV12, 8, 8, 8, 0)
 #include "channel_kinds.inc"
 #undef TEXELSCOPE_KIND
     return {0, 0, 0, 0, cudaChannelFormatKindNone};
 }
 
-TEXELSCOPE_INLINE cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-TEXELSCOPE_INLINE cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-TEXELSCOPE_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned options = 0) {
+#define TEXELSCOPE_TEXEL(Texel, x, y, z, w, kind)                                                                      \
+    template <> inline cudaChannelFormatDesc cudaCreateChannelDesc<Texel>() {                                          \
+        return {x, y, z, w, cudaChannelFormatKind##kind};                                                              \
+    }
+#define TEXELSCOPE_TEXELS(name, Scalar, bits, kind)                                                                    \
+    TEXELSCOPE_TEXEL(Scalar, bits, 0, 0, 0, kind)                                                                      \
+    TEXELSCOPE_TEXEL(name##1, bits, 0, 0, 0, kind)                                                                     \
+    TEXELSCOPE_TEXEL(name##2, bits, bits, 0, 0, kind)                                                                  \
+    TEXELSCOPE_TEXEL(name##4, bits, bits, bits, bits, kind)
+TEXELSCOPE_TEXEL(char, 8, 0, 0, 0, Signed)
+TEXELSCOPE_TEXELS(char, signed char, 8, Signed)
+TEXELSCOPE_TEXELS(uchar, unsigned char, 8, Unsigned)
+TEXELSCOPE_TEXELS(short, short, 16, Signed)
+TEXELSCOPE_TEXELS(ushort, unsigned short, 16, Unsigned)
+TEXELSCOPE_TEXELS(int, int, 32, Signed)
+TEXELSCOPE_TEXELS(uint, unsigned, 32, Unsigned)
+TEXELSCOPE_TEXELS(float, float, 32, Float)
+#undef TEXELSCOPE_TEXELS
+#undef TEXELSCOPE_TEXEL
+
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf() { return {16, 0, 0, 0, cudaChannelFormatKindFloat}; }
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCreateChannelDescHalf(); }
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() { return {16, 16, 0, 0, cudaChannelFormatKindFloat}; }
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() { return {16, 16, 16, 16, cudaChannelFormatKindFloat}; }
+inline cudaChannelFormatDesc cudaCreateChannelDescNV12() { return cudaCreateChannelDesc<cudaChannelFormatKindNV12>(); }
+
+// Events and memory
+
+TEXELSCOPE_INLINE cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned options) {
     return cudaEventCreateWithFlags(event, options);
-}
-TEXELSCOPE_INLINE cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
-    return cudaArrayGetInfo(format, nullptr, nullptr, array);
 }
 
 template <class Value> TEXELSCOPE_INLINE cudaError_t cudaMalloc(Value** pointer, size_t bytes) {
     return cudaMalloc((void**)pointer, bytes);
 }
-template <class Value> TEXELSCOPE_INLINE cudaError_t cudaMallocAsync(Value** pointer, size_t bytes, cudaStream_t) {
-    return cudaMalloc((void**)pointer, bytes);
+template <class Value>
+TEXELSCOPE_INLINE cudaError_t cudaMallocAsync(Value** pointer, size_t bytes, cudaStream_t stream) {
+    return cudaMallocAsync((void**)pointer, bytes, stream);
 }
 template <class Value>
 TEXELSCOPE_INLINE cudaError_t cudaMallocManaged(Value** pointer, size_t bytes, unsigned options = cudaMemAttachGlobal) {
@@ -66,9 +68,12 @@ template <class Value>
 TEXELSCOPE_INLINE cudaError_t cudaMallocPitch(Value** pointer, size_t* pitchBytes, size_t rowBytes, size_t rowCount) {
     return cudaMallocPitch((void**)pointer, pitchBytes, rowBytes, rowCount);
 }
+TEXELSCOPE_INLINE cudaError_t cudaMallocHost(void** pointer, size_t bytes, unsigned options) {
+    return cudaHostAlloc(pointer, bytes, options);
+}
 template <class Value>
 TEXELSCOPE_INLINE cudaError_t cudaMallocHost(Value** pointer, size_t bytes, unsigned options = 0) {
-    return cudaHostAlloc((void**)pointer, bytes, options);
+    return options == 0 ? cudaMallocHost((void**)pointer, bytes) : cudaHostAlloc((void**)pointer, bytes, options);
 }
 template <class Value> TEXELSCOPE_INLINE cudaError_t cudaHostAlloc(Value** pointer, size_t bytes, unsigned options) {
     return cudaHostAlloc((void**)pointer, bytes, options);
@@ -77,102 +82,91 @@ template <class Value>
 TEXELSCOPE_INLINE cudaError_t cudaHostGetDevicePointer(Value** pointer, void* onHost, unsigned options) {
     return cudaHostGetDevicePointer((void**)pointer, onHost, options);
 }
-TEXELSCOPE_INLINE cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) { return cudaFree(pointer); }
+template <class Value>
+TEXELSCOPE_INLINE cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, Value* managed, size_t bytes = 0,
+                                                       unsigned options = cudaMemAttachSingle) {
+    return cudaStreamAttachMemAsync(stream, (void*)managed, bytes, options);
+}
 
-// Hints about where pages should lie, which change no result. CUDA 13 takes a location where 12 took a device.
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = nullptr) { return cudaSuccess; }
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = nullptr) {
-    return cudaSuccess;
-}
-inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
-inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
-
-#define TEXELSCOPE_LIST(...) __VA_ARGS__
-#define TEXELSCOPE_COPY(name, parameters, arguments)                                                                   \
-    TEXELSCOPE_INLINE cudaError_t cuda##name(TEXELSCOPE_LIST parameters) {                                             \
-        return texelscope##name(TEXELSCOPE_LIST arguments, {nullptr, true});                                           \
-    }                                                                                                                  \
-    TEXELSCOPE_INLINE cudaError_t cuda##name##Async(TEXELSCOPE_LIST parameters, cudaStream_t stream = nullptr) {       \
-        return texelscope##name(TEXELSCOPE_LIST arguments, {stream, false});                                           \
-    }
-TEXELSCOPE_COPY(Memcpy, (texelscope_rt::Target to, texelscope_rt::Source from, size_t bytes, cudaMemcpyKind kind),
-                (to.address, from.address, bytes, kind))
-TEXELSCOPE_COPY(Memcpy2D,
-                (texelscope_rt::Target to, size_t toPitch, texelscope_rt::Source from, size_t fromPitch,
-                 size_t rowBytes, size_t rowCount, cudaMemcpyKind kind),
-                (to.address, toPitch, from.address, fromPitch, rowBytes, rowCount, kind))
-TEXELSCOPE_COPY(Memcpy3D, (const cudaMemcpy3DParms* copy), (copy))
-TEXELSCOPE_COPY(MemcpyToArray,
-                (cudaArray_t to, size_t x, size_t y, texelscope_rt::Source from, size_t bytes, cudaMemcpyKind kind),
-                (to, x, y, from.address, bytes, kind))
-TEXELSCOPE_COPY(MemcpyFromArray,
-                (texelscope_rt::Target to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
-                 cudaMemcpyKind kind),
-                (to.address, from, x, y, bytes, kind))
-TEXELSCOPE_COPY(Memcpy2DToArray,
-                (cudaArray_t to, size_t x, size_t y, texelscope_rt::Source from, size_t fromPitch, size_t rowBytes,
-                 size_t rowCount, cudaMemcpyKind kind),
-                (to, x, y, from.address, fromPitch, rowBytes, rowCount, kind))
-TEXELSCOPE_COPY(Memcpy2DFromArray,
-                (texelscope_rt::Target to, size_t toPitch, cudaArray_const_t from, size_t x, size_t y, size_t rowBytes,
-                 size_t rowCount, cudaMemcpyKind kind),
-                (to.address, toPitch, from, x, y, rowBytes, rowCount, kind))
-#undef TEXELSCOPE_COPY
-#undef TEXELSCOPE_LIST
-
-TEXELSCOPE_INLINE cudaError_t cudaMemset(texelscope_rt::Target to, int byte, size_t bytes) {
-    return texelscopeMemset(to.address, byte, bytes, nullptr);
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemsetAsync(texelscope_rt::Target to, int byte, size_t bytes,
-                                              cudaStream_t stream = nullptr) {
-    return texelscopeMemset(to.address, byte, bytes, stream);
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemset2D(texelscope_rt::Target to, size_t toPitch, int byte, size_t rowBytes,
-                                           size_t rowCount) {
-    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount, nullptr);
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemset2DAsync(texelscope_rt::Target to, size_t toPitch, int byte, size_t rowBytes,
-                                                size_t rowCount, cudaStream_t stream = nullptr) {
-    return texelscopeMemset2D(to.address, toPitch, byte, rowBytes, rowCount, stream);
-}
+// CUDA 12 took a device's number where 13 takes a location.
 
 namespace texelscope_rt {
 
-/// CUDA takes a symbol by reference, unless it is given as exactly a `const void*`.
-struct Symbol {
-    const void* address;
-    template <class Variable>
-    TEXELSCOPE_INLINE Symbol(const Variable& variable) : address((const void*)__builtin_addressof(variable)) {}
-    TEXELSCOPE_INLINE Symbol(const void* pointer) : address(pointer) {}
+inline cudaMemLocation locationOf(int ordinal) {
+    return {ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, ordinal};
+}
+
+} // namespace texelscope_rt
+
+TEXELSCOPE_INLINE cudaError_t cudaMemPrefetchAsync(const void* managed, size_t bytes, int ordinal,
+                                                   cudaStream_t stream = nullptr) {
+    return cudaMemPrefetchAsync(managed, bytes, texelscope_rt::locationOf(ordinal), 0, stream);
+}
+TEXELSCOPE_INLINE cudaError_t cudaMemAdvise(const void* managed, size_t bytes, cudaMemoryAdvise advice, int ordinal) {
+    return cudaMemAdvise(managed, bytes, advice, texelscope_rt::locationOf(ordinal));
+}
+
+// A symbol is taken by reference, unless it is given as exactly a `const void*`.
+
+#define TEXELSCOPE_ADDRESS(variable) ((const void*)__builtin_addressof(variable))
+
+template <class Variable>
+TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbol(const Variable& symbol, const void* from, size_t bytes,
+                                                 size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+    return cudaMemcpyToSymbol(TEXELSCOPE_ADDRESS(symbol), from, bytes, skipped, kind);
+}
+template <class Variable>
+TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbolAsync(const Variable& symbol, const void* from, size_t bytes,
+                                                      size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                      cudaStream_t stream = nullptr) {
+    return cudaMemcpyToSymbolAsync(TEXELSCOPE_ADDRESS(symbol), from, bytes, skipped, kind, stream);
+}
+template <class Variable>
+TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const Variable& symbol, size_t bytes, size_t skipped = 0,
+                                                   cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+    return cudaMemcpyFromSymbol(to, TEXELSCOPE_ADDRESS(symbol), bytes, skipped, kind);
+}
+template <class Variable>
+TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const Variable& symbol, size_t bytes,
+                                                        size_t skipped = 0,
+                                                        cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                        cudaStream_t stream = nullptr) {
+    return cudaMemcpyFromSymbolAsync(to, TEXELSCOPE_ADDRESS(symbol), bytes, skipped, kind, stream);
+}
+template <class Variable> TEXELSCOPE_INLINE cudaError_t cudaGetSymbolAddress(void** pointer, const Variable& symbol) {
+    return cudaGetSymbolAddress(pointer, TEXELSCOPE_ADDRESS(symbol));
+}
+template <class Variable> TEXELSCOPE_INLINE cudaError_t cudaGetSymbolSize(size_t* bytes, const Variable& symbol) {
+    return cudaGetSymbolSize(bytes, TEXELSCOPE_ADDRESS(symbol));
+}
+
+// Kernels
+
+namespace texelscope_rt {
+
+/// A class, so that the arguments are converted to the kernel's own types before their addresses are taken.
+template <class... Parameters> struct TypedLaunch {
+    static TEXELSCOPE_INLINE cudaError_t with(const cudaLaunchConfig_t* configuration, const void* kernel,
+                                              Parameters... values) {
+        void* arguments[] = {const_cast<void*>(TEXELSCOPE_ADDRESS(values))..., nullptr};
+        return cudaLaunchKernelExC(configuration, kernel, arguments);
+    }
 };
 
 } // namespace texelscope_rt
 
-TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbol(texelscope_rt::Symbol to, texelscope_rt::Source from, size_t bytes,
-                                                 size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, {nullptr, true});
+#undef TEXELSCOPE_ADDRESS
+
+template <class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaLaunchKernel(Entry* kernel, dim3 grid, dim3 block, void** arguments,
+                                               size_t sharedBytes = 0, cudaStream_t stream = nullptr) {
+    return cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
-TEXELSCOPE_INLINE cudaError_t cudaMemcpyToSymbolAsync(texelscope_rt::Symbol to, texelscope_rt::Source from,
-                                                      size_t bytes, size_t skipped = 0,
-                                                      cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                                      cudaStream_t stream = nullptr) {
-    return texelscopeMemcpyToSymbol(to.address, from.address, bytes, skipped, kind, {stream, false});
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbol(texelscope_rt::Target to, texelscope_rt::Symbol from, size_t bytes,
-                                                   size_t skipped = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, {nullptr, true});
-}
-TEXELSCOPE_INLINE cudaError_t cudaMemcpyFromSymbolAsync(texelscope_rt::Target to, texelscope_rt::Symbol from,
-                                                        size_t bytes, size_t skipped = 0,
-                                                        cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                                        cudaStream_t stream = nullptr) {
-    return texelscopeMemcpyFromSymbol(to.address, from.address, bytes, skipped, kind, {stream, false});
-}
-template <class Variable> TEXELSCOPE_INLINE cudaError_t cudaGetSymbolAddress(void** pointer, const Variable& symbol) {
-    return cudaGetSymbolAddress(pointer, (const void*)&symbol);
-}
-template <class Variable> TEXELSCOPE_INLINE cudaError_t cudaGetSymbolSize(size_t* bytes, const Variable& symbol) {
-    return cudaGetSymbolSize(bytes, (const void*)&symbol);
+template <class... Parameters, class... Arguments>
+TEXELSCOPE_INLINE cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*kernel)(Parameters...),
+                                                 Arguments&&... arguments) {
+    return texelscope_rt::TypedLaunch<Parameters...>::with(configuration, (const void*)kernel,
+                                                           std::forward<Arguments>(arguments)...);
 }
 
 template <class Entry>
@@ -187,40 +181,60 @@ template <class Entry> TEXELSCOPE_INLINE cudaError_t cudaFuncSetCacheConfig(Entr
     return cudaFuncSetCacheConfig((const void*)kernel, preference);
 }
 template <class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaFuncSetSharedMemConfig(Entry* kernel, cudaSharedMemConfig banks) {
+    return cudaFuncSetSharedMemConfig((const void*)kernel, banks);
+}
+
+// Occupancy
+
+template <class Entry>
 TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Entry kernel, int threads,
                                                                             size_t sharedBytes) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, sharedBytes);
 }
-
 template <class Entry>
-TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Entry kernel,
-                                                                 size_t sharedBytes = 0, int mostThreads = 0) {
-    int processors = 0;
-    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
-    cudaDeviceGetAttribute(threads, cudaDevAttrMaxThreadsPerBlock, 0);
-    if (mostThreads > 0 && mostThreads < *threads) *threads = mostThreads;
-    const cudaError_t status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, sharedBytes);
-    *blocks *= processors;
-    return status;
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Entry kernel,
+                                                                                     int threads, size_t sharedBytes,
+                                                                                     unsigned options) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel, threads, sharedBytes,
+                                                                  options);
+}
+template <class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, Entry* kernel, int blocks,
+                                                                        int threads) {
+    return cudaOccupancyAvailableDynamicSMemPerBlock(sharedBytes, (const void*)kernel, blocks, threads);
 }
 
 namespace texelscope_rt {
 
-template <class... Parameters, size_t... Index>
-TEXELSCOPE_INLINE void callWith(void (*kernel)(Parameters...), void** arguments, std::index_sequence<Index...>) {
-    kernel(*(Parameters*)arguments[Index]...);
-}
+template <class Rule> size_t sharedBytesByRule(void* rule, int threads) { return (*static_cast<Rule*>(rule))(threads); }
+inline size_t fixedSharedBytes(void* bytes, int) { return *static_cast<size_t*>(bytes); }
 
 } // namespace texelscope_rt
 
-template <class... Parameters>
-TEXELSCOPE_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
-                                               size_t sharedBytes = 0, cudaStream_t stream = nullptr) {
-    texelscopeConfigure(grid, block, sharedBytes, stream);
-    texelscope_rt::callWith(kernel, arguments, std::index_sequence_for<Parameters...>());
-    return texelscopeLaunchStatus();
+template <class Rule, class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* blocks, int* threads,
+                                                                                      Entry kernel, Rule sharedBytesFor,
+                                                                                      int mostThreads = 0,
+                                                                                      unsigned options = 0) {
+    return texelscopeBestBlockSize(blocks, threads, (const void*)kernel, texelscope_rt::sharedBytesByRule<Rule>,
+                                   __builtin_addressof(sharedBytesFor), mostThreads, options);
 }
-TEXELSCOPE_INLINE cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = nullptr) {
-    texelscopeNotCovered("a launch through a void pointer that was stored earlier");
-    return cudaErrorNotSupported;
+template <class Rule, class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* blocks, int* threads, Entry kernel,
+                                                                             Rule sharedBytesFor, int mostThreads = 0) {
+    return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(blocks, threads, kernel, sharedBytesFor,
+                                                                   mostThreads);
+}
+template <class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* blocks, int* threads, Entry kernel,
+                                                                          size_t sharedBytes = 0, int mostThreads = 0,
+                                                                          unsigned options = 0) {
+    return texelscopeBestBlockSize(blocks, threads, (const void*)kernel, texelscope_rt::fixedSharedBytes, &sharedBytes,
+                                   mostThreads, options);
+}
+template <class Entry>
+TEXELSCOPE_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Entry kernel,
+                                                                 size_t sharedBytes = 0, int mostThreads = 0) {
+    return cudaOccupancyMaxPotentialBlockSizeWithFlags(blocks, threads, kernel, sharedBytes, mostThreads);
 }
