@@ -6,32 +6,44 @@ using namespace texelscope::emulator;
 
 namespace {
 
-cudaError_t allocate(std::string_view name, void** pointer, MemoryKind kind, std::size_t bytes) {
-    return call(name, bytesText(bytes), Timing::Queued, [&] {
-        if (isUnsetPointer(static_cast<const void*>(pointer))) reject({BadArgument::Reason::PointerForItsAddress});
-        required(pointer) = nullptr;
-        if (bytes != 0) *pointer = at(device().memory.allocate(kind, bytes)->range.first);
-    });
+void requireAllocationFlags(MemoryKind kind, unsigned flags) {
+    if (kind == MemoryKind::Pinned)
+        requireFlags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined, "cudaHostAlloc");
+    if (kind == MemoryKind::Managed && flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        reject({.reason = BadArgument::Reason::ManagedFlags, .given = flags});
+}
+
+void allocateInto(void** pointer, MemoryKind kind, std::size_t bytes, unsigned flags = 0) {
+    if (isUnsetPointer(static_cast<const void*>(pointer))) reject({BadArgument::Reason::PointerForItsAddress});
+    required(pointer) = nullptr;
+    if (bytes == 0) return;
+    requireAllocationFlags(kind, flags);
+    const BlockPointer block = device().memory.allocate(kind, bytes);
+    block->isWriteCombined = kind == MemoryKind::Pinned && (flags & cudaHostAllocWriteCombined) != 0;
+    *pointer = at(block->range.first);
+}
+
+cudaError_t allocate(std::string_view name, void** pointer, MemoryKind kind, std::size_t bytes, unsigned flags = 0) {
+    return call(name, bytesText(bytes), Timing::Queued, [&] { allocateInto(pointer, kind, bytes, flags); });
 }
 
 cudaPitchedPtr allocateRows(const cudaExtent& extent) {
-    if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {};
+    if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {nullptr, 0, extent.width, extent.height};
+    if (extent.width > tooLarge) throw Refusal{cudaErrorInvalidValue, seen::OutOfMemory{extent.width, totalMemory}};
     const BlockPointer block = device().memory.allocateRows(extentOf(extent));
     return {at(block->range.first), block->rows.pitch, extent.width, extent.height};
 }
 
-cudaError_t release(std::string_view name, void* pointer, bool pinned) {
-    return call(name, "", Timing::Waits, [&] {
-        if (pointer == nullptr) return;
-        if (const BlockPointer block = device().memory.blockAround(addressOf(pointer))) CudaMemory::requireLive(*block);
-        const Pointee pointee = identifyUsable(device(), pointer, Operand::Only);
-        using Reason = BadArgument::Reason;
-        const auto rejectFor = [&](Reason reason) { reject({reason, Operand::Only, pointee.seen}); };
-        if (!pointee.block) rejectFor(Reason::NotFromCuda);
-        if ((pointee.kind == MemoryKind::Pinned) != pinned) rejectFor(pinned ? Reason::NotPinned : Reason::Pinned);
-        if (pointee.address != pointee.block->range.first) rejectFor(Reason::InsideBlock);
-        device().memory.free(*pointee.block);
-    });
+void release(void* pointer, bool pinned) {
+    if (pointer == nullptr) return;
+    if (const BlockPointer block = device().memory.blockAround(addressOf(pointer))) CudaMemory::requireLive(*block);
+    const Pointee pointee = identifyUsable(device(), pointer, Operand::Only);
+    using Reason = BadArgument::Reason;
+    const auto rejectFor = [&](Reason reason) { reject({reason, Operand::Only, pointee.seen}); };
+    if (!pointee.block) rejectFor(Reason::NotFromCuda);
+    if ((pointee.kind == MemoryKind::Pinned) != pinned) rejectFor(pinned ? Reason::NotPinned : Reason::Pinned);
+    if (pointee.address != pointee.block->range.first) rejectFor(Reason::InsideBlock);
+    device().memory.free(*pointee.block);
 }
 
 } // namespace
@@ -40,12 +52,23 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
     return allocate("cudaMalloc", pointer, MemoryKind::Device, bytes);
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-    return allocate("cudaMallocManaged", pointer, MemoryKind::Managed, bytes);
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+    return call("cudaMallocAsync", bytesText(bytes), Timing::Queued, [&] {
+        device().streams.require(stream);
+        allocateInto(pointer, MemoryKind::Device, bytes);
+    });
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-    return allocate("cudaHostAlloc", pointer, MemoryKind::Pinned, bytes);
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+    return allocate("cudaMallocManaged", pointer, MemoryKind::Managed, bytes, flags);
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+    return allocate("cudaMallocHost", pointer, MemoryKind::Pinned, bytes);
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+    return allocate("cudaHostAlloc", pointer, MemoryKind::Pinned, bytes, flags);
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -64,30 +87,59 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
                 Timing::Queued, [&] { required(pointer) = allocateRows(extent); });
 }
 
-cudaError_t cudaFree(void* pointer) { return release("cudaFree", pointer, false); }
+cudaError_t cudaFree(void* pointer) {
+    return call("cudaFree", "", Timing::Waits, [&] { release(pointer, false); });
+}
 
-cudaError_t cudaFreeHost(void* pointer) { return release("cudaFreeHost", pointer, true); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+    return call("cudaFreeAsync", "", Timing::Queued, [&] {
+        device().streams.require(stream);
+        if (const Pointee pointee = identify(device(), pointer);
+            !pointee.problem && pointee.kind == MemoryKind::Managed)
+            reject({BadArgument::Reason::ManagedInStream, Operand::First, pointee.seen}, cudaErrorNotSupported);
+        release(pointer, false);
+    });
+}
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaFreeHost(void* pointer) {
+    return call("cudaFreeHost", "", Timing::Waits, [&] { release(pointer, true); });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
     return call("cudaHostRegister", bytesText(bytes), Timing::Queued, [&] {
-        if (identifyUsable(device(), pointer, Operand::Only).isKnownToCuda())
-            reject({BadArgument::Reason::RegisteredTwice}, cudaErrorHostMemoryAlreadyRegistered);
-        device().variables.add({"", {addressOf(pointer), bytes}, MemoryKind::Pinned, device().recorder.callPlace()});
+        requireFlags(flags,
+                     cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory |
+                         cudaHostRegisterReadOnly,
+                     "cudaHostRegister");
+        device().registrations.add({addressOf(pointer), bytes}, flags);
     });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
-    return call("cudaHostUnregister", "", Timing::Waits, [&] {
-        if (!device().variables.remove(addressOf(pointer)))
-            reject({BadArgument::Reason::NotRegistered}, cudaErrorHostMemoryNotRegistered);
+    return call("cudaHostUnregister", "", Timing::Waits, [&] { device().registrations.remove(addressOf(pointer)); });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned flags) {
+    return call("cudaHostGetDevicePointer", "", Timing::Queued, [&] {
+        requireNoFlags(flags);
+        const Pointee pointee = identifyUsable(device(), onHost, Operand::Second);
+        if (!pointee.isKnownToCuda()) reject({BadArgument::Reason::NotMapped, Operand::Second, pointee.seen});
+        if (pointee.kind != MemoryKind::Pinned)
+            reject({BadArgument::Reason::NotPinnedOnHost, Operand::Second, pointee.seen});
+        required(onDevice) = onHost;
     });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned /*flags*/) {
-    return call("cudaHostGetDevicePointer", "", Timing::Queued, [&] {
+cudaError_t cudaHostGetFlags(unsigned* flags, void* onHost) {
+    return call("cudaHostGetFlags", "", Timing::Queued, [&] {
         const Pointee pointee = identifyUsable(device(), onHost, Operand::Second);
-        if (!pointee.isKnownToCuda()) reject({BadArgument::Reason::NotMapped, Operand::Second, pointee.seen});
-        required(onDevice) = onHost;
+        if (pointee.kind != MemoryKind::Pinned && pointee.kind != MemoryKind::Managed)
+            reject({BadArgument::Reason::NotPinnedOnHost, Operand::Second, pointee.seen});
+        // With unified addresses, all such memory is mapped.
+        unsigned& told = required(flags) = cudaHostAllocMapped;
+        if (pointee.block && pointee.block->isWriteCombined) told |= cudaHostAllocWriteCombined;
+        if (const auto* registration = device().registrations.overlapping({pointee.address, 1}))
+            told |= registration->flags & cudaHostRegisterPortable;
     });
 }
 
@@ -95,17 +147,15 @@ cudaError_t cudaMemGetInfo(size_t* unused, size_t* total) {
     return call("cudaMemGetInfo", "", Timing::Queued, [&] {
         // A program that takes most of what is free must stay under the limit, with its host copy and the checks.
         const std::size_t usable = std::min(totalMemory, device().options.memoryLimit / 4);
-        required(unused) = usable - std::min(usable, device().memory.allocatedBytes());
-        required(total, Operand::Second) = totalMemory;
+        if (unused != nullptr) required(unused) = usable - std::min(usable, device().memory.allocatedBytes());
+        if (total != nullptr) required(total, Operand::Second) = totalMemory;
     });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
     return call("cudaPointerGetAttributes", "", Timing::Queued, [&] {
-        const BlockPointer block = device().memory.blockAround(addressOf(pointer));
-        const Variable* variable = device().variables.holding(addressOf(pointer));
-        MemoryKind kind = variable != nullptr ? variable->kind : MemoryKind::Host;
-        if (block && !block->freedAt) kind = block->kind;
+        const Pointee pointee = identify(device(), pointer);
+        const MemoryKind kind = pointee.problem ? MemoryKind::Host : pointee.kind;
         void* const same = const_cast<void*>(pointer);
         cudaPointerAttributes& told = required(attributes);
         if (kind == MemoryKind::Host) told = {cudaMemoryTypeUnregistered, -2, nullptr, same};
@@ -113,36 +163,4 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         else if (kind == MemoryKind::Managed) told = {cudaMemoryTypeManaged, 0, same, same};
         else told = {cudaMemoryTypeDevice, 0, same, nullptr};
     });
-}
-
-int texelscopeAddVariable(const char* name, const volatile void* address, size_t bytes,
-                          texelscope_rt::VariableKind kind) {
-    using texelscope_rt::VariableKind;
-    device().modules.add(addressOf(__builtin_return_address(0)));
-    device().variables.add({name,
-                            {addressOf(address), bytes},
-                            kind == VariableKind::Managed ? MemoryKind::Managed : MemoryKind::Variable,
-                            device().modules.here(),
-                            kind == VariableKind::Constant || kind == VariableKind::UnsetConstant,
-                            kind == VariableKind::UnsetConstant});
-    return 0;
-}
-
-int texelscopeTrustGlobals() {
-    device().variables.trustsGlobals = true;
-    return 0;
-}
-
-cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-    return call("cudaGetSymbolAddress", "", Timing::Queued, [&] {
-        Variable& variable = device().variables.symbolAt(addressOf(symbol));
-        variable.addressWasAsked = true;
-        variable.awaitsValue = false;
-        required(pointer) = const_cast<void*>(symbol);
-    });
-}
-
-cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-    return call("cudaGetSymbolSize", "", Timing::Queued,
-                [&] { required(bytes) = device().variables.symbolAt(addressOf(symbol)).range.bytes; });
 }

@@ -19,6 +19,10 @@ cudaError_t allocateArray(std::string_view name, Handle** handle, const cudaChan
 
 } // namespace
 
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
+    return {x, y, z, w, kind};
+}
+
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width, size_t height,
                             unsigned flags) {
     return allocateArray("cudaMallocArray", array, format, {width, height, 0}, flags);
@@ -39,13 +43,18 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* handle, cudaMipmappedArray_c
                 [&] { required(handle) = at<cudaArray>(device().arrays.handleOfLevel(addressOf(mipmap), number)); });
 }
 
-cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags,
-                             cudaArray_const_t handle) {
+cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t handle) {
     return call("cudaArrayGetInfo", "", Timing::Queued, [&] {
         const Array& array = device().arrays.live(addressOf(handle), ResourceType::Array, Operand::Array);
         if (format != nullptr) *format = array.format;
         if (extent != nullptr) *extent = {array.setup.size[0], array.setup.size[1], array.setup.size[2]};
         if (flags != nullptr) *flags = array.flags;
+    });
+}
+
+cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t handle) {
+    return call("cudaGetChannelDesc", "", Timing::Queued, [&] {
+        required(format) = device().arrays.live(addressOf(handle), ResourceType::Array, Operand::Array).format;
     });
 }
 

@@ -2,8 +2,11 @@
 
 #include "base/text.hpp"
 #include "emulator/api/process.hpp"
+#include "emulator/device/arguments.hpp"
+#include "emulator/device/properties.hpp"
 
 #include <fmt/format.h>
+#include <texelscope/abi.h>
 #include <texelscope/calls.h>
 
 namespace texelscope::emulator {

@@ -4,10 +4,13 @@
 using namespace texelscope;
 using namespace texelscope::emulator;
 
-using texelscope_rt::Queueing;
-
 namespace {
 
+/// Streams run as they are filled, so a copy's two forms differ only in whether the host then waits.
+struct Queueing {
+    cudaStream_t stream = nullptr;
+    bool waits = false;
+};
 constexpr Queueing waiting{nullptr, true};
 
 /// One side as a call states it. It is looked up only once the call holds the device's lock.
@@ -76,7 +79,7 @@ TransferOperand operandIn3D(cudaArray_t array, const cudaPitchedPtr& pointer, co
                         landingOf({.call = CopyCall::Memcpy3D, .dstPos = position}, *storage));
 }
 
-void copy3D(const cudaMemcpy3DParms& copy, cudaStream_t stream) {
+void submit3D(const cudaMemcpy3DParms& copy, cudaStream_t stream) {
     std::optional<StorageFormat> storage;
     TransferOperand from = operandIn3D(copy.srcArray, copy.srcPtr, copy.srcPos, TransferEnd::Source, storage);
     TransferOperand to = operandIn3D(copy.dstArray, copy.dstPtr, copy.dstPos, TransferEnd::Destination, storage);
@@ -95,8 +98,7 @@ cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, st
         if (!toSymbol) std::swap(to, from);
         submit(device(), copyOf(std::move(to), std::move(from), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind),
                                 how.stream));
-        Variable* const variable = device().variables.holding(addressOf(symbol));
-        if (variable != nullptr && toSymbol && bytes != 0) variable->awaitsValue = false;
+        if (toSymbol && bytes != 0) device().variables.symbolAt(addressOf(symbol)).awaitsValue = false;
     });
 }
 
@@ -109,25 +111,70 @@ cudaError_t fill(std::string_view name, const Stated& to, int byte, TransferShap
     });
 }
 
+cudaError_t copyPeer(void* to, int toDevice, const void* from, int fromDevice, std::size_t bytes, Queueing how) {
+    return transferCall(how.waits ? "cudaMemcpyPeer" : "cudaMemcpyPeerAsync", bytesText(bytes), how.waits, [&] {
+        if (bytes == 0) return;
+        requireDevice(toDevice);
+        requireDevice(fromDevice);
+        submit(device(), copyOf(pointerOperand(device(), to), pointerOperand(device(), from), TransferShape::Flat,
+                                {bytes, 1, 1}, CopyDirection::DeviceToDevice, how.stream));
+    });
+}
+
+template <class Parameters> std::string argumentsIn3D(const Parameters* copy) {
+    const Parameters shown = copy != nullptr ? *copy : Parameters{};
+    return fmt::format("extent {} x {} x {}, to {} {} {}", shown.extent.width, shown.extent.height, shown.extent.depth,
+                       shown.dstPos.x, shown.dstPos.y, shown.dstPos.z);
+}
+
+cudaError_t copy3D(const cudaMemcpy3DParms* copy, Queueing how) {
+    return copyCall("cudaMemcpy3D", argumentsIn3D(copy), copy != nullptr ? copy->kind : cudaMemcpyDefault, how,
+                    [&] { submit3D(required(copy, Operand::Only), how.stream); });
+}
+
+cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms* copy, Queueing how) {
+    return copyCall("cudaMemcpy3DPeer", argumentsIn3D(copy), cudaMemcpyDeviceToDevice, how, [&] {
+        const cudaMemcpy3DPeerParms& stated = required(copy, Operand::Only);
+        requireDevice(stated.srcDevice);
+        requireDevice(stated.dstDevice);
+        submit3D({stated.srcArray, stated.srcPos, stated.srcPtr, stated.dstArray, stated.dstPos, stated.dstPtr,
+                  stated.extent, cudaMemcpyDeviceToDevice},
+                 how.stream);
+    });
+}
+
 } // namespace
 
-void texelscopeDescribe(const void* address, size_t bytesLeft, texelscope_rt::TypeFacts type) {
-    const bool isKnown = bytesLeft != std::numeric_limits<std::size_t>::max();
-    describePointer(addressOf(address), isKnown ? std::optional(bytesLeft) : std::nullopt, type);
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+    return copyFlat("cudaMemcpy", {to}, {from}, bytes, kind, waiting);
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+    return copyFlat("cudaMemcpy", {to}, {from}, bytes, kind, {stream});
 }
 
-cudaError_t texelscopeMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Queueing how) {
-    return copyFlat("cudaMemcpy", {to}, {from}, bytes, kind, how);
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
+    return copyPeer(to, toDevice, from, fromDevice, bytes, waiting);
+}
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                                cudaStream_t stream) {
+    return copyPeer(to, toDevice, from, fromDevice, bytes, {stream});
 }
 
-cudaError_t texelscopeMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
-                                    cudaMemcpyKind kind, Queueing how) {
-    return copyFlat("cudaMemcpyToArray", inArray(to, x, y), {from}, bytes, kind, how);
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind) {
+    return copyFlat("cudaMemcpyToArray", inArray(to, x, y), {from}, bytes, kind, waiting);
+}
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+    return copyFlat("cudaMemcpyToArray", inArray(to, x, y), {from}, bytes, kind, {stream});
 }
 
-cudaError_t texelscopeMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
-                                      cudaMemcpyKind kind, Queueing how) {
-    return copyFlat("cudaMemcpyFromArray", {to}, inArray(from, x, y), bytes, kind, how);
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                cudaMemcpyKind kind) {
+    return copyFlat("cudaMemcpyFromArray", {to}, inArray(from, x, y), bytes, kind, waiting);
+}
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+    return copyFlat("cudaMemcpyFromArray", {to}, inArray(from, x, y), bytes, kind, {stream});
 }
 
 cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from, size_t x, size_t y,
@@ -135,19 +182,31 @@ cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaA
     return copyFlat("cudaMemcpyArrayToArray", inArray(to, toX, toY), inArray(from, x, y), bytes, kind, waiting);
 }
 
-cudaError_t texelscopeMemcpy2D(void* to, size_t toPitch, const void* from, size_t pitch, size_t width, size_t height,
-                               cudaMemcpyKind kind, Queueing how) {
-    return copy2D("cudaMemcpy2D", {to, toPitch}, {from, pitch}, width, height, kind, how);
+cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t pitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
+    return copy2D("cudaMemcpy2D", {to, toPitch}, {from, pitch}, width, height, kind, waiting);
+}
+cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t pitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+    return copy2D("cudaMemcpy2D", {to, toPitch}, {from, pitch}, width, height, kind, {stream});
 }
 
-cudaError_t texelscopeMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
-                                      size_t height, cudaMemcpyKind kind, Queueing how) {
-    return copy2D("cudaMemcpy2DToArray", inArray(to, x, y), {from, pitch}, width, height, kind, how);
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                size_t height, cudaMemcpyKind kind) {
+    return copy2D("cudaMemcpy2DToArray", inArray(to, x, y), {from, pitch}, width, height, kind, waiting);
+}
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                     size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    return copy2D("cudaMemcpy2DToArray", inArray(to, x, y), {from, pitch}, width, height, kind, {stream});
 }
 
-cudaError_t texelscopeMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y,
-                                        size_t width, size_t height, cudaMemcpyKind kind, Queueing how) {
-    return copy2D("cudaMemcpy2DFromArray", {to, pitch}, inArray(from, x, y), width, height, kind, how);
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                  size_t height, cudaMemcpyKind kind) {
+    return copy2D("cudaMemcpy2DFromArray", {to, pitch}, inArray(from, x, y), width, height, kind, waiting);
+}
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                       size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    return copy2D("cudaMemcpy2DFromArray", {to, pitch}, inArray(from, x, y), width, height, kind, {stream});
 }
 
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from, size_t x, size_t y,
@@ -155,35 +214,48 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cud
     return copy2D("cudaMemcpy2DArrayToArray", inArray(to, toX, toY), inArray(from, x, y), width, height, kind, waiting);
 }
 
-cudaError_t texelscopeMemcpy3D(const cudaMemcpy3DParms* copy, Queueing how) {
-    const cudaMemcpy3DParms shown = copy != nullptr ? *copy : cudaMemcpy3DParms{};
-    const std::string arguments =
-        fmt::format("extent {} x {} x {}, to {} {} {}", shown.extent.width, shown.extent.height, shown.extent.depth,
-                    shown.dstPos.x, shown.dstPos.y, shown.dstPos.z);
-    return copyCall("cudaMemcpy3D", arguments, shown.kind, how,
-                    [&] { copy3D(required(copy, Operand::Only), how.stream); });
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return copy3D(copy, waiting); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) { return copy3D(copy, {stream}); }
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* copy) { return copy3DPeer(copy, waiting); }
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
+    return copy3DPeer(copy, {stream});
 }
 
-cudaError_t texelscopeMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
-                                     cudaMemcpyKind kind, Queueing how) {
-    return copySymbol(true, symbol, from, bytes, offset, kind, how);
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+    return copySymbol(true, symbol, from, bytes, offset, kind, waiting);
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+    return copySymbol(true, symbol, from, bytes, offset, kind, {stream});
 }
 
-cudaError_t texelscopeMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
-                                       Queueing how) {
-    return copySymbol(false, symbol, to, bytes, offset, kind, how);
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+    return copySymbol(false, symbol, to, bytes, offset, kind, waiting);
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+    return copySymbol(false, symbol, to, bytes, offset, kind, {stream});
 }
 
-cudaError_t texelscopeMemset(void* to, int byte, size_t bytes, cudaStream_t stream) {
-    return fill("cudaMemset", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, stream);
+cudaError_t cudaMemset(void* to, int byte, size_t bytes) {
+    return fill("cudaMemset", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, nullptr);
+}
+cudaError_t cudaMemsetAsync(void* to, int byte, size_t bytes, cudaStream_t stream) {
+    return fill("cudaMemsetAsync", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, stream);
 }
 
-cudaError_t texelscopeMemset2D(void* to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
-    return fill("cudaMemset2D", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, stream);
+cudaError_t cudaMemset2D(void* to, size_t pitch, int byte, size_t width, size_t height) {
+    return fill("cudaMemset2D", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, nullptr);
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
+    return fill("cudaMemset2DAsync", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, stream);
 }
 
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent) {
+    return fill("cudaMemset3D", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent), nullptr);
+}
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, cudaStream_t stream) {
-    return fill("cudaMemset3D", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent), stream);
+    return fill("cudaMemset3DAsync", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent),
+                stream);
 }
-
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent) { return cudaMemset3DAsync(to, byte, extent); }

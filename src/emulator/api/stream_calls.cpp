@@ -5,8 +5,44 @@ using namespace texelscope::emulator;
 
 namespace {
 
-cudaError_t createStream(std::string_view name, cudaStream_t* stream) {
-    return call(name, "", Timing::Queued, [&] { required(stream) = device().streams.create(); });
+cudaError_t createStream(std::string_view name, cudaStream_t* stream, unsigned flags, int priority) {
+    return call(name, "", Timing::Queued, [&] {
+        requireFlags(flags, cudaStreamNonBlocking, "cudaStream");
+        cudaStream_t& made = required(stream);
+        made = device().streams.create(flags, priority);
+    });
+}
+
+cudaError_t createEvent(std::string_view name, cudaEvent_t* event, unsigned flags) {
+    return call(name, fmt::format("flags {}", flags), Timing::Queued, [&] {
+        requireFlags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess, "cudaEvent");
+        const bool isTimed = (flags & cudaEventDisableTiming) == 0;
+        if (isTimed && (flags & cudaEventInterprocess) != 0) reject({BadArgument::Reason::TimedInterprocess});
+        cudaEvent_t& made = required(event);
+        made = device().streams.createEvent(isTimed);
+    });
+}
+
+/// The only flag that a record or a wait has is for graphs.
+void requireOutsideGraph(unsigned flags, unsigned external, std::string_view family) {
+    requireFlags(flags, external, family);
+    if (flags == external)
+        reject({.reason = BadArgument::Reason::ExternalOutsideGraph, .member = fmt::format("{}External", family)},
+               cudaErrorIllegalState);
+}
+
+cudaError_t recordEvent(std::string_view name, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    return call(name, "", Timing::Queued, [&] {
+        device().streams.require(stream);
+        requireOutsideGraph(flags, cudaEventRecordExternal, "cudaEventRecord");
+        device().streams.record(event, device().recorder.step());
+    });
+}
+
+template <class Value, class Read>
+cudaError_t askStream(std::string_view name, cudaStream_t stream, Value* result, Read read) {
+    return call(name, "", Timing::Queued,
+                [&] { required(result, Operand::Second) = read(device().streams.live(stream)); });
 }
 
 /// For a call on a stream or an event that has nothing to do but to wait, if even that.
@@ -16,47 +52,92 @@ cudaError_t callOn(auto handle, std::string_view name, Timing timing) {
 
 } // namespace
 
-cudaError_t cudaStreamCreate(cudaStream_t* stream) { return createStream("cudaStreamCreate", stream); }
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-    return createStream("cudaStreamCreateWithFlags", stream);
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return createStream("cudaStreamCreate", stream, cudaStreamDefault, leastStreamPriority);
 }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/, int /*priority*/) {
-    return createStream("cudaStreamCreateWithPriority", stream);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return createStream("cudaStreamCreateWithFlags", stream, flags, leastStreamPriority);
 }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+    return createStream("cudaStreamCreateWithPriority", stream, flags, priority);
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+    return askStream("cudaStreamGetFlags", stream, flags, [](const Streams::Stream& known) { return known.flags; });
+}
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+    return askStream("cudaStreamGetPriority", stream, priority,
+                     [](const Streams::Stream& known) { return known.attributes.priority; });
+}
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* ordinal) {
+    return askStream("cudaStreamGetDevice", stream, ordinal, [](const Streams::Stream&) { return 0; });
+}
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+    // A trace gives both default streams the number 0, but here they must differ.
+    return askStream("cudaStreamGetId", stream, id, [&](const Streams::Stream& known) {
+        return known.id != 0 || stream == cudaStreamPerThread ? known.id + 2ULL : 1ULL;
+    });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID which, cudaLaunchAttributeValue* value) {
+    return call("cudaStreamGetAttribute", std::to_string(which), Timing::Queued,
+                [&] { device().streams.live(stream).attributes.get(which, required(value, Operand::Third)); });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID which,
+                                   const cudaLaunchAttributeValue* value) {
+    return call("cudaStreamSetAttribute", std::to_string(which), Timing::Queued,
+                [&] { device().streams.live(stream).attributes.set(which, required(value, Operand::Third)); });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+    return call("cudaStreamCopyAttributes", "", Timing::Queued,
+                [&] { device().streams.live(to).attributes = device().streams.live(from).attributes; });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return callOn(stream, "cudaStreamSynchronize", Timing::Waits);
 }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return callOn(stream, "cudaStreamQuery", Timing::Waits); }
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* /*memory*/, size_t /*bytes*/, unsigned /*flags*/) {
-    return callOn(stream, "cudaStreamAttachMemAsync", Timing::Queued);
-}
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return call("cudaStreamDestroy", "", Timing::Queued, [&] { device().streams.destroy(stream); });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     return call("cudaStreamWaitEvent", "", Timing::Queued, [&] {
         device().streams.require(stream);
         device().streams.require(event);
+        requireOutsideGraph(flags, cudaEventWaitExternal, "cudaEventWait");
     });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
-    const cudaError_t status = callOn(stream, "cudaStreamAddCallback", Timing::Waits);
-    callback(stream, status, data);
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
+    bool isRefused = callback == nullptr;
+    const cudaError_t status = call("cudaStreamAddCallback", "", Timing::Waits, [&] {
+        isRefused = true;
+        if (callback == nullptr) reject({BadArgument::Reason::NullFunction});
+        requireNoFlags(flags);
+        device().streams.require(stream);
+        isRefused = false;
+    });
+    // A callback is also told of a kernel's fault.
+    if (!isRefused) callback(stream, status, data);
     return status;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-    const cudaError_t status = callOn(stream, "cudaLaunchHostFunc", Timing::Waits);
+    const cudaError_t status = call("cudaLaunchHostFunc", "", Timing::Waits, [&] {
+        if (function == nullptr) reject({BadArgument::Reason::NullFunction});
+        device().streams.require(stream);
+    });
     if (status == cudaSuccess) function(data);
     return status;
 }
 
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return createEvent("cudaEventCreate", event, cudaEventDefault); }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-    return call("cudaEventCreate", fmt::format("flags {}", flags), Timing::Queued,
-                [&] { required(event) = device().streams.createEvent((flags & cudaEventDisableTiming) == 0); });
+    return createEvent("cudaEventCreateWithFlags", event, flags);
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
@@ -64,10 +145,10 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return call("cudaEventRecord", "", Timing::Queued, [&] {
-        device().streams.require(stream);
-        device().streams.record(event, device().recorder.step());
-    });
+    return recordEvent("cudaEventRecord", event, stream, cudaEventRecordDefault);
+}
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    return recordEvent("cudaEventRecordWithFlags", event, stream, flags);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) { return callOn(event, "cudaEventQuery", Timing::Waits); }

@@ -13,6 +13,14 @@ cudaError_t getResource(std::string_view name, cudaResourceDesc* resource, std::
     return call(name, "", Timing::Queued, [&] { required(resource) = device().textures.live(handle).resource; });
 }
 
+/// CUDA keeps a switch as one bit.
+cudaTextureDesc asReadBack(cudaTextureDesc settings) {
+    for (int* value : {&settings.sRGB, &settings.normalizedCoords, &settings.disableTrilinearOptimization,
+                       &settings.seamlessCubemap})
+        *value = *value != 0 ? 1 : 0;
+    return settings;
+}
+
 } // namespace
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResourceDesc* resource,
@@ -23,7 +31,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
         if (settings == nullptr) reject({BadArgument::Reason::NullTextureDesc}, cudaErrorInvalidResourceHandle);
         if (view != nullptr) device().stopAsUncovered({seen::Uncovered::Feature::ResourceViews});
         cudaTextureObject_t& made = required(handle);
-        made = device().textures.add(device().textures.makeTexture(required(resource, Operand::Resource), *settings));
+        made = device().textures.add(device().textures.makeTexture(required(resource, Operand::Resource), *settings,
+                                                                   device().chosenModes.axesOf(*settings)));
     });
 }
 
@@ -57,6 +66,9 @@ cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSur
 }
 
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* settings, cudaTextureObject_t handle) {
-    return call("cudaGetTextureObjectTextureDesc", "", Timing::Queued,
-                [&] { required(settings) = device().textures.live(handle).settings; });
+    return call("cudaGetTextureObjectTextureDesc", "", Timing::Queued, [&] {
+        if (settings == nullptr)
+            reject({BadArgument::Reason::NullResult, Operand::First}, cudaErrorInvalidResourceHandle);
+        required(settings) = asReadBack(device().textures.live(handle).settings);
+    });
 }

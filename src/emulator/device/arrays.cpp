@@ -1,6 +1,7 @@
 #include "emulator/device/arrays.hpp"
 
 #include "emulator/checks/leftovers.hpp"
+#include "emulator/device/arguments.hpp"
 #include "emulator/device/device.hpp"
 #include "model/setup.hpp"
 #include "trace/scenarios.hpp"
@@ -15,12 +16,23 @@ namespace {
 constexpr std::size_t handleDistance = 4096;
 constexpr std::size_t handleStep = 64;
 
+void requireArrayFlags(const Device& device, unsigned flags) {
+    // Only the driver's API has a name for this one.
+    constexpr unsigned forVideo = 256;
+    if ((flags & (cudaArraySparse | cudaArrayDeferredMapping)) != 0 && flags < 2 * forVideo)
+        device.stopAsUncovered({seen::Uncovered::Feature::Named, "sparse and deferred arrays"});
+    requireFlags(flags,
+                 cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap | cudaArrayTextureGather | forVideo,
+                 "cudaArray");
+}
+
 } // namespace
 
 Address Arrays::allocate(const cudaChannelFormatDesc& format, const Extent& size, unsigned flags,
                          std::optional<unsigned> levels) {
     constexpr unsigned mostLevels = 32;
     constexpr std::size_t longestSide = std::numeric_limits<int>::max();
+    requireArrayFlags(device_, flags);
     const TextureSetup setup{size,
                              channelOf(device_, format),
                              {.type = levels ? ResourceType::MipmappedArray : ResourceType::Array,
@@ -100,6 +112,11 @@ ChannelFormat channelOf(Device& device, const cudaChannelFormatDesc& format) {
     }
     reject({.reason = BadArgument::Reason::NoSuchChannelKind, .given = static_cast<int>(format.f)},
            cudaErrorInvalidChannelDescriptor);
+}
+
+std::size_t mostLinearTexels(const ChannelFormat& channel) {
+    if (!storageFormat(channel)) reject({BadArgument::Reason::NoTexelFormat}, cudaErrorInvalidChannelDescriptor);
+    return sizeLimit(scenarioOf(TextureSetup{{1, 0, 0}, channel, {.type = ResourceType::Linear}}), {})[0];
 }
 
 } // namespace texelscope::emulator

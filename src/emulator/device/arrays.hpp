@@ -37,4 +37,7 @@ private:
 /// Refuses a descriptor that was never set, or whose kind is none of CUDA's.
 ChannelFormat channelOf(Device& device, const cudaChannelFormatDesc& format);
 
+/// The most that a texture over linear memory can have. It refuses a format that no such texture can.
+std::size_t mostLinearTexels(const ChannelFormat& channel);
+
 } // namespace texelscope::emulator

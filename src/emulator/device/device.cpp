@@ -3,10 +3,10 @@
 namespace texelscope::emulator {
 
 cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<void()>& body) {
-    if (runningWorker != nullptr) stopAsUncovered({seen::Uncovered::Feature::CallInKernel, traced.name});
     const std::scoped_lock held(lock);
     recorder.beginCall(traced.name, traced.when.place);
     if (timing == Timing::Waits) {
+        settings.printBufferIsFixed = settings.printBufferIsFixed || output.heldLaunch();
         output.show();
         errors.revealFault();
     }
@@ -38,6 +38,17 @@ cudaError_t Device::lastError(TracedCall traced, bool clears) {
     traced.status = nameOfStatus(status);
     recorder.add(recorder.trace.calls, std::move(traced), status);
     return status;
+}
+
+void Device::reset() {
+    streams.reset(recorder.callPlace());
+    textures.reset();
+    memory.freeAll();
+    registrations.reset();
+    advice = {};
+    variables.reset();
+    heap.reset();
+    settings = {};
 }
 
 void Device::stopAt(Place place, Fact fact, int signal) const {

@@ -2,9 +2,13 @@
 
 #include "emulator/checks/host_checks.hpp"
 #include "emulator/checks/layout_checks.hpp"
+#include "emulator/device/advice.hpp"
+#include "emulator/device/chosen_modes.hpp"
 #include "emulator/device/errors.hpp"
 #include "emulator/device/kernel_output.hpp"
 #include "emulator/device/references.hpp"
+#include "emulator/device/registrations.hpp"
+#include "emulator/device/settings.hpp"
 #include "emulator/device/streams.hpp"
 #include "emulator/device/variables.hpp"
 #include "emulator/device/worker_pool.hpp"
@@ -20,12 +24,6 @@ struct DeviceOptions {
     std::FILE* output = stdout;
     /// Ends the program from any thread, with that signal unless it is 0. It must not return.
     std::function<void(Observation last, int signal)> stop;
-};
-
-/// What a program can set and read back, and which changes no result.
-struct DeviceSettings {
-    std::array<std::size_t, 3> limits{1024, 8650752, 8388608}; ///< in the order of cudaLimit
-    unsigned flags = cudaDeviceMapHost;
 };
 
 /// How a call stands to the work that kernels were given.
@@ -45,6 +43,9 @@ public:
     /// Runs one call of the API: records it, and turns a Refusal into its status and an observation.
     cudaError_t call(TracedCall traced, Timing timing, const std::function<void()>& body);
     cudaError_t lastError(TracedCall traced, bool clears);
+
+    /// For the running call. It ends all that the program has made, and puts back what it has set.
+    void reset();
 
     /// Ends the program here, in a kernel too, with this as the last thing seen.
     [[noreturn]] void stop(Fact fact, int signal = 0) const { stopAt(modules.here(), std::move(fact), signal); }
@@ -68,14 +69,18 @@ public:
     DeviceSettings settings;
     ErrorState errors;
     CudaMemory memory{*this};
+    Registrations registrations{*this};
+    ManagedAdvice advice;
     Heap heap{*this};
     Variables variables{*this};
     Arrays arrays{*this};
     Textures textures{*this};
+    ChosenModes chosenModes;
     References references{*this};
     Bindings bindings{*this};
     Streams streams;
     KernelRegistry kernels;
+    std::vector<SharedDeclaration> sharedDeclarations;
     KernelOutput output{options.output};
     Launcher launcher{*this};
 

@@ -43,6 +43,11 @@ void ErrorState::setLast(cudaError_t status) { lastError = status; }
 
 cudaError_t ErrorState::last() const { return knownFault_ != cudaSuccess ? knownFault_ : lastError; }
 
+void ErrorState::clearFault() {
+    if (lastError == fault_) lastError = cudaSuccess;
+    fault_ = knownFault_ = cudaSuccess;
+}
+
 void ErrorState::reset() { fault_ = knownFault_ = lastError = cudaSuccess; }
 
 } // namespace texelscope::emulator

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] bool hasFault() const { return fault_ != cudaSuccess; }
     [[nodiscard]] cudaError_t knownFault() const { return knownFault_; }
 
+    /// Any other error stays the last one.
+    void clearFault();
     void reset();
 
 private:

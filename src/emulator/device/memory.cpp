@@ -85,6 +85,7 @@ void CudaMemory::requireLive(const Block& block) {
 void CudaMemory::free(Block& block) {
     block.freedAt = device_.recorder.callPlace();
     liveBytes_ -= block.range.bytes;
+    device_.advice.forget(block.range);
     discardPages(block.reserved);
     discardPages({addressOf(shadow::of(block.reserved.first)), block.reserved.bytes});
 }

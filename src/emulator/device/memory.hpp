@@ -19,6 +19,7 @@ struct Block {
     Place allocatedAt;
     std::optional<Place> freedAt;
     bool freedByReset = false;
+    bool isWriteCombined = false;
     bool rowsAreShort = false; ///< they were allocated by their number of elements
     HostSource source;
     PitchedRows viewedRows; ///< of an array, or as a copy or a texture takes them where the allocation has none

@@ -8,13 +8,37 @@
 
 namespace texelscope::emulator {
 
+/// A lower number comes first.
+constexpr int leastStreamPriority = 0;
+constexpr int greatestStreamPriority = -5;
+
+/// What a program can set on a stream and read back. It changes no result.
+struct StreamAttributes {
+    int priority = leastStreamPriority;
+    cudaAccessPolicyWindow window{};
+    cudaSynchronizationPolicy policy{-1}; ///< as CUDA reports one that was never set
+    cudaLaunchMemSyncDomainMap domainMap{0, 1};
+    cudaLaunchMemSyncDomain domain = cudaLaunchMemSyncDomainDefault;
+
+    // They refuse what CUDA does.
+    void get(cudaLaunchAttributeID which, cudaLaunchAttributeValue& value) const;
+    void set(cudaLaunchAttributeID which, const cudaLaunchAttributeValue& value);
+};
+
 /// Streams and events. Work is done as soon as it is queued, which is one of the orders that CUDA allows.
 class Streams {
 public:
-    cudaStream_t create();
-    // These two refuse a stream that was never made, or has been destroyed.
+    struct Stream {
+        StreamId id = 0;
+        unsigned flags = cudaStreamDefault;
+        StreamAttributes attributes;
+    };
+
+    cudaStream_t create(unsigned flags = cudaStreamDefault, int priority = leastStreamPriority);
+    // These three refuse a stream that was never made, or has been destroyed.
     void destroy(cudaStream_t stream);
     StreamId require(cudaStream_t stream) const;
+    Stream& live(cudaStream_t stream);
 
     cudaEvent_t createEvent(bool timed);
     // Likewise for an event.
@@ -26,16 +50,25 @@ public:
     /// Events read a clock that counts calls and threads, so that a program prints the same times in every run.
     void countThreads(std::uint64_t threads) { threadsRun_ += threads; }
 
+    /// Destroys all of both. `place` is that of the call.
+    void reset(const Place& place);
+
 private:
     struct Event {
         bool timed = true;
         std::optional<std::uint64_t> nanoseconds;
     };
 
+    /// Refuses a handle that a reset ended.
+    void requireNotReset(Address handle, BadArgument::Reason reason) const;
+
     Address lastHandle_ = 0x1000;
     StreamId lastId_ = 0;
-    std::map<cudaStream_t, StreamId> streams_;
+    Stream legacy_;
+    Stream perThread_;
+    std::map<cudaStream_t, Stream> streams_;
     std::map<cudaEvent_t, Event> events_;
+    std::map<Address, Place> endedByReset_;
     std::uint64_t threadsRun_ = 0;
 };
 

@@ -37,10 +37,12 @@ void Textures::record(TextureObject& texture, std::string call, std::string_view
                                                   texture.block ? texture.block->allocatedAt : Place()});
 }
 
-TextureObject Textures::makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings) {
+TextureObject Textures::makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings,
+                                    std::size_t chosenAxes) {
     TextureObject texture = overResource(device_, resource);
     texture.settings = withoutLeftovers(device_.recorder, settings);
-    texture.setup.texture = withOverrides(device_.options.request, texture.madeAt, textureOf(texture.settings));
+    texture.setup.texture =
+        withOverrides(device_.options.request, texture.madeAt, textureOf(texture.settings, chosenAxes));
     const Scenario scenario = scenarioOf(texture.setup);
     const Call creation = predictSetup(scenario, planFor(scenario, {}), {}).calls.back();
     record(texture, device_.recorder.callName(), creation.status);
@@ -80,7 +82,9 @@ TextureObject Textures::makeGiven(const TextureSetup& setup, Address texels, boo
 }
 
 std::uint64_t Textures::add(TextureObject texture) {
-    byHandle_[++lastHandle_] = std::move(texture);
+    ++lastHandle_;
+    if (texture.state == TextureObject::State::Unbound) references_.insert(lastHandle_);
+    byHandle_[lastHandle_] = std::move(texture);
     return lastHandle_;
 }
 
@@ -95,6 +99,18 @@ void Textures::destroy(std::uint64_t handle) {
     if (destroyed_.size() <= mostRemembered) return;
     byHandle_.erase(destroyed_.front());
     destroyed_.pop_front();
+}
+
+void Textures::reset() {
+    std::vector<std::uint64_t> objects;
+    for (auto& [handle, texture] : byHandle_) {
+        if (texture.state != TextureObject::State::Live) continue;
+        if (!references_.contains(handle)) objects.push_back(handle);
+        else
+            texture = {
+                .isSurface = texture.isSurface, .madeAt = texture.madeAt, .endedAt = device_.recorder.callPlace()};
+    }
+    for (const std::uint64_t handle : objects) destroy(handle);
 }
 
 TextureObject* Textures::find(std::uint64_t handle) {

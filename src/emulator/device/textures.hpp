@@ -3,6 +3,7 @@
 #include "emulator/device/arrays.hpp"
 
 #include <deque>
+#include <set>
 
 namespace texelscope::emulator {
 
@@ -39,14 +40,17 @@ public:
     explicit Textures(Device& device) : device_(device) {}
 
     // For the running call. They refuse what CUDA does.
-    TextureObject makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings);
+    TextureObject makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings,
+                              std::size_t chosenAxes = 0);
     TextureObject makeSurface(const cudaResourceDesc& resource);
     /// With no descriptors and no checks, for a scenario's own kernel.
     TextureObject makeGiven(const TextureSetup& setup, Address texels, bool isSurface);
 
-    /// Returns its handle.
+    /// Returns its handle. One that is unbound is a reference's.
     std::uint64_t add(TextureObject texture);
     void destroy(std::uint64_t handle);
+    /// Destroys every object, and unbinds every reference.
+    void reset();
 
     /// Null for a number that no creation returned.
     TextureObject* find(std::uint64_t handle);
@@ -60,6 +64,7 @@ private:
 
     Device& device_;
     std::map<std::uint64_t, TextureObject> byHandle_;
+    std::set<std::uint64_t> references_;
     std::deque<std::uint64_t> destroyed_;
     std::uint64_t lastHandle_ = 0;
     TextureObject lastRefused_;

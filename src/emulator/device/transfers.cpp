@@ -115,12 +115,11 @@ TransferOperand arrayOperand(const Device& device, Address handle, const Extent&
 }
 
 TransferOperand symbolOperand(Device& device, Address symbol, std::size_t offset) {
-    Pointee pointee{symbol, MemoryKind::Variable};
-    if (!device.variables.trustsGlobals || device.variables.holding(symbol) != nullptr) {
-        const Variable& variable = device.variables.symbolAt(symbol);
-        pointee.bytesLeft = variable.range.bytes;
-        pointee.seen = variable.seen();
-    }
+    const Variable& variable = device.variables.symbolAt(symbol);
+    Pointee pointee{.address = variable.range.first,
+                    .kind = MemoryKind::Variable,
+                    .bytesLeft = variable.range.bytes,
+                    .seen = variable.seen()};
     return {{.form = TransferSide::Form::Symbol,
              .kind = MemoryKind::Variable,
              .position = {offset, 0, 0},

@@ -14,7 +14,7 @@ TransferOperand pointerOperand(Device& device, const void* pointer, std::size_t 
                                const Extent& position = {});
 /// The position's x counts bytes.
 TransferOperand arrayOperand(const Device& device, Address handle, const Extent& position);
-/// Refuses an address at which no device variable starts.
+/// `symbol` is the host's address for a device variable. It refuses any other.
 TransferOperand symbolOperand(Device& device, Address symbol, std::size_t offset);
 
 /// A copy or a fill, as it is given to a stream.

@@ -44,12 +44,25 @@ constexpr auto argumentRules = std::to_array<ArgumentRule>({
     {Reason::NotFromCuda, "CUDA did not allocate this memory. What came from malloc or new goes to free or delete"},
     {Reason::NotPinned, "this block is the device's, so it goes to cudaFree"},
     {Reason::Pinned, "this block is pinned host memory, so it goes to cudaFreeHost"},
+    {Reason::ManagedInStream, "this block is managed memory, so it goes to cudaFree"},
     {Reason::InsideBlock, "its argument is not the start of the block"},
-    {Reason::RegisteredTwice, "CUDA knows this memory already"},
+    {Reason::NoBytes, "the size is 0"},
+    {Reason::PastBlock, "it names {given} bytes, and the memory has {limit} from that pointer on"},
+    {Reason::NotManaged,
+     "this is not managed memory. The call is only for what cudaMallocManaged gave, and for __managed__ variables"},
+    {Reason::PartOfBlock,
+     "it names {given} bytes, and only a whole allocation can be attached. Give 0, or all {limit}"},
+    {Reason::AttachedToDefaultStream,
+     "cudaMemAttachSingle needs a stream from cudaStreamCreate, and not the default one"},
+    {Reason::ResultSize, "it is told that the result has {given} bytes, and this attribute's are ints, of 4 bytes"},
+    {Reason::RegisteredTwice, "some or all of this memory is registered already"},
+    {Reason::RegistersCudaMemory,
+     "CUDA allocated this memory itself. Only the host's own, as from malloc or new, can be registered"},
     {Reason::NotRegistered, "cudaHostRegister was not given this pointer"},
     {Reason::NotMapped,
      "{operand} is the host's memory, where the device's is wanted. Allocate it with cudaHostAlloc, or register it",
      FindingId::HostPointerOnDevice},
+    {Reason::NotPinnedOnHost, "{operand} must be pinned memory of the host, from cudaHostAlloc or cudaHostRegister"},
     {Reason::TextureOverHost,
      "{operand} is the host's memory, where the device's is wanted. Copy the data into memory from cudaMalloc",
      FindingId::HostPointerOnDevice},
@@ -60,9 +73,32 @@ constexpr auto argumentRules = std::to_array<ArgumentRule>({
      FindingId::ChannelUnset},
     {Reason::NoSuchChannelKind, "the channel descriptor's kind is {given}, which CUDA does not have",
      FindingId::ChannelInvalid},
+    {Reason::NoTexelFormat,
+     "the channel descriptor is that of no texel. A texel has 1, 2 or 4 channels of 8, 16 or 32 bits",
+     FindingId::ChannelInvalid},
     {Reason::NoSuchDevice, "it names device {given}, and the model has only device 0"},
-    {Reason::NoSuchLimit, "the model does not have that limit"},
-    {Reason::NoSuchAttribute, "the model does not have that attribute"},
+    {Reason::OwnPeer, "it names the device as its own peer, and the model has no other"},
+    {Reason::NoSuchBusId,
+     "no device has that address on the bus. The model has only the one that cudaDeviceGetPCIBusId gives"},
+    {Reason::ShortBuffer, "the text needs {limit} bytes, and the buffer is said to have {given}"},
+    {Reason::NoSuchLimit, "the modelled card does not have that limit"},
+    {Reason::LimitInUse,
+     "a kernel has used {member} already, which fixes its size. Set the limit before the first launch"},
+    {Reason::OverLimit, "{member} is {given}, and the most that it can be is {limit}"},
+    {Reason::NotPositive, "{member} is {given}, and it must be more than 0"},
+    {Reason::Negative, "{member} is {given}, and it cannot be negative"},
+    {Reason::NoSuchAttribute, "CUDA has no attribute of that number"},
+    {Reason::UnknownFlags,
+     "its flags are {given}, which is not made of the constants that it takes. Their names start with {member}"},
+    {Reason::FlagsNotZero, "its flags are {given}, and they must be 0"},
+    {Reason::ManagedFlags,
+     "its flags are {given}, and they must be cudaMemAttachGlobal or cudaMemAttachHost. Leave them out for the first"},
+    {Reason::AttachFlags,
+     "its flags are {given}, and they must be one of cudaMemAttachGlobal, cudaMemAttachHost and cudaMemAttachSingle"},
+    {Reason::TwoSchedules, "its flags are {given}, which has more than one of the cudaDeviceSchedule constants"},
+    {Reason::TimedInterprocess, "cudaEventInterprocess needs cudaEventDisableTiming too"},
+    {Reason::ExternalOutsideGraph, "{member} is only for a stream that is being captured into a graph"},
+    {Reason::NullFunction, "the function to call is a null pointer"},
     {Reason::TooMuchShared, "it asks for {given} bytes of shared memory, and a block can have {limit}"},
     {Reason::NoThreads, "the block size is {given}"},
     {Reason::NoSuchKernel, "the function is no kernel"},
@@ -70,6 +106,15 @@ constexpr auto argumentRules = std::to_array<ArgumentRule>({
                            "no quotes and no cast"},
     {Reason::NoSuchStream, "the stream was never created, or has been destroyed"},
     {Reason::NoSuchEvent, "the event was never created, or has been destroyed"},
+    {Reason::DefaultStreamDestroyed,
+     "this is a default stream, which cannot be destroyed. Only one from cudaStreamCreate can"},
+    {Reason::StreamAfterReset, "cudaDeviceReset has destroyed the stream. Create it again after the reset"},
+    {Reason::EventAfterReset, "cudaDeviceReset has destroyed the event. Create it again after the reset"},
+    {Reason::DestroyedByReset,
+     "cudaDeviceReset has destroyed this already. Destroy it before the reset, or not at all"},
+    {Reason::NoStreamAttribute, "the attribute is {given}, which is not one that a stream has"},
+    {Reason::HitRatio, "hitRatio must lie between 0 and 1"},
+    {Reason::PersistingMisses, "missProp cannot be cudaAccessPropertyPersisting"},
     {Reason::UntimedEvent, "{operand} was created with cudaEventDisableTiming"},
     {Reason::UnrecordedEvent, "{operand} was never recorded"},
     {Reason::NoSuchTextureReference, "it is given no texture reference"},
@@ -150,9 +195,13 @@ Ruling rule(const seen::BadArgument& fact, const Context& context) {
                                              fmt::arg("given", fact.given), fmt::arg("limit", fact.limit),
                                              fmt::arg("member", fact.member)));
     finding.mayFollow = row.mayFollow;
-    if (fact.reason == Reason::FreedByReset) finding.severity = Severity::Note;
+    if (fact.reason == Reason::FreedByReset || fact.reason == Reason::DestroyedByReset)
+        finding.severity = Severity::Note;
     if (fact.reason == Reason::FreedTwice || fact.reason == Reason::FreedByReset)
         finding.related = {{fact.memory.freedAt, "it is first freed here"}};
+    else if (fact.reason == Reason::StreamAfterReset || fact.reason == Reason::EventAfterReset ||
+             fact.reason == Reason::DestroyedByReset)
+        finding.related = {{fact.memory.freedAt, "the device is reset here"}};
     else if (row.finding == FindingId::MemoryFreed) finding.related = {freeingOf(fact.memory)};
     finding.related.push_back(originOf(fact.memory));
     return finding;
@@ -226,10 +275,9 @@ Ruling rule(const seen::MadeUpAnswer& fact, const Context& /*context*/) {
     case KernelAttributes:
         return note(
             FindingId::DiffersFromGpu,
-            "nvcc decides a kernel's registers and static shared memory, so these attributes are only typical ones");
+            "nvcc decides a kernel's registers and local memory, so those two attributes are only typical ones");
     case Occupancy:
-        return note(FindingId::DiffersFromGpu,
-                    "this occupancy leaves out registers and static shared memory, which nvcc decides");
+        return note(FindingId::DiffersFromGpu, "this occupancy leaves out the registers, which nvcc decides");
     case ElapsedTime: break;
     }
     return note(FindingId::DiffersFromGpu,

@@ -14,6 +14,7 @@ constexpr auto operandNames = std::to_array<OperandName>({
     {seen::Operand::Only, "its argument"},
     {seen::Operand::First, "the first argument"},
     {seen::Operand::Second, "its second argument"},
+    {seen::Operand::Third, "its third argument"},
     {seen::Operand::Destination, "the destination"},
     {seen::Operand::Source, "the source"},
     {seen::Operand::Array, "the array"},

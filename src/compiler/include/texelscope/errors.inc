@@ -132,4 +132,4 @@ TEXELSCOPE_ERROR(cudaErrorFunctionNotLoaded, 913, "the function handle is not lo
 TEXELSCOPE_ERROR(cudaErrorInvalidResourceType, 914, "one or more resources passed in are not valid resource types for the operation")
 TEXELSCOPE_ERROR(cudaErrorInvalidResourceConfiguration, 915, "one or more resources are insufficient or non-applicable for the operation")
 TEXELSCOPE_ERROR(cudaErrorUnknown, 999, "unknown error")
-TEXELSCOPE_ERROR(cudaErrorApiFailureBase, 10000, "api failure")
+TEXELSCOPE_ERROR(cudaErrorApiFailureBase, 10000, "api failure base")
