@@ -1,29 +1,44 @@
 #pragma once
 
+// Valid C.
+
 #include "cuda_runtime.h"
 
 #include <math.h>
 
-#define TEXELSCOPE_COMPLEX(Complex, Real, suffix)                                                                      \
+#define TEXELSCOPE_COMPLEX(Complex, Real, f)                                                                           \
     typedef Real##2 Complex;                                                                                           \
-    inline Complex make_##Complex(Real x, Real y) { return {x, y}; }                                                   \
-    inline Real cuCreal##suffix(Complex a) { return a.x; }                                                             \
-    inline Real cuCimag##suffix(Complex a) { return a.y; }                                                             \
-    inline Real cuCabs##suffix(Complex a) { return hypot(a.x, a.y); }                                                  \
-    inline Complex cuConj##suffix(Complex a) { return {a.x, -a.y}; }                                                   \
-    inline Complex cuCadd##suffix(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; }                             \
-    inline Complex cuCsub##suffix(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; }                             \
-    inline Complex cuCmul##suffix(Complex a, Complex b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }     \
-    inline Complex cuCfma##suffix(Complex a, Complex b, Complex c) { return cuCadd##suffix(cuCmul##suffix(a, b), c); } \
-    inline Complex cuCdiv##suffix(Complex a, Complex b) {                                                              \
-        const Real length = cuCabs##suffix(b);                                                                         \
-        return cuCmul##suffix({a.x / length, a.y / length}, {b.x / length, -b.y / length});                            \
+    TEXELSCOPE_BOTH Complex make_##Complex(Real x, Real y) {                                                           \
+        const Complex number = {x, y};                                                                                 \
+        return number;                                                                                                 \
+    }                                                                                                                  \
+    TEXELSCOPE_BOTH Real cuCreal##f(Complex a) { return a.x; }                                                         \
+    TEXELSCOPE_BOTH Real cuCimag##f(Complex a) { return a.y; }                                                         \
+    TEXELSCOPE_BOTH Real cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                                           \
+    TEXELSCOPE_BOTH Complex cuConj##f(Complex a) { return make_##Complex(a.x, -a.y); }                                 \
+    TEXELSCOPE_BOTH Complex cuCadd##f(Complex a, Complex b) { return make_##Complex(a.x + b.x, a.y + b.y); }           \
+    TEXELSCOPE_BOTH Complex cuCsub##f(Complex a, Complex b) { return make_##Complex(a.x - b.x, a.y - b.y); }           \
+    TEXELSCOPE_BOTH Complex cuCmul##f(Complex a, Complex b) {                                                          \
+        return make_##Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                                           \
+    }                                                                                                                  \
+    TEXELSCOPE_BOTH Complex cuCfma##f(Complex a, Complex b, Complex c) {                                               \
+        return make_##Complex(a.x * b.x + c.x - a.y * b.y, a.x * b.y + c.y + a.y * b.x);                               \
+    }                                                                                                                  \
+    /* Both are scaled first, so that the divisor's square neither overflows nor vanishes. */                          \
+    TEXELSCOPE_BOTH Complex cuCdiv##f(Complex a, Complex b) {                                                          \
+        const Real scale = 1 / (fabs##f(b.x) + fabs##f(b.y));                                                          \
+        const Complex divisor = make_##Complex(b.x * scale, b.y * scale);                                              \
+        const Complex product = cuCmul##f(make_##Complex(a.x * scale, a.y * scale), cuConj##f(divisor));               \
+        const Real inverse = 1 / (divisor.x * divisor.x + divisor.y * divisor.y);                                      \
+        return make_##Complex(product.x * inverse, product.y * inverse);                                               \
     }
 TEXELSCOPE_COMPLEX(cuFloatComplex, float, f)
 TEXELSCOPE_COMPLEX(cuDoubleComplex, double, )
 #undef TEXELSCOPE_COMPLEX
 
 typedef cuFloatComplex cuComplex;
-inline cuComplex make_cuComplex(float x, float y) { return {x, y}; }
-inline cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) { return {a.x, a.y}; }
-inline cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex a) { return {(float)a.x, (float)a.y}; }
+TEXELSCOPE_BOTH cuComplex make_cuComplex(float x, float y) { return make_cuFloatComplex(x, y); }
+TEXELSCOPE_BOTH cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) { return make_cuDoubleComplex(a.x, a.y); }
+TEXELSCOPE_BOTH cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex a) {
+    return make_cuFloatComplex((float)a.x, (float)a.y);
+}

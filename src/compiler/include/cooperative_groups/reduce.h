@@ -6,7 +6,7 @@ namespace cooperative_groups {
 
 #define TEXELSCOPE_COMBINER(name, combined)                                                                            \
     template <class Value> struct name {                                                                               \
-        TEXELSCOPE_INLINE Value operator()(Value a, Value b) const { return combined; }                                \
+        TEXELSCOPE_DEVICE Value operator()(Value a, Value b) const { return combined; }                                \
     };
 TEXELSCOPE_COMBINER(plus, a + b)
 TEXELSCOPE_COMBINER(less, b < a ? b : a)
@@ -17,7 +17,7 @@ TEXELSCOPE_COMBINER(bit_xor, a ^ b)
 #undef TEXELSCOPE_COMBINER
 
 template <class Value, class Combiner>
-TEXELSCOPE_INLINE Value reduce(const coalesced_group& group, Value value, Combiner combine) {
+TEXELSCOPE_DEVICE Value reduce(const coalesced_group& group, Value value, Combiner combine) {
     for (unsigned distance = 16; distance > 0; distance /= 2) {
         const Value other = group.shfl_down(value, distance);
         if (group.thread_rank() + distance < group.size()) value = combine(value, other);
