@@ -14,7 +14,7 @@
     }                                                                                                                  \
     TEXELSCOPE_BOTH Real cuCreal##f(Complex a) { return a.x; }                                                         \
     TEXELSCOPE_BOTH Real cuCimag##f(Complex a) { return a.y; }                                                         \
-    TEXELSCOPE_BOTH Real cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                                           \
+    TEXELSCOPE_BOTH Real cuCabs##f(Complex a) { return a.x != a.x || a.y != a.y ? a.x + a.y : hypot##f(a.x, a.y); }    \
     TEXELSCOPE_BOTH Complex cuConj##f(Complex a) { return make_##Complex(a.x, -a.y); }                                 \
     TEXELSCOPE_BOTH Complex cuCadd##f(Complex a, Complex b) { return make_##Complex(a.x + b.x, a.y + b.y); }           \
     TEXELSCOPE_BOTH Complex cuCsub##f(Complex a, Complex b) { return make_##Complex(a.x - b.x, a.y - b.y); }           \

@@ -3,6 +3,7 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <cfenv>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <texelscope/maths_calls.h>
 
@@ -15,7 +16,6 @@ namespace {
 namespace policies = boost::math::policies;
 
 constexpr double invalid = std::bit_cast<double>(0xFFF8000000000000);
-constexpr long double pi = std::numbers::pi_v<long double>;
 
 /// Boost gives infinities and NaNs in place of exceptions.
 using Quiet =
@@ -64,6 +64,20 @@ long double integerOf(Bits bits, bool isSigned) {
     return isSigned ? static_cast<long double>(static_cast<long long>(bits)) : static_cast<long double>(bits);
 }
 
+/// NaN gives the least.
+long long saturated(double whole) {
+    if (whole >= 0x1p63) return std::numeric_limits<long long>::max();
+    return whole >= -0x1p63 ? static_cast<long long>(whole) : std::numeric_limits<long long>::min();
+}
+
+/// Gives three bits of the quotient, and 0 where there is none.
+template <class Real> Real remainderWithQuotient(Real a, Real b, int* quotient) {
+    int bits = 0;
+    const Real rest = std::remquo(a, b, &bits);
+    *quotient = bits % 8;
+    return rest;
+}
+
 } // namespace
 
 float texelscopeRoundedFloat(Arithmetic operation, Rounding rounding, float a, float b, float c) {
@@ -88,14 +102,13 @@ double texelscopeSinPi(double x) {
     if (!std::isfinite(x)) return x * 0;
     const double whole = std::rint(x);
     if (x == whole) return std::copysign(0.0, x);
-    const auto sine = static_cast<double>(std::sin(pi * (x - whole)));
+    const double sine = std::sin(std::numbers::pi * (x - whole));
     return std::fmod(whole, 2) == 0 ? sine : -sine;
 }
 
 double texelscopeCosPi(double x) {
     if (!std::isfinite(x)) return x * 0;
-    const long double fromEven = std::abs(std::remainder(x, 2));
-    return static_cast<double>(std::sin(pi * (0.5L - fromEven)));
+    return std::sin(std::numbers::pi * (0.5 - std::abs(std::remainder(x, 2))));
 }
 
 double texelscopeInverseErf(double x) {
@@ -120,6 +133,7 @@ double texelscopeScaledErfc(double x) {
 }
 
 double texelscopeNormalCdf(double x) {
+    if (std::isnan(x)) return x + x;
     return static_cast<double>(std::erfc(-x / std::numbers::sqrt2_v<long double>) / 2);
 }
 
@@ -127,6 +141,7 @@ double texelscopeInverseNormalCdf(double x) { return 0 - std::numbers::sqrt2 * t
 
 double texelscopeBesselI0(double x) {
     constexpr double overflows = 720;
+    if (std::isnan(x)) return x + x;
     return std::abs(x) < overflows ? boost::math::cyl_bessel_i(0, std::abs(x), Quiet()) : std::abs(x) * HUGE_VAL;
 }
 
@@ -134,4 +149,58 @@ double texelscopeBesselI1(double x) {
     constexpr double overflows = 720;
     return std::abs(x) < overflows ? std::copysign(boost::math::cyl_bessel_i(1, std::abs(x), Quiet()), x)
                                    : x * HUGE_VAL;
+}
+
+#pragma GCC visibility push(default)
+extern "C" {
+#define TEXELSCOPE_REPLACED(name, replacement) decltype(::name) replacement; // NOLINT(bugprone-macro-parentheses)
+#include <texelscope/replaced_maths.inc>
+#undef TEXELSCOPE_REPLACED
+}
+#pragma GCC visibility pop
+
+long texelscopeLroundf(float x) noexcept { return saturated(std::round(x)); }
+long texelscopeLround(double x) noexcept { return saturated(std::round(x)); }
+long long texelscopeLlroundf(float x) noexcept { return saturated(std::round(x)); }
+long long texelscopeLlround(double x) noexcept { return saturated(std::round(x)); }
+long texelscopeLrintf(float x) noexcept { return saturated(std::rint(x)); }
+long texelscopeLrint(double x) noexcept { return saturated(std::rint(x)); }
+long long texelscopeLlrintf(float x) noexcept { return saturated(std::rint(x)); }
+long long texelscopeLlrint(double x) noexcept { return saturated(std::rint(x)); }
+
+float texelscopeRemquof(float a, float b, int* quotient) noexcept {
+    return canonical(remainderWithQuotient(a, b, quotient));
+}
+double texelscopeRemquo(double a, double b, int* quotient) noexcept { return remainderWithQuotient(a, b, quotient); }
+
+int texelscopeIsinff(float x) noexcept { return std::isinf(x) ? 1 : 0; }
+int texelscopeIsinf(double x) noexcept { return std::isinf(x) ? 1 : 0; }
+int texelscopeSignbitf(float x) noexcept { return std::signbit(x) ? 1 : 0; }
+int texelscopeSignbit(double x) noexcept { return std::signbit(x) ? 1 : 0; }
+
+double texelscopeLog(double x) noexcept { return x < 0 ? invalid : std::log(x); }
+double texelscopeLog2(double x) noexcept { return x < 0 ? invalid : std::log2(x); }
+double texelscopeLog10(double x) noexcept { return x < 0 ? invalid : std::log10(x); }
+double texelscopeAsin(double x) noexcept { return std::abs(x) > 1 ? invalid : std::asin(x); }
+double texelscopeAcos(double x) noexcept { return std::abs(x) > 1 ? invalid : std::acos(x); }
+double texelscopeAtanh(double x) noexcept { return std::abs(x) > 1 ? std::copysign(invalid, x) : std::atanh(x); }
+double texelscopeTgamma(double x) noexcept { return x < 0 && x == std::floor(x) ? invalid : std::tgamma(x); }
+double texelscopeY0(double x) noexcept { return x < 0 ? invalid : y0(x); }
+double texelscopeY1(double x) noexcept { return x < 0 ? invalid : y1(x); }
+
+// From the second order on, a GPU's recurrences divide by x.
+double texelscopeJn(int order, double x) noexcept {
+    if (order < 0 || (order > 1 && x == 0)) return invalid;
+    return order > 1 && std::isinf(x) ? 0 : jn(order, x);
+}
+
+double texelscopeYn(int order, double x) noexcept {
+    if (order < 0 || x < 0 || (order > 1 && std::isnan(x))) return invalid;
+    return order > 1 && x == 0 ? -1 / x : yn(order, x);
+}
+
+float texelscopeJnf(int order, float x) noexcept { return canonical(static_cast<float>(texelscopeJn(order, x))); }
+
+float texelscopeYnf(int order, float x) noexcept {
+    return canonical(static_cast<float>(order < 0 ? invalid : yn(order, x)));
 }

@@ -27,6 +27,7 @@ TEXELSCOPE_SPACE(Local)
 #undef TEXELSCOPE_SPACE
 TEXELSCOPE_DEVICE unsigned __isCtaShared(const void* pointer) { return __isShared(pointer); }
 TEXELSCOPE_DEVICE unsigned __isClusterShared(const void* pointer) { return __isShared(pointer); }
+TEXELSCOPE_DEVICE unsigned __isGridConstant(const void*) { return texelscopeNotCovered("__isGridConstant"), 0; }
 
 #define TEXELSCOPE_SAME_ADDRESS(space)                                                                                 \
     TEXELSCOPE_DEVICE size_t __cvta_generic_to_##space(const void* pointer) { return (size_t)pointer; }                \

@@ -38,13 +38,18 @@ using Wide =
     typename std::enable_if<sizeof(Value) == 16 && alignof(Value) >= 16 && std::is_trivially_copyable<Value>::value,
                             Value>::type;
 template <class Value> TEXELSCOPE_DEVICE Value wideSwapped(Value* address, const Value* expected, Value value) {
+    // The emulator's atomics have up to 8 bytes, and another thread may run between two.
+    static __device__ unsigned texelscopeWideLock;
+    while (swapped<unsigned>(&texelscopeWideLock, nullptr, 1) != 0) {
+    }
     Bits* const words = (Bits*)address;
     const BitsPair old = {texelscopeAtomicLoad(words, 8), texelscopeAtomicLoad(words + 1, 8)};
     const BitsPair wanted = expected == nullptr ? old : __builtin_bit_cast(BitsPair, *expected);
     const BitsPair stored =
         old.low == wanted.low && old.high == wanted.high ? __builtin_bit_cast(BitsPair, value) : old;
     texelscopeAtomicStore(words, 8, stored.low);
-    texelscopeAtomicSwap(words + 1, 8, stored.high);
+    texelscopeAtomicStore(words + 1, 8, stored.high);
+    swapped<unsigned>(&texelscopeWideLock, nullptr, 0);
     return __builtin_bit_cast(Value, old);
 }
 
@@ -56,7 +61,7 @@ TEXELSCOPE_DEVICE float atomicSum(const float* address, float a, float b) {
     const float sum = a + b, inMemory = flushed(flushed(a) + flushed(b));
     return bitsIn(sum) == bitsIn(inMemory) || texelscopeSpaceOf(address) == Space::Shared ? sum : inMemory;
 }
-TEXELSCOPE_DEVICE double atomicSum(const double*, double a, double b) {
+template <class Value> TEXELSCOPE_DEVICE Value atomicSum(const Value*, Value a, Value b) {
 #pragma clang fp contract(off)
     return a + b;
 }

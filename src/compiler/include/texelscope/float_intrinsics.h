@@ -4,14 +4,24 @@
 
 #include "maths_functions.h"
 
-// The fast forms have a GPU's special cases, and otherwise give the accurate result.
-TEXELSCOPE_DEVICE float __sinf(float x) { return sinf(x); }
-TEXELSCOPE_DEVICE float __cosf(float x) { return cosf(x); }
-TEXELSCOPE_DEVICE float __tanf(float x) { return tanf(x); }
+namespace texelscope_rt {
+
+/// The fast sine takes its angle in turns, as a float rounded toward zero. It sees nothing of a tiny one.
+TEXELSCOPE_DEVICE double halfTurnsIn(float angle) {
+    const double turns = texelscopeDoubleToFloat(angle * (double)(float)(0.5 / M_PI), Rounding::TowardZero);
+    return fabs(turns) < 0x1p-25 ? turns * 0 : turns * 2;
+}
+
+} // namespace texelscope_rt
+
+// The fast forms take a GPU's steps, with an accurate function in place of each approximate instruction.
+TEXELSCOPE_DEVICE float __sinf(float x) { return texelscope_rt::narrowed(sinpi(texelscope_rt::halfTurnsIn(x))); }
+TEXELSCOPE_DEVICE float __cosf(float x) { return texelscope_rt::narrowed(cospi(texelscope_rt::halfTurnsIn(x))); }
+TEXELSCOPE_DEVICE float __tanf(float x) { return __sinf(x) / __cosf(x); }
 TEXELSCOPE_DEVICE void __sincosf(float x, float* sine, float* cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
 TEXELSCOPE_DEVICE float __tanhf(float x) { return tanhf(x); }
-TEXELSCOPE_DEVICE float __expf(float x) { return expf(x); }
-TEXELSCOPE_DEVICE float __exp10f(float x) { return exp10f(x); }
+TEXELSCOPE_DEVICE float __expf(float x) { return exp2f(x * (float)M_LOG2E); }
+TEXELSCOPE_DEVICE float __exp10f(float x) { return exp2f(x * (float)(M_LN10 / M_LN2)); }
 TEXELSCOPE_DEVICE float __logf(float x) { return logf(x); }
 TEXELSCOPE_DEVICE float __log2f(float x) { return log2f(x); }
 TEXELSCOPE_DEVICE float __log10f(float x) { return log10f(x); }
@@ -102,3 +112,34 @@ TEXELSCOPE_EVERY_ROUNDING(_ru, ceil)
 TEXELSCOPE_EVERY_ROUNDING(_rd, floor)
 #undef TEXELSCOPE_EVERY_ROUNDING
 #undef TEXELSCOPE_TO_INTEGERS
+
+// Older forms, which take the rounding as an argument.
+#define TEXELSCOPE_BY_MODE(name, ...)                                                                                  \
+    mode == cudaRoundNearest  ? name##_rn(__VA_ARGS__)                                                                 \
+    : mode == cudaRoundZero   ? name##_rz(__VA_ARGS__)                                                                 \
+    : mode == cudaRoundPosInf ? name##_ru(__VA_ARGS__)                                                                 \
+                              : name##_rd(__VA_ARGS__)
+#define TEXELSCOPE_OPERATION(name)                                                                                     \
+    TEXELSCOPE_DEVICE double name(double a, double b, cudaRoundMode mode = cudaRoundNearest) {                         \
+        return TEXELSCOPE_BY_MODE(__##name, a, b);                                                                     \
+    }
+#define TEXELSCOPE_CONVERSION(To, name, From, usual)                                                                   \
+    TEXELSCOPE_DEVICE To name(From x, cudaRoundMode mode = usual) { return TEXELSCOPE_BY_MODE(__##name, x); }
+TEXELSCOPE_OPERATION(dadd)
+TEXELSCOPE_OPERATION(dsub)
+TEXELSCOPE_OPERATION(dmul)
+TEXELSCOPE_CONVERSION(int, double2int, double, cudaRoundZero)
+TEXELSCOPE_CONVERSION(unsigned, double2uint, double, cudaRoundZero)
+TEXELSCOPE_CONVERSION(long long, double2ll, double, cudaRoundZero)
+TEXELSCOPE_CONVERSION(unsigned long long, double2ull, double, cudaRoundZero)
+TEXELSCOPE_CONVERSION(double, ll2double, long long, cudaRoundNearest)
+TEXELSCOPE_CONVERSION(double, ull2double, unsigned long long, cudaRoundNearest)
+TEXELSCOPE_DEVICE double fma(double a, double b, double c, cudaRoundMode mode) {
+    return TEXELSCOPE_BY_MODE(__fma, a, b, c);
+}
+TEXELSCOPE_DEVICE double int2double(int x, cudaRoundMode = cudaRoundNearest) { return x; }
+TEXELSCOPE_DEVICE double uint2double(unsigned x, cudaRoundMode = cudaRoundNearest) { return x; }
+TEXELSCOPE_DEVICE double float2double(float x, cudaRoundMode = cudaRoundNearest) { return x; }
+#undef TEXELSCOPE_CONVERSION
+#undef TEXELSCOPE_OPERATION
+#undef TEXELSCOPE_BY_MODE

@@ -7,6 +7,7 @@
 namespace texelscope_rt {
 
 TEXELSCOPE_BOTH double widened(__half value) { return __half2float(value); }
+TEXELSCOPE_BOTH __half asHalf(double x) { return __ushort_as_half(nearestHalf(x)); }
 TEXELSCOPE_BOTH double withinUnit(double x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 TEXELSCOPE_BOTH __half truthAsHalf(bool holds) { return __ushort_as_half(holds ? 0x3C00 : 0); }
 /// Of two zeros, the negative one is the lesser.
@@ -17,7 +18,7 @@ TEXELSCOPE_BOTH bool isBelow(double a, double b) { return a < b || (a == b && __
 #define TEXELSCOPE_UNARY(SIDE, one, two, result)                                                                       \
     SIDE __half one(__half value) {                                                                                    \
         const double a = texelscope_rt::widened(value);                                                                \
-        return __double2half(result);                                                                                  \
+        return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     SIDE __half2 two(__half2 pair) { return {one(pair.x), one(pair.y)}; }
 TEXELSCOPE_UNARY(TEXELSCOPE_BOTH, __hneg, __hneg2, -a)
@@ -26,7 +27,7 @@ TEXELSCOPE_UNARY(TEXELSCOPE_BOTH, __habs, __habs2, __builtin_fabs(a))
 #define TEXELSCOPE_BINARY(one, two, result)                                                                            \
     TEXELSCOPE_BOTH __half one(__half first, __half second) {                                                          \
         const double a = texelscope_rt::widened(first), b = texelscope_rt::widened(second);                            \
-        return __double2half(result);                                                                                  \
+        return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     TEXELSCOPE_BOTH __half2 two(__half2 a, __half2 b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define TEXELSCOPE_ARITHMETIC(name, sign)                                                                              \
@@ -140,7 +141,7 @@ TEXELSCOPE_FUNCTION(log10, log10(a))
 #define TEXELSCOPE_MULTIPLY_ADD(form, result)                                                                          \
     TEXELSCOPE_DEVICE __half __hfma##form(__half a, __half b, __half c) {                                              \
         const double sum = texelscope_rt::widened(a) * texelscope_rt::widened(b) + texelscope_rt::widened(c);          \
-        return __double2half(result);                                                                                  \
+        return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     TEXELSCOPE_DEVICE __half2 __hfma2##form(__half2 a, __half2 b, __half2 c) {                                         \
         return {__hfma##form(a.x, b.x, c.x), __hfma##form(a.y, b.y, c.y)};                                             \

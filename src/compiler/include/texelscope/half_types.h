@@ -16,6 +16,16 @@ template <class Integer> TEXELSCOPE_BOTH Integer fromWholeHalf(float whole) {
 
 TEXELSCOPE_BOTH unsigned short nearestHalf(double value) { return texelscopeToHalf(value, Rounding::Nearest); }
 
+/// Only a conversion from double keeps a NaN's sign and the top of its payload.
+template <class Number> TEXELSCOPE_BOTH unsigned short convertedToHalf(Number value) {
+    return nearestHalf((double)value);
+}
+TEXELSCOPE_BOTH unsigned short convertedToHalf(double value) {
+    const Bits bits = __builtin_bit_cast(Bits, value);
+    return value == value ? nearestHalf(value)
+                          : (unsigned short)((bits >> 48 & 0x8000) | 0x7E00 | (bits >> 42 & 0x3FF));
+}
+
 } // namespace texelscope_rt
 
 // Exactly CUDA's constructors and conversions, so that the same mixed expressions are ambiguous.
@@ -34,7 +44,7 @@ struct __half {
 
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
 #define TEXELSCOPE_FROM(Number)                                                                                        \
-    TEXELSCOPE_BOTH __half(Number value) : texelscopeBits(texelscope_rt::nearestHalf((double)value)) {}                \
+    TEXELSCOPE_BOTH __half(Number value) : texelscopeBits(texelscope_rt::convertedToHalf(value)) {}                    \
     TEXELSCOPE_BOTH __half& operator=(Number value) { return *this = __half(value); }
 #define TEXELSCOPE_TO(Integer)                                                                                         \
     TEXELSCOPE_BOTH operator Integer() const {                                                                         \
@@ -72,8 +82,8 @@ TEXELSCOPE_BOTH __half __ushort_as_half(unsigned short bits) { return __half_raw
 TEXELSCOPE_BOTH __half __short_as_half(short bits) { return __ushort_as_half((unsigned short)bits); }
 TEXELSCOPE_BOTH unsigned short __half_as_ushort(__half value) { return value.texelscopeBits; }
 TEXELSCOPE_BOTH short __half_as_short(__half value) { return (short)value.texelscopeBits; }
-TEXELSCOPE_BOTH __half __double2half(double value) { return __half_raw{texelscope_rt::nearestHalf(value)}; }
-TEXELSCOPE_BOTH __half __float2half(float value) { return __double2half(value); }
+TEXELSCOPE_BOTH __half __double2half(double value) { return __half_raw{texelscope_rt::convertedToHalf(value)}; }
+TEXELSCOPE_BOTH __half __float2half(float value) { return __half_raw{texelscope_rt::convertedToHalf(value)}; }
 TEXELSCOPE_BOTH float __half2float(__half value) { return texelscopeFromHalf(value.texelscopeBits); }
 
 #define TEXELSCOPE_FROM(name, Number, suffix, mode)                                                                    \

@@ -30,6 +30,9 @@ TEXELSCOPE_DEVICE int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bi
 TEXELSCOPE_DEVICE int __clzll(long long bits) { return bits == 0 ? 64 : __builtin_clzll(bits); }
 TEXELSCOPE_DEVICE unsigned __brev(unsigned bits) { return __builtin_bitreverse32(bits); }
 TEXELSCOPE_DEVICE unsigned long long __brevll(unsigned long long bits) { return __builtin_bitreverse64(bits); }
+TEXELSCOPE_BOTH unsigned short __nv_bswap16(unsigned short bytes) { return __builtin_bswap16(bytes); }
+TEXELSCOPE_BOTH unsigned __nv_bswap32(unsigned bytes) { return __builtin_bswap32(bytes); }
+TEXELSCOPE_BOTH unsigned long long __nv_bswap64(unsigned long long bytes) { return __builtin_bswap64(bytes); }
 
 /// Where the `count`th set bit from `start` on lies, downwards for a negative count. All ones if there is none.
 TEXELSCOPE_DEVICE unsigned __fns(unsigned bits, unsigned start, int count) {

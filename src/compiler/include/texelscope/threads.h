@@ -1,9 +1,10 @@
 #pragma once
 
-// What threads do together: barriers and warp functions, and through the next two, atomics and the forms of access.
+// What threads do together: barriers and warp functions, and in the headers below, atomics and forms of access.
 
 #include "accesses.h"
 #include "atomics.h"
+#include "ordered_atomics.h"
 
 // Clang knows this name as an instruction of the GPU, so the function has another.
 #define __syncthreads texelscope_syncthreads
