@@ -44,7 +44,8 @@ struct __half {
 
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
 #define TEXELSCOPE_FROM(Number)                                                                                        \
-    TEXELSCOPE_BOTH __half(Number value) : texelscopeBits(texelscope_rt::convertedToHalf(value)) {}                    \
+    TEXELSCOPE_BOTH __half(Number value) : texelscopeBits(texelscope_rt::convertedToHalf(value)) {}
+#define TEXELSCOPE_ASSIGN(Number)                                                                                      \
     TEXELSCOPE_BOTH __half& operator=(Number value) { return *this = __half(value); }
 #define TEXELSCOPE_TO(Integer)                                                                                         \
     TEXELSCOPE_BOTH operator Integer() const {                                                                         \
@@ -58,6 +59,14 @@ struct __half {
     TEXELSCOPE_INTEGERS(int)
     TEXELSCOPE_INTEGERS(long)
     TEXELSCOPE_INTEGERS(long long)
+    TEXELSCOPE_ASSIGN(float)
+    TEXELSCOPE_ASSIGN(double)
+    TEXELSCOPE_ASSIGN(short)
+    TEXELSCOPE_ASSIGN(unsigned short)
+    TEXELSCOPE_ASSIGN(int)
+    TEXELSCOPE_ASSIGN(unsigned)
+    TEXELSCOPE_ASSIGN(long long)
+    TEXELSCOPE_ASSIGN(unsigned long long)
     TEXELSCOPE_TO(char)
     TEXELSCOPE_TO(signed char)
     TEXELSCOPE_TO(unsigned char)
@@ -65,6 +74,7 @@ struct __half {
     TEXELSCOPE_BOTH constexpr operator bool() const { return (texelscopeBits & 0x7FFF) != 0; }
 #undef TEXELSCOPE_INTEGERS
 #undef TEXELSCOPE_TO
+#undef TEXELSCOPE_ASSIGN
 #undef TEXELSCOPE_FROM
 #endif
 };
