@@ -8,6 +8,14 @@ namespace texelscope_rt {
 
 TEXELSCOPE_BOTH double widened(__half value) { return __half2float(value); }
 TEXELSCOPE_BOTH __half asHalf(double x) { return __ushort_as_half(nearestHalf(x)); }
+TEXELSCOPE_BOTH double unfusedSum(double a, double b) {
+#pragma clang fp contract(off)
+    return a + b;
+}
+TEXELSCOPE_BOTH double unfusedProduct(double a, double b) {
+#pragma clang fp contract(off)
+    return a * b;
+}
 TEXELSCOPE_BOTH double withinUnit(double x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 TEXELSCOPE_BOTH __half truthAsHalf(bool holds) { return __ushort_as_half(holds ? 0x3C00 : 0); }
 /// Of two zeros, the negative one is the lesser.
@@ -30,13 +38,14 @@ TEXELSCOPE_UNARY(TEXELSCOPE_BOTH, __habs, __habs2, __builtin_fabs(a))
         return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     TEXELSCOPE_BOTH __half2 two(__half2 a, __half2 b) { return {one(a.x, b.x), one(a.y, b.y)}; }
-#define TEXELSCOPE_ARITHMETIC(name, sign)                                                                              \
+// A GPU fuses a plain product with a plain sum, and never the _rn forms.
+#define TEXELSCOPE_ARITHMETIC(name, sign, unfused)                                                                     \
     TEXELSCOPE_BINARY(name, name##2, a sign b)                                                                         \
-    TEXELSCOPE_BINARY(name##_rn, name##2_rn, a sign b)                                                                 \
+    TEXELSCOPE_BINARY(name##_rn, name##2_rn, texelscope_rt::unfused)                                                   \
     TEXELSCOPE_BINARY(name##_sat, name##2_sat, texelscope_rt::withinUnit(a sign b))
-TEXELSCOPE_ARITHMETIC(__hadd, +)
-TEXELSCOPE_ARITHMETIC(__hsub, -)
-TEXELSCOPE_ARITHMETIC(__hmul, *)
+TEXELSCOPE_ARITHMETIC(__hadd, +, unfusedSum(a, b))
+TEXELSCOPE_ARITHMETIC(__hsub, -, unfusedSum(a, -b))
+TEXELSCOPE_ARITHMETIC(__hmul, *, unfusedProduct(a, b))
 TEXELSCOPE_BINARY(__hdiv, __h2div, a / b)
 TEXELSCOPE_BINARY(__hmin, __hmin2, b != b || texelscope_rt::isBelow(a, b) ? a : b)
 TEXELSCOPE_BINARY(__hmax, __hmax2, b != b || texelscope_rt::isBelow(b, a) ? a : b)
@@ -140,7 +149,7 @@ TEXELSCOPE_FUNCTION(log10, log10(a))
 
 #define TEXELSCOPE_MULTIPLY_ADD(form, result)                                                                          \
     TEXELSCOPE_DEVICE __half __hfma##form(__half a, __half b, __half c) {                                              \
-        const double sum = texelscope_rt::widened(a) * texelscope_rt::widened(b) + texelscope_rt::widened(c);          \
+        const double sum = fma(texelscope_rt::widened(a), texelscope_rt::widened(b), texelscope_rt::widened(c));       \
         return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     TEXELSCOPE_DEVICE __half2 __hfma2##form(__half2 a, __half2 b, __half2 c) {                                         \

@@ -10,16 +10,19 @@ namespace texelscope_rt {
 
 TEXELSCOPE_BOTH float narrowed(double x) { return x == x ? (float)x : __builtin_bit_cast(float, 0x7FFFFFFF); }
 
-/// Free of overflow on the way. An infinite coordinate outweighs a NaN.
-template <class Real> TEXELSCOPE_DEVICE double lengthOf(int count, const Real* coordinates, double scale = 1) {
+/// An infinite coordinate outweighs a NaN.
+template <class Real> TEXELSCOPE_DEVICE double scaledLength(int count, const Real* coordinates, double scale) {
     double length = 0;
     for (int i = 0; i < count; ++i) length = hypot(length, coordinates[i] * scale);
     return length;
 }
-template <class Real> TEXELSCOPE_DEVICE double inverseLengthOf(int count, const Real* coordinates) {
-    const double length = lengthOf(count, coordinates);
-    // A length past the largest number still has an inverse.
-    return __builtin_isinf(length) ? 0x1p-32 / lengthOf(count, coordinates, 0x1p-32) : 1 / length;
+
+/// An overflow must neither outweigh a NaN nor make the inverse 0.
+template <class Real> TEXELSCOPE_DEVICE double lengthOf(int count, const Real* coordinates, bool inverts) {
+    const double length = scaledLength(count, coordinates, 1);
+    if (!__builtin_isinf(length)) return inverts ? 1 / length : length;
+    const double smaller = scaledLength(count, coordinates, 0x1p-32);
+    return inverts ? 0x1p-32 / smaller : smaller * 0x1p32;
 }
 
 } // namespace texelscope_rt
@@ -74,10 +77,10 @@ TEXELSCOPE_BOTH float yn(int order, float x) { return ynf(order, x); }
         const Real coordinates[] = {x, y, z, w};                                                                       \
         return name##f(4, coordinates);                                                                                \
     }
-TEXELSCOPE_LENGTH(norm, double, , texelscope_rt::lengthOf(count, coordinates))
-TEXELSCOPE_LENGTH(rnorm, double, , texelscope_rt::inverseLengthOf(count, coordinates))
-TEXELSCOPE_LENGTH(norm, float, f, texelscope_rt::narrowed(texelscope_rt::lengthOf(count, coordinates)))
-TEXELSCOPE_LENGTH(rnorm, float, f, texelscope_rt::narrowed(texelscope_rt::inverseLengthOf(count, coordinates)))
+TEXELSCOPE_LENGTH(norm, double, , texelscope_rt::lengthOf(count, coordinates, false))
+TEXELSCOPE_LENGTH(rnorm, double, , texelscope_rt::lengthOf(count, coordinates, true))
+TEXELSCOPE_LENGTH(norm, float, f, texelscope_rt::narrowed(texelscope_rt::lengthOf(count, coordinates, false)))
+TEXELSCOPE_LENGTH(rnorm, float, f, texelscope_rt::narrowed(texelscope_rt::lengthOf(count, coordinates, true)))
 #undef TEXELSCOPE_LENGTH
 
 TEXELSCOPE_DEVICE double rhypot(double x, double y) {
