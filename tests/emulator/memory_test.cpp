@@ -36,7 +36,7 @@ TEST_F(DeviceMemory, APointerIsToldFromAHandleAndFromLeftovers) {
     call([&] { array = device().arrays.allocate({32, 0, 0, 0, cudaChannelFormatKindFloat}, {8, 8, 0}, 0, {}); });
     const int* const block = allocate<int>(4);
     EXPECT_EQ(identify(device(), nullptr).problem, Reason::NullPointer);
-    EXPECT_EQ(identify(device(), at(0xFEFEFEFEFEFEFEFE)).problem, Reason::UnsetPointer);
+    EXPECT_EQ(identify(device(), at(0xAAAAAAAAAAAAAAAA)).problem, Reason::UnsetPointer);
     EXPECT_EQ(identify(device(), at(array)).problem, Reason::ArrayForPointer);
     EXPECT_EQ(identify(device(), at(deviceMemory.end() - 1)).problem, Reason::WildPointer);
     EXPECT_EQ(identify(device(), block + 1).bytesLeft, 12U);
@@ -56,6 +56,67 @@ TEST_F(DeviceMemory, AMipmapsLevelsFollowEachOther) {
         level(3);
     });
     EXPECT_EQ(onlyFact<BadArgument>().limit, 2);
+}
+
+TEST_F(DeviceMemory, RegisteredRangesMayTouchButNotOverlap) {
+    std::array<char, 64> host{};
+    const auto add = [&](std::size_t first, std::size_t bytes) {
+        return call([&] { device().registrations.add({addressOf(&host.at(first)), bytes}, 0); });
+    };
+    ASSERT_EQ(add(16, 16), cudaSuccess);
+    EXPECT_EQ(add(0, 17), cudaErrorHostMemoryAlreadyRegistered);
+    EXPECT_EQ(add(31, 2), cudaErrorHostMemoryAlreadyRegistered);
+    EXPECT_EQ(add(0, 64), cudaErrorHostMemoryAlreadyRegistered);
+    EXPECT_EQ(add(0, 16), cudaSuccess);
+    EXPECT_EQ(add(32, 16), cudaSuccess);
+    EXPECT_EQ(identify(device(), &host[20]).kind, MemoryKind::Pinned);
+    EXPECT_EQ(call([&] { device().registrations.remove(addressOf(&host[16])); }), cudaSuccess);
+    EXPECT_EQ(identify(device(), &host[20]).kind, MemoryKind::Host);
+}
+
+TEST_F(DeviceMemory, AdviceHoldsForWholePagesUntilTheirBlockIsFreed) {
+    constexpr std::size_t page = 4096;
+    const Address first = addressOf(allocate<char>(3 * page, MemoryKind::Managed));
+    const auto isReadMostly = [&](const Range& range) { return device().advice.commonTo(range).isReadMostly; };
+    device().advice.change({first + 2 * page - 1, 2}, [](Advice& advice) { advice.isReadMostly = true; });
+    EXPECT_TRUE(isReadMostly({first + page, 2 * page}));
+    EXPECT_FALSE(isReadMostly({first + page - 1, 2}));
+    call([&] { device().memory.free(*device().memory.blockAround(first)); });
+    EXPECT_FALSE(isReadMostly({first + page, 1}));
+}
+
+TEST_F(DeviceMemory, AResetEndsStreamsAndEventsAndSaysWhere) {
+    using Reason = BadArgument::Reason;
+    auto* const stream = device().streams.create();
+    auto* const event = device().streams.createEvent(true);
+    call([&] { device().reset(); });
+    const Place reset = device().recorder.callPlace();
+    EXPECT_EQ(call([&] { device().streams.require(stream); }), cudaErrorContextIsDestroyed);
+    EXPECT_EQ(lastFact<BadArgument>().reason, Reason::StreamAfterReset);
+    EXPECT_EQ(lastFact<BadArgument>().memory.freedAt, reset);
+    EXPECT_EQ(call([&] { device().streams.destroy(event); }), cudaErrorContextIsDestroyed);
+    EXPECT_EQ(lastFact<BadArgument>().reason, Reason::DestroyedByReset);
+    EXPECT_EQ(call([&] { device().streams.require(device().streams.create()); }), cudaSuccess);
+}
+
+TEST_F(DeviceMemory, AResetDestroysObjectsButKeepsReferences) {
+    Textures& textures = device().textures;
+    const std::uint64_t object = textures.add({.state = TextureObject::State::Live});
+    const std::uint64_t reference = textures.add({});
+    textures.find(reference)->state = TextureObject::State::Live;
+    call([&] { device().reset(); });
+    EXPECT_EQ(textures.find(object)->state, TextureObject::State::Destroyed);
+    EXPECT_EQ(textures.find(reference)->state, TextureObject::State::Unbound);
+}
+
+TEST_F(DeviceMemory, ClearingAFaultLeavesAnyOtherError) {
+    device().errors.setFault(cudaErrorIllegalAddress);
+    EXPECT_EQ(synchronize(), cudaErrorIllegalAddress);
+    device().errors.clearFault();
+    EXPECT_EQ(device().errors.last(), cudaSuccess);
+    device().errors.setLast(cudaErrorInvalidDevice);
+    device().errors.clearFault();
+    EXPECT_EQ(device().errors.last(), cudaErrorInvalidDevice);
 }
 
 TEST_F(DeviceMemory, TheHeapClearsASlotThatItUsesAgain) {

@@ -29,7 +29,8 @@ cudaError_t allocate(std::string_view name, void** pointer, MemoryKind kind, std
 
 cudaPitchedPtr allocateRows(const cudaExtent& extent) {
     if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {nullptr, 0, extent.width, extent.height};
-    if (extent.width > tooLarge) throw Refusal{cudaErrorInvalidValue, seen::OutOfMemory{extent.width, totalMemory}};
+    const bool pitchOverflows = extent.width + (DeviceProfile().allocationPitch - 1) < extent.width;
+    if (pitchOverflows) throw Refusal{cudaErrorInvalidValue, seen::OutOfMemory{extent.width, totalMemory}};
     const BlockPointer block = device().memory.allocateRows(extentOf(extent));
     return {at(block->range.first), block->rows.pitch, extent.width, extent.height};
 }

@@ -45,6 +45,10 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* handle, cudaMipmappedArray_c
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t handle) {
     return call("cudaArrayGetInfo", "", Timing::Queued, [&] {
+        // CUDA clears the results first, even if it then fails.
+        if (format != nullptr) required(format) = {};
+        if (extent != nullptr) required(extent, Operand::Second) = {};
+        if (flags != nullptr) required(flags, Operand::Third) = 0;
         const Array& array = device().arrays.live(addressOf(handle), ResourceType::Array, Operand::Array);
         if (format != nullptr) *format = array.format;
         if (extent != nullptr) *extent = {array.setup.size[0], array.setup.size[1], array.setup.size[2]};

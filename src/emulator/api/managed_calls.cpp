@@ -126,8 +126,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* managed, size_t 
         device().streams.require(stream);
         if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
             reject({.reason = Reason::AttachFlags, .given = flags});
-        if (flags == cudaMemAttachSingle && (stream == nullptr || stream == cudaStreamLegacy))
-            reject({Reason::AttachedToDefaultStream});
+        if (flags == cudaMemAttachSingle && stream == nullptr) reject({Reason::AttachedToDefaultStream});
         const Pointee pointee = identifyManaged(managed, Operand::Second);
         if (!pointee.block) return;
         const Range& whole = pointee.block->range;

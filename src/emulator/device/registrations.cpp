@@ -6,6 +6,7 @@ namespace texelscope::emulator {
 
 void Registrations::add(const Range& range, unsigned flags) {
     if (range.bytes == 0) reject({BadArgument::Reason::NoBytes});
+    if (range.bytes > tooLarge) throw Refusal{cudaErrorInvalidValue, seen::OutOfMemory{range.bytes, totalMemory}};
     const Pointee pointee = identifyUsable(device_, at(range.first), Operand::First);
     if (overlapping(range) != nullptr)
         reject({BadArgument::Reason::RegisteredTwice}, cudaErrorHostMemoryAlreadyRegistered);

@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t kibibyte = 1024;
 
 void requireKnownLimit(cudaLimit which) {
-    if (which < cudaLimitStackSize || which > cudaLimitPersistingL2CacheSize || which == cudaLimitDevRuntimeSyncDepth)
-        reject({BadArgument::Reason::NoSuchLimit}, cudaErrorUnsupportedLimit);
+    requireChoice(which, cudaLimitStackSize, cudaLimitPersistingL2CacheSize, "the cudaLimit");
+    if (which == cudaLimitDevRuntimeSyncDepth) reject({BadArgument::Reason::NoSuchLimit}, cudaErrorUnsupportedLimit);
 }
 
 std::size_t grantedStack(std::size_t asked) {
