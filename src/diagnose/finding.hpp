@@ -59,6 +59,8 @@ enum class Hint : std::uint8_t {
     UnclearedTextureDesc,
     UnclearedResourceDesc,
     UnclearedMemcpy3DParms,
+    NeedsDevice, ///< this and the next are of the function that `member` names, declared at the first related line
+    NeedsHost,
 };
 
 /// The type that the hint says to clear, such as "cudaTextureDesc". Empty for any other hint.

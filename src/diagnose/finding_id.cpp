@@ -100,6 +100,8 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::BarrierDivergent, "barrier-divergent", "", {MayFaultCard}},
     {FindingId::DescriptorUncleared, "descriptor-uncleared", "", {MayFaultCard}},
     {FindingId::PrintfLost, "printf-lost", ""},
+    {FindingId::PrintfFormat, "printf-format", ""},
+    {FindingId::DivisionByZero, "division-by-zero", ""},
     {FindingId::CompileError, "compile-error", "", {MayFaultCard, KeepsFirstLetter}},
     {FindingId::NotCovered, "not-covered", "", {MayFaultCard, StopsProgram, KeepsFirstLetter}},
     {FindingId::ProgramCrashed, "program-crashed", "", {MayFaultCard}},

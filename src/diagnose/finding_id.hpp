@@ -22,7 +22,8 @@ enum class FindingId : std::uint8_t {
     SizeAxesSwapped, CoordsCountScalars, PartNeverRead, ResizeShifted, LookupEndsFlat, BorderBlendsEdge,
     CoordinatePrecision, ResultRounding,
     CallInvalid, OutOfBounds, DevicePointerOnHost, AccessMisaligned, MemoryUnfilled, PaddingRead, GlobalRace,
-    FetchOfWritten, BarrierDivergent, DescriptorUncleared, PrintfLost, CompileError, NotCovered, ProgramCrashed,
+    FetchOfWritten, BarrierDivergent, DescriptorUncleared, PrintfLost, PrintfFormat, DivisionByZero,
+    CompileError, NotCovered, ProgramCrashed,
     LimitReached, TextureReference, DiffersFromGpu,
 };
 // clang-format on

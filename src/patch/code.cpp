@@ -20,21 +20,13 @@ std::size_t endOfLogicalLine(std::string_view text, std::size_t at) {
     return text.size();
 }
 
-/// The preprocessor keeps a line of every branch that it takes, though not each line.
-void blankDirectives(std::string& text, const std::set<std::uint32_t>& compiledLines) {
-    std::size_t stretchStart = 0;
-    std::uint32_t stretchLine = 1;
+void blankDirectives(std::string& text, const std::set<std::uint32_t>& skippedLines) {
     std::uint32_t line = 1;
     for (std::size_t at = 0; at < text.size();) {
         const std::size_t end = endOfLogicalLine(text, at);
-        const std::string_view content = trimmed(std::string_view(text).substr(at, end - at));
+        const bool isDirective = trimmed(std::string_view(text).substr(at, end - at)).starts_with('#');
         const auto nextLine = line + 1 + static_cast<std::uint32_t>(std::count(&text[at], &text[end], '\n'));
-        if (content.starts_with('#')) {
-            const auto compiled = compiledLines.lower_bound(stretchLine);
-            blank(text, compiled != compiledLines.end() && *compiled < line ? at : stretchStart, end);
-            stretchStart = end;
-            stretchLine = nextLine;
-        }
+        if (isDirective || skippedLines.contains(line)) blank(text, at, end);
         line = nextLine;
         at = end + 1;
     }
@@ -55,9 +47,9 @@ std::string withoutComments(std::string text) {
 
 namespace {
 
-std::string plainText(std::string text, const std::set<std::uint32_t>& compiledLines) {
+std::string plainText(std::string text, const std::set<std::uint32_t>& skippedLines) {
     text = withoutComments(std::move(text));
-    blankDirectives(text, compiledLines);
+    blankDirectives(text, skippedLines);
     return text;
 }
 
@@ -127,8 +119,8 @@ TextEdit Piece::followedBy(std::string_view statement) const {
     return {code->name(), code->text().find('\n', offset) + 1, 0, wholeLines(own, statement)};
 }
 
-Code::Code(std::string name, std::string text, const std::set<std::uint32_t>& compiledLines)
-    : name_(std::move(name)), text_(std::move(text)), plain_(plainText(text_, compiledLines)), tokens_(plain_, "") {
+Code::Code(std::string name, std::string text, const std::set<std::uint32_t>& skippedLines)
+    : name_(std::move(name)), text_(std::move(text)), plain_(plainText(text_, skippedLines)), tokens_(plain_) {
     std::uint32_t line = 1;
     for (std::size_t i = 0, counted = 0; i < tokens_.size(); counted = offsetOf(i++)) {
         line += static_cast<std::uint32_t>(std::count(&plain_[counted], &plain_[offsetOf(i)], '\n'));

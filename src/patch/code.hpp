@@ -43,7 +43,7 @@ struct CallSyntax {
 /// It knows only brackets and semicolons, so whatever is made from it must be proven by compiling.
 class Code {
 public:
-    Code(std::string name, std::string text, const std::set<std::uint32_t>& compiledLines);
+    Code(std::string name, std::string text, const std::set<std::uint32_t>& skippedLines);
     Code(const Code&) = delete;
     Code& operator=(const Code&) = delete;
 

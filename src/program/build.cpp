@@ -1,17 +1,14 @@
 #include "program/build.hpp"
 
 #include "base/error.hpp"
+#include "base/file_descriptor.hpp"
 #include "base/files.hpp"
-#include "base/limits.hpp"
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "program/compile_errors.hpp"
-#include "program/compiler_input.hpp"
-#include "program/rewriter.hpp"
-#include "program/tokens.hpp"
-#include "program/toolchain.hpp"
 
-#include <fstream>
-#include <oneapi/tbb/parallel_for_each.h>
+#include <cstring>
+#include <fcntl.h>
 
 namespace texelscope {
 
@@ -19,114 +16,103 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct Unit {
-    std::string name;
-    Language language{};
-    fs::path stem; ///< of its files in the build's folder
-    std::string text;
-    UserLines userFiles;
-    std::optional<std::string> failure; ///< the compiler's messages
-    std::string warnings;
-};
+std::string endingOf(const fs::path& file) { return lowerCase(file.extension().string()); }
 
-/// Empty for a header, which is compiled where it is included.
-std::optional<Language> languageOf(const fs::path& file) {
-    const std::string ending = lowerCase(file.extension().string());
-    const auto isOneOf = [&](std::initializer_list<std::string_view> endings) {
-        return std::ranges::count(endings, ending) > 0;
-    };
-    if (ending == ".cu") return Language::Cuda;
-    if (ending == ".c") return Language::C;
-    if (isSourceFile(file)) return Language::Cpp;
-    if (isOneOf({".h", ".hpp", ".cuh"})) return std::nullopt;
-    refuse("{} is not a .cu, .cpp or .c file{}", file.string(),
-           ending == ".toml" ? "; a scenario goes to `texelscope run`" : ". Arguments for the program go after --");
-}
-
-void writeScratch(const fs::path& path, std::string_view text) {
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) refuse("cannot write {}", path.string());
-}
-
-std::vector<Unit> unitsOf(const BuildOptions& options, const fs::path& folder) {
-    std::vector<Unit> units;
+/// Less the headers, which are compiled where they are included, and the files that are named twice.
+std::vector<std::string> sourcesOf(const BuildOptions& options) {
+    std::vector<std::string> sources;
     for (const std::string& file : options.files) {
         if (!options.edited.contains(file)) readSource(file, options.encodings);
-        const std::optional<Language> language = languageOf(file);
-        const bool isRepeated = std::ranges::any_of(
-            units, [&](const Unit& unit) { return fs::weakly_canonical(unit.name) == fs::weakly_canonical(file); });
-        if (language && !isRepeated) units.push_back({file, *language, folder / fmt::format("unit-{}", units.size())});
+        const std::string ending = endingOf(file);
+        if (ending == ".h" || ending == ".hpp" || ending == ".cuh") continue;
+        if (!isSourceFile(file))
+            refuse("{} is not a .cu, .cpp or .c file{}", file,
+                   ending == ".toml" ? "; a scenario goes to `texelscope run`" : ". Arguments for the program go after --");
+        if (std::ranges::count(sources, identityOf(file), identityOf) == 0) sources.push_back(file);
     }
-    if (units.empty()) refuse("those are only headers. Name the .cu file that includes them");
+    if (sources.empty()) refuse("those are only headers. Name the .cu file that includes them");
+    std::ranges::stable_partition(sources, [](const std::string& file) { return endingOf(file) == ".cu"; });
+    return sources;
+}
+
+fs::path writeRequest(const BuildOptions& options, const fs::path& folder) {
+    compiler::Request request{options.edited};
+    if (options.encodings.forAll) request.encodings[""] = encodingInfo(*options.encodings.forAll).key;
+    for (const auto& [file, encoding] : options.encodings.byFile) request.encodings[file] = encodingInfo(encoding).key;
+    writeFileAtomically(folder / "request.json", nlohmann::json(request).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    return folder / "request.json";
+}
+
+std::vector<std::string> commandFor(const BuildOptions& options, const std::vector<std::string>& sources, const fs::path& program) {
+    const std::optional<fs::path> compiler = installedFile(compiler::programName);
+    if (!compiler) refuse("{} is not beside this program, so it cannot run source code; install Texelscope again", compiler::programName);
+    std::vector<std::string> command = languageFlags(options);
+    command.insert(command.begin(), {compiler->string(), "-o", program.string()});
     for (const std::string& included : options.includeFolders) {
         if (!fs::is_directory(included)) refuse("-I {}: there is no such folder", included);
+        command.insert(command.end(), {"-I", included});
     }
-    // Where two files have the same inline function, the linker takes the first, and only a .cu file's suits kernels.
-    std::ranges::stable_sort(units, {}, &Unit::language);
-    return units;
+    for (const std::string& definition : options.definitions) command.insert(command.end(), {"-D", definition});
+    // It would take a name that starts with one of these for a flag.
+    for (const std::string& file : sources) command.push_back(file.starts_with('-') || file.starts_with('@') ? "./" + file : file);
+    return command;
 }
 
-void preprocess(Unit& unit, const CompilerInput& input, const Toolchain& toolchain) {
-    const fs::path output = unit.stem.string() + ".i";
-    Command command = toolchain.preprocessor(unit.language);
-    command.insert(command.end(), input.flags.begin(), input.flags.end());
-    command.insert(command.end(), {input.files.at(unit.name), "-o", output.string()});
-    if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
-    else unit.text = readFile(output, 4 * mostSourceBytes);
+/// `file` is blamed if the compiler ends with no report.
+compiler::Report runCompiler(const std::vector<std::string>& command, RunLimits limits, const fs::path& folder, const std::string& file) {
+    // A short limit is meant for the program.
+    limits.seconds = std::max(limits.seconds, RunLimits().seconds);
+    limits.memoryMebibytes = std::max(limits.memoryMebibytes, RunLimits().memoryMebibytes);
+    limits.outputMebibytes = RunLimits().outputMebibytes;
+    const FileDescriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+    const RunEnd end = runSupervised(command, {.environment = {"TMPDIR=" + folder.string()}, .inputDescriptor = nothing.number(), .ownGroup = true}, limits);
+    if (limits.stop.stop_requested()) throw Cancelled();
+    if (end.stopped == StopReason::Time) refuse("the compiler took over {} s; raise --max-seconds if that is expected", limits.seconds);
+    if (end.stopped == StopReason::Memory) refuse("the compiler took over {} MiB; raise --max-memory if that is expected", limits.memoryMebibytes);
+    const nlohmann::json printed = nlohmann::json::parse(end.output, nullptr, false);
+    if (printed.is_object()) return printed;
+    if (end.process.signal == 0 || end.process.signal == SIGXFSZ) refuse("the compiler could not run: {}", end.process.signal != 0 ? ::strsignal(end.process.signal) : trimmed(end.errors));
+    return {{{.line = {file}, .text = fmt::format("the compiler crashes on this program ({}). It may nest too deeply", ::strsignal(end.process.signal))}}};
 }
 
-void compile(Unit& unit, const RewriteOptions& rewriting, const Toolchain& toolchain) {
-    if (unit.failure) return;
-    const fs::path input = unit.stem.string() + ".i";
-    if (unit.language == Language::Cuda) {
-        Rewritten rewritten = rewriteCuda(unit.text, rewriting);
-        unit.userFiles = std::move(rewritten.userFiles);
-        writeScratch(input, rewritten.text);
-    } else {
-        unit.userFiles = Tokens(unit.text, rewriting.ownHeaders).userFiles();
+/// As the person would spell it, or as they did.
+std::string nameFor(const std::string& reported, const BuildOptions& options) {
+    for (const auto& [name, text] : options.edited) {
+        if (identityOf(name) == identityOf(reported)) return name;
     }
-    Command command = toolchain.compiler(unit.language);
-    command.insert(command.end(), {input.string(), "-o", unit.stem.string() + ".o"});
-    if (const RunEnd end = toolchain.run(command); end.process.exitCode != 0) unit.failure = end.errors;
-    else unit.warnings = end.errors;
+    return reported.starts_with("./") ? reported.substr(2) : reported;
 }
 
 } // namespace
 
 bool isSourceFile(const fs::path& file) {
     constexpr std::array<std::string_view, 5> endings{".cu", ".cpp", ".cc", ".cxx", ".c"};
-    return std::ranges::count(endings, lowerCase(file.extension().string())) > 0;
+    return std::ranges::count(endings, endingOf(file)) > 0;
+}
+
+std::vector<std::string> languageFlags(const BuildOptions& options) {
+    std::vector<std::string> flags{"-std=c++" + options.standard, "--extended-lambda"};
+    if (std::ranges::count(options.files, ".cu", endingOf) > 1) flags.emplace_back("-rdc=true");
+    if (options.relaxesConstexpr) flags.emplace_back("--expt-relaxed-constexpr");
+    return flags;
 }
 
 Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder) {
-    std::vector<Unit> units = unitsOf(options, folder);
-    Toolchain toolchain(options.standard, limits);
-    if (units[0].language == Language::Cuda) toolchain.precompile();
-    const CompilerInput input = prepareInput(options, folder);
-    tbb::parallel_for_each(units, [&](Unit& unit) { preprocess(unit, input, toolchain); });
-    RewriteOptions rewriting{toolchain.headers().string(), Toolchain::deviceAttribute(), toolchain.lambdaSpecifiers()};
-    rewriting.sharesVariables = std::ranges::any_of(
-        units, [&](const Unit& unit) { return namesOthersVariables(unit.text, rewriting.ownHeaders); });
-    tbb::parallel_for_each(units, [&](Unit& unit) { compile(unit, rewriting, toolchain); });
+    const std::vector<std::string> sources = sourcesOf(options);
+    const fs::path program = folder / "bin" / fs::path(sources[0]).stem();
+    std::vector<std::string> command = commandFor(options, sources, program);
+    command.insert(command.end(), {std::string(compiler::requestFlag), writeRequest(options, folder).string()});
+    if (std::error_code failure; !fs::create_directory(program.parent_path(), failure))
+        refuse("cannot make {}: {}", program.parent_path().string(), failure.message());
+    const compiler::Report report = runCompiler(command, limits, folder, sources[0]);
+    if (!report.failure.empty()) refuse("{}", report.failure);
 
     Build build{.sources = Sources(options.encodings)};
-    std::vector<fs::path> objects;
-    for (const Unit& unit : units) build.sources.add(unit.name, options.edited);
-    for (const Unit& unit : units) {
-        for (const auto& [file, lines] : unit.userFiles) {
-            if (!isCompilersCopy(file, folder)) build.sources.add(file, options.edited, lines);
-        }
-        if (unit.failure)
-            std::ranges::move(compileErrors(*unit.failure, unit.name, toolchain.headers(), build.sources),
-                              std::back_inserter(build.errors));
-        std::ranges::move(compileNotes(unit.warnings, build.sources), std::back_inserter(build.notes));
-        objects.emplace_back(unit.stem.string() + ".o");
-    }
-    if (!build.errors.empty()) return build;
-    fs::create_directory(folder / "bin");
-    const fs::path program = folder / "bin" / fs::path(units[0].name).stem();
-    if (const RunEnd end = toolchain.run(toolchain.linker(objects, program)); end.process.exitCode == 0)
-        build.program = program;
-    else build.errors = linkErrors(end.errors, units[0].name, build.sources);
+    for (const std::string& file : sources) build.sources.add(file, options.edited);
+    for (const auto& [file, skipped] : report.skippedLines) build.sources.add(nameFor(file, options), options.edited, skipped);
+    build.errors = compileErrors(report.messages, sources[0], build.sources);
+    build.notes = compileNotes(report.messages, build.sources);
+    if (build.errors.empty()) build.program = program;
     return build;
 }
 

@@ -12,11 +12,15 @@ struct BuildOptions {
     std::string standard = "17";
     SourceTexts edited; ///< compiled in place of the files
     ChosenEncodings encodings;
+    bool relaxesConstexpr = false; ///< device code may call the host's constexpr functions
     bool operator==(const BuildOptions&) const = default;
 };
 
 /// Whether its ending is that of a source file, as opposed to a header or anything else.
 bool isSourceFile(const std::filesystem::path& file);
+
+/// What our compiler and nvcc are both told about the language.
+std::vector<std::string> languageFlags(const BuildOptions& options);
 
 struct Build {
     std::filesystem::path program; ///< empty if there are errors
@@ -25,7 +29,7 @@ struct Build {
     Sources sources;
 };
 
-/// Compiles in `folder`. Throws UserError for files that are no source code, or if there is no compiler.
+/// Compiles in `folder`. Throws UserError for files that are no source code, or if the compiler cannot work.
 Build buildProgram(const BuildOptions& options, const RunLimits& limits, const std::filesystem::path& folder);
 
 } // namespace texelscope

@@ -125,13 +125,7 @@ CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserve
         return result;
     }
     result.trace.findings = judgeObservations(result.trace);
-    std::ranges::move(noteArchitectureTests(result.sources), std::back_inserter(result.trace.findings));
     std::ranges::copy(build_.notes, std::back_inserter(result.trace.findings));
-    // With nvcc, the host would not have come to those lines.
-    std::erase_if(result.trace.findings, [&](const Finding& finding) {
-        return finding.id == FindingId::DevicePointerOnHost && result.run->process.signal == 0 &&
-               isUnderArchitectureTest(result.sources, finding.place.line());
-    });
     result.findings = diagnoseTrace(result.trace);
     for (Finding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});

@@ -156,7 +156,7 @@ CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) 
         reached.copyInto(folder);
         // A name that a macro pastes together has no copy.
         for (const fs::path& own : reached.foldersWithMacroIncludes())
-            input.flags.insert(input.flags.end(), {"-iquote", mirrorOf(own / ".", folder).string(), "-iquote",
+            input.flags.insert(input.flags.end(), {"-I", mirrorOf(own / ".", folder).string(), "-I",
                                                    fs::absolute(own / ".").string()});
     }
     for (const std::string& definition : options.definitions) input.flags.push_back("-D" + definition);
@@ -164,9 +164,5 @@ CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) 
 }
 
 std::vector<fs::path> reachablePaths(const BuildOptions& options) { return ReachedFiles(options).paths(); }
-
-bool isCompilersCopy(const std::string& name, const fs::path& folder) {
-    return name.starts_with(mirrorOf("/", folder).string());
-}
 
 } // namespace texelscope

@@ -4,7 +4,7 @@
 
 namespace texelscope {
 
-/// What makes a compiler see a program as Texelscope does: with its edits, and in UTF-8.
+/// What makes nvcc see a program as Texelscope does: with its edits, and in UTF-8.
 struct CompilerInput {
     std::vector<std::string> flags;
     std::map<std::string, std::string> files; ///< the one to compile for each of the options' files
@@ -15,8 +15,5 @@ CompilerInput prepareInput(const BuildOptions& options, const std::filesystem::p
 
 /// A program's files and every header that they may include, whatever their conditions come to.
 std::vector<std::filesystem::path> reachablePaths(const BuildOptions& options);
-
-/// Whether a compiler's name for a file is that of such a copy. Its lines bear the name of the file itself.
-bool isCompilersCopy(const std::string& name, const std::filesystem::path& folder);
 
 } // namespace texelscope

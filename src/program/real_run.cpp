@@ -40,21 +40,14 @@ bool differsInLastDigits(const std::string& a, const std::string& b) {
 }
 
 RunEnd buildWithNvcc(const CheckOptions& options, int architecture, const fs::path& program) {
-    std::vector<std::string> command{
-        findNvcc().string(), fmt::format("-arch=sm_{}", architecture), "-std=c++" + options.build.standard, "-w", "-o",
-        program.string()};
-    if (options.build.files.size() > 1) command.emplace_back("-rdc=true");
-    CompilerInput input = prepareInput(options.build, program.parent_path());
-    // nvcc has no -iquote.
-    std::ranges::replace(input.flags, std::string("-iquote"), std::string("-I"));
+    std::vector<std::string> command = languageFlags(options.build);
+    command.insert(command.begin(), {findNvcc().string(), fmt::format("-arch=sm_{}", architecture), "-w", "-o", program.string()});
+    const CompilerInput input = prepareInput(options.build, program.parent_path());
     command.insert(command.end(), input.flags.begin(), input.flags.end());
     for (const std::string& file : options.build.files) {
         if (isSourceFile(file)) command.push_back(input.files.at(file));
     }
-    RunLimits limits = options.limits;
-    // The compiler reserves far more addresses than it uses.
-    limits.memoryMebibytes = std::max<std::size_t>(limits.memoryMebibytes, 1 << 16);
-    return runSupervised(command, {.ownGroup = true}, limits);
+    return runSupervised(command, {.ownGroup = true}, options.limits);
 }
 
 } // namespace

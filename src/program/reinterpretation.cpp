@@ -57,7 +57,7 @@ bool isReinterpreted(const Sources& sources, const TracedSite& site) {
     if (sources.textAt(line).find("_as_") == std::string_view::npos) return false;
     const std::string code = codeAt(sources, line);
     const std::string function = functionName(site);
-    const Tokens tokens(code, "");
+    const Tokens tokens(code);
     const std::set<std::string_view> fetched = namesOfResult(tokens, function);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (!isBitCast(tokens[i]) || tokens[i + 1] != "(") continue;

@@ -46,7 +46,7 @@ private:
     [[nodiscard]] Tokens tokensAt(const SourceLine& line) const {
         constexpr std::size_t longestLine = 400;
         const std::string_view text = sources_.textAt(line).substr(0, longestLine);
-        return {text.substr(0, text.find("//")), ""};
+        return Tokens(text.substr(0, text.find("//")));
     }
 
     /// Goes up through the function, and adds each line for which `describe` has something to say, `most` at most.

@@ -21,9 +21,9 @@ std::vector<std::string> linesOf(std::string_view text) {
 
 } // namespace
 
-void Sources::add(const std::string& name, const SourceTexts& edited, const std::set<std::uint32_t>& compiled) {
+void Sources::add(const std::string& name, const SourceTexts& edited, const std::set<std::uint32_t>& skipped) {
     const auto [known, isNew] = names_.try_emplace(identityOf(name), name);
-    compiled_[known->second].insert(compiled.begin(), compiled.end());
+    skipped_[known->second].insert(skipped.begin(), skipped.end());
     if (!isNew) return;
     try {
         DecodedText source = edited.contains(name) ? DecodedText{.text = edited.at(name)} : readSource(name, chosen_);
@@ -46,8 +46,8 @@ std::string_view Sources::textAt(const SourceLine& line) const {
     return file->second[line.line - 1];
 }
 
-std::set<std::uint32_t> Sources::compiledLines(const std::string& name) const {
-    return compiled_.contains(name) ? compiled_.at(name) : std::set<std::uint32_t>();
+std::set<std::uint32_t> Sources::skippedLines(const std::string& name) const {
+    return skipped_.contains(name) ? skipped_.at(name) : std::set<std::uint32_t>();
 }
 
 std::optional<Encoding> Sources::guessedEncoding(const std::string& name) const {
@@ -56,36 +56,12 @@ std::optional<Encoding> Sources::guessedEncoding(const std::string& name) const 
 
 bool readsInput(const Sources& sources) {
     return std::ranges::any_of(sources.texts(), [](const auto& file) {
-        const Tokens tokens(file.second, "");
+        const Tokens tokens(file.second);
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             if (tokens.isOneOf(i, {"scanf", "cin", "stdin", "getchar", "gets", "STDIN_FILENO"})) return true;
         }
         return false;
     });
-}
-
-Findings noteArchitectureTests(const Sources& sources) {
-    Findings notes;
-    for (const auto& [name, lines] : sources.files()) {
-        const auto test = std::ranges::find_if(lines, [](const std::string& line) {
-            return trimmed(line).starts_with('#') && line.find("__CUDA_ARCH__") != std::string::npos;
-        });
-        if (test == lines.end()) continue;
-        notes.push_back({.id = FindingId::DiffersFromGpu,
-                         .severity = Severity::Note,
-                         .message =
-                             "a file is compiled twice by nvcc and only once here, with __CUDA_ARCH__ as 900. So "
-                             "the host takes the device's side of this test too",
-                         .place = placeAt({name, static_cast<std::uint32_t>(test - lines.begin() + 1)})});
-    }
-    return notes;
-}
-
-bool isUnderArchitectureTest(const Sources& sources, SourceLine line) {
-    std::string_view directive;
-    for (; line.line > 0 && (!directive.starts_with('#') || directive.starts_with("#else")); --line.line)
-        directive = trimmed(sources.textAt(line));
-    return directive.starts_with('#') && directive.find("__CUDA_ARCH__") != std::string_view::npos;
 }
 
 } // namespace texelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/source_file.hpp"
+#include "base/source_file.hpp"
 #include "trace/trace.hpp"
 
 #include <filesystem>
@@ -19,7 +19,7 @@ public:
     explicit Sources(ChosenEncodings chosen) : chosen_(std::move(chosen)) {}
 
     /// A file that cannot be read, as after a #line, has no text. One in `edited` is not read.
-    void add(const std::string& name, const SourceTexts& edited = {}, const std::set<std::uint32_t>& compiled = {});
+    void add(const std::string& name, const SourceTexts& edited = {}, const std::set<std::uint32_t>& skipped = {});
 
     /// Its name here, whichever way the path is spelled. Empty for a file that is not the user's.
     [[nodiscard]] std::optional<std::string> nameOf(const std::filesystem::path& path) const;
@@ -29,8 +29,8 @@ public:
 
     /// Those that could be read.
     [[nodiscard]] const SourceTexts& texts() const { return texts_; }
-    /// The lines on which the preprocessor left any code.
-    [[nodiscard]] std::set<std::uint32_t> compiledLines(const std::string& name) const;
+    /// The lines that an #if left out. For a .cu file, that is on the device's side.
+    [[nodiscard]] std::set<std::uint32_t> skippedLines(const std::string& name) const;
     /// The code page that the file was read in, where that is only a guess.
     [[nodiscard]] std::optional<Encoding> guessedEncoding(const std::string& name) const;
 
@@ -38,18 +38,12 @@ private:
     ChosenEncodings chosen_;
     std::map<std::string, Encoding> guessed_;
     SourceTexts texts_;
-    std::map<std::string, std::set<std::uint32_t>> compiled_;
+    std::map<std::string, std::set<std::uint32_t>> skipped_;
     std::map<std::string, std::vector<std::string>> lines_;
     std::map<std::filesystem::path, std::string> names_;
 };
 
 /// Whether the program may read its standard input, going by the names that it uses.
 bool readsInput(const Sources& sources);
-
-/// A note at each file's first test of `__CUDA_ARCH__`.
-Findings noteArchitectureTests(const Sources& sources);
-
-/// Whether the nearest directive above the line tests `__CUDA_ARCH__`.
-bool isUnderArchitectureTest(const Sources& sources, SourceLine line);
 
 } // namespace texelscope

@@ -11,7 +11,6 @@
 #include <fcntl.h>
 #include <fstream>
 #include <poll.h>
-#include <sys/resource.h>
 
 namespace texelscope {
 
@@ -57,10 +56,6 @@ public:
         sharesInput_ = !options.inputDescriptor;
         ChildProcess child(command, options);
         for (Stream& stream : streams_) stream.writer = {};
-        if (options.ownGroup) {
-            const rlimit cap{memoryBytes(), memoryBytes()};
-            ::prlimit(child.id(), RLIMIT_AS, &cap, nullptr);
-        }
         while (!child.poll()) {
             readSome(streams_[0].reader.isOpen() || streams_[1].reader.isOpen() ? 20 : 1);
             enforceLimits(child);

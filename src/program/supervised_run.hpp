@@ -36,8 +36,7 @@ struct RunObserver {
 };
 
 /// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a
-/// person at the terminal does not count. A process in its own group is a tool: its memory is capped rather than
-/// watched.
+/// person at the terminal does not count.
 RunEnd runSupervised(const std::vector<std::string>& command, ProcessOptions options, const RunLimits& limits,
                      const RunObserver& observer = {});
 

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,15 +17,11 @@ struct Token {
 /// The one that starts the text, which must not be empty.
 Token firstToken(std::string_view text);
 
-/// The lines that hold code, in each of the user's files. Paths are spelled as the preprocessor does.
-using UserLines = std::map<std::string, std::set<std::uint32_t>>;
-
-/// The tokens of the user's own files in a preprocessor's output, with a way to change them that keeps every line where
-/// it is.
+/// Source as words and signs, less its directives.
 class Tokens {
 public:
-    /// `source` must outlive this. System headers, and those under `ownHeaders`, are passed over.
-    Tokens(std::string_view source, std::string_view ownHeaders);
+    /// `source` must outlive this.
+    explicit Tokens(std::string_view source);
 
     [[nodiscard]] std::size_t size() const { return tokens_.size(); }
     /// Empty outside the list, so that looking before the first or after the last needs no check.
@@ -45,36 +38,11 @@ public:
     /// The same for < and >, which pair only within one statement.
     [[nodiscard]] std::size_t anglePartner(std::size_t index) const;
 
-    /// These tokens as they were written, on one line.
-    [[nodiscard]] std::string joined(std::size_t first, std::size_t last) const;
-
-    void replace(std::size_t index, std::string text);
-    void erase(std::size_t first, std::size_t last);
-    void prepend(std::size_t index, const std::string& text);
-    void append(std::size_t index, const std::string& text);
-    [[nodiscard]] std::string edited() const;
-
-    [[nodiscard]] const UserLines& userFiles() const { return userFiles_; }
-
 private:
-    struct Edit {
-        std::string before;
-        std::optional<std::string> instead;
-        std::string after;
-    };
-
-    /// Returns whether what follows is the user's.
-    bool readMarker(std::string_view line, std::string_view ownHeaders, bool wasUsers);
     void pairBrackets();
 
-    std::string_view source_;
     std::vector<Token> tokens_;
     std::vector<std::size_t> partners_;
-    std::map<std::size_t, Edit> edits_;
-    UserLines userFiles_;
-    std::set<std::uint32_t>* currentFile_ = nullptr;
-    std::uint32_t currentLine_ = 0;
-    std::set<std::string> otherFiles_;
 };
 
 } // namespace texelscope

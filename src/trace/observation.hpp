@@ -28,11 +28,11 @@ using Fact = std::variant<
 
     seen::Overrun, seen::WildAccess, seen::HostMemoryAccess, seen::ArrayHandleAccess, seen::FreedAccess,
     seen::PaddingAccess, seen::UnfilledRead, seen::ConstantWritten, seen::UnsetConstantRead, seen::MisalignedAccess,
-    seen::CastOverflow, seen::SharedOverrun, seen::UnwrittenSharedRead, seen::SharedRace, seen::GlobalRace,
+    seen::DivisionByZero, seen::HostFunctionCalled, seen::UnknownConversion, seen::SharedOverrun, seen::UnwrittenSharedRead, seen::SharedRace, seen::GlobalRace,
     seen::FetchRace, seen::MissingLanes, seen::SplitBarrier, seen::SkippedBarrier, seen::BadHandle,
     seen::SurfaceAccessFault, seen::DoubleIntoSurface, seen::ThreadCrash, seen::OutputLost,
 
-    seen::HostAccess, seen::UnfilledOnHost, seen::HostCrash, seen::NvccWouldRefuse, seen::Uncovered, seen::Stopped,
+    seen::HostAccess, seen::UnfilledOnHost, seen::HostCrash, seen::UnconfiguredLaunch, seen::Uncovered, seen::Stopped,
     seen::TraceLost,
 
     seen::StaleHandle, seen::SurfaceWidthDiffers, seen::EarlierKernelFailed, seen::UnexplainedFailure,

@@ -1,4 +1,4 @@
-// The linker sends the program's calls of these here; program/toolchain.cpp lists them. Runs that keep a ledger are
+// The compiler sends the host's calls of the clocks here. Runs that keep a ledger are
 // compared with each other, so in those the time and the random device give the same values in every run.
 
 #include "emulator/api/process.hpp"
@@ -30,47 +30,43 @@ template <class Clock> std::int64_t ticksOf() {
 
 } // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
 
-std::clock_t __wrap_clock() {
-    if (runningWorker != nullptr) return texelscopeClock();
+std::clock_t texelscopeProcessorTime() {
     return device().ledger.isKept() ? nextRepeatableTime() % 24h / 1us : std::clock();
 }
 
-std::time_t __wrap_time(std::time_t* result) {
+std::time_t texelscopeTime(std::time_t* result) {
     const std::time_t now = device().ledger.isKept() ? nextRepeatableTimespec().tv_sec : std::time(nullptr);
     if (result != nullptr) *result = now;
     return now;
 }
 
-int __wrap_clock_gettime(clockid_t clock, timespec* result) {
+int texelscopeClockGetTime(clockid_t clock, timespec* result) {
     if (!device().ledger.isKept()) return ::clock_gettime(clock, result);
     *result = nextRepeatableTimespec();
     return 0;
 }
 
-int __wrap_timespec_get(timespec* result, int base) {
-    return __wrap_clock_gettime(CLOCK_REALTIME, result) == 0 ? base : 0;
+int texelscopeTimespecGet(timespec* result, int base) {
+    return texelscopeClockGetTime(CLOCK_REALTIME, result) == 0 ? base : 0;
 }
 
-int __wrap_gettimeofday(timeval* result, struct timezone* zone) {
+int texelscopeGetTimeOfDay(timeval* result, struct timezone* zone) {
     if (!device().ledger.isKept() || result == nullptr) return ::gettimeofday(result, zone);
     const timespec now = nextRepeatableTimespec();
     *result = {now.tv_sec, now.tv_nsec / 1000};
     return 0;
 }
 
-std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() { return ticksOf<std::chrono::steady_clock>(); }
-std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() { return ticksOf<std::chrono::system_clock>(); }
+std::int64_t texelscopeSteadyNow() { return ticksOf<std::chrono::steady_clock>(); }
+std::int64_t texelscopeSystemNow() { return ticksOf<std::chrono::system_clock>(); }
 
-/// `std::random_device::operator()`
-unsigned __wrap__ZNSt13random_device9_M_getvalEv(std::random_device* source) {
+unsigned texelscopeRandomDevice(std::random_device* source) {
     static std::mt19937 repeatable;
     const std::scoped_lock lock(device().lock);
     return device().ledger.isKept() ? static_cast<unsigned>(repeatable()) : (*source)();
 }
 }
 #pragma GCC visibility pop
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,77 +1,103 @@
-// What the stand-in headers call from a kernel's thread.
+// What device code calls from a kernel's thread.
 
 #include "emulator/api/process.hpp"
 #include "emulator/checks/access_checks.hpp"
+#include "emulator/device/kernel_printf.hpp"
+
+#include <texelscope/compiled_code.h>
 
 using namespace texelscope;
 using namespace texelscope::emulator;
 using texelscope_rt::Bits;
+using CrashReason = seen::ThreadCrash::Reason;
 
-namespace {
-
-using OnHost = seen::NvccWouldRefuse::Reason;
-
-[[noreturn, gnu::noinline]] void stopOnHost(OnHost reason, const char* name) {
-    device().stop(seen::NvccWouldRefuse{reason, name});
-}
-
-/// Ends the program if the host calls what only a kernel can.
-Worker& workerFor(OnHost reason, const char* name = "") {
-    if (runningWorker == nullptr) [[unlikely]]
-        stopOnHost(reason, name);
-    return *runningWorker;
-}
-
-} // namespace
+#define CALLER addressOf(__builtin_return_address(0))
 
 void texelscopeReachEnd() { runningWorker->scheduler.reachEnd(); }
 
-const char* texelscopeKernelName() { return runningWorker->launch->kernel.name.c_str(); }
-
-void* texelscopeSharedVariable(const char* name, size_t bytes, size_t elementBytes) {
-    return at(device().workers.own().shared.addVariable(name, bytes, elementBytes));
-}
-
-void* texelscopeDynamicShared() { return at(device().workers.own().shared.dynamic().range.first); }
-
-unsigned texelscopeBarrier(bool vote) {
-    return workerFor(OnHost::BarrierOnHost).scheduler.barrier(vote, addressOf(__builtin_return_address(0)));
-}
+unsigned texelscopeBarrier(int vote) { return runningWorker->scheduler.barrier(vote != 0, CALLER); }
 
 Bits texelscopeWarp(texelscope_rt::WarpOperation operation, unsigned mask, Bits value, int lane, int width) {
-    return workerFor(OnHost::WarpFunctionOnHost)
-        .scheduler.exchange({operation, mask, value, lane, width}, addressOf(__builtin_return_address(0)));
+    return runningWorker->scheduler.exchange({operation, mask, value, lane, width}, CALLER);
 }
 
-unsigned texelscopeActiveMask() {
-    return workerFor(OnHost::WarpFunctionOnHost).scheduler.converge(addressOf(__builtin_return_address(0)), false);
-}
+unsigned texelscopeActiveMask() { return runningWorker->scheduler.converge(CALLER, false); }
 
-void texelscopeFence() {
-    if (runningWorker != nullptr) runningWorker->races.fenced = true;
-}
+void texelscopeFence() { runningWorker->races.fenced = true; }
+
+void texelscopeGiveWay() { runningWorker->scheduler.giveWay(); }
 
 long long texelscopeClock() {
     // Long steps, so that a loop that waits for a second's worth of cycles soon ends.
     constexpr std::int64_t cyclesForEachLook = 10000;
-    return workerFor(OnHost::IntrinsicOnHost, "clock64").clockTicks += cyclesForEachLook;
+    return runningWorker->clockTicks += cyclesForEachLook;
+}
+
+texelscope_rt::Space texelscopeSpaceOf(const volatile void* pointer) {
+    using enum texelscope_rt::Space;
+    const Address address = addressOf(pointer);
+    if (cudaMemory.contains(address)) return Global;
+    if (runningWorker->shared.addresses().contains(address)) return Shared;
+    if (runningWorker->scheduler.stacks().contains(address)) return Local;
+    const Variable* const variable = device().variables.holding(address);
+    return variable != nullptr && variable->isConstant ? Constant : Global;
 }
 
 void texelscopeTrap() {
-    Worker& worker = workerFor(OnHost::IntrinsicOnHost, "__trap");
-    const auto describe = [] { return seen::ThreadCrash{seen::ThreadCrash::Reason::Trap}; };
-    worker.fault(worker.observe(addressOf(__builtin_return_address(0)), describe), cudaErrorLaunchFailure);
+    const auto describe = [] { return seen::ThreadCrash{CrashReason::Trap}; };
+    runningWorker->fault(runningWorker->observe(CALLER, describe), cudaErrorLaunchFailure);
+}
+
+void texelscopeKernelAssert(const char* condition) {
+    const auto describe = [&] { return seen::ThreadCrash{CrashReason::Assertion, condition}; };
+    runningWorker->fault(runningWorker->observe(CALLER, describe), cudaErrorAssert);
+}
+
+void texelscopeDivideByZero() {
+    runningWorker->observe(CALLER, [] { return seen::DivisionByZero(); });
+}
+
+void texelscopeCallHostFunction(const char* name) {
+    runningWorker->observe(CALLER, [&] { return seen::HostFunctionCalled{name}; });
+    runningWorker->scheduler.abandon();
+}
+
+int texelscopePrint(const char* format, const void* arguments) {
+    if (format == nullptr) return -1;
+    runningWorker->scheduler.converge(CALLER, false);
+    const Printed printed = formatInKernel(format, static_cast<const std::byte*>(arguments));
+    if (!printed.unknownConversion.empty())
+        runningWorker->observe(CALLER, [&] { return seen::UnknownConversion{printed.unknownConversion}; });
+    device().output.print(*runningWorker, printed.text);
+    return printed.arguments;
+}
+
+void* texelscopeKernelMalloc(size_t bytes) {
+    // Which thread finds the heap full must be the same in every run.
+    runningWorker->awaitTurn();
+    return device().heap.allocateInKernel(bytes, CALLER);
+}
+
+void texelscopeKernelFree(void* block) {
+    if (block == nullptr) return;
+    runningWorker->awaitTurn();
+    const Address address = addressOf(block);
+    if (!heapMemory.contains(address) || !heapHeaderAt(address).onDevice) {
+        const auto describe = [] { return seen::ThreadCrash{CrashReason::BadFree}; };
+        runningWorker->fault(runningWorker->observe(CALLER, describe), cudaErrorLaunchFailure);
+    }
+    device().heap.free(address);
 }
 
 Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes) {
-    const Access access{addressOf(pointer), bytes, Use::Atomic, addressOf(__builtin_return_address(0))};
-    if (Worker* const worker = runningWorker) {
-        // A thread may be polling for what a later thread of its block will do.
-        constexpr std::uint64_t atomicsInOneTurn = 1024;
-        if (++worker->atomics % atomicsInOneTurn == 0) worker->scheduler.converge(access.caller, false);
-        if (!worker->shared.addresses().contains(access.address)) worker->awaitTurn();
-    }
-    checkAnyAccess(device(), access);
+    const Access access{addressOf(pointer), bytes, Use::Atomic, CALLER};
+    Worker& worker = *runningWorker;
+    // A thread may be polling for what a later thread of its block will do.
+    constexpr std::uint64_t atomicsInOneTurn = 1024;
+    if (++worker.atomics % atomicsInOneTurn == 0) worker.scheduler.giveWay();
+    if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
+    if ((access.address & (bytes - 1)) != 0) checkAlignment(worker, access, bytes);
+    checkKernelAccess(worker, access);
     Bits value = 0;
     std::memcpy(&value, at(access.address), bytes);
     return value;
@@ -81,9 +107,17 @@ void texelscopeAtomicStore(volatile void* pointer, size_t bytes, Bits value) {
     std::memcpy(at(addressOf(pointer)), &value, bytes);
 }
 
-texelscope_rt::BitsPair texelscopeFetch(Bits handle, texelscope_rt::FetchForm form, Bits first, Bits second, Bits third,
-                                        Bits fourth, Bits fifth) {
-    Worker& worker = workerFor(OnHost::FetchOnHost);
+void texelscopeAtomicSwap(volatile void* pointer, size_t bytes, Bits value) {
+    const bool changes = std::memcmp(at(addressOf(pointer)), &value, bytes) != 0;
+    texelscopeAtomicStore(pointer, bytes, value);
+    Scheduler& scheduler = runningWorker->scheduler;
+    if (scheduler.keepsPolling({addressOf(pointer), bytes, changes ? Use::Write : Use::Read, CALLER}))
+        scheduler.giveWay();
+}
+
+texelscope_rt::BitsPair texelscopeFetch(Bits handle, Bits form, Bits first, Bits second, Bits third, Bits fourth,
+                                        Bits fifth) {
+    Worker& worker = *runningWorker;
     // One pair at a time: a copy of the whole would load 16 bytes that were just stored as 8, which stalls.
     ArgumentWords words;
     std::memcpy(&words[0], &first, sizeof first);
@@ -92,5 +126,5 @@ texelscope_rt::BitsPair texelscopeFetch(Bits handle, texelscope_rt::FetchForm fo
     std::memcpy(&words[6], &fourth, sizeof fourth);
     std::memcpy(&words[8], &fifth, sizeof fifth);
     return std::bit_cast<texelscope_rt::BitsPair>(
-        worker.fetcher.fetch(addressOf(__builtin_return_address(0)), handle, form, words, worker.probing));
+        worker.fetcher.fetch(CALLER, handle, std::bit_cast<texelscope_rt::FetchForm>(form), words, worker.probing));
 }

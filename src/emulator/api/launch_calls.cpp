@@ -1,4 +1,9 @@
+// Launches, and the calls that ask about a kernel or set it up.
+
 #include "emulator/api/call.hpp"
+#include "emulator/device/properties.hpp"
+
+#include <texelscope/compiled_code.h>
 
 using namespace texelscope;
 using namespace texelscope::emulator;
@@ -10,46 +15,163 @@ struct Configuration {
     Place place;
 };
 
-/// A launch's arguments may launch kernels of their own. This outlives the thread's destructors, which may launch too.
-std::vector<Configuration>& configurations() {
-    thread_local auto* const stack = new std::vector<Configuration>;
-    return *stack;
+/// Of the host's thread. This outlives its destructors, which may launch too.
+struct Configurations {
+    std::vector<Configuration> stack; ///< a launch's arguments may launch kernels of their own
+    std::optional<Place> launching;   ///< the <<<>>> whose kernel is about to call cudaLaunchKernel
+    bool isMissing = false;
+};
+
+Configurations& configurations() {
+    thread_local auto* const own = new Configurations;
+    return *own;
 }
 
-thread_local cudaError_t launchStatus = cudaSuccess;
+RegisteredKernel& kernelFor(const void* function) {
+    RegisteredKernel* const kernel = device().kernels.ofHostFunction(function);
+    if (kernel == nullptr)
+        reject({BadArgument::Reason::NoSuchKernel},
+               function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+    return *kernel;
+}
 
-void registerKernel(const texelscope_rt::Kernel& kernel) {
-    if (device().kernels.find(kernel.runThread) != nullptr) return;
-    RegisteredKernel registered{kernel.runThread, kernel.name};
-    if (kernel.mostThreads > 0) registered.mostThreads = static_cast<std::size_t>(kernel.mostThreads);
-    device().modules.add(reinterpret_cast<Address>(kernel.runThread));
-    device().kernels.add(registered);
+std::vector<std::byte> packArguments(const RegisteredKernel& kernel, void* const* arguments) {
+    if (kernel.parameters.empty()) return {};
+    if (arguments == nullptr) reject({BadArgument::Reason::NullResult, Operand::Only});
+    std::vector<std::byte> packed(kernel.parameters.back().offset + kernel.parameters.back().bytes);
+    for (const texelscope_rt::Parameter& parameter : kernel.parameters) {
+        const std::byte* const argument = &required(static_cast<const std::byte*>(*arguments++), Operand::Only);
+        std::copy_n(argument, parameter.bytes, &packed[parameter.offset]);
+    }
+    return packed;
+}
+
+cudaError_t launch(const void* function, QueuedLaunch queued, void* const* arguments) {
+    const std::optional<Place> written = std::exchange(configurations().launching, std::nullopt);
+    const std::scoped_lock lock(device().lock);
+    const RegisteredKernel* const known = device().kernels.ofHostFunction(function);
+    const std::string name = known != nullptr ? known->name : "a kernel";
+    TracedCall traced{{written ? *written : device().modules.here()}, launchCallName(name), launchArguments(queued.shape())};
+    return device().call(std::move(traced), Timing::Queued, [&] {
+        if (std::exchange(configurations().isMissing, false))
+            throw Refusal{cudaErrorMissingConfiguration, seen::UnconfiguredLaunch{name}};
+        const RegisteredKernel& kernel = kernelFor(function);
+        const std::vector<std::byte> packed = packArguments(kernel, arguments);
+        queued.kernel = kernel.entry;
+        queued.arguments = packed;
+        device().launcher.submit(queued);
+    });
+}
+
+void setDynamicShared(RegisteredKernel& kernel, int bytes) {
+    const std::size_t most = cardProperties().sharedMemPerBlockOptin - kernel.sharedBytes;
+    if (bytes < 0 || std::cmp_greater(bytes, most))
+        reject({.reason = BadArgument::Reason::TooMuchShared, .given = bytes, .limit = static_cast<std::int64_t>(most)});
+    kernel.settings.mostDynamicBytes = static_cast<std::size_t>(bytes);
+}
+
+void requireBetween(int given, int lowest, int highest, const char* what) {
+    if (given < lowest || given > highest)
+        reject({.reason = BadArgument::Reason::NoSuchChoice, .given = given, .member = what});
+}
+
+int activeBlocks(const RegisteredKernel& kernel, int threads, std::size_t dynamicBytes) {
+    constexpr std::size_t sharedUnit = 128;
+    const cudaDeviceProp card = cardProperties();
+    if (threads > card.maxThreadsPerBlock || dynamicBytes > kernel.mostDynamicBytes()) return 0;
+    const int warps = (threads - 1) / card.warpSize + 1;
+    const std::size_t shared = roundUp(kernel.sharedBytes + dynamicBytes + card.reservedSharedMemPerBlock, sharedUnit);
+    return std::min({card.maxBlocksPerMultiProcessor, card.maxThreadsPerMultiProcessor / card.warpSize / warps,
+                     static_cast<int>(card.sharedMemPerMultiprocessor / shared)});
 }
 
 } // namespace
 
-void texelscopeConfigure(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-    if (runningWorker != nullptr) device().stopAsUncovered({seen::Uncovered::Feature::LaunchInKernel});
-    configurations().push_back({{nullptr, grid, block, sharedBytes, stream}, device().modules.here()});
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
+    configurations().stack.push_back({{nullptr, grid, block, sharedBytes, stream}, device().modules.here()});
+    return 0;
 }
 
-void texelscopeLaunch(const texelscope_rt::Kernel* kernel) {
-    if (runningWorker != nullptr || configurations().empty()) {
+unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, cudaStream_t* stream) {
+    Configurations& own = configurations();
+    own.isMissing = own.stack.empty();
+    if (own.isMissing) {
+        // The first address is in the function that Clang writes for the kernel.
         Place caller = device().modules.here();
-        if (caller.addresses.size() > 1) caller.addresses.erase(caller.addresses.begin());
-        device().stopAt(caller, seen::NvccWouldRefuse{seen::NvccWouldRefuse::Reason::KernelCalled, kernel->name}, 0);
+        caller.addresses.erase(caller.addresses.begin());
+        own.stack.push_back({{}, caller});
     }
-    Configuration asked = std::move(configurations().back());
-    configurations().pop_back();
-    asked.launch.kernel = kernel->runThread;
-    asked.launch.arguments = {static_cast<const std::byte*>(kernel->arguments), kernel->argumentBytes};
-    launchStatus = device().call({{asked.place}, launchCallName(kernel->name), launchArguments(asked.launch.shape())},
-                                 Timing::Queued, [&] {
-                                     registerKernel(*kernel);
-                                     device().launcher.submit(asked.launch);
-                                 });
+    const QueuedLaunch& launch = own.stack.back().launch;
+    *grid = launch.grid;
+    *block = launch.block;
+    *sharedBytes = launch.sharedBytes;
+    *stream = launch.stream;
+    own.launching = std::move(own.stack.back().place);
+    own.stack.pop_back();
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                             cudaStream_t stream) {
+    return launch(kernel, {nullptr, grid, block, sharedBytes, stream}, arguments);
 }
 
-cudaError_t texelscopeLaunchStatus() { return launchStatus; }
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+    if (config == nullptr) return call("cudaLaunchKernelEx", "", Timing::Queued, [&] { required(config); });
+    for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+        if (attribute.id == cudaLaunchAttributeClusterDimension) texelscopeNotCovered("clusters of blocks");
+    }
+    return launch(kernel, {nullptr, config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream},
+                  arguments);
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+    return call("cudaFuncSetAttribute", std::to_string(value), Timing::Queued, [&] {
+        RegisteredKernel& kernel = kernelFor(function);
+        requireBetween(attribute, cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributeMax - 1, "attribute");
+        if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) setDynamicShared(kernel, value);
+        if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout) return;
+        requireBetween(value, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared, "carveout");
+        kernel.settings.carveout = value;
+    });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
+    return call("cudaFuncSetCacheConfig", "", Timing::Queued, [&] {
+        kernelFor(function);
+        requireBetween(preference, cudaFuncCachePreferNone, cudaFuncCachePreferEqual, "cacheConfig");
+    });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+    return call("cudaFuncGetAttributes", "", Timing::Queued, [&] {
+        constexpr int typicalRegisters = 32;
+        cudaFuncAttributes& told = required(attributes);
+        const RegisteredKernel& kernel = kernelFor(function);
+        observeMadeUp(seen::MadeUpAnswer::Kind::KernelAttributes);
+        const int version = 10 * cardProperties().major + cardProperties().minor;
+        told = {.sharedSizeBytes = kernel.sharedBytes,
+                .constSizeBytes = kernel.constantBytes,
+                .maxThreadsPerBlock = static_cast<int>(kernel.mostThreads),
+                .numRegs = typicalRegisters,
+                .ptxVersion = version,
+                .binaryVersion = version,
+                .maxDynamicSharedSizeBytes = static_cast<int>(kernel.mostDynamicBytes()),
+                .preferredShmemCarveout = kernel.settings.carveout};
+    });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
+                                                          size_t sharedBytes) {
+    const std::string arguments = fmt::format("{} threads, {}", threads, bytesText(sharedBytes));
+    return call("cudaOccupancyMaxActiveBlocksPerMultiprocessor", arguments, Timing::Queued, [&] {
+        const RegisteredKernel& kernel = kernelFor(function);
+        if (threads <= 0) reject({.reason = BadArgument::Reason::NoThreads, .given = threads});
+        observeMadeUp(seen::MadeUpAnswer::Kind::Occupancy);
+        required(blocks) = activeBlocks(kernel, threads, sharedBytes);
+    });
+}
 
 void texelscopeNotCovered(const char* what) { device().stopAsUncovered({seen::Uncovered::Feature::Named, what}); }

@@ -12,7 +12,7 @@ namespace {
 /// A GPU maps memory in large pages, so it does not notice a smaller overrun.
 constexpr std::size_t unnoticedOverrun = 1 << 20;
 
-/// Clang checks reads of threadIdx and its like too.
+/// A function may be given threadIdx or its like by reference.
 bool isBuiltIn(Address address) {
     return std::ranges::any_of(
         std::array{&texelscope_threadIdx, &texelscope_blockIdx, &texelscope_blockDim, &texelscope_gridDim},
@@ -84,12 +84,12 @@ void insideVariable(Worker& worker, const Variable& variable, const Access& acce
 void checkGlobalVariable(Worker& worker, const Access& access) {
     Device& device = worker.device;
     const Variable* variable = device.variables.near(access.address);
+    if (variable != nullptr && variable->isHostCopy()) hostAccess(worker, access);
     if (variable != nullptr && variable->range.holds(access.address, access.bytes)) {
         insideVariable(worker, *variable, access);
         return;
     }
     const bool isGlobal = device.modules.holdsVariable(access.address);
-    if (isGlobal && device.variables.trustsGlobals) return;
     const auto isHostGlobal = [&](Address word) {
         return device.modules.holdsVariable(word) && device.variables.holding(word) == nullptr;
     };
@@ -143,10 +143,11 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     if ((flags.front() & shadow::padding) == 0) logWrite(worker, access);
 }
 
-void checkAnyAccess(Device& device, const Access& access) {
-    if (access.bytes == 0) return;
-    if (runningWorker != nullptr) checkKernelAccess(*runningWorker, access);
-    else device.hostChecks.check(access.address, access.bytes, access.writes(), access.caller);
+void checkAlignment(Worker& worker, const Access& access, std::size_t alignment) {
+    // Any other address is wrong for a better reason, which the access itself will give.
+    if (!cudaMemory.contains(access.address) && !worker.shared.addresses().contains(access.address)) return;
+    const auto describe = [&] { return seen::MisalignedAccess{alignment, access.address % alignment}; };
+    worker.fault(worker.observe(access.caller, describe), cudaErrorMisalignedAddress);
 }
 
 void checkKernelAccess(Worker& worker, const Access& access) {
@@ -156,8 +157,7 @@ void checkKernelAccess(Worker& worker, const Access& access) {
         checkSharedAccess(worker, access);
     } else if (cudaMemory.contains(address)) {
         checkCudaAccess(worker, access);
-    } else if (worker.scheduler.stacks().contains(address) || worker.threadLocals.contains(address) ||
-               isBuiltIn(address)) {
+    } else if (worker.scheduler.stacks().contains(address) || isBuiltIn(address)) {
         return;
     } else if (modules.holdsConstant(address)) {
         if (access.writes()) hostAccess(worker, access);

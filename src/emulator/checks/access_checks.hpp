@@ -9,8 +9,8 @@ namespace texelscope::emulator {
 /// Any access of a kernel.
 void checkKernelAccess(Worker& worker, const Access& access);
 
-/// For a kernel or the host, whichever is running.
-void checkAnyAccess(Device& device, const Access& access);
+/// For an address that is no multiple of `alignment`.
+void checkAlignment(Worker& worker, const Access& access, std::size_t alignment);
 
 /// For an address in CUDA's memory.
 void checkCudaAccess(Worker& worker, const Access& access);

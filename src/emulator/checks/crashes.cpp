@@ -6,14 +6,12 @@ namespace texelscope::emulator {
 
 namespace {
 
-[[noreturn]] void endThread(Worker& worker, bool divides, const Interruption& interruption) {
+[[noreturn]] void endThread(Worker& worker, const Interruption& interruption) {
     const unsigned thread = worker.scheduler.current();
     const Place place = interruption.place(worker.device.modules);
-    const seen::ThreadCrash crash{divides ? seen::ThreadCrash::Reason::Division : seen::ThreadCrash::Reason::BadAccess};
+    const seen::ThreadCrash crash{seen::ThreadCrash::Reason::BadAccess};
     Observation& observation = worker.tally.count<seen::ThreadCrash>(
         thread, interruption.instruction(), [&] { return worker.observationOf(crash, thread, place); });
-    // A GPU goes on after a division by zero.
-    if (divides) worker.scheduler.abandon();
     worker.fault(observation, cudaErrorIllegalAddress);
 }
 
@@ -30,7 +28,7 @@ seen::HostCrash::Reason reasonFor(int signal) {
 } // namespace
 
 void observeCrash(Device& device, int signal, const Interruption& interruption) {
-    if (runningWorker != nullptr && signal != SIGABRT) endThread(*runningWorker, signal == SIGFPE, interruption);
+    if (runningWorker != nullptr && signal != SIGABRT) endThread(*runningWorker, interruption);
     device.stopAt(interruption.place(device.modules), seen::HostCrash{reasonFor(signal)}, signal);
 }
 

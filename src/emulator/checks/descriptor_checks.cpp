@@ -15,10 +15,7 @@ cudaTextureDesc withoutLeftovers(Recorder& recorder, cudaTextureDesc settings) {
         member = {};
         if (std::ranges::count(names, name) == 0) names.emplace_back(name);
     };
-    for (texelscope_rt::AddressMode& axis : settings.addressMode) {
-        clear("addressMode", axis.mode);
-        clear("addressMode", axis.chosen);
-    }
+    for (cudaTextureAddressMode& mode : settings.addressMode) clear("addressMode", mode);
     clear("filterMode", settings.filterMode);
     clear("readMode", settings.readMode);
     clear("normalizedCoords", settings.normalizedCoords);

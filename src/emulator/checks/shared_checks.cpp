@@ -8,8 +8,11 @@ namespace {
 
 void splitCells(Worker& worker, SharedVariable& variable, int cellBits) {
     worker.races.settle();
-    std::vector<Cell> finer(variable.cells.size() << (variable.cellBits - cellBits));
-    for (std::size_t i = 0; i < finer.size(); ++i) finer[i] = variable.cells[i >> (variable.cellBits - cellBits)];
+    constexpr int widestCellBits = 4;
+    cellBits = std::min(cellBits, widestCellBits);
+    std::vector<Cell> finer(divideUp(variable.range.bytes, std::size_t{1} << cellBits));
+    for (std::size_t i = 0; i < finer.size() && !variable.cells.empty(); ++i)
+        finer[i] = variable.cells[i >> (variable.cellBits - cellBits)];
     variable.cells = std::move(finer);
     variable.cellBits = cellBits;
 }

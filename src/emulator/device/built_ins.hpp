@@ -7,5 +7,7 @@
 extern "C" {
 extern __attribute__((visibility("default"))) __thread uint3 texelscope_threadIdx, texelscope_blockIdx,
     texelscope_blockDim, texelscope_gridDim;
+/// Where the running worker's dynamic shared memory starts.
+extern __attribute__((visibility("default"))) __thread void* texelscope_sharedMemory;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -96,7 +96,7 @@ TextureObject overResource(Device& device, const cudaResourceDesc& resource) {
     return texture;
 }
 
-Texture textureOf(const cudaTextureDesc& settings) {
+Texture textureOf(const cudaTextureDesc& settings, std::size_t chosenAxes) {
     constexpr unsigned mostAnisotropy = 16;
     Texture texture{.filterMode = choiceFrom<FilterMode>(settings.filterMode, "filterMode"),
                     .readMode = choiceFrom<ReadMode>(settings.readMode, "readMode"),
@@ -111,8 +111,8 @@ Texture textureOf(const cudaTextureDesc& settings) {
                     .seamlessCubemap = settings.seamlessCubemap != 0};
     std::ranges::copy(settings.borderColor, texture.borderColor.begin());
     for (std::size_t axis = 0; axis < texture.addressMode.size(); ++axis) {
-        texture.addressMode[axis] = choiceFrom<AddressMode>(settings.addressMode[axis].mode, "addressMode");
-        if (settings.addressMode[axis].chosen != 0) texture.stated.addressModes = axis + 1;
+        texture.addressMode[axis] = choiceFrom<AddressMode>(settings.addressMode[axis], "addressMode");
+        if (axis < chosenAxes || settings.addressMode[axis] != cudaAddressModeWrap) texture.stated.addressModes = axis + 1;
     }
     return texture;
 }

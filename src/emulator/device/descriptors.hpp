@@ -9,6 +9,7 @@ namespace texelscope::emulator {
 /// A live object over that memory, with default settings.
 TextureObject overResource(Device& device, const cudaResourceDesc& resource);
 
-Texture textureOf(const cudaTextureDesc& settings);
+/// On the first `chosenAxes` axes, even wrap was chosen.
+Texture textureOf(const cudaTextureDesc& settings, std::size_t chosenAxes = 0);
 
 } // namespace texelscope::emulator

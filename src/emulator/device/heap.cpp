@@ -13,6 +13,12 @@ constexpr std::size_t slackBytes = 64;
 /// From this size on, a freed slot gives its pages back.
 constexpr std::size_t largeSlot = 1 << 18;
 
+/// What a block takes of the kernels' heap.
+std::size_t chargeFor(std::size_t bytes) {
+    constexpr std::size_t granule = 16;
+    return roundUp(bytes, granule) + granule;
+}
+
 } // namespace
 
 SeenMemory HeapHeader::seen(const Modules& modules) const {
@@ -44,6 +50,19 @@ void* Heap::allocate(std::size_t bytes, Address caller, bool zeroed) {
     return header + 1;
 }
 
+void* Heap::allocateInKernel(std::size_t bytes, Address caller) {
+    wasUsedByKernels_ = true;
+    const std::size_t limit = device_.settings.limits[cudaLimitMallocHeapSize];
+    if (bytes > limit || kernelBytes_ + chargeFor(bytes) > limit) return nullptr;
+    kernelBytes_ += chargeFor(bytes);
+    return allocate(bytes, caller, true);
+}
+
+void Heap::reset() {
+    kernelBytes_ = 0;
+    wasUsedByKernels_ = false;
+}
+
 void Heap::free(Address address) {
     HeapHeader& header = heapHeaderAt(address);
     if (header.freed || address != header.data().first || header.allocatedAt == 0) {
@@ -52,6 +71,7 @@ void Heap::free(Address address) {
                                      .allocatedAt = device_.modules.placeOf(header.allocatedAt)},
                      SIGABRT);
     }
+    if (header.onDevice) kernelBytes_ -= std::min<std::size_t>(kernelBytes_, chargeFor(header.bytes));
     device_.hostChecks.forgetUnfilled(header.data());
     if (slotBytesAt(address) > largeSlot) discardPages({address, slotBytesAt(address) - sizeof header});
     header.bytes = 0;

@@ -37,7 +37,13 @@ public:
 
     /// Null where the size is past all reason.
     void* allocate(std::size_t bytes, Address caller, bool zeroed);
+    /// Also null where the kernels' heap is full.
+    void* allocateInKernel(std::size_t bytes, Address caller);
     void free(Address address);
+
+    /// From then on, the size of the kernels' heap is fixed.
+    [[nodiscard]] bool wasUsedByKernels() const { return wasUsedByKernels_; }
+    void reset();
 
 private:
     struct Stretch {
@@ -48,6 +54,8 @@ private:
     HeapHeader* takeSlot(std::size_t index);
 
     Device& device_;
+    std::atomic<std::size_t> kernelBytes_ = 0;
+    bool wasUsedByKernels_ = false;
     std::mutex lock_;
     std::array<Stretch, heapStretchBits - smallestSlotBits> stretches_;
 };

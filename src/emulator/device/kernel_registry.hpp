@@ -4,6 +4,8 @@
 #include "scenario/fetches/launch.hpp"
 
 #include <map>
+#include <span>
+#include <texelscope/compiled_code.h>
 
 namespace texelscope::emulator {
 
@@ -16,32 +18,42 @@ struct RegisteredKernel {
         std::size_t count = 0;
         bool sawRace = false;
     };
+    /// From cudaFuncSetAttribute.
+    struct Settings {
+        std::optional<std::size_t> mostDynamicBytes;
+        int carveout = cudaSharedmemCarveoutDefault;
+    };
 
     KernelEntry entry = nullptr;
     std::string name;
+    std::span<const texelscope_rt::Parameter> parameters;
+    std::size_t sharedBytes = 0; ///< of its __shared__ variables
+    std::size_t constantBytes = 0;
     std::size_t mostThreads = launch_limits::threadsInBlock; ///< from __launch_bounds__
+    Settings settings;
     std::map<CallStack, Probes> probes;
+
+    [[nodiscard]] std::size_t mostDynamicBytes() const {
+        return settings.mostDynamicBytes.value_or(launch_limits::sharedBytes - sharedBytes);
+    }
 };
 
 class KernelRegistry {
 public:
     /// One that is known already stays as it is.
     void add(const RegisteredKernel& kernel) { kernels_.try_emplace(kernel.entry, kernel); }
-    /// Null for one that was not added.
-    RegisteredKernel* find(KernelEntry entry) {
-        const auto found = kernels_.find(entry);
-        return found != kernels_.end() ? &found->second : nullptr;
-    }
+    /// The function by which the host's code names the kernel.
+    void addHostFunction(const void* function, KernelEntry entry) { entries_.try_emplace(function, entry); }
 
-    /// cudaFuncSetAttribute is given the host's function, which no kernel is registered with, so this holds for all.
-    void allowDynamicShared(std::size_t bytes) { mostSharedBytes_ = std::max(mostSharedBytes_, bytes); }
-    [[nodiscard]] LaunchBudget budgetOf(const RegisteredKernel& kernel, std::size_t sharedBytes) const {
-        return {sharedBytes, mostSharedBytes_, kernel.mostThreads};
+    // Null for one that was not added.
+    RegisteredKernel* find(KernelEntry entry) { return kernels_.contains(entry) ? &kernels_.at(entry) : nullptr; }
+    RegisteredKernel* ofHostFunction(const void* function) {
+        return entries_.contains(function) ? find(entries_.at(function)) : nullptr;
     }
 
 private:
     std::map<KernelEntry, RegisteredKernel> kernels_;
-    std::size_t mostSharedBytes_ = launch_limits::sharedBytes;
+    std::map<const void*, KernelEntry> entries_;
 };
 
 } // namespace texelscope::emulator

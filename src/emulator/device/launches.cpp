@@ -80,7 +80,7 @@ void Launcher::submit(const QueuedLaunch& queued) {
     TracedLaunch& traced = recorder.add(
         recorder.trace.launches,
         {{recorder.callPlace()}, kernel->name, sidesOf(queued.grid), sidesOf(queued.block), queued.sharedBytes});
-    const LaunchBudget budget = device_.kernels.budgetOf(*kernel, queued.sharedBytes);
+    const LaunchBudget budget{queued.sharedBytes, kernel->mostDynamicBytes(), kernel->mostThreads};
     if (!judgeLaunch(queued.shape(), budget).empty())
         throw Refusal{cudaErrorInvalidValue, seen::RefusedLaunch{queued.shape(), budget}};
     const StreamId stream = device_.streams.require(queued.stream);

@@ -59,11 +59,13 @@ const References::Reference& References::referenceFor(const textureReference& de
 
 void References::rebind(const Reference& reference, const cudaResourceDesc& resource) {
     cudaTextureDesc settings = reference.settings();
+    std::size_t chosenAxes = 0;
     // An index has no address mode, so the clamp that every reference starts with is not one that was asked for.
     if (resource.resType == cudaResourceTypeLinear && settings.addressMode[0] == cudaAddressModeClamp)
-        std::ranges::fill(settings.addressMode, texelscope_rt::AddressMode{});
+        std::ranges::fill(settings.addressMode, cudaAddressModeWrap);
+    else chosenAxes = std::size(settings.addressMode);
     TextureObject& texture = *device_.textures.find(reference.declared->texelscopeHandle);
-    texture = device_.textures.makeTexture(resource, settings);
+    texture = device_.textures.makeTexture(resource, settings, chosenAxes);
     texture.settings = reference.settings();
     device_.recorder.factAt<seen::ReferenceDeclared>(reference.observation).bound = texture.setup;
 }

@@ -28,8 +28,11 @@ void Scheduler::runBlock(void (*runThread)(const void*), const void* arguments, 
     while (true) {
         for (unsigned warp = 0; warp < warpCount(); ++warp) runWarp(warp);
         if (waitingCount_ == 0) return;
-        const bool spins =
-            std::ranges::any_of(std::span(warps_).first(warpCount()), [](const Warp& warp) { return warp.ready != 0; });
+        bool spins = false;
+        for (Warp& warp : std::span(warps_).first(warpCount())) {
+            warp.ready |= std::exchange(warp.givingWay, 0);
+            spins = spins || warp.ready != 0;
+        }
         if (!spins && !breakDeadlock()) releaseBarrier();
     }
 }
@@ -102,6 +105,15 @@ texelscope_rt::Bits Scheduler::exchange(const WarpRequest& request, Address call
 std::uint32_t Scheduler::converge(Address caller, bool ordersMemory) {
     threads_[current_].ordersMemory = ordersMemory;
     return static_cast<std::uint32_t>(wait(&Warp::converging, caller));
+}
+
+bool Scheduler::keepsPolling(const Access& access) {
+    constexpr unsigned repeatsOfPoll = 2;
+    Poll& last = polls_[current_];
+    const bool repeats = !access.writes() && last.lastBarrier == clock_.lastBarrier && last.address == access.address &&
+                         last.caller == access.caller;
+    last = {clock_.lastBarrier, access.address, access.caller, repeats ? last.repeats + 1 : 0};
+    return last.repeats >= repeatsOfPoll;
 }
 
 void Scheduler::orderLanes(unsigned warp, std::uint32_t lanes) {

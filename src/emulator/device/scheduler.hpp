@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emulator/device/access.hpp"
 #include "emulator/device/warp_functions.hpp"
 #include "emulator/os/fibers.hpp"
 #include "scenario/fetches/launch.hpp"
@@ -21,15 +22,16 @@ struct SyncClock {
 /// Runs the threads of one block in turn, in the same order in every run. They share one stack until one has to wait.
 class Scheduler {
 public:
-    /// A bit for each lane. A lane that has started and is in none of the first four has ended.
+    /// A bit for each lane. A lane that has started and is in none of the first five has ended.
     struct Warp {
         std::uint32_t ready = 0;
         std::uint32_t atBarrier = 0;
         std::uint32_t exchanging = 0;
         std::uint32_t converging = 0;
+        std::uint32_t givingWay = 0;
         std::uint32_t reachedEnd = 0; ///< of the kernel, with no early return
 
-        [[nodiscard]] std::uint32_t live() const { return ready | atBarrier | exchanging | converging; }
+        [[nodiscard]] std::uint32_t live() const { return ready | atBarrier | exchanging | converging | givingWay; }
     };
 
     explicit Scheduler(Worker& worker);
@@ -56,10 +58,20 @@ public:
     texelscope_rt::Bits exchange(const WarpRequest& request, Address caller);
     /// Waits for the lanes of its warp that come to the same place, as lanes that run in step would. Returns those.
     std::uint32_t converge(Address caller, bool ordersMemory);
+    /// Lets all other threads of the block go as far as they can.
+    void giveWay() { wait(&Warp::givingWay, 0); }
+    /// Is told of each access that may be a wait for another thread. Returns whether it only repeats the last few.
+    bool keepsPolling(const Access& access);
     void reachEnd() { warps_[current_ / warpLanes].reachedEnd |= 1U << current_ % warpLanes; }
     [[noreturn]] void abandon();
 
 private:
+    struct Poll {
+        std::uint64_t lastBarrier = 0;
+        Address address = 0;
+        Address caller = 0;
+        unsigned repeats = 0;
+    };
     struct Waiting {
         Fibers::Suspended fiber;
         uint3 index{};
@@ -94,6 +106,7 @@ private:
     SyncClock clock_;
     std::array<Warp, mostThreads / warpLanes> warps_{};
     std::array<Waiting, mostThreads> threads_{};
+    std::array<Poll, mostThreads> polls_{};
 };
 
 } // namespace texelscope::emulator

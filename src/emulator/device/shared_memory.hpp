@@ -7,10 +7,15 @@ namespace texelscope::emulator {
 
 class Device;
 
+struct SharedDeclaration {
+    SeenMemory seen;
+    std::size_t elementBytes = 0;
+};
+
 struct SharedVariable {
     Range range;
     int cellBits = 0; ///< a cell stands for as many bytes as the narrowest access so far
-    std::vector<Cell> cells;
+    std::vector<Cell> cells; ///< none until it is used
     bool used = false;
     std::size_t elementBytes = 0; ///< 0 for the dynamic memory, which has no one type
     SeenMemory seen;
@@ -20,11 +25,11 @@ struct SharedVariable {
 class SharedMemory {
 public:
     static constexpr std::size_t slotBytes = std::size_t{16} << 20;
+    static constexpr std::size_t mostVariables = 4096;
 
     explicit SharedMemory(Device& device);
 
     [[nodiscard]] const Range& addresses() const { return slots_.range(); }
-    Address addVariable(const char* name, std::size_t bytes, std::size_t elementBytes);
     [[nodiscard]] const SharedVariable& dynamic() const { return variables_[0]; }
     void beginLaunch(std::size_t dynamicBytes);
 
@@ -37,7 +42,7 @@ public:
     [[nodiscard]] std::vector<SharedArray> arrays() const;
 
 private:
-    Address add(SeenMemory seen, std::size_t elementBytes);
+    void add(const SharedDeclaration& declaration);
 
     Device& device_;
     Reservation slots_;

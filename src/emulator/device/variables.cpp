@@ -6,9 +6,29 @@ namespace texelscope::emulator {
 
 void Variables::add(const Variable& variable) {
     const std::scoped_lock lock(lock_);
-    if (variable.kind == MemoryKind::Variable) device_.hostChecks.addDeviceVariable(variable.range);
     if (byAddress_.try_emplace(variable.range.first, variable).second)
         device_.ledger.addBlock(variable.range, variable.declaredAt);
+}
+
+void Variables::addHostCopy(Address onHost, Address onDevice) {
+    const std::scoped_lock lock(lock_);
+    const Variable& own = byAddress_.at(onDevice);
+    if (own.kind == MemoryKind::Managed) return;
+    const Variable copy{
+        .name = own.name, .range = {onHost, own.range.bytes}, .declaredAt = own.declaredAt, .onDevice = onDevice};
+    byAddress_.try_emplace(onHost, copy);
+    device_.hostChecks.addDeviceVariable(copy.range);
+}
+
+void Variables::reset() {
+    const std::scoped_lock lock(lock_);
+    std::erase_if(byAddress_, [](const auto& entry) { return entry.second.kind == MemoryKind::Pinned; });
+    for (auto& [first, variable] : byAddress_) {
+        if (variable.kind == MemoryKind::Managed || variable.isHostCopy()) continue;
+        if (variable.firstValue.empty()) std::memset(at(first), 0, variable.range.bytes);
+        std::ranges::copy(variable.firstValue, at(first));
+        variable.awaitsValue = variable.startsUnset;
+    }
 }
 
 bool Variables::remove(Address first) {
@@ -23,9 +43,10 @@ Variable* Variables::holding(Address address) {
 
 Variable& Variables::symbolAt(Address address) {
     Variable* const variable = holding(address);
-    if (variable == nullptr || variable->range.first != address || variable->kind == MemoryKind::Pinned)
+    if (variable == nullptr || variable->range.first != address ||
+        !(variable->isHostCopy() || variable->kind == MemoryKind::Managed))
         reject({BadArgument::Reason::NoSuchSymbol}, cudaErrorInvalidSymbol);
-    return *variable;
+    return variable->isHostCopy() ? *holding(variable->onDevice) : *variable;
 }
 
 Variable* Variables::near(Address address) {

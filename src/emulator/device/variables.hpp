@@ -17,33 +17,34 @@ struct Variable {
     MemoryKind kind = MemoryKind::Variable;
     Place declaredAt;
     bool isConstant = false;
-    bool awaitsValue = false;     ///< a constant with no initializer, which no copy has reached
-    bool addressWasAsked = false; ///< so the host rightly has a device pointer to it
+    bool startsUnset = false;          ///< a constant with no initializer
+    bool awaitsValue = false;          ///< and no copy has reached it
+    std::vector<std::byte> firstValue; ///< empty for zeros
+    Address onDevice = 0;              ///< set where this is only the host's copy, whose address names the variable
 
-    /// Whether the host's address for it would lead to a separate copy, with a GPU.
-    [[nodiscard]] bool isHostCopy() const { return kind == MemoryKind::Variable && !addressWasAsked; }
+    [[nodiscard]] bool isHostCopy() const { return onDevice != 0; }
     [[nodiscard]] SeenMemory seen() const {
         return {kind == MemoryKind::Pinned ? SeenMemory::Kind::Registered : SeenMemory::Kind::Variable, range.bytes,
                 declaredAt, name};
     }
 };
 
-/// A kernel's static variables are added while other threads look.
 class Variables {
 public:
     explicit Variables(Device& device) : device_(device) {}
 
     void add(const Variable& variable);
+    void addHostCopy(Address onHost, Address onDevice);
     bool remove(Address first);
     /// Null where none holds the address.
     Variable* holding(Address address);
-    /// Refuses an address at which no `__device__`, `__constant__` or `__managed__` variable starts.
+    /// The device's variable for an address of the host's. Refuses one at which no such variable starts.
     Variable& symbolAt(Address address);
     /// One that ends or starts within a few elements of the address, or null.
     Variable* near(Address address);
 
-    /// Set where the rewriter met a device variable that it cannot name, so any global may be one.
-    bool trustsGlobals = false;
+    /// Gives the device's variables their first values again, but for the managed ones, and forgets registered memory.
+    void reset();
 
 private:
     Device& device_;

@@ -3,8 +3,10 @@
 #include "emulator/device/built_ins.hpp"
 #include "emulator/device/device.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 __thread uint3 texelscope_threadIdx, texelscope_blockIdx, texelscope_blockDim, texelscope_gridDim;
+__thread void* texelscope_sharedMemory;
+// NOLINTEND(readability-identifier-naming)
 
 namespace texelscope::emulator {
 
@@ -26,6 +28,7 @@ void Worker::join(RunningLaunch& launched) {
 void Worker::runBlocks(std::uint64_t atOnce, std::uint64_t end) {
     texelscope_gridDim = launch->queued.grid;
     texelscope_blockDim = launch->queued.block;
+    texelscope_sharedMemory = at(shared.dynamic().range.first);
     isRunning_ = true;
     runningWorker = this;
     while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end)) {

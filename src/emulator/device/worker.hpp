@@ -26,7 +26,6 @@ public:
     bool recordsDetail = false;
     bool followsWrites = false; ///< for the detail, or for the ledger
     Range lastVariable;
-    Range threadLocals = threadLocalsOfProgram();
 
     Device& device;
     RunningLaunch* launch = nullptr;

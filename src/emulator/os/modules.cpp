@@ -88,15 +88,4 @@ Place Modules::here() const {
     return place;
 }
 
-Range threadLocalsOfProgram() {
-    Range found;
-    forEachLoadedFile([&](const dl_phdr_info& program) {
-        for (const auto& segment : std::span(program.dlpi_phdr, program.dlpi_phnum)) {
-            if (segment.p_type == PT_TLS) found = {addressOf(program.dlpi_tls_data), segment.p_memsz};
-        }
-        return true;
-    });
-    return found;
-}
-
 } // namespace texelscope::emulator

@@ -45,7 +45,4 @@ private:
     std::atomic<std::size_t> count_ = 0;
 };
 
-/// The calling thread's copy of the program's thread-local variables.
-Range threadLocalsOfProgram();
-
 } // namespace texelscope::emulator

@@ -173,7 +173,7 @@ struct Bound {
 
 Bound boundOf(const std::string& text, const std::vector<std::string>& likely) {
     Bound bound{text};
-    const Tokens tokens(text, "");
+    const Tokens tokens(text);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (std::ranges::count(likely, tokens[i]) > 0) bound.likelyNames.emplace(tokens[i]);
     }

@@ -11,7 +11,7 @@ using namespace patching;
 Patches guessesFor(const Subject& subject, const Finding& finding) {
     Patches guesses;
     for (const auto add : {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addLaunchPatches,
-                           addKernelPatches, addGuardPatches})
+                           addKernelPatches, addSidePatches, addGuardPatches})
         add(subject, finding, guesses);
     Patches patches;
     for (Patch& patch : guesses) {

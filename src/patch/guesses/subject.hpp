@@ -37,6 +37,7 @@ void addCoordinatePatches(const Subject& subject, const Finding& finding, Patche
 void addCopyPatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addLaunchPatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addKernelPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addSidePatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addGuardPatches(const Subject& subject, const Finding& finding, Patches& patches);
 
 /// Ways to make a texture's cudaTextureDesc say `wanted`, the narrowest first.

@@ -36,23 +36,13 @@ struct HostCrash {
     Place allocatedAt;     ///< of what is freed
 };
 
-/// The run comes to something that nvcc would not have compiled.
-struct NvccWouldRefuse {
-    enum class Reason : std::uint8_t {
-        KernelCalled,
-        SharedTooLarge,
-        BarrierOnHost,
-        WarpFunctionOnHost,
-        FetchOnHost,
-        IntrinsicOnHost
-    };
-    Reason reason{};
-    std::string name; ///< of the kernel, the variable or the intrinsic
-    std::size_t bytes = 0;
+/// A kernel is called through a pointer, with no <<<>>>.
+struct UnconfiguredLaunch {
+    std::string kernel;
 };
 
 struct Uncovered {
-    enum class Feature : std::uint8_t { Named, CallInKernel, LaunchInKernel, Nv12, ResourceViews, ManySharedVariables };
+    enum class Feature : std::uint8_t { Named, Nv12, ResourceViews, ManySharedVariables };
     Feature feature{};
     std::string name; ///< of the call, or what the program's headers call the feature
 };

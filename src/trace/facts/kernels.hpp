@@ -75,13 +75,17 @@ struct UnsetConstantRead {
 };
 
 struct MisalignedAccess {
-    std::string type;
     std::size_t alignment = 0;
     std::size_t bytesPast = 0;
 };
 
-/// A float that the integer type cannot hold.
-struct CastOverflow {};
+/// Of whole numbers.
+struct DivisionByZero {};
+
+/// Through a `__host__ __device__` function, where nvcc only warns.
+struct HostFunctionCalled {
+    std::string name;
+};
 
 struct SharedOverrun {
     SeenAccess access;
@@ -152,9 +156,14 @@ struct DoubleIntoSurface {
 };
 
 struct ThreadCrash {
-    enum class Reason : std::uint8_t { BadAccess, Division, Trap, Assertion };
+    enum class Reason : std::uint8_t { BadAccess, BadFree, Trap, Assertion };
     Reason reason{};
     std::string condition; ///< of an assertion
+};
+
+/// In a kernel's printf.
+struct UnknownConversion {
+    std::string conversion;
 };
 
 /// The program ends without waiting for what its kernels printed.

@@ -170,17 +170,11 @@ Ruling rule(const seen::UnsetConstantRead& fact, const Context& /*context*/) {
 Ruling rule(const seen::MisalignedAccess& fact, const Context& /*context*/) {
     return error(
                FindingId::AccessMisaligned,
-               "a thread uses a {} at an address that is {} past a multiple of {}. A GPU needs each value aligned, so "
-               "the kernel fails with cudaErrorMisalignedAddress. Check the cast, and that a pitch is added in bytes",
-               fact.type, bytesText(fact.bytesPast), fact.alignment)
+               "a thread uses a value that must lie at a multiple of {1} bytes, and its address is {0} past one. A GPU needs "
+               "each value aligned, so the kernel fails with cudaErrorMisalignedAddress. Check the cast, and that a pitch is "
+               "added in bytes",
+               bytesText(fact.bytesPast), fact.alignment)
         .stoppingWork();
-}
-
-Ruling rule(const seen::CastOverflow& /*fact*/, const Context& /*context*/) {
-    return note(
-        FindingId::DiffersFromGpu,
-        "a thread converts a value to an integer type that cannot hold it. A GPU gives the nearest 32-bit integer, or "
-        "0 for NaN, and this processor gives something else. Clamp the value first, and the two agree");
 }
 
 Ruling rule(const seen::SharedOverrun& fact, const Context& context) {

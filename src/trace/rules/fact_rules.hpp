@@ -55,7 +55,6 @@ Ruling rule(const seen::UnfilledRead& fact, const Context& context);
 Ruling rule(const seen::ConstantWritten& fact, const Context& context);
 Ruling rule(const seen::UnsetConstantRead& fact, const Context& context);
 Ruling rule(const seen::MisalignedAccess& fact, const Context& context);
-Ruling rule(const seen::CastOverflow& fact, const Context& context);
 Ruling rule(const seen::SharedOverrun& fact, const Context& context);
 Ruling rule(const seen::UnwrittenSharedRead& fact, const Context& context);
 Ruling rule(const seen::BadHandle& fact, const Context& context);
@@ -70,13 +69,16 @@ Ruling rule(const seen::MissingLanes& fact, const Context& context);
 Ruling rule(const seen::SplitBarrier& fact, const Context& context);
 Ruling rule(const seen::SkippedBarrier& fact, const Context& context);
 Ruling rule(const seen::ThreadCrash& fact, const Context& context);
+Ruling rule(const seen::DivisionByZero& fact, const Context& context);
+Ruling rule(const seen::HostFunctionCalled& fact, const Context& context);
+Ruling rule(const seen::UnknownConversion& fact, const Context& context);
 Ruling rule(const seen::OutputLost& fact, const Context& context);
 
 // host_rules.cpp
 Ruling rule(const seen::HostAccess& fact, const Context& context);
 Ruling rule(const seen::UnfilledOnHost& fact, const Context& context);
 Ruling rule(const seen::HostCrash& fact, const Context& context);
-Ruling rule(const seen::NvccWouldRefuse& fact, const Context& context);
+Ruling rule(const seen::UnconfiguredLaunch& fact, const Context& context);
 Ruling rule(const seen::Uncovered& fact, const Context& context);
 Ruling rule(const seen::Stopped& fact, const Context& context);
 Ruling rule(const seen::TraceLost& fact, const Context& context);

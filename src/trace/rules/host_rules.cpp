@@ -45,31 +45,9 @@ std::string crashText(const seen::HostCrash& fact) {
            "stack is full";
 }
 
-std::string refusalText(const seen::NvccWouldRefuse& fact) {
-    const auto onHost = [](std::string_view what) {
-        return fmt::format("the host's code comes to {}, which nvcc allows only in device code", what);
-    };
-    using enum seen::NvccWouldRefuse::Reason;
-    switch (fact.reason) {
-    case KernelCalled:
-        return fmt::format("{} is a kernel, and nvcc refuses a call of it that has no <<<blocks, threads>>>",
-                           fact.name);
-    case SharedTooLarge:
-        return fmt::format("{} takes {} of shared memory, and nvcc refuses a kernel that declares more than {}",
-                           fact.name, bytesText(fact.bytes), launch_limits::sharedBytes);
-    case BarrierOnHost: return onHost("a barrier");
-    case WarpFunctionOnHost: return onHost("a warp function");
-    case FetchOnHost: return onHost("a texture or surface function");
-    case IntrinsicOnHost: break;
-    }
-    return onHost(fact.name);
-}
-
 std::string featureText(const seen::Uncovered& fact) {
     using enum seen::Uncovered::Feature;
     switch (fact.feature) {
-    case CallInKernel: return fmt::format("{} inside a kernel (dynamic parallelism)", fact.name);
-    case LaunchInKernel: return "a launch inside a kernel (dynamic parallelism)";
     case Nv12: return "the NV12 format";
     case ResourceViews: return "resource views";
     case ManySharedVariables: return "a program with over 4,000 shared variables";
@@ -155,8 +133,12 @@ Ruling rule(const seen::HostCrash& fact, const Context& /*context*/) {
         .asPossibleEffect(fact.reason == OverrunSpreads);
 }
 
-Ruling rule(const seen::NvccWouldRefuse& fact, const Context& /*context*/) {
-    return error(FindingId::CompileError, "{}", refusalText(fact));
+Ruling rule(const seen::UnconfiguredLaunch& fact, const Context& /*context*/) {
+    return error(FindingId::LaunchInvalid,
+                 "the kernel {} is called with no <<<blocks, threads>>>, so it does not run, and the next error is "
+                 "cudaErrorMissingConfiguration",
+                 fact.kernel)
+        .stoppingWork();
 }
 
 Ruling rule(const seen::Uncovered& fact, const Context& /*context*/) {

@@ -14,16 +14,14 @@ Remark remarkOn(const seen::Rival& rival) {
 std::string crashText(const seen::ThreadCrash& fact) {
     using enum seen::ThreadCrash::Reason;
     switch (fact.reason) {
-    case Division:
-        return "a thread divides a whole number by zero. A GPU goes on with a meaningless result; here the thread ends";
+    case BadFree: return "a thread frees memory that no kernel allocated with malloc or new";
     case Trap: return "a thread calls __trap, so the kernel fails with cudaErrorLaunchFailure";
     case Assertion:
         return fmt::format("the assertion {} fails in a thread, so the kernel fails with cudaErrorAssert",
                            fact.condition);
     case BadAccess: break;
     }
-    return "a thread crashes. Look for an index outside a local array, recursion that has no end, or a function that "
-           "returns no value";
+    return "a thread crashes. Look for an index outside a local array, or recursion that has no end";
 }
 
 } // namespace
@@ -85,6 +83,28 @@ Ruling rule(const seen::SkippedBarrier& fact, const Context& /*context*/) {
 
 Ruling rule(const seen::ThreadCrash& fact, const Context& /*context*/) {
     return error(FindingId::ProgramCrashed, "{}", crashText(fact)).stoppingWork();
+}
+
+Ruling rule(const seen::DivisionByZero& /*fact*/, const Context& /*context*/) {
+    return warning(FindingId::DivisionByZero, "a thread divides a whole number by zero. A GPU reports nothing, and goes on "
+                                              "with a meaningless result. Test the divisor first")
+        .asPossibleEffect();
+}
+
+Ruling rule(const seen::HostFunctionCalled& fact, const Context& /*context*/) {
+    return error(FindingId::ProgramCrashed,
+                 "a thread calls {0}, which is a host function. nvcc only warns of that in a __host__ __device__ function, "
+                 "and a GPU cannot run the call. Write __host__ __device__ before {0}, or keep the call out of device "
+                 "code with #ifndef __CUDA_ARCH__",
+                 fact.name)
+        .stoppingWork();
+}
+
+Ruling rule(const seen::UnknownConversion& fact, const Context& /*context*/) {
+    return warning(FindingId::PrintfFormat,
+                   "a kernel's printf does not know {}. A GPU prints that as it stands, or meaningless values for it and "
+                   "all that follows. Its sizes are h, l and ll, and a precision must be a number",
+                   fact.conversion);
 }
 
 Ruling rule(const seen::OutputLost& /*fact*/, const Context& /*context*/) {

@@ -29,6 +29,8 @@ void drawOptions(ProgramDocument& program) {
     editList("Arguments", "What follows the program's name", options.arguments);
     editList("Macros", "NAME or NAME=VALUE, as after -D", options.build.definitions);
     editList("Header folders", "As after -I", options.build.includeFolders);
+    ImGui::Checkbox("--expt-relaxed-constexpr", &options.build.relaxesConstexpr);
+    tooltip("Lets device code call the host's constexpr functions, such as std::max");
     textArea("Standard input", *options.input, {em(18), em(3)});
     markItem("options.input");
     std::string folder = options.folder.string();

@@ -134,7 +134,7 @@ void askToSaveCopy(Workspace& workspace, const std::string& file, const Action& 
 
 bool isProgramText(const std::string& text) {
     const std::string code = patching::withoutComments(text);
-    const Tokens tokens(code, "");
+    const Tokens tokens(code);
     bool definesSample = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const bool isDefined = tokens[i + 1] == "(" && tokens.is(i - 1, Token::Kind::Word);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Texture and surface references, which left CUDA in 12.0. Since then programs may use the names `texture` and
-// `surface` for themselves, so the rewriter points only the templates' uses here.
+// `surface` for themselves, so the compiler comes here only where it finds no other.
 
 #include "textures.h"
 #include "wrappers.h"
@@ -21,21 +21,21 @@
 #define cudaSurfaceType2DLayered cudaTextureType2DLayered
 #define cudaSurfaceTypeCubemapLayered cudaTextureTypeCubemapLayered
 
+namespace texelscope_rt {
+
 template <class Texel, int Shape = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
-struct texelscope_texture : textureReference {
-    TEXELSCOPE_INLINE texelscope_texture(int normalizes = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
+struct __attribute__((device_builtin_texture_type)) texture : textureReference {
+    TEXELSCOPE_INLINE texture(int normalizes = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
                                          cudaTextureAddressMode edges = cudaAddressModeClamp,
                                          cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>())
-        : textureReference{normalizes, filter, {edges, edges, edges}, format} {
+        : textureReference{0, normalizes, filter, {edges, edges, edges}, format} {
         texelscopeAddTextureReference(this, Mode);
     }
 };
 
-template <class Texel, int Shape = cudaSurfaceType1D> struct texelscope_surface : surfaceReference {
-    TEXELSCOPE_INLINE texelscope_surface() : surfaceReference{} { texelscopeAddSurfaceReference(this); }
+template <class Texel, int Shape = cudaSurfaceType1D> struct __attribute__((device_builtin_surface_type)) surface : surfaceReference {
+    TEXELSCOPE_INLINE surface() : surfaceReference{} { texelscopeAddSurfaceReference(this); }
 };
-
-namespace texelscope_rt {
 
 template <class Texel, int Count = Parts<Texel>::count> struct FloatsFor {
     typedef float Type;
@@ -74,19 +74,19 @@ typedef Either<cudaChannelFormatDesc> Format;
 #define TEXELSCOPE_LIST(...) __VA_ARGS__
 #define TEXELSCOPE_FETCH(name, which, parameters, names, words)                                                        \
     template <class Texel, int Shape, cudaTextureReadMode Mode>                                                        \
-    TEXELSCOPE_INLINE texelscope_rt::Fetched<Texel, Mode> name(                                                        \
-        const texelscope_texture<Texel, Shape, Mode>& reference, TEXELSCOPE_LIST parameters) {                         \
-        return name<texelscope_rt::Fetched<Texel, Mode>>(reference.texelscopeHandle, TEXELSCOPE_LIST names);           \
+    TEXELSCOPE_DEVICE texelscope_rt::Fetched<Texel, Mode> name(                                                        \
+        texelscope_rt::texture<Texel, Shape, Mode> reference, TEXELSCOPE_LIST parameters) {                         \
+        return name<texelscope_rt::Fetched<Texel, Mode>>(texelscope_rt::handleOf(&reference), TEXELSCOPE_LIST names);           \
     }
 #include "fetch_functions.inc"
 #undef TEXELSCOPE_FETCH
 #undef TEXELSCOPE_LIST
 
 template <class Texel, int Shape, cudaTextureReadMode Mode>
-TEXELSCOPE_INLINE auto tex2Dgather(const texelscope_texture<Texel, Shape, Mode>& reference, float x, float y,
+TEXELSCOPE_DEVICE auto tex2Dgather(texelscope_rt::texture<Texel, Shape, Mode> reference, float x, float y,
                                    int component = 0) {
     typedef typename texelscope_rt::Parts<texelscope_rt::Fetched<Texel, Mode>>::Scalar Scalar;
-    return tex2Dgather<decltype(texelscope_rt::fourOf(Scalar()))>(reference.texelscopeHandle, x, y, component);
+    return tex2Dgather<decltype(texelscope_rt::fourOf(Scalar()))>(texelscope_rt::handleOf(&reference), x, y, component);
 }
 
 TEXELSCOPE_INLINE cudaError_t cudaBindTexture(size_t* skipped, texelscope_rt::Reference reference, const void* memory,

@@ -4,21 +4,22 @@
 
 namespace texelscope_rt {
 
-TEXELSCOPE_INLINE Bits wordOf(float value) { return __builtin_bit_cast(unsigned, value); }
-TEXELSCOPE_INLINE Bits wordOf(int value) { return (unsigned)value; }
+TEXELSCOPE_DEVICE Bits wordOf(float value) { return __builtin_bit_cast(unsigned, value); }
+TEXELSCOPE_DEVICE Bits wordOf(FetchForm form) { return __builtin_bit_cast(Bits, form); }
+TEXELSCOPE_DEVICE Bits wordOf(int value) { return (unsigned)value; }
 
-TEXELSCOPE_INLINE BitsPair fetchWords(Bits handle, FetchForm form, Bits a, Bits b = 0, Bits c = 0, Bits d = 0,
+TEXELSCOPE_DEVICE BitsPair fetchWords(Bits handle, FetchForm form, Bits a, Bits b = 0, Bits c = 0, Bits d = 0,
                                       Bits e = 0, Bits f = 0, Bits g = 0, Bits h = 0, Bits i = 0, Bits j = 0) {
-    return texelscopeFetch(handle, form, a | b << 32, c | d << 32, e | f << 32, g | h << 32, i | j << 32);
+    return texelscopeFetch(handle, wordOf(form), a | b << 32, c | d << 32, e | f << 32, g | h << 32, i | j << 32);
 }
 
-template <class Scalar> TEXELSCOPE_INLINE Scalar componentOf(Bits word) {
+template <class Scalar> TEXELSCOPE_DEVICE Scalar componentOf(Bits word) {
     if constexpr (std::is_same<Scalar, float>::value) return __builtin_bit_cast(float, (unsigned)word);
     else return (Scalar)word;
 }
 
 template <class Texel, Function Which, class... Arguments>
-TEXELSCOPE_INLINE Texel fetch(Bits handle, int component, Arguments... arguments) {
+TEXELSCOPE_DEVICE Texel fetch(Bits handle, int component, Arguments... arguments) {
     typedef typename Parts<Texel>::Scalar Scalar;
     constexpr int count = Parts<Texel>::count;
     constexpr TypeFacts facts = factsOf<Texel>();
@@ -38,40 +39,46 @@ TEXELSCOPE_INLINE Texel fetch(Bits handle, int component, Arguments... arguments
 
 #define TEXELSCOPE_LIST(...) __VA_ARGS__
 #define TEXELSCOPE_FETCH(name, which, parameters, names, words)                                                        \
-    template <class Texel> TEXELSCOPE_INLINE Texel name(cudaTextureObject_t handle, TEXELSCOPE_LIST parameters) {      \
+    template <class Texel> TEXELSCOPE_DEVICE Texel name(cudaTextureObject_t handle, TEXELSCOPE_LIST parameters) {      \
         return texelscope_rt::fetch<Texel, texelscope_rt::Function::which>(handle, 0, TEXELSCOPE_LIST words);          \
     }                                                                                                                  \
     template <class Texel>                                                                                             \
-    TEXELSCOPE_INLINE void name(Texel* result, cudaTextureObject_t handle, TEXELSCOPE_LIST parameters) {               \
+    TEXELSCOPE_DEVICE void name(Texel* result, cudaTextureObject_t handle, TEXELSCOPE_LIST parameters) {               \
         *result = name<Texel>(handle, TEXELSCOPE_LIST names);                                                          \
     }
 #include "fetch_functions.inc"
 #undef TEXELSCOPE_FETCH
 
 template <class Texel>
-TEXELSCOPE_INLINE Texel tex2Dgather(cudaTextureObject_t handle, float x, float y, int component = 0) {
+TEXELSCOPE_DEVICE Texel tex2Dgather(cudaTextureObject_t handle, float x, float y, int component = 0) {
     return texelscope_rt::fetch<Texel, texelscope_rt::Function::Tex2Dgather>(handle, component, x, y);
 }
 template <class Texel>
-TEXELSCOPE_INLINE void tex2Dgather(Texel* result, cudaTextureObject_t handle, float x, float y, int component = 0) {
+TEXELSCOPE_DEVICE void tex2Dgather(Texel* result, cudaTextureObject_t handle, float x, float y, int component = 0) {
     *result = tex2Dgather<Texel>(handle, x, y, component);
 }
 
 namespace texelscope_rt {
 
+template <class Texel, int Shape> struct surface;
+
+/// In device code, a texture or surface reference is only its handle.
+TEXELSCOPE_DEVICE Bits handleOf(const void* reference) { return *(const Bits*)reference; }
+
 /// A surface object, or a surface reference.
 struct SurfaceHandle {
     Bits handle;
-    TEXELSCOPE_INLINE SurfaceHandle(cudaSurfaceObject_t object) : handle(object) {}
-    TEXELSCOPE_INLINE SurfaceHandle(const surfaceReference& reference) : handle(reference.texelscopeHandle) {}
+    TEXELSCOPE_DEVICE SurfaceHandle(cudaSurfaceObject_t object) : handle(object) {}
+    template <class Texel, int Shape>
+    TEXELSCOPE_DEVICE SurfaceHandle(surface<Texel, Shape> reference) : handle(handleOf(&reference)) {}
 };
 
 template <class Value>
-TEXELSCOPE_INLINE BitsPair accessSurface(Bits handle, Function which, bool writes, BitsPair value,
+TEXELSCOPE_DEVICE BitsPair accessSurface(Bits handle, Function which, bool writes, BitsPair value,
                                          cudaSurfaceBoundaryMode mode, int x, int y = 0, int z = 0) {
     static_assert(sizeof(Value) <= 16 && (sizeof(Value) & (sizeof(Value) - 1)) == 0,
                   "a surface moves 1, 2, 4, 8 or 16 bytes at a time, and this type has another size");
-    return texelscopeFetch(handle, {factsOf<Value>(), which, 0, (unsigned char)mode, writes},
+    return texelscopeFetch(handle, wordOf(FetchForm{factsOf<Value>(), which, 0, (unsigned char)mode, writes}),
                            wordOf(x) | wordOf(y) << 32, wordOf(z), 0, value.low, value.high);
 }
 
@@ -79,18 +86,18 @@ TEXELSCOPE_INLINE BitsPair accessSurface(Bits handle, Function which, bool write
 
 #define TEXELSCOPE_SURFACE(name, which, parameters, names)                                                             \
     template <class Value>                                                                                             \
-    TEXELSCOPE_INLINE Value name##read(texelscope_rt::SurfaceHandle from, TEXELSCOPE_LIST parameters,                  \
+    TEXELSCOPE_DEVICE Value name##read(texelscope_rt::SurfaceHandle from, TEXELSCOPE_LIST parameters,                  \
                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {                          \
         return texelscope_rt::fromBits<Value>(texelscope_rt::accessSurface<Value>(                                     \
             from.handle, texelscope_rt::Function::which, false, {}, mode, TEXELSCOPE_LIST names));                     \
     }                                                                                                                  \
     template <class Value>                                                                                             \
-    TEXELSCOPE_INLINE void name##read(Value* result, texelscope_rt::SurfaceHandle from, TEXELSCOPE_LIST parameters,    \
+    TEXELSCOPE_DEVICE void name##read(Value* result, texelscope_rt::SurfaceHandle from, TEXELSCOPE_LIST parameters,    \
                                       cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {                           \
         *result = name##read<Value>(from, TEXELSCOPE_LIST names, mode);                                                \
     }                                                                                                                  \
     template <class Value>                                                                                             \
-    TEXELSCOPE_INLINE void name##write(Value value, texelscope_rt::SurfaceHandle to, TEXELSCOPE_LIST parameters,       \
+    TEXELSCOPE_DEVICE void name##write(Value value, texelscope_rt::SurfaceHandle to, TEXELSCOPE_LIST parameters,       \
                                        cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {                          \
         texelscope_rt::accessSurface<Value>(to.handle, texelscope_rt::Function::which, true,                           \
                                             texelscope_rt::toBits<texelscope_rt::BitsPair>(value), mode,               \

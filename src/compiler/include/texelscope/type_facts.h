@@ -45,7 +45,7 @@ template <class Value, class = void> constexpr size_t sizeIfComplete = 0;
 template <class Value>
 constexpr size_t sizeIfComplete<Value, std::void_t<decltype(sizeof(Value)), Value&>> = sizeof(Value);
 
-template <class Qualified> TEXELSCOPE_INLINE constexpr TypeFacts factsOf() {
+template <class Qualified> TEXELSCOPE_BOTH constexpr TypeFacts factsOf() {
     typedef typename std::remove_cv<typename std::remove_all_extents<Qualified>::type>::type Value;
     typedef typename Parts<Value>::Scalar Scalar;
     constexpr unsigned short bytes = sizeIfComplete<Value> <= 0xFFFF ? sizeIfComplete<Value> : 0;
@@ -56,34 +56,17 @@ template <class Qualified> TEXELSCOPE_INLINE constexpr TypeFacts factsOf() {
     else return {std::is_signed<Scalar>::value ? NumberKind::Signed : NumberKind::Unsigned, sizeof(Scalar), bytes};
 }
 
-/// Stands for `void*` or `const void*` as a parameter, and tells the runtime what the argument pointed to.
-template <class Void> struct Described {
-    Void* address;
-
-    template <class Value, class = typename std::enable_if<std::is_convertible<Value*, Void*>::value>::type>
-    TEXELSCOPE_INLINE Described(Value* pointer) : address(pointer) {
-        texelscopeDescribe(pointer, __builtin_object_size(pointer, 0), factsOf<Value>());
-    }
-    template <class Holder,
-              class = typename std::enable_if<std::is_class<typename std::remove_reference<Holder>::type>::value &&
-                                              std::is_convertible<Holder, Void*>::value>::type>
-    TEXELSCOPE_INLINE Described(Holder&& holder) : address(holder) {}
-    TEXELSCOPE_INLINE Described(decltype(nullptr)) : address(nullptr) {}
-};
-typedef Described<void> Target;
-typedef Described<const void> Source;
-
 /// The low bytes of `bits` as another type, and back. A union keeps small values in registers.
 template <class Value, class Raw> union Overlay {
     Raw raw;
     Value value;
-    TEXELSCOPE_INLINE Overlay(Raw bits) : raw(bits) {}
+    TEXELSCOPE_BOTH Overlay(Raw bits) : raw(bits) {}
 };
-template <class Value, class Raw> TEXELSCOPE_INLINE Value fromBits(Raw bits) {
+template <class Value, class Raw> TEXELSCOPE_BOTH Value fromBits(Raw bits) {
     static_assert(sizeof(Value) <= sizeof(Raw), "CUDA has no form of this function for a type of this size");
     return Overlay<Value, Raw>(bits).value;
 }
-template <class Raw = Bits, class Value> TEXELSCOPE_INLINE Raw toBits(Value value) {
+template <class Raw = Bits, class Value> TEXELSCOPE_BOTH Raw toBits(Value value) {
     static_assert(sizeof(Value) <= sizeof(Raw), "CUDA has no form of this function for a type of this size");
     Overlay<Value, Raw> both{Raw{}};
     both.value = value;

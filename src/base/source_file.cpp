@@ -1,4 +1,4 @@
-#include "program/source_file.hpp"
+#include "base/source_file.hpp"
 
 #include "base/files.hpp"
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler/front/dialect.hpp"
+
+#include <llvm/IR/Module.h>
+
+namespace texelscope::compiler {
+
+/// What one run of Clang over a source gives.
+struct Attempt {
+    const Job& job;
+    llvm::LLVMContext& context;
+
+    // Set once the precompiled header is read.
+    std::optional<UserFiles> files;
+    std::optional<Dialect> dialect;
+
+    std::set<clang::FileID> readFiles; ///< the user's
+    Report report;
+    std::unique_ptr<llvm::Module> module;
+};
+
+} // namespace texelscope::compiler

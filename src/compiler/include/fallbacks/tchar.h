@@ -1,0 +1,5 @@
+#pragma once
+
+typedef char TCHAR, _TCHAR;
+#define _T(text) text
+#define _tmain main

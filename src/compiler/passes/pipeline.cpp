@@ -1,0 +1,139 @@
+#include "compiler/passes/pipeline.hpp"
+
+#include "compiler/passes/passes.hpp"
+
+#include <fmt/format.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace texelscope::compiler {
+
+namespace {
+
+// The checks go in after this, so it must keep each access at its line and under its condition.
+constexpr const char* inlining = "globaldce,always-inline,cgscc(inline,function(sroa,early-cse,instsimplify,"
+                                 "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
+constexpr const char* tidying = "function(instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)";
+
+/// The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction where it can.
+llvm::StringRef processorFor(const Job& job) {
+    static const llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
+    const bool isModern = features.lookup("fma") && features.lookup("avx2") && features.lookup("bmi2");
+    return job.isDevice() && isModern ? "x86-64-v3" : "x86-64";
+}
+
+std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple) {
+    std::string ignored;
+    llvm::TargetOptions options;
+    options.UseInitArray = true;
+    options.TrapUnreachable = true;
+    options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+    return std::unique_ptr<llvm::TargetMachine>(llvm::TargetRegistry::lookupTarget(triple, ignored)->createTargetMachine(
+        triple, "x86-64", "", options, llvm::Reloc::PIC_, llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
+}
+
+void optimize(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef passes) {
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager cycles;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(&machine);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+    llvm::ModulePassManager manager;
+    llvm::cantFail(builder.parsePassPipeline(manager, passes));
+    manager.run(module, modules);
+}
+
+void forEachDefinition(llvm::Module& module, llvm::function_ref<void(llvm::Function&)> pass) {
+    for (llvm::Function& function : module) {
+        if (!function.isDeclaration()) pass(function);
+    }
+}
+
+void setUpFunctions(llvm::Module& module, const Job& job) {
+    forEachDefinition(module, [&](llvm::Function& function) {
+        if (job.isDevice()) {
+            function.removeFnAttr("target-features");
+            function.addFnAttr("target-cpu", processorFor(job));
+        }
+        // The emulator walks the stack to find the user's lines, and a full stack must reach its guard page.
+        function.setUWTableKind(llvm::UWTableKind::Async);
+        function.addFnAttr("disable-tail-calls", "true");
+        function.addFnAttr("probe-stack", "inline-asm");
+    });
+}
+
+} // namespace
+
+void prepareCodeGenerator() {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+    // Each line keeps its own code. And the emulator brings a warp's lanes together by the order of their code, which
+    // must therefore be the source's.
+    const std::array flags{"texelscope", "-disable-block-placement", "-disable-branch-fold", "-disable-tail-duplicate", "-disable-early-taildup",
+                           "-simplifycfg-hoist-common=false", "-simplifycfg-hoist-cond-stores=false", "-simplifycfg-merge-cond-stores=false"};
+    llvm::cl::ParseCommandLineOptions(flags.size(), flags.data());
+}
+
+void lower(llvm::Module& module, const Job& job, Report& report) {
+    const std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple(job.toolchain.triple()));
+    module.setTargetTriple(machine->getTargetTriple());
+    module.setDataLayout(machine->createDataLayout());
+    if (!job.isDevice()) {
+        linkHostSide(module, job);
+        setUpFunctions(module, job);
+        optimize(module, *machine, inlining);
+        forEachDefinition(module, checkHostAccesses);
+        return;
+    }
+    moveToProcessor(module, job);
+    redirectDeviceCalls(module);
+    forEachDefinition(module, defineGpuArithmetic);
+    const std::vector<KernelEntry> kernels = addKernelEntries(module, job, report);
+    setUpFunctions(module, job);
+    optimize(module, *machine, inlining);
+    if (job.options.fuses) forEachDefinition(module, fuseMultiplications);
+    forEachDefinition(module, checkDeviceAccesses);
+    registerWithEmulator(module, kernels, job, report);
+    llvm::stripNonLineTableDebugInfo(module);
+    optimize(module, *machine, tidying);
+    forEachDefinition(module, giveNansGpuBits);
+}
+
+void writeObject(llvm::Module& module, const std::string& path, Report& report) {
+    const std::unique_ptr<llvm::TargetMachine> machine = machineFor(module.getTargetTriple());
+    std::string flaws;
+    if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(module, &stream)) {
+        report.failure = "the compiler has a fault of its own: " + flaws;
+        return;
+    }
+    std::error_code failure;
+    llvm::raw_fd_ostream file(path, failure);
+    if (!failure) {
+        {
+            llvm::legacy::PassManager passes;
+            machine->addPassesToEmitFile(passes, file, nullptr, llvm::CodeGenFileType::ObjectFile);
+            passes.run(module);
+        }
+        file.close();
+        failure = file.error();
+        file.clear_error();
+    }
+    if (failure) report.failure = fmt::format("cannot write {}: {}", path, failure.message());
+}
+
+} // namespace texelscope::compiler
