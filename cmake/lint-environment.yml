@@ -1,4 +1,4 @@
-# Apart from environment.yml, so that building and running need no clang.
+# Apart from environment.yml, so that formatting needs nothing else.
 channels:
   - conda-forge
   - nodefaults

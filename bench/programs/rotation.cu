@@ -1,8 +1,8 @@
 // Rotates a picture with the linear filter, and prints how many seconds the launch took.
 // Usage: rotation SIDE [COPIES], where each copy is another SIDE x SIDE threads.
-#include <cstdio>
-#include <cstdlib>
 #include <ctime>
+#include <iostream>
+#include <vector>
 
 __global__ void rotate(cudaTextureObject_t picture, float* out, int side, float cosine, float sine) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -24,13 +24,13 @@ int main(int count, char** words) {
     const int side = atoi(words[1]);
     const int copies = count > 2 ? atoi(words[2]) : 1;
     const size_t rowBytes = side * sizeof(float);
-    float* texels = (float*)malloc(rowBytes * side);
+    std::vector<float> texels(side * side);
     for (int i = 0; i < side * side; ++i) texels[i] = i % 251;
 
     const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
     cudaArray_t array;
     cudaMallocArray(&array, &format, side, side);
-    cudaMemcpy2DToArray(array, 0, 0, texels, rowBytes, rowBytes, side, cudaMemcpyHostToDevice);
+    cudaMemcpy2DToArray(array, 0, 0, texels.data(), rowBytes, rowBytes, side, cudaMemcpyHostToDevice);
 
     cudaResourceDesc resource = {};
     resource.resType = cudaResourceTypeArray;
@@ -50,10 +50,9 @@ int main(int count, char** words) {
     const double start = now();
     rotate<<<blocks, threads>>>(picture, out, side, cosf(0.5f), sinf(0.5f));
     cudaDeviceSynchronize();
-    printf("%.9f\n", now() - start);
+    std::cout << now() - start << "\n";
 
     cudaDestroyTextureObject(picture);
     cudaFreeArray(array);
     cudaFree(out);
-    free(texels);
 }

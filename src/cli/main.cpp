@@ -30,7 +30,8 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
     command.add_option("--std", build.standard, "The C++ standard")
         ->check(CLI::IsMember({"17", "20"}))
         ->capture_default_str();
-    command.add_flag("--expt-relaxed-constexpr", build.relaxesConstexpr, "Let device code call the host's constexpr functions, as nvcc does with it");
+    command.add_flag("--expt-relaxed-constexpr", build.relaxesConstexpr,
+                     "Let device code call the host's constexpr functions, as nvcc does with it");
     const auto chooseEncodings = [&build](const std::vector<std::string>& choices) {
         for (const std::string& choice : choices) build.encodings.choose(choice);
     };
@@ -169,9 +170,21 @@ std::vector<std::string> takeProgramArguments(int& argc, char** argv) {
 void dropCompilerFlags(int& argc, char** argv) {
     if (!namesSource(argc, argv)) return;
     const auto isIgnored = [](std::string_view word) {
-        constexpr std::array<std::string_view, 15> whole{"--extended-lambda", "--expt-extended-lambda",
-            "-O0",      "-O1",       "-O2",       "-O3",        "-g",         "-G",        "-lm",
-            "-lcudart", "-lineinfo", "-rdc=true", "-std=c++11", "-std=c++14", "-std=c++17"};
+        constexpr std::array<std::string_view, 15> whole{"--extended-lambda",
+                                                         "--expt-extended-lambda",
+                                                         "-O0",
+                                                         "-O1",
+                                                         "-O2",
+                                                         "-O3",
+                                                         "-g",
+                                                         "-G",
+                                                         "-lm",
+                                                         "-lcudart",
+                                                         "-lineinfo",
+                                                         "-rdc=true",
+                                                         "-std=c++11",
+                                                         "-std=c++14",
+                                                         "-std=c++17"};
         return std::ranges::count(whole, word) > 0 || word.starts_with("-arch=") || word.starts_with("-gencode=");
     };
     argc = static_cast<int>(std::remove_if(argv + 1, argv + argc, isIgnored) - argv);

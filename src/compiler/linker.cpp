@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "compiler/passes/marks.hpp"
 
+#include <fmt/format.h>
 #include <lld/Common/Driver.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Regex.h>

@@ -31,7 +31,8 @@ void runOnAllCores(std::vector<Task>& tasks) {
     constexpr unsigned stackBytes = 64 << 20;
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-        for (std::size_t i = next++; i < tasks.size(); i = next++) tasks[i].report = compile(tasks[i].job, tasks[i].object);
+        for (std::size_t i = next++; i < tasks.size(); i = next++)
+            tasks[i].report = compile(tasks[i].job, tasks[i].object);
     };
     std::vector<llvm::thread> threads;
     while (threads.size() < std::min<std::size_t>(tasks.size(), llvm::hardware_concurrency().compute_thread_count()))
@@ -40,15 +41,18 @@ void runOnAllCores(std::vector<Task>& tasks) {
 }
 
 /// The device's side of a file comes first, so that its messages do.
-std::vector<Task> tasksFor(const Options& options, const Request& request, const Toolchain& toolchain, const fs::path& folder) {
+std::vector<Task> tasksFor(const Options& options, const Request& request, const Toolchain& toolchain,
+                           const fs::path& folder) {
     std::vector<Task> tasks;
     for (const SourceInput& source : options.sources) {
         // One source may be compiled twice, with other macros.
-        const std::string identity = fmt::format("{} {}", fs::absolute(source.path).string(), fmt::join(options.macros, " "));
+        const std::string identity =
+            fmt::format("{} {}", fs::absolute(source.path).string(), fmt::join(options.macros, " "));
         const std::string fileId = fmt::format("{:016x}", llvm::xxh3_64bits(identity));
         for (const Side side : {Side::Device, Side::Host}) {
             if (side == Side::Device && source.language != Language::Cuda) continue;
-            tasks.push_back({{options, request, toolchain, source, side, fileId}, folder / fmt::format("{}.o", tasks.size())});
+            tasks.push_back(
+                {{options, request, toolchain, source, side, fileId}, folder / fmt::format("{}.o", tasks.size())});
         }
     }
     return tasks;
@@ -80,7 +84,8 @@ Report build(const Options& options, const Request& request) {
 
 void print(const Report& report) {
     const auto printAt = [](const Line& line, std::string_view kind, const std::string& text) {
-        const std::string place = line.number == 0 ? std::string(programName) : fmt::format("{}:{}", line.file, line.number);
+        const std::string place =
+            line.number == 0 ? std::string(programName) : fmt::format("{}:{}", line.file, line.number);
         fmt::println(stderr, "{}: {}: {}", printable(place), kind, printable(text));
     };
     for (const Message& message : report.messages) {
@@ -97,11 +102,13 @@ int run(const Words& words) {
     try {
         options = parseOptions(words);
         if (options.goal == Options::Goal::Version) {
-            fmt::println("{}: builds for Texelscope's model of a GPU\nCuda compilation tools, release 13.0, V13.0.0", programName);
+            fmt::println("{}: builds for Texelscope's model of a GPU\nCuda compilation tools, release 13.0, V13.0.0",
+                         programName);
             return 0;
         }
         Request request;
-        if (!options.request.empty()) request = nlohmann::json::parse(readFile(options.request, 1024 * limits::mebibyte));
+        if (!options.request.empty())
+            request = nlohmann::json::parse(readFile(options.request, 1024 * limits::mebibyte));
         report = build(options, request);
     } catch (const std::exception& error) {
         report.failure = error.what();

@@ -65,8 +65,10 @@ const auto flags = std::to_array<Flag>({
     {requestFlag, Takes::Value, [](Parsed& options, Value path) { options.request = path; }},
     {"-x --x", Takes::Value, setLanguage},
     {"-std --std", Takes::Value, setStandard},
-    {"-isystem --system-include", Takes::List, [](Parsed& options, Value path) { options.systemFolders.push_back(path); }},
-    {"-include --pre-include", Takes::List, [](Parsed& options, Value path) { options.forcedIncludes.push_back(path); }},
+    {"-isystem --system-include", Takes::List,
+     [](Parsed& options, Value path) { options.systemFolders.push_back(path); }},
+    {"-include --pre-include", Takes::List,
+     [](Parsed& options, Value path) { options.forcedIncludes.push_back(path); }},
     {"-I --include-path", Takes::Value, [](Parsed& options, Value path) { options.includeFolders.push_back(path); }},
     {"-D --define-macro", Takes::Value, [](Parsed& options, Value macro) { options.macros.push_back("-D" + macro); }},
     {"-U --undefine-macro", Takes::List, [](Parsed& options, Value name) { options.macros.push_back("-U" + name); }},
@@ -78,19 +80,23 @@ const auto flags = std::to_array<Flag>({
      [](Parsed& options, Value) { options.relaxesConstexpr = true; }},
     {"-g --debug -G --device-debug -lineinfo --generate-line-info -w --disable-warnings -m64 -extended-lambda "
      "--extended-lambda -expt-extended-lambda --expt-extended-lambda -Wno-deprecated-gpu-targets "
-     "-Wno-deprecated-declarations -allow-unsupported-compiler --allow-unsupported-compiler -res-usage --resource-usage "
+     "-Wno-deprecated-declarations -allow-unsupported-compiler --allow-unsupported-compiler -res-usage "
+     "--resource-usage "
      "-forward-unknown-to-host-compiler -restrict --restrict",
      Takes::Nothing},
-    {"-O --optimize -arch --gpu-architecture -code --gpu-code -gencode --generate-code -ccbin --compiler-bindir -Xptxas "
+    {"-O --optimize -arch --gpu-architecture -code --gpu-code -gencode --generate-code -ccbin --compiler-bindir "
+     "-Xptxas "
      "--ptxas-options -Xcudafe -maxrregcount --maxrregcount -cudart --cudart -t --threads --machine -Werror --Werror "
      "-diag-suppress --diag-suppress",
      Takes::Value},
     {"-Xlinker --linker-options", Takes::List,
      [](Parsed& options, Value flag) { append(options.linkerInputs, {"-Xlinker", flag}); }},
-    {"-L --library-path", Takes::List, [](Parsed& options, Value path) { options.linkerInputs.push_back("-L" + path); }},
+    {"-L --library-path", Takes::List,
+     [](Parsed& options, Value path) { options.linkerInputs.push_back("-L" + path); }},
     {"-l --library", Takes::List,
      [](Parsed& options, Value name) {
-         if (name != "cudart" && name != "cudart_static" && name != "cudadevrt") options.linkerInputs.push_back("-l" + name);
+         if (name != "cudart" && name != "cudart_static" && name != "cudadevrt")
+             options.linkerInputs.push_back("-l" + name);
      }},
 });
 
@@ -129,7 +135,8 @@ void addFile(Parsed& options, const std::string& path) {
         options.linkerInputs.push_back(path);
         return;
     }
-    const std::optional<Language> language = options.language ? options.language : languageCalled(ending.substr(ending.empty() ? 0 : 1));
+    const std::optional<Language> language =
+        options.language ? options.language : languageCalled(ending.substr(ending.empty() ? 0 : 1));
     if (!language) refuse("{} is not a .cu, .cpp or .c file, an object or a library", path);
     options.sources.push_back({path, *language});
 }

@@ -7,6 +7,7 @@
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
 #include <dlfcn.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace texelscope::compiler {
 
@@ -34,13 +35,15 @@ Toolchain::Toolchain()
     // A build in a conda environment has that one's C++ library. A package has none, and takes the system's.
     if (const std::string environment = TEXELSCOPE_CONDA_PREFIX; !environment.empty() && fs::exists(environment)) {
         triple_ = "x86_64-conda-linux-gnu";
-        append(driverFlags_, {"--gcc-toolchain=" + environment, fmt::format("--sysroot={}/{}/sysroot", environment, triple_)});
+        append(driverFlags_,
+               {"--gcc-toolchain=" + environment, fmt::format("--sysroot={}/{}/sysroot", environment, triple_)});
     }
     cFolders_ = foldersFor("c");
     cppFolders_ = foldersFor("c++");
     if (std::ranges::none_of(cppFolders_, [](const fs::path& folder) { return fs::exists(folder / "cmath"); }))
-        refuse("compiling a program needs the system's C++ library with its headers, and none was found. Install g++, as "
-               "with `sudo apt install g++`");
+        refuse(
+            "compiling a program needs the system's C++ library with its headers, and none was found. Install g++, as "
+            "with `sudo apt install g++`");
 }
 
 Words Toolchain::commandFor(const Words& arguments) const {

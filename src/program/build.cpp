@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "program/compile_errors.hpp"
 
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 
@@ -27,7 +28,8 @@ std::vector<std::string> sourcesOf(const BuildOptions& options) {
         if (ending == ".h" || ending == ".hpp" || ending == ".cuh") continue;
         if (!isSourceFile(file))
             refuse("{} is not a .cu, .cpp or .c file{}", file,
-                   ending == ".toml" ? "; a scenario goes to `texelscope run`" : ". Arguments for the program go after --");
+                   ending == ".toml" ? "; a scenario goes to `texelscope run`"
+                                     : ". Arguments for the program go after --");
         if (std::ranges::count(sources, identityOf(file), identityOf) == 0) sources.push_back(file);
     }
     if (sources.empty()) refuse("those are only headers. Name the .cu file that includes them");
@@ -39,13 +41,17 @@ fs::path writeRequest(const BuildOptions& options, const fs::path& folder) {
     compiler::Request request{options.edited};
     if (options.encodings.forAll) request.encodings[""] = encodingInfo(*options.encodings.forAll).key;
     for (const auto& [file, encoding] : options.encodings.byFile) request.encodings[file] = encodingInfo(encoding).key;
-    writeFileAtomically(folder / "request.json", nlohmann::json(request).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    writeFileAtomically(folder / "request.json",
+                        nlohmann::json(request).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     return folder / "request.json";
 }
 
-std::vector<std::string> commandFor(const BuildOptions& options, const std::vector<std::string>& sources, const fs::path& program) {
+std::vector<std::string> commandFor(const BuildOptions& options, const std::vector<std::string>& sources,
+                                    const fs::path& program) {
     const std::optional<fs::path> compiler = installedFile(compiler::programName);
-    if (!compiler) refuse("{} is not beside this program, so it cannot run source code; install Texelscope again", compiler::programName);
+    if (!compiler)
+        refuse("{} is not beside this program, so it cannot run source code; install Texelscope again",
+               compiler::programName);
     std::vector<std::string> command = languageFlags(options);
     command.insert(command.begin(), {compiler->string(), "-o", program.string()});
     for (const std::string& included : options.includeFolders) {
@@ -54,25 +60,35 @@ std::vector<std::string> commandFor(const BuildOptions& options, const std::vect
     }
     for (const std::string& definition : options.definitions) command.insert(command.end(), {"-D", definition});
     // It would take a name that starts with one of these for a flag.
-    for (const std::string& file : sources) command.push_back(file.starts_with('-') || file.starts_with('@') ? "./" + file : file);
+    for (const std::string& file : sources)
+        command.push_back(file.starts_with('-') || file.starts_with('@') ? "./" + file : file);
     return command;
 }
 
 /// `file` is blamed if the compiler ends with no report.
-compiler::Report runCompiler(const std::vector<std::string>& command, RunLimits limits, const fs::path& folder, const std::string& file) {
+compiler::Report runCompiler(const std::vector<std::string>& command, RunLimits limits, const fs::path& folder,
+                             const std::string& file) {
     // A short limit is meant for the program.
     limits.seconds = std::max(limits.seconds, RunLimits().seconds);
     limits.memoryMebibytes = std::max(limits.memoryMebibytes, RunLimits().memoryMebibytes);
     limits.outputMebibytes = RunLimits().outputMebibytes;
     const FileDescriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-    const RunEnd end = runSupervised(command, {.environment = {"TMPDIR=" + folder.string()}, .inputDescriptor = nothing.number(), .ownGroup = true}, limits);
+    const RunEnd end = runSupervised(
+        command, {.environment = {"TMPDIR=" + folder.string()}, .inputDescriptor = nothing.number(), .ownGroup = true},
+        limits);
     if (limits.stop.stop_requested()) throw Cancelled();
-    if (end.stopped == StopReason::Time) refuse("the compiler took over {} s; raise --max-seconds if that is expected", limits.seconds);
-    if (end.stopped == StopReason::Memory) refuse("the compiler took over {} MiB; raise --max-memory if that is expected", limits.memoryMebibytes);
+    if (end.stopped == StopReason::Time)
+        refuse("the compiler took over {} s; raise --max-seconds if that is expected", limits.seconds);
+    if (end.stopped == StopReason::Memory)
+        refuse("the compiler took over {} MiB; raise --max-memory if that is expected", limits.memoryMebibytes);
     const nlohmann::json printed = nlohmann::json::parse(end.output, nullptr, false);
     if (printed.is_object()) return printed;
-    if (end.process.signal == 0 || end.process.signal == SIGXFSZ) refuse("the compiler could not run: {}", end.process.signal != 0 ? ::strsignal(end.process.signal) : trimmed(end.errors));
-    return {{{.line = {file}, .text = fmt::format("the compiler crashes on this program ({}). It may nest too deeply", ::strsignal(end.process.signal))}}};
+    if (end.process.signal == 0 || end.process.signal == SIGXFSZ)
+        refuse("the compiler could not run: {}",
+               end.process.signal != 0 ? ::strsignal(end.process.signal) : trimmed(end.errors));
+    return {{{.line = {file},
+              .text = fmt::format("the compiler crashes on this program ({}). It may nest too deeply",
+                                  ::strsignal(end.process.signal))}}};
 }
 
 /// As the person would spell it, or as they did.
@@ -109,7 +125,8 @@ Build buildProgram(const BuildOptions& options, const RunLimits& limits, const f
 
     Build build{.sources = Sources(options.encodings)};
     for (const std::string& file : sources) build.sources.add(file, options.edited);
-    for (const auto& [file, skipped] : report.skippedLines) build.sources.add(nameFor(file, options), options.edited, skipped);
+    for (const auto& [file, skipped] : report.skippedLines)
+        build.sources.add(nameFor(file, options), options.edited, skipped);
     build.errors = compileErrors(report.messages, sources[0], build.sources);
     build.notes = compileNotes(report.messages, build.sources);
     if (build.errors.empty()) build.program = program;

@@ -29,18 +29,22 @@ void addAdvice(Finding& error, const Message& message, std::string_view sourceLi
     const std::string& file = error.place.line().file;
     if (has(sourceLine, "__shared__") && (has(text, "variable length") || has(text, "must be a constant"))) {
         error.message = "the size of a __shared__ array must be a constant";
-        error.advice = "Use a constant, or declare the array extern __shared__ and give its size in bytes as the launch's "
-                       "third argument.";
+        error.advice =
+            "Use a constant, or declare the array extern __shared__ and give its size in bytes as the launch's "
+            "third argument.";
         error.related.clear();
-    } else if (message.kind == Message::Kind::MissingHeader && (has(message.subject, "helper_") || has(message.subject, "cutil"))) {
+    } else if (message.kind == Message::Kind::MissingHeader &&
+               (has(message.subject, "helper_") || has(message.subject, "cutil"))) {
         error.advice = "It belongs to NVIDIA's samples, not to CUDA. Name its folder with -I.";
-    } else if (!file.ends_with(".cu") && !file.ends_with("h") && (launches || has(text, "threadIdx") || has(text, "blockIdx"))) {
+    } else if (!file.ends_with(".cu") && !file.ends_with("h") &&
+               (launches || has(text, "threadIdx") || has(text, "blockIdx"))) {
         error.advice = "Kernels and launches belong in a .cu file.";
     } else if (launches && has(text, "expected") && !has(sourceLine, ">>>") && !has(sourceLine, ">> >")) {
         error.advice = "A launch has three brackets on each side: kernel<<<blocks, threads>>>(arguments).";
     } else if (launches && has(text, "no known conversion") && has(text, "*' to '")) {
-        error.advice = "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
-                       "misread the bytes.";
+        error.advice =
+            "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
+            "misread the bytes.";
     } else if (has(text, "no matching function for call to 'tex") && !has(sourceLine, ">(")) {
         error.advice = "With a texture object, name the type that is fetched, as in tex2D<float>(tex, x, y).";
     }
@@ -63,7 +67,9 @@ std::optional<Place> placeOf(const compiler::Line& line, const Sources& sources)
 }
 
 Finding errorOf(const Message& message, const std::string& file, const Sources& sources) {
-    Finding error{.id = FindingId::CompileError, .severity = Severity::Error, .message = message.text,
+    Finding error{.id = FindingId::CompileError,
+                  .severity = Severity::Error,
+                  .message = message.text,
                   .place = placeOf(message.line, sources).value_or(placeAt({file, 0}))};
     if (const std::optional<std::string> uncovered = uncoveredIn(message)) {
         error.id = FindingId::NotCovered;
@@ -71,7 +77,8 @@ Finding errorOf(const Message& message, const std::string& file, const Sources& 
         return error;
     }
     error.advice = message.advice;
-    if (const std::optional<Place> related = placeOf(message.related, sources)) error.related.push_back({*related, message.relatedText});
+    if (const std::optional<Place> related = placeOf(message.related, sources))
+        error.related.push_back({*related, message.relatedText});
     if (message.kind == Message::Kind::NeedsDevice || message.kind == Message::Kind::NeedsHost) {
         error.hint = message.kind == Message::Kind::NeedsDevice ? Hint::NeedsDevice : Hint::NeedsHost;
         error.member = message.subject;
@@ -112,8 +119,11 @@ Findings compileNotes(const std::vector<Message>& messages, const Sources& sourc
     for (const Message& message : messages) {
         const std::optional<Place> place = placeOf(message.line, sources);
         if (message.isError() || !place) continue;
-        notes.push_back({.id = message.kind == Message::Kind::UnsetVariable ? FindingId::MemoryUnfilled : FindingId::ProgramCrashed,
-                         .severity = Severity::Note, .message = message.text, .place = *place});
+        notes.push_back(
+            {.id = message.kind == Message::Kind::UnsetVariable ? FindingId::MemoryUnfilled : FindingId::ProgramCrashed,
+             .severity = Severity::Note,
+             .message = message.text,
+             .place = *place});
     }
     return notes;
 }

@@ -156,8 +156,8 @@ CompilerInput prepareInput(const BuildOptions& options, const fs::path& folder) 
         reached.copyInto(folder);
         // A name that a macro pastes together has no copy.
         for (const fs::path& own : reached.foldersWithMacroIncludes())
-            input.flags.insert(input.flags.end(), {"-I", mirrorOf(own / ".", folder).string(), "-I",
-                                                   fs::absolute(own / ".").string()});
+            input.flags.insert(input.flags.end(),
+                               {"-I", mirrorOf(own / ".", folder).string(), "-I", fs::absolute(own / ".").string()});
     }
     for (const std::string& definition : options.definitions) input.flags.push_back("-D" + definition);
     return input;

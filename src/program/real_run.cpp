@@ -41,7 +41,8 @@ bool differsInLastDigits(const std::string& a, const std::string& b) {
 
 RunEnd buildWithNvcc(const CheckOptions& options, int architecture, const fs::path& program) {
     std::vector<std::string> command = languageFlags(options.build);
-    command.insert(command.begin(), {findNvcc().string(), fmt::format("-arch=sm_{}", architecture), "-w", "-o", program.string()});
+    command.insert(command.begin(),
+                   {findNvcc().string(), fmt::format("-arch=sm_{}", architecture), "-w", "-o", program.string()});
     const CompilerInput input = prepareInput(options.build, program.parent_path());
     command.insert(command.end(), input.flags.begin(), input.flags.end());
     for (const std::string& file : options.build.files) {

@@ -55,14 +55,15 @@ TEST(CheckCommand, ReadsSourceAsWindowsSavesIt) {
     }
 }
 
-TEST(CheckCommand, ClangGivesTheGpusOutputToo) {
+TEST(CheckCommand, TakesNvccsFlagsAndNeedsNoOtherCompiler) {
     SKIP_WITHOUT_RUNTIME();
-    if (execute({"/bin/sh", "-c", "command -v clang++"}).exitCode != 0) GTEST_SKIP() << "needs clang++";
     const ProgramFolder folder;
-    folder.add("a.cu", fixture("programs/language.cu"));
-    const Finished done = checkInShell(folder, "", "-O2 -arch=sm_80 a.cu", {"CXX=clang++"});
+    folder.add("a.cu", "#include <algorithm>\n__global__ void k(int n) { printf(\"%d\\n\", std::max(n, 2)); }\n"
+                       "int main() { k<<<1, 1>>>(7); cudaDeviceSynchronize(); }");
+    EXPECT_EQ(checkInShell(folder, "", "a.cu").exitCode, 1);
+    const Finished done = checkInShell(folder, "", "-O2 -arch=sm_80 --expt-relaxed-constexpr a.cu", {"PATH=/nowhere"});
     EXPECT_EQ(done.exitCode, 0);
-    EXPECT_THAT(done.output, testing::StartsWith(fixture("programs/language.txt")));
+    EXPECT_THAT(done.output, testing::StartsWith("7\n"));
 }
 
 TEST(CheckCommand, RefusesWhatItCannotUse) {
@@ -79,7 +80,6 @@ TEST(CheckCommand, RefusesWhatItCannotUse) {
         EXPECT_EQ(done.exitCode, 2) << arguments;
         EXPECT_THAT(done.output, HasSubstr(message));
     }
-    EXPECT_THAT(checkInShell(folder, "", "a.cu", {"CXX=/bin/true"}).output, HasSubstr("needs g++"));
 }
 
 TEST(CheckCommand, SavesATraceAndScenariosThatGiveTheProgramsOwnValues) {

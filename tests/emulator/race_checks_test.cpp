@@ -36,11 +36,12 @@ TEST_F(RaceChecks, NeighbouringBytesAreNoRace) {
 }
 
 TEST_F(RaceChecks, SharedMemoryHasBoundsAndStartsUnwrittenInEachBlock) {
-    int* const tile = at<int>(device().workers.own().shared.addVariable("tile", 4 * sizeof(int), sizeof(int)));
-    launch(1, 5, [=] { store(tile + threadInBlock(), 1); });
+    device().sharedDeclarations.push_back({{SeenMemory::Kind::Shared, 4 * sizeof(int), {}, "tile"}, sizeof(int)});
+    const auto tile = [] { return at<int>(runningWorker->shared[1].range.first); };
+    launch(1, 5, [=] { store(tile() + threadInBlock(), 1); });
     EXPECT_EQ(onlyFact<seen::SharedOverrun>().access.offset, 16);
     int read = -1;
-    launch(1, 1, [&] { read = load(tile); });
+    launch(1, 1, [&] { read = load(tile()); });
     EXPECT_EQ(lastFact<seen::UnwrittenSharedRead>().memory.name, "tile");
     EXPECT_EQ(read, 0);
 }

@@ -85,7 +85,7 @@ TEST_F(DeviceTextures, FetchingWhatTheLaunchWritesIsARace) {
 
 TEST_F(DeviceTextures, ADescriptorsLeftoversAreNamedAndCountAsZero) {
     cudaTextureDesc settings{};
-    std::memset(&settings.filterMode, gccLeftover, sizeof settings.filterMode);
+    std::memset(&settings.filterMode, leftover, sizeof settings.filterMode);
     const std::uint64_t texture = create(linear(upload(std::vector{1.0F}), 1), settings);
     EXPECT_THAT(onlyFact<seen::UnclearedDescriptor>().members, ElementsAre("filterMode"));
     EXPECT_EQ(device().textures.live(texture).setup.texture.filterMode, FilterMode::Point);

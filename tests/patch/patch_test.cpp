@@ -115,6 +115,21 @@ TEST(Patch, TheFoundingProgramsPrintWhatTheirCuresPrintedOnTheGpu) {
     }
 }
 
+TEST(Patch, AFunctionGetsTheSidesThatCallIt) {
+    SKIP_WITHOUT_RUNTIME();
+    const auto program = [](const char* first, const char* second, const char* third) {
+        return fmt::format(
+            "template <class T>\n{}T twice(T x) {{ return 2 * x; }}\n{}int square(int x) {{ return x * x; }}\n"
+            "{}int next(int x) {{ return x + 1; }}\n"
+            "__global__ void k() {{\n printf(\"%d \", twice(2));\n printf(\"%d\", square(next(2)));\n}}\n"
+            "int main() {{\n k<<<1, 1>>>();\n cudaDeviceSynchronize();\n return square(0) * next(0);\n}}\n",
+            first, second, third);
+    };
+    const Repaired done = repaired(program("", "", "__device__ "));
+    EXPECT_EQ(done.text, program("__device__ ", "__host__ __device__ ", "__host__ __device__ "));
+    EXPECT_EQ(done.output, "4 9");
+}
+
 TEST(Patch, WhatNeedsAnotherDesignGetsNone) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* name : {"3-texture-table", "4-pitched-matrix"})

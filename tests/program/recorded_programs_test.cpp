@@ -6,6 +6,7 @@ namespace {
 std::string testNameOf(const testing::TestParamInfo<const char*>& info) {
     std::string name = info.param;
     std::ranges::replace(name, '-', '_');
+    std::ranges::replace(name, '/', '_');
     return name;
 }
 
@@ -21,21 +22,42 @@ std::vector<std::string> idsOfFaults(const CheckResult& result) {
 
 } // namespace
 
-class RecordedProgram : public testing::TestWithParam<const char*> {};
+class RecordedProgram : public testing::TestWithParam<const char*> {
+protected:
+    static CheckResult checkAgainstRecording() {
+        const std::filesystem::path source = sourceRoot() / fmt::format("tests/data/programs/{}.cu", GetParam());
+        CheckResult result = checkProgram({.build = {.files = {source.string()}}});
+        EXPECT_EQ(result.run ? result.run->output : result.findings[0].message,
+                  fixture(fmt::format("programs/{}.txt", GetParam())));
+        return result;
+    }
+};
 
 TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
     SKIP_WITHOUT_RUNTIME();
-    const CheckResult result = checkSource(fixture(fmt::format("programs/{}.cu", GetParam())));
-    ASSERT_TRUE(result.run) << result.findings[0].message;
-    EXPECT_EQ(result.run->output, fixture(fmt::format("programs/{}.txt", GetParam())));
-    // Those programs' calls fail on purpose.
-    if (GetParam() != std::string_view("calls") && GetParam() != std::string_view("copies")) {
-        EXPECT_THAT(faultsOf(result), IsEmpty());
-    }
+    EXPECT_THAT(faultsOf(checkAgainstRecording()), IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram,
-                         testing::Values("calls", "copies", "language", "intrinsics", "borders"), testNameOf);
+                         testing::Values("language", "intrinsics", "borders", "host-and-device", "api/layouts",
+                                         "edges/atomics", "edges/float_intrinsics", "edges/halves",
+                                         "edges/integer_intrinsics", "edges/maths", "edges/warps"),
+                         testNameOf);
+
+/// These make mistakes on purpose.
+class RecordedMistakes : public RecordedProgram {};
+
+TEST_P(RecordedMistakes, PrintsWhatTheGpuPrinted) {
+    SKIP_WITHOUT_RUNTIME();
+    checkAgainstRecording();
+}
+
+INSTANTIATE_TEST_SUITE_P(Check, RecordedMistakes,
+                         testing::Values("calls", "copies", "kernel-calls", "printing", "edges/operators",
+                                         "api/attach-calls", "api/device-calls", "api/managed-calls",
+                                         "api/memory-calls", "api/null-results", "api/occupancy", "api/properties",
+                                         "api/reset", "api/stream-calls", "api/texture-calls"),
+                         testNameOf);
 
 class MarkedProgram : public testing::TestWithParam<const char*> {};
 

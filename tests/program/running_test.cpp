@@ -167,7 +167,7 @@ TEST(Running, WhatIsNotCoveredIsNamedAtItsLine) {
     }
 }
 
-TEST(Running, CompileErrorsShowNothingOfTheRewriting) {
+TEST(Running, CompileErrorsShowNothingOfTheStandInHeaders) {
     SKIP_WITHOUT_RUNTIME();
     const std::string source = R"(
         texture<float, 2> image;

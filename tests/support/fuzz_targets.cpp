@@ -14,7 +14,6 @@
 #include "labs/labs.hpp"
 #include "model/model.hpp"
 #include "patch/guesses/guesses.hpp"
-#include "program/rewriter.hpp"
 #include "scenario/plan/plan.hpp"
 #include "scenario/random/random_scenario.hpp"
 #include "support/support.hpp"
@@ -148,12 +147,6 @@ void readCaptureLog(const std::string& log) {
     }
 }
 
-void rewriteSource(const std::string& source) {
-    namesOthersVariables(source, "/own");
-    if (std::ranges::count(rewriteCuda(source, {"/own"}).text, '\n') != std::ranges::count(source, '\n'))
-        throw std::logic_error("rewriting moved a line");
-}
-
 /// Any line may be blamed for any mistake.
 void proposeForSource(const std::string& source) {
     using enum FindingId;
@@ -219,7 +212,6 @@ const std::vector<FuzzTarget>& fuzzTargets() {
         {"dds", ddsSeeds, decodingWith(decodeDds)},
         {"ktx", ktxSeeds, decodingWith(decodeKtx)},
         {"capture", fixtureSeeds({"capture/1.jsonl"}), readCaptureLog},
-        {"source", fixtureSeeds({"programs/language.cu", "programs/marked/textures.cu"}), rewriteSource},
         {"patch", fixtureSeeds({"programs/sound-image.cu", "programs/marked/copies.cu"}), proposeForSource},
         {"trace", fixtureSeeds({"trace/trace.json"}), readTraceText},
         {"kernels", fixtureSeeds({"capture/kernels.ptx", "capture/lz4.fatbin", "capture/zstd.fatbin"}), readKernels}};

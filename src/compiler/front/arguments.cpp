@@ -27,8 +27,9 @@ void addCudaArguments(Words& words, const Job& job) {
         // Clang registers the kernels only if it has GPU code to embed. The passes put a link in its place.
         append(words, {"-aux-triple", device, "-fcuda-include-gpubinary", "/dev/null"});
     }
-    add(words, "-target-sdk-version=12.8 -fcuda-allow-variadic-functions -D__CUDACC__ -D__NVCC__ -D__CUDA_ARCH_LIST__=900 "
-               "-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 -D__CUDACC_EXTENDED_LAMBDA__");
+    add(words,
+        "-target-sdk-version=12.8 -fcuda-allow-variadic-functions -D__CUDACC__ -D__NVCC__ -D__CUDA_ARCH_LIST__=900 "
+        "-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 -D__CUDACC_EXTENDED_LAMBDA__");
     if (job.options.relaxesConstexpr) add(words, "-D__CUDACC_RELAXED_CONSTEXPR__");
     if (job.options.linksDeviceCode) add(words, "-D__CUDACC_RDC__");
 }
@@ -38,8 +39,9 @@ void addLeniencies(Words& words, Language language) {
     words.emplace_back("-D__int64=long long");
     add(words, "-fdeclspec -Wno-invalid-source-encoding -Wno-non-pod-varargs");
     if (language == Language::C)
-        add(words, "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion -Wno-return-mismatch "
-                   "-Wno-incompatible-function-pointer-types");
+        add(words,
+            "-fcommon -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion -Wno-return-mismatch "
+            "-Wno-incompatible-function-pointer-types");
     else
         add(words, "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-invalid-constexpr "
                    "-Wno-dynamic-exception-spec -Wno-missing-template-arg-list-after-template-kw -Wno-increment-bool "
@@ -59,17 +61,20 @@ Words sharedArguments(const Job& job) {
     }
     if (job.isCuda()) addCudaArguments(words, job);
     addLeniencies(words, language);
-    add(words, "-O1 -disable-llvm-passes -discard-value-names -dwarf-version=4 -pic-level 2 -pthread -funwind-tables=2 "
-               "-fgnuc-version=4.2.1 -U__OPTIMIZE__ -ferror-limit 100 -fmodules-validate-system-headers -Wuninitialized");
+    add(words,
+        "-O1 -disable-llvm-passes -discard-value-names -dwarf-version=4 -pic-level 2 -pthread -funwind-tables=2 "
+        "-fgnuc-version=4.2.1 -U__OPTIMIZE__ -ferror-limit 100 -fmodules-validate-system-headers -Wuninitialized");
     // A mistake must do what it says, and not license the optimizer.
-    add(words, "-fwrapv -fwrapv-pointer -relaxed-aliasing -fno-strict-return -fno-finite-loops -disable-lifetime-markers "
-               "-fno-delete-null-pointer-checks -no-enable-noundef-analysis");
+    add(words,
+        "-fwrapv -fwrapv-pointer -relaxed-aliasing -fno-strict-return -fno-finite-loops -disable-lifetime-markers "
+        "-fno-delete-null-pointer-checks -no-enable-noundef-analysis");
     // Shows what was never initialized, and makes it the same in every run.
     add(words, "-ftrivial-auto-var-init=pattern");
 
     // Before the user's folders, one of which may be a real toolkit's.
     append(words, {"-nostdsysteminc", "-nobuiltininc", "-I", job.toolchain.standInHeaders().string()});
-    for (const std::string& folder : job.toolchain.systemFolders(language)) append(words, {"-internal-isystem", folder});
+    for (const std::string& folder : job.toolchain.systemFolders(language))
+        append(words, {"-internal-isystem", folder});
     std::ranges::copy_if(job.options.macros, std::back_inserter(words), reachesHeaders);
     return words;
 }

@@ -16,6 +16,8 @@ struct Attempt {
     std::optional<Dialect> dialect;
 
     std::set<clang::FileID> readFiles; ///< the user's
+    /// nvcc looks some names up only in a template that is used, and Eigen counts on that.
+    bool wantsLateTemplates = false;
     Report report;
     std::unique_ptr<llvm::Module> module;
 };

@@ -21,7 +21,8 @@ fs::path spelledOnDisk(fs::path folder, const fs::path& wanted) {
     for (fs::path part : wanted) {
         if (!fs::exists(folder / part, ignored)) {
             for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-                if (llvm::StringRef(entry.path().filename().native()).equals_insensitive(part.native())) part = entry.path().filename();
+                if (llvm::StringRef(entry.path().filename().native()).equals_insensitive(part.native()))
+                    part = entry.path().filename();
             }
         }
         folder /= part;
@@ -58,11 +59,14 @@ void Dialect::replace(SourceLocation place, std::size_t length, std::string text
 
 void Dialect::replaceInLine(SourceLocation place, llvm::StringRef pattern, llvm::StringRef text) {
     const llvm::StringRef before = textBefore(place);
-    const SourceLocation start = place.getLocWithOffset(-static_cast<int>(before.size() - (before.find_last_of("\r\n") + 1)));
-    const llvm::StringRef line = textFrom(start).take_until([](char letter) { return letter == '\n' || letter == '\r'; });
+    const SourceLocation start =
+        place.getLocWithOffset(-static_cast<int>(before.size() - (before.find_last_of("\r\n") + 1)));
+    const llvm::StringRef line =
+        textFrom(start).take_until([](char letter) { return letter == '\n' || letter == '\r'; });
     const llvm::Regex form(pattern);
     if (llvm::SmallVector<llvm::StringRef> found; form.match(line, &found))
-        replace(start.getLocWithOffset(static_cast<int>(found[0].data() - line.data())), found[0].size(), form.sub(text, found[0]));
+        replace(start.getLocWithOffset(static_cast<int>(found[0].data() - line.data())), found[0].size(),
+                form.sub(text, found[0]));
 }
 
 void Dialect::dropToken(SourceLocation place) {
@@ -81,7 +85,8 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
         break;
     case diag::ext_return_missing_expr:
         // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
-        if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(reinterpret_cast<const clang::Decl*>(error.getRawArg(0)));
+        if (const auto* function =
+                llvm::dyn_cast<clang::FunctionDecl>(reinterpret_cast<const clang::Decl*>(error.getRawArg(0)));
             function != nullptr && function->isMain())
             replace(place, std::strlen("return"), "return 0");
         break;
@@ -98,7 +103,8 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
     case diag::err_cuda_nonstatic_constdev:
     case diag::err_cuda_host_shared:
         if (isInParameters) dropToken(place);
-        else if (error.getID() == diag::err_cuda_nonstatic_constdev) replaceInLine(place, "__device__([^;(]*__shared__)", R"(\1)");
+        else if (error.getID() == diag::err_cuda_nonstatic_constdev)
+            replaceInLine(place, "__device__([^;(]*__shared__)", R"(\1)");
         break;
     // nvcc makes it an ordinary shared variable.
     case diag::err_cuda_extern_shared: replaceInLine(place, "extern", ""); break;
@@ -107,7 +113,8 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
             replaceInLine(place, "(__device__ +)?__shared__", "TEXELSCOPE_UNBUILT_SHARED");
         break;
     case diag::err_variable_object_no_init:
-        replaceInLine(place, R"(([[:alnum:]_]+)( *\[[^=;]*) *= *\{[{0.f }]*\} *;)", R"(\1\2; __builtin_memset(\1, 0, sizeof \1);)");
+        replaceInLine(place, R"(([[:alnum:]_]+)( *\[[^=;]*) *= *\{[{0.f }]*\} *;)",
+                      R"(\1\2; __builtin_memset(\1, 0, sizeof \1);)");
         break;
     case diag::err_pragma_loop_precedes_nonloop:
         if (const std::size_t pragma = textBefore(place).rfind("#pragma"); pragma != llvm::StringRef::npos)
@@ -127,7 +134,8 @@ void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name
     for (const fs::path& folder : folders) {
         const std::string spelled = spelledOnDisk(folder, wanted).string();
         if (spelled.empty()) continue;
-        if (spelled != name || textFrom(written).starts_with("<")) replace(written, name.size() + 2, '"' + spelled + '"');
+        if (spelled != name || textFrom(written).starts_with("<"))
+            replace(written, name.size() + 2, '"' + spelled + '"');
         return;
     }
 }
@@ -147,9 +155,11 @@ void Dialect::joinLaunchBrackets(clang::FileID file) {
         };
         std::size_t count = 0;
         for (end = i; end < tokens.size() && isBracket(tokens[end]); ++end) count += tokens[end].getLength();
-        const bool namesOperator = tokens[i - 1].is(clang::tok::raw_identifier) && tokens[i - 1].getRawIdentifier() == "operator";
+        const bool namesOperator =
+            tokens[i - 1].is(clang::tok::raw_identifier) && tokens[i - 1].getRawIdentifier() == "operator";
         if (count != 3 || namesOperator) continue;
-        const llvm::StringRef written = textBefore(tokens[end - 1].getEndLoc()).drop_front(textBefore(tokens[i].getLocation()).size());
+        const llvm::StringRef written =
+            textBefore(tokens[end - 1].getEndLoc()).drop_front(textBefore(tokens[i].getLocation()).size());
         // The blanks stay, since they may hold a line break.
         std::string blanks = written.str();
         std::erase(blanks, written[0]);

@@ -24,7 +24,8 @@ public:
     FileWatcher(Attempt& attempt, clang::Preprocessor& preprocessor) : attempt_(attempt), preprocessor_(preprocessor) {}
 
 private:
-    void FileChanged(SourceLocation place, FileChangeReason /*reason*/, clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*left*/) override {
+    void FileChanged(SourceLocation place, FileChangeReason /*reason*/, clang::SrcMgr::CharacteristicKind /*kind*/,
+                     clang::FileID /*left*/) override {
         if (!attempt_.files->holds(place)) return;
         attempt_.readFiles.insert(preprocessor_.getSourceManager().getFileID(place));
         attempt_.report.skippedLines[attempt_.files->lineOf(place).file];
@@ -32,24 +33,27 @@ private:
 
     void SourceRangeSkipped(clang::SourceRange range, SourceLocation end) override {
         const Line first = attempt_.files->lineOf(range.getBegin());
-        for (std::uint32_t line = first.number + 1; !first.file.empty() && line < attempt_.files->lineOf(end).number; ++line)
+        for (std::uint32_t line = first.number + 1; !first.file.empty() && line < attempt_.files->lineOf(end).number;
+             ++line)
             attempt_.report.skippedLines[first.file].insert(line);
     }
 
     /// Goes on without it, to find all that are only spelled otherwise in one run.
     bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
 
-    void InclusionDirective(SourceLocation /*hash*/, const clang::Token& /*directive*/, llvm::StringRef name, bool /*isAngled*/,
-                            clang::CharSourceRange written, clang::OptionalFileEntryRef file, llvm::StringRef /*folder*/,
-                            llvm::StringRef /*relative*/, const clang::Module* /*module*/, bool /*isImported*/,
-                            clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    void InclusionDirective(SourceLocation /*hash*/, const clang::Token& /*directive*/, llvm::StringRef name,
+                            bool /*isAngled*/, clang::CharSourceRange written, clang::OptionalFileEntryRef file,
+                            llvm::StringRef /*folder*/, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
+                            bool /*isImported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
         if (file) return;
         attempt_.dialect->considerMissingHeader(written.getBegin(), name, preprocessor_);
         const clang::SourceManager& sources = preprocessor_.getSourceManager();
         SourceLocation place = written.getBegin();
-        while (place.isValid() && !attempt_.files->holds(place)) place = sources.getIncludeLoc(sources.getFileID(sources.getFileLoc(place)));
+        while (place.isValid() && !attempt_.files->holds(place))
+            place = sources.getIncludeLoc(sources.getFileID(sources.getFileLoc(place)));
         attempt_.report.messages.push_back({Message::Kind::MissingHeader, attempt_.files->lineOf(place),
-                                            fmt::format("the header {} was not found", name.str()), "Name its folder with -I.", name.str()});
+                                            fmt::format("the header {} was not found", name.str()),
+                                            "Name its folder with -I.", name.str()});
     }
 
     Attempt& attempt_;
@@ -62,17 +66,20 @@ public:
 
     /// Returns false if Clang did not come to the source, as when the precompiled header is out of date.
     bool run(const Words& arguments, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
-        const std::unique_ptr<clang::CompilerInstance> instance = makeInstance(arguments, attempt_.job.source.path, std::move(files), *this);
+        const std::unique_ptr<clang::CompilerInstance> instance =
+            makeInstance(arguments, attempt_.job.source.path, std::move(files), *this);
         instance->getDiagnostics().setSeverity(clang::diag::warn_kern_is_method, clang::diag::Severity::Error, {});
         instance->ExecuteAction(*this);
         for (const auto& [diagnostic, isError] : diagnostics_) {
-            if (std::optional<Message> message = wordDiagnostic(diagnostic, isError)) attempt_.report.messages.push_back(std::move(*message));
+            if (std::optional<Message> message = wordDiagnostic(diagnostic, isError))
+                attempt_.report.messages.push_back(std::move(*message));
         }
         return hasParsed_;
     }
 
 private:
-    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance, llvm::StringRef /*file*/) override {
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
+                                                          llvm::StringRef /*file*/) override {
         attempt_.dialect.emplace(attempt_.files.emplace(instance.getSourceManager(), attempt_.job.toolchain));
         instance.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(attempt_, instance.getPreprocessor()));
         return makeTreeConsumer(instance, attempt_);
@@ -91,13 +98,20 @@ private:
         if (!hasParsed_) {
             llvm::SmallString<128> text;
             given.FormatDiagnostic(text);
-            if (isError && attempt_.report.failure.empty()) attempt_.report.failure = "the compiler cannot start: " + text.str().str();
+            if (isError && attempt_.report.failure.empty())
+                attempt_.report.failure = "the compiler cannot start: " + text.str().str();
             return;
         }
-        if (level != clang::DiagnosticsEngine::Note) diagnostics_.emplace_back(Diagnostic(given, *attempt_.files), isError);
+        if (level != clang::DiagnosticsEngine::Note)
+            diagnostics_.emplace_back(Diagnostic(given, *attempt_.files), isError);
         else if (!diagnostics_.empty()) diagnostics_.back().first.notes.emplace_back(given, *attempt_.files);
         if (!isError) return;
-        const clang::Scope* const scope = getCompilerInstance().getSema().getCurScope();
+        const clang::Sema& sema = getCompilerInstance().getSema();
+        const clang::Scope* const scope = sema.getCurScope();
+        const bool lacksMember =
+            given.getID() == clang::diag::err_no_member || given.getID() == clang::diag::err_no_member_suggest;
+        if (lacksMember && attempt_.job.isDevice() && sema.CurContext->isDependentContext())
+            attempt_.wantsLateTemplates = true;
         attempt_.dialect->considerError(given, scope != nullptr && scope->isFunctionPrototypeScope());
     }
 
@@ -120,19 +134,24 @@ std::unique_ptr<llvm::Module> translate(const Job& job, llvm::LLVMContext& conte
     const auto sources = llvm::makeIntrusiveRefCnt<SourceFiles>(job);
     const std::string* const text = sources->textOf(job.source.path);
     if (text == nullptr) {
-        report.failure = sources->failure().empty() ? fmt::format("{}: there is no such file", job.source.path) : sources->failure();
+        report.failure =
+            sources->failure().empty() ? fmt::format("{}: there is no such file", job.source.path) : sources->failure();
         return nullptr;
     }
     Prelude prelude(job, *text);
+    Words own = ownArguments(job);
+    bool hasLateTemplates = false;
     for (int number = 1;; ++number) {
         Words arguments = prelude.arguments();
-        append(arguments, ownArguments(job));
+        append(arguments, own);
         const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(sources);
         files->pushOverlay(prelude.files());
         Attempt attempt{job, context};
         const bool hasParsed = Translation(attempt).run(arguments, files);
         if (!hasParsed && number == 1) {
             prelude.rebuild();
+        } else if (attempt.wantsLateTemplates && !std::exchange(hasLateTemplates, true)) {
+            own.emplace_back("-fdelayed-template-parsing");
         } else if (hasParsed && !attempt.dialect->respellings().empty() && number < mostAttempts) {
             sources->apply(attempt.dialect->respellings());
         } else {

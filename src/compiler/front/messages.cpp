@@ -30,10 +30,13 @@ std::string nameIn(const clang::Diagnostic& given, unsigned index) {
     switch (given.getArgKind(index)) {
     case Engine::ak_std_string: return given.getArgStdStr(index);
     case Engine::ak_c_string: return given.getArgCStr(index);
-    case Engine::ak_identifierinfo: return given.getArgIdentifier(index) != nullptr ? given.getArgIdentifier(index)->getName().str() : "";
-    case Engine::ak_declarationname: return clang::DeclarationName::getFromOpaqueInteger(given.getRawArg(index)).getAsString();
+    case Engine::ak_identifierinfo:
+        return given.getArgIdentifier(index) != nullptr ? given.getArgIdentifier(index)->getName().str() : "";
+    case Engine::ak_declarationname:
+        return clang::DeclarationName::getFromOpaqueInteger(given.getRawArg(index)).getAsString();
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
-    case Engine::ak_nameddecl: return reinterpret_cast<const clang::NamedDecl*>(given.getRawArg(index))->getNameAsString();
+    case Engine::ak_nameddecl:
+        return reinterpret_cast<const clang::NamedDecl*>(given.getRawArg(index))->getNameAsString();
     default: return "";
     }
 }
@@ -42,14 +45,19 @@ Message callOfDeviceFunction(const Line& call, const std::string& name, const Li
     if (declared.file.empty())
         return {Kind::Error, call, fmt::format("{} exists only in device code, and this is the host's", name),
                 "Call it in a kernel, or in a function that is __device__ alone."};
-    return {Kind::NeedsHost, call,
-            fmt::format("{} is a device function, which the host cannot call; write __host__ __device__ before it", name),
-            "", name, declared, fmt::format("{} is declared here", name)};
+    return {
+        Kind::NeedsHost,
+        call,
+        fmt::format("{} is a device function, which the host cannot call; write __host__ __device__ before it", name),
+        "",
+        name,
+        declared,
+        fmt::format("{} is declared here", name)};
 }
 
 Message callOnWrongSide(const Diagnostic& error, std::int64_t callee, const Line& declared) {
     if (static_cast<Target>(callee) == Target::Global)
-        return {.kind = Kind::NotCovered, .line = error.line, .subject = "a launch inside a kernel (dynamic parallelism)"};
+        return notCovered(error.line, "a launch inside a kernel (dynamic parallelism)");
     return callOfDeviceFunction(error.line, error.name, declared);
 }
 
@@ -66,7 +74,8 @@ std::optional<Message> cudaError(const Diagnostic& error) {
     if (const Diagnostic* note = noteOf(error, diag::note_ovl_candidate_bad_target))
         return callOnWrongSide(error, note->choices.at(note->choices.size() - 2), note->line);
     switch (error.id) {
-    case diag::err_ref_bad_target: return callOnWrongSide(error, error.choices.at(0), error.notes.empty() ? Line() : error.notes[0].line);
+    case diag::err_ref_bad_target:
+        return callOnWrongSide(error, error.choices.at(0), error.notes.empty() ? Line() : error.notes[0].line);
     case diag::err_global_call_not_config:
         return say(fmt::format("{} is a kernel, so it is launched and not called", error.name),
                    fmt::format("Write {}<<<blocks, threads>>>(arguments).", error.name));
@@ -82,14 +91,19 @@ std::optional<Message> cudaError(const Diagnostic& error) {
         return say("the size of an array in device code must be a constant",
                    "Use the largest size that can occur, or give the kernel a pointer to device memory.");
     case diag::err_shared_var_init:
-        return say("a __shared__ variable can have no initial value", "Let one thread set it, and then call __syncthreads().");
+        return say("a __shared__ variable can have no initial value",
+                   "Let one thread set it, and then call __syncthreads().");
     case diag::err_dynamic_var_init:
         return say("a __device__ or __constant__ variable must start with a constant, and no constructor runs for it",
                    "Make the constructor empty or constexpr, or set the variable with cudaMemcpyToSymbol.");
-    case diag::err_cuda_host_shared: return say("only device code can have a __shared__ variable", "Write __global__ or __device__ before the function.");
+    case diag::err_cuda_host_shared:
+        return say("only device code can have a __shared__ variable",
+                   "Write __global__ or __device__ before the function.");
     case diag::err_cuda_nonstatic_constdev:
-        return say("a local variable cannot be __device__ or __constant__", "Declare it outside all functions, or drop the word.");
-    case diag::err_cuda_device_exceptions: return say("device code cannot throw or catch exceptions", "Return an error code, or use assert.");
+        return say("a local variable cannot be __device__ or __constant__",
+                   "Declare it outside all functions, or drop the word.");
+    case diag::err_cuda_device_exceptions:
+        return say("device code cannot throw or catch exceptions", "Return an error code, or use assert.");
     case diag::err_cuda_ovl_target:
         return say(fmt::format("{} is declared both as a kernel and as an ordinary function", error.name),
                    "Write __global__ before each of its declarations.");
@@ -112,9 +126,9 @@ Kind kindOf(unsigned id) {
 
 Message plainError(const Diagnostic& error) {
     Message message{.kind = kindOf(error.id), .line = error.line, .text = error.text};
-    constexpr llvm::StringLiteral notCovered = "not covered: ";
-    if (error.text.starts_with(notCovered))
-        return {.kind = Kind::NotCovered, .line = error.line, .subject = error.text.substr(notCovered.size())};
+    // The stand-in headers say so in a static_assert.
+    if (llvm::StringRef what = error.text; what.consume_front("not covered: "))
+        return notCovered(error.line, what.str());
     if (message.kind == Kind::UnknownName) message.subject = error.name;
     // Clang says why a call does not fit only in a note on each function of that name.
     constexpr llvm::StringLiteral misfit = " not viable: ";
@@ -139,7 +153,8 @@ Diagnostic::Diagnostic(const clang::Diagnostic& given, const UserFiles& files)
     text = inUsersTerms(formatted);
     for (unsigned i = 0; i < given.getNumArgs(); ++i) {
         if (given.getArgKind(i) == clang::DiagnosticsEngine::ak_sint) choices.push_back(given.getArgSInt(i));
-        if (given.getArgKind(i) == clang::DiagnosticsEngine::ak_uint) choices.push_back(static_cast<std::int64_t>(given.getArgUInt(i)));
+        if (given.getArgKind(i) == clang::DiagnosticsEngine::ak_uint)
+            choices.push_back(static_cast<std::int64_t>(given.getArgUInt(i)));
         if (name.empty()) name = inUsersTerms(nameIn(given, i));
     }
 }
@@ -156,9 +171,11 @@ std::optional<Message> wordDiagnostic(const Diagnostic& diagnostic, bool isError
     }
     if (diagnostic.line.file.empty()) return std::nullopt;
     if (diagnostic.id == diag::warn_uninit_var)
-        return Message{Kind::UnsetVariable, diagnostic.line,
-                       fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a float is NaN; "
-                                   "with nvcc it holds leftovers", diagnostic.name)};
+        return Message{
+            Kind::UnsetVariable, diagnostic.line,
+            fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a float is NaN; "
+                        "with nvcc it holds leftovers",
+                        diagnostic.name)};
     if (diagnostic.id == diag::warn_falloff_nonvoid && diagnostic.choices.at(1) == 0)
         return Message{Kind::NoReturn, diagnostic.line,
                        "this function has a result type but no return. A call of it can crash an optimized program. "
@@ -166,12 +183,22 @@ std::optional<Message> wordDiagnostic(const Diagnostic& diagnostic, bool isError
     return std::nullopt;
 }
 
+Message notCovered(const Line& line, const std::string& what) {
+    return {Kind::NotCovered, line, "the model does not cover " + what, "", what};
+}
+
 Message callOfHostFunction(const Line& call, const std::string& name, const Line& declared) {
     if (declared.file.empty())
         return {Kind::Error, call, fmt::format("{} is a host function, which device code cannot call", name),
-                "Call it on the host and pass the result to the kernel, or write a __device__ function that does the same."};
-    return {Kind::NeedsDevice, call, fmt::format("{} is a host function; write __device__ before it", name),
-            "If the host calls it too, write __host__ __device__.", name, declared, fmt::format("{} is declared here", name)};
+                "Call it on the host and pass the result to the kernel, or write a __device__ function that does the "
+                "same."};
+    return {Kind::NeedsDevice,
+            call,
+            fmt::format("{} is a host function; write __device__ before it", name),
+            "If the host calls it too, write __host__ __device__.",
+            name,
+            declared,
+            fmt::format("{} is declared here", name)};
 }
 
 } // namespace texelscope::compiler

@@ -21,6 +21,8 @@ struct Diagnostic {
 /// In a beginner's words. Empty for a warning that explains no wrong result.
 std::optional<Message> wordDiagnostic(const Diagnostic& diagnostic, bool isError);
 
+Message notCovered(const Line& line, const std::string& what);
+
 /// `declared` is empty for a function that is not the user's.
 Message callOfHostFunction(const Line& call, const std::string& name, const Line& declared);
 

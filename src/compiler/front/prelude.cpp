@@ -68,9 +68,11 @@ public:
 
 private:
     clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
-    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance, llvm::StringRef /*file*/) override {
-        return std::make_unique<clang::PCHGenerator>(instance.getPreprocessor(), instance.getModuleCache(), precompiledFile,
-                                                     "", result, instance.getFrontendOpts().ModuleFileExtensions);
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
+                                                          llvm::StringRef /*file*/) override {
+        return std::make_unique<clang::PCHGenerator>(instance.getPreprocessor(), instance.getModuleCache(),
+                                                     precompiledFile, "", result,
+                                                     instance.getFrontendOpts().ModuleFileExtensions);
     }
 };
 
@@ -79,7 +81,8 @@ void trimCache(const fs::path& folder) {
     constexpr std::uintmax_t mostBytes = 256 * limits::mebibyte;
     std::error_code ignored;
     std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> entries;
-    for (const auto& entry : fs::directory_iterator(folder, ignored)) entries.emplace(entry.last_write_time(ignored), entry);
+    for (const auto& entry : fs::directory_iterator(folder, ignored))
+        entries.emplace(entry.last_write_time(ignored), entry);
     std::uintmax_t bytes = 0;
     for (const auto& [time, entry] : entries) {
         const std::uintmax_t own = std::min(entry.file_size(ignored), mostBytes);
@@ -151,7 +154,8 @@ Words Prelude::arguments() const {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Prelude::files() const {
     const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     memory->addFileNoOwn(emptySource, 0, {"", emptySource});
-    if (bytes_) memory->addFileNoOwn(precompiledFile, 0, {bytes_->getBuffer().drop_back(checksumBytes), precompiledFile});
+    if (bytes_)
+        memory->addFileNoOwn(precompiledFile, 0, {bytes_->getBuffer().drop_back(checksumBytes), precompiledFile});
     return memory;
 }
 

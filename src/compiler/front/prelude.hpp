@@ -25,7 +25,7 @@ private:
 
     Words shared_;
     Words includes_;
-    std::filesystem::path cacheFile_; ///< empty where there is no cache
+    std::filesystem::path cacheFile_;           ///< empty where there is no cache
     std::unique_ptr<llvm::MemoryBuffer> bytes_; ///< null where the headers have to be read as text
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/front/side_checks.hpp"
 
 #include "compiler/front/messages.hpp"
+#include "compiler/front/notes.hpp"
 #include "compiler/passes/lines.hpp"
 #include "compiler/passes/marks.hpp"
 
@@ -33,13 +34,17 @@ bool isReference(const VarDecl& variable) {
 }
 
 bool isDevices(const VarDecl& variable) {
-    return isReference(variable) || variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDASharedAttr>() || isWritten<CUDAConstantAttr>(variable);
+    return isReference(variable) || variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDASharedAttr>() ||
+           isWritten<CUDAConstantAttr>(variable);
 }
 
 std::string shownName(const FunctionDecl& function) {
     if (isLambdaCallOperator(&function)) return "the lambda";
     const auto* const owner = dyn_cast<CXXRecordDecl>(function.getParent());
-    return (function.isInStdNamespace() ? "std::" : owner != nullptr ? owner->getNameAsString() + "::" : "") + function.getNameAsString();
+    return (function.isInStdNamespace() ? "std::"
+            : owner != nullptr          ? owner->getNameAsString() + "::"
+                                        : "") +
+           function.getNameAsString();
 }
 
 class SideChecker {
@@ -57,15 +62,17 @@ public:
             const Space space = spaceOf(*declared);
             if (job_.isDevice() && space != Space::Device && space != Space::Both) continue;
             if (job_.isDevice() && space == Space::Device) {
- checkConstants(*declared);
- checkTablesIn(declared->getBody(), declared->getASTContext());
-}
+                checkConstants(*declared);
+                checkTablesIn(declared->getBody(), declared->getASTContext());
+            }
             for (const llvm::Instruction& instruction : llvm::instructions(function)) check(instruction, space);
         }
     }
 
 private:
     template <class Kind> const Kind* declarationOf(const llvm::GlobalValue& value) const {
+        // Clang turns a device's printf into a call of this name, which is not the C library's function.
+        if (value.getName() == "vprintf") return nullptr;
         return dyn_cast_or_null<Kind>(generator_.GetDeclForMangledName(value.getName()));
     }
 
@@ -77,44 +84,50 @@ private:
     /// nvcc has device forms of these, but not of a maths function of one whole number.
     [[nodiscard]] bool isExemptConstexpr(const FunctionDecl& function) const {
         if (isFrom(function, "/cmath")) return function.getPrimaryTemplate() == nullptr || function.getNumParams() > 1;
-        return files_.isStandIn(function.getLocation()) || isFrom(function, "/std_abs.h") || isFrom(function, "/initializer_list") || isFrom(function, "/bits/move.h");
+        return files_.isStandIn(function.getLocation()) || isFrom(function, "/std_abs.h") ||
+               isFrom(function, "/initializer_list") || isFrom(function, "/bits/move.h");
     }
 
     [[nodiscard]] Space spaceOf(const FunctionDecl& given) const {
         const FunctionDecl& function = *given.getMostRecentDecl();
         if (function.hasAttr<CUDAGlobalAttr>()) return Space::Device;
-        if (isWritten<CUDADeviceAttr>(function)) return isWritten<CUDAHostAttr>(function) ? Space::Both : Space::Device;
+        if (isWritten<CUDADeviceAttr>(function)) return hasNote(function, "host") ? Space::Both : Space::Device;
         if (function.isImplicit() && !function.hasAttr<CUDAHostAttr>()) return Space::Either;
         if (!function.hasAttr<CUDADeviceAttr>()) return Space::Host;
         if (isLambdaCallOperator(&function)) {
             const auto* const around = dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent());
             return around != nullptr ? spaceOf(*around) : Space::Either;
         }
-        const bool isPlainConstexpr = function.isConstexpr() && !function.isImplicit() && !function.isDefaulted() && !isExemptConstexpr(function);
+        const bool isPlainConstexpr =
+            function.isConstexpr() && !function.isImplicit() && !function.isDefaulted() && !isExemptConstexpr(function);
         return isPlainConstexpr && !job_.options.relaxesConstexpr ? Space::ConstexprHost : Space::Either;
     }
 
     void mark(llvm::Function& function) const {
         const auto* const declared = declarationOf<FunctionDecl>(function);
-        if (declared != nullptr && declared->hasAttr<CUDAGlobalAttr>()) function.addFnAttr(marks::kernel, declared->getNameAsString());
-        if (declared != nullptr && spaceOf(*declared) == Space::Host) function.addFnAttr(marks::hostOnly, shownName(*declared));
-        else if (function.isDeclaration() && (declared == nullptr || declared->isImplicit() || !files_.holds(declared->getFirstDecl()->getLocation())))
+        if (declared != nullptr && declared->hasAttr<CUDAGlobalAttr>())
+            function.addFnAttr(marks::kernel, declared->getNameAsString());
+        if (declared != nullptr && spaceOf(*declared) == Space::Host)
+            function.addFnAttr(marks::hostOnly, shownName(*declared));
+        else if (function.isDeclaration() && (declared == nullptr || declared->isImplicit() ||
+                                              !files_.holds(declared->getFirstDecl()->getLocation())))
             function.addFnAttr(marks::library);
     }
 
     void mark(llvm::GlobalVariable& variable) const {
         const auto* const declared = declarationOf<VarDecl>(variable);
         if (declared == nullptr) return;
-        const auto saysManaged = [](const AnnotateAttr* note) { return note->getAnnotation() == "managed"; };
         if (isReference(*declared)) variable.addAttribute(marks::reference);
-        else if (llvm::any_of(declared->specific_attrs<AnnotateAttr>(), saysManaged)) variable.addAttribute(marks::managed);
+        else if (hasNote(*declared, "managed")) variable.addAttribute(marks::managed);
         else if (isWritten<CUDAConstantAttr>(*declared)) variable.addAttribute(marks::constant);
-        else if (isWritten<CUDADeviceAttr>(*declared) && !declared->hasAttr<CUDASharedAttr>()) variable.addAttribute(marks::device);
+        else if (isWritten<CUDADeviceAttr>(*declared) && !declared->hasAttr<CUDASharedAttr>())
+            variable.addAttribute(marks::device);
         else return;
         const Expr* const initializer = declared->getAnyInitializer();
         const auto* const constructor = dyn_cast_or_null<CXXConstructExpr>(initializer);
         const bool isSet = initializer != nullptr && (constructor == nullptr || constructor->getNumArgs() > 0);
         if (!isSet) variable.addAttribute(marks::uninitialized);
+        if (declared->getType().isConstant(declared->getASTContext())) variable.addAttribute(marks::readOnly);
         if (declared->isExternallyVisible()) variable.addAttribute(marks::visibleToOthers);
     }
 
@@ -125,22 +138,30 @@ private:
         Message message = callOfHostFunction(line, name, files_.lineOf(callee.getFirstDecl()->getLocation()));
         if (!message.subject.empty()) message.subject = callee.getNameAsString();
         if (isLambdaCallOperator(&callee)) {
-            message = {Message::Kind::Error, files_.lineOf(callee.getLocation()), "a kernel calls this lambda, which is the host's; write __device__ after its square brackets",
-                       "nvcc then needs --extended-lambda.", "", line, "it is called here"};
+            message = {Message::Kind::Error,
+                       files_.lineOf(callee.getLocation()),
+                       "a kernel calls this lambda, which is the host's; write __device__ after its square brackets",
+                       "nvcc then needs --extended-lambda.",
+                       "",
+                       line,
+                       "it is called here"};
         } else if (isFrom(callee, "/cmath")) {
-            message.text = fmt::format("{} of a whole number is a host function, which device code cannot call", callee.getNameAsString());
+            message.text = fmt::format("{} of a whole number is a host function, which device code cannot call",
+                                       callee.getNameAsString());
             message.advice = "Cast the argument to float or double.";
         } else if (space == Space::ConstexprHost) {
             if (name == "std::min" || name == "std::max") message.advice = "Write min or max with no std:: before it.";
-            message.advice += " Since it is constexpr, the flag --expt-relaxed-constexpr also allows the call, with nvcc and here.";
+            message.advice +=
+                " Since it is constexpr, the flag --expt-relaxed-constexpr also allows the call, with nvcc and here.";
         } else if (files_.isStandIn(callee.getLocation()) && job_.options.linksDeviceCode && name.starts_with("cuda")) {
-            message = {.kind = Message::Kind::NotCovered, .line = line, .subject = name + " inside a kernel (dynamic parallelism)"};
+            message = notCovered(line, name + " inside a kernel (dynamic parallelism)");
         }
         report_.messages.push_back(std::move(message));
     }
 
     void refuseHostVariable(const Line& line, const VarDecl& variable) {
-        report_.messages.push_back({Message::Kind::Error, line, variable.getNameAsString() + " is a host variable, which device code cannot use",
+        report_.messages.push_back({Message::Kind::Error, line,
+                                    variable.getNameAsString() + " is a host variable, which device code cannot use",
                                     "Pass it to the kernel as an argument, or declare it __constant__ or __device__."});
     }
 
@@ -149,7 +170,8 @@ private:
         if (statement == nullptr || isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(statement)) return;
         for (const Stmt* part : statement->children()) checkTablesIn(part, tree);
         const auto* const element = dyn_cast<ArraySubscriptExpr>(statement);
-        const auto* const name = element != nullptr ? dyn_cast<DeclRefExpr>(element->getBase()->IgnoreParenImpCasts()) : nullptr;
+        const auto* const name =
+            element != nullptr ? dyn_cast<DeclRefExpr>(element->getBase()->IgnoreParenImpCasts()) : nullptr;
         const auto* const table = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
         if (table != nullptr && table->isFileVarDecl() && table->getType()->isArrayType() && !isDevices(*table) &&
             files_.holds(element->getExprLoc()) && !element->getIdx()->isEvaluatable(tree))
@@ -157,9 +179,12 @@ private:
     }
 
     void checkCallsIn(const Stmt* value) {
-        if (value == nullptr || isa<UnaryExprOrTypeTraitExpr, LambdaExpr, CXXNoexceptExpr, SubstNonTypeTemplateParmExpr>(value)) return;
+        if (value == nullptr ||
+            isa<UnaryExprOrTypeTraitExpr, LambdaExpr, CXXNoexceptExpr, SubstNonTypeTemplateParmExpr>(value))
+            return;
         const auto* const call = dyn_cast<CallExpr>(value);
-        if (call != nullptr && call->getDirectCallee() != nullptr && call->getBuiltinCallee() == 0 && files_.holds(call->getExprLoc()))
+        if (call != nullptr && call->getDirectCallee() != nullptr && call->getBuiltinCallee() == 0 &&
+            files_.holds(call->getExprLoc()))
             checkCall(files_.lineOf(call->getExprLoc()), *call->getDirectCallee());
         for (const Stmt* part : value->children()) checkCallsIn(part);
     }
@@ -170,27 +195,33 @@ private:
             const auto* const variable = dyn_cast<VarDecl>(local);
             if (variable == nullptr || isa<ParmVarDecl>(variable) || variable->getTypeSourceInfo() == nullptr) continue;
             if (variable->isConstexpr()) checkCallsIn(variable->getInit());
-            if (const auto array = variable->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>()) checkCallsIn(array.getSizeExpr());
+            if (const auto array = variable->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>())
+                checkCallsIn(array.getSizeExpr());
         }
     }
 
     void checkVariable(const llvm::Instruction& use, const llvm::GlobalVariable& variable) {
         const auto refuse = [&](std::string text, std::string advice) {
-            report_.messages.push_back({Message::Kind::Error, lineOf(use, job_.toolchain), std::move(text), std::move(advice)});
+            report_.messages.push_back(
+                {Message::Kind::Error, lineOf(use, job_.toolchain), std::move(text), std::move(advice)});
         };
         if (job_.isDevice() && variable.getName().starts_with("_ZGV"))
-            refuse("a static variable in device code must start with a constant", "Drop the word static, or assign the value later.");
+            refuse("a static variable in device code must start with a constant",
+                   "Drop the word static, or assign the value later.");
         const auto* const declared = declarationOf<VarDecl>(variable);
         if (declared == nullptr) return;
         const std::string name = declared->getNameAsString();
         if (!job_.isDevice()) {
             if (declared->hasAttr<CUDADeviceAttr>() && files_.isStandIn(declared->getLocation()))
-                refuse(name + " exists only in device code, and this function is compiled for the host", "Write __global__ or __device__ before the function, and no __host__.");
+                refuse(name + " exists only in device code, and this function is compiled for the host",
+                       "Write __global__ or __device__ before the function, and no __host__.");
             return;
         }
         const auto* const store = dyn_cast<llvm::StoreInst>(&use);
-        if (store != nullptr && variable.hasAttribute(marks::constant) && llvm::getUnderlyingObject(store->getPointerOperand()) == &variable)
-            refuse(name + " is __constant__, so a kernel cannot change it", "Make it __device__, or set it with cudaMemcpyToSymbol.");
+        if (store != nullptr && variable.hasAttribute(marks::constant) &&
+            llvm::getUnderlyingObject(store->getPointerOperand()) == &variable)
+            refuse(name + " is __constant__, so a kernel cannot change it",
+                   "Make it __device__, or set it with cudaMemcpyToSymbol.");
         if (!declared->isStaticLocal() && !isDevices(*declared) && !declared->hasAttr<CUDAConstantAttr>())
             refuseHostVariable(lineOf(use, job_.toolchain), *declared);
     }
@@ -199,11 +230,13 @@ private:
         const auto* const call = dyn_cast<llvm::CallBase>(&instruction);
         // In a __host__ __device__ function, nvcc only warns of a host function's call.
         if (job_.isDevice() && caller == Space::Device && call != nullptr && call->getCalledFunction() != nullptr) {
-            if (const auto* callee = declarationOf<FunctionDecl>(*call->getCalledFunction())) checkCall(lineOf(instruction, job_.toolchain), *callee);
+            if (const auto* callee = declarationOf<FunctionDecl>(*call->getCalledFunction()))
+                checkCall(lineOf(instruction, job_.toolchain), *callee);
         }
         for (const llvm::Value* operand : instruction.operands()) {
             if (!isa<llvm::Constant>(operand) || !operand->getType()->isPointerTy()) continue;
-            if (const auto* variable = dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(operand))) checkVariable(instruction, *variable);
+            if (const auto* variable = dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(operand)))
+                checkVariable(instruction, *variable);
         }
     }
 

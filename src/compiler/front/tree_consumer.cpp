@@ -1,5 +1,6 @@
 #include "compiler/front/tree_consumer.hpp"
 
+#include "compiler/front/notes.hpp"
 #include "compiler/front/side_checks.hpp"
 #include "compiler/front/tree_edits.hpp"
 
@@ -19,12 +20,14 @@ namespace {
 class ReferenceNames : public ExternalSemaSource {
     bool LookupUnqualified(LookupResult& result, Scope* /*scope*/) override {
         const IdentifierInfo* const name = result.getLookupName().getAsIdentifierInfo();
-        if (name == nullptr || (!name->isStr("texture") && !name->isStr("surface")) || result.isForRedeclaration() || result.getNameLoc().isInvalid())
+        if (name == nullptr || (!name->isStr("texture") && !name->isStr("surface")) || result.isForRedeclaration() ||
+            result.getNameLoc().isInvalid())
             return false;
         ASTContext& tree = result.getSema().getASTContext();
         const llvm::StringRef after = tree.getSourceManager().getCharacterData(result.getNameLoc()) + name->getLength();
         if (!after.ltrim().starts_with("<")) return false;
-        auto* const own = tree.getTranslationUnitDecl()->lookup(&tree.Idents.get("texelscope_rt")).find_first<NamespaceDecl>();
+        auto* const own =
+            tree.getTranslationUnitDecl()->lookup(&tree.Idents.get("texelscope_rt")).find_first<NamespaceDecl>();
         result.addDecl(own->lookup(name).front());
         return true;
     }
@@ -47,9 +50,12 @@ public:
     }
 
     bool VisitVarDecl(VarDecl* variable) override {
-        const auto saysShared = [](const AnnotateAttr* note) { return note->getAnnotation() == "shared"; };
-        if (!variable->getDeclContext()->isDependentContext() && llvm::any_of(variable->specific_attrs<AnnotateAttr>(), saysShared))
-            variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
+        if (variable->isTemplated()) return true;
+        // Clang does not count the host's use of a const one as a reason to generate it.
+        if (attempt_.job.isDevice() && variable->isFileVarDecl() && variable->hasAttr<CUDADeviceAttr>() &&
+            variable->hasInit())
+            variable->addAttr(UsedAttr::CreateImplicit(variable->getASTContext()));
+        if (hasNote(*variable, "shared")) variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
         return true;
     }
 
@@ -65,13 +71,15 @@ private:
             const FunctionDecl* const other = found->getAsFunction();
             if (other == nullptr || other->hasAttr<CUDAGlobalAttr>() || sidesOf(*other) == sidesOf(function) ||
                 !attempt_.files->holds(other->getLocation()) ||
-                !function.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(other->getType(), function.getType()))
+                !function.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(other->getType(),
+                                                                                   function.getType()))
                 continue;
             const auto* const pattern = function.getDescribedFunctionTemplate();
             const auto* const otherPattern = other->getDescribedFunctionTemplate();
             const bool areAlike = pattern == nullptr || otherPattern == nullptr
-                    ? pattern == otherPattern
-                    : function.getASTContext().isSameTemplateParameterList(pattern->getTemplateParameters(), otherPattern->getTemplateParameters());
+                                      ? pattern == otherPattern
+                                      : function.getASTContext().isSameTemplateParameterList(
+                                            pattern->getTemplateParameters(), otherPattern->getTemplateParameters());
             if (areAlike) attempt_.dialect->joinSides(function, *other);
         }
     }
@@ -83,7 +91,8 @@ private:
 class TreeConsumer : public MultiplexConsumer {
 public:
     TreeConsumer(CodeGenerator* generator, LangOptions& language, Attempt& attempt)
-        : MultiplexConsumer(std::unique_ptr<ASTConsumer>(generator)), generator_(*generator), language_(language), attempt_(attempt), editor_(attempt) {}
+        : MultiplexConsumer(std::unique_ptr<ASTConsumer>(generator)), generator_(*generator), language_(language),
+          attempt_(attempt), editor_(attempt) {}
 
     void InitializeSema(Sema& sema) override {
         if (attempt_.job.isCuda()) sema.addExternalSource(new ReferenceNames);
@@ -96,8 +105,12 @@ public:
         generate([&] { generator_.HandleTopLevelDecl(group); });
         return true;
     }
-    void HandleInterestingDecl(DeclGroupRef group) override { generate([&] { generator_.HandleInterestingDecl(group); }); }
-    void HandleInlineFunctionDefinition(FunctionDecl* function) override { generate([&] { generator_.HandleInlineFunctionDefinition(function); }); }
+    void HandleInterestingDecl(DeclGroupRef group) override {
+        generate([&] { generator_.HandleInterestingDecl(group); });
+    }
+    void HandleInlineFunctionDefinition(FunctionDecl* function) override {
+        generate([&] { generator_.HandleInlineFunctionDefinition(function); });
+    }
 
     void HandleTranslationUnit(ASTContext& tree) override {
         generate([&] { generator_.HandleTranslationUnit(tree); });
@@ -124,8 +137,9 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> makeTreeConsumer(CompilerInstance& instance, Attempt& attempt) {
-    CodeGenerator* const generator = CreateLLVMCodeGen(instance.getDiagnostics(), attempt.job.source.path, &instance.getVirtualFileSystem(),
-                          instance.getHeaderSearchOpts(), instance.getPreprocessorOpts(), instance.getCodeGenOpts(), attempt.context);
+    CodeGenerator* const generator = CreateLLVMCodeGen(
+        instance.getDiagnostics(), attempt.job.source.path, &instance.getVirtualFileSystem(),
+        instance.getHeaderSearchOpts(), instance.getPreprocessorOpts(), instance.getCodeGenOpts(), attempt.context);
     return std::make_unique<TreeConsumer>(generator, instance.getLangOpts(), attempt);
 }
 

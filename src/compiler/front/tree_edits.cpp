@@ -24,7 +24,8 @@ FunctionDecl* functionCalled(ASTContext& tree, llvm::StringRef name) {
 Expr* callOf(FunctionDecl& function, llvm::ArrayRef<Expr*> arguments, SourceLocation place) {
     const ASTContext& tree = function.getASTContext();
     Expr* const name = DeclRefExpr::Create(tree, {}, {}, &function, false, place, function.getType(), VK_LValue);
-    return CallExpr::Create(tree, converted(tree, name, tree.getPointerType(function.getType()), CK_FunctionToPointerDecay),
+    return CallExpr::Create(tree,
+                            converted(tree, name, tree.getPointerType(function.getType()), CK_FunctionToPointerDecay),
                             arguments, function.getReturnType(), VK_PRValue, place, {});
 }
 
@@ -41,22 +42,29 @@ texelscope_rt::TypeFacts factsOf(const ASTContext& tree, QualType given) {
     const std::int64_t size = tree.getTypeSizeInChars(type).getQuantity();
     const auto bytes = static_cast<unsigned short>(size <= 0xFFFF ? size : 0);
     if (hasTagCalled(type, "__half") || hasTagCalled(type, "__half2")) return {Float, 2, bytes};
-    if (const RecordDecl* record = type->getAsRecordDecl(); record != nullptr && !record->field_empty() && vectorName.match(record->getName()))
+    if (const RecordDecl* record = type->getAsRecordDecl();
+        record != nullptr && !record->field_empty() && vectorName.match(record->getName()))
         type = record->field_begin()->getType();
     if (!type->isArithmeticType() || type->isEnumeralType()) return {Unknown, 0, bytes};
-    return {type->isFloatingType() ? Float : type->isSignedIntegerType() ? Signed : Unsigned,
+    return {type->isFloatingType()        ? Float
+            : type->isSignedIntegerType() ? Signed
+                                          : Unsigned,
             static_cast<unsigned char>(tree.getTypeSizeInChars(type).getQuantity()), bytes};
 }
 
 /// How many address modes the declaration of the descriptor lists.
 unsigned listedModes(const Expr& pointer) {
     const auto* const address = dyn_cast<UnaryOperator>(pointer.IgnoreParenImpCasts());
-    const auto* const name = address != nullptr ? dyn_cast<DeclRefExpr>(address->getSubExpr()->IgnoreParens()) : nullptr;
+    const auto* const name =
+        address != nullptr ? dyn_cast<DeclRefExpr>(address->getSubExpr()->IgnoreParens()) : nullptr;
     const auto* const variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
     const auto* const members = variable != nullptr ? dyn_cast_or_null<InitListExpr>(variable->getInit()) : nullptr;
-    const auto* const modes = members != nullptr && members->getNumInits() > 0 ? dyn_cast<InitListExpr>(members->getInit(0)) : nullptr;
+    const auto* const modes =
+        members != nullptr && members->getNumInits() > 0 ? dyn_cast<InitListExpr>(members->getInit(0)) : nullptr;
     if (modes == nullptr) return 0;
-    const auto isNamed = [](const Expr* mode) { return !isa<ImplicitValueInitExpr, IntegerLiteral>(mode->IgnoreParenImpCasts()); };
+    const auto isNamed = [](const Expr* mode) {
+        return !isa<ImplicitValueInitExpr, IntegerLiteral>(mode->IgnoreParenImpCasts());
+    };
     return static_cast<unsigned>(llvm::count_if(modes->inits(), isNamed));
 }
 
@@ -66,7 +74,9 @@ public:
 
     void edit(Stmt*& statement) {
         const auto* const lambda = dyn_cast_or_null<LambdaExpr>(statement);
-        if (statement == nullptr || isa<PseudoObjectExpr, ConstantExpr>(statement) || (lambda != nullptr && lambda->isGenericLambda())) return;
+        if (statement == nullptr || isa<PseudoObjectExpr, ConstantExpr>(statement) ||
+            (lambda != nullptr && lambda->isGenericLambda()))
+            return;
         for (Stmt*& child : statement->children()) edit(child);
         if (auto* const assignment = dyn_cast<BinaryOperator>(statement)) hintMode(*assignment);
         if (auto* const call = dyn_cast<CallExpr>(statement)) {
@@ -90,10 +100,14 @@ private:
 
     void hintMode(BinaryOperator& assignment) {
         Expr* const mode = assignment.getLHS();
-        if (assignment.getOpcode() != BO_Assign || mode->refersToBitField() || !hasTagCalled(mode->getType(), "cudaTextureAddressMode")) return;
+        if (assignment.getOpcode() != BO_Assign || mode->refersToBitField() ||
+            !hasTagCalled(mode->getType(), "cudaTextureAddressMode"))
+            return;
         const SourceLocation place = mode->getExprLoc();
-        Expr* const address = UnaryOperator::Create(tree_, mode, UO_AddrOf, tree_.getPointerType(mode->getType()), VK_PRValue, OK_Ordinary, place, false, {});
-        assignment.setLHS(UnaryOperator::Create(tree_, hinted("texelscopeChooseModes", address, 1), UO_Deref, mode->getType(), VK_LValue, OK_Ordinary, place, false, {}));
+        Expr* const address = UnaryOperator::Create(tree_, mode, UO_AddrOf, tree_.getPointerType(mode->getType()),
+                                                    VK_PRValue, OK_Ordinary, place, false, {});
+        assignment.setLHS(UnaryOperator::Create(tree_, hinted("texelscopeChooseModes", address, 1), UO_Deref,
+                                                mode->getType(), VK_LValue, OK_Ordinary, place, false, {}));
     }
 
     void hintPointers(CallExpr& call) {
@@ -116,23 +130,30 @@ private:
     llvm::MutableArrayRef<Expr*> reorderedArguments(CallExpr& call) const {
         const llvm::MutableArrayRef all(call.getArgs(), call.getNumArgs());
         const FunctionDecl* const callee = call.getDirectCallee();
-        const bool isBuiltIn = callee != nullptr && callee->getIdentifier() != nullptr && callee->getName().starts_with("__");
-        if (isBuiltIn || isa<CUDAKernelCallExpr, UserDefinedLiteral>(call) || call.getCallee()->HasSideEffects(tree_)) return {};
+        const bool isBuiltIn =
+            callee != nullptr && callee->getIdentifier() != nullptr && callee->getName().starts_with("__");
+        if (isBuiltIn || isa<CUDAKernelCallExpr, UserDefinedLiteral>(call) || call.getCallee()->HasSideEffects(tree_))
+            return {};
         const auto* const overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
         if (overloaded == nullptr) return all;
         if (overloaded->getOperator() == OO_Call && !all[0]->HasSideEffects(tree_)) return all.drop_front();
-        return llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash}, overloaded->getOperator()) ? all : llvm::MutableArrayRef<Expr*>();
+        return llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash}, overloaded->getOperator())
+                   ? all
+                   : llvm::MutableArrayRef<Expr*>();
     }
 
     /// `f(a(), b())` becomes `(second = b(), first = a(), f(first, second))`.
     Expr* backwards(Expr& whole, llvm::MutableArrayRef<Expr*> arguments) {
-        if (arguments.size() < 2 || llvm::none_of(arguments, [&](const Expr* one) { return one->HasSideEffects(tree_); })) return &whole;
+        if (arguments.size() < 2 ||
+            llvm::none_of(arguments, [&](const Expr* one) { return one->HasSideEffects(tree_); }))
+            return &whole;
         llvm::SmallVector<Expr*> steps;
         for (Expr*& argument : llvm::reverse(arguments)) {
             const QualType type = argument->getType();
             const bool canWait = argument->isGLValue() || type->isScalarType() || type.isTriviallyCopyableType(tree_);
             if (!canWait || isa<StringLiteral>(argument->IgnoreParenImpCasts())) continue;
-            argument = new (tree_) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(), argument->getObjectKind(), argument);
+            argument = new (tree_) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
+                                                   argument->getObjectKind(), argument);
             steps.push_back(argument);
         }
         steps.push_back(&whole);

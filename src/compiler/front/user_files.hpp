@@ -9,7 +9,8 @@ namespace texelscope::compiler {
 /// Tells the user's files from the system's and ours.
 class UserFiles {
 public:
-    UserFiles(const clang::SourceManager& sources, const Toolchain& toolchain) : sources_(sources), toolchain_(toolchain) {}
+    UserFiles(const clang::SourceManager& sources, const Toolchain& toolchain)
+        : sources_(sources), toolchain_(toolchain) {}
 
     [[nodiscard]] const clang::SourceManager& sources() const { return sources_; }
 

@@ -28,9 +28,9 @@
     TEXELSCOPE_BOTH Complex cuCdiv##f(Complex a, Complex b) {                                                          \
         const Real scale = 1 / (fabs##f(b.x) + fabs##f(b.y));                                                          \
         const Complex divisor = make_##Complex(b.x * scale, b.y * scale);                                              \
-        const Complex product = cuCmul##f(make_##Complex(a.x * scale, a.y * scale), cuConj##f(divisor));               \
+        const Real x = a.x * scale, y = a.y * scale;                                                                   \
         const Real inverse = 1 / (divisor.x * divisor.x + divisor.y * divisor.y);                                      \
-        return make_##Complex(product.x * inverse, product.y * inverse);                                               \
+        return make_##Complex((x * divisor.x + y * divisor.y) * inverse, (y * divisor.x - x * divisor.y) * inverse);   \
     }
 TEXELSCOPE_COMPLEX(cuFloatComplex, float, f)
 TEXELSCOPE_COMPLEX(cuDoubleComplex, double, )

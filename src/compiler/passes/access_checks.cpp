@@ -33,7 +33,8 @@ struct Access {
 /// A copy's read comes before its write.
 SmallVector<Access, 2> accessesOf(Instruction& instruction) {
     const auto bytesOf = [&](Type* type) {
-        return ConstantInt::get(Type::getInt64Ty(instruction.getContext()), instruction.getDataLayout().getTypeStoreSize(type));
+        return ConstantInt::get(Type::getInt64Ty(instruction.getContext()),
+                                instruction.getDataLayout().getTypeStoreSize(type));
     };
     SmallVector<Access, 2> all;
     if (instruction.hasMetadata(LLVMContext::MD_nosanitize)) return all;
@@ -42,23 +43,28 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
         all.push_back({&instruction, getLoadStorePointerOperand(&instruction), bytesOf(getLoadStoreType(&instruction)),
                        getLoadStoreAlignment(&instruction), isa<StoreInst>(instruction), isVolatile});
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
-        all.push_back({&instruction, instruction.getOperand(0), bytesOf(instruction.getOperand(1)->getType()), Align(1), true, true});
+        all.push_back({&instruction, instruction.getOperand(0), bytesOf(instruction.getOperand(1)->getType()), Align(1),
+                       true, true});
     if (auto* const copy = dyn_cast<MemTransferInst>(&instruction))
-        all.push_back({copy, copy->getSource(), copy->getLength(), copy->getSourceAlign().valueOrOne(), false, isVolatile});
+        all.push_back(
+            {copy, copy->getSource(), copy->getLength(), copy->getSourceAlign().valueOrOne(), false, isVolatile});
     if (auto* const target = dyn_cast<MemIntrinsic>(&instruction))
-        all.push_back({target, target->getDest(), target->getLength(), target->getDestAlign().valueOrOne(), true, isVolatile});
+        all.push_back(
+            {target, target->getDest(), target->getLength(), target->getDestAlign().valueOrOne(), true, isVolatile});
     auto* const call = dyn_cast<CallBase>(&instruction);
     for (unsigned i = 0; call != nullptr && i < call->arg_size(); ++i) {
-        if (call->isByValArgument(i)) all.push_back({call, call->getArgOperand(i), bytesOf(call->getParamByValType(i)), Align(1)});
+        if (call->isByValArgument(i))
+            all.push_back({call, call->getArgOperand(i), bytesOf(call->getParamByValType(i)), Align(1)});
     }
     return all;
 }
 
 /// The optimizer splits the copy of a struct into its members. It is one access all the same, with its padding.
 bool absorb(Access& first, const Access& next) {
-    if (first.writes != next.writes || first.isVolatile || next.isVolatile || !first.knownBytes() || !next.knownBytes() ||
-        first.before->getDebugLoc() != next.before->getDebugLoc() ||
-        next.pointer->getPointerOffsetFrom(first.pointer, first.before->getDataLayout()) != static_cast<std::int64_t>(*first.knownBytes()))
+    if (first.writes != next.writes || first.isVolatile || next.isVolatile || !first.knownBytes() ||
+        !next.knownBytes() || first.before->getDebugLoc() != next.before->getDebugLoc() ||
+        next.pointer->getPointerOffsetFrom(first.pointer, first.before->getDataLayout()) !=
+            static_cast<std::int64_t>(*first.knownBytes()))
         return false;
     first.bytes = ConstantInt::get(first.bytes->getType(), *first.knownBytes() + *next.knownBytes());
     return true;
@@ -75,7 +81,8 @@ bool isThreadsOwn(const Access& access) {
     return all_of(objects, [&](const Value* object) {
         const auto* const parameter = dyn_cast<Argument>(object);
         return isa<AllocaInst>(object) || readsConstant(access, object) ||
-               (parameter != nullptr && (parameter->hasByValAttr() || parameter->getParent()->hasFnAttribute(marks::kernel)));
+               (parameter != nullptr &&
+                (parameter->hasByValAttr() || parameter->getParent()->hasFnAttribute(marks::kernel)));
     });
 }
 
@@ -83,9 +90,11 @@ void checkOnDevice(const Access& access) {
     constexpr std::uint64_t widestAccess = 16;
     IRBuilder<> builder(access.before);
     Value* const mask = builder.getInt64(std::min(access.alignment.value(), widestAccess) - 1);
-    const std::string name = std::string("texelscope") + (access.isVolatile ? "Volatile" : "") + (access.writes ? "Write" : "Read");
+    const std::string name =
+        std::string("texelscope") + (access.isVolatile ? "Volatile" : "") + (access.writes ? "Write" : "Read");
     const std::uint64_t bytes = access.knownBytes().value_or(0);
-    if (isPowerOf2_64(bytes) && bytes <= widestAccess && !access.isVolatile) callEmulator(builder, name + std::to_string(bytes), {access.pointer, mask});
+    if (isPowerOf2_64(bytes) && bytes <= widestAccess && !access.isVolatile)
+        callEmulator(builder, name + std::to_string(bytes), {access.pointer, mask});
     else callEmulator(builder, name, {access.pointer, mask, builder.CreateZExt(access.bytes, builder.getInt64Ty())});
 }
 
@@ -94,7 +103,8 @@ class HostVariables {
 public:
     bool isPrivate(const Access& access) {
         const Value* const object = getUnderlyingObject(access.pointer, 0);
-        if (!isa<AllocaInst>(object)) return readsConstant(access, object) && !cast<GlobalVariable>(object)->hasAttributes();
+        if (!isa<AllocaInst>(object))
+            return readsConstant(access, object) && !cast<GlobalVariable>(object)->hasAttributes();
         const auto [entry, isNew] = isPrivate_.try_emplace(object);
         if (isNew) entry->second = !PointerMayBeCaptured(object, true);
         return entry->second;
@@ -113,7 +123,9 @@ void checkOnHost(ArrayRef<Access> accesses) {
         else callEmulator(builder, "texelscopeHostCopy", {last.pointer, accesses[0].pointer, bytes});
         return;
     }
-    for (const Access& access : accesses) callEmulator(builder, access.writes ? "texelscopeHostWrite" : "texelscopeHostRead", {access.pointer, access.bytes});
+    for (const Access& access : accesses)
+        callEmulator(builder, access.writes ? "texelscopeHostWrite" : "texelscopeHostRead",
+                     {access.pointer, access.bytes});
 }
 
 } // namespace
@@ -123,7 +135,8 @@ void checkDeviceAccesses(Function& function) {
         SmallVector<Access> checked;
         for (Instruction& instruction : block) {
             for (const Access& access : accessesOf(instruction)) {
-                if (!isThreadsOwn(access) && (checked.empty() || !absorb(checked.back(), access))) checked.push_back(access);
+                if (!isThreadsOwn(access) && (checked.empty() || !absorb(checked.back(), access)))
+                    checked.push_back(access);
             }
         }
         for_each(checked, checkOnDevice);
@@ -136,7 +149,8 @@ void checkHostAccesses(Function& function) {
     for (BasicBlock& block : function) {
         for (Instruction& instruction : block) {
             SmallVector<Access, 2> accesses = accessesOf(instruction);
-            if (!all_of(accesses, [&](const Access& access) { return variables.isPrivate(access); })) checked.push_back(std::move(accesses));
+            if (!all_of(accesses, [&](const Access& access) { return variables.isPrivate(access); }))
+                checked.push_back(std::move(accesses));
         }
     }
     for (const auto& accesses : checked) checkOnHost(accesses);

@@ -4,22 +4,26 @@
 
 namespace texelscope::compiler {
 
-llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* result) {
+llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments,
+                             llvm::Type* result) {
     llvm::SmallVector<llvm::Type*> types;
     for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
     auto* const type = llvm::FunctionType::get(result != nullptr ? result : builder.getVoidTy(), types, false);
     llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type);
-    for (const auto attribute : {llvm::Attribute::NoUnwind, llvm::Attribute::NoMerge, llvm::Attribute::Convergent, llvm::Attribute::NonLazyBind})
+    for (const auto attribute : {llvm::Attribute::NoUnwind, llvm::Attribute::NoMerge, llvm::Attribute::Convergent,
+                                 llvm::Attribute::NonLazyBind})
         llvm::cast<llvm::Function>(callee.getCallee())->addFnAttr(attribute);
     return builder.CreateCall(callee, arguments);
 }
 
-llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> parameters) {
+llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, const llvm::Twine& name,
+                              llvm::ArrayRef<llvm::Type*> parameters) {
     auto* const type = llvm::FunctionType::get(builder.getVoidTy(), parameters, false);
     llvm::Function& function = *llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
     llvm::DICompileUnit* const unit = *module.debug_compile_units_begin();
     llvm::DIBuilder debug(module, true, unit);
-    function.setSubprogram(debug.createFunction(unit, function.getName(), "", unit->getFile(), 0, debug.createSubroutineType(debug.getOrCreateTypeArray({})), 0,
+    function.setSubprogram(debug.createFunction(unit, function.getName(), "", unit->getFile(), 0,
+                                                debug.createSubroutineType(debug.getOrCreateTypeArray({})), 0,
                                                 llvm::DINode::FlagArtificial, llvm::DISubprogram::SPFlagDefinition));
     builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function));
     builder.SetCurrentDebugLocation(llvm::DILocation::get(module.getContext(), 0, 0, function.getSubprogram()));

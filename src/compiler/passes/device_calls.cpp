@@ -28,7 +28,10 @@ StringRef replacementFor(StringRef name) {
 }
 
 Intrinsic::ID intrinsicFor(StringRef name) {
-    return StringSwitch<Intrinsic::ID>(name).Cases("sqrt", "sqrtf", Intrinsic::sqrt).Cases("fma", "fmaf", Intrinsic::fma).Default(Intrinsic::not_intrinsic);
+    return StringSwitch<Intrinsic::ID>(name)
+        .Cases("sqrt", "sqrtf", Intrinsic::sqrt)
+        .Cases("fma", "fmaf", Intrinsic::fma)
+        .Default(Intrinsic::not_intrinsic);
 }
 
 void redirect(Function& function, StringRef name) {
@@ -54,7 +57,8 @@ void redirectLibraryFunction(Function& function) {
         function.addFnAttr(Attribute::WillReturn);
     }
     if (const Intrinsic::ID id = intrinsicFor(name); id != Intrinsic::not_intrinsic)
-        function.replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(function.getParent(), id, {function.getReturnType()}));
+        function.replaceAllUsesWith(
+            Intrinsic::getOrInsertDeclaration(function.getParent(), id, {function.getReturnType()}));
     else redirect(function, replacementFor(name));
 }
 
@@ -74,15 +78,18 @@ void replaceGpuInstruction(CallInst& call) {
     IRBuilder<> builder(&call);
     Value* result = call.getType()->isVoidTy() ? nullptr : Constant::getNullValue(call.getType());
     if (const auto* const assembly = dyn_cast<InlineAsm>(call.getCalledOperand())) {
-        if (!assembly->getAsmString().trim().empty()) callEmulator(builder, "texelscopeNotCovered", {builder.CreateGlobalString("inline PTX")});
-        else if (call.arg_size() == 1 && call.getArgOperand(0)->getType() == call.getType()) result = call.getArgOperand(0);
+        if (!assembly->getAsmString().trim().empty())
+            callEmulator(builder, "texelscopeNotCovered", {builder.CreateGlobalString("inline PTX")});
+        else if (call.arg_size() == 1 && call.getArgOperand(0)->getType() == call.getType())
+            result = call.getArgOperand(0);
     } else if (call.getIntrinsicID() == Intrinsic::nvvm_texsurf_handle_internal) {
         result = builder.CreateLoad(builder.getInt64Ty(), call.getArgOperand(0)->stripPointerCasts());
         cast<LoadInst>(result)->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(call.getContext(), {}));
     } else if (call.getIntrinsicID() == Intrinsic::trap) {
         callEmulator(builder, "texelscopeTrap");
     } else if (call.getCalledFunction() != nullptr && call.getCalledFunction()->getName().starts_with("llvm.nvvm.")) {
-        callEmulator(builder, "texelscopeNotCovered", {builder.CreateGlobalString("Clang's built-in functions for GPUs")});
+        callEmulator(builder, "texelscopeNotCovered",
+                     {builder.CreateGlobalString("Clang's built-in functions for GPUs")});
     } else {
         return;
     }
@@ -116,9 +123,13 @@ void inlineMeetings(Module& module) {
 /// Only a barrier asks which threads have come to the end.
 void dropNeedlessEnds(Module& module) {
     Function* const reachEnd = module.getFunction("texelscopeReachEnd");
-    const auto isUnknown = [](const Function& function) { return function.getName().starts_with(marks::deviceSymbolPrefix); };
+    const auto isUnknown = [](const Function& function) {
+        return function.getName().starts_with(marks::deviceSymbolPrefix);
+    };
     const SmallPtrSet<Function*, 16> waiting = callersOf(module, {"texelscopeBarrier"});
-    if (reachEnd == nullptr || any_of(module, isUnknown) || any_of(waiting, [](const Function* one) { return one->hasAddressTaken(); })) return;
+    if (reachEnd == nullptr || any_of(module, isUnknown) ||
+        any_of(waiting, [](const Function* one) { return one->hasAddressTaken(); }))
+        return;
     for (User* user : make_early_inc_range(reachEnd->users())) {
         if (!waiting.contains(cast<CallInst>(user)->getFunction())) cast<CallInst>(user)->eraseFromParent();
     }
@@ -129,7 +140,8 @@ void dropNeedlessEnds(Module& module) {
 void redirectDeviceCalls(Module& module) {
     for (Function* function : to_vector(make_pointer_range(module))) {
         if (function->hasFnAttribute(marks::hostOnly)) defineAsFault(*function);
-        else if (function->hasFnAttribute(marks::library) && !function->isIntrinsic()) redirectLibraryFunction(*function);
+        else if (function->hasFnAttribute(marks::library) && !function->isIntrinsic())
+            redirectLibraryFunction(*function);
         for (Instruction& instruction : make_early_inc_range(instructions(*function))) {
             if (auto* const call = dyn_cast<CallInst>(&instruction)) replaceGpuInstruction(*call);
         }

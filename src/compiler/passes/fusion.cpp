@@ -2,9 +2,12 @@
 //
 //     %p = fmul contract %a, %b
 //     %s = fadd contract %p, %c     ->   %s = llvm.fma(%a, %b, %c)
+//
+// cuda_fp16.h does each operation in doubles and rounds it to a half, so a sum of halves looks through that rounding.
 
 #include "compiler/passes/passes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -13,6 +16,16 @@ namespace texelscope::compiler {
 using namespace llvm;
 
 namespace {
+
+/// The first argument, if this is a call of that function.
+Value* argumentOf(Value* value, StringRef name) {
+    // A half2 that was returned has been through a struct.
+    while (auto* const part = dyn_cast_or_null<ExtractValueInst>(value))
+        value = FindInsertedValue(part->getAggregateOperand(), part->getIndices());
+    auto* const call = dyn_cast_or_null<CallInst>(value);
+    const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    return callee != nullptr && callee->getName() == name ? call->getArgOperand(0) : nullptr;
+}
 
 struct Term {
     Value* value = nullptr;
@@ -25,23 +38,37 @@ struct Term {
         }
     }
 
+    [[nodiscard]] Term beforeRoundingToHalf() const {
+        const auto* const widened = dyn_cast<FPExtInst>(value);
+        if (widened == nullptr) return *this;
+        Value* const exact = argumentOf(argumentOf(widened->getOperand(0), "texelscopeFromHalf"), "texelscopeToHalf");
+        return exact != nullptr ? Term(exact, isNegated).beforeRoundingToHalf() : *this;
+    }
     [[nodiscard]] const Instruction* product() const {
         const auto* const made = dyn_cast<Instruction>(value);
         return made != nullptr && made->getOpcode() == Instruction::FMul && made->hasAllowContract() ? made : nullptr;
     }
-    Value* withSign(IRBuilder<>& builder, Value* factor) const { return isNegated ? builder.CreateFNeg(factor) : factor; }
+    Value* withSign(IRBuilder<>& builder, Value* factor) const {
+        return isNegated ? builder.CreateFNeg(factor) : factor;
+    }
 };
 
 void fuse(Instruction& sum) {
-    Term fused(sum.getOperand(0), false);
-    Term added(sum.getOperand(1), sum.getOpcode() == Instruction::FSub);
+    const Term first(sum.getOperand(0), false);
+    const Term second(sum.getOperand(1), sum.getOpcode() == Instruction::FSub);
+    const bool addsHalves = sum.hasOneUse() && argumentOf(sum.user_back(), "texelscopeToHalf") != nullptr;
+    const Term left = addsHalves ? first.beforeRoundingToHalf() : first;
+    const Term right = addsHalves ? second.beforeRoundingToHalf() : second;
     // Of two products, the one that is needed less elsewhere goes.
-    if (fused.product() == nullptr || (added.product() != nullptr && added.value->getNumUses() < fused.value->getNumUses()))
-        std::swap(fused, added);
+    const bool takesRight = left.product() == nullptr ||
+                            (right.product() != nullptr && second.value->getNumUses() < first.value->getNumUses());
+    const Term& fused = takesRight ? right : left;
+    const Term& added = takesRight ? first : second;
     const Instruction* const product = fused.product();
     if (product == nullptr) return;
     IRBuilder<> builder(&sum);
-    sum.replaceAllUsesWith(builder.CreateFMA(fused.withSign(builder, product->getOperand(0)), product->getOperand(1), added.withSign(builder, added.value)));
+    sum.replaceAllUsesWith(builder.CreateFMA(fused.withSign(builder, product->getOperand(0)), product->getOperand(1),
+                                             added.withSign(builder, added.value)));
     sum.eraseFromParent();
 }
 

@@ -20,10 +20,14 @@ namespace {
 
 bool isArithmetic(const Instruction& instruction) {
     if (isa<BinaryOperator, UnaryOperator>(instruction)) return true;
+    // frexp, modf and sincos give pairs.
+    if (const auto* const part = dyn_cast<ExtractValueInst>(&instruction))
+        return isa<IntrinsicInst>(part->getAggregateOperand());
     const auto* const call = dyn_cast<CallInst>(&instruction);
     const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || callee->getIntrinsicID() == Intrinsic::copysign) return false;
-    return callee->isIntrinsic() || (callee->hasFnAttribute(marks::library) && !callee->getName().starts_with("texelscope"));
+    return callee->isIntrinsic() ||
+           (callee->hasFnAttribute(marks::library) && !callee->getName().starts_with("texelscope"));
 }
 
 /// The results of arithmetic, and the choices among only such and ordinary numbers.
@@ -40,7 +44,8 @@ SmallPtrSet<Value*, 32> computedFloats(Function& function) {
         return operand->getType()->isFloatTy() && !computed.contains(operand) && (number == nullptr || number->isNaN());
     };
     for (bool changed = true; std::exchange(changed, false);) {
-        for (Instruction* choice : choices) changed = (any_of(choice->operand_values(), mayKeepBits) && computed.erase(choice)) || changed;
+        for (Instruction* choice : choices)
+            changed = (any_of(choice->operand_values(), mayKeepBits) && computed.erase(choice)) || changed;
     }
     return computed;
 }
@@ -51,7 +56,8 @@ void replaceNanWhereSeen(Instruction& result, Value* nan, const SmallPtrSet<Valu
         const auto& user = *cast<Instruction>(use.getUser());
         const auto* const intrinsic = dyn_cast<IntrinsicInst>(&user);
         const bool isBlind = isa<FCmpInst>(user) || computed.contains(&user) ||
-                             (intrinsic != nullptr && intrinsic->getIntrinsicID() != Intrinsic::copysign) || isa<BinaryOperator>(user);
+                             (intrinsic != nullptr && intrinsic->getIntrinsicID() != Intrinsic::copysign) ||
+                             isa<BinaryOperator>(user);
         if (!isBlind) seen.push_back(&use);
     }
     if (seen.empty()) return;
@@ -63,7 +69,8 @@ void replaceNanWhereSeen(Instruction& result, Value* nan, const SmallPtrSet<Valu
 
 bool changesOnlySign(const Instruction& instruction) {
     const auto* const call = dyn_cast<IntrinsicInst>(&instruction);
-    return instruction.getOpcode() == Instruction::FNeg || (call != nullptr && call->getIntrinsicID() == Intrinsic::fabs);
+    return instruction.getOpcode() == Instruction::FNeg ||
+           (call != nullptr && call->getIntrinsicID() == Intrinsic::fabs);
 }
 
 } // namespace

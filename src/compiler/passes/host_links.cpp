@@ -52,22 +52,26 @@ void adaptRegistration(Module& module, const Job& job) {
     GlobalVariable* const wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper");
     if (wrapper == nullptr) return;
     auto* const gpuCode = cast<GlobalVariable>(wrapper->getInitializer()->getAggregateElement(2));
-    gpuCode->replaceAllUsesWith(module.getOrInsertGlobal(marks::symbolInFile(job.fileId, marks::fileLink), gpuCode->getType()));
+    gpuCode->replaceAllUsesWith(
+        module.getOrInsertGlobal(marks::symbolInFile(job.fileId, marks::fileLink), gpuCode->getType()));
     wrapper->setSection("");
-    for (const char* name : {"__cudaRegisterFatBinaryEnd", "__cudaUnregisterFatBinary", "__cudaRegisterTexture", "__cudaRegisterSurface"})
+    for (const char* name :
+         {"__cudaRegisterFatBinaryEnd", "__cudaUnregisterFatBinary", "__cudaRegisterTexture", "__cudaRegisterSurface"})
         eraseCallsOf(module, name);
     const Function* const constructor = module.getFunction("__cuda_module_ctor");
     transformGlobalCtors(module, [&](Constant* entry) -> Constant* {
         if (entry->getAggregateElement(1) != constructor) return entry;
         Constant* const priority = ConstantInt::get(Type::getInt32Ty(module.getContext()), hostPriority);
-        return ConstantStruct::get(cast<StructType>(entry->getType()), {priority, entry->getAggregateElement(1), entry->getAggregateElement(2)});
+        return ConstantStruct::get(cast<StructType>(entry->getType()),
+                                   {priority, entry->getAggregateElement(1), entry->getAggregateElement(2)});
     });
 }
 
 void linkVariable(GlobalVariable& variable, const Job& job) {
     const std::string name = variable.getName().str();
     if (variable.hasAttribute(marks::managed)) {
-        variable.setName(variable.isDeclaration() ? (marks::managedSymbolPrefix + name).str() : marks::symbolInFile(job.fileId, name));
+        variable.setName(variable.isDeclaration() ? (marks::managedSymbolPrefix + name).str()
+                                                  : marks::symbolInFile(job.fileId, name));
         variable.setInitializer(nullptr);
         variable.setLinkage(GlobalValue::ExternalLinkage);
         variable.setDSOLocal(false);
@@ -76,10 +80,12 @@ void linkVariable(GlobalVariable& variable, const Job& job) {
     }
     const bool isHostCopy = variable.hasAttribute(marks::device) || variable.hasAttribute(marks::constant);
     if (variable.isDeclaration() || (!isHostCopy && !variable.hasAttribute(marks::reference))) return;
-    if (isa<UndefValue>(variable.getInitializer())) variable.setInitializer(Constant::getNullValue(variable.getValueType()));
+    if (isa<UndefValue>(variable.getInitializer()))
+        variable.setInitializer(Constant::getNullValue(variable.getValueType()));
+    variable.setConstant(false);
     if (!isHostCopy) {
         GlobalAlias::create(GlobalValue::ExternalLinkage, marks::symbolInFile(job.fileId, name), &variable);
-    } else if (variable.getInitializer()->isNullValue() && !variable.isConstant()) {
+    } else if (variable.getInitializer()->isNullValue() && !variable.hasAttribute(marks::readOnly)) {
         // Side by side, so that the emulator can rule out an access to any of them with one comparison.
         variable.setSection(".sbss.texelscope");
     }

@@ -22,8 +22,10 @@ constexpr std::uint64_t mostParameterBytes = 32764;
 Value* takeArgument(IRBuilder<>& builder, const Argument& parameter, KernelEntry& entry) {
     const DataLayout& layout = entry.function->getDataLayout();
     Type* const type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
-    const Align alignment = parameter.hasByValAttr() ? parameter.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
-    const std::uint64_t end = entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
+    const Align alignment =
+        parameter.hasByValAttr() ? parameter.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
+    const std::uint64_t end =
+        entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
     const auto [offset, bytes] = entry.parameters.emplace_back(alignTo(end, alignment), layout.getTypeAllocSize(type));
     Value* const place = builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.function->getArg(0), offset);
     if (!parameter.hasByValAttr()) return builder.CreateAlignedLoad(type, place, Align(1));
@@ -35,8 +37,9 @@ Value* takeArgument(IRBuilder<>& builder, const Argument& parameter, KernelEntry
 
 KernelEntry addEntry(Function& kernel, const Job& job) {
     IRBuilder<> builder(kernel.getContext());
-    KernelEntry entry{&beginFunction(builder, *kernel.getParent(), kernel.getName() + ".entry", builder.getPtrTy()), kernel.getName().str(),
-                      kernel.getFnAttribute(marks::kernel).getValueAsString().str(), lineOf(kernel.getSubprogram(), job.toolchain)};
+    KernelEntry entry{&beginFunction(builder, *kernel.getParent(), kernel.getName() + ".entry", builder.getPtrTy()),
+                      kernel.getName().str(), kernel.getFnAttribute(marks::kernel).getValueAsString().str(),
+                      lineOf(kernel.getSubprogram(), job.toolchain)};
     entry.mostThreads = kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
     SmallVector<Value*> arguments;
     for (const Argument& parameter : kernel.args()) {
@@ -61,10 +64,12 @@ std::vector<KernelEntry> addKernelEntries(Module& module, const Job& job, Report
     for (Function* function : to_vector(make_pointer_range(module))) {
         if (function->isDeclaration() || !function->hasFnAttribute(marks::kernel)) continue;
         const KernelEntry& entry = entries.emplace_back(addEntry(*function, job));
-        const std::uint64_t bytes = entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
+        const std::uint64_t bytes =
+            entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
         if (bytes <= mostParameterBytes) continue;
         report.messages.push_back({Message::Kind::Error, entry.line,
-                                   fmt::format("the parameters of {} take {} bytes, and a kernel's may take {}", entry.name, bytes, mostParameterBytes),
+                                   fmt::format("the parameters of {} take {} bytes, and a kernel's may take {}",
+                                               entry.name, bytes, mostParameterBytes),
                                    "Copy the data to device memory, and pass a pointer."});
     }
     return entries;

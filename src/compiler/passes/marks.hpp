@@ -1,6 +1,6 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/Twine.h>
 
 /// What the front end knows from the syntax tree, and leaves on a module's functions and variables as attributes.
 namespace texelscope::compiler::marks {
@@ -17,6 +17,7 @@ constexpr llvm::StringLiteral constant = "texelscope-constant";
 constexpr llvm::StringLiteral shared = "texelscope-shared";
 constexpr llvm::StringLiteral managed = "texelscope-managed";
 constexpr llvm::StringLiteral reference = "texelscope-reference"; ///< to a texture or a surface
+constexpr llvm::StringLiteral readOnly = "texelscope-read-only";
 constexpr llvm::StringLiteral uninitialized = "texelscope-uninitialized";
 constexpr llvm::StringLiteral visibleToOthers = "texelscope-visible";
 

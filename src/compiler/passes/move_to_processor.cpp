@@ -18,13 +18,15 @@ namespace {
 constexpr unsigned sharedSpace = 3;
 
 bool isDeclaredVariable(const GlobalVariable& variable) {
-    return variable.hasAttribute(marks::device) || variable.hasAttribute(marks::constant) || variable.hasAttribute(marks::managed);
+    return variable.hasAttribute(marks::device) || variable.hasAttribute(marks::constant) ||
+           variable.hasAttribute(marks::managed);
 }
 
 GlobalVariable& inPlainSpace(GlobalVariable& old) {
     if (old.getAddressSpace() == 0) return old;
     auto* const moved = new GlobalVariable(*old.getParent(), old.getValueType(), old.isConstant(), old.getLinkage(),
-                                           old.hasInitializer() ? old.getInitializer() : nullptr, "", &old, GlobalValue::NotThreadLocal, 0);
+                                           old.hasInitializer() ? old.getInitializer() : nullptr, "", &old,
+                                           GlobalValue::NotThreadLocal, 0);
     moved->copyAttributesFrom(&old);
     moved->copyMetadata(&old, 0);
     moved->takeName(&old);
@@ -64,7 +66,8 @@ void move(GlobalVariable& variable, const Job& job) {
         if (isDeclaredVariable(variable)) variable.setConstant(false);
         if (variable.hasInitializer() && isa<UndefValue>(variable.getInitializer()))
             variable.setInitializer(Constant::getNullValue(variable.getValueType()));
-        if (isDeclaredVariable(variable) && !variable.isDeclaration()) appendToCompilerUsed(*variable.getParent(), &variable);
+        if (isDeclaredVariable(variable) && !variable.isDeclaration())
+            appendToCompilerUsed(*variable.getParent(), &variable);
         setLinkage(variable, job);
     }
     if (variable.isDeclaration()) variable.setDSOLocal(false);
@@ -83,7 +86,8 @@ void moveToProcessor(Module& module, const Job& job) {
         if (function.hasFnAttribute(marks::hostOnly)) function.deleteBody();
         if (function.isDeclaration()) function.setDSOLocal(false);
         function.setComdat(nullptr);
-        if (!function.isIntrinsic() && !function.hasFnAttribute(marks::library) && !function.hasFnAttribute(marks::hostOnly))
+        if (!function.isIntrinsic() && !function.hasFnAttribute(marks::library) &&
+            !function.hasFnAttribute(marks::hostOnly))
             setLinkage(function, job);
     }
 }

@@ -27,7 +27,8 @@ std::vector<KernelEntry> addKernelEntries(llvm::Module& module, const Job& job, 
 // After inlining.
 void fuseMultiplications(llvm::Function& function);
 void checkDeviceAccesses(llvm::Function& function);
-void registerWithEmulator(llvm::Module& module, const std::vector<KernelEntry>& kernels, const Job& job, Report& report);
+void registerWithEmulator(llvm::Module& module, const std::vector<KernelEntry>& kernels, const Job& job,
+                          Report& report);
 
 // After all optimization.
 void giveNansGpuBits(llvm::Function& function);
@@ -37,11 +38,13 @@ void linkHostSide(llvm::Module& module, const Job& job);
 void checkHostAccesses(llvm::Function& function);
 
 /// Calls a function of compiled_code.h. Each such call keeps its own place, by which the emulator knows it.
-llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments = {},
-                             llvm::Type* result = nullptr);
+llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name,
+                             llvm::ArrayRef<llvm::Value*> arguments = {}, llvm::Type* result = nullptr);
 
-/// A function that is in no line of the source, though what it calls or inlines may be. The builder then points into it.
-llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> parameters = {});
+/// A function that is in no line of the source, though what it calls or inlines may be. The builder then points into
+/// it.
+llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, const llvm::Twine& name,
+                              llvm::ArrayRef<llvm::Type*> parameters = {});
 
 // The device's side registers itself, then the host's, and then the program's own constructors run.
 constexpr int devicePriority = 101;

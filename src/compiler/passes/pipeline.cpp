@@ -18,8 +18,9 @@ namespace texelscope::compiler {
 namespace {
 
 // The checks go in after this, so it must keep each access at its line and under its condition.
-constexpr const char* inlining = "globaldce,always-inline,cgscc(inline,function(sroa,early-cse,instsimplify,"
-                                 "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
+constexpr const char* inlining =
+    "globaldce,always-inline,cgscc(inline,function(sroa,early-cse,instsimplify,"
+    "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
 constexpr const char* tidying = "function(instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)";
 
 /// The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction where it can.
@@ -35,8 +36,10 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple) {
     options.UseInitArray = true;
     options.TrapUnreachable = true;
     options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-    return std::unique_ptr<llvm::TargetMachine>(llvm::TargetRegistry::lookupTarget(triple, ignored)->createTargetMachine(
-        triple, "x86-64", "", options, llvm::Reloc::PIC_, llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
+    return std::unique_ptr<llvm::TargetMachine>(llvm::TargetRegistry::lookupTarget(triple, ignored)
+                                                    ->createTargetMachine(triple, "x86-64", "", options,
+                                                                          llvm::Reloc::PIC_, llvm::CodeModel::Small,
+                                                                          llvm::CodeGenOptLevel::Less));
 }
 
 void optimize(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef passes) {
@@ -84,8 +87,14 @@ void prepareCodeGenerator() {
     LLVMInitializeX86AsmParser();
     // Each line keeps its own code. And the emulator brings a warp's lanes together by the order of their code, which
     // must therefore be the source's.
-    const std::array flags{"texelscope", "-disable-block-placement", "-disable-branch-fold", "-disable-tail-duplicate", "-disable-early-taildup",
-                           "-simplifycfg-hoist-common=false", "-simplifycfg-hoist-cond-stores=false", "-simplifycfg-merge-cond-stores=false"};
+    const std::array flags{"texelscope",
+                           "-disable-block-placement",
+                           "-disable-branch-fold",
+                           "-disable-tail-duplicate",
+                           "-disable-early-taildup",
+                           "-simplifycfg-hoist-common=false",
+                           "-simplifycfg-hoist-cond-stores=false",
+                           "-simplifycfg-merge-cond-stores=false"};
     llvm::cl::ParseCommandLineOptions(flags.size(), flags.data());
 }
 

@@ -24,7 +24,9 @@ namespace {
 constexpr std::uint64_t mostSharedBytes = 48 << 10;
 constexpr std::uint64_t mostConstantBytes = 64 << 10;
 
-std::uint64_t bytesOf(const GlobalVariable& variable) { return variable.getDataLayout().getTypeAllocSize(variable.getValueType()); }
+std::uint64_t bytesOf(const GlobalVariable& variable) {
+    return variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+}
 
 const DIGlobalVariable* declarationOf(const GlobalVariable& variable) {
     SmallVector<DIGlobalVariableExpression*> found;
@@ -56,7 +58,8 @@ std::uint64_t staticSharedBytes(const Function& entry) {
     for (const GlobalVariable& variable : entry.getParent()->globals()) {
         if (!variable.hasAttribute(marks::shared)) continue;
         if (variable.isDeclaration()) hasDynamic = true;
-        else if (reached.contains(&variable)) bytes = alignTo(bytes, variable.getAlign().valueOrOne()) + bytesOf(variable);
+        else if (reached.contains(&variable))
+            bytes = alignTo(bytes, variable.getAlign().valueOrOne()) + bytesOf(variable);
     }
     return hasDynamic ? alignTo(bytes, dynamicAlignment) : bytes;
 }
@@ -72,10 +75,12 @@ std::optional<VariableKind> kindOf(const GlobalVariable& variable) {
 class Registration {
 public:
     Registration(Module& module, const Job& job, Report& report)
-        : module_(module), job_(job), report_(report), builder_(module.getContext()), function_(beginFunction(builder_, module, "texelscope.register")) {
+        : module_(module), job_(job), report_(report), builder_(module.getContext()),
+          function_(beginFunction(builder_, module, "texelscope.register")) {
         file_ = callEmulator(builder_, "texelscopeAddFile", {}, builder_.getPtrTy());
         auto* const link = new GlobalVariable(module, builder_.getPtrTy(), false, GlobalValue::ExternalLinkage,
-                                              Constant::getNullValue(builder_.getPtrTy()), marks::symbolInFile(job.fileId, marks::fileLink));
+                                              Constant::getNullValue(builder_.getPtrTy()),
+                                              marks::symbolInFile(job.fileId, marks::fileLink));
         link->setVisibility(GlobalValue::HiddenVisibility);
         builder_.CreateStore(file_, link);
     }
@@ -94,12 +99,16 @@ public:
 
 private:
     Constant* text(StringRef letters) { return builder_.CreateGlobalString(letters); }
-    GlobalVariable* constantHolding(Constant* value) { return new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage, value); }
+    GlobalVariable* constantHolding(Constant* value) {
+        return new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage, value);
+    }
 
     /// The emulator takes its caller's line for the variable's.
     void moveTo(const DIGlobalVariable& declared) {
         LLVMContext& context = module_.getContext();
-        builder_.SetCurrentDebugLocation(DILocation::get(context, declared.getLine(), 0, DILexicalBlockFile::get(context, function_.getSubprogram(), declared.getFile(), 0)));
+        builder_.SetCurrentDebugLocation(
+            DILocation::get(context, declared.getLine(), 0,
+                            DILexicalBlockFile::get(context, function_.getSubprogram(), declared.getFile(), 0)));
     }
 
     void countConstant(const GlobalVariable& variable) {
@@ -107,23 +116,29 @@ private:
         const bool wasOver = constantBytes_ > mostConstantBytes;
         constantBytes_ = alignTo(constantBytes_, variable.getAlign().valueOrOne()) + bytesOf(variable);
         if (wasOver || constantBytes_ <= mostConstantBytes) return;
-        report_.messages.push_back({Message::Kind::Error, lineOf(declarationOf(variable), job_.toolchain),
-                                    fmt::format("the __constant__ variables take {} bytes with this one, and a file's may take {}", constantBytes_, mostConstantBytes),
-                                    "Make the largest __device__, or keep it in memory from cudaMalloc."});
+        report_.messages.push_back(
+            {Message::Kind::Error, lineOf(declarationOf(variable), job_.toolchain),
+             fmt::format("the __constant__ variables take {} bytes with this one, and a file's may take {}",
+                         constantBytes_, mostConstantBytes),
+             "Make the largest __device__, or keep it in memory from cudaMalloc."});
     }
 
     void add(const KernelEntry& kernel) {
         const std::uint64_t sharedBytes = staticSharedBytes(*kernel.function);
         if (sharedBytes > mostSharedBytes)
-            report_.messages.push_back({Message::Kind::Error, kernel.line,
-                                        fmt::format("the __shared__ variables of {} take {} bytes, and a kernel's may take {}", kernel.name, sharedBytes, mostSharedBytes),
-                                        "Make them smaller. Only dynamic shared memory can be larger, after cudaFuncSetAttribute."});
+            report_.messages.push_back(
+                {Message::Kind::Error, kernel.line,
+                 fmt::format("the __shared__ variables of {} take {} bytes, and a kernel's may take {}", kernel.name,
+                             sharedBytes, mostSharedBytes),
+                 "Make them smaller. Only dynamic shared memory can be larger, after cudaFuncSetAttribute."});
         SmallVector<std::uint64_t> parameters;
         for (const auto& [offset, bytes] : kernel.parameters) parameters.append({offset, bytes});
         // As texelscope_rt::Kernel has them.
-        Constant* const described = ConstantStruct::getAnon(
-            {text(kernel.symbol), text(kernel.name), kernel.function, constantHolding(ConstantDataArray::get(module_.getContext(), parameters)),
-             builder_.getInt64(kernel.parameters.size()), builder_.getInt64(sharedBytes), builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads)});
+        Constant* const described =
+            ConstantStruct::getAnon({text(kernel.symbol), text(kernel.name), kernel.function,
+                                     constantHolding(ConstantDataArray::get(module_.getContext(), parameters)),
+                                     builder_.getInt64(kernel.parameters.size()), builder_.getInt64(sharedBytes),
+                                     builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads)});
         callEmulator(builder_, "texelscopeAddKernel", {file_, constantHolding(described)});
     }
 
@@ -133,14 +148,20 @@ private:
         const DIGlobalVariable& declared = *declarationOf(variable);
         moveTo(declared);
         callEmulator(builder_, "texelscopeAddVariable",
-                     {file_, text(variable.getName()), text(declared.getName()), &variable, builder_.getInt64(bytesOf(variable)),
-                      builder_.getInt32(static_cast<std::uint32_t>(kind)), builder_.getInt32(variable.getInitializer()->isNullValue() ? 1 : 0)});
-        variable.replaceInitializer(ConstantStruct::getAnon({variable.getInitializer(), Constant::getNullValue(ArrayType::get(builder_.getInt8Ty(), gapBytes))}));
+                     {file_, text(variable.getName()), text(declared.getName()), &variable,
+                      builder_.getInt64(bytesOf(variable)), builder_.getInt32(static_cast<std::uint32_t>(kind)),
+                      builder_.getInt32(variable.getInitializer()->isNullValue() ? 1 : 0),
+                      builder_.getInt32(variable.hasAttribute(marks::readOnly) ? 1 : 0)});
+        variable.replaceInitializer(ConstantStruct::getAnon(
+            {variable.getInitializer(), Constant::getNullValue(ArrayType::get(builder_.getInt8Ty(), gapBytes))}));
         variable.setAlignment(std::max(Align(gapBytes), variable.getAlign().valueOrOne()));
         if (kind == VariableKind::Managed)
-            GlobalAlias::create(GlobalValue::ExternalLinkage, marks::symbolInFile(job_.fileId, variable.getName()), &variable);
-        if (kind == VariableKind::Managed && job_.options.linksDeviceCode && variable.hasAttribute(marks::visibleToOthers))
-            GlobalAlias::create(GlobalValue::WeakAnyLinkage, marks::managedSymbolPrefix + variable.getName(), &variable);
+            GlobalAlias::create(GlobalValue::ExternalLinkage, marks::symbolInFile(job_.fileId, variable.getName()),
+                                &variable);
+        if (kind == VariableKind::Managed && job_.options.linksDeviceCode &&
+            variable.hasAttribute(marks::visibleToOthers))
+            GlobalAlias::create(GlobalValue::WeakAnyLinkage, marks::managedSymbolPrefix + variable.getName(),
+                                &variable);
     }
 
     /// Null for the dynamic memory, whose offset is 0.
@@ -150,20 +171,25 @@ private:
         while (element->isArrayTy()) element = element->getArrayElementType();
         const DIGlobalVariable* const declared = declarationOf(variable);
         if (declared != nullptr) moveTo(*declared);
-        auto* const offset = new GlobalVariable(module_, builder_.getInt64Ty(), false, GlobalValue::InternalLinkage, builder_.getInt64(0), variable.getName() + ".offset");
+        auto* const offset = new GlobalVariable(module_, builder_.getInt64Ty(), false, GlobalValue::InternalLinkage,
+                                                builder_.getInt64(0), variable.getName() + ".offset");
         builder_.CreateStore(callEmulator(builder_, "texelscopeAddShared",
-                                          {text(declared != nullptr ? declared->getName() : variable.getName()), builder_.getInt64(bytesOf(variable)),
-                                           builder_.getInt64(variable.getDataLayout().getTypeAllocSize(element))}, builder_.getInt64Ty()),
+                                          {text(declared != nullptr ? declared->getName() : variable.getName()),
+                                           builder_.getInt64(bytesOf(variable)),
+                                           builder_.getInt64(variable.getDataLayout().getTypeAllocSize(element))},
+                                          builder_.getInt64Ty()),
                              offset);
         return offset;
     }
 
     Value* sharedAddressIn(Function& user, GlobalVariable* offset) {
         IRBuilder<> builder(&*user.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-        auto* const memory = cast<GlobalVariable>(module_.getOrInsertGlobal("texelscope_sharedMemory", builder.getPtrTy()));
+        auto* const memory =
+            cast<GlobalVariable>(module_.getOrInsertGlobal("texelscope_sharedMemory", builder.getPtrTy()));
         memory->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
         Value* const first = builder.CreateLoad(builder.getPtrTy(), memory);
-        return offset == nullptr ? first : builder.CreatePtrAdd(first, builder.CreateLoad(builder.getInt64Ty(), offset));
+        return offset == nullptr ? first
+                                 : builder.CreatePtrAdd(first, builder.CreateLoad(builder.getInt64Ty(), offset));
     }
 
     void addShared(GlobalVariable& variable) {

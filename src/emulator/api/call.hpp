@@ -26,6 +26,15 @@ template <class Value> Value& required(Value* pointer, Operand operand = Operand
     return *pointer;
 }
 
+/// `function` is how the host's code names a kernel. It refuses any other.
+inline RegisteredKernel& requireKernel(const void* function) {
+    RegisteredKernel* const kernel = device().kernels.ofHostFunction(function);
+    if (kernel == nullptr)
+        reject({BadArgument::Reason::NoSuchKernel},
+               function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+    return *kernel;
+}
+
 inline void observeMadeUp(seen::MadeUpAnswer::Kind kind) { device().recorder.observeInCall(seen::MadeUpAnswer{kind}); }
 
 inline Extent extentOf(const cudaExtent& extent) { return {extent.width, extent.height, extent.depth}; }

@@ -93,12 +93,13 @@ cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, st
                        cudaMemcpyKind kind, Queueing how) {
     const std::string arguments = fmt::format("{} at {}", bytesText(bytes), offset);
     return copyCall(toSymbol ? "cudaMemcpyToSymbol" : "cudaMemcpyFromSymbol", arguments, kind, how, [&] {
+        if (bytes == 0) return;
         TransferOperand to = symbolOperand(device(), addressOf(symbol), offset);
         TransferOperand from = pointerOperand(device(), memory);
         if (!toSymbol) std::swap(to, from);
         submit(device(), copyOf(std::move(to), std::move(from), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind),
                                 how.stream));
-        if (toSymbol && bytes != 0) device().variables.symbolAt(addressOf(symbol)).awaitsValue = false;
+        if (toSymbol) device().variables.symbolAt(addressOf(symbol)).awaitsValue = false;
     });
 }
 

@@ -164,9 +164,7 @@ cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
 }
 cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig banks) {
     return call("cudaFuncSetSharedMemConfig", "", Timing::Queued, [&] {
-        if (device().kernels.ofHostFunction(kernel) == nullptr)
-            reject({BadArgument::Reason::NoSuchKernel},
-                   kernel == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+        requireKernel(kernel);
         requireBankSize(banks);
     });
 }

@@ -51,7 +51,8 @@ cudaError_t launch(const void* function, QueuedLaunch queued, void* const* argum
     const std::scoped_lock lock(device().lock);
     const RegisteredKernel* const known = device().kernels.ofHostFunction(function);
     const std::string name = known != nullptr ? known->name : "a kernel";
-    TracedCall traced{{written ? *written : device().modules.here()}, launchCallName(name), launchArguments(queued.shape())};
+    TracedCall traced{
+        {written ? *written : device().modules.here()}, launchCallName(name), launchArguments(queued.shape())};
     return device().call(std::move(traced), Timing::Queued, [&] {
         if (std::exchange(configurations().isMissing, false))
             throw Refusal{cudaErrorMissingConfiguration, seen::UnconfiguredLaunch{name}};
@@ -66,7 +67,8 @@ cudaError_t launch(const void* function, QueuedLaunch queued, void* const* argum
 void setDynamicShared(RegisteredKernel& kernel, int bytes) {
     const std::size_t most = cardProperties().sharedMemPerBlockOptin - kernel.sharedBytes;
     if (bytes < 0 || std::cmp_greater(bytes, most))
-        reject({.reason = BadArgument::Reason::TooMuchShared, .given = bytes, .limit = static_cast<std::int64_t>(most)});
+        reject(
+            {.reason = BadArgument::Reason::TooMuchShared, .given = bytes, .limit = static_cast<std::int64_t>(most)});
     kernel.settings.mostDynamicBytes = static_cast<std::size_t>(bytes);
 }
 
@@ -75,14 +77,24 @@ void requireBetween(int given, int lowest, int highest, const char* what) {
         reject({.reason = BadArgument::Reason::NoSuchChoice, .given = given, .member = what});
 }
 
+/// A multiprocessor has one of a few sizes of shared memory: the first that holds its preferred share, and one block.
+std::size_t sharedInMultiprocessor(int carveout, std::size_t blockBytes) {
+    constexpr std::array<std::size_t, 9> kibibytes{8, 16, 32, 64, 100, 132, 164, 196, 228};
+    const std::size_t most = cardProperties().sharedMemPerMultiprocessor;
+    const std::size_t wanted =
+        carveout < 0 ? most : std::max(most * static_cast<std::size_t>(carveout) / 100, blockBytes);
+    return *std::ranges::lower_bound(kibibytes, divideUp(std::min(wanted, most), 1024)) * 1024;
+}
+
 int activeBlocks(const RegisteredKernel& kernel, int threads, std::size_t dynamicBytes) {
     constexpr std::size_t sharedUnit = 128;
     const cudaDeviceProp card = cardProperties();
-    if (threads > card.maxThreadsPerBlock || dynamicBytes > kernel.mostDynamicBytes()) return 0;
+    const std::size_t mostBytes = std::max(kernel.mostDynamicBytes(), card.sharedMemPerBlock - kernel.sharedBytes);
+    if (threads > card.maxThreadsPerBlock || dynamicBytes > mostBytes) return 0;
     const int warps = (threads - 1) / card.warpSize + 1;
     const std::size_t shared = roundUp(kernel.sharedBytes + dynamicBytes + card.reservedSharedMemPerBlock, sharedUnit);
     return std::min({card.maxBlocksPerMultiProcessor, card.maxThreadsPerMultiProcessor / card.warpSize / warps,
-                     static_cast<int>(card.sharedMemPerMultiprocessor / shared)});
+                     static_cast<int>(sharedInMultiprocessor(kernel.settings.carveout, shared) / shared)});
 }
 
 } // namespace

@@ -173,6 +173,11 @@ float texelscopeRemquof(float a, float b, int* quotient) noexcept {
 }
 double texelscopeRemquo(double a, double b, int* quotient) noexcept { return remainderWithQuotient(a, b, quotient); }
 
+void texelscopeSincosf(float x, float* sine, float* cosine) noexcept {
+    *sine = canonical(std::sin(x));
+    *cosine = canonical(std::cos(x));
+}
+
 int texelscopeIsinff(float x) noexcept { return std::isinf(x) ? 1 : 0; }
 int texelscopeIsinf(double x) noexcept { return std::isinf(x) ? 1 : 0; }
 int texelscopeSignbitf(float x) noexcept { return std::signbit(x) ? 1 : 0; }
@@ -181,7 +186,7 @@ int texelscopeSignbit(double x) noexcept { return std::signbit(x) ? 1 : 0; }
 double texelscopeLog(double x) noexcept { return x < 0 ? invalid : std::log(x); }
 double texelscopeLog2(double x) noexcept { return x < 0 ? invalid : std::log2(x); }
 double texelscopeLog10(double x) noexcept { return x < 0 ? invalid : std::log10(x); }
-double texelscopeAsin(double x) noexcept { return std::abs(x) > 1 ? invalid : std::asin(x); }
+double texelscopeAsin(double x) noexcept { return std::abs(x) > 1 ? std::copysign(invalid, x) : std::asin(x); }
 double texelscopeAcos(double x) noexcept { return std::abs(x) > 1 ? invalid : std::acos(x); }
 double texelscopeAtanh(double x) noexcept { return std::abs(x) > 1 ? std::copysign(invalid, x) : std::atanh(x); }
 double texelscopeTgamma(double x) noexcept { return x < 0 && x == std::floor(x) ? invalid : std::tgamma(x); }

@@ -23,18 +23,17 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
 
 cudaError_t texelscopeBestBlockSize(int* blocks, int* threads, const void* kernel, size_t (*sharedBytesFor)(void*, int),
                                     void* context, int mostThreads, unsigned flags) {
+    int largest = 0;
     cudaError_t status = call("cudaOccupancyMaxPotentialBlockSize", "", Timing::Queued, [&] {
         required(blocks);
         required(threads, Operand::Second);
         requireOccupancyFlags(flags);
+        largest = static_cast<int>(requireKernel(kernel).mostThreads);
     });
-    cudaFuncAttributes attributes{};
-    if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, kernel);
     if (status != cudaSuccess) return status;
+    if (mostThreads != 0) largest = std::min(largest, mostThreads);
 
     const cudaDeviceProp card = cardProperties();
-    const int largest =
-        mostThreads == 0 ? attributes.maxThreadsPerBlock : std::min(mostThreads, attributes.maxThreadsPerBlock);
     int bestBlocks = 0;
     int bestThreads = 0;
     // After the largest size come the whole numbers of warps below it.
@@ -54,10 +53,8 @@ cudaError_t texelscopeBestBlockSize(int* blocks, int* threads, const void* kerne
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
                                                       int threads) {
-    cudaFuncAttributes attributes{};
     int fitting = 0;
-    cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
-    if (status == cudaSuccess) status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, kernel, threads, 0);
+    const cudaError_t status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, kernel, threads, 0);
     if (status != cudaSuccess) return status;
     return call("cudaOccupancyAvailableDynamicSMemPerBlock", "", Timing::Queued, [&] {
         constexpr const char* name = "the number of blocks";
@@ -67,7 +64,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const
         constexpr std::size_t unit = 128;
         const std::size_t share =
             cardProperties().sharedMemPerMultiprocessor / static_cast<std::size_t>(blocks) / unit * unit;
-        required(sharedBytes) = std::min(share - attributes.sharedSizeBytes,
-                                         static_cast<std::size_t>(attributes.maxDynamicSharedSizeBytes));
+        const RegisteredKernel& known = requireKernel(kernel);
+        required(sharedBytes) = std::min(share - known.sharedBytes, known.mostDynamicBytes());
     });
 }

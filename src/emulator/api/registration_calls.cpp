@@ -32,7 +32,7 @@ void texelscopeAddKernel(DeviceFile* file, const texelscope_rt::Kernel* kernel) 
 }
 
 void texelscopeAddVariable(DeviceFile* file, const char* symbol, const char* name, void* address, size_t bytes,
-                           texelscope_rt::VariableKind kind, int startsAsZeros) {
+                           texelscope_rt::VariableKind kind, int startsAsZeros, int isReadOnly) {
     using texelscope_rt::VariableKind;
     const std::scoped_lock lock(device().lock);
     Variable variable{.name = name,
@@ -40,6 +40,7 @@ void texelscopeAddVariable(DeviceFile* file, const char* symbol, const char* nam
                       .kind = kind == VariableKind::Managed ? MemoryKind::Managed : MemoryKind::Variable,
                       .declaredAt = device().modules.placeOf(addressOf(__builtin_return_address(0))),
                       .isConstant = kind == VariableKind::Constant || kind == VariableKind::UnsetConstant,
+                      .isReadOnly = isReadOnly != 0,
                       .startsUnset = kind == VariableKind::UnsetConstant,
                       .awaitsValue = kind == VariableKind::UnsetConstant};
     if (startsAsZeros == 0) variable.firstValue.assign(at(variable.range.first), at(variable.range.end()));

@@ -5,12 +5,33 @@ using namespace texelscope::emulator;
 
 namespace {
 
-cudaError_t destroyObject(std::string_view name, std::uint64_t handle) {
-    return call(name, fmt::format("handle {}", handle), Timing::Queued, [&] { device().textures.destroy(handle); });
+enum class ObjectKind : std::uint8_t { Texture, Surface };
+
+bool isOfKind(const TextureObject& object, ObjectKind kind) {
+    return object.isSurface == (kind == ObjectKind::Surface);
 }
 
-cudaError_t getResource(std::string_view name, cudaResourceDesc* resource, std::uint64_t handle) {
-    return call(name, "", Timing::Queued, [&] { required(resource) = device().textures.live(handle).resource; });
+const TextureObject& liveObject(std::uint64_t handle, ObjectKind kind) {
+    const TextureObject& object = device().textures.live(handle);
+    if (!isOfKind(object, kind))
+        reject({object.isSurface ? BadArgument::Reason::SurfaceForTexture : BadArgument::Reason::TextureForSurface});
+    return object;
+}
+
+/// CUDA ignores any handle that is not that of a live object of this kind.
+cudaError_t destroyObject(std::string_view name, std::uint64_t handle, ObjectKind kind) {
+    return call(name, fmt::format("handle {}", handle), Timing::Queued, [&] {
+        const TextureObject* const object = device().textures.find(handle);
+        if (object != nullptr && isOfKind(*object, kind)) device().textures.destroy(handle);
+    });
+}
+
+cudaError_t getResource(std::string_view name, cudaResourceDesc* resource, std::uint64_t handle, ObjectKind kind) {
+    return call(name, "", Timing::Queued, [&] {
+        required(resource) = liveObject(handle, kind).resource;
+        // CUDA does not keep them.
+        resource->flags = 0;
+    });
 }
 
 /// CUDA keeps a switch as one bit.
@@ -50,25 +71,25 @@ cudaTextureObject_t texelscopeGivenTexture(void* texels, bool isSurface) {
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
-    return destroyObject("cudaDestroyTextureObject", handle);
+    return destroyObject("cudaDestroyTextureObject", handle, ObjectKind::Texture);
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) {
-    return destroyObject("cudaDestroySurfaceObject", handle);
+    return destroyObject("cudaDestroySurfaceObject", handle, ObjectKind::Surface);
 }
 
 cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t handle) {
-    return getResource("cudaGetTextureObjectResourceDesc", resource, handle);
+    return getResource("cudaGetTextureObjectResourceDesc", resource, handle, ObjectKind::Texture);
 }
 
 cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t handle) {
-    return getResource("cudaGetSurfaceObjectResourceDesc", resource, handle);
+    return getResource("cudaGetSurfaceObjectResourceDesc", resource, handle, ObjectKind::Surface);
 }
 
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* settings, cudaTextureObject_t handle) {
     return call("cudaGetTextureObjectTextureDesc", "", Timing::Queued, [&] {
         if (settings == nullptr)
             reject({BadArgument::Reason::NullResult, Operand::First}, cudaErrorInvalidResourceHandle);
-        required(settings) = asReadBack(device().textures.live(handle).settings);
+        required(settings) = asReadBack(liveObject(handle, ObjectKind::Texture).settings);
     });
 }

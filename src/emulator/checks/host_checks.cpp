@@ -51,7 +51,9 @@ void HostChecks::checkHeap(const Access& access) {
 
 void HostChecks::checkVariable(const Access& access) {
     const Variable* variable = device_.variables.holding(access.address);
-    if (variable == nullptr || variable->kind != MemoryKind::Variable) return;
+    if (variable == nullptr || variable->kind != MemoryKind::Variable ||
+        (variable->isReadOnly && variable->isHostCopy()))
+        return;
     observeOnce(access.caller, [&] {
         return seen::HostAccess{HostReason::DeviceVariable, access.seenIn(variable->range), variable->seen()};
     });

@@ -112,7 +112,8 @@ Texture textureOf(const cudaTextureDesc& settings, std::size_t chosenAxes) {
     std::ranges::copy(settings.borderColor, texture.borderColor.begin());
     for (std::size_t axis = 0; axis < texture.addressMode.size(); ++axis) {
         texture.addressMode[axis] = choiceFrom<AddressMode>(settings.addressMode[axis], "addressMode");
-        if (axis < chosenAxes || settings.addressMode[axis] != cudaAddressModeWrap) texture.stated.addressModes = axis + 1;
+        if (axis < chosenAxes || settings.addressMode[axis] != cudaAddressModeWrap)
+            texture.stated.addressModes = axis + 1;
     }
     return texture;
 }

@@ -8,7 +8,7 @@ namespace texelscope::emulator {
 
 struct Printed {
     std::string text;
-    int arguments = 0; ///< how many the format asked for, which is what a kernel's printf returns
+    int arguments = 0;             ///< how many the format asked for, which is what a kernel's printf returns
     std::string unknownConversion; ///< the first, which is printed as it stands
 };
 

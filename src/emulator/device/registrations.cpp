@@ -20,7 +20,8 @@ void Registrations::remove(Address first) {
         device_.variables.remove(first);
         return;
     }
-    const bool isPlainMemory = first != 0 && !identify(device_, at(first)).isKnownToCuda();
+    const Pointee pointee = identify(device_, at(first));
+    const bool isPlainMemory = first != 0 && (pointee.problem || !pointee.isKnownToCuda());
     reject({BadArgument::Reason::NotRegistered},
            isPlainMemory ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
 }

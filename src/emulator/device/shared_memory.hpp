@@ -14,7 +14,7 @@ struct SharedDeclaration {
 
 struct SharedVariable {
     Range range;
-    int cellBits = 0; ///< a cell stands for as many bytes as the narrowest access so far
+    int cellBits = 0;        ///< a cell stands for as many bytes as the narrowest access so far
     std::vector<Cell> cells; ///< none until it is used
     bool used = false;
     std::size_t elementBytes = 0; ///< 0 for the dynamic memory, which has no one type

@@ -14,10 +14,14 @@ void Variables::addHostCopy(Address onHost, Address onDevice) {
     const std::scoped_lock lock(lock_);
     const Variable& own = byAddress_.at(onDevice);
     if (own.kind == MemoryKind::Managed) return;
-    const Variable copy{
-        .name = own.name, .range = {onHost, own.range.bytes}, .declaredAt = own.declaredAt, .onDevice = onDevice};
+    const Variable copy{.name = own.name,
+                        .range = {onHost, own.range.bytes},
+                        .declaredAt = own.declaredAt,
+                        .isReadOnly = own.isReadOnly,
+                        .onDevice = onDevice};
     byAddress_.try_emplace(onHost, copy);
-    device_.hostChecks.addDeviceVariable(copy.range);
+    if (own.isReadOnly) std::ranges::copy(own.firstValue, at(onHost));
+    else device_.hostChecks.addDeviceVariable(copy.range);
 }
 
 void Variables::reset() {

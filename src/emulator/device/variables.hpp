@@ -17,6 +17,7 @@ struct Variable {
     MemoryKind kind = MemoryKind::Variable;
     Place declaredAt;
     bool isConstant = false;
+    bool isReadOnly = false;           ///< declared const, so that the host's copy has its value too
     bool startsUnset = false;          ///< a constant with no initializer
     bool awaitsValue = false;          ///< and no copy has reached it
     std::vector<std::byte> firstValue; ///< empty for zeros

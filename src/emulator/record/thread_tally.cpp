@@ -7,7 +7,8 @@ namespace {
 /// After these, a thread's values are still ones that a GPU could give.
 bool leavesThreadSound(const Fact& fact) {
     const auto* race = std::get_if<seen::GlobalRace>(&fact);
-    return std::holds_alternative<seen::DivisionByZero>(fact) || std::holds_alternative<seen::UnknownConversion>(fact) || (race != nullptr && !race->losesUpdate);
+    return std::holds_alternative<seen::DivisionByZero>(fact) ||
+           std::holds_alternative<seen::UnknownConversion>(fact) || (race != nullptr && !race->losesUpdate);
 }
 
 /// These are looked for only in a launch's first blocks, so a count of their threads would mislead.

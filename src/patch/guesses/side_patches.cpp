@@ -4,12 +4,13 @@ namespace texelscope::patching {
 
 void addSidePatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if ((finding.hint != Hint::NeedsDevice && finding.hint != Hint::NeedsHost) || finding.related.empty()) return;
-    const SourceLine declared = finding.related[0].place.line();
-    const Code& code = subject.codeOf(declared.file);
+    const Piece declaration = subject.statementsAt(finding.related[0].place.line());
+    std::size_t first = declaration.first;
+    if (declaration.size() == 0) return;
+    const Code& code = *declaration.code;
     const Tokens& tokens = code.tokens();
-    std::size_t first = 0;
-    while (first < tokens.size() && (code.lineOf(first) != declared.line || tokens[first] != finding.member)) ++first;
-    if (first == tokens.size()) return;
+    while (first < declaration.end && tokens[first] != finding.member) ++first;
+    if (first == declaration.end) return;
     while (first > 0 && !tokens.isOneOf(first - 1, {";", "{", "}", ":"})) --first;
     if (tokens[first] == "template") first = tokens.anglePartner(first + 1) + 1;
     if (tokens[first] == "extern") first += tokens.is(first + 1, Token::Kind::Quoted) ? 2 : 1;

@@ -5,8 +5,7 @@ namespace texelscope::patching {
 const Code& Subject::codeOf(const std::string& file) const {
     const Sources& sources = result_.sources;
     const auto text = sources.texts().find(file);
-    return files_
-        .try_emplace(file, file, text != sources.texts().end() ? text->second : "", sources.skippedLines(file))
+    return files_.try_emplace(file, file, text != sources.texts().end() ? text->second : "", sources.skippedLines(file))
         .first->second;
 }
 

@@ -145,6 +145,9 @@ TransferVerdict judgeTransfer(const Transfer& transfer) {
             verdict.faults.push_back(*fault);
         }
     };
+    // A plain copy of no bytes returns before CUDA looks at its kind.
+    const bool hasArray = transfer.to.form == Form::Array || (transfer.from && transfer.from->form == Form::Array);
+    if (transfer.isEmpty() && transfer.shape == TransferShape::Flat && !hasArray) return verdict;
     check(directionFault, invalidDirectionStatus);
     if (transfer.isEmpty()) return verdict;
     check(statedPitchFault, invalidPitchStatus);

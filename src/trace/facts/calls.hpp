@@ -107,6 +107,8 @@ struct BadArgument {
         NoSuchTextureReference,
         NoSuchSurfaceReference,
         NoSuchObject,
+        SurfaceForTexture,
+        TextureForSurface,
         NullTextureDesc,
         NoSuchChoice,
         UnsetResourceType,

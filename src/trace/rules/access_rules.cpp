@@ -168,12 +168,13 @@ Ruling rule(const seen::UnsetConstantRead& fact, const Context& /*context*/) {
 }
 
 Ruling rule(const seen::MisalignedAccess& fact, const Context& /*context*/) {
-    return error(
-               FindingId::AccessMisaligned,
-               "a thread uses a value that must lie at a multiple of {1} bytes, and its address is {0} past one. A GPU needs "
-               "each value aligned, so the kernel fails with cudaErrorMisalignedAddress. Check the cast, and that a pitch is "
-               "added in bytes",
-               bytesText(fact.bytesPast), fact.alignment)
+    return error(FindingId::AccessMisaligned,
+                 "a thread uses a value that must lie at a multiple of {1} bytes, and its address is {0} past one. A "
+                 "GPU needs "
+                 "each value aligned, so the kernel fails with cudaErrorMisalignedAddress. Check the cast, and that a "
+                 "pitch is "
+                 "added in bytes",
+                 bytesText(fact.bytesPast), fact.alignment)
         .stoppingWork();
 }
 

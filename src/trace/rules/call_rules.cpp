@@ -120,6 +120,8 @@ constexpr auto argumentRules = std::to_array<ArgumentRule>({
     {Reason::NoSuchTextureReference, "it is given no texture reference"},
     {Reason::NoSuchSurfaceReference, "it is given no surface reference"},
     {Reason::NoSuchObject, "the handle is that of no live object"},
+    {Reason::SurfaceForTexture, "the handle is a surface object's, and the call is for a texture object"},
+    {Reason::TextureForSurface, "the handle is a texture object's, and the call is for a surface object"},
     {Reason::NullTextureDesc, "the cudaTextureDesc is a null pointer. Pass one, even if it is all zeros"},
     {Reason::NoSuchChoice, "{member} is {given}, which is none of its values"},
     {Reason::UnsetResourceType, "resType says that the resource is an array, as it does when it is left at 0, but this "

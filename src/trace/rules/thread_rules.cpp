@@ -86,14 +86,16 @@ Ruling rule(const seen::ThreadCrash& fact, const Context& /*context*/) {
 }
 
 Ruling rule(const seen::DivisionByZero& /*fact*/, const Context& /*context*/) {
-    return warning(FindingId::DivisionByZero, "a thread divides a whole number by zero. A GPU reports nothing, and goes on "
-                                              "with a meaningless result. Test the divisor first")
+    return warning(FindingId::DivisionByZero,
+                   "a thread divides a whole number by zero. A GPU reports nothing, and goes on "
+                   "with a meaningless result. Test the divisor first")
         .asPossibleEffect();
 }
 
 Ruling rule(const seen::HostFunctionCalled& fact, const Context& /*context*/) {
     return error(FindingId::ProgramCrashed,
-                 "a thread calls {0}, which is a host function. nvcc only warns of that in a __host__ __device__ function, "
+                 "a thread calls {0}, which is a host function. nvcc only warns of that in a __host__ __device__ "
+                 "function, "
                  "and a GPU cannot run the call. Write __host__ __device__ before {0}, or keep the call out of device "
                  "code with #ifndef __CUDA_ARCH__",
                  fact.name)
@@ -101,10 +103,11 @@ Ruling rule(const seen::HostFunctionCalled& fact, const Context& /*context*/) {
 }
 
 Ruling rule(const seen::UnknownConversion& fact, const Context& /*context*/) {
-    return warning(FindingId::PrintfFormat,
-                   "a kernel's printf does not know {}. A GPU prints that as it stands, or meaningless values for it and "
-                   "all that follows. Its sizes are h, l and ll, and a precision must be a number",
-                   fact.conversion);
+    return warning(
+        FindingId::PrintfFormat,
+        "a kernel's printf does not know {}. A GPU prints that as it stands, or meaningless values for it and "
+        "all that follows. Its sizes are h, l and ll, and a precision must be a number",
+        fact.conversion);
 }
 
 Ruling rule(const seen::OutputLost& /*fact*/, const Context& /*context*/) {

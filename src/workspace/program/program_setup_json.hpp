@@ -29,8 +29,8 @@ template <> struct nlohmann::adl_serializer<texelscope::ChosenEncodings> {
 namespace texelscope {
 
 // With defaults, for the keys that earlier releases did not write.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildOptions, files, includeFolders, definitions, standard, relaxesConstexpr, edited,
-                                                encodings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildOptions, files, includeFolders, definitions, standard,
+                                                relaxesConstexpr, edited, encodings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProgramSetup, build, arguments, input, folder, seconds, stallSeconds,
                                                 memoryMebibytes, outputMebibytes, threads)
 

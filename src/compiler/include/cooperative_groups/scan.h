@@ -1,17 +1,9 @@
 #pragma once
 
+// reduce.h needs inclusive_scan, and has it.
 #include "reduce.h"
 
 namespace cooperative_groups {
-
-template <class Value, class Combiner = plus<Value>>
-TEXELSCOPE_DEVICE Value inclusive_scan(const coalesced_group& group, Value value, Combiner combine = {}) {
-    for (unsigned distance = 1; distance < group.size(); distance *= 2) {
-        const Value other = group.shfl_up(value, distance);
-        if (group.thread_rank() >= distance) value = combine(other, value);
-    }
-    return value;
-}
 
 template <class Value, class Combiner = plus<Value>>
 TEXELSCOPE_DEVICE Value exclusive_scan(const coalesced_group& group, Value value, Combiner combine = {}) {

@@ -11,13 +11,15 @@
 #include <string.h>
 #include <time.h>
 
-extern "C" __device__ int printf(const char* format, ...);
+extern "C" TEXELSCOPE_DEVICE_ONLY int printf(const char* format, ...);
 
 // Clang lets a device function stand beside the host's of the same name.
-#define TEXELSCOPE_BESIDE_HOST static __device__ inline __attribute__((always_inline))
+#define TEXELSCOPE_BESIDE_HOST static TEXELSCOPE_DEVICE
 TEXELSCOPE_BESIDE_HOST void* malloc(size_t bytes) { return texelscopeKernelMalloc(bytes); }
 TEXELSCOPE_BESIDE_HOST void free(void* block) { texelscopeKernelFree(block); }
-TEXELSCOPE_BESIDE_HOST void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memmove(to, from, bytes); }
+TEXELSCOPE_BESIDE_HOST void* memcpy(void* to, const void* from, size_t bytes) {
+    return __builtin_memmove(to, from, bytes);
+}
 TEXELSCOPE_BESIDE_HOST void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
 TEXELSCOPE_BESIDE_HOST clock_t clock() { return texelscopeClock(); }
 TEXELSCOPE_BESIDE_HOST int abs(int value) { return value < 0 ? -value : value; }
@@ -46,8 +48,12 @@ using ::printf;
 #pragma clang diagnostic ignored "-Winline-new-delete"
 TEXELSCOPE_DEVICE void* operator new(size_t bytes) { return texelscopeKernelMalloc(bytes); }
 TEXELSCOPE_DEVICE void* operator new[](size_t bytes) { return texelscopeKernelMalloc(bytes); }
-TEXELSCOPE_DEVICE void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return texelscopeKernelMalloc(bytes); }
-TEXELSCOPE_DEVICE void* operator new[](size_t bytes, const std::nothrow_t&) noexcept { return texelscopeKernelMalloc(bytes); }
+TEXELSCOPE_DEVICE void* operator new(size_t bytes, const std::nothrow_t&) noexcept {
+    return texelscopeKernelMalloc(bytes);
+}
+TEXELSCOPE_DEVICE void* operator new[](size_t bytes, const std::nothrow_t&) noexcept {
+    return texelscopeKernelMalloc(bytes);
+}
 TEXELSCOPE_DEVICE void* operator new(size_t, void* place) noexcept { return place; }
 TEXELSCOPE_DEVICE void* operator new[](size_t, void* place) noexcept { return place; }
 TEXELSCOPE_DEVICE void operator delete(void* block) noexcept { texelscopeKernelFree(block); }

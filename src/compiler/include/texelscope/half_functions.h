@@ -34,15 +34,15 @@ TEXELSCOPE_UNARY(TEXELSCOPE_BOTH, __habs, __habs2, __builtin_fabs(a))
 
 #define TEXELSCOPE_BINARY(one, two, result)                                                                            \
     TEXELSCOPE_BOTH __half one(__half first, __half second) {                                                          \
-        const double a = texelscope_rt::widened(first), b = texelscope_rt::widened(second);                            \
+        __attribute__((unused)) const double a = texelscope_rt::widened(first), b = texelscope_rt::widened(second);    \
         return texelscope_rt::asHalf(result);                                                                          \
     }                                                                                                                  \
     TEXELSCOPE_BOTH __half2 two(__half2 a, __half2 b) { return {one(a.x, b.x), one(a.y, b.y)}; }
-// A GPU fuses a plain product with a plain sum, and never the _rn forms.
+// A GPU fuses a plain product with a plain or saturating sum, and never the _rn forms.
 #define TEXELSCOPE_ARITHMETIC(name, sign, unfused)                                                                     \
     TEXELSCOPE_BINARY(name, name##2, a sign b)                                                                         \
     TEXELSCOPE_BINARY(name##_rn, name##2_rn, texelscope_rt::unfused)                                                   \
-    TEXELSCOPE_BINARY(name##_sat, name##2_sat, texelscope_rt::withinUnit(a sign b))
+    TEXELSCOPE_BINARY(name##_sat, name##2_sat, texelscope_rt::withinUnit(__half2float(name(first, second))))
 TEXELSCOPE_ARITHMETIC(__hadd, +, unfusedSum(a, b))
 TEXELSCOPE_ARITHMETIC(__hsub, -, unfusedSum(a, -b))
 TEXELSCOPE_ARITHMETIC(__hmul, *, unfusedProduct(a, b))

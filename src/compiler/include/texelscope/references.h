@@ -26,14 +26,15 @@ namespace texelscope_rt {
 template <class Texel, int Shape = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct __attribute__((device_builtin_texture_type)) texture : textureReference {
     TEXELSCOPE_INLINE texture(int normalizes = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
-                                         cudaTextureAddressMode edges = cudaAddressModeClamp,
-                                         cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>())
+                              cudaTextureAddressMode edges = cudaAddressModeClamp,
+                              cudaChannelFormatDesc format = cudaCreateChannelDesc<Texel>())
         : textureReference{0, normalizes, filter, {edges, edges, edges}, format} {
         texelscopeAddTextureReference(this, Mode);
     }
 };
 
-template <class Texel, int Shape = cudaSurfaceType1D> struct __attribute__((device_builtin_surface_type)) surface : surfaceReference {
+template <class Texel, int Shape = cudaSurfaceType1D>
+struct __attribute__((device_builtin_surface_type)) surface : surfaceReference {
     TEXELSCOPE_INLINE surface() : surfaceReference{} { texelscopeAddSurfaceReference(this); }
 };
 
@@ -74,9 +75,9 @@ typedef Either<cudaChannelFormatDesc> Format;
 #define TEXELSCOPE_LIST(...) __VA_ARGS__
 #define TEXELSCOPE_FETCH(name, which, parameters, names, words)                                                        \
     template <class Texel, int Shape, cudaTextureReadMode Mode>                                                        \
-    TEXELSCOPE_DEVICE texelscope_rt::Fetched<Texel, Mode> name(                                                        \
-        texelscope_rt::texture<Texel, Shape, Mode> reference, TEXELSCOPE_LIST parameters) {                         \
-        return name<texelscope_rt::Fetched<Texel, Mode>>(texelscope_rt::handleOf(&reference), TEXELSCOPE_LIST names);           \
+    TEXELSCOPE_DEVICE texelscope_rt::Fetched<Texel, Mode> name(texelscope_rt::texture<Texel, Shape, Mode> reference,   \
+                                                               TEXELSCOPE_LIST parameters) {                           \
+        return name<texelscope_rt::Fetched<Texel, Mode>>(texelscope_rt::handleOf(&reference), TEXELSCOPE_LIST names);  \
     }
 #include "fetch_functions.inc"
 #undef TEXELSCOPE_FETCH

@@ -3,8 +3,15 @@
 // CUDA's specifiers, and those of the stand-in headers' own functions. Valid C.
 
 #ifdef __CUDACC__
+#ifdef __CUDA_ARCH__
+// As with nvcc, only the host's side judges what the host's code calls, since a macro may differ between the two.
+#define __host__ __attribute__((host, annotate("host")))
+#define __device__ __attribute__((host, device))
+#else
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
+#endif
+#define TEXELSCOPE_DEVICE_ONLY __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
@@ -15,6 +22,7 @@
 #else
 #define __host__
 #define __device__
+#define TEXELSCOPE_DEVICE_ONLY
 #define __global__
 #define __shared__
 #define __constant__
@@ -35,5 +43,5 @@
 #else
 #define TEXELSCOPE_INLINE static __inline__ __attribute__((always_inline))
 #endif
-#define TEXELSCOPE_DEVICE __device__ TEXELSCOPE_INLINE
+#define TEXELSCOPE_DEVICE TEXELSCOPE_DEVICE_ONLY TEXELSCOPE_INLINE
 #define TEXELSCOPE_BOTH __host__ __device__ TEXELSCOPE_INLINE

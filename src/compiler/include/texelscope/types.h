@@ -15,7 +15,7 @@
 
 // Errors
 
-TEXELSCOPE_ENUM(cudaError) {
+TEXELSCOPE_ENUM(cudaError){
 #define TEXELSCOPE_ERROR(name, number, text) name = number,
 #include "errors.inc"
 #undef TEXELSCOPE_ERROR
@@ -26,50 +26,39 @@ typedef enum cudaError cudaError_t;
 
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
-#define cudaDeviceScheduleAuto 0
-#define cudaDeviceScheduleSpin 1
-#define cudaDeviceScheduleYield 2
-#define cudaDeviceScheduleBlockingSync 4
-#define cudaDeviceBlockingSync 4
-#define cudaDeviceScheduleMask 7
-#define cudaDeviceMapHost 8
-#define cudaDeviceLmemResizeToMax 16
-#define cudaDeviceSyncMemops 128
-#define cudaDeviceMask 255
-#define cudaInitDeviceFlagsAreValid 1
-#define cudaPeerAccessDefault 0
+#define cudaDeviceScheduleAuto 0x00
+#define cudaDeviceScheduleSpin 0x01
+#define cudaDeviceScheduleYield 0x02
+#define cudaDeviceScheduleBlockingSync 0x04
+#define cudaDeviceBlockingSync 0x04
+#define cudaDeviceScheduleMask 0x07
+#define cudaDeviceMapHost 0x08
+#define cudaDeviceLmemResizeToMax 0x10
+#define cudaDeviceSyncMemops 0x80
+#define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x01
+#define cudaPeerAccessDefault 0x00
 
-TEXELSCOPE_ENUM(cudaDeviceAttr) {
+TEXELSCOPE_ENUM(cudaDeviceAttr){
 #define TEXELSCOPE_ATTRIBUTE(name, number, value) name = number,
 #define TEXELSCOPE_PROPERTY(name, number, member, value) name = number,
 #include "attributes.inc"
 #undef TEXELSCOPE_PROPERTY
 #undef TEXELSCOPE_ATTRIBUTE
-    cudaDevAttrMax
-};
-TEXELSCOPE_ENUM(cudaDeviceP2PAttr) {
-    cudaDevP2PAttrPerformanceRank = 1,
-    cudaDevP2PAttrAccessSupported,
-    cudaDevP2PAttrNativeAtomicSupported,
-    cudaDevP2PAttrCudaArrayAccessSupported,
-    cudaDevP2PAttrOnlyPartialNativeAtomicSupported
-};
-TEXELSCOPE_ENUM(cudaComputeMode) {
-    cudaComputeModeDefault,
-    cudaComputeModeExclusive,
-    cudaComputeModeProhibited,
-    cudaComputeModeExclusiveProcess
-};
-TEXELSCOPE_ENUM(cudaDeviceNumaConfig) { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
-TEXELSCOPE_ENUM(cudaLimit) {
-    cudaLimitStackSize,
-    cudaLimitPrintfFifoSize,
-    cudaLimitMallocHeapSize,
-    cudaLimitDevRuntimeSyncDepth,
-    cudaLimitDevRuntimePendingLaunchCount,
-    cudaLimitMaxL2FetchGranularity,
-    cudaLimitPersistingL2CacheSize
-};
+    cudaDevAttrMax};
+TEXELSCOPE_ENUM(cudaDeviceP2PAttr){cudaDevP2PAttrPerformanceRank = 1, cudaDevP2PAttrAccessSupported,
+                                   cudaDevP2PAttrNativeAtomicSupported, cudaDevP2PAttrCudaArrayAccessSupported,
+                                   cudaDevP2PAttrOnlyPartialNativeAtomicSupported};
+TEXELSCOPE_ENUM(cudaComputeMode){cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
+                                 cudaComputeModeExclusiveProcess};
+TEXELSCOPE_ENUM(cudaDeviceNumaConfig){cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode};
+TEXELSCOPE_ENUM(cudaLimit){cudaLimitStackSize,
+                           cudaLimitPrintfFifoSize,
+                           cudaLimitMallocHeapSize,
+                           cudaLimitDevRuntimeSyncDepth,
+                           cudaLimitDevRuntimePendingLaunchCount,
+                           cudaLimitMaxL2FetchGranularity,
+                           cudaLimitPersistingL2CacheSize};
 
 typedef struct CUuuid_st {
     char bytes[16];
@@ -122,51 +111,35 @@ struct cudaDeviceProp {
 
 // Memory
 
-#define cudaHostAllocDefault 0
-#define cudaHostAllocPortable 1
-#define cudaHostAllocMapped 2
-#define cudaHostAllocWriteCombined 4
-#define cudaHostRegisterDefault 0
-#define cudaHostRegisterPortable 1
-#define cudaHostRegisterMapped 2
-#define cudaHostRegisterIoMemory 4
-#define cudaHostRegisterReadOnly 8
-#define cudaMemAttachGlobal 1
-#define cudaMemAttachHost 2
-#define cudaMemAttachSingle 4
+#define cudaHostAllocDefault 0x00
+#define cudaHostAllocPortable 0x01
+#define cudaHostAllocMapped 0x02
+#define cudaHostAllocWriteCombined 0x04
+#define cudaHostRegisterDefault 0x00
+#define cudaHostRegisterPortable 0x01
+#define cudaHostRegisterMapped 0x02
+#define cudaHostRegisterIoMemory 0x04
+#define cudaHostRegisterReadOnly 0x08
+#define cudaMemAttachGlobal 0x01
+#define cudaMemAttachHost 0x02
+#define cudaMemAttachSingle 0x04
 
-TEXELSCOPE_ENUM(cudaMemoryType) {
-    cudaMemoryTypeUnregistered,
-    cudaMemoryTypeHost,
-    cudaMemoryTypeDevice,
-    cudaMemoryTypeManaged
-};
-TEXELSCOPE_ENUM(cudaMemoryAdvise) {
-    cudaMemAdviseSetReadMostly = 1,
-    cudaMemAdviseUnsetReadMostly,
-    cudaMemAdviseSetPreferredLocation,
-    cudaMemAdviseUnsetPreferredLocation,
-    cudaMemAdviseSetAccessedBy,
-    cudaMemAdviseUnsetAccessedBy
-};
-TEXELSCOPE_ENUM(cudaMemRangeAttribute) {
-    cudaMemRangeAttributeReadMostly = 1,
-    cudaMemRangeAttributePreferredLocation,
-    cudaMemRangeAttributeAccessedBy,
-    cudaMemRangeAttributeLastPrefetchLocation,
-    cudaMemRangeAttributePreferredLocationType,
-    cudaMemRangeAttributePreferredLocationId,
-    cudaMemRangeAttributeLastPrefetchLocationType,
-    cudaMemRangeAttributeLastPrefetchLocationId
-};
-TEXELSCOPE_ENUM(cudaMemLocationType) {
-    cudaMemLocationTypeInvalid,
-    cudaMemLocationTypeNone = cudaMemLocationTypeInvalid,
-    cudaMemLocationTypeDevice,
-    cudaMemLocationTypeHost,
-    cudaMemLocationTypeHostNuma,
-    cudaMemLocationTypeHostNumaCurrent
-};
+TEXELSCOPE_ENUM(cudaMemoryType){cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice,
+                                cudaMemoryTypeManaged};
+TEXELSCOPE_ENUM(cudaMemoryAdvise){cudaMemAdviseSetReadMostly = 1,    cudaMemAdviseUnsetReadMostly,
+                                  cudaMemAdviseSetPreferredLocation, cudaMemAdviseUnsetPreferredLocation,
+                                  cudaMemAdviseSetAccessedBy,        cudaMemAdviseUnsetAccessedBy};
+TEXELSCOPE_ENUM(cudaMemRangeAttribute){cudaMemRangeAttributeReadMostly = 1,
+                                       cudaMemRangeAttributePreferredLocation,
+                                       cudaMemRangeAttributeAccessedBy,
+                                       cudaMemRangeAttributeLastPrefetchLocation,
+                                       cudaMemRangeAttributePreferredLocationType,
+                                       cudaMemRangeAttributePreferredLocationId,
+                                       cudaMemRangeAttributeLastPrefetchLocationType,
+                                       cudaMemRangeAttributeLastPrefetchLocationId};
+TEXELSCOPE_ENUM(cudaMemLocationType){cudaMemLocationTypeInvalid,  cudaMemLocationTypeNone = cudaMemLocationTypeInvalid,
+                                     cudaMemLocationTypeDevice,   cudaMemLocationTypeHost,
+                                     cudaMemLocationTypeHostNuma, cudaMemLocationTypeHostNumaCurrent};
 
 struct cudaMemLocation {
     enum cudaMemLocationType type;
@@ -181,26 +154,23 @@ struct cudaPointerAttributes {
 
 // Arrays
 
-#define cudaArrayDefault 0
-#define cudaArrayLayered 1
-#define cudaArraySurfaceLoadStore 2
-#define cudaArrayCubemap 4
-#define cudaArrayTextureGather 8
-#define cudaArrayColorAttachment 32
-#define cudaArraySparse 64
-#define cudaArrayDeferredMapping 128
+#define cudaArrayDefault 0x00
+#define cudaArrayLayered 0x01
+#define cudaArraySurfaceLoadStore 0x02
+#define cudaArrayCubemap 0x04
+#define cudaArrayTextureGather 0x08
+#define cudaArrayColorAttachment 0x20
+#define cudaArraySparse 0x40
+#define cudaArrayDeferredMapping 0x80
 
 typedef struct cudaArray* cudaArray_t;
 typedef const struct cudaArray* cudaArray_const_t;
 typedef struct cudaMipmappedArray* cudaMipmappedArray_t;
 typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
 
-TEXELSCOPE_ENUM(cudaChannelFormatKind) {
-    cudaChannelFormatKindSigned,
-    cudaChannelFormatKindUnsigned,
-    cudaChannelFormatKindFloat,
-    cudaChannelFormatKindNone,
-    cudaChannelFormatKindNV12,
+TEXELSCOPE_ENUM(cudaChannelFormatKind){
+    cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat,
+    cudaChannelFormatKindNone,   cudaChannelFormatKindNV12,
 #define TEXELSCOPE_KIND(name, x, y, z, w) name,
 #include "channel_kinds.inc"
 #undef TEXELSCOPE_KIND
@@ -212,13 +182,8 @@ struct cudaChannelFormatDesc {
 
 // Copies
 
-TEXELSCOPE_ENUM(cudaMemcpyKind) {
-    cudaMemcpyHostToHost,
-    cudaMemcpyHostToDevice,
-    cudaMemcpyDeviceToHost,
-    cudaMemcpyDeviceToDevice,
-    cudaMemcpyDefault
-};
+TEXELSCOPE_ENUM(cudaMemcpyKind){cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost,
+                                cudaMemcpyDeviceToDevice, cudaMemcpyDefault};
 
 struct cudaExtent {
     size_t width, height, depth;
@@ -286,23 +251,15 @@ struct cudaMemcpy3DPeerParms {
 typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
 
-TEXELSCOPE_ENUM(cudaResourceType) {
-    cudaResourceTypeArray,
-    cudaResourceTypeMipmappedArray,
-    cudaResourceTypeLinear,
-    cudaResourceTypePitch2D
-};
-TEXELSCOPE_ENUM(cudaTextureAddressMode) {
-    cudaAddressModeWrap,
-    cudaAddressModeClamp,
-    cudaAddressModeMirror,
-    cudaAddressModeBorder
-};
-TEXELSCOPE_ENUM(cudaTextureFilterMode) { cudaFilterModePoint, cudaFilterModeLinear };
-TEXELSCOPE_ENUM(cudaTextureReadMode) { cudaReadModeElementType, cudaReadModeNormalizedFloat };
-TEXELSCOPE_ENUM(cudaSurfaceBoundaryMode) { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
-TEXELSCOPE_ENUM(cudaSurfaceFormatMode) { cudaFormatModeForced, cudaFormatModeAuto };
-TEXELSCOPE_ENUM(cudaResourceViewFormat) { cudaResViewFormatNone };
+TEXELSCOPE_ENUM(cudaResourceType){cudaResourceTypeArray, cudaResourceTypeMipmappedArray, cudaResourceTypeLinear,
+                                  cudaResourceTypePitch2D};
+TEXELSCOPE_ENUM(cudaTextureAddressMode){cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror,
+                                        cudaAddressModeBorder};
+TEXELSCOPE_ENUM(cudaTextureFilterMode){cudaFilterModePoint, cudaFilterModeLinear};
+TEXELSCOPE_ENUM(cudaTextureReadMode){cudaReadModeElementType, cudaReadModeNormalizedFloat};
+TEXELSCOPE_ENUM(cudaSurfaceBoundaryMode){cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap};
+TEXELSCOPE_ENUM(cudaSurfaceFormatMode){cudaFormatModeForced, cudaFormatModeAuto};
+TEXELSCOPE_ENUM(cudaResourceViewFormat){cudaResViewFormatNone};
 
 struct cudaResourceDesc {
     enum cudaResourceType resType;
@@ -370,18 +327,18 @@ struct surfaceReference {
 
 // Streams and events
 
-#define cudaStreamDefault 0
-#define cudaStreamNonBlocking 1
+#define cudaStreamDefault 0x00
+#define cudaStreamNonBlocking 0x01
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
-#define cudaEventDefault 0
-#define cudaEventBlockingSync 1
-#define cudaEventDisableTiming 2
-#define cudaEventInterprocess 4
-#define cudaEventRecordDefault 0
-#define cudaEventRecordExternal 1
-#define cudaEventWaitDefault 0
-#define cudaEventWaitExternal 1
+#define cudaEventDefault 0x00
+#define cudaEventBlockingSync 0x01
+#define cudaEventDisableTiming 0x02
+#define cudaEventInterprocess 0x04
+#define cudaEventRecordDefault 0x00
+#define cudaEventRecordExternal 0x01
+#define cudaEventWaitDefault 0x00
+#define cudaEventWaitExternal 0x01
 
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
@@ -390,37 +347,25 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void*);
 
 // Kernels and launches
 
-#define cudaOccupancyDefault 0
-#define cudaOccupancyDisableCachingOverride 1
+#define cudaOccupancyDefault 0x00
+#define cudaOccupancyDisableCachingOverride 0x01
 
-TEXELSCOPE_ENUM(cudaRoundMode) { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
-TEXELSCOPE_ENUM(cudaFuncCache) {
-    cudaFuncCachePreferNone,
-    cudaFuncCachePreferShared,
-    cudaFuncCachePreferL1,
-    cudaFuncCachePreferEqual
-};
-TEXELSCOPE_ENUM(cudaSharedMemConfig) {
-    cudaSharedMemBankSizeDefault,
-    cudaSharedMemBankSizeFourByte,
-    cudaSharedMemBankSizeEightByte
-};
-TEXELSCOPE_ENUM(cudaSharedCarveout) {
-    cudaSharedmemCarveoutDefault = -1,
-    cudaSharedmemCarveoutMaxL1,
-    cudaSharedmemCarveoutMaxShared = 100
-};
-TEXELSCOPE_ENUM(cudaFuncAttribute) {
-    cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
-    cudaFuncAttributePreferredSharedMemoryCarveout,
-    cudaFuncAttributeClusterDimMustBeSet,
-    cudaFuncAttributeRequiredClusterWidth,
-    cudaFuncAttributeRequiredClusterHeight,
-    cudaFuncAttributeRequiredClusterDepth,
-    cudaFuncAttributeNonPortableClusterSizeAllowed,
-    cudaFuncAttributeClusterSchedulingPolicyPreference,
-    cudaFuncAttributeMax
-};
+TEXELSCOPE_ENUM(cudaRoundMode){cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf};
+TEXELSCOPE_ENUM(cudaFuncCache){cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1,
+                               cudaFuncCachePreferEqual};
+TEXELSCOPE_ENUM(cudaSharedMemConfig){cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte,
+                                     cudaSharedMemBankSizeEightByte};
+TEXELSCOPE_ENUM(cudaSharedCarveout){cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1,
+                                    cudaSharedmemCarveoutMaxShared = 100};
+TEXELSCOPE_ENUM(cudaFuncAttribute){cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
+                                   cudaFuncAttributePreferredSharedMemoryCarveout,
+                                   cudaFuncAttributeClusterDimMustBeSet,
+                                   cudaFuncAttributeRequiredClusterWidth,
+                                   cudaFuncAttributeRequiredClusterHeight,
+                                   cudaFuncAttributeRequiredClusterDepth,
+                                   cudaFuncAttributeNonPortableClusterSizeAllowed,
+                                   cudaFuncAttributeClusterSchedulingPolicyPreference,
+                                   cudaFuncAttributeMax};
 
 struct cudaFuncAttributes {
     size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
@@ -431,42 +376,30 @@ struct cudaFuncAttributes {
     int reserved[16];
 };
 
-TEXELSCOPE_ENUM(cudaAccessProperty) {
-    cudaAccessPropertyNormal,
-    cudaAccessPropertyStreaming,
-    cudaAccessPropertyPersisting
-};
-TEXELSCOPE_ENUM(cudaSynchronizationPolicy) {
-    cudaSyncPolicyAuto = 1,
-    cudaSyncPolicySpin,
-    cudaSyncPolicyYield,
-    cudaSyncPolicyBlockingSync
-};
-TEXELSCOPE_ENUM(cudaClusterSchedulingPolicy) {
-    cudaClusterSchedulingPolicyDefault,
-    cudaClusterSchedulingPolicySpread,
-    cudaClusterSchedulingPolicyLoadBalancing
-};
-TEXELSCOPE_ENUM(cudaLaunchMemSyncDomain) { cudaLaunchMemSyncDomainDefault, cudaLaunchMemSyncDomainRemote };
+TEXELSCOPE_ENUM(cudaAccessProperty){cudaAccessPropertyNormal, cudaAccessPropertyStreaming,
+                                    cudaAccessPropertyPersisting};
+TEXELSCOPE_ENUM(cudaSynchronizationPolicy){cudaSyncPolicyAuto = 1, cudaSyncPolicySpin, cudaSyncPolicyYield,
+                                           cudaSyncPolicyBlockingSync};
+TEXELSCOPE_ENUM(cudaClusterSchedulingPolicy){cudaClusterSchedulingPolicyDefault, cudaClusterSchedulingPolicySpread,
+                                             cudaClusterSchedulingPolicyLoadBalancing};
+TEXELSCOPE_ENUM(cudaLaunchMemSyncDomain){cudaLaunchMemSyncDomainDefault, cudaLaunchMemSyncDomainRemote};
 typedef enum cudaLaunchMemSyncDomain cudaLaunchMemSyncDomain;
-TEXELSCOPE_ENUM(cudaLaunchAttributeID) {
-    cudaLaunchAttributeIgnore,
-    cudaLaunchAttributeAccessPolicyWindow,
-    cudaLaunchAttributeCooperative,
-    cudaLaunchAttributeSynchronizationPolicy,
-    cudaLaunchAttributeClusterDimension,
-    cudaLaunchAttributeClusterSchedulingPolicyPreference,
-    cudaLaunchAttributeProgrammaticStreamSerialization,
-    cudaLaunchAttributeProgrammaticEvent,
-    cudaLaunchAttributePriority,
-    cudaLaunchAttributeMemSyncDomainMap,
-    cudaLaunchAttributeMemSyncDomain,
-    cudaLaunchAttributePreferredClusterDimension,
-    cudaLaunchAttributeLaunchCompletionEvent,
-    cudaLaunchAttributeDeviceUpdatableKernelNode,
-    cudaLaunchAttributePreferredSharedMemoryCarveout,
-    cudaLaunchAttributeNvlinkUtilCentricScheduling = 16
-};
+TEXELSCOPE_ENUM(cudaLaunchAttributeID){cudaLaunchAttributeIgnore,
+                                       cudaLaunchAttributeAccessPolicyWindow,
+                                       cudaLaunchAttributeCooperative,
+                                       cudaLaunchAttributeSynchronizationPolicy,
+                                       cudaLaunchAttributeClusterDimension,
+                                       cudaLaunchAttributeClusterSchedulingPolicyPreference,
+                                       cudaLaunchAttributeProgrammaticStreamSerialization,
+                                       cudaLaunchAttributeProgrammaticEvent,
+                                       cudaLaunchAttributePriority,
+                                       cudaLaunchAttributeMemSyncDomainMap,
+                                       cudaLaunchAttributeMemSyncDomain,
+                                       cudaLaunchAttributePreferredClusterDimension,
+                                       cudaLaunchAttributeLaunchCompletionEvent,
+                                       cudaLaunchAttributeDeviceUpdatableKernelNode,
+                                       cudaLaunchAttributePreferredSharedMemoryCarveout,
+                                       cudaLaunchAttributeNvlinkUtilCentricScheduling = 16};
 typedef enum cudaLaunchAttributeID cudaLaunchAttributeID;
 
 struct cudaAccessPolicyWindow {

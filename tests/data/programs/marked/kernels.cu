@@ -53,6 +53,17 @@ __global__ void someShuffle(float* out) {
     if (threadIdx.x < 4) out[threadIdx.x] = __shfl_sync(~0u, 1.0f, 0); // finds: barrier-divergent
     __syncthreads();
 }
+__global__ void mean(float* out, int count) {
+    out[0] = 7 / count; // finds: division-by-zero
+}
+__global__ void showSize(size_t bytes) {
+    printf("%zu\n", bytes); // finds: printf-format
+}
+int onHost() { return 1; }
+__host__ __device__ int onBoth() {
+    return onHost(); // finds: program-crashed
+}
+__global__ void throughBoth(float* out) { out[0] = onBoth(); }
 __global__ void greet() { printf("hello\n"); }
 
 float* allocate(int count) {
@@ -80,6 +91,9 @@ int main() {
     tooLittleShared<<<1, 8, 8>>>(out);
     someWait<<<1, 8>>>(out);
     someShuffle<<<1, 8>>>(out);
+    mean<<<1, 1>>>(out, 0);
+    showSize<<<1, 1>>>(4);
+    throughBoth<<<1, 1>>>(out);
     cudaFree(matrix);
     stale<<<1, 1>>>(matrix);
     printf("%d\n", result); // finds: device-pointer-on-host

@@ -1,0 +1,157 @@
+#include "base/installation.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "support/checking.hpp"
+
+namespace texelscope::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Runs a shell's commands in the folder, with the compiler as $0.
+Finished inShell(const ProgramFolder& folder, const std::string& commands,
+                 const std::vector<std::string>& environment = {}) {
+    return execute({"/bin/sh", "-c", "cd \"$1\" && " + commands, installedFile("texelscope-nvcc")->string(),
+                    folder.path().string()},
+                   environment);
+}
+
+std::string outputOf(const CheckResult& result) {
+    return result.run ? result.run->output : result.findings.at(0).message;
+}
+
+constexpr std::string_view greeting = "#include <vector>\n__global__ void k() { printf(\"hello\\n\"); }\n"
+                                      "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }";
+
+} // namespace
+
+TEST(Compiler, TakesAndRefusesWhatNvccDoes) {
+    SKIP_WITHOUT_RUNTIME();
+    const std::string cases = fixture("programs/dialect.txt");
+    std::size_t count = 0;
+    for (std::size_t start = cases.find("## "), end = 0; start != std::string::npos; start = end, ++count) {
+        end = cases.find("## ", start + 1);
+        const std::size_t body = cases.find('\n', start);
+        const std::string verdict = cases.substr(start + 3, body - start - 3);
+        const std::string source = cases.substr(body, end - body);
+        const ProgramFolder folder;
+        folder.add("a.cu", source);
+        const Finished done = inShell(folder, "$0 -c a.cu");
+        const std::string_view refused = "refused: ";
+        EXPECT_EQ(done.exitCode, verdict.starts_with(refused) ? 1 : 0) << source << done.output;
+        if (verdict.starts_with(refused)) {
+            EXPECT_THAT(done.output, testing::AllOf(HasSubstr(verdict.substr(refused.size())), HasSubstr("a.cu:")))
+                << source;
+        }
+    }
+    EXPECT_GT(count, 60U);
+}
+
+TEST(Compiler, TakesAProjectAsVisualStudioWritesIt) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("common/sizes.cuh", "#include \"More.H\"\n");
+    folder.add("common/more.h", "#define BYTES 40\n");
+    const std::string source = folder.add("src/main.cu", R"(#include "stdafx.h"
+        #include <Windows.h>
+        #include "Stdio.h"
+        #include "..\Common\Sizes.CUH"
+        __global__ void fill(int* p) { p[threadIdx.x] = BYTES; } // finds: out-of-bounds
+        void main() {
+            int *d, h;
+            cudaMalloc(&d, 4);
+            fill << <1, 2 >> >(d);
+            cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);
+            printf("%d\n", h);
+            if (h == 40) return;
+        })");
+    const CheckResult result = checkProgram({.build = {.files = {source}}});
+    EXPECT_EQ(outputOf(result), "40\n");
+    EXPECT_THAT(faultsOf(result), ElementsAre("5 out-of-bounds"));
+}
+
+TEST(Compiler, MakesObjectsAndLibrariesThatLinkLater) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("table.cu",
+               "__constant__ int table[2] = {3, 4};\n__managed__ int total;\n"
+               "__device__ int look(int i) { __shared__ int own[2]; own[i] = table[i]; return own[i] * SCALE; }");
+    folder.add("kernel.cu", R"(extern __constant__ int table[2];
+        extern __managed__ int total;
+        __device__ int look(int);
+        __global__ void add() { atomicAdd(&total, look(threadIdx.x)); }
+        extern "C" int sum() {
+            const int five = 5;
+            cudaMemcpyToSymbol(table, &five, 4);
+            add<<<1, 2>>>();
+            cudaDeviceSynchronize();
+            return total;
+        })");
+    folder.add("main.c", "#include <cuda_runtime.h>\nmain() { void* p; cudaMalloc(&p, 4); printf(\"%d\\n\", sum()); }");
+    const Finished done =
+        inShell(folder, "$0 -arch=sm_90 -O2 -Xcompiler -Wall,-fPIC -DSCALE=10 -dc table.cu kernel.cu && "
+                        "$0 main.c kernel.o table.o -lcudart -o whole && ./whole && "
+                        "$0 -shared kernel.o table.o -o libsum.so && "
+                        "$0 main.c -L. -lsum -o linked && LD_LIBRARY_PATH=. ./linked");
+    EXPECT_EQ(done.output, "90\n90\n");
+    EXPECT_THAT(inShell(folder, "$0 -c --no-such-flag table.cu").output, HasSubstr("--no-such-flag is not covered"));
+}
+
+TEST(Compiler, RebuildsADamagedCache) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("a.cu", greeting);
+    const auto run = [&] {
+        return inShell(folder, "$0 a.cu && ./a.out", {"XDG_CACHE_HOME=" + folder.path().string()}).output;
+    };
+    EXPECT_EQ(run(), "hello\n");
+    std::map<fs::path, std::string> damaged;
+    for (const auto& entry : fs::directory_iterator(folder.path() / "texelscope/precompiled")) {
+        std::string bytes = readFile(entry, 256 * limits::mebibyte);
+        if (damaged.empty()) bytes.resize(bytes.size() / 2);
+        else bytes.replace(bytes.size() / 2, 4096, 4096, 'x');
+        writeFileAtomically(entry, damaged[entry] = bytes);
+    }
+    ASSERT_EQ(damaged.size(), 2U);
+    EXPECT_EQ(run(), "hello\n");
+    for (const auto& [path, bytes] : damaged) EXPECT_TRUE(holdsOtherContent(path, bytes));
+    EXPECT_EQ(inShell(folder, "$0 a.cu && ./a.out", {"XDG_CACHE_HOME=/dev/null"}).output, "hello\n");
+}
+
+TEST(Compiler, NamesAFullDisk) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("a.cu", greeting);
+    const Finished done = inShell(folder, "$0 a.cu -o /dev/full");
+    EXPECT_EQ(done.exitCode, 1);
+    EXPECT_THAT(done.output, testing::AllOf(HasSubstr("No space left on device"), Not(HasSubstr("a.cu"))));
+}
+
+TEST(Compiler, KnowsThatWrapWasChosenThroughACopyOfTheDescriptor) {
+    SKIP_WITHOUT_RUNTIME();
+    const auto faultsWith = [](std::string_view settings) {
+        return faultsOf(checkSource(fmt::format(R"(
+            __global__ void k(cudaTextureObject_t t, float* out) {{ out[threadIdx.x] = tex1D<float>(t, threadIdx.x + 0.5f); }}
+            cudaTextureDesc wrapping() {{ cudaTextureDesc d = {{}}; for (auto& mode : d.addressMode) mode = cudaAddressModeWrap; return d; }}
+            int main() {{
+                float values[4] = {{1, 2, 3, 4}}, *out;
+                cudaMalloc(&out, 32);
+                cudaResourceDesc resource = {{cudaResourceTypeArray}};
+                const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+                cudaMallocArray(&resource.res.array.array, &format, 4);
+                cudaMemcpyToArray(resource.res.array.array, 0, 0, values, 16, cudaMemcpyHostToDevice);
+                cudaTextureObject_t t;
+                {}
+                cudaCreateTextureObject(&t, &resource, &settings, nullptr);
+                k<<<1, 8>>>(t, out);
+            }})",
+                                                settings)));
+    };
+    const auto warns = testing::Contains(HasSubstr("address-mode-ignored"));
+    EXPECT_THAT(faultsWith("cudaTextureDesc first = wrapping(), settings = first;"), warns);
+    EXPECT_THAT(faultsWith("cudaTextureDesc settings = {{cudaAddressModeWrap}};"), warns);
+    EXPECT_THAT(faultsWith("cudaTextureDesc settings = wrapping(); memset(&settings, 0, sizeof settings);"),
+                Not(warns));
+}
+
+} // namespace texelscope::test
