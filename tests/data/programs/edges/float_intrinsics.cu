@@ -1,4 +1,5 @@
 // The fast functions, directed rounding and casts. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include "edges.h"
 
 #include <cuComplex.h>

@@ -1,4 +1,5 @@
 // All of cuda_fp16.h. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include "edges.h"
 
 #include <cuda_fp16.h>

@@ -1,4 +1,5 @@
 // The integer intrinsics, and those on packed bytes and halves of a word. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include "edges.h"
 
 #define TWO(name) EXACT2(uint, uint, name(a, b))

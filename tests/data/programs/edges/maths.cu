@@ -1,4 +1,5 @@
 // The maths library. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include "edges.h"
 
 #define SECOND_RESULT(name, Out, call)                                                                                 \

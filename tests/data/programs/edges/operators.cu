@@ -1,4 +1,5 @@
 // The language's own conversions and operators. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include "edges.h"
 
 #define TO_REALS(From) EXACT1(From, (float)a) EXACT1(From, (double)a)

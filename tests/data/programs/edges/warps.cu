@@ -1,4 +1,5 @@
 // Warp functions, votes at a barrier and cooperative groups. The .txt beside it is what an H100 printed.
+// clang-format off: it would run the lists of cases together.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
