@@ -29,11 +29,17 @@ struct Complaint {
     }
 };
 
-Message undefinedSymbol(llvm::StringRef symbol, const Line& line) {
-    const bool isDevices = symbol.consume_front(marks::deviceSymbolPrefix);
+std::string nameOf(llvm::StringRef symbol) {
     std::string name = llvm::demangle(symbol);
     if (const std::size_t stub = name.find(marks::stubPrefix); stub != std::string::npos)
         name.erase(stub, marks::stubPrefix.size());
+    return name;
+}
+
+Message undefinedSymbol(llvm::StringRef symbol, const Line& line) {
+    const bool isDevices =
+        symbol.consume_front(marks::deviceSymbolPrefix) || symbol.consume_front(marks::managedSymbolPrefix);
+    const std::string name = nameOf(symbol);
     if (name == "main")
         return {.text = "the program has no main function, so there is nothing to run",
                 .advice = "Name the file that has it too, or add a main that launches the kernel."};
@@ -59,7 +65,7 @@ Report runLinker(const Words& arguments) {
             report.messages.push_back(undefinedSymbol(headline, line));
         else if (headline.consume_front("duplicate symbol: "))
             report.messages.push_back({Message::Kind::Error, line,
-                                       fmt::format("{} is defined in more than one file", std::string_view(headline)),
+                                       fmt::format("{} is defined in more than one file", nameOf(headline)),
                                        "If one of the files includes another, name only the first."});
         else if (report.messages.empty() && report.failure.empty()) report.failure = "cannot link: " + headline.str();
     }

@@ -8,6 +8,7 @@
 #include <clang/Driver/Driver.h>
 #include <dlfcn.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <map>
 
 namespace texelscope::compiler {
 
@@ -24,6 +25,22 @@ fs::path ownCppLibraryFolder() {
     return fs::path(library.dli_fname).parent_path();
 }
 
+/// Clang takes the newest GCC, though on Ubuntu that one often lacks C++. Empty where none lies in the usual place.
+fs::path newestGccWithCpp() {
+    std::map<int, fs::path> byVersion;
+    std::error_code ignored;
+    for (const auto& target : fs::directory_iterator("/usr/lib/gcc", ignored)) {
+        if (!target.path().filename().string().starts_with("x86_64")) continue;
+        for (const auto& version : fs::directory_iterator(target, ignored)) {
+            const fs::path name = version.path().filename();
+            if (fs::exists(version.path() / "crtbegin.o", ignored) &&
+                fs::exists("/usr/include/c++" / name / "cmath", ignored))
+                byVersion[static_cast<int>(std::strtol(name.c_str(), nullptr, 10))] = version;
+        }
+    }
+    return byVersion.empty() ? fs::path() : byVersion.rbegin()->second;
+}
+
 } // namespace
 
 Toolchain::Toolchain()
@@ -31,12 +48,16 @@ Toolchain::Toolchain()
     for (const fs::path& part : {libraries_ / runtimeName, standInHeaders_, libraries_ / "clang"}) {
         if (!fs::exists(part)) refuse("{} is missing; install Texelscope again", part.string());
     }
-    driverFlags_ = {"--no-default-config", "-resource-dir", (libraries_ / "clang").string()};
+    driverFlags_ = {"--no-default-config", "--sysroot=/", "-resource-dir", (libraries_ / "clang").string()};
     // A build in a conda environment has that one's C++ library. A package has none, and takes the system's.
     if (const std::string environment = TEXELSCOPE_CONDA_PREFIX; !environment.empty() && fs::exists(environment)) {
         triple_ = "x86_64-conda-linux-gnu";
-        append(driverFlags_,
-               {"--gcc-toolchain=" + environment, fmt::format("--sysroot={}/{}/sysroot", environment, triple_)});
+        driverFlags_.push_back("--gcc-toolchain=" + environment);
+        // The person's other libraries go with the system's C library, where that has its headers.
+        if (!fs::exists("/usr/include/stdio.h"))
+            driverFlags_.push_back(fmt::format("--sysroot={}/{}/sysroot", environment, triple_));
+    } else if (const fs::path gcc = newestGccWithCpp(); !gcc.empty()) {
+        driverFlags_.push_back("--gcc-install-dir=" + gcc.string());
     }
     cFolders_ = foldersFor("c");
     cppFolders_ = foldersFor("c++");
@@ -71,8 +92,6 @@ Words Toolchain::foldersFor(const char* language) const {
     for (std::size_t i = 1; i < command.size(); ++i) {
         if (command[i - 1].starts_with("-internal-") && command[i - 1].ends_with("isystem")) add(command[i]);
     }
-    // An environment's C library comes first, but a person's other libraries are the system's.
-    for (const char* folder : {"/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"}) add(folder);
     add(standInHeaders_ / "fallbacks");
     return folders;
 }

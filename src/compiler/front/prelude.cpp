@@ -8,6 +8,7 @@
 
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTWriter.h>
 #include <fmt/ranges.h>
 #include <llvm/Support/Path.h>
@@ -62,6 +63,21 @@ std::set<std::string> standardHeadersOf(const Job& job, llvm::StringRef source) 
     return headers;
 }
 
+class HeaderWriter : public clang::PCHGenerator {
+public:
+    using PCHGenerator::PCHGenerator;
+
+private:
+    void InitializeSema(clang::Sema& sema) override { PCHGenerator::InitializeSema(*(sema_ = &sema)); }
+    void HandleTranslationUnit(clang::ASTContext& tree) override {
+        // Each later run would read all these functions back, only to find nothing wrong with them.
+        sema_->DeclsToCheckForDeferredDiags.clear();
+        PCHGenerator::HandleTranslationUnit(tree);
+    }
+
+    clang::Sema* sema_ = nullptr;
+};
+
 class Precompiler : public clang::ASTFrontendAction {
 public:
     std::shared_ptr<clang::PCHBuffer> result = std::make_shared<clang::PCHBuffer>();
@@ -70,9 +86,8 @@ private:
     clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& instance,
                                                           llvm::StringRef /*file*/) override {
-        return std::make_unique<clang::PCHGenerator>(instance.getPreprocessor(), instance.getModuleCache(),
-                                                     precompiledFile, "", result,
-                                                     instance.getFrontendOpts().ModuleFileExtensions);
+        return std::make_unique<HeaderWriter>(instance.getPreprocessor(), instance.getModuleCache(), precompiledFile,
+                                              "", result, instance.getFrontendOpts().ModuleFileExtensions);
     }
 };
 

@@ -81,8 +81,7 @@ bool isThreadsOwn(const Access& access) {
     return all_of(objects, [&](const Value* object) {
         const auto* const parameter = dyn_cast<Argument>(object);
         return isa<AllocaInst>(object) || readsConstant(access, object) ||
-               (parameter != nullptr &&
-                (parameter->hasByValAttr() || parameter->getParent()->hasFnAttribute(marks::kernel)));
+               (parameter != nullptr && parameter->getParent()->hasFnAttribute(marks::kernel));
     });
 }
 

@@ -40,6 +40,22 @@ void redirect(Function& function, StringRef name) {
     else if (known != &function) function.replaceAllUsesWith(known);
 }
 
+/// The checks do not see what a library writes, so a result that comes through a pointer takes a way through a local.
+void storeResultsVisibly(Function& function, Type* result) {
+    for (User* user : function.users()) {
+        auto* const call = dyn_cast<CallInst>(user);
+        if (call == nullptr) continue;
+        for (Use& argument : call->args()) {
+            if (!argument->getType()->isPointerTy()) continue;
+            Value* const local = IRBuilder<>(&call->getFunction()->getEntryBlock().front()).CreateAlloca(result);
+            IRBuilder<> builder(call->getNextNode());
+            builder.SetCurrentDebugLocation(call->getDebugLoc());
+            builder.CreateStore(builder.CreateLoad(result, local), argument);
+            argument.set(local);
+        }
+    }
+}
+
 void redirectLibraryFunction(Function& function) {
     const auto isPointer = [](const Type* type) { return type->isPointerTy(); };
     const auto isDouble = [](const Type* type) { return type->isDoubleTy(); };
@@ -50,6 +66,9 @@ void redirectLibraryFunction(Function& function) {
         function.addFnAttr(Attribute::NoMerge);
         return;
     }
+    if (name.starts_with("frexp") || name.starts_with("remquo"))
+        storeResultsVisibly(function, Type::getInt32Ty(function.getContext()));
+    if (name.starts_with("modf") || name.starts_with("sincos")) storeResultsVisibly(function, parameters[0]);
     // A GPU's long double is a double.
     if (name.ends_with('l') && name != "ceil" && any_of(parameters, isDouble)) name.pop_back();
     if (none_of(parameters, isPointer) && !function.getReturnType()->isVoidTy()) {

@@ -8,6 +8,7 @@
 #include "compiler/passes/passes.hpp"
 
 #include <fmt/format.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace texelscope::compiler {
@@ -42,10 +43,7 @@ KernelEntry addEntry(Function& kernel, const Job& job) {
                       lineOf(kernel.getSubprogram(), job.toolchain)};
     entry.mostThreads = kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
     SmallVector<Value*> arguments;
-    for (const Argument& parameter : kernel.args()) {
-        arguments.push_back(takeArgument(builder, parameter, entry));
-        kernel.removeParamAttr(parameter.getArgNo(), Attribute::ByVal);
-    }
+    for (const Argument& parameter : kernel.args()) arguments.push_back(takeArgument(builder, parameter, entry));
     builder.CreateCall(&kernel, arguments);
     builder.CreateRetVoid();
     kernel.removeFnAttr(marks::kernel);
@@ -55,6 +53,15 @@ KernelEntry addEntry(Function& kernel, const Job& job) {
     entry.function->addFnAttr(Attribute::NullPointerIsValid);
     appendToCompilerUsed(*kernel.getParent(), entry.function);
     return entry;
+}
+
+/// Each caller has made a copy already. Clang would copy that again as bytes, which breaks a class that owns something.
+void passStructsInPlace(Function& function) {
+    for (const Argument& parameter : function.args()) function.removeParamAttr(parameter.getArgNo(), Attribute::ByVal);
+    for (Instruction& instruction : instructions(function)) {
+        auto* const call = dyn_cast<CallBase>(&instruction);
+        for (unsigned i = 0; call != nullptr && i < call->arg_size(); ++i) call->removeParamAttr(i, Attribute::ByVal);
+    }
 }
 
 } // namespace
@@ -72,6 +79,7 @@ std::vector<KernelEntry> addKernelEntries(Module& module, const Job& job, Report
                                                entry.name, bytes, mostParameterBytes),
                                    "Copy the data to device memory, and pass a pointer."});
     }
+    for_each(module, passStructsInPlace);
     return entries;
 }
 

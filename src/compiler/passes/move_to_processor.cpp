@@ -51,7 +51,13 @@ void setLinkage(GlobalObject& object, const Job& job) {
 }
 
 void move(GlobalVariable& variable, const Job& job) {
-    if (variable.getName().starts_with("texelscope_")) {
+    if (variable.getName() == "texelscope_warpSize") {
+        variable.setInitializer(ConstantInt::get(variable.getValueType(), 32));
+        variable.setLinkage(GlobalValue::InternalLinkage);
+        variable.setExternallyInitialized(false);
+        variable.setConstant(true);
+        variable.setAttributes({});
+    } else if (variable.getName().starts_with("texelscope_")) {
         variable.setThreadLocalMode(GlobalValue::InitialExecTLSModel);
         variable.setConstant(true);
         variable.setAttributes({});

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -77,6 +79,14 @@ void setUpFunctions(llvm::Module& module, const Job& job) {
     });
 }
 
+/// Such as a mistake in the host's inline assembly.
+void noteProblem(const llvm::DiagnosticInfo* problem, void* report) {
+    if (problem->getSeverity() != llvm::DS_Error) return;
+    llvm::raw_string_ostream text(static_cast<Report*>(report)->messages.emplace_back().text);
+    llvm::DiagnosticPrinterRawOStream printer(text);
+    problem->print(printer);
+}
+
 } // namespace
 
 void prepareCodeGenerator() {
@@ -130,6 +140,7 @@ void writeObject(llvm::Module& module, const std::string& path, Report& report) 
         report.failure = "the compiler has a fault of its own: " + flaws;
         return;
     }
+    module.getContext().setDiagnosticHandlerCallBack(noteProblem, &report);
     std::error_code failure;
     llvm::raw_fd_ostream file(path, failure);
     if (!failure) {

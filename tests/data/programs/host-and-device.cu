@@ -59,6 +59,29 @@ __global__ void objects(int& total) {
     total += 5;
 }
 
+struct Owner {
+    int* count;
+    const Owner* self = this;
+    __device__ explicit Owner(int* counted) : count(counted) {}
+    __device__ Owner(Owner&& other) : count(other.count) { other.count = nullptr; }
+    __device__ ~Owner() {
+        if (count) ++*count;
+    }
+};
+__device__ __noinline__ bool consume(Owner given) {
+    const Owner own(static_cast<Owner&&>(given));
+    return given.self == &given;
+}
+
+__global__ void results(float* parts, int* exponent, float x) {
+    int ended = 0;
+    const bool stayed = consume(Owner(&ended));
+    parts[1] = modff(x, parts) + frexpf(x, exponent);
+    sincosf(0 * x, parts + 2, parts + 3);
+    __syncthreads();
+    printf("%d %d, %g %g %g %g %d, %d\n", stayed, ended, parts[0], parts[1], parts[2], parts[3], *exponent, warpSize);
+}
+
 __global__ void takeTurns(volatile int* lock, int* sum) {
     do {
         while (*lock != 0) {}
@@ -77,6 +100,9 @@ int main() {
     const int offset = 7;
     apply<<<1, 1>>>([=] __device__(int x) { return x + offset; });
     objects<<<1, 2>>>(numbers[0]);
+    float* parts;
+    cudaMalloc(&parts, 5 * sizeof(float));
+    results<<<1, 1>>>(parts, (int*)parts + 4, 2.5f);
     takeTurns<<<2, 128>>>(numbers + 1, numbers + 2);
     cudaDeviceSynchronize();
     printf("%d %d %d\n", side(), numbers[0], numbers[2]);

@@ -7,16 +7,28 @@
 namespace texelscope_rt {
 
 /// The fast sine takes its angle in turns, as a float rounded toward zero. It sees nothing of a tiny one.
-TEXELSCOPE_DEVICE double halfTurnsIn(float angle) {
-    const double turns = texelscopeDoubleToFloat(angle * (double)(float)(0.5 / M_PI), Rounding::TowardZero);
-    return fabs(turns) < 0x1p-25 ? turns * 0 : turns * 2;
+TEXELSCOPE_DEVICE double turnsIn(float angle) {
+    constexpr Bits pastFloat = (1 << 29) - 1;
+    const double turns =
+        __builtin_bit_cast(double, __builtin_bit_cast(Bits, angle * (double)(float)(0.5 / M_PI)) & ~pastFloat);
+    return fabs(turns) < 0x1p-25 ? turns * 0 : turns;
 }
+
+/// Of an angle from -1/4 to 1/4 of a turn.
+TEXELSCOPE_DEVICE float sineOfTurns(double turns) { return sinf((float)(2 * M_PI * turns)); }
 
 } // namespace texelscope_rt
 
 // The fast forms take a GPU's steps, with an accurate function in place of each approximate instruction.
-TEXELSCOPE_DEVICE float __sinf(float x) { return texelscope_rt::narrowed(sinpi(texelscope_rt::halfTurnsIn(x))); }
-TEXELSCOPE_DEVICE float __cosf(float x) { return texelscope_rt::narrowed(cospi(texelscope_rt::halfTurnsIn(x))); }
+TEXELSCOPE_DEVICE float __sinf(float x) {
+    const double turns = texelscope_rt::turnsIn(x), part = turns - rint(turns);
+    const double folded = fabs(part) > 0.25 ? copysign(0.5, part) - part : part;
+    return texelscope_rt::sineOfTurns(folded == 0 ? copysign(0.0, turns) : folded);
+}
+TEXELSCOPE_DEVICE float __cosf(float x) {
+    const double turns = texelscope_rt::turnsIn(x);
+    return texelscope_rt::sineOfTurns(0.25 - fabs(turns - rint(turns)));
+}
 TEXELSCOPE_DEVICE float __tanf(float x) { return __sinf(x) / __cosf(x); }
 TEXELSCOPE_DEVICE void __sincosf(float x, float* sine, float* cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
 TEXELSCOPE_DEVICE float __tanhf(float x) { return tanhf(x); }
