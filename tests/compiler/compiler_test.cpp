@@ -63,10 +63,11 @@ TEST(Compiler, TakesAProjectAsVisualStudioWritesIt) {
             fill << <1, 2 >> >(d);
             cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);
             printf("%d\n", h);
-            if (h == 40) return;
+            if (system("pause") == 0) return;
         })");
     const CheckResult result = checkProgram({.build = {.files = {source}}});
     EXPECT_EQ(outputOf(result), "40\n");
+    EXPECT_EQ(result.run->errors, "");
     EXPECT_THAT(faultsOf(result), ElementsAre("5 out-of-bounds"));
 }
 

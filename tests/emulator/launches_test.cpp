@@ -98,7 +98,7 @@ TEST_F(DeviceLaunches, OfALoopOfRefusedLaunchesTheLastSaysWhetherItIsNoticed) {
 TEST_F(DeviceLaunches, AKernelMustBeInTheRegistry) {
     const KernelEntry unknown = [](const void* /*arguments*/) {};
     EXPECT_EQ(call([&] { device().launcher.submit({unknown}); }), cudaErrorInvalidDeviceFunction);
-    device().kernels.add({unknown, "bounded", 64});
+    device().kernels.add({.entry = unknown, .name = "bounded", .mostThreads = 64});
     EXPECT_EQ(call([&] { device().launcher.submit({unknown, 1, 65}); }), cudaErrorInvalidValue);
     auto* const stream = device().streams.create();
     EXPECT_EQ(call([&] { device().launcher.submit({unknown, 1, 64, 0, stream}); }), cudaSuccess);

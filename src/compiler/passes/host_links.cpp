@@ -22,6 +22,7 @@ constexpr auto replacedFunctions = std::to_array<std::pair<const char*, const ch
     {"_Znwm", "texelscopeNew"},
     {"_Znam", "texelscopeNewArray"},
     {"__assert_fail", "texelscopeHostAssert"},
+    {"system", "texelscopeSystem"},
     {"_exit", "texelscopeExit"},
     {"_Exit", "texelscopeExit"},
     {"clock", "texelscopeProcessorTime"},

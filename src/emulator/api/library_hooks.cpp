@@ -68,6 +68,11 @@ void* texelscopeNew(std::size_t bytes) {
     device().stop(seen::HostCrash{seen::HostCrash::Reason::Assertion, condition}, SIGABRT);
 }
 
+/// Programs written on Windows end by waiting for a key, which a check should not.
+int texelscopeSystem(const char* command) {
+    return command != nullptr && ::strcasecmp(command, "pause") == 0 ? 0 : std::system(command);
+}
+
 [[noreturn]] void texelscopeExit(int status) {
     shutdown().endNormally();
     ::_exit(status);

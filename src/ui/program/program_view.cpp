@@ -129,8 +129,7 @@ void drawProgramStatus(const Workspace& workspace) {
     const bool captured = run && run->result.trace.captured;
     text(captured ? "Captured on a GPU" : "CPU model", palette().accent);
     tooltip(captured ? ""
-                     : "The texture unit is exact. The program's own arithmetic is this processor's, and can differ in "
-                       "its last bits");
+                     : "The texture unit is exact. The maths functions can differ in their last bits");
     std::string state;
     if (program.isRunning()) state = "Running; the views show the last run";
     else if (program.pendingTask()) state = "Compiling and running...";
