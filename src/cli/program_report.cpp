@@ -46,7 +46,8 @@ std::string checkText(const CheckResult& result, bool allNotes) {
                 : fmt::format("{}, {} and {}", count(Severity::Error), count(Severity::Warning), count(Severity::Note));
     text += hidden != 0 ? fmt::format("; --notes adds {} on the textures.\n", counted(hidden, "note")) : ".\n";
     if (result.run)
-        text += "It ran on a model, not a GPU. The texture unit is exact; the maths functions can differ in " "their last bits.\n";
+        text += "It ran on a model, not a GPU. The texture unit is exact; the maths functions can differ in "
+                "their last bits.\n";
     return text + explainHint(shown);
 }
 

@@ -39,9 +39,12 @@ void addAdvice(Finding& error, const Message& message, std::string_view sourceLi
     } else if (!file.ends_with(".cu") && !file.ends_with("h") &&
                (launches || has(text, "threadIdx") || has(text, "blockIdx"))) {
         error.advice = "Kernels and launches belong in a .cu file.";
-    } else if (launches && has(text, "expected") && !has(sourceLine, ">>>") && !has(sourceLine, ">> >")) {
+    } else if ((launches && has(text, "expected") && !has(sourceLine, ">>>") && !has(sourceLine, ">> >")) ||
+               (!launches && has(text, "invalid operands") && has(text, "('void (") && has(sourceLine, "<<"))) {
         error.advice = "A launch has three brackets on each side: kernel<<<blocks, threads>>>(arguments).";
-    } else if (launches && has(text, "no known conversion") && has(text, "*' to '")) {
+    } else if (launches &&
+               ((has(text, "no known conversion") && has(text, "*' to '")) ||
+                (has(text, "cannot initialize a parameter") && has(text, "*' with ") && text.ends_with("*'")))) {
         error.advice =
             "Declare the pointer with the kernel's own type. A cast would compile, but the kernel would then "
             "misread the bytes.";
@@ -94,8 +97,9 @@ Findings withoutRepeats(const Findings& errors) {
     Findings kept;
     for (const Finding& error : errors) {
         const auto repeats = [&](const Finding& other) {
-            return uncovered || error.place.line().line == 0 ? other.message == error.message
-                                                             : other.place == error.place;
+            return uncovered || error.place.line().line == 0
+                       ? other.message == error.message
+                       : other.place == error.place && (error.member.empty() || other.member == error.member);
         };
         if (kept.size() < mostErrors && (!uncovered || error.id == FindingId::NotCovered) &&
             std::ranges::none_of(kept, repeats))

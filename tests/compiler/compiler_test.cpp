@@ -98,6 +98,42 @@ TEST(Compiler, MakesObjectsAndLibrariesThatLinkLater) {
     EXPECT_THAT(inShell(folder, "$0 -c --no-such-flag table.cu").output, HasSubstr("--no-such-flag is not covered"));
 }
 
+TEST(Compiler, LinkedFilesShareAnInlineVariable) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("count.h", "inline __device__ int count = 1;\n__global__ void add();\n");
+    folder.add("add.cu", "#include \"count.h\"\n__global__ void add() { count += 4; }");
+    folder.add("main.cu", R"(#include "count.h"
+        __global__ void show() { printf("%d ", count); }
+        int main() {
+            int copy = 0;
+            add<<<1, 1>>>();
+            show<<<1, 1>>>();
+            cudaMemcpyFromSymbol(&copy, count, sizeof copy);
+            printf("%d", copy);
+        })");
+    EXPECT_EQ(inShell(folder, "$0 -rdc=true add.cu main.cu -o whole && ./whole").output, "5 5");
+}
+
+TEST(Compiler, KeepsTheAccessesOfOneMacroApart) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(#define SUM(p) (p[0] + p[1] + p[2])
+        __global__ void k() { __shared__ int s[3]; s[0] = s[2] = 1; printf("%d", SUM(s)); }
+        int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+    EXPECT_THAT(faultsOf(result), testing::ElementsAre(HasSubstr("shared-unwritten")));
+}
+
+TEST(Compiler, RunsTheFormatsAndCalendarsOfCpp20) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("a.cu", R"(#include <chrono>
+        #include <format>
+        #include <iostream>
+        int next() { static int count; return ++count; }
+        int main() { std::cout << std::format("{} {} ", next(), 2.5) << std::chrono::milliseconds(3); })");
+    EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "1 2.5 3ms");
+}
+
 TEST(Compiler, RebuildsADamagedCache) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

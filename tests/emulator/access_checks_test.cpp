@@ -77,7 +77,9 @@ TEST_F(AccessChecks, AKernelReachesOnlyTheHostMemoryThatCudaKnows) {
 
 TEST_F(AccessChecks, AConstantMustBeSetByTheHost) {
     static int constant = 0;
-    device().variables.add({"weight", {addressOf(&constant), sizeof constant}, MemoryKind::Variable, {}, true, true});
+    const Range range{addressOf(&constant), sizeof constant};
+    device().variables.add({.name = "weight", .range = range, .isConstant = true, .awaitsValue = true});
+    device().hostChecks.addDeviceVariable(range);
     launch(1, 1, [] { load(&constant); });
     EXPECT_EQ(onlyFact<seen::UnsetConstantRead>().variable.name, "weight");
     launch(1, 1, [] { store(&constant, 1); });

@@ -126,7 +126,7 @@ TEST(Patch, AFunctionGetsTheSidesThatCallIt) {
             first, second, third);
     };
     const Repaired done = repaired(program("", "", "__device__ "));
-    EXPECT_EQ(done.text, program("__device__ ", "__host__ __device__ ", "__host__ __device__ "));
+    EXPECT_EQ(done.text, program("__host__ __device__ ", "__host__ __device__ ", "__host__ __device__ "));
     EXPECT_EQ(done.output, "4 9");
 }
 

@@ -39,8 +39,8 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram,
-                         testing::Values("language", "intrinsics", "borders", "host-and-device", "api/layouts",
-                                         "edges/atomics", "edges/float_intrinsics", "edges/halves",
+                         testing::Values("language", "intrinsics", "borders", "corners", "host-and-device",
+                                         "api/layouts", "edges/atomics", "edges/float_intrinsics", "edges/halves",
                                          "edges/integer_intrinsics", "edges/maths", "edges/warps"),
                          testNameOf);
 
@@ -55,8 +55,8 @@ TEST_P(RecordedMistakes, PrintsWhatTheGpuPrinted) {
 INSTANTIATE_TEST_SUITE_P(Check, RecordedMistakes,
                          testing::Values("calls", "copies", "kernel-calls", "printing", "edges/operators",
                                          "api/attach-calls", "api/device-calls", "api/managed-calls",
-                                         "api/memory-calls", "api/null-results", "api/occupancy", "api/properties",
-                                         "api/reset", "api/stream-calls", "api/texture-calls"),
+                                         "api/memory-calls", "api/mixed-calls", "api/null-results", "api/occupancy",
+                                         "api/properties", "api/reset", "api/stream-calls", "api/texture-calls"),
                          testNameOf);
 
 class MarkedProgram : public testing::TestWithParam<const char*> {};

@@ -30,6 +30,8 @@ void addCudaArguments(Words& words, const Job& job) {
     add(words,
         "-target-sdk-version=12.8 -fcuda-allow-variadic-functions -D__CUDACC__ -D__NVCC__ -D__CUDA_ARCH_LIST__=900 "
         "-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 -D__CUDACC_EXTENDED_LAMBDA__");
+    // Older versions of Boost take the two compilers' names together for one that has no type traits.
+    add(words, "-DBOOST_IS_BASE_OF(T,U)=(__is_base_of(T,U)&&!__is_same(T,U))");
     if (job.options.relaxesConstexpr) add(words, "-D__CUDACC_RELAXED_CONSTEXPR__");
     if (job.options.linksDeviceCode) add(words, "-D__CUDACC_RDC__");
 }

@@ -1,6 +1,7 @@
 #include "compiler/front/dialect.hpp"
 
 #include <clang/AST/Decl.h>
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
@@ -38,6 +39,11 @@ std::vector<clang::Token> rawTokensOf(const clang::SourceManager& sources, clang
     std::vector<clang::Token> tokens(1);
     while (!lexer.LexFromRawLexer(tokens.back())) tokens.emplace_back();
     return tokens;
+}
+
+bool isInLaunchBrackets(llvm::StringRef textBefore) {
+    const llvm::StringRef settings = textBefore.rsplit("<<<").second;
+    return textBefore.contains("<<<") && !settings.contains(">>>");
 }
 
 } // namespace
@@ -84,6 +90,7 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
         if (textFrom(place).starts_with("main")) replace(place, 0, "int ");
         break;
     case diag::ext_return_missing_expr:
+    case diag::warn_return_missing_expr:
         // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
         if (const auto* function =
                 llvm::dyn_cast<clang::FunctionDecl>(reinterpret_cast<const clang::Decl*>(error.getRawArg(0)));
@@ -110,7 +117,10 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
     case diag::err_cuda_extern_shared: replaceInLine(place, "extern", ""); break;
     case diag::err_shared_var_init:
         if (textFrom(place).split(';').first.find_first_of("={") == llvm::StringRef::npos)
-            replaceInLine(place, "(__device__ +)?__shared__", "TEXELSCOPE_UNBUILT_SHARED");
+            replaceInLine(place, "(static +)?(__device__ +)?__shared__", "TEXELSCOPE_UNBUILT_SHARED");
+        break;
+    case diag::err_expected_expression:
+        if (textFrom(place).starts_with("{") && isInLaunchBrackets(textBefore(place))) replace(place, 0, "dim3");
         break;
     case diag::err_variable_object_no_init:
         replaceInLine(place, R"(([[:alnum:]_]+)( *\[[^=;]*) *= *\{[{0.f }]*\} *;)",

@@ -56,6 +56,9 @@ Message callOfDeviceFunction(const Line& call, const std::string& name, const Li
 }
 
 Message callOnWrongSide(const Diagnostic& error, std::int64_t callee, const Line& declared) {
+    if (static_cast<Target>(callee) == Target::Global && !error.isAtLaunch)
+        return {Kind::Error, error.line, fmt::format("{} is a kernel, which device code cannot call", error.name),
+                "Make it __device__ in place of __global__."};
     if (static_cast<Target>(callee) == Target::Global)
         return notCovered(error.line, "a launch inside a kernel (dynamic parallelism)");
     return callOfDeviceFunction(error.line, error.name, declared);
@@ -105,6 +108,9 @@ std::optional<Message> cudaError(const Diagnostic& error) {
     case diag::err_cuda_device_exceptions:
         return say("device code cannot throw or catch exceptions", "Return an error code, or use assert.");
     case diag::err_cuda_ovl_target:
+        if (!llvm::StringRef(error.text).contains("__global__"))
+            return say(fmt::format("CUDA already defines {} with these parameters", error.name),
+                       "Remove this one, or give it another name.");
         return say(fmt::format("{} is declared both as a kernel and as an ordinary function", error.name),
                    "Write __global__ before each of its declarations.");
     default: return std::nullopt;
@@ -129,6 +135,10 @@ Message plainError(const Diagnostic& error) {
     // The stand-in headers say so in a static_assert.
     if (llvm::StringRef what = error.text; what.consume_front("not covered: "))
         return notCovered(error.line, what.str());
+    if (llvm::StringRef(error.text).contains("non-scalar arg to printf")) {
+        message.text = "a kernel's printf takes numbers and pointers, not a struct or a half";
+        message.advice = "Pass each member by itself, or convert the value to float.";
+    }
     if (message.kind == Kind::UnknownName) message.subject = error.name;
     // Clang says why a call does not fit only in a note on each function of that name.
     constexpr llvm::StringLiteral misfit = " not viable: ";
@@ -151,6 +161,10 @@ Diagnostic::Diagnostic(const clang::Diagnostic& given, const UserFiles& files)
     llvm::SmallString<128> formatted;
     given.FormatDiagnostic(formatted);
     text = inUsersTerms(formatted);
+    if (given.getLocation().isValid()) {
+        const llvm::StringRef from = files.sources().getCharacterData(given.getLocation());
+        isAtLaunch = from.split(';').first.contains("<<<");
+    }
     for (unsigned i = 0; i < given.getNumArgs(); ++i) {
         if (given.getArgKind(i) == clang::DiagnosticsEngine::ak_sint) choices.push_back(given.getArgSInt(i));
         if (given.getArgKind(i) == clang::DiagnosticsEngine::ak_uint)

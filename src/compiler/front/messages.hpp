@@ -16,6 +16,7 @@ struct Diagnostic {
     std::string name;                  ///< the first that it mentions
     std::vector<std::int64_t> choices; ///< its arguments that are numbers, in order
     std::vector<Diagnostic> notes;
+    bool isAtLaunch = false;
 };
 
 /// In a beginner's words. Empty for a warning that explains no wrong result.

@@ -149,6 +149,9 @@ private:
             message.text = fmt::format("{} of a whole number is a host function, which device code cannot call",
                                        callee.getNameAsString());
             message.advice = "Cast the argument to float or double.";
+        } else if (name.ends_with("operator<<") && !files_.holds(callee.getLocation())) {
+            message.text = "streams such as std::cout exist only on the host";
+            message.advice = "Use printf in device code.";
         } else if (space == Space::ConstexprHost) {
             if (name == "std::min" || name == "std::max") message.advice = "Write min or max with no std:: before it.";
             message.advice +=
@@ -217,8 +220,9 @@ private:
                        "Write __global__ or __device__ before the function, and no __host__.");
             return;
         }
+        // Of a write to an array's element, nvcc only warns.
         const auto* const store = dyn_cast<llvm::StoreInst>(&use);
-        if (store != nullptr && variable.hasAttribute(marks::constant) &&
+        if (store != nullptr && variable.hasAttribute(marks::constant) && !declared->getType()->isArrayType() &&
             llvm::getUnderlyingObject(store->getPointerOperand()) == &variable)
             refuse(name + " is __constant__, so a kernel cannot change it",
                    "Make it __device__, or set it with cudaMemcpyToSymbol.");

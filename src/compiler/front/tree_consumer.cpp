@@ -4,6 +4,7 @@
 #include "compiler/front/side_checks.hpp"
 #include "compiler/front/tree_edits.hpp"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -41,11 +42,12 @@ public:
         const Job& job = attempt_.job;
         if (job.isCuda()) compareSides(*function);
         if (function->isInvalidDecl() || !function->doesThisDeclarationHaveABody() || function->getBody() == nullptr ||
-            function->isDependentContext() || function->isConstexpr() || !edited_.insert(function).second ||
-            function->getASTContext().getDiagnostics().hasErrorOccurred())
+            function->isDependentContext() ||
+            (function->isConstexpr() && !isGenericLambdaCallOperatorSpecialization(function)) ||
+            !edited_.insert(function).second || function->getASTContext().getDiagnostics().hasErrorOccurred())
             return true;
         if (!job.isDevice()) editHostFunction(*function, *attempt_.files);
-        else if (function->hasAttr<CUDAGlobalAttr>()) editKernel(*function);
+        else editDeviceFunction(*function);
         return true;
     }
 
@@ -55,6 +57,10 @@ public:
         if (attempt_.job.isDevice() && variable->isFileVarDecl() && variable->hasAttr<CUDADeviceAttr>() &&
             variable->hasInit())
             variable->addAttr(UsedAttr::CreateImplicit(variable->getASTContext()));
+        if (!attempt_.job.isDevice() && variable->isFileVarDecl() && variable->hasInit() &&
+            !variable->hasConstantInitialization() && edited_.insert(variable).second &&
+            !variable->getASTContext().getDiagnostics().hasErrorOccurred())
+            editHostInitializer(*variable, *attempt_.files);
         if (hasNote(*variable, "shared")) variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
         return true;
     }
@@ -85,7 +91,7 @@ private:
     }
 
     Attempt& attempt_;
-    llvm::DenseSet<const FunctionDecl*> edited_;
+    llvm::DenseSet<const Decl*> edited_;
 };
 
 class TreeConsumer : public MultiplexConsumer {

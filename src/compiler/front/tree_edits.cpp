@@ -1,7 +1,11 @@
 #include "compiler/front/tree_edits.hpp"
 
+#include "compiler/front/argument_order.hpp"
+#include "compiler/front/undefined_constants.hpp"
+
 #include <bit>
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/Support/Regex.h>
 #include <texelscope/abi.h>
@@ -68,23 +72,43 @@ unsigned listedModes(const Expr& pointer) {
     return static_cast<unsigned>(llvm::count_if(modes->inits(), isNamed));
 }
 
+bool isEditable(const Stmt* statement) {
+    const auto* const lambda = dyn_cast_or_null<LambdaExpr>(statement);
+    return statement != nullptr && !isa<PseudoObjectExpr, ConstantExpr>(statement) &&
+           (lambda == nullptr || !lambda->isGenericLambda());
+}
+
+/// Clang would put the pattern of unset variables in the rest of a union, as in `cudaResourceDesc resource = {}`.
+void keepPatternOut(ASTContext& tree, Stmt& statement) {
+    const auto* const declarations = dyn_cast<DeclStmt>(&statement);
+    if (declarations == nullptr) return;
+    for (Decl* declared : declarations->decls()) {
+        const auto* const variable = dyn_cast<VarDecl>(declared);
+        if (variable != nullptr && isa_and_nonnull<InitListExpr>(variable->getInit()) &&
+            variable->getType().isPODType(tree) && variable->getInit()->isConstantInitializer(tree, false))
+            declared->addAttr(UninitializedAttr::CreateImplicit(tree));
+    }
+}
+
+void editOnDevice(ASTContext& tree, Stmt*& statement) {
+    if (!isEditable(statement)) return;
+    keepPatternOut(tree, *statement);
+    for (Stmt*& child : statement->children()) editOnDevice(tree, child);
+    if (auto* const value = dyn_cast<Expr>(statement)) statement = withDefinedConstant(tree, *value, true);
+}
+
 class HostEditor {
 public:
     HostEditor(ASTContext& tree, const UserFiles& files) : tree_(tree), files_(files) {}
 
     void edit(Stmt*& statement) {
-        const auto* const lambda = dyn_cast_or_null<LambdaExpr>(statement);
-        if (statement == nullptr || isa<PseudoObjectExpr, ConstantExpr>(statement) ||
-            (lambda != nullptr && lambda->isGenericLambda()))
-            return;
+        if (!isEditable(statement)) return;
+        keepPatternOut(tree_, *statement);
         for (Stmt*& child : statement->children()) edit(child);
         if (auto* const assignment = dyn_cast<BinaryOperator>(statement)) hintMode(*assignment);
-        if (auto* const call = dyn_cast<CallExpr>(statement)) {
-            hintPointers(*call);
-            statement = backwards(*call, reorderedArguments(*call));
-        }
-        if (auto* const made = dyn_cast<CXXConstructExpr>(statement); made != nullptr && !made->isListInitialization())
-            statement = backwards(*made, {made->getArgs(), made->getNumArgs()});
+        if (auto* const call = dyn_cast<CallExpr>(statement)) hintPointers(*call);
+        if (auto* const value = dyn_cast<Expr>(statement))
+            statement = withDefinedConstant(tree_, *withArgumentsBackwards(tree_, *value), false);
     }
 
 private:
@@ -126,40 +150,6 @@ private:
         }
     }
 
-    /// Those whose order C++ leaves to the compiler.
-    llvm::MutableArrayRef<Expr*> reorderedArguments(CallExpr& call) const {
-        const llvm::MutableArrayRef all(call.getArgs(), call.getNumArgs());
-        const FunctionDecl* const callee = call.getDirectCallee();
-        const bool isBuiltIn =
-            callee != nullptr && callee->getIdentifier() != nullptr && callee->getName().starts_with("__");
-        if (isBuiltIn || isa<CUDAKernelCallExpr, UserDefinedLiteral>(call) || call.getCallee()->HasSideEffects(tree_))
-            return {};
-        const auto* const overloaded = dyn_cast<CXXOperatorCallExpr>(&call);
-        if (overloaded == nullptr) return all;
-        if (overloaded->getOperator() == OO_Call && !all[0]->HasSideEffects(tree_)) return all.drop_front();
-        return llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash}, overloaded->getOperator())
-                   ? all
-                   : llvm::MutableArrayRef<Expr*>();
-    }
-
-    /// `f(a(), b())` becomes `(second = b(), first = a(), f(first, second))`.
-    Expr* backwards(Expr& whole, llvm::MutableArrayRef<Expr*> arguments) {
-        if (arguments.size() < 2 ||
-            llvm::none_of(arguments, [&](const Expr* one) { return one->HasSideEffects(tree_); }))
-            return &whole;
-        llvm::SmallVector<Expr*> steps;
-        for (Expr*& argument : llvm::reverse(arguments)) {
-            const QualType type = argument->getType();
-            const bool canWait = argument->isGLValue() || type->isScalarType() || type.isTriviallyCopyableType(tree_);
-            if (!canWait || isa<StringLiteral>(argument->IgnoreParenImpCasts())) continue;
-            argument = new (tree_) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
-                                                   argument->getObjectKind(), argument);
-            steps.push_back(argument);
-        }
-        steps.push_back(&whole);
-        return PseudoObjectExpr::Create(tree_, &whole, steps, static_cast<unsigned>(steps.size() - 1));
-    }
-
     ASTContext& tree_;
     const UserFiles& files_;
 };
@@ -168,14 +158,31 @@ private:
 
 void editHostFunction(FunctionDecl& function, const UserFiles& files) {
     Stmt* body = function.getBody();
-    HostEditor(function.getASTContext(), files).edit(body);
+    ASTContext& tree = function.getASTContext();
+    HostEditor editor(tree, files);
+    editor.edit(body);
+    auto* const constructor = dyn_cast<CXXConstructorDecl>(&function);
+    if (constructor == nullptr) return;
+    for (CXXCtorInitializer*& member : constructor->inits()) {
+        if (!member->isMemberInitializer() || !member->isWritten()) continue;
+        Stmt* value = member->getInit();
+        editor.edit(value);
+        member = new (tree) CXXCtorInitializer(tree, member->getMember(), member->getMemberLocation(),
+                                               member->getLParenLoc(), cast<Expr>(value), member->getRParenLoc());
+    }
 }
 
-void editKernel(FunctionDecl& kernel) {
-    ASTContext& tree = kernel.getASTContext();
-    Stmt* const body = kernel.getBody();
+void editHostInitializer(VarDecl& variable, const UserFiles& files) {
+    HostEditor(variable.getASTContext(), files).edit(*variable.getInitAddress());
+}
+
+void editDeviceFunction(FunctionDecl& function) {
+    ASTContext& tree = function.getASTContext();
+    Stmt* body = function.getBody();
+    editOnDevice(tree, body);
+    if (!function.hasAttr<CUDAGlobalAttr>()) return;
     Expr* const atEnd = callOf(*functionCalled(tree, "texelscopeReachEnd"), {}, body->getEndLoc());
-    kernel.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
+    function.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
 }
 
 } // namespace texelscope::compiler

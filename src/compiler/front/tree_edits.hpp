@@ -4,16 +4,18 @@
 
 namespace clang {
 class FunctionDecl;
-}
+class VarDecl;
+} // namespace clang
 
 namespace texelscope::compiler {
 
 // These change a function's syntax tree after Clang has checked it, and before it generates the code.
 
-/// Adds the calls of hints.h, and has arguments evaluated from the last to the first, as g++ and Visual Studio do.
+/// These add the calls of hints.h, and apply argument_order.hpp and undefined_constants.hpp.
 void editHostFunction(clang::FunctionDecl& function, const UserFiles& files);
+void editHostInitializer(clang::VarDecl& variable, const UserFiles& files);
 
-/// Tells the emulator when a thread comes to the kernel's end with no return.
-void editKernel(clang::FunctionDecl& kernel);
+/// Applies undefined_constants.hpp, and tells the emulator when a thread comes to a kernel's end with no return.
+void editDeviceFunction(clang::FunctionDecl& function);
 
 } // namespace texelscope::compiler

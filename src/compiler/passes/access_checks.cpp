@@ -8,7 +8,10 @@
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+#include <utility>
 
 namespace texelscope::compiler {
 
@@ -59,15 +62,42 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
     return all;
 }
 
+/// The copy of which the optimizer made this load or store; see markWholeAccesses.
+const MDNode* copyOf(const Access& access) { return access.before->getMetadata(LLVMContext::MD_access_group); }
+
+/// What the optimizer leaves of a copy between the members, which has no mark.
+bool isRestOfCopy(const Access& access) { return isa<MemTransferInst>(access.before) && copyOf(access) == nullptr; }
+
+bool isPadding(const Access& access) {
+    return isRestOfCopy(access) && access.knownBytes().value_or(sizeof(double)) < sizeof(double);
+}
+
 /// The optimizer splits the copy of a struct into its members. It is one access all the same, with its padding.
 bool absorb(Access& first, const Access& next) {
-    if (first.writes != next.writes || first.isVolatile || next.isVolatile || !first.knownBytes() ||
-        !next.knownBytes() || first.before->getDebugLoc() != next.before->getDebugLoc() ||
-        next.pointer->getPointerOffsetFrom(first.pointer, first.before->getDataLayout()) !=
-            static_cast<std::int64_t>(*first.knownBytes()))
+    const bool isOneCopy = isRestOfCopy(first)
+                               ? isRestOfCopy(next) || copyOf(next) != nullptr
+                               : copyOf(first) != nullptr && (isRestOfCopy(next) || copyOf(next) == copyOf(first));
+    const std::optional<std::uint64_t> firstBytes = first.knownBytes();
+    const std::optional<std::uint64_t> nextBytes = next.knownBytes();
+    if (!isOneCopy || first.writes != next.writes || first.isVolatile || !firstBytes || !nextBytes ||
+        first.before->getDebugLoc() != next.before->getDebugLoc())
         return false;
-    first.bytes = ConstantInt::get(first.bytes->getType(), *first.knownBytes() + *next.knownBytes());
+    const std::int64_t offset =
+        next.pointer->getPointerOffsetFrom(first.pointer, first.before->getDataLayout()).value_or(-1);
+    if (std::cmp_less(offset, *firstBytes)) return false;
+    first.bytes = ConstantInt::get(first.bytes->getType(), static_cast<std::uint64_t>(offset) + *nextBytes);
     return true;
+}
+
+/// Clang sets a bit-field by reading the word around it, whose value the source does not ask for.
+LoadInst* wordAroundBitField(Instruction& instruction) {
+    using namespace PatternMatch;
+    Value* word = nullptr;
+    Value* place = nullptr;
+    if (!match(&instruction, m_Store(m_Or(m_And(m_Value(word), m_ConstantInt()), m_Value()), m_Value(place))))
+        return nullptr;
+    auto* const load = dyn_cast<LoadInst>(word);
+    return load != nullptr && load->getPointerOperand() == place && !isa<Constant>(place) ? load : nullptr;
 }
 
 bool readsConstant(const Access& access, const Value* object) {
@@ -129,6 +159,15 @@ void checkOnHost(ArrayRef<Access> accesses) {
 
 } // namespace
 
+void markWholeAccesses(Function& function) {
+    LLVMContext& context = function.getContext();
+    for (Instruction& instruction : instructions(function)) {
+        if (isa<MemTransferInst>(instruction))
+            instruction.setMetadata(LLVMContext::MD_access_group, MDNode::getDistinct(context, {}));
+        if (LoadInst* const word = wordAroundBitField(instruction)) word->setNoSanitizeMetadata();
+    }
+}
+
 void checkDeviceAccesses(Function& function) {
     for (BasicBlock& block : function) {
         SmallVector<Access> checked;
@@ -138,6 +177,7 @@ void checkDeviceAccesses(Function& function) {
                     checked.push_back(access);
             }
         }
+        erase_if(checked, [](const Access& access) { return !access.writes && isPadding(access); });
         for_each(checked, checkOnDevice);
     }
 }

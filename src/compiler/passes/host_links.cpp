@@ -81,8 +81,6 @@ void linkVariable(GlobalVariable& variable, const Job& job) {
     }
     const bool isHostCopy = variable.hasAttribute(marks::device) || variable.hasAttribute(marks::constant);
     if (variable.isDeclaration() || (!isHostCopy && !variable.hasAttribute(marks::reference))) return;
-    if (isa<UndefValue>(variable.getInitializer()))
-        variable.setInitializer(Constant::getNullValue(variable.getValueType()));
     variable.setConstant(false);
     if (!isHostCopy) {
         GlobalAlias::create(GlobalValue::ExternalLinkage, marks::symbolInFile(job.fileId, name), &variable);
@@ -100,6 +98,10 @@ void linkVariable(GlobalVariable& variable, const Job& job) {
 
 void linkHostSide(Module& module, const Job& job) {
     replaceLibraryFunctions(module);
+    // The emulator's C++ library may have inline functions of the same names, in other versions.
+    for (Function& function : module) {
+        if (function.hasLinkOnceODRLinkage()) function.setVisibility(GlobalValue::HiddenVisibility);
+    }
     if (!job.isCuda()) return;
     adaptRegistration(module, job);
     for (GlobalVariable& variable : module.globals()) linkVariable(variable, job);

@@ -44,6 +44,14 @@ void setLinkage(GlobalObject& object, const Job& job) {
         object.setName(symbol);
         return;
     }
+    // An inline variable, or a static one in an inline function, is one for all files.
+    if (const auto* const variable = dyn_cast<GlobalVariable>(&object);
+        variable != nullptr && job.options.linksDeviceCode && variable->hasLinkOnceLinkage() &&
+        !variable->isConstant() && !variable->hasAttribute(marks::managed)) {
+        object.setName(symbol);
+        object.setLinkage(GlobalValue::WeakODRLinkage);
+        return;
+    }
     const bool isKernel = isa<Function>(object) && cast<Function>(object).hasFnAttribute(marks::kernel);
     if (job.options.linksDeviceCode && !object.isDiscardableIfUnused() && !isKernel)
         GlobalAlias::create(GlobalValue::WeakAnyLinkage, symbol, &object);
@@ -70,8 +78,6 @@ void move(GlobalVariable& variable, const Job& job) {
         variable.clearMetadata();
     } else if (!variable.hasAttribute(marks::shared)) {
         if (isDeclaredVariable(variable)) variable.setConstant(false);
-        if (variable.hasInitializer() && isa<UndefValue>(variable.getInitializer()))
-            variable.setInitializer(Constant::getNullValue(variable.getValueType()));
         if (isDeclaredVariable(variable) && !variable.isDeclaration())
             appendToCompilerUsed(*variable.getParent(), &variable);
         setLinkage(variable, job);

@@ -18,15 +18,21 @@ struct KernelEntry {
     std::uint64_t mostThreads = 0;
 };
 
+// On both sides, first.
+void zeroGapsInInitializers(llvm::Module& module);
+
 // On the device's side, before any optimization.
 void moveToProcessor(llvm::Module& module, const Job& job);
 void redirectDeviceCalls(llvm::Module& module);
 void defineGpuArithmetic(llvm::Function& function);
+void markWholeAccesses(llvm::Function& function);
 std::vector<KernelEntry> addKernelEntries(llvm::Module& module, const Job& job, Report& report);
 
 // After inlining.
 void fuseMultiplications(llvm::Function& function);
+void joinLanesAfterEachTurn(llvm::Function& function);
 void checkDeviceAccesses(llvm::Function& function);
+void padLocalArrays(llvm::Function& function); ///< on the host too
 void registerWithEmulator(llvm::Module& module, const std::vector<KernelEntry>& kernels, const Job& job,
                           Report& report);
 
@@ -35,6 +41,7 @@ void giveNansGpuBits(llvm::Function& function);
 
 // On the host's side, before and after inlining.
 void linkHostSide(llvm::Module& module, const Job& job);
+void defineHostArithmetic(llvm::Function& function);
 void checkHostAccesses(llvm::Function& function);
 
 /// Calls a function of compiled_code.h. Each such call keeps its own place, by which the emulator knows it.

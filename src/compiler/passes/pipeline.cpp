@@ -112,24 +112,30 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     const std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple(job.toolchain.triple()));
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
+    zeroGapsInInitializers(module);
     if (!job.isDevice()) {
         linkHostSide(module, job);
         setUpFunctions(module, job);
+        forEachDefinition(module, defineHostArithmetic);
         optimize(module, *machine, inlining);
         forEachDefinition(module, checkHostAccesses);
+        forEachDefinition(module, padLocalArrays);
         return;
     }
     moveToProcessor(module, job);
     redirectDeviceCalls(module);
     forEachDefinition(module, defineGpuArithmetic);
+    forEachDefinition(module, markWholeAccesses);
     const std::vector<KernelEntry> kernels = addKernelEntries(module, job, report);
     setUpFunctions(module, job);
     optimize(module, *machine, inlining);
     if (job.options.fuses) forEachDefinition(module, fuseMultiplications);
+    forEachDefinition(module, joinLanesAfterEachTurn);
     forEachDefinition(module, checkDeviceAccesses);
     registerWithEmulator(module, kernels, job, report);
     llvm::stripNonLineTableDebugInfo(module);
     optimize(module, *machine, tidying);
+    forEachDefinition(module, padLocalArrays);
     forEachDefinition(module, giveNansGpuBits);
 }
 

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -106,9 +107,14 @@ private:
     /// The emulator takes its caller's line for the variable's.
     void moveTo(const DIGlobalVariable& declared) {
         LLVMContext& context = module_.getContext();
+        DISubprogram* const own = function_.getSubprogram();
+        // Only an inlined function keeps a file of its own in the table of lines.
+        DISubprogram* const inlined =
+            DIBuilder(module_, true, own->getUnit())
+                .createFunction(own->getUnit(), declared.getName(), "", declared.getFile(), declared.getLine(),
+                                own->getType(), 0, DINode::FlagZero, DISubprogram::SPFlagDefinition);
         builder_.SetCurrentDebugLocation(
-            DILocation::get(context, declared.getLine(), 0,
-                            DILexicalBlockFile::get(context, function_.getSubprogram(), declared.getFile(), 0)));
+            DILocation::get(context, declared.getLine(), 0, inlined, DILocation::get(context, 0, 0, own)));
     }
 
     void countConstant(const GlobalVariable& variable) {
@@ -146,10 +152,12 @@ private:
         // The gap shows an overrun, and a texture may lie at the start.
         constexpr std::uint64_t gapBytes = 512;
         const DIGlobalVariable& declared = *declarationOf(variable);
+        StringRef symbol = variable.getName();
+        symbol.consume_front(marks::deviceSymbolPrefix);
         moveTo(declared);
         callEmulator(builder_, "texelscopeAddVariable",
-                     {file_, text(variable.getName()), text(declared.getName()), &variable,
-                      builder_.getInt64(bytesOf(variable)), builder_.getInt32(static_cast<std::uint32_t>(kind)),
+                     {file_, text(symbol), text(declared.getName()), &variable, builder_.getInt64(bytesOf(variable)),
+                      builder_.getInt32(static_cast<std::uint32_t>(kind)),
                       builder_.getInt32(variable.getInitializer()->isNullValue() ? 1 : 0),
                       builder_.getInt32(variable.hasAttribute(marks::readOnly) ? 1 : 0)});
         variable.replaceInitializer(ConstantStruct::getAnon(

@@ -27,14 +27,6 @@ Configurations& configurations() {
     return *own;
 }
 
-RegisteredKernel& kernelFor(const void* function) {
-    RegisteredKernel* const kernel = device().kernels.ofHostFunction(function);
-    if (kernel == nullptr)
-        reject({BadArgument::Reason::NoSuchKernel},
-               function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
-    return *kernel;
-}
-
 std::vector<std::byte> packArguments(const RegisteredKernel& kernel, void* const* arguments) {
     if (kernel.parameters.empty()) return {};
     if (arguments == nullptr) reject({BadArgument::Reason::NullResult, Operand::Only});
@@ -56,7 +48,7 @@ cudaError_t launch(const void* function, QueuedLaunch queued, void* const* argum
     return device().call(std::move(traced), Timing::Queued, [&] {
         if (std::exchange(configurations().isMissing, false))
             throw Refusal{cudaErrorMissingConfiguration, seen::UnconfiguredLaunch{name}};
-        const RegisteredKernel& kernel = kernelFor(function);
+        const RegisteredKernel& kernel = requireKernel(function);
         const std::vector<std::byte> packed = packArguments(kernel, arguments);
         queued.kernel = kernel.entry;
         queued.arguments = packed;
@@ -70,11 +62,6 @@ void setDynamicShared(RegisteredKernel& kernel, int bytes) {
         reject(
             {.reason = BadArgument::Reason::TooMuchShared, .given = bytes, .limit = static_cast<std::int64_t>(most)});
     kernel.settings.mostDynamicBytes = static_cast<std::size_t>(bytes);
-}
-
-void requireBetween(int given, int lowest, int highest, const char* what) {
-    if (given < lowest || given > highest)
-        reject({.reason = BadArgument::Reason::NoSuchChoice, .given = given, .member = what});
 }
 
 /// A multiprocessor has one of a few sizes of shared memory: the first that holds its preferred share, and one block.
@@ -141,19 +128,20 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
     return call("cudaFuncSetAttribute", std::to_string(value), Timing::Queued, [&] {
-        RegisteredKernel& kernel = kernelFor(function);
-        requireBetween(attribute, cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributeMax - 1, "attribute");
+        RegisteredKernel& kernel = requireKernel(function);
+        requireChoice<int>(attribute, cudaFuncAttributeMaxDynamicSharedMemorySize, cudaFuncAttributeMax - 1,
+                           "attribute");
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) setDynamicShared(kernel, value);
         if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout) return;
-        requireBetween(value, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared, "carveout");
+        requireChoice<int>(value, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared, "carveout");
         kernel.settings.carveout = value;
     });
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
     return call("cudaFuncSetCacheConfig", "", Timing::Queued, [&] {
-        kernelFor(function);
-        requireBetween(preference, cudaFuncCachePreferNone, cudaFuncCachePreferEqual, "cacheConfig");
+        requireKernel(function);
+        requireChoice<int>(preference, cudaFuncCachePreferNone, cudaFuncCachePreferEqual, "cacheConfig");
     });
 }
 
@@ -161,7 +149,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     return call("cudaFuncGetAttributes", "", Timing::Queued, [&] {
         constexpr int typicalRegisters = 32;
         cudaFuncAttributes& told = required(attributes);
-        const RegisteredKernel& kernel = kernelFor(function);
+        const RegisteredKernel& kernel = requireKernel(function);
         observeMadeUp(seen::MadeUpAnswer::Kind::KernelAttributes);
         const int version = 10 * cardProperties().major + cardProperties().minor;
         told = {.sharedSizeBytes = kernel.sharedBytes,
@@ -179,7 +167,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           size_t sharedBytes) {
     const std::string arguments = fmt::format("{} threads, {}", threads, bytesText(sharedBytes));
     return call("cudaOccupancyMaxActiveBlocksPerMultiprocessor", arguments, Timing::Queued, [&] {
-        const RegisteredKernel& kernel = kernelFor(function);
+        const RegisteredKernel& kernel = requireKernel(function);
         if (threads <= 0) reject({.reason = BadArgument::Reason::NoThreads, .given = threads});
         observeMadeUp(seen::MadeUpAnswer::Kind::Occupancy);
         required(blocks) = activeBlocks(kernel, threads, sharedBytes);

@@ -2,27 +2,51 @@
 
 namespace texelscope::patching {
 
-void addSidePatches(const Subject& subject, const Finding& finding, Patches& patches) {
-    if ((finding.hint != Hint::NeedsDevice && finding.hint != Hint::NeedsHost) || finding.related.empty()) return;
-    const Piece declaration = subject.statementsAt(finding.related[0].place.line());
-    std::size_t first = declaration.first;
-    if (declaration.size() == 0) return;
-    const Code& code = *declaration.code;
+namespace {
+
+bool lacksSide(const Finding& finding) {
+    return (finding.hint == Hint::NeedsDevice || finding.hint == Hint::NeedsHost) && !finding.related.empty();
+}
+
+/// Puts the specifiers before the declaration of the finding's function.
+std::optional<TextEdit> specified(const Subject& subject, const Finding& finding, std::string specifiers) {
+    const SourceLine declared = finding.related[0].place.line();
+    const Code& code = subject.codeOf(declared.file);
     const Tokens& tokens = code.tokens();
-    while (first < declaration.end && tokens[first] != finding.member) ++first;
-    if (first == declaration.end) return;
+    const std::string_view name = firstToken(finding.member).text;
+    const auto namesFunction = [&](std::size_t token) {
+        return code.lineOf(token) == declared.line && tokens[token] == name &&
+               (tokens[token + 1] == "(" || name != finding.member);
+    };
+    std::size_t first = 0;
+    while (first < tokens.size() && !namesFunction(first)) ++first;
+    if (first == tokens.size()) return std::nullopt;
     while (first > 0 && !tokens.isOneOf(first - 1, {";", "{", "}", ":"})) --first;
     if (tokens[first] == "template") first = tokens.anglePartner(first + 1) + 1;
     if (tokens[first] == "extern") first += tokens.is(first + 1, Token::Kind::Quoted) ? 2 : 1;
-    const auto add = [&](std::string label, std::string specifiers) {
-        patches.push_back({std::move(label), {{code.name(), code.offsetOf(first), 0, std::move(specifiers)}}});
-    };
-    if (finding.hint == Hint::NeedsHost) {
-        add(fmt::format("Compile {} for the host too", finding.member), "__host__ ");
-        return;
+    return TextEdit{code.name(), code.offsetOf(first), 0, std::move(specifiers)};
+}
+
+} // namespace
+
+/// The patch covers each such finding, since a program must compile to prove it.
+void addSidePatches(const Subject& subject, const Finding& finding, Patches& patches) {
+    if (!lacksSide(finding)) return;
+    for (const char* forDevice : {"__device__ ", "__host__ __device__ "}) {
+        Edits edits;
+        for (const Finding& other : subject.findings()) {
+            if (!lacksSide(other)) continue;
+            const std::optional<TextEdit> edit =
+                specified(subject, other, other.hint == Hint::NeedsHost ? "__host__ " : forDevice);
+            if (edit && std::ranges::count(edits, *edit) == 0) edits.push_back(*edit);
+        }
+        const char* const side = finding.hint == Hint::NeedsHost ? "the host too" : "the device";
+        if (!edits.empty())
+            patches.push_back({edits.size() == 1
+                                   ? fmt::format("Compile {} for {}", finding.member, side)
+                                   : fmt::format("Compile {} functions for the side that calls them", edits.size()),
+                               std::move(edits)});
     }
-    for (const char* specifiers : {"__device__ ", "__host__ __device__ "})
-        add(fmt::format("Compile {} for the device", finding.member), specifiers);
 }
 
 } // namespace texelscope::patching

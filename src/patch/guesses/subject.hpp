@@ -16,6 +16,8 @@ public:
     explicit Subject(const CheckResult& result) : result_(result) {}
 
     [[nodiscard]] const Trace& trace() const { return result_.trace; }
+    [[nodiscard]] const Findings& findings() const { return result_.findings; }
+    [[nodiscard]] const Code& codeOf(const std::string& file) const;
     [[nodiscard]] Piece statementsAt(const SourceLine& line) const;
     /// The first call on the line whose name starts so.
     [[nodiscard]] std::optional<CallSyntax> callAt(const SourceLine& line, std::string_view prefix) const;
@@ -23,8 +25,6 @@ public:
     [[nodiscard]] std::vector<LaunchSyntax> launchesOf(const CallSyntax& kernel) const;
 
 private:
-    [[nodiscard]] const Code& codeOf(const std::string& file) const;
-
     const CheckResult& result_;
     mutable std::map<std::string, Code> files_;
 };

@@ -128,8 +128,7 @@ void drawProgramStatus(const Workspace& workspace) {
     const ProgramRunPtr& run = program.latest();
     const bool captured = run && run->result.trace.captured;
     text(captured ? "Captured on a GPU" : "CPU model", palette().accent);
-    tooltip(captured ? ""
-                     : "The texture unit is exact. The maths functions can differ in their last bits");
+    tooltip(captured ? "" : "The texture unit is exact. The maths functions can differ in their last bits");
     std::string state;
     if (program.isRunning()) state = "Running; the views show the last run";
     else if (program.pendingTask()) state = "Compiling and running...";

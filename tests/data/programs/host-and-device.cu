@@ -17,7 +17,8 @@ void orderOfArguments() {
     const float3 point = make_float3(next(), next(), next());
     const Pair braced{next(), next()};
     const Pair difference = pair() - pair();
-    printf("%g %g %g, %d %d, %d %d\n", point.x, point.y, point.z, braced.first, braced.second, difference.first, difference.second);
+    printf("%g %g %g, %d %d, %d %d\n", point.x, point.y, point.z, braced.first, braced.second, difference.first,
+           difference.second);
     pair().show(next(), 0).show(next(), 0);
     printf("%s %d\n", std::to_string(next()).c_str(), next());
 }
@@ -84,7 +85,8 @@ __global__ void results(float* parts, int* exponent, float x) {
 
 __global__ void takeTurns(volatile int* lock, int* sum) {
     do {
-        while (*lock != 0) {}
+        while (*lock != 0) {
+        }
     } while (atomicCAS((int*)lock, 0, 1) != 0);
     __threadfence();
     *(volatile int*)sum += 1;

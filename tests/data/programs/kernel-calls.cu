@@ -57,7 +57,8 @@ void attributes() {
     cudaFuncAttributes a;
     describe(plain), describe(bounded), describe(tiled);
     for (size_t bytes : {41136, 41137, 41144, 41145}) launchTiled(bytes);
-    for (int bytes : {-1, 232448, 224433, 224432, 100}) printf("%d: ", bytes), SHOW(cudaFuncSetAttribute(tiled, most, bytes));
+    for (int bytes : {-1, 232448, 224433, 224432, 100})
+        printf("%d: ", bytes), SHOW(cudaFuncSetAttribute(tiled, most, bytes));
     for (size_t bytes : {100, 101}) launchTiled(bytes);
     for (int share : {-2, -1, 101, 100, 50}) printf("%d: ", share), SHOW(cudaFuncSetAttribute(tiled, carveout, share));
     describe(tiled);

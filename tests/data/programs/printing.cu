@@ -24,8 +24,8 @@ __global__ void show(double real, long long wide, const char* none) {
     SHOW("[%f] [%f] [%g] [%e]", real / (wide - wide), -real / (wide - wide), (float)(wide - wide) / 0.0f, -0.0);
     SHOW("[%d] [%d] [%f]", true, (char)-1, 1.5f);
     SHOW("");
-    SHOW("%d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d", 1, 2, 3, 4, 5, 6, 7, 8, 1, 2, 3, 4, 5, 6,
-         7, 8, 1, 2, 3, 4, 5, 6, 7, 8, 1, 2, 3, 4, 5, 6, 7, 8);
+    SHOW("%d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d %d%d%d%d%d%d%d%d", 1, 2, 3, 4, 5, 6, 7, 8, 1, 2, 3, 4, 5,
+         6, 7, 8, 1, 2, 3, 4, 5, 6, 7, 8, 1, 2, 3, 4, 5, 6, 7, 8);
 }
 
 int main() {

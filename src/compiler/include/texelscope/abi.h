@@ -1,7 +1,7 @@
 #pragma once
 
-// What the stand-in headers call in the emulator. Clang passes a GPU's structs otherwise than the processor's, so device
-// code passes only numbers and pointers.
+// What the stand-in headers call in the emulator. Clang passes a GPU's structs otherwise than the processor's, so
+// device code passes only numbers and pointers.
 
 #include "specifiers.h"
 #include "types.h"

@@ -17,7 +17,11 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, annotate("managed")))
 /// The compiler puts this for a __shared__ whose type has a constructor, which nvcc takes and Clang does not.
+#ifdef __CUDA_ARCH__
 #define TEXELSCOPE_UNBUILT_SHARED static __attribute__((annotate("shared")))
+#else
+#define TEXELSCOPE_UNBUILT_SHARED
+#endif
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #else
 #define __host__

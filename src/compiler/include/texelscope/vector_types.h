@@ -9,7 +9,9 @@
     TEXELSCOPE_BOTH constexpr Type make_##Type parameters { return Type{__VA_ARGS__}; }
 #else
 #define TEXELSCOPE_MAKER(Type, parameters, ...)                                                                        \
-    TEXELSCOPE_BOTH struct Type make_##Type parameters { return (struct Type){__VA_ARGS__}; }
+    TEXELSCOPE_BOTH struct Type make_##Type parameters {                                                               \
+        return (struct Type){__VA_ARGS__};                                                                             \
+    }
 #endif
 
 #define TEXELSCOPE_VECTOR(Type, Scalar, alignment, parameters, ...)                                                    \

@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 void flags() {
     unsigned flags = 99;
@@ -100,10 +106,11 @@ void devices() {
     SAY(cudaDeviceGetByPCIBusId(&value, "7777:77:17.0"));
     SAY(cudaDeviceGetByPCIBusId(&value, "nonsense"));
 
-    for (cudaChannelFormatDesc format : {cudaCreateChannelDesc<char>(), cudaCreateChannelDesc<short>(), cudaCreateChannelDesc<float>(),
-                                         cudaCreateChannelDesc<float2>(), cudaCreateChannelDesc<float4>(), cudaCreateChannelDesc<float3>(),
-                                         cudaCreateChannelDesc<cudaChannelFormatKindUnsignedNormalized8X4>(),
-                                         cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>()}) {
+    for (cudaChannelFormatDesc format :
+         {cudaCreateChannelDesc<char>(), cudaCreateChannelDesc<short>(), cudaCreateChannelDesc<float>(),
+          cudaCreateChannelDesc<float2>(), cudaCreateChannelDesc<float4>(), cudaCreateChannelDesc<float3>(),
+          cudaCreateChannelDesc<cudaChannelFormatKindUnsignedNormalized8X4>(),
+          cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>()}) {
         size_t most = 77;
         const int status = cudaDeviceGetTexture1DLinearMaxWidth(&most, &format, 0);
         printf("linear width: %d %zu", status, most);

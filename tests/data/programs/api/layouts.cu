@@ -6,7 +6,12 @@
 
 #define VALUES(...) values(#__VA_ARGS__, {__VA_ARGS__})
 // The members are those of `s`.
-#define LAYOUT(Type, ...) { Type s; printf("%s %zu %zu:", #Type, sizeof s, alignof(Type)); members(&s, __VA_ARGS__); }
+#define LAYOUT(Type, ...)                                                                                              \
+    {                                                                                                                  \
+        Type s;                                                                                                        \
+        printf("%s %zu %zu:", #Type, sizeof s, alignof(Type));                                                         \
+        members(&s, __VA_ARGS__);                                                                                      \
+    }
 #define VECTORS(name) LAYOUT(name##1, s.x) LAYOUT(name##2, s.y) LAYOUT(name##3, s.z) LAYOUT(name##4, s.x, s.w)
 #define WIDE_VECTORS(name) VECTORS(name) LAYOUT(name##4_16a, s.w) LAYOUT(name##4_32a, s.w)
 
@@ -17,7 +22,10 @@ void values(const char* names, std::initializer_list<long> numbers) {
 }
 
 template <class Value> char kindOf() {
-    return std::is_floating_point<Value>::value ? 'f' : std::is_signed<Value>::value ? 'i' : std::is_unsigned<Value>::value ? 'u' : '-';
+    return std::is_floating_point<Value>::value ? 'f'
+           : std::is_signed<Value>::value       ? 'i'
+           : std::is_unsigned<Value>::value     ? 'u'
+                                                : '-';
 }
 template <class... Members> void members(const void* whole, const Members&... each) {
     (printf(" %td%c%zu", (const char*)&each - (const char*)whole, kindOf<Members>(), sizeof each), ...);
@@ -49,60 +57,57 @@ void constants() {
            cudaEventInterprocess, cudaEventRecordDefault, cudaEventRecordExternal, cudaEventWaitDefault,
            cudaEventWaitExternal);
     VALUES(cudaOccupancyDefault, cudaOccupancyDisableCachingOverride);
-    VALUES(cudaStreamAttributeAccessPolicyWindow, cudaStreamAttributeSynchronizationPolicy,
-           cudaStreamAttributePriority, cudaStreamAttributeMemSyncDomainMap, cudaStreamAttributeMemSyncDomain);
+    VALUES(cudaStreamAttributeAccessPolicyWindow, cudaStreamAttributeSynchronizationPolicy, cudaStreamAttributePriority,
+           cudaStreamAttributeMemSyncDomainMap, cudaStreamAttributeMemSyncDomain);
     VALUES((long)cudaStreamLegacy, (long)cudaStreamPerThread, CUDART_VERSION);
-    VALUES(cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ,
-           cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ, cudaDevAttrMaxSharedMemoryPerBlock,
-           cudaDevAttrTotalConstantMemory, cudaDevAttrWarpSize, cudaDevAttrMaxPitch, cudaDevAttrMaxRegistersPerBlock,
-           cudaDevAttrClockRate, cudaDevAttrTextureAlignment, cudaDevAttrGpuOverlap, cudaDevAttrMultiProcessorCount,
-           cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrCanMapHostMemory, cudaDevAttrComputeMode,
-           cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DHeight,
-           cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth,
-           cudaDevAttrMaxTexture2DLayeredWidth, cudaDevAttrMaxTexture2DLayeredHeight,
-           cudaDevAttrMaxTexture2DLayeredLayers, cudaDevAttrSurfaceAlignment, cudaDevAttrConcurrentKernels,
-           cudaDevAttrEccEnabled, cudaDevAttrPciBusId, cudaDevAttrPciDeviceId, cudaDevAttrTccDriver,
-           cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
-           cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrAsyncEngineCount, cudaDevAttrUnifiedAddressing,
-           cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture1DLayeredLayers,
-           cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight, cudaDevAttrMaxTexture3DWidthAlt,
-           cudaDevAttrMaxTexture3DHeightAlt, cudaDevAttrMaxTexture3DDepthAlt, cudaDevAttrPciDomainId,
-           cudaDevAttrTexturePitchAlignment, cudaDevAttrMaxTextureCubemapWidth,
-           cudaDevAttrMaxTextureCubemapLayeredWidth, cudaDevAttrMaxTextureCubemapLayeredLayers,
-           cudaDevAttrMaxSurface1DWidth, cudaDevAttrMaxSurface2DWidth, cudaDevAttrMaxSurface2DHeight,
-           cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight, cudaDevAttrMaxSurface3DDepth,
-           cudaDevAttrMaxSurface1DLayeredWidth, cudaDevAttrMaxSurface1DLayeredLayers,
-           cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight,
-           cudaDevAttrMaxSurface2DLayeredLayers, cudaDevAttrMaxSurfaceCubemapWidth,
-           cudaDevAttrMaxSurfaceCubemapLayeredWidth, cudaDevAttrMaxSurfaceCubemapLayeredLayers,
-           cudaDevAttrMaxTexture1DLinearWidth, cudaDevAttrMaxTexture2DLinearWidth,
-           cudaDevAttrMaxTexture2DLinearHeight, cudaDevAttrMaxTexture2DLinearPitch,
-           cudaDevAttrMaxTexture2DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedHeight,
-           cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor,
-           cudaDevAttrMaxTexture1DMipmappedWidth, cudaDevAttrStreamPrioritiesSupported,
-           cudaDevAttrGlobalL1CacheSupported, cudaDevAttrLocalL1CacheSupported,
-           cudaDevAttrMaxSharedMemoryPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor,
-           cudaDevAttrManagedMemory, cudaDevAttrIsMultiGpuBoard, cudaDevAttrMultiGpuBoardGroupID,
-           cudaDevAttrHostNativeAtomicSupported, cudaDevAttrSingleToDoublePrecisionPerfRatio,
-           cudaDevAttrPageableMemoryAccess, cudaDevAttrConcurrentManagedAccess, cudaDevAttrComputePreemptionSupported,
-           cudaDevAttrCanUseHostPointerForRegisteredMem, cudaDevAttrReserved92, cudaDevAttrReserved93,
-           cudaDevAttrReserved94, cudaDevAttrCooperativeLaunch, cudaDevAttrReserved96,
-           cudaDevAttrMaxSharedMemoryPerBlockOptin, cudaDevAttrCanFlushRemoteWrites, cudaDevAttrHostRegisterSupported,
-           cudaDevAttrPageableMemoryAccessUsesHostPageTables, cudaDevAttrDirectManagedMemAccessFromHost,
-           cudaDevAttrMaxBlocksPerMultiprocessor, cudaDevAttrMaxPersistingL2CacheSize,
-           cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrReservedSharedMemoryPerBlock,
-           cudaDevAttrSparseCudaArraySupported, cudaDevAttrHostRegisterReadOnlySupported,
-           cudaDevAttrTimelineSemaphoreInteropSupported, cudaDevAttrMemoryPoolsSupported,
-           cudaDevAttrGPUDirectRDMASupported, cudaDevAttrGPUDirectRDMAFlushWritesOptions,
-           cudaDevAttrGPUDirectRDMAWritesOrdering, cudaDevAttrMemoryPoolSupportedHandleTypes,
-           cudaDevAttrClusterLaunch, cudaDevAttrDeferredMappingCudaArraySupported, cudaDevAttrReserved122,
-           cudaDevAttrReserved123, cudaDevAttrReserved124, cudaDevAttrIpcEventSupport, cudaDevAttrMemSyncDomainCount,
-           cudaDevAttrReserved127, cudaDevAttrReserved128, cudaDevAttrReserved129, cudaDevAttrNumaConfig,
-           cudaDevAttrNumaId, cudaDevAttrReserved132, cudaDevAttrMpsEnabled, cudaDevAttrHostNumaId,
-           cudaDevAttrD3D12CigSupported, cudaDevAttrVulkanCigSupported, cudaDevAttrGpuPciDeviceId,
-           cudaDevAttrGpuPciSubsystemId, cudaDevAttrReserved141, cudaDevAttrHostNumaMemoryPoolsSupported,
-           cudaDevAttrHostNumaMultinodeIpcSupported, cudaDevAttrHostMemoryPoolsSupported, cudaDevAttrReserved145,
-           cudaDevAttrOnlyPartialHostNativeAtomicSupported, cudaDevAttrMax);
+    VALUES(
+        cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ,
+        cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ, cudaDevAttrMaxSharedMemoryPerBlock,
+        cudaDevAttrTotalConstantMemory, cudaDevAttrWarpSize, cudaDevAttrMaxPitch, cudaDevAttrMaxRegistersPerBlock,
+        cudaDevAttrClockRate, cudaDevAttrTextureAlignment, cudaDevAttrGpuOverlap, cudaDevAttrMultiProcessorCount,
+        cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrCanMapHostMemory, cudaDevAttrComputeMode,
+        cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DHeight,
+        cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth,
+        cudaDevAttrMaxTexture2DLayeredWidth, cudaDevAttrMaxTexture2DLayeredHeight, cudaDevAttrMaxTexture2DLayeredLayers,
+        cudaDevAttrSurfaceAlignment, cudaDevAttrConcurrentKernels, cudaDevAttrEccEnabled, cudaDevAttrPciBusId,
+        cudaDevAttrPciDeviceId, cudaDevAttrTccDriver, cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth,
+        cudaDevAttrL2CacheSize, cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrAsyncEngineCount,
+        cudaDevAttrUnifiedAddressing, cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture1DLayeredLayers,
+        cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight, cudaDevAttrMaxTexture3DWidthAlt,
+        cudaDevAttrMaxTexture3DHeightAlt, cudaDevAttrMaxTexture3DDepthAlt, cudaDevAttrPciDomainId,
+        cudaDevAttrTexturePitchAlignment, cudaDevAttrMaxTextureCubemapWidth, cudaDevAttrMaxTextureCubemapLayeredWidth,
+        cudaDevAttrMaxTextureCubemapLayeredLayers, cudaDevAttrMaxSurface1DWidth, cudaDevAttrMaxSurface2DWidth,
+        cudaDevAttrMaxSurface2DHeight, cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight,
+        cudaDevAttrMaxSurface3DDepth, cudaDevAttrMaxSurface1DLayeredWidth, cudaDevAttrMaxSurface1DLayeredLayers,
+        cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight, cudaDevAttrMaxSurface2DLayeredLayers,
+        cudaDevAttrMaxSurfaceCubemapWidth, cudaDevAttrMaxSurfaceCubemapLayeredWidth,
+        cudaDevAttrMaxSurfaceCubemapLayeredLayers, cudaDevAttrMaxTexture1DLinearWidth,
+        cudaDevAttrMaxTexture2DLinearWidth, cudaDevAttrMaxTexture2DLinearHeight, cudaDevAttrMaxTexture2DLinearPitch,
+        cudaDevAttrMaxTexture2DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedHeight,
+        cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor, cudaDevAttrMaxTexture1DMipmappedWidth,
+        cudaDevAttrStreamPrioritiesSupported, cudaDevAttrGlobalL1CacheSupported, cudaDevAttrLocalL1CacheSupported,
+        cudaDevAttrMaxSharedMemoryPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor, cudaDevAttrManagedMemory,
+        cudaDevAttrIsMultiGpuBoard, cudaDevAttrMultiGpuBoardGroupID, cudaDevAttrHostNativeAtomicSupported,
+        cudaDevAttrSingleToDoublePrecisionPerfRatio, cudaDevAttrPageableMemoryAccess,
+        cudaDevAttrConcurrentManagedAccess, cudaDevAttrComputePreemptionSupported,
+        cudaDevAttrCanUseHostPointerForRegisteredMem, cudaDevAttrReserved92, cudaDevAttrReserved93,
+        cudaDevAttrReserved94, cudaDevAttrCooperativeLaunch, cudaDevAttrReserved96,
+        cudaDevAttrMaxSharedMemoryPerBlockOptin, cudaDevAttrCanFlushRemoteWrites, cudaDevAttrHostRegisterSupported,
+        cudaDevAttrPageableMemoryAccessUsesHostPageTables, cudaDevAttrDirectManagedMemAccessFromHost,
+        cudaDevAttrMaxBlocksPerMultiprocessor, cudaDevAttrMaxPersistingL2CacheSize,
+        cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrReservedSharedMemoryPerBlock,
+        cudaDevAttrSparseCudaArraySupported, cudaDevAttrHostRegisterReadOnlySupported,
+        cudaDevAttrTimelineSemaphoreInteropSupported, cudaDevAttrMemoryPoolsSupported,
+        cudaDevAttrGPUDirectRDMASupported, cudaDevAttrGPUDirectRDMAFlushWritesOptions,
+        cudaDevAttrGPUDirectRDMAWritesOrdering, cudaDevAttrMemoryPoolSupportedHandleTypes, cudaDevAttrClusterLaunch,
+        cudaDevAttrDeferredMappingCudaArraySupported, cudaDevAttrReserved122, cudaDevAttrReserved123,
+        cudaDevAttrReserved124, cudaDevAttrIpcEventSupport, cudaDevAttrMemSyncDomainCount, cudaDevAttrReserved127,
+        cudaDevAttrReserved128, cudaDevAttrReserved129, cudaDevAttrNumaConfig, cudaDevAttrNumaId,
+        cudaDevAttrReserved132, cudaDevAttrMpsEnabled, cudaDevAttrHostNumaId, cudaDevAttrD3D12CigSupported,
+        cudaDevAttrVulkanCigSupported, cudaDevAttrGpuPciDeviceId, cudaDevAttrGpuPciSubsystemId, cudaDevAttrReserved141,
+        cudaDevAttrHostNumaMemoryPoolsSupported, cudaDevAttrHostNumaMultinodeIpcSupported,
+        cudaDevAttrHostMemoryPoolsSupported, cudaDevAttrReserved145, cudaDevAttrOnlyPartialHostNativeAtomicSupported,
+        cudaDevAttrMax);
     VALUES(cudaDevP2PAttrPerformanceRank, cudaDevP2PAttrAccessSupported, cudaDevP2PAttrNativeAtomicSupported,
            cudaDevP2PAttrCudaArrayAccessSupported, cudaDevP2PAttrOnlyPartialNativeAtomicSupported);
     VALUES(cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
@@ -167,32 +172,34 @@ void constants() {
 }
 
 void layouts() {
-    VECTORS(char) VECTORS(uchar) VECTORS(short) VECTORS(ushort) VECTORS(int) VECTORS(uint) VECTORS(float)
-    WIDE_VECTORS(long) WIDE_VECTORS(ulong) WIDE_VECTORS(longlong) WIDE_VECTORS(ulonglong) WIDE_VECTORS(double)
-    LAYOUT(dim3, s.x, s.y, s.z);
+    VECTORS(char)
+    VECTORS(uchar)
+    VECTORS(short)
+    VECTORS(ushort)
+    VECTORS(int) VECTORS(uint) VECTORS(float) WIDE_VECTORS(long) WIDE_VECTORS(ulong) WIDE_VECTORS(longlong)
+        WIDE_VECTORS(ulonglong) WIDE_VECTORS(double) LAYOUT(dim3, s.x, s.y, s.z);
     LAYOUT(cudaUUID_t, s.bytes);
     LAYOUT(cudaDeviceProp, s.name, s.uuid, s.luid, s.luidDeviceNodeMask, s.totalGlobalMem, s.sharedMemPerBlock,
            s.regsPerBlock, s.warpSize, s.memPitch, s.maxThreadsPerBlock, s.maxThreadsDim, s.maxGridSize,
            s.totalConstMem, s.major, s.minor, s.textureAlignment, s.texturePitchAlignment, s.multiProcessorCount,
-           s.integrated, s.canMapHostMemory, s.maxTexture1D, s.maxTexture1DMipmap, s.maxTexture2D,
-           s.maxTexture2DMipmap, s.maxTexture2DLinear, s.maxTexture2DGather, s.maxTexture3D, s.maxTexture3DAlt,
-           s.maxTextureCubemap, s.maxTexture1DLayered, s.maxTexture2DLayered, s.maxTextureCubemapLayered,
-           s.maxSurface1D, s.maxSurface2D, s.maxSurface3D, s.maxSurface1DLayered, s.maxSurface2DLayered,
-           s.maxSurfaceCubemap, s.maxSurfaceCubemapLayered, s.surfaceAlignment, s.concurrentKernels, s.ECCEnabled,
-           s.pciBusID, s.pciDeviceID, s.pciDomainID, s.tccDriver, s.asyncEngineCount, s.unifiedAddressing,
-           s.memoryBusWidth, s.l2CacheSize, s.persistingL2CacheMaxSize, s.maxThreadsPerMultiProcessor,
-           s.streamPrioritiesSupported, s.globalL1CacheSupported, s.localL1CacheSupported,
-           s.sharedMemPerMultiprocessor, s.regsPerMultiprocessor, s.managedMemory, s.isMultiGpuBoard,
-           s.multiGpuBoardGroupID, s.hostNativeAtomicSupported, s.pageableMemoryAccess, s.concurrentManagedAccess,
-           s.computePreemptionSupported, s.canUseHostPointerForRegisteredMem, s.cooperativeLaunch,
-           s.sharedMemPerBlockOptin, s.pageableMemoryAccessUsesHostPageTables, s.directManagedMemAccessFromHost,
-           s.maxBlocksPerMultiProcessor, s.accessPolicyMaxWindowSize, s.reservedSharedMemPerBlock,
-           s.hostRegisterSupported, s.sparseCudaArraySupported, s.hostRegisterReadOnlySupported,
-           s.timelineSemaphoreInteropSupported, s.memoryPoolsSupported, s.gpuDirectRDMASupported,
-           s.gpuDirectRDMAFlushWritesOptions, s.gpuDirectRDMAWritesOrdering, s.memoryPoolSupportedHandleTypes,
-           s.deferredMappingCudaArraySupported, s.ipcEventSupported, s.clusterLaunch, s.unifiedFunctionPointers,
-           s.deviceNumaConfig, s.deviceNumaId, s.mpsEnabled, s.hostNumaId, s.gpuPciDeviceID, s.gpuPciSubsystemID,
-           s.hostNumaMultinodeIpcSupported);
+           s.integrated, s.canMapHostMemory, s.maxTexture1D, s.maxTexture1DMipmap, s.maxTexture2D, s.maxTexture2DMipmap,
+           s.maxTexture2DLinear, s.maxTexture2DGather, s.maxTexture3D, s.maxTexture3DAlt, s.maxTextureCubemap,
+           s.maxTexture1DLayered, s.maxTexture2DLayered, s.maxTextureCubemapLayered, s.maxSurface1D, s.maxSurface2D,
+           s.maxSurface3D, s.maxSurface1DLayered, s.maxSurface2DLayered, s.maxSurfaceCubemap,
+           s.maxSurfaceCubemapLayered, s.surfaceAlignment, s.concurrentKernels, s.ECCEnabled, s.pciBusID, s.pciDeviceID,
+           s.pciDomainID, s.tccDriver, s.asyncEngineCount, s.unifiedAddressing, s.memoryBusWidth, s.l2CacheSize,
+           s.persistingL2CacheMaxSize, s.maxThreadsPerMultiProcessor, s.streamPrioritiesSupported,
+           s.globalL1CacheSupported, s.localL1CacheSupported, s.sharedMemPerMultiprocessor, s.regsPerMultiprocessor,
+           s.managedMemory, s.isMultiGpuBoard, s.multiGpuBoardGroupID, s.hostNativeAtomicSupported,
+           s.pageableMemoryAccess, s.concurrentManagedAccess, s.computePreemptionSupported,
+           s.canUseHostPointerForRegisteredMem, s.cooperativeLaunch, s.sharedMemPerBlockOptin,
+           s.pageableMemoryAccessUsesHostPageTables, s.directManagedMemAccessFromHost, s.maxBlocksPerMultiProcessor,
+           s.accessPolicyMaxWindowSize, s.reservedSharedMemPerBlock, s.hostRegisterSupported,
+           s.sparseCudaArraySupported, s.hostRegisterReadOnlySupported, s.timelineSemaphoreInteropSupported,
+           s.memoryPoolsSupported, s.gpuDirectRDMASupported, s.gpuDirectRDMAFlushWritesOptions,
+           s.gpuDirectRDMAWritesOrdering, s.memoryPoolSupportedHandleTypes, s.deferredMappingCudaArraySupported,
+           s.ipcEventSupported, s.clusterLaunch, s.unifiedFunctionPointers, s.deviceNumaConfig, s.deviceNumaId,
+           s.mpsEnabled, s.hostNumaId, s.gpuPciDeviceID, s.gpuPciSubsystemID, s.hostNumaMultinodeIpcSupported);
     LAYOUT(cudaMemLocation, s.type, s.id);
     LAYOUT(cudaPointerAttributes, s.type, s.device, s.devicePointer, s.hostPointer, s.reserved);
     LAYOUT(cudaChannelFormatDesc, s.x, s.y, s.z, s.w, s.f);
@@ -202,8 +209,8 @@ void layouts() {
     LAYOUT(cudaMemcpy3DParms, s.srcArray, s.srcPos, s.srcPtr, s.dstArray, s.dstPos, s.dstPtr, s.extent, s.kind);
     LAYOUT(cudaMemcpy3DPeerParms, s.srcArray, s.srcPos, s.srcPtr, s.srcDevice, s.dstArray, s.dstPos, s.dstPtr,
            s.dstDevice, s.extent);
-    LAYOUT(cudaResourceDesc, s.resType, s.res.array.array, s.res.mipmap.mipmap, s.res.linear.devPtr,
-           s.res.linear.desc, s.res.linear.sizeInBytes, s.res.pitch2D.devPtr, s.res.pitch2D.desc, s.res.pitch2D.width,
+    LAYOUT(cudaResourceDesc, s.resType, s.res.array.array, s.res.mipmap.mipmap, s.res.linear.devPtr, s.res.linear.desc,
+           s.res.linear.sizeInBytes, s.res.pitch2D.devPtr, s.res.pitch2D.desc, s.res.pitch2D.width,
            s.res.pitch2D.height, s.res.pitch2D.pitchInBytes, s.flags);
     LAYOUT(cudaTextureDesc, s.addressMode, s.filterMode, s.readMode, s.sRGB, s.borderColor, s.normalizedCoords,
            s.maxAnisotropy, s.mipmapFilterMode, s.mipmapLevelBias, s.minMipmapLevelClamp, s.maxMipmapLevelClamp,

@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 __device__ int variable[64];
 __managed__ int managedVariable[64];
@@ -14,7 +20,8 @@ alignas(4096) char host[5 * 4096];
 // In the order of the columns.
 enum { Null, Host, Device, Pinned, Managed, Registered, Variable, ManagedVariable, HostCopy, Freed };
 char* kinds[10];
-#define KINDS(call) EACH(call, Null, Host, Device, Pinned, Managed, Registered, Variable, ManagedVariable, HostCopy, Freed)
+#define KINDS(call)                                                                                                    \
+    EACH(call, Null, Host, Device, Pinned, Managed, Registered, Variable, ManagedVariable, HostCopy, Freed)
 
 void allocation() {
     void* p = host;
@@ -23,7 +30,12 @@ void allocation() {
     EACH(cudaMallocManaged(&p, 0, n), 0, 1, 8);
     EACH(cudaHostAlloc(&p, 64, n), 0, 1, 2, 3, 4, 7, 8, 16);
     EACH(cudaHostAlloc(&p, 0, n), 0, 8);
-#define LEAVES(call) { p = host; const int status = call; printf("%s: %d, %s\n", #call, status, p == host ? "kept" : p ? "set" : "null"); }
+#define LEAVES(call)                                                                                                   \
+    {                                                                                                                  \
+        p = host;                                                                                                      \
+        const int status = call;                                                                                       \
+        printf("%s: %d, %s\n", #call, status, p == host ? "kept" : p ? "set" : "null");                                \
+    }
     LEAVES(cudaMalloc(&p, 1ul << 50));
     LEAVES(cudaMalloc(&p, ~0ul));
     LEAVES(cudaMallocHost(&p, 0));
@@ -40,7 +52,8 @@ void allocation() {
     LEAVES(cudaMallocPitch(&p, &pitch, 1ul << 30, 1ul << 20));
     EACH(cudaMallocPitch(&p, &pitch, n, 2), -1, -4000, 1ll << 40, 1ll << 50);
     EACH(cudaMallocPitch(&p, &pitch, 64, n), -1, -4000, 1ll << 32, 1ll << 50);
-    for (cudaExtent extent : {make_cudaExtent(0, 2, 2), make_cudaExtent(8, 0, 2), make_cudaExtent(8, 2, 0), make_cudaExtent(8, 2, 2)}) {
+    for (cudaExtent extent :
+         {make_cudaExtent(0, 2, 2), make_cudaExtent(8, 0, 2), make_cudaExtent(8, 2, 0), make_cudaExtent(8, 2, 2)}) {
         cudaPitchedPtr rows = {host, 7, 7, 7};
         const int status = cudaMalloc3D(&rows, extent);
         printf("3D: %d, %d %zu %zu %zu\n", status, rows.ptr != nullptr, rows.pitch, rows.xsize, rows.ysize);
@@ -98,7 +111,8 @@ void queries() {
     for (char* pointer : kinds) {
         cudaPointerAttributes told;
         const int status = cudaPointerGetAttributes(&told, pointer);
-        printf("attributes: %d, type %d, device %d, %d %d\n", status, told.type, told.device, told.devicePointer != nullptr, told.hostPointer != nullptr);
+        printf("attributes: %d, type %d, device %d, %d %d\n", status, told.type, told.device,
+               told.devicePointer != nullptr, told.hostPointer != nullptr);
     }
     void* p;
     unsigned flags;

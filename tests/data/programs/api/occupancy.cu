@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 __global__ void plain() {}
 __global__ void __launch_bounds__(200) bounded() {}
@@ -29,7 +35,8 @@ template <class Kernel> void forms(const char* name, Kernel kernel) {
     }
     for (size_t each : {8, 100, 200}) {
         int blocks = 77, threads = 77;
-        const int status = cudaOccupancyMaxPotentialBlockSizeVariableSMem(&blocks, &threads, kernel, [=](int size) { return size * each; });
+        const int status = cudaOccupancyMaxPotentialBlockSizeVariableSMem(&blocks, &threads, kernel,
+                                                                          [=](int size) { return size * each; });
         printf(" %d:%dx%d", status, blocks, threads);
     }
     puts("");

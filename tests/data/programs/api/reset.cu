@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 __device__ int counter = 5;
 __constant__ int table[2] = {1, 2};
@@ -20,17 +26,20 @@ void show(const char* when) {
     int counted, second;
     cudaStreamAttrValue policy;
     cudaGetDeviceFlags(&flags), cudaDeviceGetCacheConfig(&cache);
-    cudaDeviceGetLimit(&stack, cudaLimitStackSize), cudaDeviceGetLimit(&fifo, cudaLimitPrintfFifoSize), cudaDeviceGetLimit(&heap, cudaLimitMallocHeapSize);
+    cudaDeviceGetLimit(&stack, cudaLimitStackSize), cudaDeviceGetLimit(&fifo, cudaLimitPrintfFifoSize),
+        cudaDeviceGetLimit(&heap, cudaLimitMallocHeapSize);
     cudaMemcpyFromSymbol(&counted, counter, 4), cudaMemcpyFromSymbol(&second, table, 4, 4);
     cudaStreamGetAttribute(0, cudaStreamAttributeSynchronizationPolicy, &policy);
-    printf("%s: flags %u, cache %d, limits %zu %zu %zu, variables %d %d, policy %d\n", when, flags, cache, stack, fifo, heap, counted, second, policy.syncPolicy);
+    printf("%s: flags %u, cache %d, limits %zu %zu %zu, variables %d %d, policy %d\n", when, flags, cache, stack, fifo,
+           heap, counted, second, policy.syncPolicy);
 }
 
 int main() {
     setvbuf(stdout, nullptr, _IOLBF, 0);
     show("at first");
     cudaSetDeviceFlags(cudaDeviceScheduleYield), cudaDeviceSetCacheConfig(cudaFuncCachePreferL1);
-    cudaDeviceSetLimit(cudaLimitStackSize, 2048), cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 16 << 20), cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
+    cudaDeviceSetLimit(cudaLimitStackSize, 2048), cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 16 << 20),
+        cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
     cudaStreamAttrValue policy = {};
     policy.syncPolicy = cudaSyncPolicySpin;
     cudaStreamSetAttribute(0, cudaStreamAttributeSynchronizationPolicy, &policy);

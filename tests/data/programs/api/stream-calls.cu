@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 void work(void* count) { ++*(int*)count; }
 void callback(cudaStream_t, cudaError_t status, void* count) { *(int*)count += status == cudaSuccess; }
@@ -20,34 +26,45 @@ void show(const char* name, cudaStream_t stream) {
     cudaStreamGetAttribute(stream, cudaStreamAttributePriority, &rank);
     cudaStreamGetAttribute(stream, cudaStreamAttributeMemSyncDomainMap, &map);
     cudaStreamGetAttribute(stream, cudaStreamAttributeMemSyncDomain, &domain);
-    printf("%s: flags %u, priority %d %d, device %d, window %zu %g %d %d, policy %d, domain %d of %d %d, %d\n", name, flags, priority,
-           rank.priority, device, window.accessPolicyWindow.num_bytes, window.accessPolicyWindow.hitRatio,
-           window.accessPolicyWindow.hitProp, window.accessPolicyWindow.missProp, policy.syncPolicy, domain.memSyncDomain,
-           map.memSyncDomainMap.default_, map.memSyncDomainMap.remote, cudaGetLastError());
+    printf("%s: flags %u, priority %d %d, device %d, window %zu %g %d %d, policy %d, domain %d of %d %d, %d\n", name,
+           flags, priority, rank.priority, device, window.accessPolicyWindow.num_bytes,
+           window.accessPolicyWindow.hitRatio, window.accessPolicyWindow.hitProp, window.accessPolicyWindow.missProp,
+           policy.syncPolicy, domain.memSyncDomain, map.memSyncDomainMap.default_, map.memSyncDomainMap.remote,
+           cudaGetLastError());
 }
 
 void streams() {
     cudaStream_t stream, other;
     EACH(cudaStreamCreateWithFlags(&stream, n), 0, 1, 2, 3, 128);
     EACH(cudaStreamCreateWithPriority(&stream, n, 0), 0, 1, 2);
-    for (int priority : {3, 0, -2, -99}) cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), show("made", stream);
+    for (int priority : {3, 0, -2, -99})
+        cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), show("made", stream);
     show("null", nullptr);
     show("legacy", cudaStreamLegacy);
     show("per thread", cudaStreamPerThread);
     cudaStreamCreate(&other);
     unsigned long long ids[5];
     int count = 0;
-    for (cudaStream_t each : {cudaStream_t(), cudaStreamLegacy, cudaStreamPerThread, stream, other}) cudaStreamGetId(each, &ids[count++]);
+    for (cudaStream_t each : {cudaStream_t(), cudaStreamLegacy, cudaStreamPerThread, stream, other})
+        cudaStreamGetId(each, &ids[count++]);
     printf("same ids: %d %d %d %d\n", ids[0] == ids[1], ids[1] == ids[2], ids[2] == ids[3], ids[3] == ids[4]);
 
     cudaStreamAttrValue value = {};
-    EACH(cudaStreamGetAttribute(stream, (cudaStreamAttrID)n, &value), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17);
+    EACH(cudaStreamGetAttribute(stream, (cudaStreamAttrID)n, &value), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+         15, 16, 17);
     value = {};
-    EACH(cudaStreamSetAttribute(stream, (cudaStreamAttrID)n, &value), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17);
-    EACH((value.syncPolicy = (cudaSynchronizationPolicy)n, cudaStreamSetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value)), 5, 1, 4);
+    EACH(cudaStreamSetAttribute(stream, (cudaStreamAttrID)n, &value), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+         15, 16, 17);
+    EACH((value.syncPolicy = (cudaSynchronizationPolicy)n,
+          cudaStreamSetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value)),
+         5, 1, 4);
     EACH((value.priority = n, cudaStreamSetAttribute(stream, cudaStreamAttributePriority, &value)), 5, -1, -99);
-    EACH((value.memSyncDomain = (cudaLaunchMemSyncDomain)n, cudaStreamSetAttribute(stream, cudaStreamAttributeMemSyncDomain, &value)), 2, 1);
-    EACH((value.memSyncDomainMap = {2, (unsigned char)n}, cudaStreamSetAttribute(stream, cudaStreamAttributeMemSyncDomainMap, &value)), 4, 3);
+    EACH((value.memSyncDomain = (cudaLaunchMemSyncDomain)n,
+          cudaStreamSetAttribute(stream, cudaStreamAttributeMemSyncDomain, &value)),
+         2, 1);
+    EACH((value.memSyncDomainMap = {2, (unsigned char)n},
+          cudaStreamSetAttribute(stream, cudaStreamAttributeMemSyncDomainMap, &value)),
+         4, 3);
     cudaAccessPolicyWindow& window = value.accessPolicyWindow;
     window = {nullptr, 4096, 0.5f, cudaAccessPropertyPersisting, cudaAccessPropertyStreaming};
     cudaMalloc(&window.base_ptr, 4096);

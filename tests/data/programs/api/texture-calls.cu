@@ -5,7 +5,13 @@
 
 #define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
 // Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...) { printf("%s:", #call); for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call); puts(""); cudaGetLastError(); }
+#define EACH(call, ...)                                                                                                \
+    {                                                                                                                  \
+        printf("%s:", #call);                                                                                          \
+        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
+        puts("");                                                                                                      \
+        cudaGetLastError();                                                                                            \
+    }
 
 const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
 
@@ -55,10 +61,11 @@ void readBack(const char* name, const cudaResourceDesc& resource, const cudaText
         cudaResourceDesc r;
         memset(&t, 7, sizeof t), memset(&r, 7, sizeof r);
         cudaGetTextureObjectTextureDesc(&t, texture), cudaGetTextureObjectResourceDesc(&r, texture);
-        printf(", modes %d %d %d, filter %d %d, read %d, sRGB %d, border %g, normalized %d, anisotropy %u, levels %g %g %g, %d %d; type %d, flags %u",
-               t.addressMode[0], t.addressMode[1], t.addressMode[2], t.filterMode, t.mipmapFilterMode, t.readMode, t.sRGB, t.borderColor[1],
-               t.normalizedCoords, t.maxAnisotropy, t.mipmapLevelBias, t.minMipmapLevelClamp, t.maxMipmapLevelClamp,
-               t.disableTrilinearOptimization, t.seamlessCubemap, r.resType, r.flags);
+        printf(", modes %d %d %d, filter %d %d, read %d, sRGB %d, border %g, normalized %d, anisotropy %u, levels %g "
+               "%g %g, %d %d; type %d, flags %u",
+               t.addressMode[0], t.addressMode[1], t.addressMode[2], t.filterMode, t.mipmapFilterMode, t.readMode,
+               t.sRGB, t.borderColor[1], t.normalizedCoords, t.maxAnisotropy, t.mipmapLevelBias, t.minMipmapLevelClamp,
+               t.maxMipmapLevelClamp, t.disableTrilinearOptimization, t.seamlessCubemap, r.resType, r.flags);
         if (r.resType == cudaResourceTypeLinear) printf(", %zu bytes", r.res.linear.sizeInBytes);
     }
     puts("");
@@ -73,8 +80,18 @@ void objects() {
     linear.res.linear = {nullptr, format, 250};
     cudaMalloc(&linear.res.linear.devPtr, 256);
     const cudaTextureDesc plain = {};
-    cudaTextureDesc full = {{cudaAddressModeMirror, cudaAddressModeBorder, cudaAddressModeWrap}, cudaFilterModeLinear,
-                            cudaReadModeElementType, 5, {1, 2, 3, 4}, 5, 99, cudaFilterModeLinear, 0.3f, 1.3f, 99, 5};
+    cudaTextureDesc full = {{cudaAddressModeMirror, cudaAddressModeBorder, cudaAddressModeWrap},
+                            cudaFilterModeLinear,
+                            cudaReadModeElementType,
+                            5,
+                            {1, 2, 3, 4},
+                            5,
+                            99,
+                            cudaFilterModeLinear,
+                            0.3f,
+                            1.3f,
+                            99,
+                            5};
     readBack("plain", resource, plain);
     readBack("plain bytes", bytes, plain);
     readBack("plain linear", linear, plain);
@@ -89,9 +106,12 @@ void objects() {
     resource.flags = 0;
     cudaTextureObject_t texture;
     for (int size : {1, 4, 16}) {
-        linear.res.linear.desc = size == 1 ? cudaCreateChannelDesc<char>() : size == 4 ? format : cudaCreateChannelDesc<float4>();
-        EACH((linear.res.linear.sizeInBytes = n, cudaCreateTextureObject(&texture, &linear, &plain, nullptr)), 0, 1, 1ll << 28, (1ll << 28) + 16,
-             1ll << 30, (1ll << 30) + 16, (1ll << 32) - 1, 1ll << 32, (1ll << 32) + 1, (1ll << 32) + 16, 1ll << 33, 1ll << 40, -1);
+        linear.res.linear.desc = size == 1   ? cudaCreateChannelDesc<char>()
+                                 : size == 4 ? format
+                                             : cudaCreateChannelDesc<float4>();
+        EACH((linear.res.linear.sizeInBytes = n, cudaCreateTextureObject(&texture, &linear, &plain, nullptr)), 0, 1,
+             1ll << 28, (1ll << 28) + 16, 1ll << 30, (1ll << 30) + 16, (1ll << 32) - 1, 1ll << 32, (1ll << 32) + 1,
+             (1ll << 32) + 16, 1ll << 33, 1ll << 40, -1);
     }
     SAY(cudaCreateSurfaceObject(&surface, &bytes));
     SAY(cudaCreateSurfaceObject(&surface, &resource));

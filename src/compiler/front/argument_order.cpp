@@ -1,0 +1,89 @@
+#include "compiler/front/argument_order.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace texelscope::compiler {
+
+using namespace clang;
+
+namespace {
+
+bool orderShows(const ASTContext& tree, llvm::ArrayRef<Expr*> arguments) {
+    return arguments.size() > 1 && llvm::any_of(arguments, [&](const Expr* one) { return one->HasSideEffects(tree); });
+}
+
+/// Clang itself starts from the right in a call of operator+=, whatever function that is.
+Expr* asAssignment(const ASTContext& tree, const CallExpr& call, Expr* callee, llvm::ArrayRef<Expr*> operands) {
+    return CXXOperatorCallExpr::Create(tree, OO_PlusEqual, callee, operands, call.getType(), call.getValueKind(),
+                                       call.getExprLoc(), call.getFPFeatures());
+}
+
+Expr* memberCallBackwards(const ASTContext& tree, CXXMemberCallExpr& call) {
+    const auto* const member = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParens());
+    if (member == nullptr || member->hasQualifier()) return &call;
+    Expr* object = member->getBase();
+    if (member->isArrow())
+        object = UnaryOperator::Create(tree, object, UO_Deref, object->getType()->getPointeeType(), VK_LValue,
+                                       OK_Ordinary, call.getExprLoc(), false, {});
+    llvm::SmallVector<Expr*> operands{object};
+    llvm::append_range(operands, call.arguments());
+    return asAssignment(tree, call, call.getCallee(), operands);
+}
+
+Expr* operatorBackwards(const ASTContext& tree, CXXOperatorCallExpr& call) {
+    const OverloadedOperatorKind kind = call.getOperator();
+    const bool isUnordered =
+        kind == OO_Call
+            ? !call.getArg(0)->HasSideEffects(tree)
+            : llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash, OO_Less, OO_Greater, OO_EqualEqual}, kind);
+    return isUnordered ? asAssignment(tree, call, call.getCallee(), {call.getArgs(), call.getNumArgs()}) : &call;
+}
+
+Expr* callBackwards(const ASTContext& tree, CallExpr& call) {
+    llvm::SmallVector<Expr*> operands(call.getArgs(), call.getArgs() + call.getNumArgs());
+    const FunctionDecl* const callee = call.getDirectCallee();
+    const bool isBuiltIn =
+        callee != nullptr && callee->getIdentifier() != nullptr && callee->getName().starts_with("__");
+    if (!orderShows(tree, operands) || isBuiltIn || isa<UserDefinedLiteral>(call) ||
+        call.getCallee()->HasSideEffects(tree))
+        return &call;
+    if (auto* const member = dyn_cast<CXXMemberCallExpr>(&call)) return memberCallBackwards(tree, *member);
+    if (auto* const overloaded = dyn_cast<CXXOperatorCallExpr>(&call)) return operatorBackwards(tree, *overloaded);
+    // A static operator is given an object, which it ignores.
+    if (const auto* const method = dyn_cast_or_null<CXXMethodDecl>(callee); method != nullptr && method->isStatic())
+        operands.insert(operands.begin(), IntegerLiteral::Create(tree, llvm::APInt(32, 0), tree.IntTy, {}));
+    Expr* const reordered = asAssignment(tree, call, call.getCallee(), operands);
+    auto* const launch = dyn_cast<CUDAKernelCallExpr>(&call);
+    if (launch == nullptr) return reordered;
+    return BinaryOperator::Create(tree, launch->getConfig(), reordered, BO_Comma, call.getType(), VK_PRValue,
+                                  OK_Ordinary, call.getExprLoc(), {});
+}
+
+/// `T(a(), b())` becomes `(second = b(), first = a(), T(first, second))`.
+Expr* constructionBackwards(ASTContext& tree, CXXConstructExpr& made) {
+    const llvm::MutableArrayRef arguments(made.getArgs(), made.getNumArgs());
+    if (made.isListInitialization() || !orderShows(tree, arguments)) return &made;
+    llvm::SmallVector<Expr*> steps;
+    for (Expr*& argument : llvm::reverse(arguments)) {
+        const QualType type = argument->getType();
+        const bool canWait = argument->isGLValue() || type->isScalarType() ||
+                             (type.isTriviallyCopyableType(tree) && isa<CallExpr>(argument));
+        if (!canWait || isa<ConstantExpr>(argument) || isa<StringLiteral>(argument->IgnoreParenImpCasts())) continue;
+        argument = new (tree) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
+                                              argument->getObjectKind(), argument);
+        steps.push_back(argument);
+    }
+    steps.push_back(&made);
+    return PseudoObjectExpr::Create(tree, &made, steps, static_cast<unsigned>(steps.size() - 1));
+}
+
+} // namespace
+
+Expr* withArgumentsBackwards(ASTContext& tree, Expr& whole) {
+    if (auto* const call = dyn_cast<CallExpr>(&whole)) return callBackwards(tree, *call);
+    auto* const made = dyn_cast<CXXConstructExpr>(&whole);
+    return made != nullptr ? constructionBackwards(tree, *made) : &whole;
+}
+
+} // namespace texelscope::compiler
