@@ -134,6 +134,14 @@ TEST(Compiler, RunsTheFormatsAndCalendarsOfCpp20) {
     EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "1 2.5 3ms");
 }
 
+TEST(Compiler, EmptyBracesZeroAllOfAUnionThatIsAMember) {
+    SKIP_WITHOUT_RUNTIME();
+    EXPECT_EQ(outputOf(checkSource(R"(union Either { char small; int large[4]; };
+        struct Owner { Either member = {}; };
+        int main() { Owner owner; printf("%x", owner.member.large[2]); })")),
+              "0");
+}
+
 TEST(Compiler, RebuildsADamagedCache) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

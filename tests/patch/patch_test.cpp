@@ -130,6 +130,20 @@ TEST(Patch, AFunctionGetsTheSidesThatCallIt) {
     EXPECT_EQ(done.output, "4 9");
 }
 
+TEST(Patch, TheFunctionsThatADeviceFunctionCallsFollowIt) {
+    SKIP_WITHOUT_RUNTIME();
+    const auto program = [](const char* side) {
+        return fmt::format(
+            "struct Two {{ int value; {0}Two() : value(2) {{}} }};\n{0}int inner() {{ return Two().value; }}\n"
+            "{0}int outer() {{ return inner(); }}\n__global__ void k() {{ printf(\"%d\", outer()); }}\n"
+            "int main() {{\n k<<<1, 1>>>();\n cudaDeviceSynchronize();\n}}\n",
+            side);
+    };
+    const Repaired done = repaired(program(""));
+    EXPECT_EQ(done.text, program("__device__ "));
+    EXPECT_EQ(done.output, "2");
+}
+
 TEST(Patch, WhatNeedsAnotherDesignGetsNone) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* name : {"3-texture-table", "4-pitched-matrix"})

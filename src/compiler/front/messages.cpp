@@ -74,6 +74,10 @@ std::optional<Message> cudaError(const Diagnostic& error) {
     const auto say = [&](std::string text, std::string advice) {
         return Message{Kind::Error, error.line, std::move(text), std::move(advice)};
     };
+    const auto definedAlready = [&](std::string_view owner) {
+        return say(fmt::format("{} already defines {}", owner, error.name),
+                   "Remove this one, or give it another name.");
+    };
     if (const Diagnostic* note = noteOf(error, diag::note_ovl_candidate_bad_target))
         return callOnWrongSide(error, note->choices.at(note->choices.size() - 2), note->line);
     switch (error.id) {
@@ -107,10 +111,11 @@ std::optional<Message> cudaError(const Diagnostic& error) {
                    "Declare it outside all functions, or drop the word.");
     case diag::err_cuda_device_exceptions:
         return say("device code cannot throw or catch exceptions", "Return an error code, or use assert.");
+    case diag::err_redefinition:
+        if (error.notes.empty() || !error.notes[0].line.file.empty()) return std::nullopt;
+        return definedAlready("CUDA or a library's header");
     case diag::err_cuda_ovl_target:
-        if (!llvm::StringRef(error.text).contains("__global__"))
-            return say(fmt::format("CUDA already defines {} with these parameters", error.name),
-                       "Remove this one, or give it another name.");
+        if (!llvm::StringRef(error.text).contains("__global__")) return definedAlready("CUDA");
         return say(fmt::format("{} is declared both as a kernel and as an ordinary function", error.name),
                    "Write __global__ before each of its declarations.");
     default: return std::nullopt;

@@ -159,7 +159,25 @@ private:
         } else if (files_.isStandIn(callee.getLocation()) && job_.options.linksDeviceCode && name.starts_with("cuda")) {
             message = notCovered(line, name + " inside a kernel (dynamic parallelism)");
         }
+        const bool canBeMarked = message.kind == Message::Kind::NeedsDevice;
         report_.messages.push_back(std::move(message));
+        const FunctionDecl* const definition = callee.getDefinition();
+        if (!canBeMarked || definition == nullptr || !followed_.insert(definition).second) return;
+        followCallsIn(definition->getBody());
+        if (const auto* const constructor = dyn_cast<CXXConstructorDecl>(definition)) {
+            for (const CXXCtorInitializer* part : constructor->inits()) followCallsIn(part->getInit());
+        }
+    }
+
+    /// A function that becomes the device's needs the user's other functions there too.
+    void followCallsIn(const Stmt* statement) {
+        if (statement == nullptr || isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(statement)) return;
+        const FunctionDecl* callee = nullptr;
+        if (const auto* const call = dyn_cast<CallExpr>(statement)) callee = call->getDirectCallee();
+        if (const auto* const made = dyn_cast<CXXConstructExpr>(statement)) callee = made->getConstructor();
+        if (callee != nullptr && !isLambdaCallOperator(callee) && files_.holds(callee->getLocation()))
+            checkCall(files_.lineOf(statement->getBeginLoc()), *callee);
+        for (const Stmt* part : statement->children()) followCallsIn(part);
     }
 
     void refuseHostVariable(const Line& line, const VarDecl& variable) {
@@ -248,6 +266,7 @@ private:
     const Job& job_;
     const UserFiles& files_;
     Report& report_;
+    llvm::DenseSet<const FunctionDecl*> followed_;
 };
 
 } // namespace

@@ -65,6 +65,11 @@ public:
         return true;
     }
 
+    bool VisitFieldDecl(FieldDecl* member) override {
+        if (!member->isTemplated() && !member->isInvalidDecl()) editMember(*member);
+        return true;
+    }
+
 private:
     static std::pair<bool, bool> sidesOf(const FunctionDecl& function) {
         const bool isDevices = function.hasAttr<CUDADeviceAttr>();

@@ -185,4 +185,12 @@ void editDeviceFunction(FunctionDecl& function) {
     function.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
 }
 
+void editMember(FieldDecl& member) {
+    ASTContext& tree = member.getASTContext();
+    const auto* const list = dyn_cast_or_null<InitListExpr>(member.getInClassInitializer());
+    if (list != nullptr && list->getSyntacticForm() != nullptr && list->getSyntacticForm()->getNumInits() == 0 &&
+        member.getType().isPODType(tree))
+        member.setInClassInitializer(new (tree) ImplicitValueInitExpr(member.getType()));
+}
+
 } // namespace texelscope::compiler

@@ -3,6 +3,7 @@
 #include "compiler/front/user_files.hpp"
 
 namespace clang {
+class FieldDecl;
 class FunctionDecl;
 class VarDecl;
 } // namespace clang
@@ -17,5 +18,8 @@ void editHostInitializer(clang::VarDecl& variable, const UserFiles& files);
 
 /// Applies undefined_constants.hpp, and tells the emulator when a thread comes to a kernel's end with no return.
 void editDeviceFunction(clang::FunctionDecl& function);
+
+/// Has a member's `= {}` zero all its bytes, as g++ does, and not only a union's first member.
+void editMember(clang::FieldDecl& member);
 
 } // namespace texelscope::compiler

@@ -172,14 +172,19 @@ void constants() {
 }
 
 void layouts() {
-    VECTORS(char)
-    VECTORS(uchar)
-    VECTORS(short)
-    VECTORS(ushort)
-    VECTORS(int)
-    VECTORS(uint)
-    VECTORS(float) WIDE_VECTORS(long) WIDE_VECTORS(ulong) WIDE_VECTORS(longlong) WIDE_VECTORS(ulonglong)
-        WIDE_VECTORS(double) LAYOUT(dim3, s.x, s.y, s.z);
+    VECTORS(char);
+    VECTORS(uchar);
+    VECTORS(short);
+    VECTORS(ushort);
+    VECTORS(int);
+    VECTORS(uint);
+    VECTORS(float);
+    WIDE_VECTORS(long);
+    WIDE_VECTORS(ulong);
+    WIDE_VECTORS(longlong);
+    WIDE_VECTORS(ulonglong);
+    WIDE_VECTORS(double);
+    LAYOUT(dim3, s.x, s.y, s.z);
     LAYOUT(cudaUUID_t, s.bytes);
     LAYOUT(cudaDeviceProp, s.name, s.uuid, s.luid, s.luidDeviceNodeMask, s.totalGlobalMem, s.sharedMemPerBlock,
            s.regsPerBlock, s.warpSize, s.memPitch, s.maxThreadsPerBlock, s.maxThreadsDim, s.maxGridSize,
