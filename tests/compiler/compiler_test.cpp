@@ -142,6 +142,24 @@ TEST(Compiler, EmptyBracesZeroAllOfAUnionThatIsAMember) {
               "0");
 }
 
+TEST(Compiler, ReordersArgumentsWithoutHarmToComparisonsAndConstants) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("a.cu", R"(int next() { static int count; return ++count; }
+        struct Box { int value; Box(int given) : value(given) {} bool operator==(const Box&) const = default; };
+        struct Pair { int sum; Pair(Box a, Box b) : sum(10 * a.value + b.value) {} };
+        struct Sums { static constexpr int of(int a, int b) { return a + b; } };
+        constexpr int same(int value) { return value; }
+        auto plusTwo = [](auto value) { return Sums::of(same(value), 2); };
+        constexpr int three = plusTwo(1);
+        int main() {
+            printf("%d ", Pair(Box(next()), Box(next())).sum);
+            printf("%g ", powf(next(), next()));
+            printf("%d %d", Box(next()) != Box(0), three);
+        })");
+    EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "21 64 1 3");
+}
+
 TEST(Compiler, RebuildsADamagedCache) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

@@ -33,14 +33,27 @@ Expr* memberCallBackwards(const ASTContext& tree, CXXMemberCallExpr& call) {
 
 Expr* operatorBackwards(const ASTContext& tree, CXXOperatorCallExpr& call) {
     const OverloadedOperatorKind kind = call.getOperator();
-    const bool isUnordered =
-        kind == OO_Call
-            ? !call.getArg(0)->HasSideEffects(tree)
-            : llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash, OO_Less, OO_Greater, OO_EqualEqual}, kind);
+    const bool isUnordered = kind == OO_Call ? !call.getArg(0)->HasSideEffects(tree)
+                                             : llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash}, kind);
     return isUnordered ? asAssignment(tree, call, call.getCallee(), {call.getArgs(), call.getNumArgs()}) : &call;
 }
 
-Expr* callBackwards(const ASTContext& tree, CallExpr& call) {
+/// `T(a(), b())` becomes `(second = b(), first = a(), T(first, second))`.
+Expr* afterItsArguments(ASTContext& tree, Expr& whole, llvm::MutableArrayRef<Expr*> arguments) {
+    llvm::SmallVector<Expr*> steps;
+    for (Expr*& argument : llvm::reverse(arguments)) {
+        const QualType type = argument->getType();
+        const bool canWait = argument->isGLValue() || type->isScalarType() || type.isTriviallyCopyableType(tree);
+        if (!canWait || argument->isEvaluatable(tree)) continue;
+        argument = new (tree) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
+                                              argument->getObjectKind(), argument);
+        steps.push_back(argument);
+    }
+    steps.push_back(&whole);
+    return PseudoObjectExpr::Create(tree, &whole, steps, static_cast<unsigned>(steps.size() - 1));
+}
+
+Expr* callBackwards(ASTContext& tree, CallExpr& call, bool isInLambda) {
     llvm::SmallVector<Expr*> operands(call.getArgs(), call.getArgs() + call.getNumArgs());
     const FunctionDecl* const callee = call.getDirectCallee();
     const bool isBuiltIn =
@@ -48,6 +61,9 @@ Expr* callBackwards(const ASTContext& tree, CallExpr& call) {
     if (!orderShows(tree, operands) || isBuiltIn || isa<UserDefinedLiteral>(call) ||
         call.getCallee()->HasSideEffects(tree))
         return &call;
+    if (call.getBuiltinCallee() != 0) return afterItsArguments(tree, call, {call.getArgs(), call.getNumArgs()});
+    // Clang cannot work out a constant through a member function that is called as an operator.
+    if (isInLambda && isa_and_nonnull<CXXMethodDecl>(callee) && callee->isConstexpr()) return &call;
     if (auto* const member = dyn_cast<CXXMemberCallExpr>(&call)) return memberCallBackwards(tree, *member);
     if (auto* const overloaded = dyn_cast<CXXOperatorCallExpr>(&call)) return operatorBackwards(tree, *overloaded);
     // A static operator is given an object, which it ignores.
@@ -60,30 +76,14 @@ Expr* callBackwards(const ASTContext& tree, CallExpr& call) {
                                   OK_Ordinary, call.getExprLoc(), {});
 }
 
-/// `T(a(), b())` becomes `(second = b(), first = a(), T(first, second))`.
-Expr* constructionBackwards(ASTContext& tree, CXXConstructExpr& made) {
-    const llvm::MutableArrayRef arguments(made.getArgs(), made.getNumArgs());
-    if (made.isListInitialization() || !orderShows(tree, arguments)) return &made;
-    llvm::SmallVector<Expr*> steps;
-    for (Expr*& argument : llvm::reverse(arguments)) {
-        const QualType type = argument->getType();
-        const bool canWait = argument->isGLValue() || type->isScalarType() ||
-                             (type.isTriviallyCopyableType(tree) && isa<CallExpr>(argument));
-        if (!canWait || isa<ConstantExpr>(argument) || isa<StringLiteral>(argument->IgnoreParenImpCasts())) continue;
-        argument = new (tree) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
-                                              argument->getObjectKind(), argument);
-        steps.push_back(argument);
-    }
-    steps.push_back(&made);
-    return PseudoObjectExpr::Create(tree, &made, steps, static_cast<unsigned>(steps.size() - 1));
-}
-
 } // namespace
 
-Expr* withArgumentsBackwards(ASTContext& tree, Expr& whole) {
-    if (auto* const call = dyn_cast<CallExpr>(&whole)) return callBackwards(tree, *call);
+Expr* withArgumentsBackwards(ASTContext& tree, Expr& whole, bool isInLambda) {
+    if (auto* const call = dyn_cast<CallExpr>(&whole)) return callBackwards(tree, *call, isInLambda);
     auto* const made = dyn_cast<CXXConstructExpr>(&whole);
-    return made != nullptr ? constructionBackwards(tree, *made) : &whole;
+    if (made == nullptr || made->isListInitialization()) return &whole;
+    const llvm::MutableArrayRef arguments(made->getArgs(), made->getNumArgs());
+    return orderShows(tree, arguments) ? afterItsArguments(tree, whole, arguments) : &whole;
 }
 
 } // namespace texelscope::compiler

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/Support/Regex.h>
@@ -101,14 +102,14 @@ class HostEditor {
 public:
     HostEditor(ASTContext& tree, const UserFiles& files) : tree_(tree), files_(files) {}
 
-    void edit(Stmt*& statement) {
+    void edit(Stmt*& statement, bool isInLambda = false) {
         if (!isEditable(statement)) return;
         keepPatternOut(tree_, *statement);
-        for (Stmt*& child : statement->children()) edit(child);
+        for (Stmt*& child : statement->children()) edit(child, isInLambda || isa<LambdaExpr>(statement));
         if (auto* const assignment = dyn_cast<BinaryOperator>(statement)) hintMode(*assignment);
         if (auto* const call = dyn_cast<CallExpr>(statement)) hintPointers(*call);
         if (auto* const value = dyn_cast<Expr>(statement))
-            statement = withDefinedConstant(tree_, *withArgumentsBackwards(tree_, *value), false);
+            statement = withDefinedConstant(tree_, *withArgumentsBackwards(tree_, *value, isInLambda), false);
     }
 
 private:
@@ -160,7 +161,7 @@ void editHostFunction(FunctionDecl& function, const UserFiles& files) {
     Stmt* body = function.getBody();
     ASTContext& tree = function.getASTContext();
     HostEditor editor(tree, files);
-    editor.edit(body);
+    editor.edit(body, isLambdaCallOperator(&function));
     auto* const constructor = dyn_cast<CXXConstructorDecl>(&function);
     if (constructor == nullptr) return;
     for (CXXCtorInitializer*& member : constructor->inits()) {

@@ -21,6 +21,10 @@ std::optional<llvm::APInt> saturatedCast(const ASTContext& tree, const CastExpr&
     if (!real || !real->isFloat()) return std::nullopt;
     const unsigned bits = tree.getIntWidth(conversion.getType());
     llvm::APSInt whole(isOnDevice ? std::max(bits, 32U) : bits, conversion.getType()->isUnsignedIntegerType());
+    // As in passes/gpu_arithmetic.cpp.
+    if (isOnDevice && real->getFloat().isNaN() &&
+        (bits > 32 || tree.getTypeSize(conversion.getSubExpr()->getType()) > 32))
+        return llvm::APInt::getSignMask(whole.getBitWidth()).trunc(bits);
     bool isExact = false;
     real->getFloat().convertToInteger(whole, llvm::APFloat::rmTowardZero, &isExact);
     return whole.trunc(bits);
