@@ -138,7 +138,12 @@ TEST(Compiler, EmptyBracesZeroAllOfAUnionThatIsAMember) {
     SKIP_WITHOUT_RUNTIME();
     EXPECT_EQ(outputOf(checkSource(R"(union Either { char small; int large[4]; };
         struct Owner { Either member = {}; };
-        int main() { Owner owner; printf("%x", owner.member.large[2]); })")),
+        struct Builder { Either given, byDefault = {}; Builder() : given{} {} };
+        int main() {
+            Owner owner;
+            Builder built;
+            printf("%x", owner.member.large[2] | built.given.large[2] | built.byDefault.large[2]);
+        })")),
               "0");
 }
 

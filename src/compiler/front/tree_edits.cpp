@@ -91,6 +91,31 @@ void keepPatternOut(ASTContext& tree, Stmt& statement) {
     }
 }
 
+/// For `{}`, Clang zeroes only a union's first member.
+Expr* withAllBytesZeroed(ASTContext& tree, Expr& value) {
+    const auto* const byDefault = dyn_cast<CXXDefaultInitExpr>(&value);
+    const auto* const list = dyn_cast<InitListExpr>(byDefault != nullptr ? byDefault->getExpr() : &value);
+    const bool isEmpty =
+        list != nullptr && list->getSyntacticForm() != nullptr && list->getSyntacticForm()->getNumInits() == 0;
+    return isEmpty && value.isPRValue() && value.getType().isPODType(tree) ? new (tree)
+                                                                                 ImplicitValueInitExpr(value.getType())
+                                                                           : &value;
+}
+
+void editMemberInitializers(FunctionDecl& function, llvm::function_ref<void(Stmt*&)> edit) {
+    ASTContext& tree = function.getASTContext();
+    auto* const constructor = dyn_cast<CXXConstructorDecl>(&function);
+    if (constructor == nullptr) return;
+    for (CXXCtorInitializer*& member : constructor->inits()) {
+        if (!member->isMemberInitializer()) continue;
+        Stmt* value = withAllBytesZeroed(tree, *member->getInit());
+        edit(value);
+        if (value != member->getInit())
+            member = new (tree) CXXCtorInitializer(tree, member->getMember(), member->getMemberLocation(),
+                                                   member->getLParenLoc(), cast<Expr>(value), member->getRParenLoc());
+    }
+}
+
 void editOnDevice(ASTContext& tree, Stmt*& statement) {
     if (!isEditable(statement)) return;
     keepPatternOut(tree, *statement);
@@ -162,15 +187,7 @@ void editHostFunction(FunctionDecl& function, const UserFiles& files) {
     ASTContext& tree = function.getASTContext();
     HostEditor editor(tree, files);
     editor.edit(body, isLambdaCallOperator(&function));
-    auto* const constructor = dyn_cast<CXXConstructorDecl>(&function);
-    if (constructor == nullptr) return;
-    for (CXXCtorInitializer*& member : constructor->inits()) {
-        if (!member->isMemberInitializer() || !member->isWritten()) continue;
-        Stmt* value = member->getInit();
-        editor.edit(value);
-        member = new (tree) CXXCtorInitializer(tree, member->getMember(), member->getMemberLocation(),
-                                               member->getLParenLoc(), cast<Expr>(value), member->getRParenLoc());
-    }
+    editMemberInitializers(function, [&](Stmt*& value) { editor.edit(value); });
 }
 
 void editHostInitializer(VarDecl& variable, const UserFiles& files) {
@@ -181,17 +198,15 @@ void editDeviceFunction(FunctionDecl& function) {
     ASTContext& tree = function.getASTContext();
     Stmt* body = function.getBody();
     editOnDevice(tree, body);
+    editMemberInitializers(function, [&](Stmt*& value) { editOnDevice(tree, value); });
     if (!function.hasAttr<CUDAGlobalAttr>()) return;
     Expr* const atEnd = callOf(*functionCalled(tree, "texelscopeReachEnd"), {}, body->getEndLoc());
     function.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
 }
 
 void editMember(FieldDecl& member) {
-    ASTContext& tree = member.getASTContext();
-    const auto* const list = dyn_cast_or_null<InitListExpr>(member.getInClassInitializer());
-    if (list != nullptr && list->getSyntacticForm() != nullptr && list->getSyntacticForm()->getNumInits() == 0 &&
-        member.getType().isPODType(tree))
-        member.setInClassInitializer(new (tree) ImplicitValueInitExpr(member.getType()));
+    if (Expr* const value = member.getInClassInitializer())
+        member.setInClassInitializer(withAllBytesZeroed(member.getASTContext(), *value));
 }
 
 } // namespace texelscope::compiler
