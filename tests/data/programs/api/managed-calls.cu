@@ -1,17 +1,7 @@
 // Advice about managed memory, and what is read back of it.
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
+#include "statuses.h"
 
-#define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
-// Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...)                                                                                                \
-    {                                                                                                                  \
-        printf("%s:", #call);                                                                                          \
-        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
-        puts("");                                                                                                      \
-        cudaGetLastError();                                                                                            \
-    }
+#include <cstring>
 
 __managed__ int managedVariable[64];
 char *managed, *kinds[5];

@@ -1,17 +1,7 @@
 // The calls that take a stream, and handles and ranges of another kind than a call wants.
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
+#include "statuses.h"
 
-#define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
-// Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...)                                                                                                \
-    {                                                                                                                  \
-        printf("%s:", #call);                                                                                          \
-        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
-        puts("");                                                                                                      \
-        cudaGetLastError();                                                                                            \
-    }
+#include <cstring>
 
 __device__ int variable[4];
 alignas(4096) char host[4 * 4096];

@@ -1,17 +1,7 @@
 // Null pointers where a call would write its result.
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
+#include "statuses.h"
 
-#define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
-// Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...)                                                                                                \
-    {                                                                                                                  \
-        printf("%s:", #call);                                                                                          \
-        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
-        puts("");                                                                                                      \
-        cudaGetLastError();                                                                                            \
-    }
+#include <cstring>
 
 int main() {
     setvbuf(stdout, nullptr, _IOLBF, 0);

@@ -1,17 +1,7 @@
 // What cudaDeviceReset ends, and what it puts back.
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
+#include "statuses.h"
 
-#define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
-// Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...)                                                                                                \
-    {                                                                                                                  \
-        printf("%s:", #call);                                                                                          \
-        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
-        puts("");                                                                                                      \
-        cudaGetLastError();                                                                                            \
-    }
+#include <cstring>
 
 __device__ int counter = 5;
 __constant__ int table[2] = {1, 2};

@@ -1,17 +1,7 @@
 // Streams and events, with good and bad arguments.
-#include <cstdio>
-#include <cstring>
-#include <initializer_list>
+#include "statuses.h"
 
-#define SAY(call) (printf("%s: %s\n", #call, cudaGetErrorName(call)), cudaGetLastError())
-// Prints the statuses' numbers on one line, as `n` takes each value.
-#define EACH(call, ...)                                                                                                \
-    {                                                                                                                  \
-        printf("%s:", #call);                                                                                          \
-        for (long long n : std::initializer_list<long long>{__VA_ARGS__}) printf(" %lld=%d", n, call);                 \
-        puts("");                                                                                                      \
-        cudaGetLastError();                                                                                            \
-    }
+#include <cstring>
 
 void work(void* count) { ++*(int*)count; }
 void callback(cudaStream_t, cudaError_t status, void* count) { *(int*)count += status == cudaSuccess; }
