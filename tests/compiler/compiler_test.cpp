@@ -165,6 +165,27 @@ TEST(Compiler, ReordersArgumentsWithoutHarmToComparisonsAndConstants) {
     EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "21 64 1 3");
 }
 
+TEST(Compiler, RunsACoroutineThatCallsThroughASmartPointer) {
+    SKIP_WITHOUT_RUNTIME();
+    const ProgramFolder folder;
+    folder.add("a.cu", R"(#include <coroutine>
+        #include <memory>
+        struct Task {
+            struct promise_type {
+                Task get_return_object() { return {}; }
+                std::suspend_never initial_suspend() { return {}; }
+                std::suspend_never final_suspend() noexcept { return {}; }
+                void return_void() {}
+                void unhandled_exception() {}
+            };
+        };
+        int next() { static int count; return ++count; }
+        struct Printer { void show(int a, int b) { printf("%d %d", a, b); } };
+        Task run() { std::make_unique<Printer>()->show(next(), next()); co_return; }
+        int main() { run(); })");
+    EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "2 1");
+}
+
 TEST(Compiler, RebuildsADamagedCache) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

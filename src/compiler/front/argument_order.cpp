@@ -13,12 +13,18 @@ bool orderShows(const ASTContext& tree, llvm::ArrayRef<Expr*> arguments) {
     return arguments.size() > 1 && llvm::any_of(arguments, [&](const Expr* one) { return one->HasSideEffects(tree); });
 }
 
+Expr* waitingValue(const ASTContext& tree, Expr& value) {
+    return new (tree)
+        OpaqueValueExpr(value.getExprLoc(), value.getType(), value.getValueKind(), value.getObjectKind(), &value);
+}
+
 /// Clang itself starts from the right in a call of operator+=, whatever function that is.
 Expr* asAssignment(const ASTContext& tree, const CallExpr& call, Expr* callee, llvm::ArrayRef<Expr*> operands) {
     return CXXOperatorCallExpr::Create(tree, OO_PlusEqual, callee, operands, call.getType(), call.getValueKind(),
                                        call.getExprLoc(), call.getFPFeatures());
 }
 
+/// The object comes before the arguments.
 Expr* memberCallBackwards(const ASTContext& tree, CXXMemberCallExpr& call) {
     const auto* const member = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParens());
     if (member == nullptr || member->hasQualifier()) return &call;
@@ -26,9 +32,11 @@ Expr* memberCallBackwards(const ASTContext& tree, CXXMemberCallExpr& call) {
     if (member->isArrow())
         object = UnaryOperator::Create(tree, object, UO_Deref, object->getType()->getPointeeType(), VK_LValue,
                                        OK_Ordinary, call.getExprLoc(), false, {});
-    llvm::SmallVector<Expr*> operands{object};
+    if (!object->isGLValue()) return &call;
+    Expr* const waiting = waitingValue(tree, *object);
+    llvm::SmallVector<Expr*> operands{waiting};
     llvm::append_range(operands, call.arguments());
-    return asAssignment(tree, call, call.getCallee(), operands);
+    return PseudoObjectExpr::Create(tree, &call, {waiting, asAssignment(tree, call, call.getCallee(), operands)}, 1);
 }
 
 Expr* operatorBackwards(const ASTContext& tree, CXXOperatorCallExpr& call) {
@@ -45,8 +53,7 @@ Expr* afterItsArguments(ASTContext& tree, Expr& whole, llvm::MutableArrayRef<Exp
         const QualType type = argument->getType();
         const bool canWait = argument->isGLValue() || type->isScalarType() || type.isTriviallyCopyableType(tree);
         if (!canWait || argument->isEvaluatable(tree)) continue;
-        argument = new (tree) OpaqueValueExpr(argument->getExprLoc(), type, argument->getValueKind(),
-                                              argument->getObjectKind(), argument);
+        argument = waitingValue(tree, *argument);
         steps.push_back(argument);
     }
     steps.push_back(&whole);
@@ -59,7 +66,7 @@ Expr* callBackwards(ASTContext& tree, CallExpr& call, bool isInLambda) {
     const bool isBuiltIn =
         callee != nullptr && callee->getIdentifier() != nullptr && callee->getName().starts_with("__");
     if (!orderShows(tree, operands) || isBuiltIn || isa<UserDefinedLiteral>(call) ||
-        call.getCallee()->HasSideEffects(tree))
+        (!isa<CXXMemberCallExpr>(call) && call.getCallee()->HasSideEffects(tree)))
         return &call;
     if (call.getBuiltinCallee() != 0) return afterItsArguments(tree, call, {call.getArgs(), call.getNumArgs()});
     // Clang cannot work out a constant through a member function that is called as an operator.

@@ -21,7 +21,8 @@ namespace {
 
 // The checks go in after this, so it must keep each access at its line and under its condition.
 constexpr const char* inlining =
-    "globaldce,always-inline,cgscc(inline,function(sroa,early-cse,instsimplify,"
+    "globaldce,coro-cond(coro-early,cgscc(coro-split),coro-cleanup),always-inline,cgscc(inline,function(sroa,early-cse,"
+    "instsimplify,"
     "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
 constexpr const char* tidying = "function(instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)";
 
