@@ -108,6 +108,13 @@ file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/compiler" "${PROJECT_BINARY_DIR}/i
 if(TARGET texelscope-runtime)
   file(GLOB_RECURSE compiler CONFIGURE_DEPENDS compiler/*.cpp)
   add_executable(texelscope-nvcc ${compiler})
+  # Clang and LLVM have types of the same names, so a unity build keeps the folders apart.
+  set_target_properties(texelscope-nvcc PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(file IN LISTS compiler)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${file}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
   target_include_directories(texelscope-nvcc PRIVATE "${PROJECT_BINARY_DIR}/include/compiler")
   target_include_directories(texelscope-nvcc SYSTEM PRIVATE compiler/include)
   target_link_libraries(texelscope-nvcc PRIVATE ts_base third_party::clang nlohmann_json::nlohmann_json texelscope_options ${CMAKE_DL_LIBS})

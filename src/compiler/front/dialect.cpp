@@ -1,5 +1,7 @@
 #include "compiler/front/dialect.hpp"
 
+#include "compiler/front/messages.hpp"
+
 #include <clang/AST/Decl.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -91,9 +93,7 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
         break;
     case diag::ext_return_missing_expr:
     case diag::warn_return_missing_expr:
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
-        if (const auto* function =
-                llvm::dyn_cast<clang::FunctionDecl>(reinterpret_cast<const clang::Decl*>(error.getRawArg(0)));
+        if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declarationIn(error, 0));
             function != nullptr && function->isMain())
             replace(place, std::strlen("return"), "return 0");
         break;

@@ -34,9 +34,7 @@ std::string nameIn(const clang::Diagnostic& given, unsigned index) {
         return given.getArgIdentifier(index) != nullptr ? given.getArgIdentifier(index)->getName().str() : "";
     case Engine::ak_declarationname:
         return clang::DeclarationName::getFromOpaqueInteger(given.getRawArg(index)).getAsString();
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
-    case Engine::ak_nameddecl:
-        return reinterpret_cast<const clang::NamedDecl*>(given.getRawArg(index))->getNameAsString();
+    case Engine::ak_nameddecl: return declarationIn(given, index)->getNameAsString();
     default: return "";
     }
 }
@@ -160,6 +158,11 @@ Message plainError(const Diagnostic& error) {
 }
 
 } // namespace
+
+const clang::NamedDecl* declarationIn(const clang::Diagnostic& given, unsigned index) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps each argument as a number
+    return reinterpret_cast<const clang::NamedDecl*>(given.getRawArg(index));
+}
 
 Diagnostic::Diagnostic(const clang::Diagnostic& given, const UserFiles& files)
     : id(given.getID()), line(files.lineOf(given.getLocation())) {

@@ -4,6 +4,10 @@
 
 #include <clang/Basic/Diagnostic.h>
 
+namespace clang {
+class NamedDecl;
+}
+
 namespace texelscope::compiler {
 
 /// One of Clang's diagnostics, in a form that outlasts it.
@@ -18,6 +22,8 @@ struct Diagnostic {
     std::vector<Diagnostic> notes;
     bool isAtLaunch = false;
 };
+
+const clang::NamedDecl* declarationIn(const clang::Diagnostic& given, unsigned index);
 
 /// In a beginner's words. Empty for a warning that explains no wrong result.
 std::optional<Message> wordDiagnostic(const Diagnostic& diagnostic, bool isError);

@@ -43,7 +43,8 @@ SmallPtrSet<Value*, 32> computedFloats(Function& function) {
         const auto* const number = dyn_cast<ConstantFP>(operand);
         return operand->getType()->isFloatTy() && !computed.contains(operand) && (number == nullptr || number->isNaN());
     };
-    for (bool changed = true; std::exchange(changed, false);) {
+    for (bool changed = true; changed;) {
+        changed = false;
         for (Instruction* choice : choices)
             changed = (any_of(choice->operand_values(), mayKeepBits) && computed.erase(choice)) || changed;
     }

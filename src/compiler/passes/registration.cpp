@@ -44,6 +44,7 @@ SetVector<const Constant*> reachedFrom(const Function& entry) {
             if (isa<Constant>(operand) && !isa<ConstantData>(operand)) reached.insert(cast<Constant>(operand));
         }
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
     for (std::size_t i = 0; i < reached.size(); ++i) {
         if (const auto* const function = dyn_cast<Function>(reached[i])) for_each(instructions(*function), addOperands);
         else addOperands(*reached[i]);

@@ -22,7 +22,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
 }
 
 cudaError_t texelscopeBestBlockSize(int* blocks, int* threads, const void* kernel, size_t (*sharedBytesFor)(void*, int),
-                                    void* context, int mostThreads, unsigned flags) {
+                                    void* context, int threadLimit, unsigned flags) {
     int largest = 0;
     cudaError_t status = call("cudaOccupancyMaxPotentialBlockSize", "", Timing::Queued, [&] {
         required(blocks);
@@ -31,7 +31,7 @@ cudaError_t texelscopeBestBlockSize(int* blocks, int* threads, const void* kerne
         largest = static_cast<int>(requireKernel(kernel).mostThreads);
     });
     if (status != cudaSuccess) return status;
-    if (mostThreads != 0) largest = std::min(largest, mostThreads);
+    if (threadLimit != 0) largest = std::min(largest, threadLimit);
 
     const cudaDeviceProp card = cardProperties();
     int bestBlocks = 0;

@@ -26,7 +26,7 @@ cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<v
     }
     if (status != cudaSuccess) errors.setLast(status);
     traced.status = nameOfStatus(status);
-    recorder.add(recorder.trace.calls, std::move(traced), status);
+    recorder.add(recorder.trace.calls, std::move(traced), static_cast<std::size_t>(status));
     return status;
 }
 
@@ -36,7 +36,7 @@ cudaError_t Device::lastError(TracedCall traced, bool clears) {
     if (lastErrorsLaunch_) recorder.factAt<seen::RefusedLaunch>(*lastErrorsLaunch_).isUnnoticed = false;
     if (clears) errors.setLast(cudaSuccess);
     traced.status = nameOfStatus(status);
-    recorder.add(recorder.trace.calls, std::move(traced), status);
+    recorder.add(recorder.trace.calls, std::move(traced), static_cast<std::size_t>(status));
     return status;
 }
 
