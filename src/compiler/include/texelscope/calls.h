@@ -69,7 +69,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int*, const v
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t*, const void*, int, int);
 /// For the forms of cudaOccupancyMaxPotentialBlockSize. `sharedBytesFor` is given `context` and a block's size.
 cudaError_t texelscopeBestBlockSize(int* blocks, int* threads, const void* kernel, size_t (*sharedBytesFor)(void*, int),
-                                    void* context, int mostThreads, unsigned flags);
+                                    void* context, int threadLimit, unsigned flags);
 
 cudaError_t cudaStreamCreate(cudaStream_t*);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t*, unsigned);
