@@ -186,6 +186,15 @@ TEST(Compiler, RunsACoroutineThatCallsThroughASmartPointer) {
     EXPECT_EQ(inShell(folder, "$0 -std=c++20 a.cu && ./a.out").output, "2 1");
 }
 
+TEST(Compiler, AnOverlongShiftGivesZeroInAnInitializer) {
+    SKIP_WITHOUT_RUNTIME();
+    EXPECT_EQ(outputOf(checkSource(R"(__device__ unsigned onDevice = (1u << 32) - 1;
+        const unsigned onHost = (1u << 32) - 1;
+        __global__ void k(unsigned given) { printf("%x %x", onDevice, given); }
+        int main() { k<<<1, 1>>>(onHost); cudaDeviceSynchronize(); })")),
+              "ffffffff ffffffff");
+}
+
 TEST(Compiler, RebuildsADamagedCache) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

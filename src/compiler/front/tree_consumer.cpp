@@ -57,10 +57,12 @@ public:
         if (attempt_.job.isDevice() && variable->isFileVarDecl() && variable->hasAttr<CUDADeviceAttr>() &&
             variable->hasInit())
             variable->addAttr(UsedAttr::CreateImplicit(variable->getASTContext()));
-        if (!attempt_.job.isDevice() && variable->isFileVarDecl() && variable->hasInit() &&
-            !variable->hasConstantInitialization() && edited_.insert(variable).second &&
-            !variable->getASTContext().getDiagnostics().hasErrorOccurred())
-            editHostInitializer(*variable, *attempt_.files);
+        if (variable->isFileVarDecl() && variable->hasInit() && !variable->hasConstantInitialization() &&
+            edited_.insert(variable).second && !variable->getASTContext().getDiagnostics().hasErrorOccurred()) {
+            if (attempt_.job.isDevice()) editDeviceInitializer(*variable);
+            else editHostInitializer(*variable, *attempt_.files);
+            variable->ensureEvaluatedStmt()->WasEvaluated = false;
+        }
         if (hasNote(*variable, "shared")) variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
         return true;
     }

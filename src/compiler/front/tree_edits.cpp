@@ -204,6 +204,8 @@ void editDeviceFunction(FunctionDecl& function) {
     function.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
 }
 
+void editDeviceInitializer(VarDecl& variable) { editOnDevice(variable.getASTContext(), *variable.getInitAddress()); }
+
 void editMember(FieldDecl& member) {
     if (Expr* const value = member.getInClassInitializer())
         member.setInClassInitializer(withAllBytesZeroed(member.getASTContext(), *value));

@@ -18,6 +18,7 @@ void editHostInitializer(clang::VarDecl& variable, const UserFiles& files);
 
 /// Applies undefined_constants.hpp, and tells the emulator when a thread comes to a kernel's end with no return.
 void editDeviceFunction(clang::FunctionDecl& function);
+void editDeviceInitializer(clang::VarDecl& variable);
 
 /// Has a member's `= {}` zero all its bytes, as g++ does, and not only a union's first member.
 void editMember(clang::FieldDecl& member);
