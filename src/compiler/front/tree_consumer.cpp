@@ -46,8 +46,7 @@ public:
             (function->isConstexpr() && !isGenericLambdaCallOperatorSpecialization(function)) ||
             !edited_.insert(function).second || function->getASTContext().getDiagnostics().hasErrorOccurred())
             return true;
-        if (!job.isDevice()) editHostFunction(*function, *attempt_.files);
-        else editDeviceFunction(*function);
+        editFunction(*function, *attempt_.files);
         return true;
     }
 
@@ -58,11 +57,8 @@ public:
             variable->hasInit())
             variable->addAttr(UsedAttr::CreateImplicit(variable->getASTContext()));
         if (variable->isFileVarDecl() && variable->hasInit() && !variable->hasConstantInitialization() &&
-            edited_.insert(variable).second && !variable->getASTContext().getDiagnostics().hasErrorOccurred()) {
-            if (attempt_.job.isDevice()) editDeviceInitializer(*variable);
-            else editHostInitializer(*variable, *attempt_.files);
-            variable->ensureEvaluatedStmt()->WasEvaluated = false;
-        }
+            edited_.insert(variable).second && !variable->getASTContext().getDiagnostics().hasErrorOccurred())
+            editInitializer(*variable, *attempt_.files);
         if (hasNote(*variable, "shared")) variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
         return true;
     }

@@ -73,6 +73,8 @@ unsigned listedModes(const Expr& pointer) {
     return static_cast<unsigned>(llvm::count_if(modes->inits(), isNamed));
 }
 
+bool isOnDevice(const ASTContext& tree) { return tree.getLangOpts().CUDAIsDevice != 0; }
+
 bool isEditable(const Stmt* statement) {
     const auto* const lambda = dyn_cast_or_null<LambdaExpr>(statement);
     return statement != nullptr && !isa<PseudoObjectExpr, ConstantExpr>(statement) &&
@@ -116,28 +118,26 @@ void editMemberInitializers(FunctionDecl& function, llvm::function_ref<void(Stmt
     }
 }
 
-void editOnDevice(ASTContext& tree, Stmt*& statement) {
-    if (!isEditable(statement)) return;
-    keepPatternOut(tree, *statement);
-    for (Stmt*& child : statement->children()) editOnDevice(tree, child);
-    if (auto* const value = dyn_cast<Expr>(statement)) statement = withDefinedConstant(tree, *value, true);
-}
-
-class HostEditor {
+class Editor {
 public:
-    HostEditor(ASTContext& tree, const UserFiles& files) : tree_(tree), files_(files) {}
+    Editor(ASTContext& tree, const UserFiles& files) : tree_(tree), files_(files) {}
 
     void edit(Stmt*& statement, bool isInLambda = false) {
         if (!isEditable(statement)) return;
         keepPatternOut(tree_, *statement);
         for (Stmt*& child : statement->children()) edit(child, isInLambda || isa<LambdaExpr>(statement));
-        if (auto* const assignment = dyn_cast<BinaryOperator>(statement)) hintMode(*assignment);
-        if (auto* const call = dyn_cast<CallExpr>(statement)) hintPointers(*call);
         if (auto* const value = dyn_cast<Expr>(statement))
-            statement = withDefinedConstant(tree_, *withArgumentsBackwards(tree_, *value, isInLambda), false);
+            statement = withDefinedConstant(tree_, isOnDevice(tree_) ? *value : *forHost(*value, isInLambda),
+                                            isOnDevice(tree_));
     }
 
 private:
+    Expr* forHost(Expr& value, bool isInLambda) {
+        if (auto* const assignment = dyn_cast<BinaryOperator>(&value)) hintMode(*assignment);
+        if (auto* const call = dyn_cast<CallExpr>(&value)) hintPointers(*call);
+        return withArgumentsBackwards(tree_, value, isInLambda);
+    }
+
     /// `pointer` becomes `hint(pointer, number)`.
     Expr* hinted(llvm::StringRef hint, Expr* pointer, unsigned number) {
         FunctionDecl* const function = functionCalled(tree_, hint);
@@ -182,29 +182,21 @@ private:
 
 } // namespace
 
-void editHostFunction(FunctionDecl& function, const UserFiles& files) {
-    Stmt* body = function.getBody();
+void editFunction(FunctionDecl& function, const UserFiles& files) {
     ASTContext& tree = function.getASTContext();
-    HostEditor editor(tree, files);
+    Stmt* body = function.getBody();
+    Editor editor(tree, files);
     editor.edit(body, isLambdaCallOperator(&function));
     editMemberInitializers(function, [&](Stmt*& value) { editor.edit(value); });
-}
-
-void editHostInitializer(VarDecl& variable, const UserFiles& files) {
-    HostEditor(variable.getASTContext(), files).edit(*variable.getInitAddress());
-}
-
-void editDeviceFunction(FunctionDecl& function) {
-    ASTContext& tree = function.getASTContext();
-    Stmt* body = function.getBody();
-    editOnDevice(tree, body);
-    editMemberInitializers(function, [&](Stmt*& value) { editOnDevice(tree, value); });
-    if (!function.hasAttr<CUDAGlobalAttr>()) return;
+    if (!isOnDevice(tree) || !function.hasAttr<CUDAGlobalAttr>()) return;
     Expr* const atEnd = callOf(*functionCalled(tree, "texelscopeReachEnd"), {}, body->getEndLoc());
     function.setBody(CompoundStmt::Create(tree, {body, atEnd}, {}, body->getBeginLoc(), body->getEndLoc()));
 }
 
-void editDeviceInitializer(VarDecl& variable) { editOnDevice(variable.getASTContext(), *variable.getInitAddress()); }
+void editInitializer(VarDecl& variable, const UserFiles& files) {
+    Editor(variable.getASTContext(), files).edit(*variable.getInitAddress());
+    variable.ensureEvaluatedStmt()->WasEvaluated = false;
+}
 
 void editMember(FieldDecl& member) {
     if (Expr* const value = member.getInClassInitializer())
