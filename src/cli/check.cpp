@@ -2,8 +2,10 @@
 #include "cli/commands.hpp"
 #include "cli/program_report.hpp"
 #include "cli/report.hpp"
+#include "cli/sarif_report.hpp"
 #include "program/real_run.hpp"
 #include "program/scratch_run.hpp"
+#include "program/wording.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
 
@@ -86,6 +88,14 @@ void requireUnusedFolder(const fs::path& folder) {
     }
 }
 
+/// A forgotten name would make the first source the report.
+void requireReportFile(const fs::path& file) {
+    if (file.extension() != ".sarif" && file.extension() != ".json")
+        refuse("--sarif {}: the report's name must end in .sarif or .json", file.string());
+    const fs::path folder = fs::absolute(file).parent_path();
+    if (::access(folder.c_str(), W_OK) != 0) refuse("cannot write into {}", folder.string());
+}
+
 /// The card's architecture, where the program is to run on it too.
 std::optional<int> gpuToCompareWith(BackendChoice backend) {
     if (backend == BackendChoice::Cpu) return std::nullopt;
@@ -113,6 +123,7 @@ Json realRunJson(const RealRun& real) {
 
 int checkCommand(const CheckCommand& options) {
     if (!options.folder.empty()) requireUnusedFolder(options.folder);
+    if (!options.sarifFile.empty()) requireReportFile(options.sarifFile);
     Console console(options.json);
     const std::optional<int> architecture = gpuToCompareWith(options.backend);
     CheckOptions check = options.check;
@@ -146,7 +157,13 @@ int checkCommand(const CheckCommand& options) {
         if (real)
             fmt::print("\n{}{}\n", printableLines(real->summary), wasSpared ? " --allow-faults sends it anyway." : "");
     }
-    return std::ranges::count(result.findings, Severity::Error, &Finding::severity) > 0 ? exitFaults : exitClean;
+    if (!options.sarifFile.empty())
+        writeFileAtomically(options.sarifFile,
+                            checkSarif(result).dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    const Severity mildest = options.failsOnWarning ? Severity::Warning : Severity::Error;
+    const bool fails =
+        std::ranges::any_of(result.findings, [&](const Finding& finding) { return finding.severity <= mildest; });
+    return fails || (options.failsOnFailure && programFailed(result)) ? exitFaults : exitClean;
 }
 
 } // namespace texelscope

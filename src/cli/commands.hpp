@@ -40,6 +40,9 @@ struct CheckCommand {
     bool allNotes = false;
     BackendChoice backend = BackendChoice::Cpu;
     bool allowsFaults = false;
+    bool failsOnWarning = false;
+    bool failsOnFailure = false; ///< of the program itself
+    std::filesystem::path sarifFile;
 };
 int checkCommand(const CheckCommand& options);
 

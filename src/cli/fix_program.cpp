@@ -4,6 +4,7 @@
 #include "cli/patched_files.hpp"
 #include "cli/program_report.hpp"
 #include "diagnose/explanation.hpp"
+#include "diagnose/wording.hpp"
 #include "patch/repair.hpp"
 #include "program/scratch_run.hpp"
 #include "program/wording.hpp"
@@ -66,7 +67,11 @@ std::string choiceText(const OpenChoice& choice) {
 
 /// A program that lacks its arguments or its input ends before it can make a mistake.
 std::string failureText(const CheckResult& result) {
-    if (!result.run || (result.run->process.exitCode == 0 && !result.trace.launches.empty())) return "";
+    if (!result.run) return "";
+    if (result.run->process.exitCode == 0 && !result.trace.launches.empty()) {
+        const std::string caveats = joinSentences(describeFailure(result), describeLimits(result));
+        return caveats.empty() ? "" : caveats + "\n";
+    }
     const std::vector<std::string_view> lines =
         split(trimmed(result.run->errors.empty() ? result.run->output : result.run->errors), '\n');
     return fmt::format("{} Only what it ran was checked.\n{}", describeEnd(result),

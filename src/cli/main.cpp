@@ -123,6 +123,18 @@ CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
     command->add_flag("--json", options.json, "Print one JSON object, which holds the program's output too");
     command->add_flag("--notes", options.allNotes,
                       "Also show the notes that only describe a texture, such as its precision");
+    const auto failOn = [&options](const std::vector<std::string>& reasons) {
+        options.failsOnWarning = std::ranges::count(reasons, "warning") > 0;
+        options.failsOnFailure = std::ranges::count(reasons, "failure") > 0;
+    };
+    command
+        ->add_option_function<std::vector<std::string>>(
+            "--fail-on", failOn, "Exit with 1 on a warning too, or on the program's own failure: warning,failure")
+        ->check(CLI::IsMember({"error", "warning", "failure"}))
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command->add_option("--sarif", options.sarifFile, "Also write the findings here, for a code host or an editor")
+        ->type_name("FILE");
     return command;
 }
 

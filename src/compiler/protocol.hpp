@@ -38,9 +38,7 @@ struct Message {
         NotCovered,
         NeedsDevice, ///< this and the next have the function's declaration for their `related` line
         NeedsHost,
-        // These are only warnings.
-        UnsetVariable,
-        NoReturn,
+        NoReturn, ///< only a warning
     };
 
     Kind kind = Kind::Error;
@@ -51,7 +49,7 @@ struct Message {
     Line related;
     std::string relatedText; ///< empty where there is no such line
 
-    [[nodiscard]] bool isError() const { return kind != Kind::UnsetVariable && kind != Kind::NoReturn; }
+    [[nodiscard]] bool isError() const { return kind != Kind::NoReturn; }
     bool operator==(const Message&) const = default;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, kind, line, text, advice, subject, related, relatedText)

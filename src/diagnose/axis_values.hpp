@@ -36,6 +36,13 @@ struct AxisValues {
 
 using Axes = std::vector<AxisValues>;
 
+/// Among the fetch's arguments, for axes or for anything else that has a `k`.
+template <class Axis> std::vector<std::size_t> positionsOf(const std::vector<Axis>& axes) {
+    std::vector<std::size_t> positions(axes.size());
+    std::ranges::transform(axes, positions.begin(), &Axis::k);
+    return positions;
+}
+
 // These leave out what lies past the texture at an end of a grid that the product chose.
 
 /// For x, y and z.

@@ -38,7 +38,17 @@ bool affectsAnyArgument(const AffectedArgument& affects, const Point& point);
 /// Another line of a program that has to do with a finding.
 struct Remark {
     /// What the line is to the finding, where that is asked.
-    enum class Role : std::uint8_t { Other, TextureCreation, TextureAllocation, Repeat, RivalAccess };
+    enum class Role : std::uint8_t {
+        Other,
+        TextureCreation,
+        TextureAllocation,
+        Repeat,
+        RivalAccess,
+        EarlierWork,
+        Origin, ///< of the memory or the variable
+        Launch,
+        Caller, ///< of the line before it in the list
+    };
 
     Place place;
     std::string message;
@@ -59,6 +69,18 @@ enum class Hint : std::uint8_t {
     UnclearedTextureDesc,
     UnclearedResourceDesc,
     UnclearedMemcpy3DParms,
+    PitchOverRecord,
+    ByteOffset,
+    WidthLacksChannels,
+    WidthUnset,
+    RowsOverlap,
+    NeedsAtomic,
+    NeedsFence,
+    NeedsBarrier,
+    NeedsBarrierInLoop,
+    NeedsTemporary,
+    NeedsClearing,
+    VisibleLoss, ///< of precision, so its note is shown unasked
     NeedsDevice, ///< this and the next are of the function that `member` names, declared at the first related line
     NeedsHost,
 };
@@ -77,14 +99,16 @@ struct Finding {
     AffectedArgument affects;
     std::optional<FindingId> cause; ///< of a symptom: the finding that it is shown under
     std::optional<Scenario> meant;  ///< where the fetches are not to be taken as written: those evidently wanted
+    std::vector<std::size_t> axes;  ///< the fetch's arguments that are at fault, where not all need be
 
     // The rest is only for a program's.
     Place place;
     std::string advice; ///< whole sentences, or code; may be empty
     Hint hint = Hint::None;
-    std::string member; ///< of a descriptor, as source spells it, where one is to blame
+    std::string member; ///< of a descriptor, or a variable, as source spells it, where one is to blame
     std::vector<Remark> related;
     std::optional<Culprits> threads;
+    std::vector<CallStack> memory;      ///< where the blocks and variables that it concerns were made
     bool mayFollow = false;             ///< an earlier failure would explain it
     bool stopsWork = false;             ///< a call or a launch did not do its job, which explains what follows
     std::uint64_t step = 0;             ///< how many calls came before it

@@ -86,7 +86,7 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::ResizeShifted, "resize-shifted", "shifted-resize", {BlamesArguments}},
     {FindingId::LookupEndsFlat, "lookup-ends-flat", "flat-ends", {BlamesArguments}},
     {FindingId::BorderBlendsEdge, "border-blends-edge", "fading-edge"},
-    {FindingId::CoordinatePrecision, "coordinate-precision", "coordinate-precision", {OnlyDescribes}},
+    {FindingId::CoordinatePrecision, "coordinate-precision", "coordinate-precision"},
     {FindingId::ResultRounding, "result-rounding", "result-precision", {OnlyDescribes}},
     {FindingId::CallInvalid, "call-invalid", "", {CopyMayFix}},
     {FindingId::OutOfBounds, "out-of-bounds", "",
@@ -108,6 +108,13 @@ constexpr auto findingIds = std::to_array<FindingInfo>({
     {FindingId::LimitReached, "limit-reached", "", {MayFaultCard, StopsProgram}},
     {FindingId::TextureReference, "texture-reference", ""},
     {FindingId::DiffersFromGpu, "differs-from-gpu", ""},
+    {FindingId::MissingWait, "missing-wait", ""},
+    {FindingId::ValueUnset, "value-unset", "", {MayFaultCard}},
+    {FindingId::RowOverrun, "row-overrun", "", {BlamesGuard}},
+    {FindingId::SharedArraysOverlap, "shared-arrays-overlap", ""},
+    {FindingId::ArgumentTypeMismatch, "argument-type-mismatch", "", {MayFaultCard}},
+    {FindingId::BindingReplaced, "binding-replaced", ""},
+    {FindingId::AllowanceUnknown, "allowance-unknown", ""},
 });
 // clang-format on
 } // namespace finding_table

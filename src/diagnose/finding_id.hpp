@@ -25,6 +25,7 @@ enum class FindingId : std::uint8_t {
     FetchOfWritten, BarrierDivergent, DescriptorUncleared, PrintfLost, PrintfFormat, DivisionByZero,
     CompileError, NotCovered, ProgramCrashed,
     LimitReached, TextureReference, DiffersFromGpu,
+    MissingWait, ValueUnset, RowOverrun, SharedArraysOverlap, ArgumentTypeMismatch, BindingReplaced, AllowanceUnknown,
 };
 // clang-format on
 

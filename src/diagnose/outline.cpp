@@ -35,6 +35,8 @@ std::string sentencesOf(const Finding& finding) {
     return text.ends_with('?') ? text : text + ".";
 }
 
-bool onlyDescribes(const Finding& finding) { return !finding.isFault() && has(finding.id, Trait::OnlyDescribes); }
+bool onlyDescribes(const Finding& finding) {
+    return !finding.isFault() && has(finding.id, Trait::OnlyDescribes) && finding.hint != Hint::VisibleLoss;
+}
 
 } // namespace texelscope

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace texelscope::patching {
 
@@ -107,7 +107,7 @@ TextEdit Piece::precededBy(std::string_view statement) const {
     const Piece own = code->statementAround(first);
     const std::size_t offset = code->offsetOf(own.first);
     if (own.first > 0 && code->lineOf(own.first - 1) == code->lineOf(own.first))
-        return {code->name(), offset, 0, fmt::format("{} ", statement)};
+        return {code->name(), offset, 0, fmt::format("{} ", fmt::join(split(statement, '\n'), " "))};
     return {code->name(), lineStartAt(code->text(), offset), 0, wholeLines(own, statement)};
 }
 
@@ -168,6 +168,10 @@ std::optional<CallSyntax> Code::functionAround(std::size_t token) const {
         std::size_t close = block.first - 1;
         while (tokens_.isOneOf(close, {"const", "noexcept", "override"})) --close;
         if (tokens_[close] != ")") continue;
+        // Past a constructor's initializers.
+        for (std::size_t name = tokens_.partner(close) - 1;
+             tokens_.isOneOf(name - 1, {",", ":"}) && tokens_[name - 2] == ")"; name = tokens_.partner(close) - 1)
+            close = name - 2;
         if (std::optional<CallSyntax> head = callNamedAt(*this, tokens_.partner(close) - 1)) {
             head->whole.end = block.end;
             outermost = head;

@@ -24,6 +24,9 @@ struct Piece {
     /// With no spaces, for comparing.
     [[nodiscard]] std::string squeezed() const;
     [[nodiscard]] bool holds(std::string_view word) const;
+    [[nodiscard]] bool contains(const Piece& other) const {
+        return code == other.code && first <= other.first && other.end <= end;
+    }
     [[nodiscard]] bool isName() const;
 
     [[nodiscard]] TextEdit replacedBy(std::string replacement) const;

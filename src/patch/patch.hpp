@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/sources.hpp"
+#include "scenario/scenario.hpp"
 
 #include <set>
 
@@ -26,6 +27,8 @@ struct Patch {
     std::vector<std::string> unjudgedAxes; ///< those of the threads' indexes that a guard says nothing of
     std::set<std::string> likelyBounds;    ///< the parameters in a guard that the source suggests for it
     bool guessesType = false;              ///< it is right only if the data and the fetches have the type that it gives
+    bool setsOnlyUnset = false;            ///< so it changes no value that had a meaning
+    std::optional<Texture> settings;       ///< that a texture must then have
     bool operator==(const Patch&) const = default;
 };
 

@@ -2,10 +2,12 @@
 
 #include "base/error.hpp"
 #include "base/file_descriptor.hpp"
+#include "program/allowances.hpp"
 #include "program/places.hpp"
 #include "program/reinterpretation.hpp"
 #include "program/related_lines.hpp"
 #include "program/scratch_run.hpp"
+#include "program/wording.hpp"
 #include "trace/rules/diagnosis.hpp"
 #include "trace/rules/observed.hpp"
 #include "trace/trace_file.hpp"
@@ -126,7 +128,17 @@ CheckResult CompiledProgram::run(const CheckOptions& options, const CheckObserve
     }
     result.trace.findings = judgeObservations(result.trace);
     std::ranges::copy(build_.notes, std::back_inserter(result.trace.findings));
-    result.findings = diagnoseTrace(result.trace);
+    result.failingLine = lineThatSaysFailed(*result.run);
+    const Allowances allowances(result.sources);
+    std::ranges::copy(allowances.unknown(), std::back_inserter(result.trace.findings));
+    result.findings = diagnoseTrace(result.trace, [&](const Finding& finding) {
+        if (!allowances.allow(finding)) return false;
+        const auto isSame = [&](const Finding& other) {
+            return other.id == finding.id && other.place.line() == finding.place.line();
+        };
+        if (std::ranges::none_of(result.allowed, isSame)) result.allowed.push_back(finding);
+        return true;
+    });
     for (Finding& finding : result.findings) {
         if (finding.place.lines.empty()) finding.place = placeAt({options.build.files[0], 0});
         addRelatedLines(result.sources, finding);

@@ -30,6 +30,8 @@ struct CheckResult {
     Trace trace;
     RunDetail detail;
     Findings findings;
+    std::string failingLine; ///< the first of its output that says that it failed
+    Findings allowed;        ///< by a comment in the source, and so not among the findings
 };
 
 /// A program that can be run on the model again and again.

@@ -124,10 +124,7 @@ Findings compileNotes(const std::vector<Message>& messages, const Sources& sourc
         const std::optional<Place> place = placeOf(message.line, sources);
         if (message.isError() || !place) continue;
         notes.push_back(
-            {.id = message.kind == Message::Kind::UnsetVariable ? FindingId::MemoryUnfilled : FindingId::ProgramCrashed,
-             .severity = Severity::Note,
-             .message = message.text,
-             .place = *place});
+            {.id = FindingId::ProgramCrashed, .severity = Severity::Note, .message = message.text, .place = *place});
     }
     return notes;
 }

@@ -34,6 +34,9 @@ void resolvePlaces(Trace& trace, RunDetail& detail, const std::filesystem::path&
         if (!frame.is_inline) ++current;
     }
     forAll([&](Place& place) {
+        // The compiler gives a variable's line itself.
+        std::erase_if(place.lines, [&](const SourceLine& line) { return !sources.nameOf(line.file); });
+        for (SourceLine& line : place.lines) line.file = *sources.nameOf(line.file);
         for (const CodeAddress& address : place.addresses) {
             for (const SourceLine& line : lines[address]) {
                 if (place.lines.empty() || place.lines.back() != line) place.lines.push_back(line);

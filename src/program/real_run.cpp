@@ -54,9 +54,11 @@ RunEnd buildWithNvcc(const CheckOptions& options, int architecture, const fs::pa
 } // namespace
 
 std::string riskToCard(const CheckResult& modelled) {
-    const auto fault = std::ranges::find_if(modelled.findings, mayFault);
-    if (fault == modelled.findings.end()) return "";
-    return fmt::format("the model found {} at line {}", keyOf(fault->id), fault->place.line().line);
+    for (const Findings* findings : {&modelled.findings, &modelled.allowed}) {
+        if (const auto fault = std::ranges::find_if(*findings, mayFault); fault != findings->end())
+            return fmt::format("the model found {} at line {}", keyOf(fault->id), fault->place.line().line);
+    }
+    return "";
 }
 
 fs::path findNvcc() {

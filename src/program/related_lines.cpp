@@ -19,7 +19,7 @@ public:
         if (finding_.field == FieldId::DataSize) {
             addMember(creation, "width");
             addVariables(allocation, 1, true);
-        } else if (!finding_.member.empty()) {
+        } else if (!finding_.member.empty() && finding_.id != FindingId::ValueUnset) {
             addMember(creation, finding_.member);
         }
         if (is(Trait::BlamesChannels)) {
@@ -33,6 +33,7 @@ public:
         if (is(Trait::BlamesCopyArguments) && blamesNoMember) addVariables(own, 1, true);
         if (is(Trait::BlamesPointer)) addVariables(own, 1, false);
         if (is(Trait::BlamesGuard) && finding_.threads) addGuard(own);
+        if (finding_.hint == Hint::RowsOverlap) addVariables(own, 1, false);
     }
 
 private:
@@ -94,13 +95,32 @@ private:
                addAbove(start, 1, [&](const Tokens& tokens) { return holds(tokens, word) ? message : ""; });
     }
 
+    /// For `addressMode[1]` where only x is at fault.
+    [[nodiscard]] bool isOtherAxis(const Tokens& tokens, std::size_t member) const {
+        return !finding_.axes.empty() && tokens[member + 1] == "[" && tokens.is(member + 2, Token::Kind::Number) &&
+               tokens[member + 2] != std::to_string(finding_.axes[0]);
+    }
+
+    /// Whether the token lies in an argument of a fetch that is not at fault.
+    [[nodiscard]] bool isInSoundArgument(const Tokens& tokens, std::size_t token) const {
+        for (std::size_t name = token; !finding_.axes.empty() && name-- > 0;) {
+            const std::size_t open = tokens[name + 1] == "<" ? tokens.anglePartner(name + 1) + 1 : name + 1;
+            if (!tokens[name].starts_with("tex") || tokens[open] != "(" || tokens.partner(open) < token) continue;
+            std::size_t commas = 0;
+            for (std::size_t i = open + 1; i < token; i = std::max(i, tokens.partner(i)) + 1)
+                commas += tokens[i] == "," ? 1 : 0;
+            return commas == 0 || std::ranges::count(finding_.axes, commas - 1) == 0;
+        }
+        return !finding_.axes.empty();
+    }
+
     void addMember(const SourceLine& start, std::string_view member) {
         addAbove(start, 1, [&](const Tokens& tokens) {
             for (std::size_t i = 1; i < tokens.size(); ++i) {
                 // A texture reference calls normalizedCoords just `normalized`.
                 const bool isMember =
                     tokens[i] == member || (member == "normalizedCoords" && tokens[i] == "normalized");
-                if (isMember && tokens.isOneOf(i - 1, {".", "->"}) && isAssigned(tokens, i))
+                if (isMember && tokens.isOneOf(i - 1, {".", "->"}) && isAssigned(tokens, i) && !isOtherAxis(tokens, i))
                     return fmt::format("{} is set here", tokens[i]);
             }
             return std::string();
@@ -115,7 +135,7 @@ private:
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             counts = counts || tokens.isOneOf(i, {"(", "<"});
             if (counts && tokens.is(i, Token::Kind::Word) && !tokens.isOneOf(i - 1, {".", "&"}) &&
-                !isAssigned(tokens, i))
+                !isAssigned(tokens, i) && !isInSoundArgument(tokens, i))
                 names.insert(tokens[i]);
             if (!inArguments && tokens[i + 1] == "[") names.insert(tokens[i]);
         }

@@ -18,7 +18,7 @@ constexpr std::string_view observationsFileName = "observations.json";
 // A fact is a plain struct, so these go through its members in order and need no list of them.
 
 template <class Value>
-concept Leaf = trace_json::Plain<Value> || Is<Value, TextureSetup> || Is<Value, Place>;
+concept Leaf = trace_json::Plain<Value> || Is<Value, TextureSetup> || Is<Value, Place> || Is<Value, CodeAddress>;
 
 template <class Value> void visitPlaces(Value& value, const std::function<void(Place&)>& visit) {
     const auto visitPart = [&](auto& part) { visitPlaces(part, visit); };

@@ -4,6 +4,8 @@
 #include "trace/facts/capture.hpp"
 #include "trace/facts/host.hpp"
 #include "trace/facts/kernels.hpp"
+#include "trace/facts/streams.hpp"
+#include "trace/facts/variables.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -28,7 +30,7 @@ using Fact = std::variant<
 
     seen::Overrun, seen::WildAccess, seen::HostMemoryAccess, seen::ArrayHandleAccess, seen::FreedAccess,
     seen::PaddingAccess, seen::UnfilledRead, seen::ConstantWritten, seen::UnsetConstantRead, seen::MisalignedAccess,
-    seen::DivisionByZero, seen::HostFunctionCalled, seen::UnknownConversion, seen::SharedOverrun, seen::UnwrittenSharedRead, seen::SharedRace, seen::GlobalRace,
+    seen::DivisionByZero, seen::HostFunctionCalled, seen::UnknownConversion, seen::SharedOverrun, seen::UnwrittenSharedRead, seen::DynamicArraysOverlap, seen::Race,
     seen::FetchRace, seen::MissingLanes, seen::SplitBarrier, seen::SkippedBarrier, seen::BadHandle,
     seen::SurfaceAccessFault, seen::DoubleIntoSurface, seen::ThreadCrash, seen::OutputLost,
 
@@ -36,7 +38,9 @@ using Fact = std::variant<
     seen::TraceLost,
 
     seen::StaleHandle, seen::SurfaceWidthDiffers, seen::EarlierKernelFailed, seen::UnexplainedFailure,
-    seen::MissingPtx>;
+    seen::MissingPtx,
+    seen::RowsAsPointers, seen::IndexOutside, seen::UnsetValue, seen::MissingWait, seen::BindingReplaced,
+    seen::WrongArgumentType, seen::CheckCutShort>;
 // clang-format on
 
 /// Something that the emulator or a capture saw. It has no severity and no words: trace/rules gives it those.
@@ -46,7 +50,8 @@ struct Observation {
     std::string call;   ///< that was running
     std::string status; ///< with which that call or the kernel failed; empty if it did not
     std::optional<Culprits> threads;
-    Place launchedAt; ///< of those threads' kernel
+    Place launchedAt;              ///< of those threads' kernel
+    std::vector<CallStack> memory; ///< where the blocks and variables were made that its call or kernel was given
 };
 
 void forEachPlace(Observation& observation, const std::function<void(Place&)>& visit);

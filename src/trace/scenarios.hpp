@@ -13,6 +13,8 @@ Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents 
 
 /// The same with the points in the order of their threads' positions, and in their shape if each thread has one.
 Scenario picturedScenarioOf(const Trace& trace, const TracedSite& site);
+/// The one that the rules judge. Zeros show no setting's effect, so noise stands for a field that only starts so.
+Scenario judgedScenarioOf(const Trace& trace, const TracedSite& site);
 
 /// Reads each texel's centre with the scenario's function, for a fetch whose coordinates were not seen.
 void assumeCoordinates(Scenario& scenario);

@@ -116,6 +116,15 @@ Scenario scenarioOf(const Trace& trace, const TracedSite& site, Buffer contents)
     return scenario;
 }
 
+Scenario judgedScenarioOf(const Trace& trace, const TracedSite& site) {
+    const auto isZero = [](std::byte byte) { return byte == std::byte{0}; };
+    if (site.when.times == 1 || !site.contents || !std::ranges::all_of(trace.contents[*site.contents].view(), isZero))
+        return scenarioOf(trace, site);
+    TracedSite unknown = site;
+    unknown.contents.reset();
+    return scenarioOf(trace, unknown);
+}
+
 Scenario picturedScenarioOf(const Trace& trace, const TracedSite& site) {
     const auto launch = site.fetches.empty()
                             ? trace.launches.end()

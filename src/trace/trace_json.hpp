@@ -36,6 +36,7 @@ void members(Is<Finding> auto& v, auto key) {
     key("id", v.id); key("severity", v.severity); key("place", v.place); key("message", v.message);
     key("fix", v.advice); key("related", v.related); key("threads", v.threads); key("mayFollow", v.mayFollow);
     key("stopsWork", v.stopsWork); key("step", v.step); key("times", v.times); key("member", v.member);
+    key("memory", v.memory, Key::Optional);
 }
 void members(Is<TracedCall> auto& v, auto key) {
     members(v.when, key); key("name", v.name); key("arguments", v.arguments); key("status", v.status);

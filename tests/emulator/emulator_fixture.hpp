@@ -21,18 +21,20 @@ struct ProgramEnded {
     int signal = 0;
 };
 
-// What the compiler's hooks do around an access.
+// What the compiler's hooks do around an access. A launch whose threads race does so on several cores, until that is
+// seen, which the thread sanitizer must not take for the emulator's fault.
 
 template <class Value> [[gnu::noinline]] Value load(const Value* place) {
     checkKernelAccess(*runningWorker,
                       {addressOf(place), sizeof(Value), Use::Read, addressOf(__builtin_return_address(0))});
-    return *place;
+    return std::atomic_ref(*const_cast<Value*>(place)).load(std::memory_order_relaxed);
 }
 
-template <class Value> [[gnu::noinline]] void store(Value* place, std::type_identity_t<Value> value) {
+template <class Value>
+[[gnu::noinline]] void store(Value* place, std::type_identity_t<Value> value, unsigned traits = 0) {
     checkKernelAccess(*runningWorker,
-                      {addressOf(place), sizeof(Value), Use::Write, addressOf(__builtin_return_address(0))});
-    *place = value;
+                      {addressOf(place), sizeof(Value), Use::Write, addressOf(__builtin_return_address(0)), traits});
+    std::atomic_ref(*place).store(value, std::memory_order_relaxed);
 }
 
 [[gnu::noinline]] inline int addAtomically(int* place, int value) {

@@ -39,7 +39,7 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram,
-                         testing::Values("language", "intrinsics", "borders", "corners", "host-and-device",
+                         testing::Values("language", "intrinsics", "borders", "corners", "orders", "host-and-device",
                                          "api/layouts", "edges/atomics", "edges/float_intrinsics", "edges/halves",
                                          "edges/integer_intrinsics", "edges/maths", "edges/warps"),
                          testNameOf);
@@ -68,7 +68,8 @@ TEST_P(MarkedProgram, HasItsMarkedFindingsAndNoOthers) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Check, MarkedProgram,
-                         testing::Values("copies", "kernels", "too-few-threads", "faults", "textures", "sound", "host"),
+                         testing::Values("copies", "kernels", "too-few-threads", "faults", "textures", "sound", "host",
+                                         "races", "waits", "variables"),
                          testNameOf);
 
 class FoundingProgram : public testing::TestWithParam<const char*> {};

@@ -159,7 +159,11 @@ void proposeForSource(const std::string& source) {
         std::to_array<std::pair<FindingId, Hint>>({{OutOfBounds, Hint::None},
                                                    {OutOfBounds, Hint::PitchAddedToElements},
                                                    {SharedOutOfBounds, Hint::DynamicSharedTooSmall},
-                                                   {SharedRace, Hint::None},
+                                                   {SharedRace, Hint::NeedsBarrierInLoop},
+                                                   {SharedRace, Hint::NeedsAtomic},
+                                                   {MissingWait, Hint::None},
+                                                   {ValueUnset, Hint::NeedsClearing},
+                                                   {PitchIgnored, Hint::None},
                                                    {LaunchInvalid, Hint::GridRoundedDown},
                                                    {CompileError, Hint::None},
                                                    {CopyPitchMismatch, Hint::None},
@@ -169,7 +173,10 @@ void proposeForSource(const std::string& source) {
         const Finding finding{.id = id,
                               .place = placeAt({"/a.cu", line}),
                               .hint = hint,
-                              .related = {{placeAt({"/a.cu", line + 1}), "", Remark::Role::RivalAccess}}};
+                              .member = "i",
+                              .related = {{placeAt({"/a.cu", line + 1}), "", Remark::Role::RivalAccess},
+                                          {placeAt({"/a.cu", line / 2}), "", Remark::Role::EarlierWork},
+                                          {placeAt({"/a.cu", line / 2}), "", Remark::Role::Origin}}};
         for (const Patch& patch : proposePatches(result, finding)) {
             Revision revision(result.sources.texts());
             revision.apply(patch);

@@ -65,7 +65,7 @@ Words sharedArguments(const Job& job) {
     addLeniencies(words, language);
     add(words, "-O1 -disable-llvm-passes -discard-value-names -dwarf-version=4 -pic-level 2 -pthread -funwind-tables=2 "
                "-fgnuc-version=4.2.1 -U__OPTIMIZE__ -ferror-limit 100 -fmodules-validate-system-headers "
-               "-fpch-instantiate-templates -Wuninitialized");
+               "-fpch-instantiate-templates");
     // A mistake must do what it says, and not license the optimizer.
     add(words,
         "-fwrapv -fwrapv-pointer -relaxed-aliasing -fno-strict-return -fno-finite-loops -disable-lifetime-markers "

@@ -192,12 +192,6 @@ std::optional<Message> wordDiagnostic(const Diagnostic& diagnostic, bool isError
         return worded ? *worded : plainError(error);
     }
     if (diagnostic.line.file.empty()) return std::nullopt;
-    if (diagnostic.id == diag::warn_uninit_var)
-        return Message{
-            Kind::UnsetVariable, diagnostic.line,
-            fmt::format("{} is used before it is given a value. Here it holds a pattern, which as a float is NaN; "
-                        "with nvcc it holds leftovers",
-                        diagnostic.name)};
     if (diagnostic.id == diag::warn_falloff_nonvoid && diagnostic.choices.at(1) == 0)
         return Message{Kind::NoReturn, diagnostic.line,
                        "this function has a result type but no return. A call of it can crash an optimized program. "

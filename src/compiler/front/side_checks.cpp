@@ -2,6 +2,7 @@
 
 #include "compiler/front/messages.hpp"
 #include "compiler/front/notes.hpp"
+#include "compiler/front/type_facts.hpp"
 #include "compiler/passes/lines.hpp"
 #include "compiler/passes/marks.hpp"
 
@@ -103,10 +104,21 @@ private:
         return isPlainConstexpr && !job_.options.relaxesConstexpr ? Space::ConstexprHost : Space::Either;
     }
 
+    static void markKernel(llvm::Function& function, const FunctionDecl& declared) {
+        function.addFnAttr(marks::kernel, declared.getNameAsString());
+        const FunctionDecl* const defined = declared.getDefinition();
+        if (defined == nullptr || defined->getNumParams() != function.arg_size()) return;
+        for (unsigned i = 0; const ParmVarDecl* parameter : defined->parameters()) {
+            const std::uint64_t type = argumentTypeOf(declared.getASTContext(), parameter->getType());
+            function.addParamAttrs(i++, llvm::AttrBuilder(function.getContext())
+                                            .addAttribute(marks::parameterName, parameter->getNameAsString())
+                                            .addAttribute(marks::parameterType, std::to_string(type)));
+        }
+    }
+
     void mark(llvm::Function& function) const {
         const auto* const declared = declarationOf<FunctionDecl>(function);
-        if (declared != nullptr && declared->hasAttr<CUDAGlobalAttr>())
-            function.addFnAttr(marks::kernel, declared->getNameAsString());
+        if (declared != nullptr && declared->hasAttr<CUDAGlobalAttr>()) markKernel(function, *declared);
         if (declared != nullptr && spaceOf(*declared) == Space::Host)
             function.addFnAttr(marks::hostOnly, shownName(*declared));
         else if (function.isDeclaration() && (declared == nullptr || declared->isImplicit() ||

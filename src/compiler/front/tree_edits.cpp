@@ -1,6 +1,8 @@
 #include "compiler/front/tree_edits.hpp"
 
 #include "compiler/front/argument_order.hpp"
+#include "compiler/front/local_notes.hpp"
+#include "compiler/front/type_facts.hpp"
 #include "compiler/front/undefined_constants.hpp"
 
 #include <bit>
@@ -8,8 +10,6 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
-#include <llvm/Support/Regex.h>
-#include <texelscope/abi.h>
 
 namespace texelscope::compiler {
 
@@ -34,29 +34,6 @@ Expr* callOf(FunctionDecl& function, llvm::ArrayRef<Expr*> arguments, SourceLoca
                             arguments, function.getReturnType(), VK_PRValue, place, {});
 }
 
-bool hasTagCalled(QualType type, llvm::StringRef name) {
-    const TagDecl* const tag = type->getAsTagDecl();
-    return tag != nullptr && tag->getName() == name;
-}
-
-texelscope_rt::TypeFacts factsOf(const ASTContext& tree, QualType given) {
-    using enum texelscope_rt::NumberKind;
-    static const llvm::Regex vectorName("^(u?(char|short|int|long|longlong)|float|double)[1-4](_16a|_32a)?$");
-    QualType type = tree.getBaseElementType(given);
-    if (type->isIncompleteType() || !type->isConstantSizeType()) return {};
-    const std::int64_t size = tree.getTypeSizeInChars(type).getQuantity();
-    const auto bytes = static_cast<unsigned short>(size <= 0xFFFF ? size : 0);
-    if (hasTagCalled(type, "__half") || hasTagCalled(type, "__half2")) return {Float, 2, bytes};
-    if (const RecordDecl* record = type->getAsRecordDecl();
-        record != nullptr && !record->field_empty() && vectorName.match(record->getName()))
-        type = record->field_begin()->getType();
-    if (!type->isArithmeticType() || type->isEnumeralType()) return {Unknown, 0, bytes};
-    return {type->isFloatingType()        ? Float
-            : type->isSignedIntegerType() ? Signed
-                                          : Unsigned,
-            static_cast<unsigned char>(tree.getTypeSizeInChars(type).getQuantity()), bytes};
-}
-
 /// How many address modes the declaration of the descriptor lists.
 unsigned listedModes(const Expr& pointer) {
     const auto* const address = dyn_cast<UnaryOperator>(pointer.IgnoreParenImpCasts());
@@ -79,18 +56,6 @@ bool isEditable(const Stmt* statement) {
     const auto* const lambda = dyn_cast_or_null<LambdaExpr>(statement);
     return statement != nullptr && !isa<PseudoObjectExpr, ConstantExpr>(statement) &&
            (lambda == nullptr || !lambda->isGenericLambda());
-}
-
-/// Clang would put the pattern of unset variables in the rest of a union, as in `cudaResourceDesc resource = {}`.
-void keepPatternOut(ASTContext& tree, Stmt& statement) {
-    const auto* const declarations = dyn_cast<DeclStmt>(&statement);
-    if (declarations == nullptr) return;
-    for (Decl* declared : declarations->decls()) {
-        const auto* const variable = dyn_cast<VarDecl>(declared);
-        if (variable != nullptr && isa_and_nonnull<InitListExpr>(variable->getInit()) &&
-            variable->getType().isPODType(tree) && variable->getInit()->isConstantInitializer(tree, false))
-            declared->addAttr(UninitializedAttr::CreateImplicit(tree));
-    }
 }
 
 /// For `{}`, Clang zeroes only a union's first member.
@@ -124,7 +89,7 @@ public:
 
     void edit(Stmt*& statement, bool isInLambda = false) {
         if (!isEditable(statement)) return;
-        keepPatternOut(tree_, *statement);
+        if (auto* const declarations = dyn_cast<DeclStmt>(statement)) noteLocalVariables(*declarations, files_);
         for (Stmt*& child : statement->children()) edit(child, isInLambda || isa<LambdaExpr>(statement));
         if (auto* const value = dyn_cast<Expr>(statement))
             statement = withDefinedConstant(tree_, isOnDevice(tree_) ? *value : *forHost(*value, isInLambda),
@@ -135,17 +100,35 @@ private:
     Expr* forHost(Expr& value, bool isInLambda) {
         if (auto* const assignment = dyn_cast<BinaryOperator>(&value)) hintMode(*assignment);
         if (auto* const call = dyn_cast<CallExpr>(&value)) hintPointers(*call);
+        if (auto* const list = dyn_cast<InitListExpr>(&value); list != nullptr && list->getType()->isArrayType()) {
+            for (unsigned i = 0; i < list->getNumInits(); ++i) list->setInit(i, withArgumentHint(list->getInit(i)));
+        }
+        if (auto* const assignment = dyn_cast<BinaryOperator>(&value); assignment != nullptr &&
+                                                                       assignment->getOpcode() == BO_Assign &&
+                                                                       isa<ArraySubscriptExpr>(assignment->getLHS()))
+            assignment->setRHS(withArgumentHint(assignment->getRHS()));
         return withArgumentsBackwards(tree_, value, isInLambda);
     }
 
     /// `pointer` becomes `hint(pointer, number)`.
-    Expr* hinted(llvm::StringRef hint, Expr* pointer, unsigned number) {
+    Expr* hinted(llvm::StringRef hint, Expr* pointer, std::uint64_t number) {
         FunctionDecl* const function = functionCalled(tree_, hint);
         if (function == nullptr) return pointer;
         const SourceLocation place = pointer->getExprLoc();
         Expr* const first = converted(tree_, pointer, function->getParamDecl(0)->getType(), CK_BitCast);
-        Expr* const second = IntegerLiteral::Create(tree_, llvm::APInt(32, number), tree_.UnsignedIntTy, place);
+        const QualType type = function->getParamDecl(1)->getType();
+        Expr* const second = IntegerLiteral::Create(tree_, llvm::APInt(tree_.getIntWidth(type), number), type, place);
         return converted(tree_, callOf(*function, {first, second}, place), pointer->getType(), CK_BitCast);
+    }
+
+    /// `&variable` in an array of `void*` may be an argument for cudaLaunchKernel.
+    Expr* withArgumentHint(Expr* element) {
+        if (element == nullptr || !element->getType()->isVoidPointerType()) return element;
+        const auto* const address = dyn_cast<UnaryOperator>(element->IgnoreParenCasts());
+        // The address of a static variable may be part of a constant.
+        if (address == nullptr || address->getOpcode() != UO_AddrOf || element->isConstantInitializer(tree_, false))
+            return element;
+        return hinted("texelscopeDescribeArgument", element, argumentTypeOf(tree_, address->getSubExpr()->getType()));
     }
 
     void hintMode(BinaryOperator& assignment) {

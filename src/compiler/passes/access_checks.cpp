@@ -1,9 +1,11 @@
 // Puts a call of the emulator before each access that may leave the function's own variables:
 //
-//                                          call @texelscopeRead4(ptr %p, i64 3)
+//                                          call @texelscopeRead4(ptr %p, i64 3, i32 0)
 //     load float, ptr %p, align 4    ->    load float, ptr %p, align 4
 
+#include "compiler/passes/access_traits.hpp"
 #include "compiler/passes/marks.hpp"
+#include "compiler/passes/named_variables.hpp"
 #include "compiler/passes/passes.hpp"
 
 #include <llvm/Analysis/CaptureTracking.h>
@@ -19,54 +21,10 @@ using namespace llvm;
 
 namespace {
 
-struct Access {
-    Instruction* before = nullptr;
-    Value* pointer = nullptr;
-    Value* bytes = nullptr;
-    Align alignment;
-    bool writes = false;
-    bool isVolatile = false;
-
-    [[nodiscard]] std::optional<std::uint64_t> knownBytes() const {
-        const auto* const known = dyn_cast<ConstantInt>(bytes);
-        return known != nullptr ? std::optional(known->getZExtValue()) : std::nullopt;
-    }
-};
-
-/// A copy's read comes before its write.
-SmallVector<Access, 2> accessesOf(Instruction& instruction) {
-    const auto bytesOf = [&](Type* type) {
-        return ConstantInt::get(Type::getInt64Ty(instruction.getContext()),
-                                instruction.getDataLayout().getTypeStoreSize(type));
-    };
-    SmallVector<Access, 2> all;
-    if (instruction.hasMetadata(LLVMContext::MD_nosanitize)) return all;
-    const bool isVolatile = instruction.isVolatile() || instruction.isAtomic();
-    if (isa<LoadInst, StoreInst>(instruction))
-        all.push_back({&instruction, getLoadStorePointerOperand(&instruction), bytesOf(getLoadStoreType(&instruction)),
-                       getLoadStoreAlignment(&instruction), isa<StoreInst>(instruction), isVolatile});
-    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
-        all.push_back({&instruction, instruction.getOperand(0), bytesOf(instruction.getOperand(1)->getType()), Align(1),
-                       true, true});
-    if (auto* const copy = dyn_cast<MemTransferInst>(&instruction))
-        all.push_back(
-            {copy, copy->getSource(), copy->getLength(), copy->getSourceAlign().valueOrOne(), false, isVolatile});
-    if (auto* const target = dyn_cast<MemIntrinsic>(&instruction))
-        all.push_back(
-            {target, target->getDest(), target->getLength(), target->getDestAlign().valueOrOne(), true, isVolatile});
-    auto* const call = dyn_cast<CallBase>(&instruction);
-    for (unsigned i = 0; call != nullptr && i < call->arg_size(); ++i) {
-        if (call->isByValArgument(i))
-            all.push_back({call, call->getArgOperand(i), bytesOf(call->getParamByValType(i)), Align(1)});
-    }
-    return all;
-}
-
-/// The copy of which the optimizer made this load or store; see markWholeAccesses.
-const MDNode* copyOf(const Access& access) { return access.before->getMetadata(LLVMContext::MD_access_group); }
-
 /// What the optimizer leaves of a copy between the members, which has no mark.
-bool isRestOfCopy(const Access& access) { return isa<MemTransferInst>(access.before) && copyOf(access) == nullptr; }
+bool isRestOfCopy(const Access& access) {
+    return isa<MemTransferInst>(access.before) && copyOf(*access.before) == nullptr;
+}
 
 bool isPadding(const Access& access) {
     return isRestOfCopy(access) && access.knownBytes().value_or(sizeof(double)) < sizeof(double);
@@ -74,9 +32,10 @@ bool isPadding(const Access& access) {
 
 /// The optimizer splits the copy of a struct into its members. It is one access all the same, with its padding.
 bool absorb(Access& first, const Access& next) {
-    const bool isOneCopy = isRestOfCopy(first)
-                               ? isRestOfCopy(next) || copyOf(next) != nullptr
-                               : copyOf(first) != nullptr && (isRestOfCopy(next) || copyOf(next) == copyOf(first));
+    const bool isOneCopy =
+        isRestOfCopy(first)
+            ? isRestOfCopy(next) || copyOf(*next.before) != nullptr
+            : copyOf(*first.before) != nullptr && (isRestOfCopy(next) || copyOf(*next.before) == copyOf(*first.before));
     const std::optional<std::uint64_t> firstBytes = first.knownBytes();
     const std::optional<std::uint64_t> nextBytes = next.knownBytes();
     if (!isOneCopy || first.writes != next.writes || first.isVolatile || !firstBytes || !nextBytes ||
@@ -115,16 +74,68 @@ bool isThreadsOwn(const Access& access) {
     });
 }
 
-void checkOnDevice(const Access& access) {
+void checkOnDevice(const Access& access, const AccessTraits& traits) {
     constexpr std::uint64_t widestAccess = 16;
     IRBuilder<> builder(access.before);
     Value* const mask = builder.getInt64(std::min(access.alignment.value(), widestAccess) - 1);
-    const std::string name =
-        std::string("texelscope") + (access.isVolatile ? "Volatile" : "") + (access.writes ? "Write" : "Read");
+    SmallVector<Value*> arguments{access.pointer, mask, builder.getInt32(traits.of(access))};
+    std::string name = access.writes ? "texelscopeWrite" : "texelscopeRead";
     const std::uint64_t bytes = access.knownBytes().value_or(0);
-    if (isPowerOf2_64(bytes) && bytes <= widestAccess && !access.isVolatile)
-        callEmulator(builder, name + std::to_string(bytes), {access.pointer, mask});
-    else callEmulator(builder, name, {access.pointer, mask, builder.CreateZExt(access.bytes, builder.getInt64Ty())});
+    if (isPowerOf2_64(bytes) && bytes <= widestAccess && !access.isVolatile) name += std::to_string(bytes);
+    else arguments.push_back(builder.CreateZExt(access.bytes, builder.getInt64Ty()));
+    callEmulator(builder, name, arguments);
+}
+
+/// The `extern __shared__` array through which the source makes the access, or null.
+const Value* dynamicArrayOf(const Access& access) {
+    const auto* const variable = dyn_cast_or_null<GlobalVariable>(onlyObjectOf(access.pointer));
+    return variable != nullptr && variable->isDeclaration() && variable->hasAttribute(marks::shared) ? variable
+                                                                                                     : nullptr;
+}
+
+/// They all have one address, so only the compiler can tell them apart.
+void nameDynamicArrays(ArrayRef<Access> accesses) {
+    SmallPtrSet<const Value*, 4> arrays;
+    for (const Access& access : accesses) arrays.insert(dynamicArrayOf(access));
+    arrays.erase(nullptr);
+    for (const Access& access : arrays.size() > 1 ? accesses : ArrayRef<Access>()) {
+        const Value* const array = dynamicArrayOf(access);
+        if (array == nullptr) continue;
+        IRBuilder<> builder(access.before);
+        callEmulator(builder, "texelscopeUseDynamicArray",
+                     {declarationFor(*access.before->getModule(), array), access.pointer,
+                      builder.CreateZExt(access.bytes, builder.getInt64Ty()), builder.getInt32(access.writes ? 1 : 0)});
+    }
+}
+
+/// A library function that reads or writes a whole buffer, and which of its arguments say where.
+struct BufferFunction {
+    StringRef name;
+    unsigned pointer = 0;
+    unsigned count = 0;
+    bool takesItemSize = false; ///< before the count
+    bool writes = false;
+};
+
+void checkLentBuffer(Instruction& instruction) {
+    static const auto functions = std::to_array<BufferFunction>({{"fwrite", 0, 2, true},
+                                                                 {"fread", 0, 2, true, true},
+                                                                 {"memcmp", 0, 2},
+                                                                 {"memcmp", 1, 2},
+                                                                 {"_ZNSo5writeEPKcl", 1, 2},
+                                                                 {"_ZNSi4readEPcl", 1, 2, false, true}});
+    for (const BufferFunction& function : functions) {
+        if (calleeOf(instruction) != function.name || cast<CallBase>(instruction).arg_size() <= function.count)
+            continue;
+        IRBuilder<> builder(&instruction);
+        const auto numberAt = [&](unsigned i) {
+            return builder.CreateZExt(instruction.getOperand(i), builder.getInt64Ty());
+        };
+        Value* const itemBytes = function.takesItemSize ? numberAt(function.count - 1) : builder.getInt64(1);
+        callEmulator(builder, "texelscopeHostLend",
+                     {instruction.getOperand(function.pointer), builder.CreateMul(numberAt(function.count), itemBytes),
+                      builder.getInt32(function.writes ? 1 : 0)});
+    }
 }
 
 /// A local variable matters to the emulator only if a call can be given its address.
@@ -148,10 +159,13 @@ void checkOnHost(ArrayRef<Access> accesses) {
     IRBuilder<> builder(last.before);
     if (isa<MemIntrinsic>(last.before)) {
         Value* const bytes = builder.CreateZExt(last.bytes, builder.getInt64Ty());
-        if (accesses.size() == 1) callEmulator(builder, "texelscopeHostFill", {last.pointer, bytes});
+        // The stand-in for an unset value goes away again.
+        if (accesses.size() == 1 || isUnsetSource(onlyObjectOf(accesses[0].pointer)))
+            callEmulator(builder, "texelscopeHostFill", {last.pointer, bytes});
         else callEmulator(builder, "texelscopeHostCopy", {last.pointer, accesses[0].pointer, bytes});
         return;
     }
+    if (last.isVolatile) callEmulator(builder, "texelscopeHostSignal", {last.pointer});
     for (const Access& access : accesses)
         callEmulator(builder, access.writes ? "texelscopeHostWrite" : "texelscopeHostRead",
                      {access.pointer, access.bytes});
@@ -169,6 +183,8 @@ void markWholeAccesses(Function& function) {
 }
 
 void checkDeviceAccesses(Function& function) {
+    const AccessTraits traits(function);
+    std::vector<Access> all;
     for (BasicBlock& block : function) {
         SmallVector<Access> checked;
         for (Instruction& instruction : block) {
@@ -178,8 +194,10 @@ void checkDeviceAccesses(Function& function) {
             }
         }
         erase_if(checked, [](const Access& access) { return !access.writes && isPadding(access); });
-        for_each(checked, checkOnDevice);
+        append_range(all, checked);
     }
+    nameDynamicArrays(all);
+    for (const Access& access : all) checkOnDevice(access, traits);
 }
 
 void checkHostAccesses(Function& function) {
@@ -187,6 +205,7 @@ void checkHostAccesses(Function& function) {
     std::vector<SmallVector<Access, 2>> checked;
     for (BasicBlock& block : function) {
         for (Instruction& instruction : block) {
+            checkLentBuffer(instruction);
             SmallVector<Access, 2> accesses = accessesOf(instruction);
             if (!all_of(accesses, [&](const Access& access) { return variables.isPrivate(access); }))
                 checked.push_back(std::move(accesses));

@@ -16,6 +16,16 @@ llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name, l
     return builder.CreateCall(callee, arguments);
 }
 
+llvm::Value* offsetIn(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* variable) {
+    const auto asNumber = [&](llvm::Value* address) {
+        llvm::Value* const number = builder.CreatePtrToInt(address, builder.getInt64Ty());
+        if (auto* const made = llvm::dyn_cast<llvm::Instruction>(number)) made->setNoSanitizeMetadata();
+        return number;
+    };
+    llvm::Value* const first = asNumber(variable);
+    return builder.CreateSub(asNumber(pointer), first);
+}
+
 llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, const llvm::Twine& name,
                               llvm::ArrayRef<llvm::Type*> parameters) {
     auto* const type = llvm::FunctionType::get(builder.getVoidTy(), parameters, false);

@@ -25,15 +25,22 @@ Value* takeArgument(IRBuilder<>& builder, const Argument& parameter, KernelEntry
     Type* const type = parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
     const Align alignment =
         parameter.hasByValAttr() ? parameter.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
-    const std::uint64_t end =
-        entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
-    const auto [offset, bytes] = entry.parameters.emplace_back(alignTo(end, alignment), layout.getTypeAllocSize(type));
-    Value* const place = builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.function->getArg(0), offset);
-    if (!parameter.hasByValAttr()) return builder.CreateAlignedLoad(type, place, Align(1));
-    AllocaInst* const copy = builder.CreateAlloca(type);
-    copy->setAlignment(alignment);
-    builder.CreateMemCpy(copy, alignment, place, Align(1), bytes);
-    return copy;
+    const auto markOf = [&](StringRef kind) {
+        return parameter.getParent()->getAttributes().getParamAttr(parameter.getArgNo(), kind).getValueAsString();
+    };
+    KernelParameter described{alignTo(entry.parameterBytes(), alignment), layout.getTypeAllocSize(type),
+                              markOf(marks::parameterName).str()};
+    markOf(marks::parameterType).getAsInteger(10, described.type);
+    Value* const place = builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.function->getArg(0), described.offset);
+    if (parameter.hasByValAttr()) {
+        AllocaInst* const copy = builder.CreateAlloca(type);
+        copy->setAlignment(alignment);
+        builder.CreateMemCpy(copy, alignment, place, Align(1), described.bytes);
+        described.value = copy;
+    } else {
+        described.value = builder.CreateAlignedLoad(type, place, Align(1));
+    }
+    return entry.parameters.emplace_back(described).value;
 }
 
 KernelEntry addEntry(Function& kernel, const Job& job) {
@@ -71,8 +78,7 @@ std::vector<KernelEntry> addKernelEntries(Module& module, const Job& job, Report
     for (Function* function : to_vector(make_pointer_range(module))) {
         if (function->isDeclaration() || !function->hasFnAttribute(marks::kernel)) continue;
         const KernelEntry& entry = entries.emplace_back(addEntry(*function, job));
-        const std::uint64_t bytes =
-            entry.parameters.empty() ? 0 : entry.parameters.back().first + entry.parameters.back().second;
+        const std::uint64_t bytes = entry.parameterBytes();
         if (bytes <= mostParameterBytes) continue;
         report.messages.push_back({Message::Kind::Error, entry.line,
                                    fmt::format("the parameters of {} take {} bytes, and a kernel's may take {}",

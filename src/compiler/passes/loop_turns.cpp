@@ -4,6 +4,7 @@
 //                             call @texelscopeActiveMask()
 //     br label %header   ->   br label %header
 
+#include "compiler/passes/accesses.hpp"
 #include "compiler/passes/passes.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -18,8 +19,7 @@ namespace {
 
 bool showsActiveLanes(const BasicBlock* block) {
     return any_of(*block, [](const Instruction& instruction) {
-        const auto* const call = dyn_cast<CallInst>(&instruction);
-        const StringRef name = call != nullptr ? call->getCalledOperand()->getName() : "";
+        const StringRef name = calleeOf(instruction);
         return name == "texelscopeActiveMask" || name == "texelscopePrint";
     });
 }

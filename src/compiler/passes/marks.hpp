@@ -21,6 +21,13 @@ constexpr llvm::StringLiteral readOnly = "texelscope-read-only";
 constexpr llvm::StringLiteral uninitialized = "texelscope-uninitialized";
 constexpr llvm::StringLiteral visibleToOthers = "texelscope-visible";
 
+/// On a kernel's parameter: its name, and the bits of its texelscope_rt::ArgumentType.
+constexpr llvm::StringLiteral parameterName = "texelscope-name";
+constexpr llvm::StringLiteral parameterType = "texelscope-type";
+
+/// Starts the annotation of a local variable. The number of its bytes that start unset follows, and then its name.
+constexpr llvm::StringLiteral localNote = "texelscope-local ";
+
 /// Keeps the device's symbols apart from the host's, in one program.
 constexpr llvm::StringLiteral deviceSymbolPrefix = "texelscope.device.";
 constexpr llvm::StringLiteral managedSymbolPrefix = "texelscope.managed.";

@@ -24,6 +24,7 @@ constexpr const char* inlining =
     "globaldce,coro-cond(coro-early,cgscc(coro-split),coro-cleanup),always-inline,cgscc(inline,function(sroa,early-cse,"
     "instsimplify,"
     "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
+constexpr int deepestCallsWithLocals = 4;
 constexpr const char* tidying = "function(instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)";
 
 /// The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction where it can.
@@ -80,6 +81,21 @@ void setUpFunctions(llvm::Module& module, const Job& job) {
     });
 }
 
+void beginVariableChecks(llvm::Module& module, const Job& job) {
+    forEachDefinition(module, [&](llvm::Function& function) {
+        nameLocalVariables(function);
+        checkSubscripts(function, job);
+    });
+}
+
+void finishVariableChecks(llvm::Module& module, const Job& job) {
+    forEachDefinition(module, [&](llvm::Function& function) {
+        guardVariables(function, job);
+        checkUnsetValues(function, job);
+    });
+    giveUnsetTheirPattern(module);
+}
+
 /// Such as a mistake in the host's inline assembly.
 void noteProblem(const llvm::DiagnosticInfo* problem, void* report) {
     if (problem->getSeverity() != llvm::DS_Error) return;
@@ -114,25 +130,33 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
     zeroGapsInInitializers(module);
+    forEachDefinition(module, markWholeAccesses);
     if (!job.isDevice()) {
         linkHostSide(module, job);
+        beginVariableChecks(module, job);
+        forEachDefinition(module, markKernelArguments);
         setUpFunctions(module, job);
         forEachDefinition(module, defineHostArithmetic);
         optimize(module, *machine, inlining);
         forEachDefinition(module, checkHostAccesses);
+        finishVariableChecks(module, job);
         forEachDefinition(module, padLocalArrays);
         return;
     }
     moveToProcessor(module, job);
     redirectDeviceCalls(module);
+    beginVariableChecks(module, job);
     forEachDefinition(module, defineGpuArithmetic);
-    forEachDefinition(module, markWholeAccesses);
+    forEachDefinition(module, markUsedAtomics);
     const std::vector<KernelEntry> kernels = addKernelEntries(module, job, report);
     setUpFunctions(module, job);
     optimize(module, *machine, inlining);
+    for (int depth = 0; depth < deepestCallsWithLocals && inlineUsesOfLocals(module); ++depth)
+        optimize(module, *machine, inlining);
     if (job.options.fuses) forEachDefinition(module, fuseMultiplications);
     forEachDefinition(module, joinLanesAfterEachTurn);
     forEachDefinition(module, checkDeviceAccesses);
+    finishVariableChecks(module, job);
     registerWithEmulator(module, kernels, job, report);
     llvm::stripNonLineTableDebugInfo(module);
     optimize(module, *machine, tidying);

@@ -138,12 +138,16 @@ private:
                  fmt::format("the __shared__ variables of {} take {} bytes, and a kernel's may take {}", kernel.name,
                              sharedBytes, mostSharedBytes),
                  "Make them smaller. Only dynamic shared memory can be larger, after cudaFuncSetAttribute."});
-        SmallVector<std::uint64_t> parameters;
-        for (const auto& [offset, bytes] : kernel.parameters) parameters.append({offset, bytes});
-        // As texelscope_rt::Kernel has them.
+        // As texelscope_rt::Parameter and texelscope_rt::Kernel have them.
+        SmallVector<Constant*> parameters;
+        for (const KernelParameter& parameter : kernel.parameters)
+            append_range(parameters,
+                         ArrayRef<Constant*>{builder_.getInt64(parameter.offset), builder_.getInt64(parameter.bytes),
+                                             text(parameter.name), builder_.getInt64(parameter.type),
+                                             builder_.getInt64(parameter.value != nullptr ? 1 : 0)});
         Constant* const described =
             ConstantStruct::getAnon({text(kernel.symbol), text(kernel.name), kernel.function,
-                                     constantHolding(ConstantDataArray::get(module_.getContext(), parameters)),
+                                     constantHolding(ConstantStruct::getAnon(module_.getContext(), parameters)),
                                      builder_.getInt64(kernel.parameters.size()), builder_.getInt64(sharedBytes),
                                      builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads)});
         callEmulator(builder_, "texelscopeAddKernel", {file_, constantHolding(described)});

@@ -75,6 +75,7 @@ void checkIndex(const Evidence& evidence, const AxisValues& axis, Findings& find
                     indexFixes(evidence, axis),
                     outside};
     finding.meant = finding.fixes[0].result;
+    finding.axes = {axis.k};
     const Finding* scalars = findFinding(findings, FindingId::CoordsCountScalars);
     const bool explained = scalars != nullptr;
     if (explained) {
@@ -95,6 +96,32 @@ void checkIndex(const Evidence& evidence, const AxisValues& axis, Findings& find
                         FindingId::IndexOutOfRange});
 }
 
+/// The fetches that the axis's mode has a say in. Wrap also has one where a linear filter looks over the edge.
+AffectedArgument reachesPastEdge(const Evidence& evidence, const AxisValues& axis) {
+    constexpr double tooSmallToWeigh = 1.0 / 512;
+    const Scenario& scenario = evidence.readable;
+    const double unit = texelsPerUnit(scenario, axis.k);
+    // Fetches at every texel's edge are a mistake of their own.
+    const bool blends = scenario.texture.filterMode == FilterMode::Linear && !info(scenario.fetch.function).gathers &&
+                        scenario.texture.addressMode[axis.k] == AddressMode::Wrap && !axis.allOnEdges(unit);
+    const double rim = blends ? halfTexel - tooSmallToWeigh : 0;
+    return [k = axis.k, low = rim / unit, high = (axis.size - rim) / unit](std::size_t which, double value) {
+        return which == k && (value < low || value >= high);
+    };
+}
+
+/// Of a long list, the usual picks may hold none of the few fetches at its edges.
+bool modeWouldTell(const Evidence& evidence, const AffectedArgument& reaches) {
+    if (evidence.picks().size() == evidence.coordinates.size() || !evidence.coordinates.isList())
+        return evidence.changedBy(withNormalization(evidence.readable, true), reaches) > 0;
+    std::vector<Point> points = evidence.readable.fetch.points.copy();
+    std::erase_if(points, [&](const Point& point) { return !affectsAnyArgument(reaches, point); });
+    if (points.empty()) return false;
+    Scenario atEdges = evidence.readable;
+    atEdges.fetch.points = Shared<Point>(std::move(points));
+    return Evidence(atEdges, evidence.device).changedBy(withNormalization(atEdges, true)) > 0;
+}
+
 } // namespace
 
 void checkIndexes(const Evidence& evidence, const Axes& axes, Findings& findings) {
@@ -107,39 +134,38 @@ void checkIndexes(const Evidence& evidence, const Axes& axes, Findings& findings
 void checkAddressModes(const Evidence& evidence, const Axes& axes, Findings& findings) {
     const Scenario& scenario = evidence.readable;
     if (scenario.texture.normalizedCoords) return;
-    Point ends{};
     Scenario clamped = scenario;
-    const AxisValues* first = nullptr;
+    Axes atFault;
+    std::array<AffectedArgument, maxArguments> reaches;
     for (const AxisValues& axis : axes) {
         const std::size_t k = axis.k;
         if (!statesAddressMode(scenario.texture, k) ||
             effectiveAddressMode(scenario, k) == scenario.texture.addressMode[k])
             continue;
-        ends[k] = readsNormalized(scenario) ? 1 : axis.size;
         clamped.texture.addressMode[k] = AddressMode::Clamp;
-        // A mode that was chosen cannot do what it says, whoever chose the fetches that show it.
-        const auto isOutside = [&](double value) { return value < 0 || value >= ends[k]; };
-        if (first == nullptr && std::ranges::any_of(evidence.coordinates.axis(k), isOutside)) first = &axis;
+        reaches[k] = reachesPastEdge(evidence, axis);
+        if (modeWouldTell(evidence, reaches[k])) atFault.push_back(axis);
     }
-    const AffectedArgument outside = [ends](std::size_t k, double value) {
-        return ends[k] > 0 && (value < 0 || value >= ends[k]);
-    };
-    const Scenario normalized = withNormalization(scenario, true);
-    if (first == nullptr || evidence.changedBy(normalized, outside) == 0) return;
-    const std::string fetches =
-        first->lowest() < 0 || first->highest() >= ends[first->k]
-            ? fmt::format("{}, and outside 0 to {} it", first->range(), number(ends[first->k]))
-            : fmt::format("a fetch with {} outside 0 to {}", first->argument.name, number(ends[first->k]));
-    findings.push_back({FindingId::AddressModeIgnored,
-                        Severity::Warning,
-                        Verdict::Silent,
-                        FieldId::TextureAddressMode,
-                        fmt::format("{} gets the edge texel. CUDA can {} only when normalizedCoords is set, so here "
-                                    "that mode acts as clamp. Normalize the coordinates, or ask for clamp if the edge "
-                                    "texel is what you want",
-                                    fetches, keyOf(scenario.texture.addressMode[first->k])),
-                        {{"Normalize the coordinates", normalized}, {"Ask for clamp", clamped}},
-                        outside});
+    if (atFault.empty()) return;
+    const AxisValues& first = atFault[0];
+    const double end = readsNormalized(scenario) ? 1 : first.size;
+    const auto isOutside = [&](double value) { return value < 0 || value >= end; };
+    std::string fetches = fmt::format("{}, and within half a texel of an edge the filter", first.range());
+    if (isOutside(first.lowest()) || isOutside(first.highest()))
+        fetches = fmt::format("{}, and outside 0 to {} it", first.range(), number(end));
+    else if (std::ranges::any_of(evidence.coordinates.axis(first.k), isOutside))
+        fetches = fmt::format("a fetch with {} outside 0 to {}", first.argument.name, number(end));
+    findings.push_back(
+        {.id = FindingId::AddressModeIgnored,
+         .verdict = Verdict::Silent,
+         .field = FieldId::TextureAddressMode,
+         .message = fmt::format("{} gets the edge texel. CUDA can {} only when normalizedCoords is set, so here that "
+                                "mode acts as clamp. Normalize the coordinates, or ask for clamp if the edge texel is "
+                                "what you want",
+                                fetches, keyOf(scenario.texture.addressMode[first.k])),
+         .fixes = {{"Normalize the coordinates", withNormalization(scenario, true)}, {"Ask for clamp", clamped}},
+         .affects = [reaches](std::size_t k, double value) { return reaches.at(k) && reaches.at(k)(k, value); },
+         .axes = positionsOf(atFault)});
 }
 
 } // namespace texelscope

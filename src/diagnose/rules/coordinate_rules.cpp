@@ -54,7 +54,8 @@ void checkHalfTexel(const Evidence& evidence, const Axes& axes, Findings& findin
     Finding finding{.id = FindingId::HalfTexelOffset,
                     .field = evidence.coordinates.isList() ? FieldId::FetchPoints : FieldId::FetchGridOffset,
                     .affects = everySample,
-                    .meant = centred};
+                    .meant = centred,
+                    .axes = positionsOf(offenders)};
     if (const auto reduced = std::ranges::max(offenders, {}, &EdgeHabit::block); reduced.block > 1) {
         finding.message = describeReduction(scenario, reduced);
         finding.fixes = {{"Sample at the middle of each block", centred}, usePointFilter(scenario)};
@@ -89,7 +90,8 @@ void checkLastTexel(const Evidence& evidence, const Axes& axes, Findings& findin
                                 nameOfAxis(scenario, habits[0]), keyOf(effectiveAddressMode(scenario, habits[0].k))),
          .fixes = {{"Sample at texel centres", centred}},
          .affects = [k = habits[0].k](std::size_t which, double value) { return which == k && value == 1; },
-         .meant = centred});
+         .meant = centred,
+         .axes = positionsOf(habits)});
 }
 
 } // namespace

@@ -7,18 +7,22 @@
 namespace texelscope {
 namespace {
 
-/// The most that each rounding moves a result, and the largest result.
+/// The most that each rounding moves a result, and the range of the results.
 struct Losses {
     double weights = 0;
     double coordinate = 0;
     double result = 0;
-    double magnitude = 0;
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
+
+    [[nodiscard]] double magnitude() const { return std::max({highest, -lowest, 0.0}); }
 
     void include(const Losses& other) {
         weights = std::max(weights, other.weights);
         coordinate = std::max(coordinate, other.coordinate);
         result = std::max(result, other.result);
-        magnitude = std::max(magnitude, other.magnitude);
+        lowest = std::min(lowest, other.lowest);
+        highest = std::max(highest, other.highest);
     }
 };
 
@@ -39,7 +43,7 @@ Losses lossesOf(const Sampler& sampler, const Point& point, const Words& result)
         const double rounding = std::abs(located[c] - asFloat(result[c]));
         if (!std::isfinite(rounding + exact[c] + weighted[c])) continue;
         losses.include({std::abs(exact[c] - weighted[c]), std::abs(weighted[c] - located[c]),
-                        sampler.format().type == ScalarType::Float32 ? 0 : rounding, std::abs(exact[c])});
+                        sampler.format().type == ScalarType::Float32 ? 0 : rounding, exact[c], exact[c]});
     }
     return losses;
 }
@@ -61,10 +65,16 @@ void noteLosses(const Evidence& evidence, const Sampler& sampler, Findings& find
     for (const Losses& losses : each) worst.include(losses);
     constexpr double floatNoise = 1e-6;
     const double largest = std::max({worst.weights, worst.coordinate, worst.result});
-    const auto matters = [&](double loss) { return loss > worst.magnitude * floatNoise && 4 * loss >= largest; };
+    const auto matters = [&](double loss) { return loss > worst.magnitude() * floatNoise && 4 * loss >= largest; };
     const auto moves = [&](double loss) {
         return fmt::format("moves {} by up to {}, which is {} of the largest value", evidence.describePicks(),
-                           number(loss, 3), percent(loss, std::max(worst.magnitude, loss)));
+                           number(loss, 3), percent(loss, std::max(worst.magnitude(), loss)));
+    };
+    // On a picture that is scaled to its own range, steps of this share of it can be seen.
+    constexpr double visibleShare = 0.01;
+    const auto hintFor = [&](double loss) {
+        return loss > visibleShare * (worst.highest - worst.lowest) && worst.highest > worst.lowest ? Hint::VisibleLoss
+                                                                                                    : Hint::None;
     };
     if (matters(worst.weights)) {
         findings.push_back({FindingId::WeightError, Severity::Note, Verdict::AsTold, FieldId::TextureFilterMode,
@@ -72,6 +82,7 @@ void noteLosses(const Evidence& evidence, const Sampler& sampler, Findings& find
                                         "256 steps from one texel to the next. Where that is too coarse, fetch the "
                                         "texels with the point filter and blend them in the kernel",
                                         moves(worst.weights))});
+        findings.back().hint = hintFor(worst.weights);
     }
     if (matters(worst.coordinate)) {
         findings.push_back(coordinateNote(
@@ -86,6 +97,7 @@ void noteLosses(const Evidence& evidence, const Sampler& sampler, Findings& find
                                         "16 bits, however exact the weights are. Store the texels as float32, or fetch "
                                         "them with the point filter and blend them in the kernel",
                                         moves(worst.result))});
+        findings.back().hint = hintFor(worst.result);
     }
 }
 

@@ -29,6 +29,11 @@ constexpr double tooLargeToStudy = 16;
 constexpr double muchOfTheUnit = 0.5;
 constexpr double fewestTexelsToMiss = 3;
 
+/// A picture that is turned, moved or scaled down reaches this many times its size past each edge.
+constexpr double transformedReach = 2;
+/// Coordinates that were worked out take many values, and those of a person who tries an address mode only a few.
+constexpr std::size_t fewestComputed = 12;
+
 bool repeats(AddressMode mode) { return mode == AddressMode::Wrap || mode == AddressMode::Mirror; }
 
 Scenario scaledBySize(Scenario scenario, const Axes& axes, bool divide) {
@@ -58,7 +63,12 @@ bool looksLikeTexels(const AxisValues& axis, AddressMode mode) {
     const bool leavesFirstTexel = axis.size >= fewestTexelsToTell && axis.highest() >= secondCentre;
     const bool staysNearTexture =
         axis.lowest() >= -firstCentre - neighbourReach && axis.highest() <= axis.size + neighbourReach;
-    if (!leavesFirstTexel || !staysNearTexture) return false;
+    if (leavesFirstTexel && !staysNearTexture) {
+        const bool spansTexture = axis.highest() - axis.lowest() > std::max(axis.size / 2, 2 * mostTiles);
+        return spansTexture && axis.values.size() >= fewestComputed && axis.lowest() >= -transformedReach * axis.size &&
+               axis.highest() <= (1 + transformedReach) * axis.size;
+    }
+    if (!leavesFirstTexel) return false;
     return axis.stepsByTexels() ? stepsLookLikeTexels(axis) : fractionsLookLikeTexels(axis, mode);
 }
 
@@ -70,6 +80,17 @@ bool looksNormalized(const AxisValues& axis) {
     // texture.
     const bool studiesFilter = axis.lowest() >= firstCentre && axis.size < tooLargeToStudy;
     return !edgeAndCentre && !studiesFilter;
+}
+
+/// Whether the fetches crowd around the texture's corner, as normalized coordinates do once they are turned or moved.
+bool crowdAroundCorner(const Axes& axes) {
+    const auto crowds = [](const AxisValues& axis) {
+        const double reach = std::min(axis.size / tooLargeToStudy, 2 * transformedReach);
+        return axis.size >= tooLargeToStudy && axis.values.size() >= fewestComputed && !axis.stepsByTexels() &&
+               axis.lowest() >= -reach && axis.highest() <= 1 + reach;
+    };
+    return std::ranges::any_of(axes, crowds) &&
+           std::ranges::all_of(axes, [&](const AxisValues& axis) { return crowds(axis) || axis.withinUnit(); });
 }
 
 /// The first rows of an enlargement also lie within 0 to 1. But the axis beside them is resized too, and they step as
@@ -115,16 +136,19 @@ bool checkNotNormalized(const Evidence& evidence, const Axes& axes, Findings& fi
              mayTile ? ". If you do mean to repeat the texture that often, nothing is wrong" : ""),
          fixes, [count = axes.size()](std::size_t k, double value) { return k < count && value > 1; }});
     findings.back().meant = fixes.back().result;
+    findings.back().axes = positionsOf(inTexels);
     return true;
 }
 
 bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& findings) {
-    const auto found = std::ranges::find_if(axes, looksNormalized);
+    const bool isCrowded = crowdAroundCorner(axes);
+    const auto found = std::ranges::find_if(
+        axes, [&](const AxisValues& axis) { return looksNormalized(axis) || (isCrowded && !axis.withinUnit()); });
     if (found == axes.end()) return false;
-    const bool everyAxis = std::ranges::all_of(axes, &AxisValues::withinUnit);
+    const bool everyAxis = isCrowded || std::ranges::all_of(axes, &AxisValues::withinUnit);
     if (!everyAxis && (found->size < fewestTexelsToMiss || found->highest() - found->lowest() < muchOfTheUnit))
         return false;
-    if (areFirstRowsOfResize(*found, axes)) return false;
+    if (!isCrowded && areFirstRowsOfResize(*found, axes)) return false;
     Axes inUnits = axes;
     std::erase_if(inUnits, [&](const AxisValues& a) { return !everyAxis && !looksNormalized(a); });
     std::vector<Fix> fixes{{"Multiply the coordinates by the size", scaledBySize(evidence.readable, inUnits, false)}};
@@ -135,10 +159,12 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
-             "no further than the start of the second of {} texels. Multiply it by the size{}",
-             found->range(), number(found->size), everyAxis ? ", or turn normalizedCoords on" : ""),
+             "no further than {} of {} texels. Multiply it by the size{}",
+             found->range(), found->withinUnit() ? "the start of the second" : "the first few", number(found->size),
+             everyAxis ? ", or turn normalizedCoords on" : ""),
          fixes, everySample});
     findings.back().meant = fixes[0].result;
+    findings.back().axes = positionsOf(inUnits);
     return true;
 }
 
@@ -164,7 +190,8 @@ bool checkHalfInUnits(const Evidence& evidence, Axes axes, Findings& findings) {
                                                axes[0].range()),
                         .fixes = {{"Sample at texel centres", centred}},
                         .affects = everySample,
-                        .meant = centred});
+                        .meant = centred,
+                        .axes = positionsOf(axes)});
     return true;
 }
 

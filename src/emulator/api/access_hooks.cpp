@@ -17,51 +17,61 @@ template <std::size_t Bytes> bool flagsAre(Address address, std::uint8_t flags) 
     return std::memcmp(shadow::of(address), wanted.data(), Bytes) == 0;
 }
 
+/// Older kernels count on a warp's lanes running in step, and say so with volatile. Elsewhere it marks a flag.
+void checkVolatile(Worker& worker, const Access& access) {
+    Scheduler& scheduler = worker.scheduler;
+    if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
+    if (scheduler.keepsPolling(access)) scheduler.giveWay();
+    else scheduler.converge(access.caller, true);
+    if (access.writes()) worker.handovers.signal();
+    checkKernelAccess(worker, access);
+    if (!access.writes() && !access.has(texelscope_rt::Update)) worker.handovers.acquire();
+}
+
 /// Apart, so that the quick checks need no stack frame.
-[[gnu::noinline]] void checkSlowly(Address address, std::size_t alignmentMask, std::size_t bytes, Use use,
-                                   Address caller) {
+[[gnu::noinline]] void checkSlowly(Address address, std::size_t alignmentMask, unsigned traits, std::size_t bytes,
+                                   Use use, Address caller) {
     Worker& worker = *runningWorker;
+    const Access access{address, bytes, use, caller, traits};
     if ((address & alignmentMask) != 0) [[unlikely]]
-        checkAlignment(worker, {address, bytes, use, caller}, alignmentMask + 1);
-    if (worker.shared.addresses().contains(address)) checkSharedAccess(worker, {address, bytes, use, caller});
-    else checkKernelAccess(worker, {address, bytes, use, caller});
+        checkAlignment(worker, access, alignmentMask + 1);
+    if (access.has(texelscope_rt::Volatile) && !worker.scheduler.stacks().contains(address)) {
+        checkVolatile(worker, access);
+    } else if (worker.shared.addresses().contains(address)) {
+        checkSharedAccess(worker, access);
+    } else {
+        // What it sees must be the same in every run.
+        if (access.has(texelscope_rt::Peek)) worker.awaitTurn();
+        checkKernelAccess(worker, access);
+    }
 }
 
 template <std::size_t Bytes, Use Kind>
-[[gnu::always_inline]] inline void check(const void* pointer, std::size_t alignmentMask, Address caller) {
+[[gnu::always_inline]] inline void check(const void* pointer, std::size_t alignmentMask, unsigned traits,
+                                         Address caller) {
     const Address address = addressOf(pointer);
-    const Worker& worker = *runningWorker;
-    const bool isFollowed = Kind == Use::Write ? worker.followsWrites : worker.recordsDetail;
-    if (cudaMemory.contains(address) && (address & alignmentMask) == 0 && !worker.probing && !isFollowed) {
-        if (flagsAre<Bytes>(address, shadow::ordinary)) return;
-        if (Kind == Use::Write && flagsAre<Bytes>(address, shadow::allocated)) {
+    Worker& worker = *runningWorker;
+    const bool isFollowed =
+        Kind == Use::Write ? worker.followsWrites : worker.recordsDetail || (traits & texelscope_rt::Peek) != 0;
+    if (cudaMemory.contains(address) && (address & alignmentMask) == 0 && !isFollowed) {
+        if (flagsAre<Bytes>(address, shadow::ordinary)) {
+            if (worker.touches.tryAdd(address, Bytes, Kind)) return;
+        } else if (Kind == Use::Write && flagsAre<Bytes>(address, shadow::allocated) &&
+                   worker.touches.tryAdd(address, Bytes, Kind)) {
             std::memset(shadow::of(address), shadow::ordinary, Bytes);
             return;
         }
     } else if (worker.scheduler.stacks().contains(address) ||
-               (Kind == Use::Read && worker.lastVariable.holds(address, Bytes))) {
+               (Kind == Use::Read && (traits & texelscope_rt::Peek) == 0 && worker.lastVariable.holds(address, Bytes) &&
+                worker.touches.tryAdd(address, Bytes, Kind))) {
         return;
     }
-    checkSlowly(address, alignmentMask, Bytes, Kind, caller);
+    checkSlowly(address, alignmentMask, traits, Bytes, Kind, caller);
 }
 
-void checkRange(const Access& access, std::size_t alignmentMask) {
-    if (access.bytes != 0) checkSlowly(access.address, alignmentMask, access.bytes, access.use, access.caller);
-}
-
-/// Older kernels count on a warp's lanes running in step, and say so with volatile. Elsewhere it marks a flag.
-void checkVolatile(const Access& access, std::size_t alignmentMask) {
-    Worker& worker = *runningWorker;
-    Scheduler& scheduler = worker.scheduler;
-    if (scheduler.stacks().contains(access.address)) return;
-    const bool shared = worker.shared.addresses().contains(access.address);
-    if (!shared) {
-        worker.races.fenced = true;
-        worker.awaitTurn();
-    }
-    if (scheduler.keepsPolling(access)) scheduler.giveWay();
-    else scheduler.converge(access.caller, shared);
-    checkRange(access, alignmentMask);
+[[gnu::always_inline]] inline void checkOnHost(const void* pointer, std::size_t bytes, bool writes, Address caller) {
+    device().waits.checkHost(addressOf(pointer), bytes, writes);
+    device().hostChecks.check(addressOf(pointer), bytes, writes, caller);
 }
 
 } // namespace
@@ -69,11 +79,11 @@ void checkVolatile(const Access& access, std::size_t alignmentMask) {
 #define CALLER addressOf(__builtin_return_address(0))
 
 #define ACCESS_HOOKS(bytes)                                                                                            \
-    void texelscopeRead##bytes(const void* pointer, size_t alignmentMask) {                                            \
-        check<bytes, Use::Read>(pointer, alignmentMask, CALLER);                                                       \
+    void texelscopeRead##bytes(const void* pointer, size_t alignmentMask, unsigned traits) {                           \
+        check<bytes, Use::Read>(pointer, alignmentMask, traits, CALLER);                                               \
     }                                                                                                                  \
-    void texelscopeWrite##bytes(const void* pointer, size_t alignmentMask) {                                           \
-        check<bytes, Use::Write>(pointer, alignmentMask, CALLER);                                                      \
+    void texelscopeWrite##bytes(const void* pointer, size_t alignmentMask, unsigned traits) {                          \
+        check<bytes, Use::Write>(pointer, alignmentMask, traits, CALLER);                                              \
     }
 ACCESS_HOOKS(1)
 ACCESS_HOOKS(2)
@@ -81,35 +91,32 @@ ACCESS_HOOKS(4)
 ACCESS_HOOKS(8)
 ACCESS_HOOKS(16)
 
-void texelscopeRead(const void* pointer, size_t alignmentMask, size_t bytes) {
-    checkRange({addressOf(pointer), bytes, Use::Read, CALLER}, alignmentMask);
-}
-void texelscopeWrite(const void* pointer, size_t alignmentMask, size_t bytes) {
-    checkRange({addressOf(pointer), bytes, Use::Write, CALLER}, alignmentMask);
-}
-void texelscopeVolatileRead(const void* pointer, size_t alignmentMask, size_t bytes) {
-    checkVolatile({addressOf(pointer), bytes, Use::Read, CALLER}, alignmentMask);
-}
-void texelscopeVolatileWrite(const void* pointer, size_t alignmentMask, size_t bytes) {
-    checkVolatile({addressOf(pointer), bytes, Use::Write, CALLER}, alignmentMask);
+void texelscopeRead(const void* pointer, size_t alignmentMask, unsigned traits, size_t bytes) {
+    if (bytes != 0) checkSlowly(addressOf(pointer), alignmentMask, traits, bytes, Use::Read, CALLER);
 }
 
-void texelscopeHostRead(const void* pointer, size_t bytes) {
-    device().hostChecks.check(addressOf(pointer), bytes, false, CALLER);
+void texelscopeWrite(const void* pointer, size_t alignmentMask, unsigned traits, size_t bytes) {
+    if (bytes != 0) checkSlowly(addressOf(pointer), alignmentMask, traits, bytes, Use::Write, CALLER);
 }
-void texelscopeHostWrite(const void* pointer, size_t bytes) {
-    device().hostChecks.check(addressOf(pointer), bytes, true, CALLER);
+
+void texelscopeHostSignal(const void* pointer) { device().waits.signal(addressOf(pointer)); }
+
+void texelscopeHostLend(const void* pointer, size_t bytes, int writes) {
+    device().waits.checkHost(addressOf(pointer), bytes, writes != 0);
 }
+
+void texelscopeHostRead(const void* pointer, size_t bytes) { checkOnHost(pointer, bytes, false, CALLER); }
+void texelscopeHostWrite(const void* pointer, size_t bytes) { checkOnHost(pointer, bytes, true, CALLER); }
 
 void texelscopeHostCopy(const void* to, const void* from, size_t bytes) {
     if (bytes == 0) return;
-    device().hostChecks.check(addressOf(from), bytes, false, CALLER);
-    device().hostChecks.check(addressOf(to), bytes, true, CALLER);
+    checkOnHost(from, bytes, false, CALLER);
+    checkOnHost(to, bytes, true, CALLER);
     device().chosenModes.copy(addressOf(to), {addressOf(from), bytes});
 }
 
 void texelscopeHostFill(const void* to, size_t bytes) {
     if (bytes == 0) return;
-    device().hostChecks.check(addressOf(to), bytes, true, CALLER);
+    checkOnHost(to, bytes, true, CALLER);
     device().chosenModes.copy(addressOf(to), {0, bytes});
 }

@@ -35,7 +35,16 @@ cudaPitchedPtr allocateRows(const cudaExtent& extent) {
     return {at(block->range.first), block->rows.pitch, extent.width, extent.height};
 }
 
-void release(void* pointer, bool pinned) {
+/// An allocation or a release in a stream, which counts as writing the whole block.
+void queueUseOf(const Block& block, cudaStream_t stream) {
+    Work work{.uses = {{.isPlain = true, .changes = true}}};
+    work.uses[0].bytes.add(block.range);
+    device().waits.check(stream, work);
+    if (!block.freedAt) device().waits.add(stream, std::move(work));
+}
+
+/// With no stream, it waits for the device.
+void release(void* pointer, bool pinned, std::optional<cudaStream_t> stream = {}) {
     if (pointer == nullptr) return;
     if (const BlockPointer block = device().memory.blockAround(addressOf(pointer))) CudaMemory::requireLive(*block);
     const Pointee pointee = identifyUsable(device(), pointer, Operand::Only);
@@ -45,6 +54,8 @@ void release(void* pointer, bool pinned) {
     if ((pointee.kind == MemoryKind::Pinned) != pinned) rejectFor(pinned ? Reason::NotPinned : Reason::Pinned);
     if (pointee.address != pointee.block->range.first) rejectFor(Reason::InsideBlock);
     device().memory.free(*pointee.block);
+    if (stream || pointee.block->isPooled) queueUseOf(*pointee.block, stream.value_or(nullptr));
+    else device().waits.awaitAll();
 }
 
 } // namespace
@@ -57,6 +68,10 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
     return call("cudaMallocAsync", bytesText(bytes), Timing::Queued, [&] {
         device().streams.require(stream);
         allocateInto(pointer, MemoryKind::Device, bytes);
+        if (const BlockPointer block = device().memory.blockAround(addressOf(*pointer))) {
+            block->isPooled = true;
+            queueUseOf(*block, stream);
+        }
     });
 }
 
@@ -98,7 +113,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
         if (const Pointee pointee = identify(device(), pointer);
             !pointee.problem && pointee.kind == MemoryKind::Managed)
             reject({BadArgument::Reason::ManagedInStream, Operand::First, pointee.seen}, cudaErrorNotSupported);
-        release(pointer, false);
+        release(pointer, false, stream);
     });
 }
 

@@ -6,12 +6,17 @@ using namespace texelscope::emulator;
 
 namespace {
 
-/// Streams run as they are filled, so a copy's two forms differ only in whether the host then waits.
+/// Which of a call's two forms it is.
 struct Queueing {
     cudaStream_t stream = nullptr;
     bool waits = false;
 };
 constexpr Queueing waiting{nullptr, true};
+
+void submitAs(Queueing how, QueuedTransfer queued) {
+    queued.isAsync = !how.waits;
+    submit(device(), queued);
+}
 
 /// One side as a call states it. It is looked up only once the call holds the device's lock.
 struct Stated {
@@ -48,8 +53,8 @@ cudaError_t copyCall(std::string_view name, std::string_view arguments, cudaMemc
 cudaError_t copyFlat(std::string_view name, const Stated& to, const Stated& from, std::size_t bytes,
                      cudaMemcpyKind kind, Queueing how) {
     return copyCall(name, bytesText(bytes), kind, how, [&] {
-        submit(device(),
-               copyOf(to.operand(), from.operand(), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind), how.stream));
+        submitAs(how, copyOf(to.operand(), from.operand(), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind),
+                             how.stream));
     });
 }
 
@@ -58,8 +63,8 @@ cudaError_t copy2D(std::string_view name, const Stated& to, const Stated& from, 
     const std::string arguments =
         fmt::format("{} x {} rows, pitches {} from {}", bytesText(width), height, to.pitch, from.pitch);
     return copyCall(name, arguments, kind, how, [&] {
-        submit(device(), copyOf(to.operand(), from.operand(), TransferShape::Rows, {width, height, 1},
-                                directionOf(kind), how.stream));
+        submitAs(how, copyOf(to.operand(), from.operand(), TransferShape::Rows, {width, height, 1}, directionOf(kind),
+                             how.stream));
     });
 }
 
@@ -79,14 +84,14 @@ TransferOperand operandIn3D(cudaArray_t array, const cudaPitchedPtr& pointer, co
                         landingOf({.call = CopyCall::Memcpy3D, .dstPos = position}, *storage));
 }
 
-void submit3D(const cudaMemcpy3DParms& copy, cudaStream_t stream) {
+void submit3D(const cudaMemcpy3DParms& copy, Queueing how) {
     std::optional<StorageFormat> storage;
     TransferOperand from = operandIn3D(copy.srcArray, copy.srcPtr, copy.srcPos, TransferEnd::Source, storage);
     TransferOperand to = operandIn3D(copy.dstArray, copy.dstPtr, copy.dstPos, TransferEnd::Destination, storage);
     QueuedTransfer queued = copyOf(std::move(to), std::move(from), TransferShape::Slices, extentOf(copy.extent),
-                                   directionOf(copy.kind), stream);
+                                   directionOf(copy.kind), how.stream);
     if (storage) countInTexels(queued.transfer, *storage);
-    submit(device(), queued);
+    submitAs(how, std::move(queued));
 }
 
 cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, std::size_t bytes, std::size_t offset,
@@ -97,18 +102,18 @@ cudaError_t copySymbol(bool toSymbol, const void* symbol, const void* memory, st
         TransferOperand to = symbolOperand(device(), addressOf(symbol), offset);
         TransferOperand from = pointerOperand(device(), memory);
         if (!toSymbol) std::swap(to, from);
-        submit(device(), copyOf(std::move(to), std::move(from), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind),
-                                how.stream));
+        submitAs(how, copyOf(std::move(to), std::move(from), TransferShape::Flat, {bytes, 1, 1}, directionOf(kind),
+                             how.stream));
         if (toSymbol) device().variables.symbolAt(addressOf(symbol)).awaitsValue = false;
     });
 }
 
 cudaError_t fill(std::string_view name, const Stated& to, int byte, TransferShape shape, const Extent& box,
-                 cudaStream_t stream) {
+                 Queueing how) {
     const std::string arguments =
         fmt::format("{}, {} x {} x {}, pitch {}", byte, bytesText(box[0]), box[1], box[2], to.pitch);
     return transferCall(name, arguments, false, [&] {
-        submit(device(), fillOf(to.operand(), static_cast<std::uint8_t>(byte), shape, box, stream));
+        submitAs(how, fillOf(to.operand(), static_cast<std::uint8_t>(byte), shape, box, how.stream));
     });
 }
 
@@ -117,8 +122,8 @@ cudaError_t copyPeer(void* to, int toDevice, const void* from, int fromDevice, s
         if (bytes == 0) return;
         requireDevice(toDevice);
         requireDevice(fromDevice);
-        submit(device(), copyOf(pointerOperand(device(), to), pointerOperand(device(), from), TransferShape::Flat,
-                                {bytes, 1, 1}, CopyDirection::DeviceToDevice, how.stream));
+        submitAs(how, copyOf(pointerOperand(device(), to), pointerOperand(device(), from), TransferShape::Flat,
+                             {bytes, 1, 1}, CopyDirection::DeviceToDevice, how.stream));
     });
 }
 
@@ -130,7 +135,7 @@ template <class Parameters> std::string argumentsIn3D(const Parameters* copy) {
 
 cudaError_t copy3D(const cudaMemcpy3DParms* copy, Queueing how) {
     return copyCall("cudaMemcpy3D", argumentsIn3D(copy), copy != nullptr ? copy->kind : cudaMemcpyDefault, how,
-                    [&] { submit3D(required(copy, Operand::Only), how.stream); });
+                    [&] { submit3D(required(copy, Operand::Only), how); });
 }
 
 cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms* copy, Queueing how) {
@@ -140,7 +145,7 @@ cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms* copy, Queueing how) {
         requireDevice(stated.dstDevice);
         submit3D({stated.srcArray, stated.srcPos, stated.srcPtr, stated.dstArray, stated.dstPos, stated.dstPtr,
                   stated.extent, cudaMemcpyDeviceToDevice},
-                 how.stream);
+                 how);
     });
 }
 
@@ -240,23 +245,23 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaMemset(void* to, int byte, size_t bytes) {
-    return fill("cudaMemset", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, nullptr);
+    return fill("cudaMemset", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, waiting);
 }
 cudaError_t cudaMemsetAsync(void* to, int byte, size_t bytes, cudaStream_t stream) {
-    return fill("cudaMemsetAsync", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, stream);
+    return fill("cudaMemsetAsync", {to}, byte, TransferShape::Flat, {bytes, 1, 1}, {stream});
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int byte, size_t width, size_t height) {
-    return fill("cudaMemset2D", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, nullptr);
+    return fill("cudaMemset2D", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, waiting);
 }
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
-    return fill("cudaMemset2DAsync", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, stream);
+    return fill("cudaMemset2DAsync", {to, pitch}, byte, TransferShape::Rows, {width, height, 1}, {stream});
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent) {
-    return fill("cudaMemset3D", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent), nullptr);
+    return fill("cudaMemset3D", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent), waiting);
 }
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, cudaStream_t stream) {
     return fill("cudaMemset3DAsync", {to.ptr, to.pitch, to.ysize}, byte, TransferShape::Slices, extentOf(extent),
-                stream);
+                {stream});
 }

@@ -172,7 +172,9 @@ cudaError_t cudaCtxResetPersistingL2Cache() { return call("cudaCtxResetPersistin
 cudaError_t cudaProfilerStart() { return call("cudaProfilerStart", "", Timing::Queued); }
 cudaError_t cudaProfilerStop() { return call("cudaProfilerStop", "", Timing::Queued); }
 
-cudaError_t cudaDeviceSynchronize() { return call("cudaDeviceSynchronize", "", Timing::Waits); }
+cudaError_t cudaDeviceSynchronize() {
+    return call("cudaDeviceSynchronize", "", Timing::Waits, [] { device().waits.awaitAll(); });
+}
 
 cudaError_t cudaDeviceReset() {
     const std::scoped_lock lock(device().lock);

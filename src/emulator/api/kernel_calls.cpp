@@ -23,7 +23,9 @@ Bits texelscopeWarp(texelscope_rt::WarpOperation operation, unsigned mask, Bits 
 
 unsigned texelscopeActiveMask() { return runningWorker->scheduler.converge(CALLER, false); }
 
-void texelscopeFence() { runningWorker->races.fenced = true; }
+void texelscopeFence() { runningWorker->handovers.fence(); }
+
+void texelscopeAcquire() { runningWorker->handovers.acquire(); }
 
 void texelscopeGiveWay() { runningWorker->scheduler.giveWay(); }
 
@@ -97,6 +99,7 @@ Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes) {
     if (++worker.atomics % atomicsInOneTurn == 0) worker.scheduler.giveWay();
     if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
     if ((access.address & (bytes - 1)) != 0) checkAlignment(worker, access, bytes);
+    worker.handovers.signal();
     checkKernelAccess(worker, access);
     Bits value = 0;
     std::memcpy(&value, at(access.address), bytes);
@@ -126,5 +129,5 @@ texelscope_rt::BitsPair texelscopeFetch(Bits handle, Bits form, Bits first, Bits
     std::memcpy(&words[6], &fourth, sizeof fourth);
     std::memcpy(&words[8], &fifth, sizeof fifth);
     return std::bit_cast<texelscope_rt::BitsPair>(
-        worker.fetcher.fetch(CALLER, handle, std::bit_cast<texelscope_rt::FetchForm>(form), words, worker.probing));
+        worker.fetcher.fetch(CALLER, handle, std::bit_cast<texelscope_rt::FetchForm>(form), words));
 }

@@ -1,6 +1,7 @@
 // Launches, and the calls that ask about a kernel or set it up.
 
 #include "emulator/api/call.hpp"
+#include "emulator/checks/argument_checks.hpp"
 #include "emulator/device/properties.hpp"
 
 #include <texelscope/compiled_code.h>
@@ -50,6 +51,7 @@ cudaError_t launch(const void* function, QueuedLaunch queued, void* const* argum
             throw Refusal{cudaErrorMissingConfiguration, seen::UnconfiguredLaunch{name}};
         const RegisteredKernel& kernel = requireKernel(function);
         const std::vector<std::byte> packed = packArguments(kernel, arguments);
+        checkArgumentTypes(device(), kernel, arguments, !written);
         queued.kernel = kernel.entry;
         queued.arguments = packed;
         device().launcher.submit(queued);

@@ -36,6 +36,7 @@ cudaError_t recordEvent(std::string_view name, cudaEvent_t event, cudaStream_t s
         device().streams.require(stream);
         requireOutsideGraph(flags, cudaEventRecordExternal, "cudaEventRecord");
         device().streams.record(event, device().recorder.step());
+        device().waits.record(event, stream);
     });
 }
 
@@ -45,9 +46,12 @@ cudaError_t askStream(std::string_view name, cudaStream_t stream, Value* result,
                 [&] { required(result, Operand::Second) = read(device().streams.live(stream)); });
 }
 
-/// For a call on a stream or an event that has nothing to do but to wait, if even that.
-cudaError_t callOn(auto handle, std::string_view name, Timing timing) {
-    return call(name, "", timing, [&] { device().streams.require(handle); });
+/// For a stream or an event. A query always finds the model's work done, so it counts as a wait too.
+cudaError_t waitFor(auto handle, std::string_view name) {
+    return call(name, "", Timing::Waits, [&] {
+        device().streams.require(handle);
+        device().waits.await(handle);
+    });
 }
 
 } // namespace
@@ -95,10 +99,8 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
                 [&] { device().streams.live(to).attributes = device().streams.live(from).attributes; });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return callOn(stream, "cudaStreamSynchronize", Timing::Waits);
-}
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return callOn(stream, "cudaStreamQuery", Timing::Waits); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return waitFor(stream, "cudaStreamSynchronize"); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return waitFor(stream, "cudaStreamQuery"); }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return call("cudaStreamDestroy", "", Timing::Queued, [&] { device().streams.destroy(stream); });
@@ -109,6 +111,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
         device().streams.require(stream);
         device().streams.require(event);
         requireOutsideGraph(flags, cudaEventWaitExternal, "cudaEventWait");
+        device().waits.makeWait(stream, event);
     });
 }
 
@@ -120,6 +123,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
         requireNoFlags(flags);
         device().streams.require(stream);
         isRefused = false;
+        device().waits.awaitTurnIn(stream);
     });
     // A callback is also told of a kernel's fault.
     if (!isRefused) callback(stream, status, data);
@@ -130,6 +134,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
     const cudaError_t status = call("cudaLaunchHostFunc", "", Timing::Waits, [&] {
         if (function == nullptr) reject({BadArgument::Reason::NullFunction});
         device().streams.require(stream);
+        // The function may tell the rest of the program that the stream has come this far.
+        device().waits.awaitTurnIn(stream);
     });
     if (status == cudaSuccess) function(data);
     return status;
@@ -141,7 +147,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return call("cudaEventDestroy", "", Timing::Queued, [&] { device().streams.destroy(event); });
+    return call("cudaEventDestroy", "", Timing::Queued, [&] {
+        device().streams.destroy(event);
+        device().waits.forget(event);
+    });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
@@ -151,8 +160,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     return recordEvent("cudaEventRecordWithFlags", event, stream, flags);
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return callOn(event, "cudaEventQuery", Timing::Waits); }
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return callOn(event, "cudaEventSynchronize", Timing::Waits); }
+cudaError_t cudaEventQuery(cudaEvent_t event) { return waitFor(event, "cudaEventQuery"); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return waitFor(event, "cudaEventSynchronize"); }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
     return call("cudaEventElapsedTime", "", Timing::Queued, [&] {

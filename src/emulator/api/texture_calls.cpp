@@ -22,7 +22,9 @@ const TextureObject& liveObject(std::uint64_t handle, ObjectKind kind) {
 cudaError_t destroyObject(std::string_view name, std::uint64_t handle, ObjectKind kind) {
     return call(name, fmt::format("handle {}", handle), Timing::Queued, [&] {
         const TextureObject* const object = device().textures.find(handle);
-        if (object != nullptr && isOfKind(*object, kind)) device().textures.destroy(handle);
+        if (object == nullptr || !isOfKind(*object, kind) || object->state != TextureObject::State::Live) return;
+        device().waits.checkDestruction(handle);
+        device().textures.destroy(handle);
     });
 }
 

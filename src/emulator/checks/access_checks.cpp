@@ -28,7 +28,23 @@ template <class Describe> [[noreturn]] void illegalAccess(Worker& worker, const 
     worker.fault(worker.observe(access.caller, describe), cudaErrorIllegalAddress);
 }
 
+/// For a pointer that leads nowhere, where the kernel takes a matrix for an array of pointers to its rows.
+void checkRowsAsPointers(Worker& worker, const Access& access) {
+    // No other object may be alive at the fault, which leaves the thread's stack as it is.
+    const auto [parameter, block] = [&]() -> std::pair<const char*, const Block*> {
+        for (const auto& [declared, pointer] : worker.launch->pointerArguments()) {
+            const Block* const own = worker.device.memory.blockAround(pointer).get();
+            if (declared->type.pointers < 2 || own == nullptr) continue;
+            const Upload* const upload = own->uploadAt({pointer, 1});
+            if (own->rows.pitch != 0 || (upload != nullptr && upload->source.type)) return {declared->name, own};
+        }
+        return {};
+    }();
+    if (block != nullptr) illegalAccess(worker, access, [&] { return seen::RowsAsPointers{parameter, block->seen()}; });
+}
+
 [[noreturn]] void wildAccess(Worker& worker, const Access& access) {
+    checkRowsAsPointers(worker, access);
     illegalAccess(worker, access, [&] {
         using enum seen::WildAccess::Pointer;
         if (comesFromUnsetPointer(access.address)) return seen::WildAccess{access.use, Unset};
@@ -37,12 +53,32 @@ template <class Describe> [[noreturn]] void illegalAccess(Worker& worker, const 
 }
 
 [[noreturn]] void hostAccess(Worker& worker, const Access& access) {
+    checkRowsAsPointers(worker, access);
     illegalAccess(worker, access, [&] {
         const Modules& modules = worker.device.modules;
         const bool onHeap = heapMemory.contains(access.address);
         return seen::HostMemoryAccess{access.use, modules.holdsVariable(access.address),
                                       onHeap ? modules.placeOf(heapHeaderAt(access.address).allocatedAt) : Place()};
     });
+}
+
+std::optional<std::int64_t> argumentOutside(const Worker& worker, const Block& block) {
+    for (const auto& [parameter, pointer] : worker.launch->pointerArguments()) {
+        if (block.reserved.contains(pointer) && pointer >= block.range.end()) return block.range.offsetOf(pointer);
+    }
+    return std::nullopt;
+}
+
+/// The size of the kernel's records, if an index of `row * (pitch / size)` would put the next row where this access is.
+std::size_t recordThatMisfits(const Worker& worker, const Block& block, const Access& access) {
+    std::size_t bytes = access.bytes;
+    for (const auto& [parameter, pointer] : worker.launch->pointerArguments()) {
+        if (block.range.contains(pointer)) bytes = std::max<std::size_t>(bytes, parameter->type.facts.bytes);
+    }
+    const std::size_t pitch = block.rows.pitch;
+    const std::size_t offset = access.address - block.range.first;
+    const std::size_t stride = pitch - pitch % bytes;
+    return stride != pitch && block.rows.rowBytes % bytes == 0 && offset / stride > offset / pitch ? bytes : 0;
 }
 
 void outsideBlock(Worker& worker, const Access& access) {
@@ -55,8 +91,9 @@ void outsideBlock(Worker& worker, const Access& access) {
         worker.observe(access.caller, [&] { return seen::FreedAccess{access.use, block->seen()}; });
         return;
     }
-    Observation& observation =
-        worker.observe(access.caller, [&] { return seen::Overrun{access.seenIn(block->range), block->seen()}; });
+    Observation& observation = worker.observe(access.caller, [&] {
+        return seen::Overrun{access.seenIn(block->range), block->seen(), 0, argumentOutside(worker, *block)};
+    });
     if (auto* const overrun = std::get_if<seen::Overrun>(&observation.fact))
         overrun->furthest = std::max(overrun->furthest, block->range.offsetOf(access.address + access.bytes));
     const Range unnoticed{block->range.first - unnoticedOverrun, block->range.bytes + 2 * unnoticedOverrun};
@@ -65,8 +102,9 @@ void outsideBlock(Worker& worker, const Access& access) {
 
 void inPadding(Worker& worker, const Access& access, bool isUnfilled) {
     const BlockPointer block = worker.device.memory.blockAround(access.address);
-    Observation& observation =
-        worker.observe(access.caller, [&] { return seen::PaddingAccess{access.use, block->seen(), isUnfilled}; });
+    Observation& observation = worker.observe(access.caller, [&] {
+        return seen::PaddingAccess{access.use, block->seen(), isUnfilled, 0, recordThatMisfits(worker, *block, access)};
+    });
     std::int64_t& furthest = std::get<seen::PaddingAccess>(observation.fact).furthest;
     furthest = std::max(furthest, block->range.offsetOf(access.address));
 }
@@ -77,8 +115,8 @@ void insideVariable(Worker& worker, const Variable& variable, const Access& acce
     else if (variable.awaitsValue)
         worker.observe(access.caller, [&] { return seen::UnsetConstantRead{variable.seen()}; });
     logWrite(worker, access);
-    if (worker.probing) worker.races.probe(access);
-    else if (!variable.awaitsValue) worker.lastVariable = variable.range;
+    worker.touches.add(access);
+    if (!variable.awaitsValue) worker.lastVariable = variable.range;
 }
 
 void checkGlobalVariable(Worker& worker, const Access& access) {
@@ -109,6 +147,7 @@ void checkHeapAccess(Worker& worker, const Access& access) {
     else if (!header.data().holds(access.address, access.bytes))
         illegalAccess(worker, access,
                       [&] { return seen::Overrun{access.seenIn(header.data()), header.seen(modules)}; });
+    else if (access.writes()) worker.touches.addUnchecked(access);
 }
 
 bool mayBeHostMemory(const Modules& modules, Address address) {
@@ -121,7 +160,8 @@ bool mayBeHostMemory(const Modules& modules, Address address) {
 void observeUnfilled(Worker& worker, const Access& access, const std::optional<seen::Texel>& texel) {
     worker.observe(access.caller, [&] {
         const BlockPointer block = worker.device.memory.blockAround(access.address);
-        return seen::UnfilledRead{access.seenIn(block->range), block->seen(), block->source, texel};
+        return seen::UnfilledRead{access.seenIn(block->range), block->seen(),
+                                  block->uploads.empty() ? HostSource() : block->uploads.back().source, texel};
     });
 }
 
@@ -136,9 +176,10 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     const bool unfilled = std::ranges::none_of(flags, [](std::uint8_t byte) { return (byte & shadow::filled) != 0; });
     if ((flags.front() & shadow::padding) != 0) inPadding(worker, access, unfilled && access.reads());
     else if (unfilled && access.reads()) observeUnfilled(worker, access);
-    if (access.writes())
-        for (std::uint8_t& byte : flags) byte |= shadow::filled;
-    if (worker.probing) worker.races.probe(access);
+    worker.touches.add(access);
+    for (std::uint8_t& byte : access.writes() ? flags : flags.first(0)) {
+        if ((byte & shadow::filled) == 0) byte |= shadow::filled;
+    }
     if (worker.recordsDetail) worker.device.detail.markAccess(access);
     if ((flags.front() & shadow::padding) == 0) logWrite(worker, access);
 }

@@ -42,10 +42,15 @@ void checkPitchedTexture(Recorder& recorder, const TextureObject& texture, std::
 
     if (!texture.block || height <= 1) return;
     const Block& block = *texture.block;
-    const std::size_t real = block.copiedPitch != 0 ? block.copiedPitch : block.rows.pitch;
+    const Upload* const upload = block.uploadAt({texture.first, saturatingProduct({told, height})});
+    // A block may be a pool, in which an image with other rows has a pitch of its own.
+    const bool hasBlocksRows = width * texelBytes == block.rows.rowBytes;
+    const std::size_t real = upload != nullptr && upload->pitch != 0 ? upload->pitch
+                             : hasBlocksRows                         ? block.rows.pitch
+                                                                     : 0;
     if (isWrongPitch(told, real) && told != block.rows.pitch)
-        recorder.observeInCall(
-            seen::WrongTexturePitch{told, real, block.seen(), block.rows.pitch == 0 ? block.source.place : Place()});
+        recorder.observeInCall(seen::WrongTexturePitch{told, real, block.seen(),
+                                                       real != block.rows.pitch ? upload->source.place : Place()});
 }
 
 } // namespace texelscope::emulator

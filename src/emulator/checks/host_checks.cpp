@@ -10,16 +10,10 @@ namespace {
 
 using HostReason = seen::HostAccess::Reason;
 
-Range spanning(const Range& a, const Range& b) {
-    if (a.bytes == 0) return b;
-    const Address first = std::min(a.first, b.first);
-    return {first, std::max(a.end(), b.end()) - first};
-}
-
 } // namespace
 
-/// A loop comes here again and again, and finding its place is slow.
-template <class Describe> void HostChecks::observeOnce(Address caller, Describe describe) {
+void HostChecks::observeOnce(Address caller, const std::function<Fact()>& describe) {
+    const std::scoped_lock lock(device_.lock);
     if (observedCallers_.insert(caller).second) device_.recorder.observe(describe(), device_.modules.here());
 }
 

@@ -6,6 +6,7 @@
 #include "trace/observation.hpp"
 
 #include <deque>
+#include <functional>
 #include <set>
 
 namespace texelscope::emulator {
@@ -24,6 +25,9 @@ public:
             [[unlikely]]
             checkSlowly(address, bytes, writes, caller);
     }
+
+    /// A loop comes to one place again and again, and finding its callers is slow.
+    void observeOnce(Address caller, const std::function<Fact()>& describe);
 
     void addDeviceVariable(const Range& range);
 
@@ -48,7 +52,6 @@ private:
     void checkHeap(const Access& access);
     void checkVariable(const Access& access);
     void checkUnfilled(const Access& access);
-    template <class Describe> void observeOnce(Address caller, Describe describe);
     void spanCopies();
 
     // These span all that the slow check looks for outside CUDA's memory, so that most accesses never get there.

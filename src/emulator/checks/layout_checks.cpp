@@ -14,19 +14,21 @@ std::size_t countedElement(const QueuedTransfer& queued, TransferEnd end) {
     const TransferSide& side = transfer.side(end);
     const Block& block = *queued.pointeeAt(end).block;
     const TransferEnd otherEnd = end == TransferEnd::Source ? TransferEnd::Destination : TransferEnd::Source;
-    const std::optional<TransferSpan> other = transfer.from ? std::optional(spanOf(transfer, otherEnd)) : std::nullopt;
+    const TransferSpan other = transfer.from ? spanOf(transfer, otherEnd) : TransferSpan();
     const std::size_t otherTyped = queued.pointeeAt(otherEnd).type.bytes;
     const std::size_t typed = otherTyped != 0 ? otherTyped : queued.pointeeAt(end).type.bytes;
     if (transfer.shape == TransferShape::Flat) {
         // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
         // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
         const bool keepsOldValues = (*shadow::of(block.range.end() - 1) & shadow::filled) != 0;
-        const bool otherIsAsLarge = other ? other->room == block.range.bytes : keepsOldValues;
+        const bool otherIsAsLarge = transfer.from ? other.room == block.range.bytes : keepsOldValues;
         return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
     }
     const std::size_t ratio = widthRatio(side.arrayBox.value_or(Extent{block.rows.rowBytes, block.rows.count, 1}), box);
     // A width that uses up the other side cannot be too small.
-    if (other && other->room == other->reach) return 0;
+    if (other.room == other.reach) return 0;
+    if (side.arrayBox && ratio != 0 && side.blockBytes % ratio == 0 && other.room == texelCount(*side.arrayBox))
+        return ratio;
     if (side.arrayBox) return ratio == side.blockBytes && typed != 1 && box[0] > ratio ? ratio : 0;
     const bool fits = typed != 0 ? ratio == typed && box[0] != typed : isUsualElementSize(ratio);
     return fits ? ratio : 0;
@@ -41,14 +43,19 @@ bool hasShortRows(const QueuedTransfer& queued, TransferEnd end) {
     return width != block->rows.pitch && width > block->rows.rowBytes && width % block->rows.rowBytes == 0;
 }
 
+void LayoutChecks::checkEmpty(const Transfer& transfer) {
+    Recorder& recorder = device_.recorder;
+    const auto [entry, isNew] = emptyCopies_.try_emplace(recorder.callPlace().addresses);
+    std::optional<std::size_t>& observation = entry->second;
+    if (transfer.isEmpty() && (isNew || observation)) observation = recorder.observeInCall(seen::EmptyCopy{transfer});
+    else if (observation) recorder.factAt<seen::EmptyCopy>(*observation).isSometimesFull = true;
+}
+
 void LayoutChecks::checkStatedSizes(const QueuedTransfer& queued) {
     const Transfer& transfer = queued.transfer;
     Recorder& recorder = device_.recorder;
-    if (transfer.isEmpty()) {
-        if (transfer.shape == TransferShape::Slices && transfer.from && transfer.box[0] != 0)
-            recorder.observeInCall(seen::EmptyCopy{transfer.box});
-        return;
-    }
+    if (transfer.shape != TransferShape::Flat) checkEmpty(transfer);
+    if (transfer.isEmpty()) return;
     for (const TransferEnd end : transfer.ends()) {
         if (!hasShortRows(queued, end)) continue;
         Block& block = *queued.pointeeAt(end).block;
@@ -59,20 +66,20 @@ void LayoutChecks::checkStatedSizes(const QueuedTransfer& queued) {
 }
 
 /// An array of pointers to rows is not a matrix, though it is indexed like one.
-void LayoutChecks::checkRowPointers(const QueuedTransfer& queued) {
-    if (!queued.transfer.from || queued.transfer.box[1] == 1) return;
+bool LayoutChecks::checkRowPointers(const QueuedTransfer& queued) {
+    if (!queued.transfer.from || queued.transfer.box[1] == 1) return false;
     const TransferRows from(queued, TransferEnd::Source);
     std::array<Address, 2> rows{};
     if (from.pointee.type.kind != texelscope_rt::NumberKind::Unknown || from.pointee.isKnownToCuda() ||
         from.fitting(from.first(), from.span.reach) < sizeof rows)
-        return;
+        return false;
     std::memcpy(rows.data(), at(from.first()), sizeof rows);
     const auto startsBlock = [](Address row) {
         return heapMemory.contains(row) && heapHeaderAt(row).data().first == row;
     };
-    if (std::ranges::all_of(rows, startsBlock))
-        device_.recorder.observeInCall(
-            seen::CopiedRowPointers{device_.modules.placeOf(heapHeaderAt(rows[0]).allocatedAt)});
+    if (!std::ranges::all_of(rows, startsBlock)) return false;
+    device_.recorder.observeInCall(seen::CopiedRowPointers{device_.modules.placeOf(heapHeaderAt(rows[0]).allocatedAt)});
+    return true;
 }
 
 void LayoutChecks::checkUnits(const QueuedTransfer& queued, TransferEnd end) {
@@ -85,8 +92,11 @@ void LayoutChecks::checkUnits(const QueuedTransfer& queued, TransferEnd end) {
         rows.pointee.kind == MemoryKind::Array ? rows.pointee.address : rows.pointee.block->range.first;
     const std::size_t element = rows.first() == start ? countedElement(queued, end) : 0;
     if (element <= 1) return;
-    shortCopies_[start + queued.transfer.box[0]] =
-        recorder.observeInCall(seen::WidthInElements{queued.transfer, end, rows.pointee.seen, element});
+    const std::optional<TexelFormat>& texel = rows.pointee.block->element;
+    const bool lacksChannels =
+        rows.pointee.kind == MemoryKind::Array && texel && texel->channels == element && texel->bytes() != element;
+    shortCopies_[start + queued.transfer.box[0]] = recorder.observeInCall(
+        seen::WidthInElements{queued.transfer, end, rows.pointee.seen, element, false, lacksChannels});
 }
 
 void LayoutChecks::checkAccepted(const QueuedTransfer& queued) {

@@ -6,17 +6,6 @@ namespace texelscope::emulator {
 
 namespace {
 
-void splitCells(Worker& worker, SharedVariable& variable, int cellBits) {
-    worker.races.settle();
-    constexpr int widestCellBits = 4;
-    cellBits = std::min(cellBits, widestCellBits);
-    std::vector<Cell> finer(divideUp(variable.range.bytes, std::size_t{1} << cellBits));
-    for (std::size_t i = 0; i < finer.size() && !variable.cells.empty(); ++i)
-        finer[i] = variable.cells[i >> (variable.cellBits - cellBits)];
-    variable.cells = std::move(finer);
-    variable.cellBits = cellBits;
-}
-
 [[gnu::noinline]] void outsideVariable(Worker& worker, const SharedVariable& variable, const Access& access) {
     if (worker.recordsDetail) worker.sharedLog.mark(SharedHazard::OutOfBounds);
     Observation& observation = worker.observe(access.caller, [&] {
@@ -30,7 +19,10 @@ void splitCells(Worker& worker, SharedVariable& variable, int cellBits) {
 [[gnu::noinline]] void checkWritten(Worker& worker, const SharedVariable& variable, std::span<const Cell> cells,
                                     const Access& access) {
     const std::uint64_t blockStart = worker.scheduler.clock().blockStart;
-    if (std::ranges::any_of(cells, [&](const Cell& cell) { return cell.write.time >= blockStart; })) return;
+    const auto isWritten = [&](const Cell& cell) { return cell.write.time >= blockStart; };
+    if (std::ranges::all_of(cells, [&](const Cell& cell) { return isWritten(cell) && cell.write.storedUnset; }))
+        worker.observe(access.caller, [&] { return seen::UnsetValue{variable.lastUnset}; });
+    if (std::ranges::any_of(cells, isWritten)) return;
     // What an earlier block left would depend on which core ran it.
     std::memset(at(access.address), 0, access.bytes);
     if (worker.recordsDetail) worker.sharedLog.mark(SharedHazard::Unwritten);
@@ -50,12 +42,23 @@ void checkSharedAccess(Worker& worker, const Access& access) {
         return;
     }
     const std::size_t offset = access.address - variable.range.first;
-    if (const int bits = std::countr_zero(offset | access.bytes); bits < variable.cellBits) [[unlikely]]
-        splitCells(worker, variable, bits);
-    const std::span cells(&variable.cells[offset >> variable.cellBits], access.bytes >> variable.cellBits);
-    if (access.reads() && cells[0].write.time < worker.scheduler.clock().blockStart) [[unlikely]]
+    if (!variable.cells.suit(offset, access.bytes)) [[unlikely]] {
+        worker.races.settle();
+        variable.cells.split(variable.range.bytes, offset, access.bytes);
+    }
+    const std::span cells = variable.cells.at(offset, access.bytes);
+    if (access.reads() && (cells[0].write.time < worker.scheduler.clock().blockStart || cells[0].write.storedUnset))
+        [[unlikely]]
         checkWritten(worker, variable, cells, access);
-    worker.races.touch(cells, access, &variable.seen);
+    worker.races.touch(cells, access, &variable);
+}
+
+void markSharedUnset(Worker& worker, const Range& range, SeenVariable unset) {
+    SharedVariable& variable = worker.shared[worker.shared.indexAround(range.first)];
+    const std::size_t offset = range.first - variable.range.first;
+    if (!variable.range.holds(range.first, range.bytes) || !variable.cells.suit(offset, range.bytes)) return;
+    for (Cell& cell : variable.cells.at(offset, range.bytes)) cell.write.storedUnset = true;
+    variable.lastUnset = std::move(unset);
 }
 
 } // namespace texelscope::emulator

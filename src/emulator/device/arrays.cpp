@@ -82,7 +82,9 @@ void Arrays::free(Address handle, ResourceType type) {
         CudaMemory::requireLive(*block);
     Block& block = *live(handle, type, Operand::Only).block;
     // A level belongs to its mipmapped array.
-    if (handle == block.range.first - handleDistance) device_.memory.free(block);
+    if (handle != block.range.first - handleDistance) return;
+    device_.waits.awaitAll();
+    device_.memory.free(block);
 }
 
 Pointee Arrays::identify(Address handle, ResourceType type) const {

@@ -5,6 +5,8 @@
 #include "scenario/surface/surface_functions.hpp"
 #include "trace/scenarios.hpp"
 
+#include <ranges>
+
 namespace texelscope::emulator {
 
 namespace {
@@ -43,7 +45,7 @@ Buffer Bindings::texelsOf(TextureObject& texture, const Scenario& scenario, cons
     return packed = texture.decoded;
 }
 
-const Binding& Bindings::bind(std::uint64_t handle, const texelscope_rt::FetchForm& form) {
+const Binding& Bindings::bind(const RunningLaunch& launch, std::uint64_t handle, const texelscope_rt::FetchForm& form) {
     const std::scoped_lock lock(lock_);
     const Function function = functionOf(form);
     const int component = form.component % 4;
@@ -65,13 +67,35 @@ const Binding& Bindings::bind(std::uint64_t handle, const texelscope_rt::FetchFo
         binding.surface = surfaceShape(scenario);
         return binding;
     }
+    if (texture->block) {
+        const Range covered = reachOf(*texture, rows);
+        binding.isFollowed = !binding.isSound || texture->block->isSharedInParts || launch.search.isMixed(covered) ||
+                             device_.waits.isBeingChanged(launch.queued.stream, covered);
+        if (!binding.isFollowed && covered.bytes != 0 && !unfollowed_.contains(handle)) {
+            UsedBytes& use = unfollowed_[handle] = {.isPlain = true, .isRough = true};
+            for (const Range& row : rows) use.bytes.add({row.first, std::min(row.bytes, covered.bytes)});
+        }
+    }
     // What a size that is too large adds lies outside the block. The rules report a fetch there, and it gives 0.
     if (scenario.resource.sizeInBytes > rows[0].bytes) scenario.resource.sizeInBytes.reset();
     binding.quick.emplace(binding.sampler.emplace(scenario, texelsOf(*texture, scenario, rows)));
     return binding;
 }
 
+std::vector<UsedBytes> Bindings::unfollowed() const {
+    const auto all = unfollowed_ | std::views::values;
+    return {all.begin(), all.end()};
+}
+
+std::vector<std::uint64_t> Bindings::handles() const {
+    std::vector<std::uint64_t> used;
+    used.reserve(bindings_.size());
+    for (const auto& [key, binding] : bindings_) used.push_back(std::get<0>(key));
+    return used;
+}
+
 void Bindings::endLaunch() {
+    unfollowed_.clear();
     bindings_.clear();
     packed_.clear();
 }

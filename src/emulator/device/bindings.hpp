@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emulator/device/stream_order.hpp"
 #include "emulator/device/textures.hpp"
 #include "model/quick/quick_sampler.hpp"
 #include "scenario/surface/surface_unit.hpp"
@@ -17,6 +18,8 @@ inline BoundaryMode boundaryModeOf(const texelscope_rt::FetchForm& form) {
     return std::min(static_cast<BoundaryMode>(form.boundaryMode), BoundaryMode::Trap);
 }
 
+struct RunningLaunch;
+
 /// What one launch reads through one handle with one function. Its workers share it.
 struct Binding {
     const TextureObject* texture = nullptr; ///< null where the handle leads to no memory
@@ -24,7 +27,8 @@ struct Binding {
     std::optional<Sampler> sampler;
     std::optional<QuickSampler> quick;
     std::optional<SurfaceShape> surface;
-    bool isSound = false; ///< live, and wholly filled, so that a fetch needs no check
+    bool isSound = false;    ///< live, and wholly filled, so that a fetch needs no check
+    bool isFollowed = false; ///< it matters which of its texels are fetched
 
     /// Where a texel lies in the device's memory.
     [[nodiscard]] Range bytesOf(const Tap& tap) const;
@@ -36,13 +40,17 @@ public:
     explicit Bindings(Device& device) : device_(device) {}
 
     /// Any worker may call this.
-    const Binding& bind(std::uint64_t handle, const texelscope_rt::FetchForm& form);
+    const Binding& bind(const RunningLaunch& launch, std::uint64_t handle, const texelscope_rt::FetchForm& form);
+    /// The textures whose fetches are not followed one by one.
+    [[nodiscard]] std::vector<UsedBytes> unfollowed() const;
+    [[nodiscard]] std::vector<std::uint64_t> handles() const;
     void endLaunch();
 
 private:
     Buffer texelsOf(TextureObject& texture, const Scenario& scenario, const std::vector<Range>& rows);
 
     Device& device_;
+    std::map<std::uint64_t, UsedBytes> unfollowed_;
     std::mutex lock_;
     std::map<std::tuple<std::uint64_t, Function, int>, Binding> bindings_;
     std::map<const TextureObject*, Buffer> packed_;

@@ -25,9 +25,12 @@ public:
         bool hasTurn_ = false;
     };
 
-    /// While no worker runs.
+    // While no worker runs.
     void enrol(const Ticket& ticket) { tickets_.push_back(&ticket); }
-    [[nodiscard]] std::uint64_t taken() const { return next_; }
+    void restart() {
+        next_ = 0;
+        tickets_.clear();
+    }
 
     /// The ticket's earlier batch must be done. Empty once the blocks before `end` are all taken.
     std::optional<Batch> take(Ticket& ticket, std::uint64_t atOnce, std::uint64_t end);

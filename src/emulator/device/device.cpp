@@ -42,6 +42,7 @@ cudaError_t Device::lastError(TracedCall traced, bool clears) {
 
 void Device::reset() {
     streams.reset(recorder.callPlace());
+    waits.awaitAll();
     textures.reset();
     memory.freeAll();
     registrations.reset();
@@ -62,6 +63,12 @@ void Device::stopAsUncovered(seen::Uncovered feature) const {
     // The first block to come here is the one named, in every run.
     if (runningWorker != nullptr) runningWorker->awaitTurn();
     stop(std::move(feature));
+}
+
+std::pair<SeenMemory, Range> Device::memoryAround(Address address) {
+    if (const BlockPointer block = memory.blockAround(address)) return {block->seen(), block->range};
+    if (const Variable* const variable = variables.holding(address)) return {variable->seen(), variable->range};
+    return {};
 }
 
 void Device::finishRecord() {

@@ -2,6 +2,7 @@
 
 #include "emulator/checks/host_checks.hpp"
 #include "emulator/checks/layout_checks.hpp"
+#include "emulator/checks/waits.hpp"
 #include "emulator/device/advice.hpp"
 #include "emulator/device/chosen_modes.hpp"
 #include "emulator/device/errors.hpp"
@@ -10,6 +11,7 @@
 #include "emulator/device/registrations.hpp"
 #include "emulator/device/settings.hpp"
 #include "emulator/device/streams.hpp"
+#include "emulator/device/undo_log.hpp"
 #include "emulator/device/variables.hpp"
 #include "emulator/device/worker_pool.hpp"
 #include "emulator/record/recorder.hpp"
@@ -52,6 +54,9 @@ public:
     [[noreturn]] void stopAt(Place place, Fact fact, int signal) const;
     [[noreturn]] void stopAsUncovered(seen::Uncovered feature) const;
 
+    /// The block or the variable that holds an address, and its bytes.
+    std::pair<SeenMemory, Range> memoryAround(Address address);
+
     /// Completes the recorder's trace and the detail. Nothing may run afterwards.
     void finishRecord();
 
@@ -83,6 +88,8 @@ public:
     std::vector<SharedDeclaration> sharedDeclarations;
     KernelOutput output{options.output};
     Launcher launcher{*this};
+    UndoLog undo;
+    Waits waits{*this};
 
     HostChecks hostChecks{*this};
     LayoutChecks layoutChecks{*this};

@@ -13,7 +13,7 @@ using texelscope_rt::FetchForm;
 
 BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const FetchForm& form) {
     Device& device = worker.device;
-    const Binding& binding = device.bindings.bind(handle, form);
+    const Binding& binding = device.bindings.bind(*worker.launch, handle, form);
     BoundSite site{caller, handle, &binding};
     // The rules can still tell what else would be wrong with a texture that CUDA refused.
     const TextureObject* texture = device.textures.find(handle);
@@ -21,7 +21,7 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const F
     const TextureObject* told =
         hasNone && !info(functionOf(form)).readsSurface() ? &device.textures.lastRefused() : binding.texture;
     if (told != nullptr && told->traced) site.logs = device.sites.logsFor(worker, caller, handle, *told->traced, form);
-    if (binding.isSound && binding.quick && !site.logs.isMasked && site.logs.pass == nullptr)
+    if (binding.isSound && !binding.isFollowed && binding.quick && !site.logs.isMasked && site.logs.pass == nullptr)
         site.unchecked = &*binding.quick;
     return site;
 }
@@ -49,7 +49,7 @@ Words checkedFetch(Worker& worker, const BoundSite& site, const FetchForm& form,
         checkHandle(worker, site, info(functionOf(form)).readsSurface());
     if (binding.texture == nullptr) return {};
     if (binding.surface) return accessSurface(worker, site, form, words);
-    if (!binding.isSound || worker.probing) checkTexels(worker, site, words);
+    if (binding.isFollowed) checkTexels(worker, site, words);
     return binding.quick->fetch(words);
 }
 

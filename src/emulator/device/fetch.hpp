@@ -22,15 +22,14 @@ public:
     void beginLaunch();
     void beginBlock(std::uint32_t launch, std::uint64_t block) { order_ = {launch, block}; }
 
-    /// `probes` says that global memory is being searched for races, which takes the slow path.
     [[gnu::always_inline]] Words fetch(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form,
-                                       const ArgumentWords& words, const bool& probes) {
+                                       const ArgumentWords& words) {
         BoundSite& site = recent_[(caller / 4 + handle * 7) % recent_.size()];
         if (site.caller != caller || site.handle != handle) [[unlikely]]
             findSite(site, caller, handle, form);
         if (site.logs.sample != nullptr) site.logs.sample->add(words, {order_.launch, order_.block, order_.inBlock++});
         Words result;
-        if (site.unchecked == nullptr || probes || !site.unchecked->tryFetch(words, result)) [[unlikely]]
+        if (site.unchecked == nullptr || !site.unchecked->tryFetch(words, result)) [[unlikely]]
             return fetchCarefully(site, form, words);
         return result;
     }

@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include <ranges>
+
 namespace texelscope::emulator {
 
 namespace {
@@ -55,7 +57,9 @@ void* Heap::allocateInKernel(std::size_t bytes, Address caller) {
     const std::size_t limit = device_.settings.limits[cudaLimitMallocHeapSize];
     if (bytes > limit || kernelBytes_ + chargeFor(bytes) > limit) return nullptr;
     kernelBytes_ += chargeFor(bytes);
-    return allocate(bytes, caller, true);
+    void* const block = allocate(bytes, caller, true);
+    if (block != nullptr) madeInRun_.insert(addressOf(block));
+    return block;
 }
 
 void Heap::reset() {
@@ -73,11 +77,33 @@ void Heap::free(Address address) {
     }
     if (header.onDevice) kernelBytes_ -= std::min<std::size_t>(kernelBytes_, chargeFor(header.bytes));
     device_.hostChecks.forgetUnfilled(header.data());
-    if (slotBytesAt(address) > largeSlot) discardPages({address, slotBytesAt(address) - sizeof header});
+    const Range data = header.data();
     header.bytes = 0;
     header.freed = true;
+    if (runningWorker != nullptr && madeInRun_.erase(address) == 0) freedInRun_.push_back(data);
+    else returnSlot(header);
+}
+
+void Heap::returnSlot(HeapHeader& header) {
+    const Address address = header.data().first;
+    if (slotBytesAt(address) > largeSlot) discardPages({address, slotBytesAt(address) - sizeof header});
     const std::scoped_lock lock(lock_);
     header.nextFree = std::exchange(stretches_[(address - heapMemory.first) >> heapStretchBits].firstFree, &header);
+}
+
+void Heap::takeBackLaunch() {
+    for (const Address block : std::exchange(madeInRun_, {}) | std::views::reverse) free(block);
+    for (const Range& data : std::exchange(freedInRun_, {})) {
+        HeapHeader& header = heapHeaderAt(data.first);
+        header.bytes = data.bytes;
+        header.freed = false;
+        kernelBytes_ += chargeFor(data.bytes);
+    }
+}
+
+void Heap::keepLaunch() {
+    madeInRun_.clear();
+    for (const Range& data : std::exchange(freedInRun_, {})) returnSlot(heapHeaderAt(data.first));
 }
 
 } // namespace texelscope::emulator

@@ -3,6 +3,8 @@
 #include "emulator/os/modules.hpp"
 #include "trace/facts/memory.hpp"
 
+#include <set>
+
 namespace texelscope::emulator {
 
 // The program's own malloc and new. Blocks of like size share a stretch of addresses and lie in equal slots, so any
@@ -41,6 +43,10 @@ public:
     void* allocateInKernel(std::size_t bytes, Address caller);
     void free(Address address);
 
+    // Each run of a launch ends with one of these, which undoes or keeps its threads' allocations and frees.
+    void takeBackLaunch();
+    void keepLaunch();
+
     /// From then on, the size of the kernels' heap is fixed.
     [[nodiscard]] bool wasUsedByKernels() const { return wasUsedByKernels_; }
     void reset();
@@ -52,10 +58,14 @@ private:
     };
 
     HeapHeader* takeSlot(std::size_t index);
+    void returnSlot(HeapHeader& header);
 
     Device& device_;
     std::atomic<std::size_t> kernelBytes_ = 0;
     bool wasUsedByKernels_ = false;
+    std::set<Address> madeInRun_;
+    /// Older blocks that it has freed, with their sizes. They keep their slots and contents until it is kept.
+    std::vector<Range> freedInRun_;
     std::mutex lock_;
     std::array<Stretch, heapStretchBits - smallestSlotBits> stretches_;
 };

@@ -4,11 +4,25 @@
 
 namespace texelscope::emulator {
 
+void KernelOutput::write(std::uint32_t launch, std::string_view text) {
+    if (std::exchange(writingLaunch_, launch) != launch) writtenInRun_ = shownOfLaunch_ = 0;
+    const std::string_view unshown = text.substr(std::min(shownOfLaunch_ - writtenInRun_, text.size()));
+    std::fwrite(unshown.data(), 1, unshown.size(), file_);
+    writtenInRun_ += text.size();
+    shownOfLaunch_ += unshown.size();
+}
+
+void KernelOutput::takeBack(std::uint32_t launch) {
+    for (auto piece = pieces_.lower_bound({launch, 0}); piece != pieces_.end(); piece = pieces_.erase(piece))
+        heldBytes_ -= piece->second.size();
+    if (writingLaunch_ == launch) writtenInRun_ = 0;
+}
+
 void KernelOutput::showBefore(const Position& end) {
     const std::scoped_lock lock(lock_);
     while (!pieces_.empty() && pieces_.begin()->first < end) {
         const std::string& text = pieces_.begin()->second;
-        std::fwrite(text.data(), 1, text.size(), file_);
+        write(pieces_.begin()->first.first, text);
         heldBytes_ -= text.size();
         pieces_.erase(pieces_.begin());
     }
@@ -23,7 +37,7 @@ void KernelOutput::print(Worker& worker, std::string_view text) {
     if (worker.printed.size() + heldBytes_ < mostHeldBytes) return;
     worker.awaitTurn();
     showBefore({worker.launch->number, worker.blockNumber()});
-    std::fwrite(worker.printed.data(), 1, worker.printed.size(), file_);
+    write(worker.launch->number, worker.printed);
     worker.printed.clear();
 }
 

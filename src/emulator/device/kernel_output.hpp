@@ -16,6 +16,8 @@ public:
     void print(Worker& worker, std::string_view text);
     void hold(const RunningLaunch& launch, std::uint64_t firstBlock, std::string text);
 
+    /// Forgets the text of a run that is to be repeated.
+    void takeBack(std::uint32_t launch);
     void show();
     /// The last launch whose text has not been shown, if any has not.
     [[nodiscard]] std::optional<Place> heldLaunch() const;
@@ -23,6 +25,7 @@ public:
 private:
     using Position = std::pair<std::uint32_t, std::uint64_t>;
 
+    void write(std::uint32_t launch, std::string_view text);
     void showBefore(const Position& end);
 
     std::FILE* file_;
@@ -30,6 +33,10 @@ private:
     std::map<Position, std::string> pieces_;
     std::atomic<std::size_t> heldBytes_ = 0;
     Place launchedAt_;
+    // A launch that prints much shows it before it ends, and must not show that again if it is repeated.
+    std::uint32_t writingLaunch_ = 0;
+    std::size_t writtenInRun_ = 0;
+    std::size_t shownOfLaunch_ = 0;
 };
 
 } // namespace texelscope::emulator

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "diagnose/place.hpp"
+#include "emulator/checks/race_search.hpp"
 #include "scenario/fetches/launch.hpp"
 
 #include <map>
 #include <span>
+#include <string>
 #include <texelscope/compiled_code.h>
 
 namespace texelscope::emulator {
@@ -13,11 +14,6 @@ namespace texelscope::emulator {
 using KernelEntry = void (*)(const void* arguments);
 
 struct RegisteredKernel {
-    /// What the search for races has found in the launches from one place.
-    struct Probes {
-        std::size_t count = 0;
-        bool sawRace = false;
-    };
     /// From cudaFuncSetAttribute.
     struct Settings {
         std::optional<std::size_t> mostDynamicBytes;
@@ -31,7 +27,7 @@ struct RegisteredKernel {
     std::size_t constantBytes = 0;
     std::size_t mostThreads = launch_limits::threadsInBlock; ///< from __launch_bounds__
     Settings settings;
-    std::map<CallStack, Probes> probes;
+    RaceSearch search;
 
     [[nodiscard]] std::size_t mostDynamicBytes() const {
         return settings.mostDynamicBytes.value_or(launch_limits::sharedBytes - sharedBytes);

@@ -9,6 +9,21 @@ namespace {
 
 Index3 sidesOf(const dim3& size) { return {size.x, size.y, size.z}; }
 
+std::vector<Address> wordsOf(std::span<const std::byte> arguments) {
+    std::vector<Address> words(arguments.size() / sizeof(Address));
+    std::ranges::copy(arguments.first(words.size() * sizeof(Address)),
+                      std::as_writable_bytes(std::span(words)).begin());
+    return words;
+}
+
+void noteArguments(Device& device, const QueuedLaunch& queued) {
+    for (const Address word : wordsOf(queued.arguments)) {
+        const TextureObject* const texture = device.textures.find(word);
+        const BlockPointer block = texture != nullptr ? texture->block : device.memory.blockAround(word);
+        if (block) device.recorder.noteMemory(block->allocatedAt);
+    }
+}
+
 void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch) {
     progress = {launch.number, launch.blocks()};
     launch.kernel.name.copy(progress.kernel.data(), progress.kernel.size() - 1);
@@ -16,40 +31,71 @@ void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch)
 
 } // namespace
 
-std::vector<Address> RunningLaunch::argumentWords() const {
-    std::vector<Address> words(queued.arguments.size() / sizeof(Address));
-    std::ranges::copy(queued.arguments.first(words.size() * sizeof(Address)),
-                      std::as_writable_bytes(std::span(words)).begin());
-    return words;
+std::vector<Address> RunningLaunch::argumentWords() const { return wordsOf(queued.arguments); }
+
+std::vector<std::pair<const texelscope_rt::Parameter*, Address>> RunningLaunch::pointerArguments() const {
+    std::vector<std::pair<const texelscope_rt::Parameter*, Address>> pointers;
+    for (const texelscope_rt::Parameter& parameter : kernel.parameters) {
+        if (parameter.type.pointers != 0)
+            std::memcpy(&pointers.emplace_back(&parameter, 0).second, &queued.arguments[parameter.offset],
+                        sizeof(Address));
+    }
+    return pointers;
 }
 
-/// Runs the first blocks alone and follows their global memory. If they race, the rest run in order too, so that the
-/// output is the same in every run.
-void Launcher::runBlocks(RunningLaunch& launch, RegisteredKernel::Probes& probes) {
-    constexpr std::size_t mostProbes = 4;
-    constexpr std::uint64_t probedThreads = 4096;
-    constexpr std::size_t enoughAccesses = 1 << 16;
-    Worker& worker = device_.workers.own();
-    worker.join(launch);
-    if (probes.count++ < mostProbes) {
-        worker.races.beginProbe();
-        const auto wantsMore = [&](std::uint64_t done) {
-            return done < 2 ||
-                   (done * launch.threadsInBlock() < probedThreads && worker.races.probedAccesses() < enoughAccesses);
-        };
-        for (std::uint64_t done = 0; done < launch.blocks() && wantsMore(done) && (done == 0 || worker.probing); ++done)
-            worker.runBlocks(1, done + 1);
-        probes.sawRace = worker.races.endProbe() || probes.sawRace;
-    }
-    if (probes.sawRace) worker.runBlocks(1, launch.blocks());
+RunTouches Launcher::runOnce(RunningLaunch& launch) {
+    Worker& own = device_.workers.own();
+    own.join(launch);
+    if (launch.search.isInOrder()) own.runBlocks(1);
     else device_.workers.runOnAllCores(launch);
+    RunTouches touches = Touches::takeSum(launch.workers);
+    for (const UsedBytes& texture : device_.bindings.unfollowed()) {
+        const std::vector<ByteSet::Piece>& rows = texture.bytes.pieces();
+        if (texture.bytes.firstCommon(touches.changed))
+            touches.newlyMixed.push_back(spanning(rows.front().range, rows.back().range));
+    }
+    return touches;
+}
+
+void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
+    device_.undo.restore(touches.changed);
+    device_.heap.takeBackLaunch();
+    device_.output.takeBack(launch.number);
+    device_.sites.takeBack(launch.number);
+    device_.bindings.endLaunch();
+    device_.detail.takeBackLaunch();
+    SharedLog::takeBest(launch.workers);
+    for (Worker* worker : std::exchange(launch.workers, {})) {
+        LedgerRecorder::takeBack(std::exchange(worker->writes, {}));
+        worker->tally = {};
+    }
+    launch.queue.restart();
+    launch.mustRepeat = false;
+}
+
+void Launcher::queue(const RunningLaunch& launch, RunTouches touches) {
+    BlockPointer last;
+    for (const ByteSet::Piece& piece : touches.changed.pieces()) {
+        if (!last || !last->reserved.contains(piece.range.first)) last = device_.memory.blockAround(piece.range.first);
+        if (last) last->isChangedSinceUpload = true;
+    }
+    Work work{.uses = device_.bindings.unfollowed(), .handles = device_.bindings.handles()};
+    work.uses.push_back({.bytes = std::move(touches.plain), .isPlain = true});
+    work.uses.push_back({.bytes = std::move(touches.changed), .changes = true});
+    device_.waits.check(launch.queued.stream, work, [&] { return device_.undo.isUnchanged(work.uses.back().bytes); });
+    device_.waits.add(launch.queued.stream, std::move(work));
 }
 
 void Launcher::gather(const RunningLaunch& launch) {
     std::vector<ThreadTally*> tallies;
     tallies.reserve(launch.workers.size());
     for (Worker* worker : launch.workers) tallies.push_back(&worker->tally);
-    for (Observation& observation : ThreadTally::takeSum(tallies)) device_.recorder.observe(std::move(observation));
+    for (Observation& observation : ThreadTally::takeSum(tallies)) {
+        const bool isRace = std::holds_alternative<seen::Race>(observation.fact) ||
+                            std::holds_alternative<seen::FetchRace>(observation.fact);
+        if (isRace && launch.search.isPartial()) observation.threads->count = 0;
+        device_.recorder.observe(std::move(observation));
+    }
     device_.sites.endLaunch();
     device_.bindings.endLaunch();
     if (!launch.recordsDetail) return;
@@ -77,6 +123,7 @@ void Launcher::submit(const QueuedLaunch& queued) {
     Recorder& recorder = device_.recorder;
     RegisteredKernel* const kernel = device_.kernels.find(queued.kernel);
     if (kernel == nullptr) reject({BadArgument::Reason::NoSuchKernel}, cudaErrorInvalidDeviceFunction);
+    noteArguments(device_, queued);
     TracedLaunch& traced = recorder.add(
         recorder.trace.launches,
         {{recorder.callPlace()}, kernel->name, sidesOf(queued.grid), sidesOf(queued.block), queued.sharedBytes});
@@ -86,7 +133,7 @@ void Launcher::submit(const QueuedLaunch& queued) {
     const StreamId stream = device_.streams.require(queued.stream);
     if (device_.errors.hasFault()) return;
 
-    RunningLaunch launch{queued, *kernel, ++count_, recorder.callPlace()};
+    RunningLaunch launch{queued, *kernel, ++count_, recorder.callPlace(), kernel->search};
     if (const bool isListed = traced.when.times == 1; isListed) {
         traced.number = launch.number;
         traced.stream = stream;
@@ -97,8 +144,16 @@ void Launcher::submit(const QueuedLaunch& queued) {
     device_.references.refresh();
     showProgress(device_.progress, launch);
     running_ = &launch;
-    runBlocks(launch, kernel->probes[launch.place.addresses]);
+    launch.search.beginLaunch();
+    RunTouches touches = runOnce(launch);
+    while (launch.search.refine(touches, launch.workers[0]->races.foundInDeviceMemory())) {
+        takeBack(launch, touches);
+        touches = runOnce(launch);
+    }
     running_ = nullptr;
+    queue(launch, std::move(touches));
+    device_.undo.clear();
+    device_.heap.keepLaunch();
     device_.progress.blocks = 0;
     device_.streams.countThreads(launch.blocks() * launch.threadsInBlock());
     conclude(launch);

@@ -30,6 +30,8 @@ struct RunningLaunch {
     const RegisteredKernel& kernel;
     std::uint32_t number = 0;
     Place place;
+    RaceSearch& search;
+    std::atomic<bool> mustRepeat = false;
     bool recordsDetail = false;
     BlockQueue queue;
     std::vector<Worker*> workers;
@@ -38,6 +40,8 @@ struct RunningLaunch {
     [[nodiscard]] std::uint64_t threadsInBlock() const { return texelCount(queued.shape().block); }
     /// For looking for pointers among the arguments.
     [[nodiscard]] std::vector<Address> argumentWords() const;
+    /// Each parameter that is a pointer, with its value.
+    [[nodiscard]] std::vector<std::pair<const texelscope_rt::Parameter*, Address>> pointerArguments() const;
 };
 
 /// Runs one launch at a time, to its end.
@@ -52,7 +56,9 @@ public:
     void gatherInterrupted();
 
 private:
-    void runBlocks(RunningLaunch& launch, RegisteredKernel::Probes& probes);
+    RunTouches runOnce(RunningLaunch& launch);
+    void takeBack(RunningLaunch& launch, const RunTouches& touches);
+    void queue(const RunningLaunch& launch, RunTouches touches);
     void gather(const RunningLaunch& launch);
     void conclude(const RunningLaunch& launch);
 

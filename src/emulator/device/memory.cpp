@@ -33,6 +33,20 @@ SeenMemory Block::seen() const {
             .freedAt = freedAt.value_or(Place())};
 }
 
+void Block::addUpload(Upload upload) {
+    constexpr std::size_t mostKept = 32;
+    std::erase_if(uploads, [&](const Upload& old) { return upload.reach.holds(old.reach.first, old.reach.bytes); });
+    if (uploads.size() == mostKept) uploads.erase(uploads.begin());
+    uploads.push_back(std::move(upload));
+    isChangedSinceUpload = false;
+}
+
+const Upload* Block::uploadAt(const Range& bytes) const {
+    const auto found = std::find_if(uploads.rbegin(), uploads.rend(),
+                                    [&](const Upload& upload) { return upload.reach.overlaps(bytes); });
+    return found != uploads.rend() ? &*found : nullptr;
+}
+
 Range CudaMemory::takeAddresses(const Range& region, Address& next, std::size_t bytes) {
     auto& all = byReservation_;
     for (int laps = 0; laps < 2;) {

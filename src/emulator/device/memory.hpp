@@ -5,10 +5,19 @@
 
 #include <map>
 #include <memory>
+#include <texelscope/abi.h>
 
 namespace texelscope::emulator {
 
 class Device;
+
+/// A copy into a block. One block may hold several buffers, each with a type and a pitch of its own.
+struct Upload {
+    Range reach;
+    HostSource source;
+    texelscope_rt::TypeFacts type{}; ///< behind the source's pointer
+    std::size_t pitch = 0;           ///< 0 unless it copied rows
+};
 
 /// What one allocation made. Its addresses are not used again until all others have been, so a stale pointer shows.
 struct Block {
@@ -20,14 +29,19 @@ struct Block {
     std::optional<Place> freedAt;
     bool freedByReset = false;
     bool isWriteCombined = false;
-    bool rowsAreShort = false; ///< they were allocated by their number of elements
-    HostSource source;
-    PitchedRows viewedRows; ///< of an array, or as a copy or a texture takes them where the allocation has none
+    bool rowsAreShort = false;    ///< they were allocated by their number of elements
+    bool isPooled = false;        ///< from cudaMallocAsync
+    bool isSharedInParts = false; ///< a stream has written a part while another's kernel could fetch from it
+    bool isChangedSinceUpload = false;
+    std::vector<Upload> uploads; ///< the last few
+    PitchedRows viewedRows;      ///< of an array, or as a copy or a texture takes them where the allocation has none
     std::optional<TexelFormat> element; ///< of an array, or of the last copy that has a type
-    std::size_t copiedPitch = 0;        ///< of the last copy of rows into it
     std::uint64_t version = 0;          ///< counts the calls that wrote to it
 
     [[nodiscard]] SeenMemory seen() const;
+    void addUpload(Upload upload);
+    /// The last that reached any of these bytes, or null.
+    [[nodiscard]] const Upload* uploadAt(const Range& bytes) const;
 };
 using BlockPointer = std::shared_ptr<Block>;
 

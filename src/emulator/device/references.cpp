@@ -76,7 +76,11 @@ void References::bind(const textureReference& declared, cudaResourceDesc resourc
     if (resource.resType == cudaResourceTypeLinear)
         align(device_, resource.res.linear.devPtr, skipped, resource.res.linear.sizeInBytes);
     if (resource.resType == cudaResourceTypePitch2D) align(device_, resource.res.pitch2D.devPtr, skipped, unusedSize);
+    const Address before = device_.textures.find(declared.texelscopeHandle)->first;
     rebind(reference, resource);
+    const TextureObject& texture = *device_.textures.find(declared.texelscopeHandle);
+    const bool isNew = boundSinceLaunch_.emplace(declared.texelscopeHandle, texture.madeAt.addresses).second;
+    if (!isNew && before != 0 && before != texture.first) device_.recorder.observeInCall(seen::BindingReplaced());
 }
 
 void References::bind(const surfaceReference& declared, cudaArray_const_t array) {
@@ -93,6 +97,7 @@ void References::unbind(const textureReference& declared) {
 }
 
 void References::refresh() {
+    boundSinceLaunch_.clear();
     for (const auto& [handle, reference] : byHandle_) {
         const TextureObject& texture = *device_.textures.find(handle);
         if (texture.state != TextureObject::State::Live || (texture.block && texture.block->freedAt)) continue;

@@ -35,6 +35,7 @@ private:
     void rebind(const Reference& reference, const cudaResourceDesc& resource);
 
     Device& device_;
+    std::set<std::pair<std::uint64_t, CallStack>> boundSinceLaunch_; ///< handles, and where
     std::map<std::uint64_t, Reference> byHandle_;
 };
 

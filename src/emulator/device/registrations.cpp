@@ -17,6 +17,7 @@ void Registrations::add(const Range& range, unsigned flags) {
 
 void Registrations::remove(Address first) {
     if (byAddress_.erase(first) != 0) {
+        device_.waits.awaitAll();
         device_.variables.remove(first);
         return;
     }

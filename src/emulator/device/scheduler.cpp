@@ -23,6 +23,7 @@ void Scheduler::runBlock(void (*runThread)(const void*), const void* arguments, 
     count_ = size.x * size.y * size.z;
     started_ = 0;
     nextIndex_ = {};
+    barrierCaller_ = 0;
     clock_.blockStart = clock_.lastBarrier = ++clock_.now;
     std::fill_n(warps_.begin(), warpCount(), Warp());
     while (true) {
@@ -92,7 +93,9 @@ texelscope_rt::Bits Scheduler::wait(std::uint32_t Warp::* state, Address caller)
 
 unsigned Scheduler::barrier(bool vote, Address caller) {
     votes_ += vote ? 1 : 0;
-    return static_cast<unsigned>(wait(&Warp::atBarrier, caller));
+    const auto votes = static_cast<unsigned>(wait(&Warp::atBarrier, caller));
+    barrierCaller_ = caller;
+    return votes;
 }
 
 texelscope_rt::Bits Scheduler::exchange(const WarpRequest& request, Address caller) {
@@ -118,6 +121,7 @@ bool Scheduler::keepsPolling(const Access& access) {
 
 void Scheduler::orderLanes(unsigned warp, std::uint32_t lanes) {
     ++clock_.now;
+    if ((warps_[warp].live() & ~lanes) == 0) clock_.lastMeeting[warp] = clock_.now;
     // What a lane did before it ended is behind every later meeting of its warp.
     forEachLane(lanes | ~warps_[warp].live(),
                 [&](unsigned lane) { clock_.lastWarpSync[warp * warpLanes + lane] = clock_.now; });

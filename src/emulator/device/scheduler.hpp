@@ -17,6 +17,7 @@ struct SyncClock {
     std::uint64_t blockStart = 0;
     std::uint64_t lastBarrier = 0;
     std::array<std::uint64_t, mostThreads> lastWarpSync{};
+    std::array<std::uint64_t, mostThreads / warpLanes> lastMeeting{}; ///< of all of a warp's lanes
 };
 
 /// Runs the threads of one block in turn, in the same order in every run. They share one stack until one has to wait.
@@ -43,6 +44,10 @@ public:
     [[nodiscard]] const Range& stacks() const { return fibers_.stacks(); }
     [[nodiscard]] const SyncClock& clock() const { return clock_; }
 
+    /// Sets what follows apart from all that came before. Returns the new time.
+    std::uint64_t tick() { return ++clock_.now; }
+    /// Of the block's last barrier; 0 before its first.
+    [[nodiscard]] Address barrierCaller() const { return barrierCaller_; }
     [[nodiscard]] unsigned threadCount() const { return count_; }
     [[nodiscard]] unsigned warpCount() const { return (count_ + warpLanes - 1) / warpLanes; }
     [[nodiscard]] const Warp& lanesOf(unsigned warp) const { return warps_[warp]; }
@@ -102,6 +107,7 @@ private:
     unsigned waitingCount_ = 0;
     unsigned current_ = 0;
     unsigned votes_ = 0;
+    Address barrierCaller_ = 0;
     Fibers fibers_;
     SyncClock clock_;
     std::array<Warp, mostThreads / warpLanes> warps_{};

@@ -8,8 +8,7 @@ namespace {
 
 void resize(SharedVariable& variable, std::size_t bytes) {
     variable.range.bytes = variable.seen.bytes = bytes;
-    variable.cellBits = std::numeric_limits<int>::max();
-    variable.cells.clear();
+    variable.cells = {};
 }
 
 } // namespace

@@ -14,11 +14,11 @@ struct SharedDeclaration {
 
 struct SharedVariable {
     Range range;
-    int cellBits = 0;        ///< a cell stands for as many bytes as the narrowest access so far
-    std::vector<Cell> cells; ///< none until it is used
+    Cells cells;
     bool used = false;
     std::size_t elementBytes = 0; ///< 0 for the dynamic memory, which has no one type
     SeenMemory seen;
+    SeenVariable lastUnset; ///< that a thread copied here
 };
 
 /// One worker's `__shared__` variables. Each lies alone in a wide slot, so an overrun reaches no other.

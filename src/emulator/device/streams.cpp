@@ -84,6 +84,16 @@ Streams::Stream& Streams::live(cudaStream_t stream) {
     return stream == cudaStreamPerThread ? perThread_ : legacy_;
 }
 
+Queue Streams::queueOf(cudaStream_t stream) const {
+    using enum seen::Work::Stream;
+    static std::atomic<std::uint64_t> lastOfThread = std::numeric_limits<StreamId>::max();
+    thread_local const std::uint64_t ofThread = ++lastOfThread;
+    if (stream == cudaStreamPerThread) return {ofThread, Blocking};
+    if (isBuiltIn(stream)) return {0, Default};
+    const Stream& made = streams_.at(stream);
+    return {made.id, (made.flags & cudaStreamNonBlocking) != 0 ? NonBlocking : Blocking};
+}
+
 cudaEvent_t Streams::createEvent(bool timed) {
     return events_.emplace(at<CUevent_st>(++lastHandle_), Event{timed}).first->first;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/device/refusal.hpp"
+#include "emulator/device/stream_order.hpp"
 #include "emulator/os/addresses.hpp"
 #include "trace/trace.hpp"
 
@@ -39,6 +40,8 @@ public:
     void destroy(cudaStream_t stream);
     StreamId require(cudaStream_t stream) const;
     Stream& live(cudaStream_t stream);
+    /// Of one that exists, for the calling thread.
+    [[nodiscard]] Queue queueOf(cudaStream_t stream) const;
 
     cudaEvent_t createEvent(bool timed);
     // Likewise for an event.

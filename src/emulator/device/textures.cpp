@@ -22,6 +22,11 @@ std::vector<Range> rowsOf(const TextureObject& texture) {
     return rows;
 }
 
+Range reachOf(const TextureObject& texture, const std::vector<Range>& rows) {
+    return {texture.first,
+            std::min(rows.back().end() - texture.first, texture.setup.resource.sizeInBytes.value_or(tooLarge))};
+}
+
 Buffer packedCopy(const std::vector<Range>& rows) {
     Bytes bytes;
     bytes.reserve(rows.size() * rows[0].bytes);

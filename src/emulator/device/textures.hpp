@@ -33,6 +33,8 @@ struct TextureObject {
 
 /// The stretches of memory that hold the texels, each with no padding.
 std::vector<Range> rowsOf(const TextureObject& texture);
+/// From its first texel to its last. A linear texture's row may hold more than that.
+Range reachOf(const TextureObject& texture, const std::vector<Range>& rows);
 Buffer packedCopy(const std::vector<Range>& rows);
 
 class Textures {

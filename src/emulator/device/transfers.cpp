@@ -13,7 +13,8 @@ seen::FaultyTransfer faultIn(const QueuedTransfer& queued, const TransferFault& 
     return {queued.transfer,
             fault,
             pointee.seen,
-            {pointee.type.bytes, pointee.type.kind != texelscope_rt::NumberKind::Unknown}};
+            {pointee.type.bytes, pointee.type.kind != texelscope_rt::NumberKind::Unknown},
+            pointee.block ? pointee.block->range.offsetOf(pointee.address) : 0};
 }
 
 [[noreturn]] void rejectTransfer(const QueuedTransfer& queued, const TransferVerdict& verdict) {
@@ -74,10 +75,7 @@ void learnLayout(const QueuedTransfer& queued, TransferEnd end) {
     const Transfer& transfer = queued.transfer;
     const Pointee& own = queued.pointeeAt(end);
     if (!own.block || own.kind == MemoryKind::Array) return;
-    if (transfer.box[1] > 1) {
-        own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0]};
-        if (end == Destination) own.block->copiedPitch = transfer.to.pitch;
-    }
+    if (transfer.box[1] > 1) own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0]};
     for (const texelscope_rt::TypeFacts& facts :
          {queued.pointeeAt(end == Source ? Destination : Source).type, own.type}) {
         if (const std::optional<ScalarType> scalar = scalarTypeOf(facts))
@@ -87,14 +85,66 @@ void learnLayout(const QueuedTransfer& queued, TransferEnd end) {
 
 void recordCopy(Recorder& recorder, const QueuedTransfer& queued, StreamId stream) {
     const Extent& box = queued.transfer.box;
-    if (const BlockPointer& block = queued.pointeeAt(Destination).block)
-        block->source = {recorder.callPlace(), scalarTypeOf(queued.pointeeAt(Source).type), texelCount(box)};
+    if (const TransferRows to(queued, Destination); to.pointee.block) {
+        const texelscope_rt::TypeFacts type = queued.pointeeAt(Source).type;
+        to.pointee.block->addUpload({{to.first(), to.span.reach},
+                                     {recorder.callPlace(), scalarTypeOf(type), texelCount(box)},
+                                     type,
+                                     box[1] > 1 ? to.span.pitch : 0});
+    }
     for (const TransferEnd end : queued.transfer.ends()) learnLayout(queued, end);
     const auto traced = [&](TransferEnd end) {
         const TransferRows rows(queued, end);
         return CopySide{rows.pointee.kind, rows.pointee.block ? rows.first() : 0, queued.transfer.side(end).pitch};
     };
     recorder.add(recorder.trace.copies, {{recorder.callPlace()}, traced(Source), traced(Destination), box, stream});
+}
+
+/// The host's own memory is left out, since a call is done with that when it returns.
+Work workOf(const QueuedTransfer& queued) {
+    Work work;
+    for (const TransferEnd end : queued.transfer.ends()) {
+        const TransferRows rows(queued, end);
+        if (!rows.pointee.isKnownToCuda()) continue;
+        ByteSet& bytes = work.uses.emplace_back(UsedBytes{.isPlain = true, .changes = end == Destination}).bytes;
+        forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
+            bytes.add({rows.start(row, slice), queued.transfer.box[0]});
+        });
+    }
+    return work;
+}
+
+bool changesNothing(const QueuedTransfer& queued) {
+    const TransferRows to(queued, Destination);
+    bool isSame = true;
+    forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
+        const std::span target(at<std::uint8_t>(to.start(row, slice)), queued.transfer.box[0]);
+        if (!queued.transfer.from) {
+            isSame = isSame && std::ranges::all_of(target, [&](std::uint8_t byte) { return byte == queued.fillByte; });
+            return;
+        }
+        const TransferRows from(queued, Source);
+        const Address source = from.start(row, slice);
+        isSame = isSame && std::memcmp(target.data(), at(source), from.fitting(source, target.size())) == 0;
+    });
+    return isSame;
+}
+
+/// Puts it in its stream, and lets the host wait as far as it was measured to; docs/hardware.md has the table.
+void queue(Device& device, const QueuedTransfer& queued) {
+    constexpr std::size_t mostCopiedAtOnce = 64 << 10;
+    const auto isOnHost = [](MemoryKind kind) { return kind == MemoryKind::Host || kind == MemoryKind::Pinned; };
+    const auto isOnDevice = [&](MemoryKind kind) { return !isOnHost(kind) && kind != MemoryKind::Managed; };
+    const MemoryKind to = queued.transfer.to.kind;
+    const MemoryKind from = queued.transfer.from ? queued.transfer.from->kind : MemoryKind::Device;
+    Work work = workOf(queued);
+    device.waits.check(queued.stream, work, [&] { return changesNothing(queued); });
+    const bool isStaged = work.seen.isStaged = !queued.isAsync && from == MemoryKind::Host && isOnDevice(to) &&
+                                               texelCount(queued.transfer.box) > mostCopiedAtOnce;
+    const bool waits = queued.isAsync ? to == MemoryKind::Host || (isOnHost(to) && isOnHost(from))
+                                      : !isOnDevice(to) || !isOnDevice(from);
+    if (waits) device.waits.awaitTurnIn(queued.stream);
+    if (!waits || isStaged) device.waits.add(queued.stream, std::move(work));
 }
 
 } // namespace
@@ -146,6 +196,7 @@ std::size_t TransferRows::fitting(Address address, std::size_t wanted) const {
 void submit(Device& device, const QueuedTransfer& queued) {
     const Transfer& transfer = queued.transfer;
     const StreamId stream = device.streams.require(queued.stream);
+    for (const TransferEnd end : transfer.ends()) device.recorder.noteMemory(queued.pointeeAt(end).seen.madeAt);
     const TransferVerdict verdict = judgeTransfer(transfer);
     device.layoutChecks.checkStatedSizes(queued);
     if (!verdict.faults.empty() && verdict.faults[0].kind != TransferFault::Kind::Overrun)
@@ -153,15 +204,19 @@ void submit(Device& device, const QueuedTransfer& queued) {
     const auto isMasked = [&](TransferEnd end) { return device.ledger.masksBlock(TransferRows(queued, end).first()); };
     if (transfer.isEmpty() || std::ranges::any_of(transfer.ends(), isMasked)) return;
     // Pointers to rows are often why a copy overruns.
-    device.layoutChecks.checkRowPointers(queued);
+    const bool copiesRowPointers = device.layoutChecks.checkRowPointers(queued);
     if (!verdict.faults.empty()) rejectTransfer(queued, verdict);
     for (const TransferEnd end : transfer.ends()) {
-        if (spanOf(transfer, end).overruns())
+        if (spanOf(transfer, end).overruns() && !copiesRowPointers)
             device.recorder.observeInCall(faultIn(queued, {TransferFault::Kind::Overrun, end}));
     }
     device.layoutChecks.checkAccepted(queued);
+    queue(device, queued);
 
-    if (const BlockPointer& block = queued.pointeeAt(Destination).block) ++block->version;
+    if (const BlockPointer& block = queued.pointeeAt(Destination).block) {
+        ++block->version;
+        block->isChangedSinceUpload = true;
+    }
     if (transfer.from) {
         copyRows(device, queued);
         recordCopy(device.recorder, queued, stream);

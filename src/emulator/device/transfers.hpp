@@ -23,6 +23,7 @@ struct QueuedTransfer {
     std::array<Pointee, 2> pointees; ///< by end
     cudaStream_t stream = nullptr;
     std::uint8_t fillByte = 0;
+    bool isAsync = false; ///< by its call's name
 
     [[nodiscard]] const Pointee& pointeeAt(TransferEnd end) const { return pointees[static_cast<std::size_t>(end)]; }
 };

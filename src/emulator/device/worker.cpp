@@ -20,18 +20,19 @@ void Worker::join(RunningLaunch& launched) {
     followsWrites = recordsDetail || device.ledger.isKept();
     firstFault_.reset();
     lastVariable = {};
-    races.fenced = false;
+    races.beginRun();
     fetcher.beginLaunch();
     shared.beginLaunch(launch->queued.sharedBytes);
 }
 
-void Worker::runBlocks(std::uint64_t atOnce, std::uint64_t end) {
+void Worker::runBlocks(std::uint64_t atOnce) {
     texelscope_gridDim = launch->queued.grid;
     texelscope_blockDim = launch->queued.block;
     texelscope_sharedMemory = at(shared.dynamic().range.first);
     isRunning_ = true;
     runningWorker = this;
-    while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end)) {
+    const auto end = [this] { return launch->mustRepeat ? 0 : launch->blocks(); };
+    while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end())) {
         std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
         for (std::uint64_t number = batch->first; number < batch->end; ++number) runBlock(number);
         if (!printed.empty()) device.output.hold(*launch, batch->first, std::exchange(printed, {}));
@@ -50,8 +51,11 @@ void Worker::runBlock(std::uint64_t number) {
     clockTicks = 0;
     fetcher.beginBlock(launch->number, number);
     tally.beginBlock(number);
+    touches.beginBlock();
+    dynamicArrays.beginBlock();
     if (recordsDetail) sharedLog.beginBlock();
     scheduler.runBlock(launch->kernel.entry, launch->queued.arguments.data(), launch->queued.block);
+    races.endBlock();
     if (recordsDetail) sharedLog.endBlock();
 }
 

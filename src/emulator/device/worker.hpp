@@ -1,5 +1,7 @@
 #pragma once
 
+#include "emulator/checks/dynamic_arrays.hpp"
+#include "emulator/checks/touches.hpp"
 #include "emulator/device/fetch.hpp"
 #include "emulator/device/launches.hpp"
 #include "emulator/device/shared_memory.hpp"
@@ -22,7 +24,6 @@ public:
     explicit Worker(Device& owner);
 
     // Read on each access.
-    bool probing = false;
     bool recordsDetail = false;
     bool followsWrites = false; ///< for the detail, or for the ledger
     Range lastVariable;
@@ -30,7 +31,10 @@ public:
     Device& device;
     RunningLaunch* launch = nullptr;
     Scheduler scheduler{*this};
+    Touches touches{*this};
+    Handovers handovers{scheduler};
     Races races{*this};
+    DynamicArrays dynamicArrays{*this};
     SharedMemory shared{device};
     Fetcher fetcher{*this};
     ThreadTally tally;
@@ -45,8 +49,8 @@ public:
 
     /// On the launching thread, before any worker starts.
     void join(RunningLaunch& launched);
-    /// Takes blocks, so many at a time, until `end`.
-    void runBlocks(std::uint64_t atOnce, std::uint64_t end);
+    /// Takes blocks, so many at a time, until none is left or the launch must be run again anyway.
+    void runBlocks(std::uint64_t atOnce);
     [[nodiscard]] bool isRunning() const { return isRunning_; }
 
     /// Waits until every earlier block has ended.
@@ -63,9 +67,10 @@ public:
         return tally.count<decltype(describe())>(scheduler.current(), caller, first, variant);
     }
     /// For what is seen only after a thread has moved on, when its callers are no longer known.
-    template <class Describe> Observation& observeOf(unsigned threadNumber, Address caller, Describe describe) {
+    template <class Describe>
+    Observation& observeOf(unsigned threadNumber, Address caller, Describe describe, int variant = 0) {
         return tally.count<decltype(describe())>(
-            threadNumber, caller, [&] { return observationOf(describe(), threadNumber, placeOf(caller)); });
+            threadNumber, caller, [&] { return observationOf(describe(), threadNumber, placeOf(caller)); }, variant);
     }
     [[nodiscard]] Observation observationOf(Fact fact, unsigned threadNumber, Place place) const;
 

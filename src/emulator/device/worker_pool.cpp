@@ -11,7 +11,7 @@ WorkerPool::Helper::Helper(WorkerPool& pool) {
             done_.post();
             start_.await();
             if (atOnce_ == 0) return;
-            worker_->runBlocks(atOnce_, worker_->launch->blocks());
+            worker_->runBlocks(atOnce_);
         }
     });
     finish();
@@ -55,15 +55,13 @@ void WorkerPool::runOnAllCores(RunningLaunch& launch) {
     // Enough threads at a time to hide the cost of taking them, and enough turns to even out the load.
     constexpr std::uint64_t threadsAtOnce = 4096;
     constexpr std::uint64_t turnsForEach = 8;
-    const std::uint64_t left = launch.blocks() - launch.queue.taken();
-    if (left == 0) return;
-    const std::uint64_t cores = std::min<std::uint64_t>(device_.options.cores, left);
+    const std::uint64_t cores = std::min<std::uint64_t>(device_.options.cores, launch.blocks());
     const std::uint64_t atOnce =
-        std::clamp<std::uint64_t>(left / (cores * turnsForEach), 1, threadsAtOnce / launch.threadsInBlock());
+        std::clamp<std::uint64_t>(launch.blocks() / (cores * turnsForEach), 1, threadsAtOnce / launch.threadsInBlock());
     while (helpers_.size() + 1 < cores) helpers_.emplace_back(*this);
     for (std::size_t i = 0; i + 1 < cores; ++i) helpers_[i].worker().join(launch);
     for (std::size_t i = 0; i + 1 < cores; ++i) helpers_[i].start(atOnce);
-    own().runBlocks(atOnce, launch.blocks());
+    own().runBlocks(atOnce);
     for (std::size_t i = 0; i + 1 < cores; ++i) helpers_[i].finish();
 }
 

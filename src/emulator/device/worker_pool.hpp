@@ -18,7 +18,7 @@ public:
     Worker& own();
     [[nodiscard]] std::vector<Worker*> running();
 
-    /// Runs the launch's remaining blocks. The calling thread's worker has joined it already.
+    /// The calling thread's worker has joined it already.
     void runOnAllCores(RunningLaunch& launch);
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -31,6 +32,12 @@ struct Range {
         return first < other.end() && other.first < end();
     }
 };
+
+constexpr Range spanning(const Range& a, const Range& b) {
+    if (a.bytes == 0) return b;
+    const Address first = std::min(a.first, b.first);
+    return {first, std::max(a.end(), b.end()) - first};
+}
 
 // A sanitizer has fixed addresses of its own, so under one the tests of the emulator keep to what it leaves free.
 #if defined(__SANITIZE_THREAD__)

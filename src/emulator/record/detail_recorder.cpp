@@ -18,6 +18,11 @@ bool DetailRecorder::beginLaunch(const std::vector<BlockPointer>& liveBlocks) {
     return true;
 }
 
+void DetailRecorder::takeBackLaunch() {
+    shareLeft_ = launchShare_;
+    for (Marked& marked : marked_) std::ranges::fill(marked.marks, 0);
+}
+
 void DetailRecorder::endLaunch(std::uint32_t launch) {
     fetchBytesLeft_ -= launchShare_ - std::max<std::ptrdiff_t>(shareLeft_, 0);
     for (Marked& marked : std::exchange(marked_, {})) keepSnapshot(marked, launch);

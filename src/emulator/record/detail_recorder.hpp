@@ -15,6 +15,7 @@ class DetailRecorder {
 public:
     /// Returns whether the launch is recorded in detail, as only the first few are.
     bool beginLaunch(const std::vector<BlockPointer>& liveBlocks);
+    void takeBackLaunch();
     void endLaunch(std::uint32_t launch);
 
     // Any worker may call these two.

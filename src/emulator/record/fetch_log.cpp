@@ -76,6 +76,18 @@ void FetchLog::trimSpread() {
     spread_.erase(firstDropped, spread_.end());
 }
 
+void FetchLog::Axis::takeBack(std::uint32_t launch) {
+    std::vector<Kept> earlier = kept_;
+    if (std::erase_if(earlier, [&](const Kept& kept) { return kept.order.launch == launch; }) > 0)
+        rebuild(earlier, overflowed_);
+}
+
+void FetchLog::takeBack(std::uint32_t launch) {
+    count_ = countBefore_;
+    for (std::size_t k = 0; k < axisCount_; ++k) axes_[k].takeBack(launch);
+    std::erase_if(spread_, [&](const Kept& kept) { return kept.order.launch == launch; });
+}
+
 void FetchLog::merge(const FetchLog& other) {
     count_ += other.count_;
     for (std::size_t k = 0; k < axisCount_; ++k) axes_[k].merge(other.axes_[k]);

@@ -31,7 +31,7 @@ public:
         ++count_;
         for (std::size_t k = 0; k < axisCount_; ++k) {
             // Neighbouring threads share all but one coordinate, and the tables are too large for the cache.
-            if (std::exchange(previous_[k], words[k]) == words[k] && count_ > 1) continue;
+            if (std::exchange(previous_[k], words[k]) == words[k] && count_ > countBefore_ + 1) continue;
             if (axes_[k].isNews(words[k])) [[unlikely]]
                 addToAxis(k, words, order);
         }
@@ -39,6 +39,9 @@ public:
             addToSpread(words, order);
     }
 
+    /// Before the first fetch of each run of a launch.
+    void beginRun() { countBefore_ = count_; }
+    void takeBack(std::uint32_t launch);
     void merge(const FetchLog& other);
     [[nodiscard]] std::uint64_t count() const { return count_; }
     [[nodiscard]] std::vector<KeptFetch> fetches();
@@ -61,6 +64,7 @@ private:
         }
         void add(const Kept& kept);
         void merge(const Axis& other);
+        void takeBack(std::uint32_t launch);
         [[nodiscard]] const std::vector<Kept>& kept() const { return kept_; }
 
     private:
@@ -98,6 +102,7 @@ private:
     void trimSpread();
 
     std::uint64_t count_ = 0;
+    std::uint64_t countBefore_ = 0;
     std::uint64_t threshold_ = 0;
     std::size_t axisCount_ = 0;
     std::array<std::uint32_t, 5> previous_{};

@@ -80,6 +80,11 @@ void LedgerRecorder::addWrite(WriteLog& log, const Access& access, bool afterFau
     }
 }
 
+void LedgerRecorder::takeBack(const WriteLog& log) {
+    for (const WriteLog::Stretch& stretch : log.stretches)
+        std::fill_n(stretch.marks + (stretch.first - stretch.block.first), stretch.end - stretch.first, 0);
+}
+
 void LedgerRecorder::addEntry(const WriteLog::Stretch& stretch) {
     const std::size_t offset = stretch.first - stretch.block.first;
     const Range written{stretch.first, stretch.end - stretch.first};

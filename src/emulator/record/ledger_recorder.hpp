@@ -42,6 +42,7 @@ public:
 
     /// Any worker may call this, with its own log.
     void addWrite(WriteLog& log, const Access& access, bool afterFault);
+    static void takeBack(const WriteLog& log);
     void addLaunch(const Place& place, const std::string& kernel, std::span<const WriteLog> logs, bool hadFault);
     void addTransfer(const Place& place, const QueuedTransfer& done);
 

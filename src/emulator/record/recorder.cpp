@@ -10,7 +10,10 @@ struct Variant {
         return static_cast<std::size_t>(fact.fault->kind);
     }
     std::size_t operator()(const seen::SurfaceAccessFault& fact) const { return static_cast<std::size_t>(fact.fault); }
-    std::size_t operator()(const seen::GlobalRace& fact) const { return fact.losesUpdate ? 1 : 0; }
+    std::size_t operator()(const seen::MissingWait& fact) const {
+        const CallStack& earlier = fact.earlier.place.addresses;
+        return 2 * (earlier.empty() ? 0 : earlier[0].offset) + (fact.changesNothing ? 1 : 0);
+    }
     std::size_t operator()(const seen::PaddingAccess& fact) const {
         return (fact.staysWithinPackedRows() ? 2U : 0U) + (fact.isUnfilled ? 1U : 0U);
     }
@@ -22,10 +25,20 @@ struct Variant {
 
 } // namespace
 
+bool differOnlyInSize(const TextureSetup& a, const TextureSetup& b) {
+    return a.channel == b.channel && a.texture == b.texture && a.resource.type == b.resource.type &&
+           a.resource.layered == b.resource.layered && a.resource.cubemap == b.resource.cubemap;
+}
+
 void Recorder::beginCall(std::string name, Place place) {
     ++step_;
     callName_ = std::move(name);
     callPlace_ = std::move(place);
+    callMemory_.clear();
+}
+
+void Recorder::noteMemory(const Place& madeAt) {
+    if (std::ranges::count(callMemory_, madeAt.addresses) == 0) callMemory_.push_back(madeAt.addresses);
 }
 
 std::size_t Recorder::observe(Observation observation) {
@@ -34,6 +47,7 @@ std::size_t Recorder::observe(Observation observation) {
         {fact.index(), std::visit(Variant(), fact), observation.when.place.addresses}, trace.observations.size());
     if (isNew) {
         observation.when.step = step_;
+        observation.memory = callMemory_;
         trace.observations.push_back(std::move(observation));
     } else {
         ++trace.observations[entry->second].when.times;
@@ -42,17 +56,22 @@ std::size_t Recorder::observe(Observation observation) {
 }
 
 std::optional<std::size_t> Recorder::addTexture(TracedTexture texture) {
-    constexpr std::size_t mostTextures = 1024;
+    constexpr std::size_t mostTextures = 8192;
     std::vector<TracedTexture>& textures = trace.textures;
-    const auto like = std::ranges::find_if(textures, [&](const TracedTexture& other) {
-        return other.when.place == texture.when.place && other.setup == texture.setup &&
-               other.allocatedAt == texture.allocatedAt;
-    });
-    if (like != textures.end()) {
-        ++like->when.times;
-        return like - textures.begin();
+    std::vector<std::size_t>& neighbours = texturesByPlace_[texture.when.place.addresses];
+    for (const std::size_t index : neighbours) {
+        TracedTexture& other = textures[index];
+        if (other.setup != texture.setup || other.allocatedAt != texture.allocatedAt) continue;
+        ++other.when.times;
+        return index;
     }
-    if (textures.size() >= mostTextures) return std::nullopt;
+    const auto isAlike = [&](std::size_t index) { return differOnlyInSize(textures[index].setup, texture.setup); };
+    if (textures.size() >= mostTextures &&
+        (textures.size() >= 2 * mostTextures || std::ranges::any_of(neighbours, isAlike))) {
+        observeInCall(seen::CheckCutShort{seen::CheckCutShort::Reason::Textures});
+        return std::nullopt;
+    }
+    neighbours.push_back(textures.size());
     texture.when.step = step_;
     textures.push_back(std::move(texture));
     return textures.size() - 1;

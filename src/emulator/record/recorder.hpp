@@ -6,6 +6,8 @@
 
 namespace texelscope::emulator {
 
+bool differOnlyInSize(const TextureSetup& a, const TextureSetup& b);
+
 /// Builds the trace. Only the holder of the device's lock may use it.
 class Recorder {
 public:
@@ -15,6 +17,8 @@ public:
     void beginCall(std::string name, Place place);
     [[nodiscard]] const std::string& callName() const { return callName_; }
     [[nodiscard]] const Place& callPlace() const { return callPlace_; }
+    /// The call is given the block or the variable that was made there.
+    void noteMemory(const Place& madeAt);
     /// Counts calls and launches.
     [[nodiscard]] std::uint64_t step() const { return step_; }
 
@@ -52,6 +56,8 @@ private:
 
     std::string callName_;
     Place callPlace_;
+    std::vector<CallStack> callMemory_;
+    std::map<CallStack, std::vector<std::size_t>> texturesByPlace_;
     std::uint64_t step_ = 0;
     std::map<std::tuple<std::size_t, std::size_t, CallStack>, std::size_t> observed_;
     std::map<std::tuple<const void*, std::size_t, CallStack>, Share> shares_;

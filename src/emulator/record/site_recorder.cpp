@@ -6,7 +6,8 @@ namespace texelscope::emulator {
 
 namespace {
 
-constexpr std::size_t sitesThatKeep = 512;
+/// At 64 bytes each.
+constexpr std::uint64_t mostKeptFetches = 1 << 22;
 constexpr std::size_t mostContentBytes = 256 * limits::mebibyte;
 
 FetchType fetchTypeOf(const texelscope_rt::FetchForm& form) {
@@ -29,6 +30,18 @@ Buffer lastingCopy(const Buffer& bytes) {
 
 } // namespace
 
+/// Past the limit, a line still keeps its fetches through each texture that is not like its others.
+bool SiteRecorder::hasRoomFor(const CallStack& place, std::size_t texture) const {
+    const std::vector<TracedTexture>& textures = device_.recorder.trace.textures;
+    if (keptFetches_ < mostKeptFetches) return true;
+    for (auto other = sites_.lower_bound({place, 0, ""}); other != sites_.end() && std::get<0>(other->first) == place;
+         ++other) {
+        const Site& site = other->second;
+        if (site.keeps && differOnlyInSize(textures[site.traced.texture].setup, textures[texture].setup)) return false;
+    }
+    return true;
+}
+
 SiteRecorder::Site& SiteRecorder::siteFor(const Worker& worker, Address caller, std::size_t texture,
                                           const texelscope_rt::FetchForm& form) {
     const RunningLaunch& launch = *worker.launch;
@@ -44,7 +57,7 @@ SiteRecorder::Site& SiteRecorder::siteFor(const Worker& worker, Address caller, 
                        .component = form.component,
                        .writes = form.writes};
         if (info(site.traced.function).readsSurface()) site.traced.boundaryMode = boundaryModeOf(form);
-        site.keeps = settledCount_ < sitesThatKeep;
+        site.keeps = hasRoomFor(place.addresses, texture);
         fresh_.push_back(&site);
     }
     if (std::exchange(site.lastLaunch, launch.number) != launch.number) {
@@ -62,6 +75,7 @@ SiteLogs SiteRecorder::logsFor(const Worker& worker, Address caller, std::uint64
     site.firstHandle = std::min(site.firstHandle, handle);
     SiteLogs logs{.sample = &site.logs.try_emplace(&worker, site.traced.function, site.keeps).first->second,
                   .isMasked = device_.ledger.masksSite(site.traced.when.place, texture)};
+    if (logsOfRun_.insert(logs.sample).second) logs.sample->beginRun();
     if (worker.recordsDetail && site.keeps)
         logs.pass = &site.passLogs.try_emplace(&worker, device_.detail, site.traced).first->second;
     return logs;
@@ -83,12 +97,21 @@ Buffer SiteRecorder::currentContents(const Site& site) const {
 
 void SiteRecorder::keepContents(Site& site) {
     const Buffer now = currentContents(site);
+    const TextureObject& texture = textureBehind(site);
+    const auto observeLimit = [&] {
+        device_.recorder.observe(seen::CheckCutShort{seen::CheckCutShort::Reason::Contents}, site.traced.when.place);
+    };
+    if (now.empty() && site.keeps && texture.traced == site.traced.texture && texture.hasMemory()) observeLimit();
     if (now.empty()) return;
-    if (const BlockPointer& block = textureBehind(site).block) site.traced.source = block->source;
+    if (const Upload* upload = texture.block ? texture.block->uploadAt(reachOf(texture, rowsOf(texture))) : nullptr)
+        site.traced.source = upload->source;
     std::vector<Buffer>& contents = device_.recorder.trace.contents;
     const auto index = static_cast<std::size_t>(std::ranges::find(contents, now) - contents.begin());
     if (index == contents.size()) {
-        if (contentBytes_ + now.size() > mostContentBytes) return;
+        if (contentBytes_ + now.size() > mostContentBytes) {
+            observeLimit();
+            return;
+        }
         contentBytes_ += now.size();
         contents.push_back(lastingCopy(now));
     }
@@ -109,9 +132,19 @@ void SiteRecorder::endLaunch() {
     std::ranges::sort(fresh_, {}, [](const Site* site) {
         return std::pair(site->traced.when.place.addresses, site->traced.texture);
     });
-    for (Site* site : std::exchange(fresh_, {})) keepContents(*site);
+    for (Site* site : std::exchange(fresh_, {})) {
+        keepContents(*site);
+        std::uint64_t count = 0;
+        for (const auto& [worker, log] : site->logs) count += log.count();
+        keptFetches_ += std::min<std::uint64_t>(count, FetchLog::mostValues);
+    }
     for (Site* site : std::exchange(inDetail_, {})) keepPass(*site);
-    settledCount_ = sites_.size();
+    logsOfRun_.clear();
+}
+
+void SiteRecorder::takeBack(std::uint32_t launch) {
+    for (FetchLog* log : std::exchange(logsOfRun_, {})) log->takeBack(launch);
+    for (Site* site : inDetail_) site->passLogs.clear();
 }
 
 void SiteRecorder::finish() {

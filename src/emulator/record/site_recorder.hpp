@@ -6,6 +6,8 @@
 
 #include <texelscope/abi.h>
 
+#include <set>
+
 namespace texelscope::emulator {
 
 class Worker;
@@ -25,6 +27,8 @@ public:
     /// Any worker may call this. `texture` is an index in the trace.
     SiteLogs logsFor(const Worker& worker, Address caller, std::uint64_t handle, std::size_t texture,
                      const texelscope_rt::FetchForm& form);
+    /// Forgets the fetches of a run that is to be repeated.
+    void takeBack(std::uint32_t launch);
     /// Keeps the contents that new sites read.
     void endLaunch();
     /// Adds the sites to the trace.
@@ -44,6 +48,7 @@ private:
     Site& siteFor(const Worker& worker, Address caller, std::size_t texture, const texelscope_rt::FetchForm& form);
     [[nodiscard]] const TextureObject& textureBehind(const Site& site) const;
     [[nodiscard]] Buffer currentContents(const Site& site) const;
+    [[nodiscard]] bool hasRoomFor(const CallStack& place, std::size_t texture) const;
     void keepContents(Site& site);
     void keepPass(Site& site);
 
@@ -52,7 +57,8 @@ private:
     std::map<std::tuple<CallStack, std::size_t, std::string>, Site> sites_;
     std::vector<Site*> fresh_;
     std::vector<Site*> inDetail_;
-    std::size_t settledCount_ = 0;
+    std::set<FetchLog*> logsOfRun_;
+    std::uint64_t keptFetches_ = 0; ///< at most, by the sites of earlier launches
     std::size_t contentBytes_ = 0;
 };
 

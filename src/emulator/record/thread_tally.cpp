@@ -6,14 +6,7 @@ namespace {
 
 /// After these, a thread's values are still ones that a GPU could give.
 bool leavesThreadSound(const Fact& fact) {
-    const auto* race = std::get_if<seen::GlobalRace>(&fact);
-    return std::holds_alternative<seen::DivisionByZero>(fact) ||
-           std::holds_alternative<seen::UnknownConversion>(fact) || (race != nullptr && !race->losesUpdate);
-}
-
-/// These are looked for only in a launch's first blocks, so a count of their threads would mislead.
-bool isOnlyProbed(const Fact& fact) {
-    return std::holds_alternative<seen::GlobalRace>(fact) || std::holds_alternative<seen::FetchRace>(fact);
+    return std::holds_alternative<seen::DivisionByZero>(fact) || std::holds_alternative<seen::UnknownConversion>(fact);
 }
 
 void addTo(Observation& first, const Observation& later) {
@@ -58,10 +51,8 @@ std::vector<Observation> ThreadTally::takeSum(std::span<ThreadTally* const> tall
     for (auto& [key, entry] : all) inOrder.push_back(&entry);
     std::ranges::sort(inOrder, {}, [](const Entry* entry) { return std::pair(entry->firstBlock, entry->order); });
     std::vector<Observation> sum;
-    for (Entry* entry : inOrder) {
-        if (isOnlyProbed(entry->observation.fact)) entry->observation.threads->count = 0;
-        sum.push_back(std::move(entry->observation));
-    }
+    sum.reserve(inOrder.size());
+    for (Entry* entry : inOrder) sum.push_back(std::move(entry->observation));
     return sum;
 }
 

@@ -1,5 +1,6 @@
 // The arithmetic that gives a fetch or a surface access its coordinates.
 
+#include "base/text.hpp"
 #include "patch/guesses/subject.hpp"
 #include "scenario/fetches/coordinates.hpp"
 #include "scenario/tables/fetch_type.hpp"
@@ -95,6 +96,36 @@ void addResize(const Subject& subject, const Finding& finding, Patches& patches)
     patches.push_back(std::move(patch));
 }
 
+/// Without a conversion to float, in any of its spellings.
+Piece withoutConversion(const Piece& value) {
+    const std::optional<CallSyntax> call = callNamedAt(*value.code, value.first);
+    if (call && call->whole.end == value.end && call->arguments.size() == 1 &&
+        (value[0] == "float" || value[0] == "static_cast"))
+        return withoutParentheses(call->arguments[0]);
+    return withoutParentheses(value[0] == "(" && value[1] == "float" && value[2] == ")" ? value.part(3, value.size())
+                                                                                        : value);
+}
+
+/// `x / float(width - 1)` becomes `(x + 0.5f) / width`.
+void addCentresForCorners(const Subject& subject, const Finding& finding, Patches& patches) {
+    Patch patch{"Sample at texel centres"};
+    for (const CallSyntax& call : fetchCalls(subject, finding)) {
+        for (const Piece& argument : std::span(call.arguments).subspan(1)) {
+            const Piece value = withoutParentheses(withDefinitions(argument).back());
+            const std::optional<Operation> quotient = lastOperation(value);
+            if (!quotient || quotient->sign != "/") continue;
+            const Piece divisor = withoutConversion(withDefinitions(withoutConversion(quotient->right)).back());
+            const std::optional<Operation> steps = lastOperation(divisor);
+            const std::string last = steps ? steps->right.squeezed() : "";
+            if (steps && steps->sign == "-" && parseNumber(last.substr(0, last.find_first_of("fFu"))) == 1.0)
+                patch.edits.push_back(
+                    value.replacedBy(fmt::format("({}) / {}", plusHalf(withoutConversion(quotient->left), true),
+                                                 asDivisor(withoutConversion(steps->left)))));
+        }
+    }
+    patches.push_back(std::move(patch));
+}
+
 void addSurfaceBytes(const Subject& subject, const Finding& finding, Patches& patches) {
     const TracedSite& site = subject.trace().sites[*finding.site];
     Patch patch{"Give x in bytes"};
@@ -137,6 +168,7 @@ std::optional<Edits> coordinateEdits(const Subject& subject, const Finding& find
 
 void addCoordinatePatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if (!finding.site) return;
+    if (finding.id == FindingId::HalfTexelOffset) addCentresForCorners(subject, finding, patches);
     if (finding.id == FindingId::ResizeShifted) addResize(subject, finding, patches);
     if (finding.id == FindingId::SurfaceXInElements || finding.id == FindingId::SurfaceXStopsShort)
         addSurfaceBytes(subject, finding, patches);

@@ -167,6 +167,30 @@ void addUnits(const TransferCall& transfer, Patches& patches) {
     }
 }
 
+void addChannels(const TransferCall& transfer, Patches& patches) {
+    for (const int channels : transfer.width ? std::vector{4, 2} : std::vector<int>()) {
+        Patch& patch = patches.emplace_back("Count every channel in the width");
+        const auto widen = [&](const Piece& size) {
+            patch.edits.push_back(size.replacedBy(fmt::format("{} * {}", asFactor(size), channels)));
+        };
+        widen(*transfer.width);
+        for (const Piece& pitch : transfer.pitches) {
+            if (pitch.squeezed() == transfer.width->squeezed()) widen(pitch);
+        }
+    }
+}
+
+void addByteOffsets(const TransferCall& transfer, Patches& patches) {
+    Patch all{"Add the offset in bytes"};
+    for (const Piece& pointer : transfer.pointers) {
+        const std::optional<Operation> sum = lastOperation(pointer);
+        if (!sum || sum->sign != "+" || pointer[1] != "+") continue;
+        all.edits.push_back(pointer.part(0, 1).replacedBy(fmt::format("(char*){}", pointer[0])));
+        patches.push_back({all.label, {all.edits.back()}});
+    }
+    patches.push_back(std::move(all));
+}
+
 std::optional<CallSyntax> pitchedAllocationOf(const Piece& pointer) {
     const std::optional<CallSyntax> allocation = allocationOf(pointer);
     return allocation && allocation->name[0] == "cudaMallocPitch" && allocation->arguments.size() == 4 ? allocation
@@ -331,6 +355,11 @@ void addCopyPatches(const Subject& subject, const Finding& finding, Patches& pat
         addVolumeCopy(*transfer, patches);
         return;
     }
+    if (finding.hint == Hint::WidthLacksChannels || finding.hint == Hint::ByteOffset) {
+        (finding.hint == Hint::ByteOffset ? addByteOffsets : addChannels)(*transfer, patches);
+        return;
+    }
+    if (finding.hint == Hint::WidthUnset) return;
     addRowCopy(*transfer, patches);
     if (finding.id == CopyExtentMismatch || finding.hint == Hint::CopyWidthInBytes) addUnits(*transfer, patches);
     if (finding.id == CopyPitchMismatch || finding.id == OutOfBounds) addPitches(*transfer, patches);

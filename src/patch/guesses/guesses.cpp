@@ -10,8 +10,9 @@ using namespace patching;
 
 Patches guessesFor(const Subject& subject, const Finding& finding) {
     Patches guesses;
-    for (const auto add : {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addLaunchPatches,
-                           addKernelPatches, addSidePatches, addGuardPatches})
+    for (const auto add :
+         {addCoordinatePatches, addRulePatches, addDescriptorPatches, addCopyPatches, addLaunchPatches, addPitchPatches,
+          addRacePatches, addWaitPatches, addStartPatches, addSidePatches, addGuardPatches})
         add(subject, finding, guesses);
     Patches patches;
     for (Patch& patch : guesses) {

@@ -58,6 +58,14 @@ void addFix(const Subject& subject, const Finding& finding, const Scenario& befo
     if (givenChannel(after) != givenChannel(before) && !add(channelEdits(subject, texture, givenChannel(after))))
         return;
     if (!add(coordinateEdits(subject, finding, before, after))) return;
+    for (Edits way : wrapperEdits(subject, texture, after.texture)) {
+        way.insert(way.end(), edits.begin(), edits.end());
+        patches.push_back({.label = fix.label,
+                           .edits = std::move(way),
+                           .followUp = followUp,
+                           .guessesType = after.fetch.type != before.fetch.type,
+                           .settings = after.texture});
+    }
     for (Edits way :
          after.texture == before.texture ? std::vector<Edits>(1) : settingEdits(subject, texture, after.texture)) {
         way.insert(way.end(), edits.begin(), edits.end());
@@ -87,7 +95,7 @@ std::vector<CallSyntax> fetchCalls(const Subject& subject, const Finding& findin
 
 void addRulePatches(const Subject& subject, const Finding& finding, Patches& patches) {
     if (!finding.site || !finding.isFault()) return;
-    const Scenario scenario = scenarioOf(subject.trace(), subject.trace().sites[*finding.site]);
+    const Scenario scenario = judgedScenarioOf(subject.trace(), subject.trace().sites[*finding.site]);
     const Findings ruled = diagnoseTexture(scenario);
     const Finding* own = findFinding(ruled, finding.id);
     if (own == nullptr) return;

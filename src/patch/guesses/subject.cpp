@@ -30,6 +30,11 @@ std::vector<LaunchSyntax> Subject::launchesOf(const CallSyntax& kernel) const {
     return launches;
 }
 
+const Remark* remarkOf(const Finding& finding, Remark::Role role) {
+    const auto found = std::ranges::find(finding.related, role, &Remark::role);
+    return found != finding.related.end() ? &*found : nullptr;
+}
+
 std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const Finding& finding) {
     if (!finding.isFault() || (finding.id != FindingId::CopyPitchMismatch && finding.id != FindingId::PitchIgnored))
         return {};

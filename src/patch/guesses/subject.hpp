@@ -36,12 +36,17 @@ void addDescriptorPatches(const Subject& subject, const Finding& finding, Patche
 void addCoordinatePatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addCopyPatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addLaunchPatches(const Subject& subject, const Finding& finding, Patches& patches);
-void addKernelPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addPitchPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addRacePatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addWaitPatches(const Subject& subject, const Finding& finding, Patches& patches);
+void addStartPatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addSidePatches(const Subject& subject, const Finding& finding, Patches& patches);
 void addGuardPatches(const Subject& subject, const Finding& finding, Patches& patches);
 
 /// Ways to make a texture's cudaTextureDesc say `wanted`, the narrowest first.
 std::vector<Edits> settingEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted);
+/// Guesses at the same, where a wrapper takes the setting as an argument and hands it on in any way.
+std::vector<Edits> wrapperEdits(const Subject& subject, const TracedTexture& texture, const Texture& wanted);
 /// Rewrites or adds the channel descriptor that reaches a texture.
 std::optional<Edits> channelEdits(const Subject& subject, const TracedTexture& texture, const ChannelFormat& wanted);
 
@@ -50,6 +55,9 @@ std::vector<CallSyntax> fetchCalls(const Subject& subject, const Finding& findin
 /// Moves a fetch's coordinates as a rule's fix does. Empty if the source has no form for that.
 std::optional<Edits> coordinateEdits(const Subject& subject, const Finding& finding, const Scenario& before,
                                      const Scenario& after);
+
+/// The first with that role, or null.
+const Remark* remarkOf(const Finding& finding, Remark::Role role);
 
 /// The lines that allocate the pitched block whose pitch a fault ignores. Empty for any other finding.
 std::vector<SourceLine> misreadPitchedBlock(const Trace& trace, const Finding& finding);

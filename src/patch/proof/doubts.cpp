@@ -86,9 +86,7 @@ std::string doubtAboutOtherFetches(const Candidate& candidate, const Subject& su
     for (const TracedSite* site : sitesLikeFindings(candidate, candidate.before)) {
         const SourceLine line = site->when.place.line();
         const Piece there = subject.statementsAt(line);
-        const auto isThere = [&](const CallSyntax& call) {
-            return call.whole.code == there.code && call.whole.first >= there.first && call.whole.end <= there.end;
-        };
+        const auto isThere = [&](const CallSyntax& call) { return there.contains(call.whole); };
         if (std::ranges::none_of(moved, isThere))
             return fmt::format("The fetch at {}:{} stays where it is, so the distance between the two changes.",
                                line.file, line.line);
@@ -108,7 +106,9 @@ std::string doubtAboutShift(const Candidate& candidate) {
                 return "Another axis is fetched at its centres, so this one may be staggered on purpose.";
             continue;
         }
-        if (std::abs(reach.lowest + reach.highest - reach.size) < sameTexelPosition)
+        // From i / (N - 1), both ends move inward.
+        const bool shrinks = after[axis].isOnCentres && after[axis].highest < reach.highest;
+        if (!shrinks && std::abs(reach.lowest + reach.highest - reach.size) < sameTexelPosition)
             return "The kernel's fetches already lie evenly about the texture's middle, as a filter's do, and this "
                    "moves them off it.";
         if (holdsHalf(subject, candidate.finding, axis))

@@ -36,6 +36,12 @@ Effect effectOf(const Candidate& tried) {
     const Finding& target = tried.finding;
     // All that is wrong with a program that could not be compiled was hidden.
     if (!before.run) return std::ranges::any_of(after.findings, &Finding::isFault) ? Effect::Uncovers : Effect::Cures;
+    const auto hasSettings = [&](const TracedTexture& texture) {
+        Texture made = texture.setup.texture;
+        made.stated = tried.patch.settings->stated;
+        return made == *tried.patch.settings;
+    };
+    if (tried.patch.settings && std::ranges::none_of(after.trace.textures, hasSettings)) return Effect::Fails;
     // With no working texture or launch, what was wrong beyond it could not show.
     const bool hidOthers = target.stopsWork || target.id == FindingId::FetchFunctionMismatch;
     Effect effect = Effect::Cures;
@@ -73,7 +79,7 @@ std::optional<Passed> tryPatch(const Trial& original, const Finding& finding, co
     if (passed.effect == Effect::Fails) return std::nullopt;
     passed.cost = lostWritesOf(*passed.candidate);
     if (!passed.cost.empty()) return passed;
-    const SideEffects sideEffects = sideEffectsOf(*passed.candidate);
+    const SideEffects sideEffects = patch.setsOnlyUnset ? SideEffects::None : sideEffectsOf(*passed.candidate);
     if (sideEffects == SideEffects::Some) return std::nullopt;
     passed.cost = doubtAbout(*passed.candidate);
     if (passed.cost.empty() && sideEffects == SideEffects::Unknown)

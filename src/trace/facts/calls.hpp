@@ -159,11 +159,13 @@ struct FaultyTransfer {
     std::optional<TransferFault> fault; ///< empty where a GPU refused one whose numbers seem right
     SeenMemory memory;                  ///< this and the next are of the side at fault
     PointedType type;
+    std::int64_t offset = 0; ///< of its pointer, in a block of CUDA's
 };
 
-/// A cudaMemcpy3D that has a width, but no height or no depth.
+/// A copy or a fill of rows or slices, one of whose sides is 0.
 struct EmptyCopy {
-    Extent box{};
+    Transfer transfer;
+    bool isSometimesFull = false; ///< the same call also moves bytes, as in a loop over pieces
 };
 
 struct CopiedRowPointers {
@@ -185,7 +187,8 @@ struct WidthInElements {
     TransferEnd end{};
     SeenMemory memory;
     std::size_t elementBytes = 0;
-    bool isContinued = false; ///< a later one starts where this stopped
+    bool isContinued = false;   ///< a later one starts where this stopped
+    bool lacksChannels = false; ///< `elementBytes` is the number of an array's channels
 };
 
 /// Seen at an allocation whose rows are a whole fraction of those that are copied.
@@ -214,6 +217,27 @@ struct WrongTexturePitch {
 struct ReferenceDeclared {
     bool isSurface = false;
     std::optional<TextureSetup> bound; ///< last
+};
+
+/// One line binds a reference to other memory again, and no kernel ran in between.
+struct BindingReplaced {};
+
+/// A kernel's parameter, or what it is given.
+struct ArgumentType {
+    std::optional<ScalarType> scalar; ///< at the end of any pointers; empty for a struct, void or a 64-bit integer
+    std::size_t bytes = 0;            ///< likewise
+    std::size_t pointers = 0;
+};
+
+struct WrongArgumentType {
+    enum class Reason : std::uint8_t { Variable, Contents };
+
+    Reason reason{};
+    std::string parameter;
+    std::size_t number = 0; ///< from 1
+    ArgumentType wanted;
+    ArgumentType given;
+    Place copiedAt; ///< of the contents
 };
 
 struct RefusedLaunch {

@@ -55,6 +55,13 @@ struct Stopped {
     std::size_t neededMebibytes = 0;
 };
 
+/// The run goes on, but a check does less than it would.
+struct CheckCutShort {
+    enum class Reason : std::uint8_t { Textures, Contents, QueuedWork };
+
+    Reason reason{};
+};
+
 struct TraceLost {
     int exitCode = 0;
     int signal = 0;

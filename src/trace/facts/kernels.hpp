@@ -15,6 +15,8 @@ struct Overrun {
     SeenAccess access;
     SeenMemory memory;
     std::int64_t furthest = 0; ///< the end of any thread's access, as an offset
+    /// Of a pointer that the kernel was given, if that lay outside the memory already.
+    std::optional<std::int64_t> argumentOffset;
 };
 
 /// Far from any memory.
@@ -28,6 +30,12 @@ struct HostMemoryAccess {
     Use use{};
     bool isGlobalVariable = false;
     Place allocatedAt;
+};
+
+/// A thread follows a pointer that it took from memory which holds a matrix's values, or the host's pointers.
+struct RowsAsPointers {
+    std::string parameter;
+    SeenMemory memory;
 };
 
 struct ArrayHandleAccess {
@@ -46,6 +54,8 @@ struct PaddingAccess {
     SeenMemory memory;
     bool isUnfilled = false;
     std::int64_t furthest = 0; ///< the start of any thread's access, as an offset
+    /// Set where the first access lies as if rows were a whole number of such records apart, and they are not.
+    std::size_t recordBytes = 0;
 
     /// Whether no thread went further than rows with no padding would reach.
     [[nodiscard]] bool staysWithinPackedRows() const {
@@ -97,23 +107,42 @@ struct UnwrittenSharedRead {
     SeenMemory memory;
 };
 
+/// A thread reads through one `extern __shared__` array what another has put in place of its own value.
+struct DynamicArraysOverlap {
+    std::string name;
+    std::string other;
+    Place overwrittenAt;
+};
+
 /// The earlier of two accesses that nothing puts in order.
 struct Rival {
     Use use{};
     Place place;
-    std::optional<Index3> thread; ///< empty for one of another block
+    Index3 block{};
+    Index3 thread{};
 };
 
-struct SharedRace {
-    Use use{};
+/// In shared or in device memory.
+struct Race {
+    enum class Reason : std::uint8_t {
+        Unordered,
+        LostUpdate, ///< each thread works its value out from the one that was there
+        NoFence,    ///< an atomic or a flag hands the memory on, but nothing makes the write visible first
+    };
+    /// How the two accesses lie in the code.
+    enum class Path : std::uint8_t {
+        Straight,
+        InFreeLoop,    ///< in a loop that has no barrier
+        AcrossLoopEnd, ///< the last barrier lies between them, so one belongs to the next turn
+    };
+
+    Reason reason{};
+    SeenAccess access;
     Rival rival;
     SeenMemory memory;
-};
-
-struct GlobalRace {
-    Use use{};
-    Rival rival;
-    bool losesUpdate = false; ///< each thread read what it then wrote
+    Path path{};
+    Index3 blockSize{};
+    bool isOnlyBlock = false;
 };
 
 /// One of the two is a fetch, and the other a write.

@@ -59,6 +59,12 @@ struct SeenMemory {
     Place freedAt; ///< of a block or an array
 };
 
+/// A variable that the compiler's own checks follow.
+struct SeenVariable {
+    std::string name; ///< empty where the source reaches it through a pointer or a member
+    Place declaredAt;
+};
+
 struct SeenAccess {
     Use use = Use::Read;
     std::size_t bytes = 0;

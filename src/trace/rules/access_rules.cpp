@@ -33,6 +33,12 @@ std::pair<std::string_view, Hint> likelySlip(const seen::Overrun& fact) {
     if (fact.memory.rows.pitch != 0 && std::cmp_greater(fact.furthest, bytes + bytes / 2))
         return {"A pitch counts bytes, so row y starts at (char*)base + y * pitch, and not at base[y * pitch]",
                 Hint::PitchAddedToElements};
+    if (fact.argumentOffset && looksLikeByteOffset(*fact.argumentOffset, fact.access.bytes, bytes))
+        return {byteOffsetAdvice, Hint::ByteOffset};
+    const std::size_t element = fact.access.bytes;
+    if (element > 1 && bytes > element && std::cmp_equal(fact.furthest, (bytes - element + 1) * element))
+        return {"The index seems to count bytes, but a typed pointer counts in elements. Drop the sizeof from it",
+                Hint::ByteOffset};
     if (fact.access.bytes > 1 && std::cmp_equal(fact.furthest, bytes * fact.access.bytes))
         return {"The allocation's size seems to count elements: it wants bytes, so multiply by sizeof",
                 Hint::AllocationInElements};
@@ -58,7 +64,8 @@ Draft withoutTexture(const Context& context, const std::string& message, const R
 } // namespace
 
 Ruling rule(const seen::Overrun& fact, const Context& context) {
-    const auto& [access, memory, furthest] = fact;
+    const SeenAccess& access = fact.access;
+    const SeenMemory& memory = fact.memory;
     if (isDeclared(memory))
         return overrunOf(access, memory)
             .with({declarationOf(memory)})
@@ -100,6 +107,18 @@ Ruling rule(const seen::HostMemoryAccess& fact, const Context& context) {
                                       .with({{fact.allocatedAt, "the host allocates that memory here"}}));
 }
 
+Ruling rule(const seen::RowsAsPointers& fact, const Context& context) {
+    const std::string element = fact.memory.rows.pitch != 0
+                                    ? fmt::format("((T*)((char*){} + i * pitch))[j]", fact.parameter)
+                                    : fmt::format("{}[i * width + j]", fact.parameter);
+    Draft draft =
+        error(FindingId::PointerTypeMismatch,
+              "in a kernel, {0}[i][j] reads a pointer to row i out of the memory, but {1} holds only the rows' values. "
+              "Declare {0} as a plain T*, where T is the element's type, and write {2}",
+              fact.parameter, fact.memory.rows.pitch != 0 ? "pitched memory" : "this block", element);
+    return illegalAccess(context, std::move(draft).with({originOf(fact.memory)}));
+}
+
 Ruling rule(const seen::ArrayHandleAccess& fact, const Context& context) {
     return illegalAccess(context, error(FindingId::PointerTypeMismatch,
                                         "a thread {} through a cudaArray_t, which is a handle and not the address of "
@@ -122,6 +141,14 @@ Ruling rule(const seen::FreedAccess& fact, const Context& context) {
 /// Indexing by the width ends where packed rows would. A kernel that only overhangs each row goes further.
 Ruling rule(const seen::PaddingAccess& fact, const Context& /*context*/) {
     const PitchedRows& rows = fact.memory.rows;
+    if (fact.use != Use::Fetch && fact.recordBytes != 0)
+        return warning(FindingId::PitchIgnored,
+                       "a thread {} the padding after a row, as when rows are found by pitch / sizeof(element). These "
+                       "elements have {}, which does not divide the pitch, {}, so each row starts earlier than the "
+                       "last. Row i starts at (char*)base + i * pitch",
+                       verbOf(fact.use), bytesText(fact.recordBytes), rows.pitch)
+            .with(Hint::PitchOverRecord)
+            .with({originOf(fact.memory)});
     if (fact.use != Use::Fetch && fact.staysWithinPackedRows())
         return warning(FindingId::PitchIgnored,
                        "a thread {} the padding after a row, as when pitched memory is indexed by its width. A row "
@@ -145,6 +172,7 @@ Ruling rule(const seen::UnfilledRead& fact, const Context& /*context*/) {
     return warning(FindingId::MemoryUnfilled,
                    "a thread {} {}, which nothing has filled. It is 0 here, and holds leftovers on a GPU",
                    verbOf(fact.access.use), what)
+        .with(fact.access.use == Use::Atomic && copy.place.empty() ? Hint::NeedsClearing : Hint::None)
         .adding(copy.place.empty() ? "Copy data there or clear it first" : "Check the copy's size and position")
         .with({originOf(fact.memory),
                {copy.place, fmt::format("the last copy into it is here, and moves {}", bytesText(copy.bytes))}})
@@ -191,9 +219,14 @@ Ruling rule(const seen::SharedOverrun& fact, const Context& context) {
     const auto element = static_cast<std::int64_t>(fact.elementBytes);
     return error(FindingId::SharedOutOfBounds,
                  "a thread {} element {} of the shared {}, which has elements 0 to {}. A GPU reports nothing, and uses "
-                 "whatever lies there. Guard the index, or make the array larger",
+                 "whatever lies there",
                  verb, offset < 0 ? (offset + 1) / element - 1 : offset / element, fact.memory.name,
                  fact.memory.bytes / fact.elementBytes - 1)
+        .adding(fact.access.use == Use::Read
+                    ? fmt::format("Read it only where the index is inside, as in k < {} ? {}[k] : 0, or make the array "
+                                  "larger and fill all of it",
+                                  fact.memory.bytes / fact.elementBytes, fact.memory.name)
+                    : "Stop the threads whose index is outside, or make the array larger")
         .with({originOf(fact.memory)});
 }
 
@@ -236,6 +269,12 @@ Ruling rule(const seen::BadHandle& fact, const Context& context) {
         return error(FindingId::HandleDestroyed,
                      "this object was destroyed before the launch. On a GPU its handle may still work, give zeros, or "
                      "name another texture. Destroy it only after the last kernel that uses it")
+            .adding(
+                fact.endedAt.lines.size() > 1
+                    ? "If a destructor destroys it, that ran for a temporary or for a copy of its owner, as passing "
+                      "one by value makes. Keep the owner in a variable, pass it by reference, and delete its copy "
+                      "constructor"
+                    : "")
             .with({{fact.endedAt, "it is destroyed here"}, {fact.madeAt, "it is made here"}, launchOf(context)});
     case OverHost:
         return error(FindingId::HostPointerOnDevice,

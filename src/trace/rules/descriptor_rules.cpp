@@ -91,6 +91,14 @@ Ruling rule(const seen::WrongTexturePitch& fact, const Context& /*context*/) {
         .with({fact.copiedAt.empty() ? originOf(fact.memory) : Remark{fact.copiedAt, "the rows are copied here"}});
 }
 
+Ruling rule(const seen::BindingReplaced& /*fact*/, const Context& /*context*/) {
+    return warning(
+        FindingId::BindingReplaced,
+        "this binds the reference to other memory again, and no kernel has run in between. A reference holds "
+        "one buffer, so only the last is ever read. To pick among several in a kernel, make a texture object "
+        "for each, copy their handles into device memory, and pass the kernel that table");
+}
+
 Ruling rule(const seen::ReferenceDeclared& fact, const Context& /*context*/) {
     return note(FindingId::TextureReference,
                 "{0} references left CUDA in 12.0, so no current nvcc builds this. A {0} object does the same job, and "

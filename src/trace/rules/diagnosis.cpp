@@ -1,6 +1,7 @@
 #include "trace/rules/diagnosis.hpp"
 
 #include "diagnose/wording.hpp"
+#include "trace/rules/causes.hpp"
 #include "trace/rules/texture_rules.hpp"
 
 #include <tuple>
@@ -15,19 +16,23 @@ struct Group {
 };
 using Groups = std::vector<Group>;
 
-bool namesLine(const Finding& finding, const SourceLine& line) {
-    return finding.place.line() == line ||
-           std::ranges::any_of(finding.related, [&](const Remark& remark) { return remark.place.line() == line; });
-}
-
 /// It holds however the two are worded.
 bool wouldPrintTwice(const Finding& first, const Finding& again) { return first.message == again.message; }
+
+/// Both the read and the write of a race are seen, and one of them may show its cause.
+bool namesCause(const Finding& race) { return race.hint == Hint::RowsOverlap || race.hint == Hint::NeedsAtomic; }
+
+bool isSameVariable(const Finding& first, const Finding& again) {
+    return first.member == again.member && !first.related.empty() && !again.related.empty() &&
+           first.related[0].place == again.related[0].place;
+}
 
 /// One mistake shows at each of a stencil's taps, and in each copy of an inlined line.
 bool absorb(Finding& first, const Finding& again, bool fromRules) {
     if (first.id != again.id || first.isFault() != again.isFault()) return false;
     // A capture of a program built without -g has no lines to tell two findings apart by.
     if (first.place.lines.empty() && again.place.lines.empty()) return wouldPrintTwice(first, again);
+    if (first.id == FindingId::ValueUnset) return isSameVariable(first, again);
     // One helper may make several textures, which CUDA refuses for different reasons.
     if (first.place.line() == again.place.line())
         return !fromRules || !first.stopsWork || wouldPrintTwice(first, again);
@@ -42,7 +47,9 @@ bool absorb(Finding& first, const Finding& again, bool fromRules) {
     return true;
 }
 
-void addGroups(Groups& groups, const Findings& findings, bool fromRules) {
+using TakeAside = std::function<bool(const Finding&)>;
+
+void addGroups(Groups& groups, const Findings& findings, bool fromRules, const TakeAside& takeAside) {
     const std::size_t earlier = groups.size();
     bool leadWasKept = false;
     for (const Finding& finding : findings) {
@@ -50,31 +57,15 @@ void addGroups(Groups& groups, const Findings& findings, bool fromRules) {
             if (leadWasKept) groups.back().symptoms.push_back(finding);
             continue;
         }
+        leadWasKept = false;
+        if (takeAside && takeAside(finding)) continue;
         const auto absorbs = [&](Group& group) { return absorb(group.lead, finding, fromRules); };
-        leadWasKept = !std::ranges::any_of(std::span(groups).subspan(earlier), absorbs);
+        const auto same = std::find_if(groups.begin() + static_cast<std::ptrdiff_t>(earlier), groups.end(), absorbs);
+        leadWasKept = same == groups.end();
         if (leadWasKept) groups.push_back({finding});
+        else if (namesCause(finding) && !namesCause(same->lead)) same->lead = finding;
+        else std::ranges::copy(finding.memory, std::back_inserter(same->lead.memory));
     }
-}
-
-bool explains(const Finding& cause, const Finding& effect) {
-    if (!cause.isFault() || &cause == &effect) return false;
-    const bool sameLine = namesLine(cause, effect.place.line());
-    if (effect.id == FindingId::SharedUnwritten)
-        return cause.id == FindingId::SharedRace ? sameLine : cause.stopsWork && cause.step == effect.step;
-    if (effect.id == FindingId::ProgramCrashed)
-        return effect.mayFollow && cause.id == FindingId::OutOfBounds && sameLine;
-    if (!effect.mayFollow || cause.step > effect.step) return false;
-    if (cause.stopsWork) return cause.step < effect.step || !effect.stopsWork;
-    if (cause.id == effect.id) return false;
-
-    const auto sharesPlace = [&](const Remark& remark) {
-        // With their callers, since one helper's line may allocate every block.
-        const auto isSame = [&](const Remark& other) { return other.place.lines == remark.place.lines; };
-        return !remark.place.lines.empty() &&
-               (cause.place.lines == remark.place.lines || std::ranges::any_of(cause.related, isSame));
-    };
-    return has(effect.id, Trait::AboutContents) && has(cause.id, Trait::SpoilsContents) &&
-           (sameLine || std::ranges::any_of(effect.related, sharesPlace));
 }
 
 /// The run and the rules can both see a fault in a surface access. The rules say why, and the run says who.
@@ -123,19 +114,29 @@ bool wasHandled(const Trace& trace, const Group& group) {
     return std::any_of(failed + 2, trace.calls.end(), goesOn);
 }
 
+/// A wrapper's own line is the same for all that it makes, so each line is followed by those that called it.
 void addCallers(Finding& finding) {
-    constexpr std::size_t mostCallers = 2;
-    for (std::size_t i = 1; i < finding.place.lines.size() && i <= mostCallers; ++i)
-        finding.related.push_back({placeAt(finding.place.lines[i]), "reached from here"});
+    constexpr std::size_t mostCallers = 4;
+    std::vector<Remark> all;
+    const auto follow = [&](const Place& place, const char* message) {
+        for (std::size_t i = 1; i < place.lines.size() && i <= mostCallers; ++i)
+            all.push_back({placeAt(place.lines[i]), message, Remark::Role::Caller});
+    };
+    for (const Remark& remark : finding.related) {
+        all.push_back(remark);
+        follow(remark.place, "called from here");
+    }
+    follow(finding.place, "the finding's line is reached from here");
+    finding.related = std::move(all);
 }
 
 } // namespace
 
-Findings diagnoseTrace(const Trace& trace) {
+Findings diagnoseTrace(const Trace& trace, const TakeAside& takeAside) {
     Groups groups;
-    addGroups(groups, trace.findings, false);
+    addGroups(groups, trace.findings, false, takeAside);
     const std::size_t seenInRun = groups.size();
-    if (!trace.captured) addGroups(groups, textureFindings(trace), true);
+    if (!trace.captured) addGroups(groups, textureFindings(trace), true, takeAside);
     joinTwins(groups, seenInRun);
     std::ranges::stable_sort(groups, {}, [](const Group& group) {
         return std::tuple(!group.lead.isFault(), group.lead.step, group.lead.mayFollow, group.lead.place.line());

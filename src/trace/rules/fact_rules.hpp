@@ -43,11 +43,13 @@ Ruling rule(const seen::EmptyTexture& fact, const Context& context);
 Ruling rule(const seen::TextureWidthInBytes& fact, const Context& context);
 Ruling rule(const seen::WrongTexturePitch& fact, const Context& context);
 Ruling rule(const seen::ReferenceDeclared& fact, const Context& context);
+Ruling rule(const seen::BindingReplaced& fact, const Context& context);
 
 // access_rules.cpp
 Ruling rule(const seen::Overrun& fact, const Context& context);
 Ruling rule(const seen::WildAccess& fact, const Context& context);
 Ruling rule(const seen::HostMemoryAccess& fact, const Context& context);
+Ruling rule(const seen::RowsAsPointers& fact, const Context& context);
 Ruling rule(const seen::ArrayHandleAccess& fact, const Context& context);
 Ruling rule(const seen::FreedAccess& fact, const Context& context);
 Ruling rule(const seen::PaddingAccess& fact, const Context& context);
@@ -61,10 +63,20 @@ Ruling rule(const seen::BadHandle& fact, const Context& context);
 Ruling rule(const seen::SurfaceAccessFault& fact, const Context& context);
 Ruling rule(const seen::DoubleIntoSurface& fact, const Context& context);
 
-// thread_rules.cpp
-Ruling rule(const seen::SharedRace& fact, const Context& context);
-Ruling rule(const seen::GlobalRace& fact, const Context& context);
+// race_rules.cpp
+Ruling rule(const seen::Race& fact, const Context& context);
 Ruling rule(const seen::FetchRace& fact, const Context& context);
+Ruling rule(const seen::DynamicArraysOverlap& fact, const Context& context);
+
+// wait_rules.cpp
+Ruling rule(const seen::MissingWait& fact, const Context& context);
+
+// variable_rules.cpp
+Ruling rule(const seen::IndexOutside& fact, const Context& context);
+Ruling rule(const seen::UnsetValue& fact, const Context& context);
+Ruling rule(const seen::WrongArgumentType& fact, const Context& context);
+
+// thread_rules.cpp
 Ruling rule(const seen::MissingLanes& fact, const Context& context);
 Ruling rule(const seen::SplitBarrier& fact, const Context& context);
 Ruling rule(const seen::SkippedBarrier& fact, const Context& context);
@@ -81,6 +93,7 @@ Ruling rule(const seen::HostCrash& fact, const Context& context);
 Ruling rule(const seen::UnconfiguredLaunch& fact, const Context& context);
 Ruling rule(const seen::Uncovered& fact, const Context& context);
 Ruling rule(const seen::Stopped& fact, const Context& context);
+Ruling rule(const seen::CheckCutShort& fact, const Context& context);
 Ruling rule(const seen::TraceLost& fact, const Context& context);
 
 // capture_rules.cpp
@@ -95,7 +108,6 @@ Ruling rule(const seen::MissingPtx& fact, const Context& context);
 /// An error that starts "cudaMemcpy fails with cudaErrorInvalidValue: ".
 Draft failedCall(const Context& context, FindingId id, std::string_view cause);
 
-/// "1 byte", "12 bytes".
 /// "the source", "its second argument".
 std::string_view nameOf(seen::Operand operand);
 std::string_view nameOfVariable(const SeenMemory& memory);
@@ -103,6 +115,12 @@ std::string_view nameOfVariable(const SeenMemory& memory);
 std::string_view verbOf(Use use);
 /// "3 bytes past the end of", "4 bytes before the start of".
 std::string distanceOutside(const SeenMemory& memory, std::int64_t offset);
+
+/// Whether an offset that is too large would fit if it had not been multiplied by the size of the pointer's type.
+bool looksLikeByteOffset(std::int64_t offset, std::size_t elementBytes, std::size_t room);
+constexpr std::string_view byteOffsetAdvice =
+    "The pointer seems to have been moved by a number of bytes, but a typed pointer counts in elements. Cast it to "
+    "char* before you add, or add a number of elements";
 
 /// Where the memory comes from. Its place is empty where that is not known, and such a remark is not shown.
 Remark originOf(const SeenMemory& memory);

@@ -149,6 +149,15 @@ Ruling rule(const seen::Stopped& fact, const Context& context) {
     return error(FindingId::LimitReached, "{}", stopText(fact)).with({launchOf(context)});
 }
 
+Ruling rule(const seen::CheckCutShort& fact, const Context& /*context*/) {
+    constexpr std::array<std::string_view, 3> texts{
+        "the program has made over 8,192 different textures, so those that differ from an earlier one only in size are "
+        "not checked from here on",
+        "the contents of this texture were not kept, since 256 MiB are in all, so its values were not judged",
+        "so much work was queued with no wait that the oldest was forgotten, so a missing wait for that is not found"};
+    return note(FindingId::LimitReached, "{}", texts.at(static_cast<std::size_t>(fact.reason)));
+}
+
 Ruling rule(const seen::TraceLost& fact, const Context& /*context*/) {
     return error(FindingId::ProgramCrashed, "{}",
                  fact.signal != 0 ? fmt::format("the program ended by signal {} ({}) before its trace could be saved",

@@ -15,6 +15,11 @@ std::optional<Finding> judgeObservation(const Observation& observation, bool cap
     finding->times = observation.when.times;
     finding->threads = observation.threads;
     std::erase_if(finding->related, [](const Remark& remark) { return remark.place.empty(); });
+    for (const Remark& remark : finding->related) {
+        if (remark.role == Remark::Role::Origin) finding->memory.push_back(remark.place.addresses);
+    }
+    if (finding->memory.empty() || (finding->stopsWork && !finding->threads)) finding->memory = observation.memory;
+    std::erase_if(finding->memory, [](const CallStack& madeAt) { return madeAt.empty(); });
     // A capture reports these beside a scenario's findings, which each have a verdict and a field.
     if (finding->verdict == Verdict::AsTold) {
         finding->verdict = finding->stopsWork ? Verdict::Rejected : Verdict::Silent;
@@ -25,12 +30,14 @@ std::optional<Finding> judgeObservation(const Observation& observation, bool cap
 
 Findings judgeObservations(const Trace& trace) {
     Findings findings;
-    std::map<std::tuple<FindingId, Severity, CallStack, SourceLine>, std::size_t> indexes;
+    std::map<std::tuple<FindingId, Severity, Hint, CallStack, SourceLine, std::vector<CallStack>>, std::size_t> indexes;
     for (const Observation& observation : trace.observations) {
         std::optional<Finding> finding = judgeObservation(observation, trace.captured);
         if (!finding) continue;
-        const auto [entry, isNew] = indexes.try_emplace(
-            {finding->id, finding->severity, finding->place.addresses, finding->place.line()}, findings.size());
+        const auto [entry, isNew] =
+            indexes.try_emplace({finding->id, finding->severity, finding->hint, finding->place.addresses,
+                                 finding->place.line(), finding->memory},
+                                findings.size());
         if (isNew) findings.push_back(std::move(*finding));
         else if (Finding& first = findings[entry->second];
                  first.threads && finding->threads && first.step == finding->step)

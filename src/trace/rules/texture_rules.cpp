@@ -9,6 +9,7 @@
 #include "scenario/plan/call.hpp"
 #include "trace/scenarios.hpp"
 
+#include <map>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <set>
@@ -67,7 +68,8 @@ Findings refusalsOf(const TracedTexture& texture) {
 class SiteReport {
 public:
     SiteReport(const Trace& trace, const TracedSite& site)
-        : trace_(trace), site_(site), texture_(trace.textures[site.texture]), scenario_(scenarioOf(trace, site)) {}
+        : trace_(trace), site_(site), texture_(trace.textures[site.texture]), scenario_(judgedScenarioOf(trace, site)) {
+    }
 
     [[nodiscard]] Findings findings() const {
         Findings found;
@@ -100,23 +102,49 @@ private:
     [[nodiscard]] bool applies(const Finding& finding) const {
         if (isAboutScenario(finding) || (finding.verdict == Verdict::Rejected && texture_.status != successStatus))
             return false;
-        // A program makes a surface for each level that it writes.
-        if (finding.id == FindingId::SurfaceLevelsStale) return false;
+        // A program makes a surface for each level that it writes, and its races are seen as they happen.
+        if (finding.id == FindingId::SurfaceLevelsStale || finding.id == FindingId::SurfaceWritesOverlap) return false;
+        if (finding.id == FindingId::HalfTexelOffset && tapsLieEvenly()) return false;
         if (finding.id == FindingId::PartNeverRead) return isOnlySite();
         const bool judgesValues = isSymptom(finding.id) || finding.id == FindingId::UniformTexels;
-        if (judgesValues && !site_.contents) return false;
+        if (judgesValues && scenario_.data.values.empty()) return false;
         // A scenario for writes reads them back through a texture that the program never made.
         return !site_.writes || sectionOf(finding.field) == Section::Surface ||
                finding.id == FindingId::SurfaceFlagMissing;
     }
 
-    /// Whether the fetches leave the texture only by a thin rim, as a filter's taps do on a large picture.
-    [[nodiscard]] bool overhangsSlightly() const {
-        constexpr double rim = 0.01;
-        const auto staysNear = [](const AxisValues& axis) {
-            return axis.lowest() >= -rim * axis.size && axis.highest() <= (1 + rim) * axis.size;
+    /// Whether the kernel's threads each take several taps, which together lie evenly about the texture's middle, as
+    /// those at the corners of an output pixel do.
+    [[nodiscard]] bool tapsLieEvenly() const {
+        std::map<std::size_t, std::pair<double, double>> ends;
+        std::set<Point> firstThreadsTaps;
+        for (const TracedSite& site : trace_.sites) {
+            if (site.texture != site_.texture || site.kernel != site_.kernel || site.function != site_.function)
+                continue;
+            for (const KeptFetch& fetch : site.fetches) {
+                const KeptFetch& first = site_.fetches[0];
+                const Point point = pointOf(site.function, fetch);
+                if (fetch.launch == first.launch && fetch.block == first.block && fetch.thread == first.thread)
+                    firstThreadsTaps.insert(point);
+                for (std::size_t k = 0; k < argumentsOf(site.function).size(); ++k) {
+                    auto& [lowest, highest] = ends.try_emplace(k, point[k], point[k]).first->second;
+                    lowest = std::min(lowest, point[k]);
+                    highest = std::max(highest, point[k]);
+                }
+            }
+        }
+        // A loop over many pixels in one thread is no filter.
+        constexpr std::size_t mostTaps = 8;
+        const auto liesEvenly = [&](const AxisValues& axis) {
+            const double scale = texelsPerUnit(scenario_, axis.k);
+            const auto [lowest, highest] = ends[axis.k];
+            std::set<double> taps;
+            for (const Point& tap : firstThreadsTaps) taps.insert(tap[axis.k]);
+            return axis.size <= 1 || axis.allOnCentres(scale) ||
+                   (taps.size() == 2 && std::abs((lowest + highest) * scale - axis.size) < halfTexel / 2);
         };
-        return std::ranges::all_of(spatialAxes(scenario_, Coordinates(scenario_)), staysNear);
+        return firstThreadsTaps.size() <= mostTaps &&
+               std::ranges::all_of(spatialAxes(scenario_, Coordinates(scenario_)), liesEvenly);
     }
 
     /// Whether the picture is moved by some fraction of a texel, which only happens to be a half along one axis.
@@ -144,7 +172,6 @@ private:
     [[nodiscard]] Severity severityOf(const Finding& finding) const {
         if (finding.id == FindingId::DataTypeMismatch && site_.isReinterpreted) return Severity::Note;
         if (finding.id == FindingId::SurfaceXStopsShort && isOnlySite()) return Severity::Warning;
-        if (finding.id == FindingId::AddressModeIgnored && overhangsSlightly()) return Severity::Note;
         if (finding.id == FindingId::HalfTexelOffset && shiftsFreely()) return Severity::Note;
         if (finding.id == FindingId::CoordsNotNormalized && tilesExactly()) return Severity::Note;
         if (!isSymptom(finding.id)) return finding.severity;
@@ -176,6 +203,7 @@ private:
         Finding found = placedFinding(finding, site_.when);
         if (finding.affects) found.threads = culpritsOf(finding);
 
+        if (!texture_.allocatedAt.addresses.empty()) found.memory = {texture_.allocatedAt.addresses};
         found.related.push_back(creationRemark(texture_.when.place));
         const Section section = sectionOf(finding.field);
         const bool aboutData = section == Section::Data || section == Section::Channel || section == Section::Resource;

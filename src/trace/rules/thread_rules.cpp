@@ -4,13 +4,6 @@ namespace texelscope::rules {
 
 namespace {
 
-Remark remarkOn(const seen::Rival& rival) {
-    return {rival.place,
-            rival.thread ? fmt::format("thread ({}) {} it here", fmt::join(*rival.thread, ", "), verbOf(rival.use))
-                         : fmt::format("a thread of another block {} it here", verbOf(rival.use)),
-            Remark::Role::RivalAccess};
-}
-
 std::string crashText(const seen::ThreadCrash& fact) {
     using enum seen::ThreadCrash::Reason;
     switch (fact.reason) {
@@ -21,40 +14,10 @@ std::string crashText(const seen::ThreadCrash& fact) {
                            fact.condition);
     case BadAccess: break;
     }
-    return "a thread crashes. Look for an index outside a local array, or recursion that has no end";
+    return "a thread crashes. Look for recursion that has no end, or a pointer to a local variable that is gone";
 }
 
 } // namespace
-
-Ruling rule(const seen::SharedRace& fact, const Context& /*context*/) {
-    return error(FindingId::SharedRace,
-                 "a thread {} an element of {} that another {}, with no barrier between them. Either may come first, "
-                 "so the result can change from run to run. Put __syncthreads() between the two",
-                 verbOf(fact.use), nameOfVariable(fact.memory), verbOf(fact.rival.use))
-        .with({remarkOn(fact.rival)});
-}
-
-Ruling rule(const seen::GlobalRace& fact, const Context& /*context*/) {
-    if (fact.losesUpdate)
-        return warning(
-                   FindingId::GlobalRace,
-                   "several threads read, change and write the same place in device memory. Here they take turns, but "
-                   "on a GPU they read it at once and most of the changes are lost. Use an atomic, such as atomicAdd")
-            .with({remarkOn(fact.rival)});
-    return note(FindingId::GlobalRace,
-                "a thread {} a place in device memory that another {} in the same launch. Here they run in order, but "
-                "on a GPU either may come first. If the order matters, use a second buffer or a second launch",
-                verbOf(fact.use), verbOf(fact.rival.use))
-        .with({remarkOn(fact.rival)});
-}
-
-Ruling rule(const seen::FetchRace& fact, const Context& /*context*/) {
-    return warning(FindingId::FetchOfWritten,
-                   "this launch writes the memory that it fetches through a texture. The texture cache does not see "
-                   "those writes, so a fetch may give the old value or the new. Write to a second buffer, and swap the "
-                   "two between launches")
-        .with({remarkOn(fact.rival)});
-}
 
 Ruling rule(const seen::MissingLanes& fact, const Context& /*context*/) {
     return error(

@@ -123,6 +123,9 @@ private:
         if (element == room && element <= sizeof(std::vector<int>) && !fact_.type.isNumber && !side_.isKnownToCuda())
             return {"That is the size of a pointer or a vector itself, so drop the &, and give a vector's data()",
                     Hint::None};
+        if (looksLikeByteOffset(fact_.offset, element, fact_.memory.bytes) &&
+            static_cast<std::size_t>(fact_.offset) / element + span.reach <= fact_.memory.bytes && room == 0)
+            return {std::string(byteOffsetAdvice), Hint::ByteOffset};
         if (element > 1 && room * element == span.reach)
             return {"Its size seems to count elements: an allocation wants bytes, so multiply by sizeof",
                     Hint::AllocationInElements};
@@ -189,11 +192,19 @@ Ruling rule(const seen::FaultyTransfer& fact, const Context& context) {
 }
 
 Ruling rule(const seen::EmptyCopy& fact, const Context& context) {
-    return error(FindingId::CopyExtentMismatch,
-                 "{} copies nothing and reports success, because the extent's {} is 0. An array's unused side is 0, "
-                 "but a copy's must be 1",
-                 context.observation.call, fact.box[1] == 0 ? "height" : "depth")
-        .blaming("extent")
+    if (fact.isSometimesFull) return std::nullopt;
+    const Transfer& transfer = fact.transfer;
+    const bool lacksWidth = transfer.box[0] == 0;
+    const bool isSure = !lacksWidth && transfer.shape == TransferShape::Slices && transfer.from;
+    return draft(FindingId::CopyExtentMismatch, isSure ? Severity::Error : Severity::Warning,
+                 "{} {} nothing and reports success, because the {}{} is 0. {}", context.observation.call,
+                 transfer.from ? "copies" : "fills", transfer.shape == TransferShape::Slices ? "extent's " : "",
+                 lacksWidth             ? "width"
+                 : transfer.box[1] == 0 ? "height"
+                                        : "depth",
+                 lacksWidth ? "Set it before this call" : "An array's unused side is 0, but a copy's must be 1")
+        .with(lacksWidth ? Hint::WidthUnset : Hint::None)
+        .blaming(memberOf(transfer, "extent"))
         .stoppingWork();
 }
 
@@ -201,7 +212,7 @@ Ruling rule(const seen::CopiedRowPointers& fact, const Context& context) {
     return error(FindingId::HostPointerOnDevice,
                  "{} copies the host's pointers to the rows, and not the rows. A matrix made of separate rows is not "
                  "one stretch of memory, so the device gets addresses that it cannot use. Keep the values in one block "
-                 "on the host, or copy row by row",
+                 "on the host, as in T host[rows][columns], or copy row by row",
                  context.observation.call)
         .with({{fact.rowAllocatedAt, "a row is allocated here"}});
 }
@@ -218,6 +229,14 @@ Ruling rule(const seen::WidthInElements& fact, const Context& context) {
     const FindingId id = FindingId::CopyExtentMismatch;
     const std::string& call = context.observation.call;
     const std::size_t width = fact.transfer.box[0];
+    if (fact.lacksChannels)
+        return warning(id,
+                       "{0} is given a width of {1}, which is one channel of each texel in a row of {2}. A texel has "
+                       "{3} channels, so it covers only 1/{3} of them. Multiply the width and the host's pitch by {3}",
+                       call, bytesText(width), nameOf(fact.end), fact.elementBytes)
+            .with(Hint::WidthLacksChannels)
+            .blaming(memberOf(fact.transfer, "extent"))
+            .with({originOf(fact.memory)});
     Draft draft = fact.transfer.shape == TransferShape::Flat
                       ? warning(id, "{} is given a size of {}, which is the number of elements in {}", call, width,
                                 nameOf(fact.end))

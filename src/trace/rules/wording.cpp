@@ -83,12 +83,21 @@ std::string distanceOutside(const SeenMemory& memory, std::int64_t offset) {
     return fmt::format("{} past the end of", bytesText(static_cast<std::size_t>(offset) - memory.bytes));
 }
 
-Remark originOf(const SeenMemory& memory) { return {memory.madeAt, originText(memory)}; }
+bool looksLikeByteOffset(std::int64_t offset, std::size_t elementBytes, std::size_t room) {
+    const auto bytes = static_cast<std::size_t>(offset);
+    return elementBytes > 1 && offset > 0 && bytes % (elementBytes * elementBytes) == 0 && bytes / elementBytes < room;
+}
 
-Remark declarationOf(const SeenMemory& variable) { return {variable.madeAt, "it is declared here"}; }
+Remark originOf(const SeenMemory& memory) { return {memory.madeAt, originText(memory), Remark::Role::Origin}; }
+
+Remark declarationOf(const SeenMemory& variable) {
+    return {variable.madeAt, "it is declared here", Remark::Role::Origin};
+}
 
 Remark freeingOf(const SeenMemory& memory) { return {memory.freedAt, "it is freed here"}; }
 
-Remark launchOf(const Context& context) { return {context.observation.launchedAt, "the kernel is launched here"}; }
+Remark launchOf(const Context& context) {
+    return {context.observation.launchedAt, "the kernel is launched here", Remark::Role::Launch};
+}
 
 } // namespace texelscope::rules

@@ -1,6 +1,7 @@
 #include "ui/program/findings_pane.hpp"
 
 #include "patch/guesses/guesses.hpp"
+#include "program/wording.hpp"
 #include "ui/widgets/finding_widgets.hpp"
 
 #include <fmt/ranges.h>
@@ -129,8 +130,12 @@ void drawVerdict(const ProgramScene& scene) {
         paragraph(capitalized(program.latest()->error) + ".", palette().warning);
         markItem("program.error", program.latest()->error);
     } else if (std::ranges::none_of(findings, &Finding::isFault)) {
-        text("No mistake was found.", palette().good);
-        markItem("program.sound");
+        const AllClear verdict = allClearOf(scene.result);
+        paragraph(verdict.text, verdict.isWhole ? palette().good : palette().warning);
+        markItem(verdict.isWhole ? "program.sound" : "program.doubt", verdict.text);
+    } else if (const std::string failure = describeFailure(scene.result); !failure.empty()) {
+        paragraph(failure, palette().warning);
+        markItem("program.failure", failure);
     }
     if (!program.isCurrent() && !program.isRunning())
         caption("The text has changed since this run. Run it again for patches.");

@@ -92,7 +92,7 @@ __device__ texelscope_rt::Space texelscopeSpaceOf(const volatile void* pointer);
 /// Nothing else that is atomic runs between this and one of the next two.
 __device__ texelscope_rt::Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes);
 __device__ void texelscopeAtomicStore(volatile void* pointer, size_t bytes, texelscope_rt::Bits value);
-/// For the atomics that locks are made of. It counts as a fence, and a thread that keeps changing nothing gives way.
+/// For the atomics that locks are made of. A thread that keeps changing nothing gives way.
 __device__ void texelscopeAtomicSwap(volatile void* pointer, size_t bytes, texelscope_rt::Bits value);
 
 __device__ void* texelscopeKernelMalloc(size_t bytes);

@@ -6,10 +6,38 @@
 
 namespace texelscope_rt {
 
+struct ArgumentType {
+    TypeFacts facts; ///< at the end of any pointers
+    unsigned pointers;
+};
+
 struct Parameter {
     size_t offset; ///< in a launch's arguments
     size_t bytes;
+    const char* name;
+    ArgumentType type;
+    size_t isUsed;
 };
+
+/// A variable in the source. The name is empty where it is not known, and the line is 0.
+struct Declared {
+    const char* name;
+    const char* file;
+    size_t line;
+};
+
+/// What the code around an access of a kernel shows.
+enum AccessTrait : unsigned {
+    Volatile = 1,
+    Update = 2, ///< a write whose value, or whether it is made, comes from what was there; or a volatile read for one
+    Peek = 4,   ///< a read that is tested before an atomic on the same place, where a stale value does no harm
+    InFreeLoop = 8, ///< its loop has no barrier
+};
+
+enum class ArrayPart : int { Variable, Row, Member };
+
+/// An unset value's origin is the address of its variable's `Declared`, plus this once it is more than a copy.
+constexpr Bits computedFromUnset = 1;
 
 struct Kernel {
     const char* symbol;
@@ -56,19 +84,21 @@ unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes
 
 // Before each access of device code. `alignmentMask` has the bits that must be 0 in the address.
 #define TEXELSCOPE_ACCESS_OF(bytes)                                                                                    \
-    void texelscopeRead##bytes(const void* pointer, size_t alignmentMask);                                             \
-    void texelscopeWrite##bytes(const void* pointer, size_t alignmentMask);
+    void texelscopeRead##bytes(const void* pointer, size_t alignmentMask, unsigned traits);                            \
+    void texelscopeWrite##bytes(const void* pointer, size_t alignmentMask, unsigned traits);
 TEXELSCOPE_ACCESS_OF(1)
 TEXELSCOPE_ACCESS_OF(2)
 TEXELSCOPE_ACCESS_OF(4)
 TEXELSCOPE_ACCESS_OF(8)
 TEXELSCOPE_ACCESS_OF(16)
 #undef TEXELSCOPE_ACCESS_OF
-void texelscopeRead(const void* pointer, size_t alignmentMask, size_t bytes);
-void texelscopeWrite(const void* pointer, size_t alignmentMask, size_t bytes);
-void texelscopeVolatileRead(const void* pointer, size_t alignmentMask, size_t bytes);
-void texelscopeVolatileWrite(const void* pointer, size_t alignmentMask, size_t bytes);
+void texelscopeRead(const void* pointer, size_t alignmentMask, unsigned traits, size_t bytes);
+void texelscopeWrite(const void* pointer, size_t alignmentMask, unsigned traits, size_t bytes);
+/// In a kernel that has several `extern __shared__` arrays.
+void texelscopeUseDynamicArray(const texelscope_rt::Declared* array, const void* pointer, size_t bytes, int writes);
 
+/// After an atomic whose result is used.
+void texelscopeAcquire();
 void texelscopeDivideByZero();
 [[noreturn]] void texelscopeCallHostFunction(const char* name);
 /// Each argument lies at the next multiple of its size.
@@ -79,5 +109,18 @@ void texelscopeHostRead(const void* pointer, size_t bytes);
 void texelscopeHostWrite(const void* pointer, size_t bytes);
 void texelscopeHostCopy(const void* to, const void* from, size_t bytes);
 void texelscopeHostFill(const void* to, size_t bytes);
+/// Before a volatile or atomic one, by which the host may talk to a running kernel.
+void texelscopeHostSignal(const void* pointer);
+/// Before a library reads or writes a buffer.
+void texelscopeHostLend(const void* pointer, size_t bytes, int writes);
+
+// On either side, where a check in the compiled code fails.
+void texelscopeOutsideArray(const texelscope_rt::Declared* array, texelscope_rt::ArrayPart part, long long index,
+                            size_t count, unsigned subscript, int writes);
+void texelscopeUseUnset(texelscope_rt::Bits origin);
+/// Before a kernel's store, which is a result or only a copy, by where it goes.
+void texelscopeStoreUnset(texelscope_rt::Bits origin, const void* pointer, size_t bytes);
+/// Before the host puts a launch's argument into this slot.
+void texelscopePassUnset(texelscope_rt::Bits origin, const void* slot);
 }
 #pragma GCC visibility pop

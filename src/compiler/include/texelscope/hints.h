@@ -13,6 +13,8 @@ extern "C" {
 #endif
 /// For a pointer that a later call is given. `bytesLeft` is all ones where it is not known, and `type` is a TypeFacts.
 void texelscopeDescribe(const void* address, size_t bytesLeft, unsigned type);
+/// For a variable whose address may go to cudaLaunchKernel. `type` is an ArgumentType.
+void* texelscopeDescribeArgument(const void* address, unsigned long long type);
 /// Wrap is 0, so only this tells address modes that were chosen from those that clearing the descriptor left.
 void* texelscopeChooseModes(const void* first, unsigned count);
 #ifdef __cplusplus

@@ -60,7 +60,9 @@ TEXELSCOPE_ORDERED(max, value > old ? value : old)
 #undef TEXELSCOPE_ORDERED
 
 template <class Value>
-TEXELSCOPE_DEVICE Value __nv_atomic_exchange_n(Value* address, texelscope_rt::Operand<Value> value, int, int = 0) {
+TEXELSCOPE_DEVICE Value __nv_atomic_exchange_n(Value* address, texelscope_rt::Operand<Value> value, int order,
+                                               int = 0) {
+    __nv_atomic_thread_fence(order);
     return texelscope_rt::swappedAnySize<Value>(address, nullptr, value);
 }
 template <class Value>
@@ -87,7 +89,9 @@ TEXELSCOPE_DEVICE void __nv_atomic_load(const Value* address, Value* loaded, int
 
 template <class Value>
 TEXELSCOPE_DEVICE bool __nv_atomic_compare_exchange_n(Value* address, Value* expected,
-                                                      texelscope_rt::Operand<Value> value, bool, int, int, int = 0) {
+                                                      texelscope_rt::Operand<Value> value, bool, int order, int,
+                                                      int = 0) {
+    __nv_atomic_thread_fence(order);
     const Value wanted = *expected, old = texelscope_rt::swappedAnySize(address, &wanted, value);
     for (size_t i = 0; i < sizeof old; ++i)
         if (((const char*)&old)[i] != ((const char*)&wanted)[i]) return *expected = old, false;
