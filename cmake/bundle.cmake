@@ -4,7 +4,7 @@ set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 
 # Opened at run time, so no dependency scan finds them.
 file(GLOB opened "${libraries}/libSDL3.so.0" "${libraries}/libnvrtc.so.1[23]" "${libraries}/libnvrtc-builtins.so.1[23].[0-9]"
-  "${libraries}/libcupti.so.1[23]" "${libraries}/libtbbmalloc.so.2")
+  "${libraries}/libcupti.so.1[23]" "${libraries}/libtbbmalloc.so.2" "${libraries}/libomp.so")
 set(names "")
 # Leaves out what an earlier call has copied. The other arguments are those of GET_RUNTIME_DEPENDENCIES.
 function(copy_libraries folder extra)

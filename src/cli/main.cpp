@@ -32,6 +32,7 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
         ->capture_default_str();
     command.add_flag("--expt-relaxed-constexpr", build.relaxesConstexpr,
                      "Let device code call the host's constexpr functions, as nvcc does with it");
+    command.add_flag("--openmp", build.usesOpenMp, "Follow OpenMP's pragmas, as nvcc does with -Xcompiler -fopenmp");
     const auto chooseEncodings = [&build](const std::vector<std::string>& choices) {
         for (const std::string& choice : choices) build.encodings.choose(choice);
     };
@@ -179,10 +180,14 @@ std::vector<std::string> takeProgramArguments(int& argc, char** argv) {
 }
 
 /// People paste the line that they give nvcc. Its flags for the card and the optimizer mean nothing here.
-void dropCompilerFlags(int& argc, char** argv) {
+void adaptCompilerFlags(int& argc, char** argv) {
     if (!namesSource(argc, argv)) return;
     const auto isIgnored = [](std::string_view word) {
-        constexpr std::array<std::string_view, 15> whole{"--extended-lambda",
+        constexpr std::array<std::string_view, 19> whole{"--extended-lambda",
+                                                         "-Xcompiler",
+                                                         "-Wall",
+                                                         "-pthread",
+                                                         "-lgomp",
                                                          "--expt-extended-lambda",
                                                          "-O0",
                                                          "-O1",
@@ -199,6 +204,11 @@ void dropCompilerFlags(int& argc, char** argv) {
                                                          "-std=c++17"};
         return std::ranges::count(whole, word) > 0 || word.starts_with("-arch=") || word.starts_with("-gencode=");
     };
+    static std::string openMp = "--openmp";
+    const auto asksForOpenMp = [](std::string_view word) {
+        return word == "-fopenmp" || word == "-Xcompiler=-fopenmp";
+    };
+    std::replace_if(argv + 1, argv + argc, asksForOpenMp, openMp.data());
     argc = static_cast<int>(std::remove_if(argv + 1, argv + argc, isIgnored) - argv);
 }
 
@@ -212,7 +222,7 @@ int dispatch(int argc, char** argv) {
     std::string file;
     std::string output;
     WindowOptions window{.check = {.arguments = takeProgramArguments(argc, argv)}};
-    dropCompilerFlags(argc, argv);
+    adaptCompilerFlags(argc, argv);
     std::vector<std::string>& files = window.check.build.files;
     const auto addFileToFile = [&](const char* name, const char* description, bool takesPrograms = false) {
         CLI::App* command = app.add_subcommand(name, description);

@@ -77,6 +77,7 @@ Report build(const Options& options, const Request& request) {
     }
     if (options.goal == Options::Goal::Objects) return report;
     append(objects, options.linkerInputs);
+    if (options.usesOpenMp) objects.push_back(Toolchain::openMpLibrary());
     report.add(link(toolchain, objects, options.output.empty() ? "a.out" : options.output,
                     options.goal == Options::Goal::SharedLibrary));
     return report;

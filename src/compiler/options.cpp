@@ -46,6 +46,7 @@ void setStandard(Parsed& options, const std::string& name) {
 void addHostFlag(Parsed& options, const std::string& flag) {
     if (flag.starts_with("-D") || flag.starts_with("-U")) options.macros.push_back(flag);
     if (flag.starts_with("-I")) options.includeFolders.push_back(flag.substr(2));
+    if (flag == "-fopenmp") options.usesOpenMp = true;
 }
 
 using Value = const std::string&;
@@ -95,7 +96,7 @@ const auto flags = std::to_array<Flag>({
      [](Parsed& options, Value path) { options.linkerInputs.push_back("-L" + path); }},
     {"-l --library", Takes::List,
      [](Parsed& options, Value name) {
-         if (name != "cudart" && name != "cudart_static" && name != "cudadevrt")
+         if (name != "cudart" && name != "cudart_static" && name != "cudadevrt" && name != "gomp")
              options.linkerInputs.push_back("-l" + name);
      }},
 });

@@ -36,6 +36,7 @@ struct Options {
 
     bool linksDeviceCode = false; ///< -rdc
     bool relaxesConstexpr = false;
+    bool usesOpenMp = false;
     bool fuses = true;
 };
 

@@ -67,6 +67,8 @@ Toolchain::Toolchain()
             "with `sudo apt install g++`");
 }
 
+std::string Toolchain::openMpLibrary() { return ownCppLibraryFolder() / "libomp.so"; }
+
 Words Toolchain::commandFor(const Words& arguments) const {
     std::vector<const char*> words{"clang++", "--driver-mode=g++"};
     for (const std::string& word : driverFlags_) words.push_back(word.c_str());

@@ -24,6 +24,8 @@ public:
     /// The linker's command line, with the system's start files and libraries.
     [[nodiscard]] Words linkerArguments(const Words& inputs, const std::string& output, bool isLibrary) const;
 
+    static std::string openMpLibrary();
+
 private:
     /// The command that Clang's driver would run.
     [[nodiscard]] Words commandFor(const Words& arguments) const;

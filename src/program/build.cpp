@@ -110,6 +110,7 @@ std::vector<std::string> languageFlags(const BuildOptions& options) {
     std::vector<std::string> flags{"-std=c++" + options.standard, "--extended-lambda"};
     if (std::ranges::count(options.files, ".cu", endingOf) > 1) flags.emplace_back("-rdc=true");
     if (options.relaxesConstexpr) flags.emplace_back("--expt-relaxed-constexpr");
+    if (options.usesOpenMp) flags.emplace_back("-Xcompiler=-fopenmp");
     return flags;
 }
 

@@ -13,6 +13,7 @@ struct BuildOptions {
     SourceTexts edited; ///< compiled in place of the files
     ChosenEncodings encodings;
     bool relaxesConstexpr = false; ///< device code may call the host's constexpr functions
+    bool usesOpenMp = false;
     bool operator==(const BuildOptions&) const = default;
 };
 

@@ -25,7 +25,7 @@ struct Occasion {
 using Fact = std::variant<
     seen::BadArgument, seen::ArgumentOnDevice, seen::OutOfMemory, seen::HugeArray, seen::UnclearedDescriptor,
     seen::FaultyTransfer, seen::EmptyCopy, seen::CopiedRowPointers, seen::MisplacedRows, seen::WidthInElements,
-    seen::ShortRows, seen::EmptyTexture, seen::TextureWidthInBytes, seen::WrongTexturePitch, seen::ReferenceDeclared,
+    seen::ShortRows, seen::EmptyTexture, seen::TextureWidthInBytes, seen::EndlessTexture, seen::WrongTexturePitch, seen::ReferenceDeclared,
     seen::RefusedLaunch, seen::UnusedDynamicShared, seen::VariablePassed, seen::MadeUpAnswer,
 
     seen::Overrun, seen::WildAccess, seen::HostMemoryAccess, seen::ArrayHandleAccess, seen::FreedAccess,

@@ -84,5 +84,35 @@ int main() {
     EXPECT_THAT(done.output, HasSubstr("A limit cut a check short"));
 }
 
+TEST_F(AutomaticBuild, ASizeFarPastItsBlockIsNamed) {
+    const Finished done = check(R"(
+int main() {
+    int* in;
+    cudaMalloc(&in, 256);
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {in, cudaCreateChannelDesc<int>(), 0xFFFFFFFF};
+    cudaTextureDesc settings = {};
+    cudaTextureObject_t t;
+    cudaCreateTextureObject(&t, &resource, &settings, nullptr);
+})");
+    EXPECT_THAT(done.output, HasSubstr("sizeInBytes is 4294967295, but the memory ends after 256 bytes"));
+}
+
+TEST_F(AutomaticBuild, OpenMpStartsThreadsOnlyWithItsFlag) {
+    const std::string source = R"(#include <omp.h>
+__global__ void count(int* total) { atomicAdd(total, 1); }
+int main() {
+    int* total;
+    cudaMallocManaged(&total, 4);
+    *total = 0;
+#pragma omp parallel num_threads(3)
+    count<<<1, 1 + omp_get_thread_num()>>>(total);
+    cudaDeviceSynchronize();
+    printf("total %d\n", *total);
+})";
+    EXPECT_THAT(check(source, {"-Xcompiler", "-fopenmp"}).output, HasSubstr("total 6"));
+    EXPECT_THAT(check(source).output, HasSubstr("total 1"));
+}
+
 } // namespace
 } // namespace texelscope::test

@@ -1,6 +1,10 @@
 #pragma once
 
-// OpenMP's pragmas are ignored, so there is one thread, and the output is the same in every run.
+#ifdef _OPENMP
+#include_next <omp.h>
+#else
+
+// Without -fopenmp the pragmas are ignored, so there is one thread.
 
 #include <time.h>
 
@@ -14,3 +18,5 @@ static inline double omp_get_wtime(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec + now.tv_nsec * 1e-9;
 }
+
+#endif

@@ -70,7 +70,8 @@ std::optional<MemoryUses> usesOf(AllocaInst& variable) {
                 if (target->getRawDest() == pointers[i]) uses.writes.insert(user);
             } else if (store != nullptr && store->getValueOperand() != pointers[i]) {
                 uses.writes.insert(user);
-            } else if (!isa<ICmpInst>(user) && !isAccessHook(*user) && !user->hasMetadata(LLVMContext::MD_nosanitize)) {
+            } else if (!isa<ICmpInst, LifetimeIntrinsic>(user) && !isAccessHook(*user) &&
+                       !user->hasMetadata(LLVMContext::MD_nosanitize)) {
                 uses.escapes.insert(user);
             }
         }

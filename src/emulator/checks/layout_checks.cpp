@@ -15,19 +15,20 @@ std::size_t countedElement(const QueuedTransfer& queued, TransferEnd end) {
     const Block& block = *queued.pointeeAt(end).block;
     const TransferEnd otherEnd = end == TransferEnd::Source ? TransferEnd::Destination : TransferEnd::Source;
     const TransferSpan other = transfer.from ? spanOf(transfer, otherEnd) : TransferSpan();
+    const std::size_t otherRoom = other.room.value_or(tooLarge);
     const std::size_t otherTyped = queued.pointeeAt(otherEnd).type.bytes;
     const std::size_t typed = otherTyped != 0 ? otherTyped : queued.pointeeAt(end).type.bytes;
     if (transfer.shape == TransferShape::Flat) {
         // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
         // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
         const bool keepsOldValues = (*shadow::of(block.range.end() - 1) & shadow::filled) != 0;
-        const bool otherIsAsLarge = transfer.from ? other.room == block.range.bytes : keepsOldValues;
+        const bool otherIsAsLarge = transfer.from ? otherRoom == block.range.bytes : keepsOldValues;
         return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
     }
     const std::size_t ratio = widthRatio(side.arrayBox.value_or(Extent{block.rows.rowBytes, block.rows.count, 1}), box);
     // A width that uses up the other side cannot be too small.
-    if (other.room == other.reach) return 0;
-    if (side.arrayBox && ratio != 0 && side.blockBytes % ratio == 0 && other.room == texelCount(*side.arrayBox))
+    if (otherRoom == other.reach) return 0;
+    if (side.arrayBox && ratio != 0 && side.blockBytes % ratio == 0 && otherRoom == texelCount(*side.arrayBox))
         return ratio;
     if (side.arrayBox) return ratio == side.blockBytes && typed != 1 && box[0] > ratio ? ratio : 0;
     const bool fits = typed != 0 ? ratio == typed && box[0] != typed : isUsualElementSize(ratio);

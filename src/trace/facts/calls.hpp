@@ -207,6 +207,12 @@ struct TextureWidthInBytes {
     std::size_t texelBytes = 0;
 };
 
+/// A linear texture whose size is too far past its block for a scenario to hold.
+struct EndlessTexture {
+    std::size_t told = 0;
+    std::size_t bytesLeft = 0;
+};
+
 struct WrongTexturePitch {
     std::size_t told = 0;
     std::size_t real = 0;

@@ -82,6 +82,14 @@ Ruling rule(const seen::TextureWidthInBytes& fact, const Context& /*context*/) {
         .stoppingWork();
 }
 
+Ruling rule(const seen::EndlessTexture& fact, const Context& /*context*/) {
+    return warning(FindingId::SizeInBytesMismatch,
+                   "sizeInBytes is {}, but the memory ends after {} bytes. CUDA does not check this, so an index past "
+                   "the data reads other memory in place of 0. Give the size of the data in bytes",
+                   fact.told, fact.bytesLeft)
+        .blaming("sizeInBytes");
+}
+
 Ruling rule(const seen::WrongTexturePitch& fact, const Context& /*context*/) {
     return error(FindingId::CopyPitchMismatch,
                  "the texture is told that rows lie {} bytes apart, but they lie {} apart. So it finds all but the "

@@ -41,6 +41,7 @@ Ruling rule(const seen::ShortRows& fact, const Context& context);
 // descriptor_rules.cpp
 Ruling rule(const seen::EmptyTexture& fact, const Context& context);
 Ruling rule(const seen::TextureWidthInBytes& fact, const Context& context);
+Ruling rule(const seen::EndlessTexture& fact, const Context& context);
 Ruling rule(const seen::WrongTexturePitch& fact, const Context& context);
 Ruling rule(const seen::ReferenceDeclared& fact, const Context& context);
 Ruling rule(const seen::BindingReplaced& fact, const Context& context);

@@ -31,6 +31,8 @@ void drawOptions(ProgramDocument& program) {
     editList("Header folders", "As after -I", options.build.includeFolders);
     ImGui::Checkbox("--expt-relaxed-constexpr", &options.build.relaxesConstexpr);
     tooltip("Lets device code call the host's constexpr functions, such as std::max");
+    ImGui::Checkbox("-fopenmp", &options.build.usesOpenMp);
+    tooltip("Lets OpenMP's pragmas start threads on the host");
     textArea("Standard input", *options.input, {em(18), em(3)});
     markItem("options.input");
     std::string folder = options.folder.string();

@@ -59,7 +59,7 @@ void requireFitForStep(ProgramDocument& program) {
         refuse("a trace cannot be a step. Open the program's source, or one of its textures as a scenario");
     const CheckOptions& options = program.options();
     if (!options.arguments.empty() || !options.build.definitions.empty() || !options.build.includeFolders.empty() ||
-        options.build.relaxesConstexpr || !options.input.value_or("").empty())
+        options.build.relaxesConstexpr || options.build.usesOpenMp || !options.input.value_or("").empty())
         refuse("a step keeps a program's files, but not its arguments, flags, macros, header folders or input. Write "
                "those "
                "into the source");

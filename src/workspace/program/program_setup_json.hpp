@@ -30,7 +30,7 @@ namespace texelscope {
 
 // With defaults, for the keys that earlier releases did not write.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BuildOptions, files, includeFolders, definitions, standard,
-                                                relaxesConstexpr, edited, encodings)
+                                                relaxesConstexpr, usesOpenMp, edited, encodings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProgramSetup, build, arguments, input, folder, seconds, stallSeconds,
                                                 memoryMebibytes, outputMebibytes, threads)
 

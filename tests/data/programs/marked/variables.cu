@@ -53,6 +53,12 @@ __global__ void unsetElement(float* out, int count) {
     *out = counts[count]; // finds: value-unset
 }
 
+__global__ void unsetCounts(float* out, int bin) {
+    int counts[8];
+    ++counts[bin];
+    if (counts[bin] > 0) *out = 1; // finds: value-unset
+}
+
 __global__ void unsetMember(float* out) {
     Pair pair;
     pair.first = 1;
@@ -87,6 +93,7 @@ int main(int count, char**) {
     unsetSum<<<1, 1>>>(out, 3);
     unsetBranch<<<1, 1>>>(out, 3);
     unsetElement<<<1, 1>>>(out, 3);
+    unsetCounts<<<1, 1>>>(out, 3);
     unsetMember<<<1, 1>>>(out);
     unsetThroughShared<<<1, 8>>>(out);
     unsetThroughShuffle<<<1, 8>>>(out);
