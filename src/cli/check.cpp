@@ -163,7 +163,7 @@ int checkCommand(const CheckCommand& options) {
     const Severity mildest = options.failsOnWarning ? Severity::Warning : Severity::Error;
     const bool fails =
         std::ranges::any_of(result.findings, [&](const Finding& finding) { return finding.severity <= mildest; });
-    return fails || (options.failsOnFailure && programFailed(result)) ? exitFaults : exitClean;
+    return fails || (options.failsOnFailure && !describeFailure(result).empty()) ? exitFaults : exitClean;
 }
 
 } // namespace texelscope

@@ -31,6 +31,7 @@ TEST_F(AutomaticBuild, TheProgramsOwnFailureLeadsTheReport) {
     EXPECT_THAT(done.output, Not(HasSubstr("No mistake")));
     EXPECT_EQ(check(failing, {"--fail-on", "warning"}).exitCode, 0);
     EXPECT_EQ(check(failing, {"--fail-on", "warning,failure"}).exitCode, 1);
+    EXPECT_EQ(check("int main() { puts(\"Test FAILED\"); }", {"--fail-on", "failure"}).exitCode, 1);
     EXPECT_THAT(check("int main() { puts(\"3 passed, 0 FAILED\"); }").output, HasSubstr("No mistake was found."));
 }
 

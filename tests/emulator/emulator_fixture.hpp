@@ -34,7 +34,9 @@ template <class Value>
 [[gnu::noinline]] void store(Value* place, std::type_identity_t<Value> value, unsigned traits = 0) {
     checkKernelAccess(*runningWorker,
                       {addressOf(place), sizeof(Value), Use::Write, addressOf(__builtin_return_address(0)), traits});
-    std::atomic_ref(*place).store(value, std::memory_order_relaxed);
+    if constexpr (std::atomic_ref<Value>::is_always_lock_free)
+        std::atomic_ref(*place).store(value, std::memory_order_relaxed);
+    else *place = value;
 }
 
 [[gnu::noinline]] inline int addAtomically(int* place, int value) {

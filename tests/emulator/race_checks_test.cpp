@@ -101,7 +101,7 @@ TEST_F(RaceChecks, AHandoverNeedsAFenceAndAnAtomicWhoseResultIsUsed) {
         launch(2, 1, [=] {
             Handovers& handovers = runningWorker->handovers;
             if (threadInGrid() == 0) store(values, 5);
-            if (fences) handovers.fence();
+            if (fences) handovers.fence(true);
             handovers.signal();
             if (addAtomically(values + 1, 1) == 0) return;
             if (acquires) handovers.acquire();

@@ -22,8 +22,7 @@ protected:
         constexpr texelscope_rt::FetchForm form{{texelscope_rt::NumberKind::Float, 4, 4},
                                                 texelscope_rt::Function::Tex1Dfetch};
         Worker& worker = *runningWorker;
-        return asFloat(
-            worker.fetcher.fetch(addressOf(__builtin_return_address(0)), handle, form, {index}, worker.probing)[0]);
+        return asFloat(worker.fetcher.fetch(addressOf(__builtin_return_address(0)), handle, form, {index})[0]);
     }
 };
 

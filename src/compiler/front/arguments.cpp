@@ -62,7 +62,7 @@ Words sharedArguments(const Job& job) {
         add(words, "-target-cpu x86-64 -ffp-contract=off -debug-info-kind=line-tables-only");
     }
     if (job.isCuda()) addCudaArguments(words, job);
-    if (job.options.usesOpenMp) add(words, "-fopenmp");
+    if (job.options.usesOpenMp) add(words, job.isDevice() ? "-D_OPENMP=201511" : "-fopenmp");
     addLeniencies(words, language);
     add(words, "-O1 -disable-llvm-passes -discard-value-names -dwarf-version=4 -pic-level 2 -pthread -funwind-tables=2 "
                "-fgnuc-version=4.2.1 -U__OPTIMIZE__ -ferror-limit 100 -fmodules-validate-system-headers "

@@ -159,8 +159,9 @@ bool checkLooksNormalized(const Evidence& evidence, const Axes& axes, Findings& 
         {FindingId::CoordsLookNormalized, Severity::Warning, Verdict::AsTold, FieldId::TextureNormalizedCoords,
          fmt::format(
              "{}, like a normalized coordinate, but coordinates count texels here. So along that axis the fetches get "
-             "no further than {} of {} texels. Multiply it by the size{}",
+             "no further than {} of {} texels. Multiply {} by the size{}",
              found->range(), found->withinUnit() ? "the start of the second" : "the first few", number(found->size),
+             everyAxis && axes.size() > 1 ? "every coordinate of the fetch" : "it",
              everyAxis ? ", or turn normalizedCoords on" : ""),
          fixes, everySample});
     findings.back().meant = fixes[0].result;

@@ -23,7 +23,8 @@ Bits texelscopeWarp(texelscope_rt::WarpOperation operation, unsigned mask, Bits 
 
 unsigned texelscopeActiveMask() { return runningWorker->scheduler.converge(CALLER, false); }
 
-void texelscopeFence() { runningWorker->handovers.fence(); }
+void texelscopeFence() { runningWorker->handovers.fence(true); }
+void texelscopeBlockFence() { runningWorker->handovers.fence(false); }
 
 void texelscopeAcquire() { runningWorker->handovers.acquire(); }
 

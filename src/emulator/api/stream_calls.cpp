@@ -168,6 +168,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
         const double first = device().streams.millisecondsAt(start, Operand::FirstEvent);
         required(milliseconds) =
             static_cast<float>(device().streams.millisecondsAt(stop, Operand::SecondEvent) - first);
+        device().waits.checkReached(stop);
         observeMadeUp(seen::MadeUpAnswer::Kind::ElapsedTime);
     });
 }

@@ -14,8 +14,9 @@ bool Handovers::Horizon::covers(unsigned thread, std::uint64_t time) const {
     return time < std::max({ofThread[thread], ofWarp[thread / warpLanes], ofBlock});
 }
 
-void Handovers::fence() {
+void Handovers::fence(bool reachesOtherBlocks) {
     lastFence_ = scheduler_.tick();
+    if (reachesOtherBlocks) lastDeviceFence_ = lastFence_;
     fences_.add(scheduler_.current(), scheduler_.clock());
 }
 
@@ -51,6 +52,10 @@ void Handovers::acquire() {
 Handover Handovers::of(unsigned thread, std::uint64_t time) const {
     if (fencedSignals_.covers(thread, time)) return Handover::Fenced;
     return signals_.covers(thread, time) ? Handover::Signalled : Handover::None;
+}
+
+Handover Handovers::toOtherBlocks(unsigned thread, std::uint64_t time) const {
+    return std::min(of(thread, time), time < lastDeviceFence_ ? Handover::Fenced : Handover::Signalled);
 }
 
 bool Handovers::hasFenced(unsigned thread) const { return fences_.ofThread[thread] > scheduler_.clock().blockStart; }

@@ -18,12 +18,13 @@ public:
     explicit Handovers(Scheduler& scheduler) : scheduler_(scheduler) {}
 
     // For the running thread.
-    void fence();
+    void fence(bool reachesOtherBlocks);
     void signal();
     void acquire();
 
     /// Of an access in the running block.
     [[nodiscard]] Handover of(unsigned thread, std::uint64_t time) const;
+    [[nodiscard]] Handover toOtherBlocks(unsigned thread, std::uint64_t time) const;
     [[nodiscard]] bool hasFenced(unsigned thread) const;
     [[nodiscard]] bool blockHasSignalled() const { return lastSignal_ > scheduler_.clock().blockStart; }
     /// Whether the running thread has, or one that it has waited for.
@@ -58,6 +59,7 @@ private:
     Horizon signals_;
     Horizon fencedSignals_;
     std::uint64_t lastFence_ = 0;
+    std::uint64_t lastDeviceFence_ = 0;
     std::uint64_t lastSignal_ = 0;
     std::uint64_t publishedAtBarrier_ = 0;
     std::array<std::uint64_t, mostThreads> acquiredByThread_{};

@@ -86,8 +86,10 @@ bool LayoutChecks::checkRowPointers(const QueuedTransfer& queued) {
 void LayoutChecks::checkUnits(const QueuedTransfer& queued, TransferEnd end) {
     Recorder& recorder = device_.recorder;
     const TransferRows rows(queued, end);
-    if (const auto earlier = shortCopies_.find(rows.first()); earlier != shortCopies_.end())
-        recorder.factAt<seen::WidthInElements>(earlier->second).isContinued = true;
+    if (const auto continued = shortCopies_.extract(rows.first())) {
+        for (const std::size_t copy : continued.mapped())
+            recorder.factAt<seen::WidthInElements>(copy).isContinued = true;
+    }
     // A mipmap's level starts inside its block.
     const Address start =
         rows.pointee.kind == MemoryKind::Array ? rows.pointee.address : rows.pointee.block->range.first;
@@ -96,8 +98,8 @@ void LayoutChecks::checkUnits(const QueuedTransfer& queued, TransferEnd end) {
     const std::optional<TexelFormat>& texel = rows.pointee.block->element;
     const bool lacksChannels =
         rows.pointee.kind == MemoryKind::Array && texel && texel->channels == element && texel->bytes() != element;
-    shortCopies_[start + queued.transfer.box[0]] = recorder.observeInCall(
-        seen::WidthInElements{queued.transfer, end, rows.pointee.seen, element, false, lacksChannels});
+    shortCopies_[start + queued.transfer.box[0]].insert(recorder.observeInCall(
+        seen::WidthInElements{queued.transfer, end, rows.pointee.seen, element, false, lacksChannels}));
 }
 
 void LayoutChecks::checkAccepted(const QueuedTransfer& queued) {

@@ -2,6 +2,8 @@
 
 #include "emulator/device/transfers.hpp"
 
+#include <set>
+
 namespace texelscope::emulator {
 
 /// Observes what CUDA allows in a copy or a fill, but is seldom meant.
@@ -23,7 +25,7 @@ private:
 
     Device& device_;
     /// A short copy may be the first of several pieces. This has its observation, by where the next would start.
-    std::map<Address, std::size_t> shortCopies_;
+    std::map<Address, std::set<std::size_t>> shortCopies_;
     /// Each call of rows or slices, with its observation if it has so far moved nothing.
     std::map<CallStack, std::optional<std::size_t>> emptyCopies_;
 };

@@ -44,7 +44,10 @@ std::optional<RaceReason> Races::judge(const Access& access, const Touch& other,
 
     const bool isOwnBlock = other.time >= worker_.scheduler.clock().blockStart;
     const Handover handover = isOwnBlock ? handovers.of(other.thread, other.time) : other.handover;
-    if (handover == Handover::None || !handovers.hasAcquiredSince(other.time))
+    // An atomic is its own signal, and data that is merely volatile is none.
+    const bool isHandedOn =
+        otherIsAtomic || handover == Handover::Fenced || (handover == Handover::Signalled && !areSignals);
+    if (!isHandedOn || !handovers.hasAcquiredSince(other.time))
         return losesUpdate ? RaceReason::LostUpdate : RaceReason::Unordered;
     if (handover == Handover::Fenced || other.use == Use::Read || otherIsAtomic) return std::nullopt;
     return RaceReason::NoFence;
@@ -56,8 +59,10 @@ std::optional<RaceReason> Races::judge(const Access& access, const Touch& other,
     if (access.use == Use::Fetch)
         return cell.write.time != 0 ? std::optional(Conflict{access, cell.write}) : std::nullopt;
     const bool shared = variable != nullptr;
-    const std::array others{&cell.write, &cell.reads[0], &cell.reads[1]};
-    for (const Touch* other : std::span(others).first(access.writes() ? others.size() : 1)) {
+    const std::array others{&cell.otherAtomic, &cell.plainWrite, &cell.write, &cell.reads[0], &cell.reads[1]};
+    const std::size_t first = cell.write.use == Use::Atomic ? 0 : 2;
+    const std::size_t end = access.writes() ? others.size() : 3;
+    for (const Touch* other : std::span(others).subspan(first, end - first)) {
         if (!isUnordered(*other, shared)) [[likely]]
             continue;
         if (other->use == Use::Fetch) return Conflict{access, *other};
@@ -77,16 +82,23 @@ std::optional<RaceReason> Races::judge(const Access& access, const Touch& other,
                     .thread = worker_.scheduler.current() % mostThreads,
                     .use = access.use,
                     .traits = access.traits & traitBits};
-    if (access.writes()) {
+    const auto replace = [&](Touch& last, Touch& earlier) {
+        // No barrier will put another block's access in order, so it is the one to keep.
+        const bool keepsEarlier =
+            !shared && earlier.time != 0 && earlier.time < clock.blockStart && earlier.handover == Handover::None;
+        if (!keepsEarlier && (last.thread != now.thread || last.time < clock.blockStart)) earlier = last;
+        last = now;
+    };
+    if (!access.writes()) {
+        replace(cell.reads[0], cell.reads[1]);
+    } else if (access.use != Use::Atomic) {
         cell.write = now;
-        return;
+    } else if (cell.write.use == Use::Atomic) {
+        replace(cell.write, cell.otherAtomic);
+    } else {
+        cell.plainWrite = std::exchange(cell.write, now);
+        cell.otherAtomic = Touch();
     }
-    auto& [last, earlier] = cell.reads;
-    // No barrier will put another block's read in order, so it is the one to keep.
-    const bool keepsEarlier =
-        !shared && earlier.time != 0 && earlier.time < clock.blockStart && earlier.handover == Handover::None;
-    if (!keepsEarlier && (last.thread != now.thread || last.time < clock.blockStart)) earlier = last;
-    last = now;
 }
 
 void Races::awaitWrite(std::span<Cell> cells, const Conflict& conflict) {
@@ -134,7 +146,10 @@ void Races::touchWatched(const Access& access) {
 void Races::settlePending() {
     const std::span<Cell> cells = std::exchange(pending_.cells, {});
     const Access& access = pending_.conflict.access;
-    if (std::memcmp(pending_.before.data(), at(access.address), access.bytes) == 0)
+    // Lanes that run in step all read the old value, so each writes what the one before it has just written.
+    const bool repeatsUpdate = pending_.conflict.reason == RaceReason::LostUpdate &&
+                               access.has(texelscope_rt::Volatile) && !pending_.conflict.other.changedNothing;
+    if (!repeatsUpdate && std::memcmp(pending_.before.data(), at(access.address), access.bytes) == 0)
         for (Cell& cell : cells) cell.write.changedNothing = true;
     else if (pending_.conflict.other.time != 0) observe(pending_.conflict);
 }
@@ -190,8 +205,9 @@ void Races::endBlock() {
     const Handovers& handovers = worker_.handovers;
     for (WatchedLine* line : handovers.blockHasSignalled() ? std::span(linesOfBlock_) : std::span<WatchedLine*>()) {
         for (Cell& cell : line->cells.all()) {
-            for (Touch* touch : {&cell.write, &cell.reads[0], &cell.reads[1]}) {
-                if (touch->time >= line->lastBlockStart) touch->handover = handovers.of(touch->thread, touch->time);
+            for (Touch* touch : cell.touches()) {
+                if (touch->time >= line->lastBlockStart)
+                    touch->handover = handovers.toOtherBlocks(touch->thread, touch->time);
             }
         }
     }

@@ -29,6 +29,11 @@ static_assert(mostThreads <= 1 << 10 && sizeof(Touch) == 16);
 struct Cell {
     Touch write;
     std::array<Touch, 2> reads;
+    // Atomics do not race with each other, so these two count while `write` is one.
+    Touch plainWrite;
+    Touch otherAtomic; ///< of another thread
+
+    std::array<Touch*, 5> touches() { return {&write, &reads[0], &reads[1], &plainWrite, &otherAtomic}; }
 };
 
 /// The cells of a stretch of memory. Each stands for as many bytes as the narrowest access so far.

@@ -117,6 +117,11 @@ void Waits::awaitAll() {
     usedOnHost_ = {};
 }
 
+void Waits::checkReached(cudaEvent_t event) {
+    if (const Work* const earlier = order_.lastBefore(events_[event]))
+        device_.recorder.observeInCall(seen::MissingWait{WaitReason::Host, earlier->seen});
+}
+
 void Waits::checkDestruction(std::uint64_t handle) {
     const auto usesIt = [&](const Work& work) { return std::ranges::count(work.handles, handle) > 0; };
     if (const auto earlier = order_.findAfter({}, {}, usesIt))

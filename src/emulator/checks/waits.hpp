@@ -29,6 +29,7 @@ public:
     void awaitTurnIn(cudaStream_t stream);
     void await(cudaEvent_t event);
     void awaitAll();
+    void checkReached(cudaEvent_t event);
     void checkDestruction(std::uint64_t handle);
 
     /// Whether work that a launch in this stream would not wait for changes any of this memory.

@@ -118,6 +118,16 @@ void StreamOrder::finish(const Clock& point) {
     std::erase_if(queues_, [](const auto& entry) { return entry.second.after.empty(); });
 }
 
+const Work* StreamOrder::lastBefore(const Clock& point) const {
+    const std::pair<const std::uint64_t, Work>* last = nullptr;
+    for (const auto& [id, lane] : queues_) {
+        const auto after = lane.works.upper_bound(numberAt(point, id));
+        if (after != lane.works.begin() && (last == nullptr || std::prev(after)->first > last->first))
+            last = &*std::prev(after);
+    }
+    return last != nullptr ? &last->second : nullptr;
+}
+
 std::optional<StreamOrder::Unfinished> StreamOrder::findAfter(const Clock& point, std::span<const UsedBytes> uses,
                                                               const Filter& holds) {
     for (auto& [id, lane] : queues_) {

@@ -62,6 +62,8 @@ public:
     std::optional<Unfinished> findAfter(const Clock& point, std::span<const UsedBytes> uses, const Filter& holds);
     /// Whether such work had to be forgotten, for lack of room.
     [[nodiscard]] bool hasForgottenAfter(const Clock& point) const;
+    /// The last work before a point that the host has not waited for, or null.
+    [[nodiscard]] const Work* lastBefore(const Clock& point) const;
     /// The stretch around an address that no work changes, or with `writes` none uses. It may be empty.
     Range freeAround(Address address, bool writes);
 

@@ -39,6 +39,10 @@ std::optional<bool> tripsAlong(const Finding& cause, const Finding& effect) {
         return sameLaunch && (cause.place.line() == effect.place.line() || namesLine(effect, cause.place.line()));
     if (cause.id == SharedArraysOverlap && effect.id == SharedRace)
         return sameLaunch && (sameLine || namesLine(effect, cause.related.at(0).place.line()));
+    // The read of an update that stands on a line of its own.
+    if (cause.hint == Hint::NeedsAtomic && effect.id == cause.id && effect.hint != Hint::NeedsAtomic)
+        return sameLaunch && namesLine(effect, cause.place.line()) &&
+               effect.place.line().line <= cause.place.line().line;
     if (effect.id == SharedUnwritten) return cause.id == SharedRace ? sameLine : cause.stopsWork && sameLaunch;
     if (effect.id == ProgramCrashed) return effect.mayFollow && cause.id == OutOfBounds && sameLine;
     return std::nullopt;

@@ -35,10 +35,17 @@ public:
                         place(), *length)
                 .with(Hint::RowsOverlap);
         if (fact_.reason == RaceReason::LostUpdate) return lostUpdate();
+        if (fact_.reason == RaceReason::NoFence && isShared_)
+            return race("a thread {} {} that another writes. An atomic or a flag lies between the two, but that orders "
+                        "nothing. Put __syncthreads() between them, outside any if. Only where the thread waits for a "
+                        "lock "
+                        "or a flag, call __threadfence_block() between the write and its signal in place of that",
+                        verbOf(fact_.access.use), place())
+                .with(Hint::NeedsBarrier);
         if (fact_.reason == RaceReason::NoFence)
             return race("a thread {} {} once an atomic or a flag says that another is done with it. But with no fence, "
                         "that thread's write may arrive later than its signal. Call __threadfence() after the write, "
-                        "and before the atomic or the flag",
+                        "and before the atomic or the flag; __threadfence_block() does not reach another block",
                         verbOf(fact_.access.use), place())
                 .with(Hint::NeedsFence);
         if (bothWrite && isOneLine_ && fact_.path != RacePath::InFreeLoop) return severalWriters();
@@ -86,10 +93,14 @@ private:
     [[nodiscard]] bool ignoresBlock() const { return rival_.block != own_.block && rival_.thread == own_.thread; }
 
     [[nodiscard]] Draft lostUpdate() const {
-        return race("several threads read, change and write {}. Here they take turns, but on a GPU they read it at "
-                    "once and most of the changes are lost. No barrier or fence prevents that: use an atomic, such as "
-                    "atomicAdd or atomicMax",
+        return race("several threads read, change and write {}. On a GPU they read it at "
+                    "once, and most of the changes are lost. No barrier or fence prevents that: use an atomic, such as "
+                    "atomicAdd or atomicMax. It returns the old value, so take a slot in a list from that",
                     place())
+            .adding(fact_.memory.kind == SeenMemory::Kind::Array ? "A surface has no atomics, so count in device memory"
+                    : fact_.access.bytes == sizeof(std::uint64_t)
+                        ? "For an integer of 8 bytes, atomicAdd needs an unsigned long long"
+                        : "")
             .adding(ignoresBlock() ? "If each block is meant to have elements of its own, the index lacks blockIdx"
                                    : "")
             .with(Hint::NeedsAtomic);
@@ -112,7 +123,7 @@ private:
             return {"No barrier ends a turn of this loop, so one thread can be a turn ahead of another. Put "
                     "__syncthreads() at the end of the loop's body, outside any if",
                     Hint::NeedsBarrierInLoop};
-        if (isOneLine_)
+        if (isOneLine_ && fact_.access.use != Use::Atomic && rival_.use != Use::Atomic)
             return {"Both are in this statement, so it needs a temporary: work the value out into a local variable, "
                     "call __syncthreads() outside any if, and only then write it",
                     Hint::NeedsTemporary};

@@ -40,11 +40,12 @@ Ruling rule(const seen::IndexOutside& fact, const Context& context) {
 }
 
 Ruling rule(const seen::UnsetValue& fact, const Context& context) {
-    return warning(
-               FindingId::ValueUnset,
-               "{0} uses a value from {1} that nothing has set. Here that is a pattern, which as a float is NaN; "
-               "in a real run it is whatever was left there, often 0 by luck. Give {1} a value where it is declared",
-               actorOf(context), fact.variable.name)
+    return warning(FindingId::ValueUnset,
+                   "{0} uses a value from {1} that nothing has set. Here that is a pattern, such as a NaN; "
+                   "in a real run it is whatever was left there, often 0 by luck. Give {1} its first value before it "
+                   "is used: "
+                   "0 for a sum, each time that one starts, or the first element for a minimum or a maximum",
+                   actorOf(context), fact.variable.name)
         .blaming(fact.variable.name)
         .with({declarationOf(fact.variable)});
 }

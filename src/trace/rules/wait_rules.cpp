@@ -12,7 +12,8 @@ std::string whatIsUsed(const SeenMemory& memory) {
 }
 
 std::string_view waitFor(const seen::Work& work) {
-    return work.stream == StreamKind::Default ? "cudaDeviceSynchronize" : "cudaStreamSynchronize on that stream";
+    return work.stream == StreamKind::Default ? "cudaDeviceSynchronize"
+                                              : "cudaStreamSynchronize on the stream of that work";
 }
 
 std::string_view whyUnordered(const seen::MissingWait& fact) {
@@ -43,6 +44,12 @@ Draft betweenStreams(const seen::MissingWait& fact, const Context& context) {
 }
 
 Draft tooEarly(const seen::MissingWait& fact, const Context& context) {
+    if (context.observation.call == "cudaEventElapsedTime")
+        return warning(
+            FindingId::MissingWait,
+            "the second event comes after {}, which may still be running. On a GPU this call then fails with "
+            "cudaErrorNotReady, and gives no time. Call cudaEventSynchronize on that event first",
+            fact.earlier.name);
     switch (fact.reason) {
     case seen::MissingWait::Reason::OtherStream: return betweenStreams(fact, context);
     case seen::MissingWait::Reason::Host:
@@ -62,7 +69,13 @@ Draft tooEarly(const seen::MissingWait& fact, const Context& context) {
 } // namespace
 
 Ruling rule(const seen::MissingWait& fact, const Context& context) {
+    const SourceLine line = context.observation.when.place.line();
+    const SourceLine queued = fact.earlier.place.line();
+    const bool isEarlierTurn = fact.earlier.place.lines.size() == 1 &&
+                               context.observation.when.place.lines.size() == 1 && queued.file == line.file &&
+                               queued.line >= line.line;
     return tooEarly(fact, context)
+        .adding(isEarlierTurn ? "In a loop, that work is from an earlier turn, which may have used another stream" : "")
         .with({{fact.earlier.place, "that work is queued here", Remark::Role::EarlierWork}, originOf(fact.memory)});
 }
 

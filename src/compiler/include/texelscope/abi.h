@@ -84,6 +84,7 @@ __device__ texelscope_rt::Bits texelscopeWarp(texelscope_rt::WarpOperation opera
                                               texelscope_rt::Bits value, int lane, int width);
 __device__ unsigned texelscopeActiveMask();
 __device__ void texelscopeFence();
+__device__ void texelscopeBlockFence();
 /// Lets the block's other threads run first.
 __device__ void texelscopeGiveWay();
 __device__ long long texelscopeClock();

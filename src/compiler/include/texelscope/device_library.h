@@ -22,9 +22,9 @@ TEXELSCOPE_BESIDE_HOST void* memcpy(void* to, const void* from, size_t bytes) {
 }
 TEXELSCOPE_BESIDE_HOST void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
 TEXELSCOPE_BESIDE_HOST clock_t clock() { return texelscopeClock(); }
-TEXELSCOPE_BESIDE_HOST int abs(int value) { return value < 0 ? -value : value; }
-TEXELSCOPE_BESIDE_HOST long abs(long value) { return value < 0 ? -value : value; }
-TEXELSCOPE_BESIDE_HOST long long abs(long long value) { return value < 0 ? -value : value; }
+TEXELSCOPE_BESIDE_HOST int abs(int value) { return __builtin_elementwise_abs(value); }
+TEXELSCOPE_BESIDE_HOST long abs(long value) { return __builtin_elementwise_abs(value); }
+TEXELSCOPE_BESIDE_HOST long long abs(long long value) { return __builtin_elementwise_abs(value); }
 TEXELSCOPE_BESIDE_HOST long labs(long value) { return abs(value); }
 TEXELSCOPE_BESIDE_HOST long long llabs(long long value) { return abs(value); }
 TEXELSCOPE_BESIDE_HOST void __assert_fail(const char* condition, const char*, unsigned, const char*) {

@@ -4,10 +4,23 @@
 
 #include "packed_intrinsics.h"
 
+namespace texelscope_rt {
+
+/// With no branch, so that a value that nothing set is reported only where the result is used.
+template <class Integer> TEXELSCOPE_BOTH Integer eitherOf(bool takesFirst, Integer first, Integer second) {
+    return second ^ ((first ^ second) & -(Integer)takesFirst);
+}
+
+} // namespace texelscope_rt
+
 // As in CUDA, mixed arguments take their common type.
 #define TEXELSCOPE_ORDER(least, most, First, Second, Common)                                                           \
-    TEXELSCOPE_BOTH Common least(First a, Second b) { return (Common)b < (Common)a ? (Common)b : (Common)a; }          \
-    TEXELSCOPE_BOTH Common most(First a, Second b) { return (Common)b > (Common)a ? (Common)b : (Common)a; }
+    TEXELSCOPE_BOTH Common least(First a, Second b) {                                                                  \
+        return texelscope_rt::eitherOf<Common>((Common)b < (Common)a, b, a);                                           \
+    }                                                                                                                  \
+    TEXELSCOPE_BOTH Common most(First a, Second b) {                                                                   \
+        return texelscope_rt::eitherOf<Common>((Common)b > (Common)a, b, a);                                           \
+    }
 #define TEXELSCOPE_ORDERS(Signed)                                                                                      \
     TEXELSCOPE_ORDER(min, max, Signed, Signed, Signed)                                                                 \
     TEXELSCOPE_ORDER(min, max, unsigned Signed, unsigned Signed, unsigned Signed)                                      \

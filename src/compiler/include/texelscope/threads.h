@@ -20,7 +20,7 @@ TEXELSCOPE_DEVICE void __barrier_sync_count(unsigned, unsigned) {
     texelscopeNotCovered("a barrier for a part of a block");
 }
 TEXELSCOPE_DEVICE void __threadfence() { texelscopeFence(); }
-TEXELSCOPE_DEVICE void __threadfence_block() { texelscopeFence(); }
+TEXELSCOPE_DEVICE void __threadfence_block() { texelscopeBlockFence(); }
 TEXELSCOPE_DEVICE void __threadfence_cluster() { texelscopeFence(); }
 TEXELSCOPE_DEVICE void __threadfence_system() { texelscopeFence(); }
 TEXELSCOPE_DEVICE void __trap() { texelscopeTrap(); }

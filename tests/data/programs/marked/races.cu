@@ -50,6 +50,35 @@ __global__ void twoDynamicArrays(float* out) {
     out[threadIdx.x] = first[threadIdx.x]; // finds: shared-arrays-overlap
 }
 
+__global__ void clearThenCount() {
+    __shared__ int count;
+    if (threadIdx.x == 0) count = 0;
+    atomicAdd(&count, 1); // finds: shared-race
+}
+
+__global__ void lastThreadReads(int* count) {
+    atomicAdd(count, 1);
+    if (blockIdx.x == gridDim.x - 1) count[1] = *count; // finds: global-race
+}
+
+__global__ void volatileCountInOneWarp(volatile int* count) {
+    *count += 1; // finds: global-race
+}
+
+__global__ void volatileSumAcrossWarps() {
+    __shared__ volatile int sums[128];
+    sums[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    for (int half = 64; half > 0; half /= 2)
+        if (threadIdx.x < half) sums[threadIdx.x] += sums[threadIdx.x + half]; // finds: shared-race
+}
+
+__global__ void ticketWithBlockFence(int* parts, unsigned* tickets, int* total) {
+    parts[blockIdx.x] = 77 + blockIdx.x;
+    __threadfence_block();
+    if (atomicAdd(tickets, 1) == gridDim.x - 1) *total = parts[0]; // finds: global-race
+}
+
 template <class Value> Value* upload(const std::vector<Value>& values) {
     Value* memory;
     cudaMalloc(&memory, values.size() * sizeof(Value));
@@ -70,6 +99,11 @@ int main() {
     flip<<<dim3(side / 16, side / 16), dim3(16, 16)>>>(image);
     shortRows<<<1, dim3(6, 6)>>>(image);
     ticketWithoutFence<<<8, 1>>>(numbers + 8, upload(std::vector<unsigned>(1)), numbers);
+    ticketWithBlockFence<<<8, 1>>>(numbers + 8, upload(std::vector<unsigned>(1)), numbers);
+    clearThenCount<<<1, 64>>>();
+    lastThreadReads<<<8, 1>>>(numbers);
+    volatileCountInOneWarp<<<1, 32>>>(numbers);
+    volatileSumAcrossWarps<<<1, 128>>>();
     twoDynamicArrays<<<1, 8, 16 * sizeof(float)>>>(image);
 
     cudaResourceDesc resource = {};

@@ -21,6 +21,12 @@ __global__ void wholeStructs(Padded* to, const Padded* from) { to[threadIdx.x] =
 __global__ void compact(float* out, int* count) {
     if (threadIdx.x % 4 == 0) out[atomicAdd(count, 1)] = threadIdx.x;
 }
+__global__ void dropsUnset(int* values) {
+    int value;
+    if (threadIdx.x < 2) value = values[threadIdx.x];
+    value = abs(min(value, 3));
+    if (threadIdx.x < 2) values[threadIdx.x] = value;
+}
 __global__ void sameValue(int* flag) {
     __shared__ int size;
     size = blockDim.x;
@@ -110,6 +116,16 @@ int main() {
     cudaDeviceSynchronize();
     printf("%g %d %d\n", total, numbers[2], either());
     peeks<<<1, 64>>>(numbers);
+    dropsUnset<<<1, 4>>>(numbers);
+
+    // Each quarter has as many bytes as the whole has elements.
+    float* quartered;
+    std::vector<float> quarters(64);
+    cudaMalloc(&quartered, 64 * sizeof(float));
+    for (int first = 0; first < 64; first += 16) {
+        cudaMemcpy(quartered + first, &quarters[first], 64, cudaMemcpyHostToDevice);
+        cudaMemcpy(&quarters[first], quartered + first, 64, cudaMemcpyDeviceToHost);
+    }
     cudaDeviceReset();
     cudaFree(flat);
 }

@@ -55,8 +55,14 @@ __global__ void unsetElement(float* out, int count) {
 
 __global__ void unsetCounts(float* out, int bin) {
     int counts[8];
-    ++counts[bin];
-    if (counts[bin] > 0) *out = 1; // finds: value-unset
+    ++counts[bin]; // finds: value-unset
+    *out = counts[bin];
+}
+
+__global__ void unsetMaximum(float* out, int count) {
+    int best;
+    for (int i = 0; i < count; ++i) best = max(best, i);
+    *out = best; // finds: value-unset
 }
 
 __global__ void unsetMember(float* out) {
@@ -94,6 +100,7 @@ int main(int count, char**) {
     unsetBranch<<<1, 1>>>(out, 3);
     unsetElement<<<1, 1>>>(out, 3);
     unsetCounts<<<1, 1>>>(out, 3);
+    unsetMaximum<<<1, 1>>>(out, 3);
     unsetMember<<<1, 1>>>(out);
     unsetThroughShared<<<1, 8>>>(out);
     unsetThroughShuffle<<<1, 8>>>(out);

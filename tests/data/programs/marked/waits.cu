@@ -52,6 +52,17 @@ int main() {
     addConstant<<<1, 32, 0, b>>>(second); // finds: missing-wait
     cudaDeviceSynchronize();
 
+    cudaEvent_t start, stop;
+    cudaEventCreate(&start);
+    cudaEventCreate(&stop);
+    cudaEventRecord(start);
+    add<<<1, 32>>>(managed);
+    cudaEventRecord(stop);
+    float milliseconds;
+    cudaEventElapsedTime(&milliseconds, start, stop); // finds: missing-wait
+    cudaEventSynchronize(stop);
+    cudaEventElapsedTime(&milliseconds, start, stop);
+
     cudaMallocAsync(&pooled, bytes, a);
     cudaMemsetAsync(pooled, 0, bytes, a);
     cudaFreeAsync(pooled, b); // finds: missing-wait
