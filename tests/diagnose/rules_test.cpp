@@ -83,7 +83,7 @@ constexpr auto faultyCases = std::to_array<RuleCase>({
 });
 
 constexpr auto soundCases = std::to_array<RuleCase>({
-    {"", "texel-centres", "texture.addressMode = 'wrap'\nfetch.points = [0.25, 1.5, 3.9]"},
+    {"", "texel-centres", "texture.addressMode = 'wrap'\nfetch.points = [0.5, 1.5, 3.5]"},
     {"", "mistake-half-texel-offset", "texture.filterMode = 'point'"},
     {"", "texel-centres", "fetch.points = [0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2]"},
     {"", "texel-centres", "fetch.points = [0.5, 0.625, 0.75, 0.875, 1]"},

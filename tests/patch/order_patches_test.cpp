@@ -60,6 +60,23 @@ TEST_F(Proof, AnAtomicThatMayHideAWrongIndexIsAChoice) {
     EXPECT_THAT(offered.at(0).followUp, HasSubstr("the index is wrong"));
 }
 
+TEST_F(Proof, AnUpdateOverTwoLinesGetsNoBarrier) {
+    fix(withKernel("    const int old = *d;\n    *d = old + 1;"));
+    EXPECT_EQ(changes, "");
+    fix(withInts(R"(__global__ void k(cudaSurfaceObject_t s) {
+    const int old = surf1Dread<int>(s, 0);
+    surf1Dwrite(old + 1, s, 0);
+})",
+                 R"(cudaResourceDesc resource = {};
+const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+cudaMallocArray(&resource.res.array.array, &format, 1, 0, cudaArraySurfaceLoadStore);
+cudaMemcpy2DToArray(resource.res.array.array, 0, 0, h, 4, 4, 1, cudaMemcpyHostToDevice);
+cudaSurfaceObject_t s;
+cudaCreateSurfaceObject(&s, &resource);
+k<<<1, 8>>>(s);)"));
+    EXPECT_EQ(changes, "");
+}
+
 TEST_F(Proof, ASumThatMayRestartInALoopIsAChoice) {
     fix(withKernel(
         "    int sum;\n    for (int row = 0; row < 2; ++row) {\n        for (int i = 0; i < 4; ++i) sum += i;\n"
@@ -101,8 +118,8 @@ __global__ void k(cudaTextureObject_t texels, cudaTextureObject_t units, float* 
     out[y * 8 + x] = tex2D<float>(texels, x, y);
     out[y * 8 + x] += tex2D<float>(units, (x + 0.5f) / 8, (y + 0.5f) / 8);
 })";
-    const std::string host = "Wrapper texels(resource, false);\nWrapper units(resource{});\nk<<<1, dim3(8, "
-                             "8)>>>(texels.handle, units.handle, out);";
+    const std::string host = "Wrapper whole(resource, false);\nWrapper units(resource{});\nk<<<1, dim3(8, "
+                             "8)>>>(whole.handle, units.handle, out);";
     fix(withTexture("float", "", wrapper, withReplaced(host, "{}", ", false")));
     EXPECT_THAT(changes, HasSubstr("+ Wrapper units(resource, true);"));
     fix(withTexture("float", "", wrapper, withReplaced(host, "{}", "")));

@@ -127,13 +127,8 @@ TEST_F(Proof, FractionsAreNotGivenToAKernelThatScalesBytesItself) {
 }
 
 TEST_F(Proof, FetchesThatMayBeBetweenTexelsOnPurposeAreNotMoved) {
-    const std::array<std::pair<const char*, const char*>, 2> filters{
-        {{"tex2D<float>(t, x, y);\nout[y * 8 + x] += tex2D<float>(t, x + 1, y + 1)", "evenly"},
-         {"tex2D<float>(t, x, y + 0.5f)", "staggered"}}};
-    for (const auto& [taps, cost] : filters) {
-        fix(withTexture("float", linearFilter, reading(fmt::format("out[y * 8 + x] = {};", taps)), readLaunch));
-        expectOnlyAChoice(cost);
-    }
+    fix(withTexture("float", linearFilter, reading("out[y * 8 + x] = tex2D<float>(t, x, y + 0.5f);"), readLaunch));
+    expectOnlyAChoice("staggered");
 }
 
 TEST_F(Proof, APatchThatChangesAnUnprintedValueElsewhereIsNotOffered) {

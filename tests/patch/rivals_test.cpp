@@ -238,7 +238,7 @@ cudaMallocPitch(&b, &second, 40, 3);
 mark<<<1, dim3(10, 3)>>>(b, first, second, 10);)");
     fix(source);
     EXPECT_THAT(changes, HasSubstr("y * ownPitch"));
-    fix(withReplaced(source, "= 9;", "= 9;\nif (x == 0) p[x + 1] = 0;"));
+    fix(withReplaced(source, "= 9;", "= 9;\nif (x == 0) p[x + 1] = 9;"));
     EXPECT_EQ(changes, "");
     EXPECT_THAT(offered.at(0).followUp, HasSubstr("p[x + 1] stays"));
 }

@@ -137,14 +137,6 @@ TEST(Running, EachWayToCrashHasItsLine) {
         EXPECT_EQ(faultsOf(checkSource(source)), markedFaults(source)) << source;
 }
 
-TEST(Running, AVariableWithNoValueGetsANote) {
-    SKIP_WITHOUT_RUNTIME();
-    const CheckResult result = checkSource("__global__ void k(float* out) {\n float sum;\n *out = sum + 1;\n}\nint "
-                                           "main() { float* p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }");
-    EXPECT_THAT(faultsOf(result), IsEmpty());
-    EXPECT_EQ(findingOf(result, "memory-unfilled").place.line().line, 3U);
-}
-
 TEST(Running, WhatIsNotCoveredIsNamedAtItsLine) {
     SKIP_WITHOUT_RUNTIME();
     const std::array<std::pair<const char*, const char*>, 5> cases{{

@@ -35,6 +35,29 @@ inline Json withoutNewNotes(Json findings, const Json& released) {
     return findings;
 }
 
+/// The notes that a race got have become one warning, as the changelog says. That changes no exit code.
+inline Json withoutMildRaces(Json findings, const Json& released) {
+    std::erase_if(findings.get_ref<Json::array_t&>(), [&](const Json& finding) {
+        const auto isRace = [](const Json& one) {
+            return one.at("id") == "global-race" || one.at("id") == "surface-writes-overlap";
+        };
+        const auto wasWarnedOf = [&](const Json& known) {
+            return isRace(known) && known.at("severity") != "note" && known.at("line") == finding.at("line");
+        };
+        return finding.contains("line") && isRace(finding) &&
+               (finding.at("severity") == "note" || std::ranges::none_of(released, wasWarnedOf));
+    });
+    return findings;
+}
+
+/// A finding may point to more lines than it did.
+inline Json withoutNewLines(Json related, const Json& released) {
+    std::erase_if(related.get_ref<Json::array_t&>(), [&](const Json& remark) {
+        return std::ranges::none_of(released, [&](const Json& known) { return known.at("line") == remark.at("line"); });
+    });
+    return related;
+}
+
 /// A fix is all wording, so only its presence is held. A finding may gain fixes.
 inline void expectFixesKept(const Json& released, const Json& today, const std::string& place) {
     if (released.is_array()) EXPECT_TRUE(today.is_array() && today.size() >= released.size()) << place << ": " << today;
@@ -51,7 +74,12 @@ inline void expectKept(const Json& released, const Json& today, const std::strin
             if (!today.contains(key)) ADD_FAILURE() << inner << " is gone";
             else if (mayChange.contains(key)) EXPECT_STREQ(today.at(key).type_name(), value.type_name()) << inner;
             else if (key == "fix" || key == "fixes") expectFixesKept(value, today.at(key), inner);
-            else if (key == "findings") expectKept(value, withoutNewNotes(today.at(key), value), inner, mayChange);
+            else if (key == "findings")
+                expectKept(withoutMildRaces(value, value),
+                           withoutMildRaces(withoutNewNotes(today.at(key), value), value), inner, mayChange);
+            else if (key == "related") expectKept(value, withoutNewLines(today.at(key), value), inner, mayChange);
+            else if (key == "count" && value.is_null())
+                EXPECT_TRUE(today.at(key).is_null() || today.at(key).is_number()) << inner;
             else expectKept(value, today.at(key), inner, mayChange);
         }
     } else if (released.is_array() && today.is_array() && released.size() == today.size()) {

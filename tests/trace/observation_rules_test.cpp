@@ -61,9 +61,7 @@ TEST(ObservationRules, EveryReasonForABadArgumentHasItsOwnSentence) {
 }
 
 TEST(ObservationRules, OneMistakeInSeveralLaunchesIsOneFinding) {
-    Observation wild = overrunAt(9, 44, 2);
-    wild.fact = seen::WildAccess{Use::Write};
-    const Findings findings = judgeObservations({.observations = {overrunAt(9, 44), wild}});
+    const Findings findings = judgeObservations({.observations = {overrunAt(9, 44), overrunAt(9, 48, 2)}});
     ASSERT_EQ(findings.size(), 1U);
     EXPECT_EQ(findings[0].times, 2U);
     EXPECT_EQ(findings[0].threads->count, 3U);

@@ -33,6 +33,15 @@ cudaTextureDesc withoutLeftovers(Recorder& recorder, cudaTextureDesc settings) {
     return settings;
 }
 
+void cutEndlessSize(Recorder& recorder, TextureSetup& setup, std::size_t texelBytes) {
+    constexpr std::size_t mostBytesPastBlock = 64 << 20;
+    std::optional<std::size_t>& told = setup.resource.sizeInBytes;
+    const std::size_t held = setup.size[0] * texelBytes;
+    if (!told || *told <= held + mostBytesPastBlock) return;
+    recorder.observeInCall(seen::EndlessTexture{*told, held});
+    told.reset();
+}
+
 void checkPitchedTexture(Recorder& recorder, const TextureObject& texture, std::size_t texelBytes) {
     const auto [width, height, depth] = texture.setup.size;
     const std::size_t told = *texture.setup.resource.pitchInBytes;

@@ -9,6 +9,9 @@ namespace texelscope::emulator {
 cudaTextureDesc withoutLeftovers(Recorder& recorder, cudaTextureDesc settings);
 
 /// Observes a width in bytes, and a pitch that is not the memory's.
+/// Observes a size that lies too far past its block for the rules to hold, and ends the texture with the block.
+void cutEndlessSize(Recorder& recorder, TextureSetup& setup, std::size_t texelBytes);
+
 void checkPitchedTexture(Recorder& recorder, const TextureObject& texture, std::size_t texelBytes);
 
 } // namespace texelscope::emulator

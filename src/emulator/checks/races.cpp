@@ -146,12 +146,15 @@ void Races::touchWatched(const Access& access) {
 void Races::settlePending() {
     const std::span<Cell> cells = std::exchange(pending_.cells, {});
     const Access& access = pending_.conflict.access;
+    const Touch& other = pending_.conflict.other;
     // Lanes that run in step all read the old value, so each writes what the one before it has just written.
-    const bool repeatsUpdate = pending_.conflict.reason == RaceReason::LostUpdate &&
-                               access.has(texelscope_rt::Volatile) && !pending_.conflict.other.changedNothing;
-    if (!repeatsUpdate && std::memcmp(pending_.before.data(), at(access.address), access.bytes) == 0)
+    const bool repeatsUpdate =
+        pending_.conflict.reason == RaceReason::LostUpdate && access.has(texelscope_rt::Volatile);
+    const bool dependsOnOther =
+        (repeatsUpdate || (access.use == Use::Atomic && other.use == Use::Write)) && !other.changedNothing;
+    if (!dependsOnOther && std::memcmp(pending_.before.data(), at(access.address), access.bytes) == 0)
         for (Cell& cell : cells) cell.write.changedNothing = true;
-    else if (pending_.conflict.other.time != 0) observe(pending_.conflict);
+    else if (other.time != 0) observe(pending_.conflict);
 }
 
 seen::Rival Races::rivalOf(const Touch& other) const {

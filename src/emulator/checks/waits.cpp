@@ -34,11 +34,16 @@ bool mayPassBy(Device& device, const UsedBytes& fetched, const UsedBytes& writte
     return block->isSharedInParts = true;
 }
 
+/// Here it shares its addresses with the host's heap, so a freed block may come back on either side.
+bool isKernelsHeap(Device& device, Address address) {
+    return heapMemory.contains(address) && device.variables.holding(address) == nullptr;
+}
+
 std::optional<Clash> clashOf(Device& device, const Work& earlier, std::span<const UsedBytes> later) {
     for (const UsedBytes& first : earlier.uses) {
         for (const UsedBytes& second : later) {
             const auto address = first.clashesWith(second) ? first.bytes.firstCommon(second.bytes) : std::nullopt;
-            if (address && !mayPassBy(device, first, second, *address))
+            if (address && !isKernelsHeap(device, *address) && !mayPassBy(device, first, second, *address))
                 return Clash{*address, changesAt(earlier.uses, *address), changesAt(later, *address)};
         }
     }

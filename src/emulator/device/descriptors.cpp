@@ -42,7 +42,6 @@ std::size_t useMemory(Device& device, TextureObject& texture, void* pointer) {
 
 void useLinear(Device& device, TextureObject& texture) {
     constexpr std::size_t widestTexel = 16;
-    constexpr std::size_t mostBytesPastBlock = 64 << 20;
     const auto& linear = texture.resource.res.linear;
     requireSet(&linear.sizeInBytes, "sizeInBytes");
     const std::size_t bytesLeft = useMemory(device, texture, linear.devPtr);
@@ -55,9 +54,8 @@ void useLinear(Device& device, TextureObject& texture) {
     const std::size_t held =
         linear.sizeInBytes == 0 ? bytesLeft : std::min(bytesLeft, saturatingProduct({linear.sizeInBytes, widestTexel}));
     setup.size[0] = std::max<std::size_t>(held / texelBytes, 1);
-    if (linear.sizeInBytes > bytesLeft + mostBytesPastBlock)
-        device.recorder.observeInCall(seen::EndlessTexture{linear.sizeInBytes, bytesLeft});
-    else if (linear.sizeInBytes != setup.size[0] * texelBytes) setup.resource.sizeInBytes = linear.sizeInBytes;
+    if (linear.sizeInBytes != setup.size[0] * texelBytes)
+        setup.resource.sizeInBytes = std::min(linear.sizeInBytes, tooLarge);
 }
 
 void usePitched(Device& device, TextureObject& texture) {

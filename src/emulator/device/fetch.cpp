@@ -35,8 +35,10 @@ Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form
     checkSurfaceAccess(worker, site, form, place, landing.fault);
     Words value{};
     if (!landing.offset) return value;
-    const Access access{site.binding->texture->first + *landing.offset, form.type.bytes,
-                        form.writes ? Use::Write : Use::Read, site.caller};
+    Access access{site.binding->texture->first + *landing.offset, form.type.bytes, form.writes ? Use::Write : Use::Read,
+                  site.caller};
+    if (std::exchange(worker.justReadTexel, form.writes ? 0 : access.address) == access.address && form.writes)
+        access.traits = texelscope_rt::Update;
     checkCudaAccess(worker, access);
     if (form.writes) std::memcpy(at(access.address), &words[firstWrittenWord], access.bytes);
     else std::memcpy(value.data(), at(access.address), access.bytes);

@@ -50,6 +50,7 @@ TextureObject Textures::makeTexture(const cudaResourceDesc& resource, const cuda
         withOverrides(device_.options.request, texture.madeAt, textureOf(texture.settings, chosenAxes));
     const Scenario scenario = scenarioOf(texture.setup);
     const Call creation = predictSetup(scenario, planFor(scenario, {}), {}).calls.back();
+    if (!creation.failed()) cutEndlessSize(device_.recorder, texture.setup, storageOf(scenario).blockBytes);
     record(texture, device_.recorder.callName(), creation.status);
     if (creation.failed()) {
         lastRefused_ = texture;

@@ -27,6 +27,7 @@ public:
     bool recordsDetail = false;
     bool followsWrites = false; ///< for the detail, or for the ledger
     Range lastVariable;
+    Address justReadTexel = 0; ///< of a surface, until the next access to one
 
     Device& device;
     RunningLaunch* launch = nullptr;

@@ -39,7 +39,9 @@ void addRespelled(const Piece& reach, const Piece& call, const Respellings& resp
         if (found == respellings.end() || !tokens.isOneOf(i + 1, {",", ")", "}", ";"})) continue;
         const bool isNumber = tokens.is(i, Token::Kind::Number);
         const bool isArgument = i >= call.first && tokens.isOneOf(i - 1, {"(", ",", "{"});
-        if (isArgument || (!isNumber && tokens.isOneOf(i - 1, {"=", "("})))
+        // A parameter's default also serves callers that did not run.
+        const bool isDefault = tokens[i - 1] == "=" && tokens.isOneOf(i + 1, {",", ")"}) && tokens[i - 3] != ".";
+        if (isArgument || (!isNumber && !isDefault && tokens.isOneOf(i - 1, {"=", "("})))
             ways.push_back({Piece{reach.code, i, i + 1}.replacedBy(found->second)});
     }
 }

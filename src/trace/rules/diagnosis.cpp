@@ -94,6 +94,10 @@ void placeUnderCauses(Groups& groups) {
             ++i;
             continue;
         }
+        // The read of a lost update has no cure of its own.
+        if (std::string& message = groups[i].lead.message;
+            cause->lead.hint == Hint::NeedsAtomic && groups[i].lead.id == cause->lead.id)
+            message.resize(std::min(message.find(". "), message.size()));
         cause->symptoms.push_back(groups[i].lead);
         cause->symptoms.insert(cause->symptoms.end(), groups[i].symptoms.begin(), groups[i].symptoms.end());
         groups.erase(groups.begin() + static_cast<std::ptrdiff_t>(i));

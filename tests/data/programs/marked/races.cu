@@ -56,6 +56,12 @@ __global__ void clearThenCount() {
     atomicAdd(&count, 1); // finds: shared-race
 }
 
+__global__ void startThenFindLeast() {
+    __shared__ int least;
+    if (threadIdx.x == 0) least = 1000;
+    atomicMin(&least, threadIdx.x); // finds: shared-race
+}
+
 __global__ void lastThreadReads(int* count) {
     atomicAdd(count, 1);
     if (blockIdx.x == gridDim.x - 1) count[1] = *count; // finds: global-race
@@ -101,6 +107,7 @@ int main() {
     ticketWithoutFence<<<8, 1>>>(numbers + 8, upload(std::vector<unsigned>(1)), numbers);
     ticketWithBlockFence<<<8, 1>>>(numbers + 8, upload(std::vector<unsigned>(1)), numbers);
     clearThenCount<<<1, 64>>>();
+    startThenFindLeast<<<1, 64>>>();
     lastThreadReads<<<8, 1>>>(numbers);
     volatileCountInOneWarp<<<1, 32>>>(numbers);
     volatileSumAcrossWarps<<<1, 128>>>();

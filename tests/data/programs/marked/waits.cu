@@ -63,6 +63,11 @@ int main() {
     cudaEventSynchronize(stop);
     cudaEventElapsedTime(&milliseconds, start, stop);
 
+    int* const registered = (int*)calloc(1, bytes);
+    cudaHostRegister(registered, bytes, cudaHostRegisterDefault);
+    cudaMemcpyAsync(registered, second, bytes, cudaMemcpyDeviceToHost, a);
+    registered[0] = 1; // finds: missing-wait
+
     cudaMallocAsync(&pooled, bytes, a);
     cudaMemsetAsync(pooled, 0, bytes, a);
     cudaFreeAsync(pooled, b); // finds: missing-wait
