@@ -59,17 +59,21 @@ std::optional<RaceReason> Races::judge(const Access& access, const Touch& other,
     if (access.use == Use::Fetch)
         return cell.write.time != 0 ? std::optional(Conflict{access, cell.write}) : std::nullopt;
     const bool shared = variable != nullptr;
-    const std::array others{&cell.otherAtomic, &cell.plainWrite, &cell.write, &cell.reads[0], &cell.reads[1]};
-    const std::size_t first = cell.write.use == Use::Atomic ? 0 : 2;
-    const std::size_t end = access.writes() ? others.size() : 3;
-    for (const Touch* other : std::span(others).subspan(first, end - first)) {
-        if (!isUnordered(*other, shared)) [[likely]]
-            continue;
-        if (other->use == Use::Fetch) return Conflict{access, *other};
-        if (const std::optional<RaceReason> reason = judge(access, *other, shared))
-            return Conflict{access, *other, variable, *reason};
+    const auto find = [&](const auto& others) -> std::optional<Conflict> {
+        for (const Touch* other : others) {
+            if (!isUnordered(*other, shared)) [[likely]]
+                continue;
+            if (other->use == Use::Fetch) return Conflict{access, *other};
+            if (const std::optional<RaceReason> reason = judge(access, *other, shared))
+                return Conflict{access, *other, variable, *reason};
+        }
+        return std::nullopt;
+    };
+    if (cell.write.use == Use::Atomic) [[unlikely]] {
+        if (auto conflict = find(std::array{&cell.otherAtomic, &cell.plainWrite})) return conflict;
     }
-    return std::nullopt;
+    return access.writes() ? find(std::array{&cell.write, &cell.reads[0], &cell.reads[1]})
+                           : find(std::array{&cell.write});
 }
 
 [[gnu::always_inline]] inline void Races::record(Cell& cell, const Access& access, bool shared) const {
