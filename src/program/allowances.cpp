@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 namespace texelscope {
@@ -21,24 +22,29 @@ std::optional<std::size_t> commentBefore(std::string_view line, std::size_t mark
     return std::nullopt;
 }
 
+std::string_view firstWordOf(std::string_view text) { return text.substr(0, text.find_first_of(" \t,:;.*(")); }
+
 } // namespace
 
 Allowances::Allowances(const Sources& sources) {
     for (const auto& [file, lines] : sources.files()) {
         for (std::uint32_t number = 1; number <= lines.size(); ++number) {
-            const std::string_view line = lines[number - 1];
+            if (lines[number - 1].find("texelscope:") == std::string_view::npos) continue;
+            // A comment that was pasted from a page may have no-break spaces.
+            const std::string plain = boost::replace_all_copy(std::string(lines[number - 1]), "\u00A0", " ");
+            const std::string_view line = plain;
             const std::size_t mark = line.find(allowanceMark);
             const std::optional<std::size_t> comment =
                 mark != std::string_view::npos ? commentBefore(line, mark) : std::nullopt;
             if (!comment) continue;
             const SourceLine covered{file, trimmed(line.substr(0, *comment)).empty() ? number + 1 : number};
             // Anything after the ids is the reason.
-            for (std::string_view rest = line.substr(mark + allowanceMark.size());;) {
-                rest = trimmed(rest);
-                const std::string_view key = rest.substr(0, rest.find_first_of(" \t,:;.*("));
+            for (std::string_view rest = trimmed(line.substr(mark + allowanceMark.size()));;) {
+                const std::string_view key = firstWordOf(rest);
                 add({file, number}, covered, key);
                 if (!rest.substr(key.size()).starts_with(',')) break;
-                rest.remove_prefix(key.size() + 1);
+                rest = trimmed(rest.substr(key.size() + 1));
+                if (firstWordOf(rest).find('-') == std::string_view::npos) break;
             }
         }
     }

@@ -29,11 +29,11 @@ std::string howItEnded(const ProcessEnd& end) {
 bool saysFailed(std::string_view line) {
     constexpr std::size_t longest = 200;
     static const std::regex failure(R"(\bFAIL(ED|URE)?\b|\b[Tt]est [Ff]ailed\b)");
-    static const std::regex none(R"(\b0 +FAIL|FAIL\w*\W+0\b)");
+    static const std::regex noFailures(R"(\b0 +FAIL|FAIL\w*\W+0\b)");
     const auto holds = [&](const std::regex& words) { return std::regex_search(line.begin(), line.end(), words); };
     // Far quicker than the patterns, on a long output.
     const bool hasWord = line.find("FAIL") != std::string_view::npos || line.find("ailed") != std::string_view::npos;
-    return line.size() <= longest && hasWord && holds(failure) && !holds(none);
+    return line.size() <= longest && hasWord && holds(failure) && !holds(noFailures);
 }
 
 } // namespace

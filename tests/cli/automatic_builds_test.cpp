@@ -40,6 +40,9 @@ TEST_F(AutomaticBuild, ACommentAllowsOneFindingAtOneLine) {
     EXPECT_EQ(check(racing("")).exitCode, 0);
     EXPECT_EQ(check(racing(""), strict).exitCode, 1);
     EXPECT_EQ(check(racing("// texelscope: allow shared-race, global-race: it is only a guess"), strict).exitCode, 0);
+    const Finished pasted = check(racing("// texelscope:\u00A0allow\u00A0global-race, as meant"), strict);
+    EXPECT_EQ(pasted.exitCode, 0);
+    EXPECT_THAT(pasted.output, Not(HasSubstr("[allowance-unknown]")));
     EXPECT_EQ(check(racing("// texelscope: allow shared-race"), strict).exitCode, 1);
     EXPECT_EQ(check(racing("const char* text = \"// texelscope: allow global-race\";"), strict).exitCode, 1);
     EXPECT_EQ(check("// texelscope: allow global-race\n" + racing(""), strict).exitCode, 1);

@@ -46,7 +46,7 @@ bool goesInside(const GEPOperator& step) {
 /// Whether the element is written, or else read. Empty if only its address is taken, as that of the end may be.
 std::optional<bool> isElementWritten(Value& element) {
     std::optional<bool> writes;
-    for (Use& use : element.uses()) {
+    for (const Use& use : element.uses()) {
         auto* const user = cast<Instruction>(use.getUser());
         for (const Access& access : accessesOf(*user)) {
             if (access.pointer == &element && access.knownBytes()) writes = access.writes || writes.value_or(false);

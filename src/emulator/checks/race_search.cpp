@@ -43,13 +43,12 @@ bool RaceSearch::refine(const RunTouches& touches, bool foundRace) {
     } else if (contested.empty()) {
         watchedLines_.clear();
         return false;
-    } else if (wasInOrder && std::ranges::includes(watchedLines_, contested)) {
-        return false;
-    } else if (wasInOrder && std::ranges::equal(watchedLines_, nextLines())) {
+    } else if (const bool sawAll = wasInOrder && std::ranges::includes(watchedLines_, contested);
+               !sawAll && wasInOrder && std::ranges::equal(watchedLines_, nextLines())) {
         judgedLines_ += watchedLines_.size();
         isPartial_ = true;
         if (foundRace || judgedLines_ >= contested.size()) return false;
-    } else if (++runsThatMissed_ > mostMisses) {
+    } else if (sawAll || ++runsThatMissed_ > mostMisses) {
         return false;
     }
     if (!contested.empty()) watchedLines_.assign(nextLines().begin(), nextLines().end());

@@ -153,7 +153,7 @@ void Waits::checkHostSlowly(const Range& range, bool writes) {
                                  device_.modules.here());
         finish(earlier->end);
     }
-    std::shift_right(known.begin(), known.end(), 1);
+    std::ranges::rotate(known, known.end() - 1);
     known[0] = order_.freeAround(range.first, writes);
 }
 

@@ -42,8 +42,8 @@ void Block::addUpload(Upload upload) {
 }
 
 const Upload* Block::uploadAt(const Range& bytes) const {
-    const auto found = std::find_if(uploads.rbegin(), uploads.rend(),
-                                    [&](const Upload& upload) { return upload.reach.overlaps(bytes); });
+    const auto found = std::ranges::find_if(uploads.rbegin(), uploads.rend(),
+                                            [&](const Upload& upload) { return upload.reach.overlaps(bytes); });
     return found != uploads.rend() ? &*found : nullptr;
 }
 

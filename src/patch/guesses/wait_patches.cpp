@@ -41,6 +41,7 @@ void addWaitPatches(const Subject& subject, const Finding& finding, Patches& pat
     const Remark* const work = remarkOf(finding, Remark::Role::EarlierWork);
     if (finding.id != FindingId::MissingWait || work == nullptr) return;
     std::vector<Piece> earlier;
+    earlier.reserve(work->place.lines.size());
     for (const SourceLine& line : work->place.lines) earlier.push_back(subject.statementsAt(line));
     const std::optional<Piece> stream = streamOf(earlier[0]);
 

@@ -123,7 +123,7 @@ constexpr std::array fields{
           {.automatic = allocatedPitch, .unused = needsPitchedMemory, .shown = whileUsed}),
     field(Id::ResourceSizeInBytes, MEMBER(resource.sizeInBytes), Group::Resource, "Bytes", "cudaResourceDesc::res.linear.sizeInBytes",
           "How many bytes, not elements, the texture covers. An index past them reads 0.",
-          {.max = tooLarge, .automatic = heldBytes, .unused = needsLinearMemory, .shown = whileUsed}),
+          {.max = static_cast<double>(tooLarge), .automatic = heldBytes, .unused = needsLinearMemory, .shown = whileUsed}),
     field(Id::ResourceOffsetInBytes, MEMBER(resource.offsetInBytes), Group::Resource, "Offset", "cudaResourceDesc::res.linear.devPtr",
           "Bytes added to the allocation's address, as for a texture over part of a buffer.",
           {.unused = needsAddress, .shown = whileUsed}),
