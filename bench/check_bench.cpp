@@ -1,5 +1,8 @@
+#include "comparison.hpp"
 #include "program/check.hpp"
+#include "programs/harness/clock.h"
 #include "support/support.hpp"
+#include "timed_programs.hpp"
 
 #include <benchmark/benchmark.h>
 #include <cmath>
@@ -44,13 +47,12 @@ void checkBaselineNvccCompiles(benchmark::State& state) {
 }
 
 /// The program times its own launch, which includes the trace's sample and its copy of the texture.
+double tracedRotationSeconds(std::int64_t copies) {
+    return std::stod(outputUnderCheck(rotationSource(), {std::to_string(side), std::to_string(copies)}));
+}
+
 void checkTracedRotation(benchmark::State& state) {
-    for ([[maybe_unused]] auto iteration : state) {
-        const Finished done =
-            texelscopeCommand({"check", rotationSource(), "--", std::to_string(side), std::to_string(state.range(0))});
-        if (done.exitCode != 0) state.SkipWithError(done.output);
-        else state.SetIterationTime(std::stod(done.output));
-    }
+    measureEach(state, [&] { state.SetIterationTime(tracedRotationSeconds(state.range(0))); });
 }
 
 /// As the window asks for it, with every fetch and the memory after each launch.
@@ -91,23 +93,45 @@ float bilinear(const std::vector<float>& texels, float x, float y) {
                  blend(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5F - top);
 }
 
-void checkBaselinePlainRotation(benchmark::State& state) {
-    constexpr float middle = side / 2.0F;
-    std::vector<float> texels(std::size_t{side} * side);
-    for (std::size_t i = 0; i < texels.size(); ++i) texels[i] = static_cast<float>(i % 251);
-    std::vector<float> out(texels.size());
-    const float cosine = std::cos(0.5F);
-    const float sine = std::sin(0.5F);
-    for ([[maybe_unused]] auto iteration : state) {
+class PlainRotation {
+public:
+    PlainRotation() {
+        for (std::size_t i = 0; i < texels_.size(); ++i) texels_[i] = static_cast<float>(i % 251);
+    }
+
+    void run() {
+        constexpr float middle = side / 2.0F;
+        const float cosine = std::cos(0.5F);
+        const float sine = std::sin(0.5F);
         tbb::parallel_for(std::size_t{0}, std::size_t{side}, [&](std::size_t y) {
             for (std::size_t x = 0; x < side; ++x) {
                 const float u = static_cast<float>(x) + 0.5F - middle;
                 const float v = static_cast<float>(y) + 0.5F - middle;
-                out[y * side + x] = bilinear(texels, u * cosine - v * sine + middle, v * cosine + u * sine + middle);
+                out_[y * side + x] = bilinear(texels_, u * cosine - v * sine + middle, v * cosine + u * sine + middle);
             }
         });
-        benchmark::DoNotOptimize(out.data());
+        benchmark::DoNotOptimize(out_.data());
     }
+
+private:
+    std::vector<float> texels_ = std::vector<float>(std::size_t{side} * side);
+    std::vector<float> out_ = texels_;
+};
+
+void checkBaselinePlainRotation(benchmark::State& state) {
+    PlainRotation rotation;
+    for ([[maybe_unused]] auto iteration : state) rotation.run();
+}
+
+Comparison tracedBesidePlainRotation() {
+    constexpr int rounds = 7;
+    PlainRotation plain;
+    return {.checkedSeconds = medianSeconds(rounds, [](int) { return tracedRotationSeconds(1); }),
+            .baselineSeconds = medianSeconds(rounds, [&](int) { return secondsOf([&] { plain.run(); }); })};
+}
+
+void tableTracedRotation(benchmark::State& state) {
+    measureEach(state, [&] { show(state, tracedBesidePlainRotation(), "plain"); });
 }
 
 BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
@@ -117,6 +141,7 @@ BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()-
 BENCHMARK(checkBaselineFirstRun)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkLiveDescriptor)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselinePlainRotation)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(tableTracedRotation)->Name("table/tracedRotation")->Apply(asOneMeasurement);
 
 } // namespace
 } // namespace texelscope::test
