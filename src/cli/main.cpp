@@ -41,12 +41,13 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
                                                        "How to read source that is not Unicode, such as GBK or CP932")
         ->type_name("[FILE=]NAME")
         ->allow_extra_args(false);
-    command.add_option("--max-seconds", limits.seconds, "Stop the program after this long")
+    command.add_option("--max-seconds", limits.seconds, "Stop the program after this long, less any wait for a core")
         ->check(CLI::Range(0.01, 1e9))
         ->capture_default_str();
     command
-        .add_option("--max-stall", limits.stallSeconds,
-                    "Stop it after this many seconds in which no launch or block begins")
+        .add_option(
+            "--max-stall", limits.stallSeconds,
+            "Stop it after this many seconds asleep or in one block, or a tenth of that in a loop that changes nothing")
         ->check(CLI::Range(0.01, 1e9))
         ->capture_default_str();
     command.add_option("--max-memory", limits.memoryMebibytes, "Stop it once it holds this many MiB")

@@ -61,12 +61,15 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
         options.threads != 0 ? options.threads : static_cast<std::size_t>(tbb::info::default_concurrency());
     const std::vector environment{fmt::format("{}={}", run_protocol::folderVariable, folder.string()),
                                   fmt::format("{}={}", run_protocol::memoryVariable, options.limits.memoryMebibytes),
-                                  fmt::format("{}={}", run_protocol::threadsVariable, threads)};
+                                  fmt::format("{}={}", run_protocol::threadsVariable, threads),
+                                  // Or the program's memory would change whenever it moves to another core.
+                                  std::string("GLIBC_TUNABLES=glibc.pthread.rseq=0")};
     run_protocol::Progress before;
     const auto onWait = [&](double seconds) {
         const run_protocol::Progress progress = progressIn(folder);
         if (observer.onProgress) observer.onProgress(seconds, progress);
-        return std::exchange(before, progress) != progress;
+        if (std::exchange(before, progress) != progress) return RunPhase::MovedOn;
+        return progress.blocks != 0 ? RunPhase::InSameBlock : RunPhase::StillOnHost;
     };
     return runAsAsked(program, options, folder, environment, {observer.onOutput, observer.onErrors, onWait});
 }

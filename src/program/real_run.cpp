@@ -74,6 +74,8 @@ fs::path findNvcc() {
 
 RealRun compareRuns(const RunEnd& modelled, RunEnd real) {
     using enum RealRun::Verdict;
+    if (real.stopped != StopReason::None)
+        return {Differs, "The run on the GPU was stopped before its end.", std::move(real)};
     RealRun run{Same, "The GPU printed the same as the model, and ended the same way.", std::move(real)};
     const std::vector<std::string_view> wanted = split(modelled.output, '\n');
     const std::vector<std::string_view> got = split(run.end->output, '\n');
@@ -89,8 +91,6 @@ RealRun compareRuns(const RunEnd& modelled, RunEnd real) {
                                   isClose ? " only in the last digits of numbers" : "", i + 1,
                                   printable(fromModel.substr(0, longest)), printable(fromGpu.substr(0, longest)));
     }
-    if (run.end->stopped != StopReason::None)
-        return {Differs, "The run on the GPU was stopped before its end.", run.end};
     if (run.verdict != Differs && run.end->process.exitCode != modelled.process.exitCode)
         return {Differs,
                 fmt::format("The program exited with {} on the GPU, and with {} on the model.",

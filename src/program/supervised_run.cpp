@@ -3,13 +3,14 @@
 #include "base/error.hpp"
 #include "base/file_descriptor.hpp"
 #include "base/limits.hpp"
+#include "base/machine.hpp"
 #include "base/numbers.hpp"
+#include "program/stall_watch.hpp"
 
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <fstream>
 #include <poll.h>
 
 namespace texelscope {
@@ -30,21 +31,6 @@ struct Stream {
         writer = FileDescriptor(ends[1]);
     }
 };
-
-std::size_t residentBytes(int process) {
-    std::size_t allPages = 0;
-    std::size_t residentPages = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", process)) >> allPages >> residentPages;
-    return residentPages * static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-}
-
-bool waitsForTerminal(int process) {
-    // The number of the system call that it is in, and that call's first argument: read, from standard input.
-    std::string call;
-    std::string descriptor;
-    std::ifstream(fmt::format("/proc/{}/syscall", process)) >> call >> descriptor;
-    return call == "0" && descriptor == "0x0" && ::isatty(STDIN_FILENO) != 0;
-}
 
 class SupervisedRun {
 public:
@@ -79,6 +65,7 @@ private:
         if (text.size() > room && end_.stopped == StopReason::None) end_.stopped = StopReason::Output;
         text = text.substr(0, room);
         kept += text;
+        printedSinceLook_ += text.size();
         if (show && !text.empty()) show(text);
     }
 
@@ -98,28 +85,40 @@ private:
         return true;
     }
 
+    void advanceClock(int child, int process, Seconds sinceLook) {
+        // With this much in the pipe, it may have waited for the reader.
+        constexpr std::size_t halfOfPipe = 1 << 15;
+        const bool isExcused =
+            !askedAt_ && (printedSinceLook_ >= halfOfPipe || (sharesInput_ && waitsForTerminal(process)));
+        clock_.advance(processorUseOf(child), sinceLook.count(), isExcused);
+    }
+
+    StopReason reasonToStop(int process, std::size_t resident) {
+        if (clock_.seconds() > limits_.seconds) return StopReason::Time;
+        if (resident > memoryBytes()) return StopReason::Memory;
+        if (observer_.onWait &&
+            stalls_.findsStall(process, clock_, observer_.onWait(clock_.seconds()), printedSinceLook_ != 0))
+            return StopReason::Stall;
+        return limits_.stop.stop_requested() ? StopReason::Interrupted : StopReason::None;
+    }
+
     void enforceLimits(ChildProcess& child) {
         constexpr Seconds betweenLooks(0.02);
-        constexpr Seconds timeToEnd(5);
-        const auto now = Clock::now();
-        if (now - lastLook_ < betweenLooks) return;
+        constexpr double secondsToEnd = 5;
+        constexpr std::size_t roomToEnd = 1024 * limits::mebibyte;
+        if (Clock::now() - lastLook_ < betweenLooks) return;
         const int process = observer_.innerProcess ? observer_.innerProcess() : child.id();
-        const bool isIdle = sharesInput_ && waitsForTerminal(process);
-        if (!isIdle) spent_ += now - lastLook_;
-        lastLook_ = now;
-        if (!observer_.onWait || isIdle || observer_.onWait(spent_.count())) movedAt_ = spent_;
-        const std::size_t resident = residentBytes(process);
-        if (end_.stopped == StopReason::None && spent_.count() > limits_.seconds) end_.stopped = StopReason::Time;
-        if (end_.stopped == StopReason::None && (spent_ - movedAt_).count() > limits_.stallSeconds)
-            end_.stopped = StopReason::Stall;
-        if (end_.stopped == StopReason::None && resident > memoryBytes()) end_.stopped = StopReason::Memory;
-        if (end_.stopped == StopReason::None && limits_.stop.stop_requested()) end_.stopped = StopReason::Interrupted;
+        advanceClock(child.id(), process, Clock::now() - lastLook_);
+        const std::size_t resident = residentBytesOf(process);
+        if (end_.stopped == StopReason::None) end_.stopped = reasonToStop(process, resident);
+        lastLook_ = Clock::now();
+        printedSinceLook_ = 0;
         if (end_.stopped == StopReason::None) return;
         if (!askedAt_) {
-            askedAt_ = now;
+            askedAt_ = clock_.seconds();
             child.send(SIGTERM);
         }
-        if (now - *askedAt_ > timeToEnd || resident > 2 * memoryBytes() + 512 * limits::mebibyte) child.send(SIGKILL);
+        if (clock_.seconds() - *askedAt_ > secondsToEnd || resident > memoryBytes() + roomToEnd) child.send(SIGKILL);
     }
 
     const RunLimits& limits_;
@@ -128,12 +127,18 @@ private:
     RunEnd end_;
     bool sharesInput_ = true;
     Clock::time_point lastLook_ = Clock::now();
-    Seconds spent_{};
-    Seconds movedAt_{};
-    std::optional<Clock::time_point> askedAt_;
+    std::size_t printedSinceLook_ = 0;
+    RunClock clock_;
+    StallWatch stalls_{limits_.stallSeconds};
+    std::optional<double> askedAt_; ///< to end
 };
 
 } // namespace
+
+std::size_t defaultMemoryMebibytes() {
+    static const std::size_t mebibytes = machineMemoryBytes() / 4 * 3 / limits::mebibyte;
+    return mebibytes;
+}
 
 RunEnd runSupervised(const std::vector<std::string>& command, ProcessOptions options, const RunLimits& limits,
                      const RunObserver& observer) {

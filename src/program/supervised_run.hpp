@@ -9,11 +9,15 @@
 
 namespace texelscope {
 
+/// Three quarters of the machine's, or of its container's.
+std::size_t defaultMemoryMebibytes();
+
+/// The seconds are those of a `RunClock`.
 struct RunLimits {
     double seconds = 300;
-    double stallSeconds = 30; ///< with no sign of progress
-    std::size_t memoryMebibytes = 4096;
-    std::size_t outputMebibytes = 16;
+    double stallSeconds = 30; ///< see `StallWatch`
+    std::size_t memoryMebibytes = defaultMemoryMebibytes();
+    std::size_t outputMebibytes = 512;
     std::stop_token stop; ///< interrupts the run
 };
 
@@ -28,15 +32,18 @@ struct RunEnd {
     std::map<std::string, std::size_t> files;
 };
 
+/// Where a run is, beside where it was when this was last asked.
+enum class RunPhase : std::uint8_t { MovedOn, InSameBlock, StillOnHost };
+
 struct RunObserver {
     std::function<void(std::string_view)> onOutput; ///< these two get text as it comes
     std::function<void(std::string_view)> onErrors;
-    std::function<bool(double seconds)> onWait; ///< called many times a second; returns whether the work has moved on
-    std::function<int()> innerProcess;          ///< the one to measure, where the command only starts it
+    std::function<RunPhase(double seconds)> onWait; ///< called many times a second; without it, no run stalls
+    std::function<int()> innerProcess;              ///< the one to measure, where the command only starts it
 };
 
 /// Runs a command under limits. Past one it is asked to end, and soon afterwards killed. Time spent waiting for a
-/// person at the terminal does not count.
+/// person at the terminal, or for a core, does not count.
 RunEnd runSupervised(const std::vector<std::string>& command, ProcessOptions options, const RunLimits& limits,
                      const RunObserver& observer = {});
 

@@ -2,8 +2,7 @@
 
 #include "base/text.hpp"
 #include "diagnose/wording.hpp"
-
-#include "base/text.hpp"
+#include "program/printed_lines.hpp"
 
 #include <cstring>
 #include <fmt/format.h>
@@ -40,8 +39,9 @@ bool saysFailed(std::string_view line) {
 
 std::string_view lineThatSaysFailed(const RunEnd& end) {
     for (const std::string* text : {&end.output, &end.errors}) {
-        const std::vector<std::string_view> lines = split(*text, '\n');
-        if (const auto found = std::ranges::find_if(lines, saysFailed); found != lines.end()) return trimmed(*found);
+        for (std::string_view rest = *text; !rest.empty();) {
+            if (const std::string_view line = takeLine(rest); saysFailed(line)) return trimmed(line);
+        }
     }
     return {};
 }

@@ -56,17 +56,26 @@ std::string featureText(const seen::Uncovered& fact) {
     return fact.name;
 }
 
-std::string stopText(const seen::Stopped& fact) {
+std::string stallText(const seen::Stopped& fact, const Context& context) {
+    if (!context.observation.threads)
+        return fmt::format(
+            "the program was stopped here, since it only sleeps or is in a loop that changes nothing. If "
+            "what it waits for will come, raise --max-stall from {}",
+            fact.limit);
+    return fmt::format("the program was stopped here, since this block does not end. If it waits for a later block, as "
+                       "a hand-made grid barrier does, no limit helps, because blocks run in order here: split the "
+                       "kernel into two launches. If it only has much work, raise --max-stall from {}",
+                       fact.limit);
+}
+
+std::string stopText(const seen::Stopped& fact, const Context& context) {
     using enum seen::Stopped::Reason;
     switch (fact.reason) {
     case Time:
         return fmt::format("the program was stopped here after {} s. If this is no endless loop, give it less work or "
                            "raise --max-seconds: the model is far slower than a GPU",
                            fact.limit);
-    case Stall:
-        return fmt::format("the program was stopped here, after {} s in which no launch or block began. If this is no "
-                           "endless loop, raise --max-stall",
-                           fact.limit);
+    case Stall: return stallText(fact, context);
     case Memory:
         return fmt::format(
             "the program was stopped here, when it held over {} MiB of memory. If that is expected, raise --max-memory",
@@ -75,7 +84,7 @@ std::string stopText(const seen::Stopped& fact) {
         return fmt::format(
             "the program was stopped once it had printed {} MiB. If that is expected, raise --max-output", fact.limit);
     case CudaMemory:
-        return fmt::format("the program was stopped here: its CUDA memory would take {} MiB with the checks on it, and "
+        return fmt::format("the program was stopped here: its CUDA memory would take {} MiB, and "
                            "the limit is {} MiB. Free what is no longer needed, or raise --max-memory",
                            fact.neededMebibytes, fact.limit);
     case Addresses:
@@ -146,7 +155,7 @@ Ruling rule(const seen::Uncovered& fact, const Context& /*context*/) {
 }
 
 Ruling rule(const seen::Stopped& fact, const Context& context) {
-    return error(FindingId::LimitReached, "{}", stopText(fact)).with({launchOf(context)});
+    return error(FindingId::LimitReached, "{}", stopText(fact, context)).with({launchOf(context)});
 }
 
 Ruling rule(const seen::CheckCutShort& fact, const Context& /*context*/) {
