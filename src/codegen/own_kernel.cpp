@@ -34,7 +34,10 @@ std::string starterKernel(const Fetch& fetch) {
                        handleParameter(fetch), parameters, fetchExpression(fetch));
 }
 
-std::string ownKernelProgram(const Scenario& scenario) {
+namespace {
+
+/// `guard` starts the kernel.
+std::string programWith(const Scenario& scenario, std::string_view guard) {
     std::string passed;
     const auto arguments = argumentsOf(scenario.fetch.function);
     for (std::size_t k = 0; k < arguments.size(); ++k)
@@ -52,7 +55,7 @@ using texelscope_tables = texelscope::kernels::ArgumentTables<{most}>;
 {source}
 #line 1 "the caller of sample"
 extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, texelscope_tables texelscope_arguments, uint3 shape,
-                                            {words}* out) {{
+                                            {words}* out) {{{guard}
     const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
     const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
     const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
@@ -66,15 +69,25 @@ extern "C" __global__ void texelscope_sweep(cudaTextureObject_t tex, texelscope_
                        fmt::arg("tables", kernelText("kernels/arguments.cuh")), fmt::arg("most", maxArguments),
                        fmt::arg("source", scenario.kernel.source), fmt::arg("type", cudaNameOf(scenario.fetch.type)),
                        fmt::arg("words", cudaNameOf(fetchType(kindOf(type), componentsOf(type)))),
-                       fmt::arg("stored", widens ? "{" + stored + "}" : "texelscope_value"),
-                       fmt::arg("passed", passed));
+                       fmt::arg("stored", widens ? "{" + stored + "}" : "texelscope_value"), fmt::arg("passed", passed),
+                       fmt::arg("guard", guard));
 }
+
+} // namespace
+
+std::string ownKernelProgram(const Scenario& scenario) { return programWith(scenario, ""); }
 
 std::string ownKernelHostProgram(const Scenario& scenario) {
     const FetchType type = scenario.fetch.type;
     // What the user's macros could reach comes before their code.
     return fmt::format(
-        R"(struct texelscope_job {{ size_t shape[3], grid[3], block[3], counts[{most}], texelBytes; unsigned layout[16]; }};
+        R"(struct texelscope_job {{ size_t shape[3], grid[3], block[3], counts[{most}], texelBytes, blocks[2], savedSamples;
+                        unsigned layout[16]; }};
+__constant__ size_t texelscope_blocks[2];
+__device__ inline bool texelscope_isLeftOut() {{
+    const size_t block = ((size_t)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    return block < texelscope_blocks[0] || block >= texelscope_blocks[1];
+}}
 static void* texelscope_upload(size_t bytes) {{
     void* memory = nullptr;
     cudaMallocManaged(&memory, bytes + 1);
@@ -83,6 +96,7 @@ static void* texelscope_upload(size_t bytes) {{
 }}
 template <class Tables> int texelscope_main(void (*sweep)(cudaTextureObject_t, Tables, uint3, {words}*), const char* file) {{
     const texelscope_job job = *(texelscope_job*)texelscope_upload(sizeof job);
+    cudaMemcpyToSymbol(texelscope_blocks, job.blocks, sizeof job.blocks);
     Tables tables = {{{{}}, {{}}, {used}}};
     memcpy(&tables.layout, job.layout, sizeof tables.layout);
     for (unsigned k = 0; k < {used}; ++k) {{
@@ -96,7 +110,7 @@ template <class Tables> int texelscope_main(void (*sweep)(cudaTextureObject_t, T
     sweep<<<dim3(job.grid[0], job.grid[1], job.grid[2]), dim3(job.block[0], job.block[1], job.block[2])>>>(
         handle, tables, make_uint3(job.shape[0], job.shape[1], job.shape[2]), out);
     if (cudaDeviceSynchronize() != cudaSuccess) return 1;
-    return fwrite(out, sizeof *out, samples, fopen(file, "wb")) != samples;
+    return fwrite(out, sizeof *out, job.savedSamples, fopen(file, "wb")) != job.savedSamples;
 }}
 {kernel}
 int main(int, char** texelscope_words) {{ return texelscope_main(texelscope_sweep, texelscope_words[1]); }}
@@ -104,7 +118,7 @@ int main(int, char** texelscope_words) {{ return texelscope_main(texelscope_swee
         fmt::arg("most", maxArguments), fmt::arg("used", argumentsOf(scenario.fetch.function).size()),
         fmt::arg("words", cudaNameOf(fetchType(kindOf(type), componentsOf(type)))),
         fmt::arg("surface", info(scenario.fetch.function).readsSurface()),
-        fmt::arg("kernel", ownKernelProgram(scenario)));
+        fmt::arg("kernel", programWith(scenario, " if (texelscope_isLeftOut()) return;")));
 }
 
 } // namespace texelscope

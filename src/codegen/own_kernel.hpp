@@ -14,12 +14,20 @@ std::string ownKernelProgram(const Scenario& scenario);
 /// texels from its standard input, and writes the samples into the file that its argument names.
 std::string ownKernelHostProgram(const Scenario& scenario);
 
+/// Blocks by their numbers in a grid.
+struct BlockRange {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+
 struct OwnKernelJob {
     Extent shape{};
     Extent grid{};
     Extent block{};
     Counts counts{};
     std::size_t texelBytes = 0;
+    BlockRange blocks; ///< the others do nothing
+    std::size_t savedSamples = 0;
     ArgumentLayout layout;
 };
 

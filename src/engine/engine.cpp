@@ -98,7 +98,7 @@ GpuBackend& Engine::gpu() {
     return *gpu_;
 }
 
-void Engine::runOwnKernel(Evaluation& evaluation) {
+void Engine::runOwnKernel(Evaluation& evaluation, const std::stop_token& unwanted) {
     if (!evaluation.request.codeAllowed)
         refuse("this scenario holds code of its own, which runs only once you agree; read it, then pass --allow-code");
     const Scenario& scenario = evaluation.scenario();
@@ -108,30 +108,28 @@ void Engine::runOwnKernel(Evaluation& evaluation) {
         if (!compiled.succeeded) refuse("your kernel does not compile:\n{}", compiled.log);
     };
     if (!onGpu) {
-        OwnKernelRun run = ownKernels_.run(scenario, evaluation.device, evaluation.request.inspect);
+        OwnKernelRun run = ownKernels_.run(scenario, evaluation.device, unwanted);
         requireCompiled(run.compilation);
         if (!run.failure.empty()) throw UserError(run.failure);
         evaluation.outcome = std::move(run.outcome);
-        evaluation.ownFetches = run.fetches;
-        return;
+    } else {
+        requireCompiled(compileWithNvrtc(ownKernelProgram(scenario), sandbox_->gpuInfo().architecture));
+        evaluation.outcome = sandbox_->runTexture(scenario, evaluation.compilation->image);
     }
-    requireCompiled(compileWithNvrtc(ownKernelProgram(scenario), sandbox_->gpuInfo().architecture));
-    evaluation.outcome = sandbox_->runTexture(scenario, evaluation.compilation->image);
     try {
-        if (evaluation.request.inspect)
-            evaluation.ownFetches = ownKernels_.run(scenario, evaluation.device, true).fetches;
+        if (evaluation.request.inspect) evaluation.ownFetches = ownKernels_.fetchesOf(scenario, evaluation.device);
     } catch (const UserError&) {
         // The GPU's samples stand without a C++ compiler, and the panel says that their fetches are not known.
         evaluation.ownFetches = nullptr;
     }
 }
 
-void Engine::runTexture(Evaluation& evaluation) {
+void Engine::runTexture(Evaluation& evaluation, const std::stop_token& unwanted) {
     const Request& request = evaluation.request;
     const auto start = std::chrono::steady_clock::now();
     if (evaluation.backend == Backend::Cuda) spareCardFromFaults(evaluation);
     if (!request.scenario.kernel.source.empty()) {
-        runOwnKernel(evaluation);
+        runOwnKernel(evaluation, unwanted);
     } else if (evaluation.backend == Backend::Model) {
         evaluation.outcome = runModel(request.scenario, evaluation.device);
     } else if (runsInChild(request.scenario)) {
@@ -173,11 +171,11 @@ void Engine::runLab(Evaluation& evaluation) {
     evaluation.lab = std::move(result);
 }
 
-Evaluation Engine::evaluate(const Request& request) {
+Evaluation Engine::evaluate(const Request& request, const std::stop_token& unwanted) {
     Evaluation evaluation{request};
     try {
         chooseBackend(evaluation);
-        if (request.scenario.lab == Lab::Texture) runTexture(evaluation);
+        if (request.scenario.lab == Lab::Texture) runTexture(evaluation, unwanted);
         else runLab(evaluation);
     } catch (const UserError& error) {
         evaluation.error = error.what();

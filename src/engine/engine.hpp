@@ -81,12 +81,13 @@ public:
     explicit Engine(const std::filesystem::path& program);
 
     /// Unusable input and a GPU's own trouble come back in `error`.
-    Evaluation evaluate(const Request& request);
+    /// Once `unwanted` is asked to stop, a long run of an own kernel on the model throws Cancelled.
+    Evaluation evaluate(const Request& request, const std::stop_token& unwanted = {});
 
 private:
     void chooseBackend(Evaluation& evaluation);
-    void runTexture(Evaluation& evaluation);
-    void runOwnKernel(Evaluation& evaluation);
+    void runTexture(Evaluation& evaluation, const std::stop_token& unwanted);
+    void runOwnKernel(Evaluation& evaluation, const std::stop_token& unwanted);
     void runLab(Evaluation& evaluation);
     GpuBackend& gpu();
 

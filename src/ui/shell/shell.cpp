@@ -43,14 +43,15 @@ void beginWholeWindow(const char* name, ImGuiWindowFlags flags) {
 } // namespace
 
 Shell::Shell(Workspace& workspace, const std::filesystem::path& executable, Activity& activity)
-    : workspace_(workspace), compare_(executable, activity), fetchPanel_(activity), lessonPanel_(executable, activity),
-      tabs_(activity), programView_(activity), startPage_(executable, activity) {
+    : workspace_(workspace), ownFetches_(activity), compare_(executable, activity), fetchPanel_(activity),
+      lessonPanel_(executable, activity), tabs_(activity), programView_(activity), startPage_(executable, activity) {
     workspace.currentView = [this] { return currentView(); };
 }
 
 Scene Shell::scene() {
-    return {pictures_,           renderer_, view_, workspace_.runs.latest(), workspace_.lesson.hidesResult(),
-            preview_.has_value()};
+    return {
+        pictures_,           renderer_, view_, ownFetches_, workspace_.runs.latest(), workspace_.lesson.hidesResult(),
+        preview_.has_value()};
 }
 
 bool Shell::collectRuns() {

@@ -7,6 +7,7 @@
 #include "ui/shell/menus.hpp"
 #include "ui/tabs/tabs.hpp"
 #include "ui/views/fetch/fetch_panel.hpp"
+#include "ui/views/own_fetch_search.hpp"
 #include "ui/views/space/space_view.hpp"
 
 namespace texelscope {
@@ -63,6 +64,7 @@ private:
     PictureRenderer renderer_;
     Pictures pictures_;
     ViewState view_;
+    OwnFetchSearch ownFetches_;
     Scenario followed_;                ///< the document as the view last saw it
     std::size_t followedEdition_ = 0;  ///< and its data's edition
     std::optional<Scenario> preview_;  ///< the fix under the pointer

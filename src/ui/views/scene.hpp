@@ -7,6 +7,8 @@
 
 namespace texelscope {
 
+class OwnFetchSearch;
+
 /// The fetch that the inspector explains.
 struct Focus {
     Point point{};
@@ -79,6 +81,7 @@ struct Scene {
     const Pictures& pictures;
     PictureRenderer& renderer;
     ViewState& view;
+    OwnFetchSearch& ownFetches;
     EvaluationPtr latest; ///< the newest run, which may have no picture; null before the first
     bool hidden = false;  ///< a lesson's question is waiting for its answer
     bool previewing = false;

@@ -3,6 +3,7 @@
 #include "model/unit/cubemap.hpp"
 #include "scenario/data/data_source.hpp"
 #include "scenario/surface/surface_functions.hpp"
+#include "ui/views/own_fetch_search.hpp"
 #include "ui/views/space/space_geometry.hpp"
 #include "ui/views/texel_marks.hpp"
 #include "ui/views/transform_handles.hpp"
@@ -111,13 +112,14 @@ Point probeAt(const Evaluation& run, const Tile& tile, const World& place, Point
 }
 
 /// For an own kernel, that is one of the fetches that it made.
-std::pair<const Sampler*, Point> fetchInFocus(const Evaluation& run, const ViewState& view,
-                                              const std::optional<Focus>& focus) {
+std::pair<const Sampler*, Point> fetchInFocus(const Scene& scene, const std::optional<Focus>& focus) {
     if (!focus) return {};
-    const std::vector<OwnFetch> own =
-        run.ownFetches && focus->sample ? run.ownFetches->of(*focus->sample) : std::vector<OwnFetch>();
-    if (own.empty()) return {run.sampler.get(), focus->point};
-    const OwnFetch& chosen = own[std::min(view.ownFetch, own.size() - 1)];
+    const Evaluation& run = scene.samples().evaluation();
+    if (!run.ownFetches || !focus->sample) return {run.sampler.get(), focus->point};
+    const auto* answer = scene.ownFetches.ask(run, *focus->sample);
+    if (answer == nullptr) return {};
+    if (!answer->value || answer->value->empty()) return {run.sampler.get(), focus->point};
+    const OwnFetch& chosen = (*answer->value)[std::min(scene.view.ownFetch, answer->value->size() - 1)];
     return {chosen.from->sampler().get(), chosen.seen.point};
 }
 
@@ -229,7 +231,7 @@ std::optional<Transform> drawSourceView(const Scene& scene, const Scenario& open
     const SourceTexels& source = *run.source;
     const Extent axes = axesShown(run.scenario(), view);
     const std::optional<Focus> focus = scene.markedFocus();
-    const auto [sampler, point] = fetchInFocus(run, view, focus);
+    const auto [sampler, point] = fetchInFocus(scene, focus);
     const Footprint footprint = sampler != nullptr ? sampler->footprint(point) : Footprint();
     if (focus && !scene.isFigure) followFocus(view, footprint, point, axes[2]);
     drawSourceHeader(scene, run, source);

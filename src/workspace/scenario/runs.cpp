@@ -1,5 +1,7 @@
 #include "workspace/scenario/runs.hpp"
 
+#include "base/files.hpp"
+
 namespace texelscope {
 
 Runs::Runs(const std::filesystem::path& executable, RunPlace place, Activity& activity)
@@ -22,14 +24,19 @@ void Runs::request(Request request, bool preview) {
 
 void Runs::submit(const Request& request, bool preview) {
     activity_.noteMissed();
-    job_.submit([this, request, preview, counted = activity_.begin(Pace::Quick)] {
-        return std::pair(std::make_shared<Evaluation>(engine_.evaluate(request)), preview);
+    std::exchange(unwanted_, std::stop_source()).request_stop();
+    job_.submit([this, request, preview, unwanted = unwanted_.get_token(), counted = activity_.begin(Pace::Quick)] {
+        try {
+            return std::pair(std::make_shared<Evaluation>(engine_.evaluate(request, unwanted)), preview);
+        } catch (const Cancelled&) {
+            return std::pair(std::shared_ptr<Evaluation>(), preview);
+        }
     });
 }
 
 bool Runs::collect(const std::function<void(const EvaluationPtr&)>& show) {
     auto finished = job_.take();
-    if (!finished) return false;
+    if (!finished || !finished->first) return false;
     auto& [evaluation, preview] = *finished;
     try {
         if (evaluation->error.empty() && !evaluation->lab) show(evaluation);

@@ -18,6 +18,9 @@ enum class DisplayPath : std::uint8_t { Interop, Copy, Model };
 class Runs {
 public:
     Runs(const std::filesystem::path& executable, RunPlace place, Activity& activity);
+    Runs(const Runs&) = delete;
+    Runs& operator=(const Runs&) = delete;
+    ~Runs() { unwanted_.request_stop(); }
 
     [[nodiscard]] const RunPlace& place() const { return place_; }
     /// Also tries interop again after a refusal.
@@ -47,7 +50,8 @@ private:
     std::optional<std::pair<Request, bool>> requested_;
     EvaluationPtr latest_;
     EvaluationPtr ofDocument_;
-    LatestJob<std::pair<std::shared_ptr<Evaluation>, bool>> job_;
+    std::stop_source unwanted_;                                   ///< of the last run that was submitted
+    LatestJob<std::pair<std::shared_ptr<Evaluation>, bool>> job_; ///< null for a run that was given up
 };
 
 } // namespace texelscope

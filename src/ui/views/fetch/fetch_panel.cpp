@@ -8,6 +8,7 @@
 #include "ui/views/fetch/fetch_steps.hpp"
 #include "ui/views/fetch/step_lines.hpp"
 #include "ui/views/fetch/surface_steps.hpp"
+#include "ui/views/own_fetch_search.hpp"
 #include "ui/views/view_support.hpp"
 
 #include <fmt/ranges.h>
@@ -18,14 +19,15 @@ namespace {
 
 void drawOwnFetches(const Scene& scene, const Focus& focus, std::size_t component) {
     const Evaluation& run = scene.samples().evaluation();
-    const std::vector<OwnFetch> fetches =
-        run.ownFetches && focus.sample ? run.ownFetches->of(*focus.sample) : std::vector<OwnFetch>();
-    if (fetches.empty()) {
-        caption(!focus.sample    ? "Pick a sample to see the fetches that your function made for it."
-                : run.ownFetches ? "It made no fetch here, or more fetches in all than are recorded."
-                                 : "Its fetches come from the model, which could not run it.");
+    const auto* answer = run.ownFetches && focus.sample ? scene.ownFetches.ask(run, *focus.sample) : nullptr;
+    if (answer == nullptr || !answer->value || answer->value->empty()) {
+        caption(!focus.sample ? "Pick a sample to see the fetches that your function made for it."
+                : answer == nullptr && run.ownFetches ? "Following its fetches on the model..."
+                : answer != nullptr && answer->value  ? "It made no fetch here, or more fetches than are recorded."
+                                                      : "Its fetches come from the model, which could not run it.");
         return;
     }
+    const std::vector<OwnFetch>& fetches = *answer->value;
     std::size_t& chosen = scene.view.ownFetch;
     chosen = std::min(chosen, fetches.size() - 1);
     stepHeading(fetches.size() == 1 ? "Its fetch, on the model"
