@@ -41,7 +41,7 @@ endif()
 texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json Boost::headers TBB::tbb)
 texelscope_library(capture PUBLIC ts_trace nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(program PUBLIC ts_trace PRIVATE nlohmann_json::nlohmann_json cpptrace::cpptrace TBB::tbb EXCLUDE scratch/)
+texelscope_library(program PUBLIC ts_trace PRIVATE nlohmann_json::nlohmann_json TBB::tbb EXCLUDE scratch/)
 # For compiler/protocol.hpp.
 target_include_directories(ts_program PRIVATE "${PROJECT_BINARY_DIR}/include/compiler")
 texelscope_library(patch PUBLIC ts_program)

@@ -5,10 +5,12 @@
 
 namespace texelscope::compiler {
 
+class InputFiles;
+
 /// One side of one source file.
 struct Job {
     const Options& options;
-    const Request& request;
+    InputFiles& inputs;
     const Toolchain& toolchain;
     SourceInput source;
     Side side = Side::Host;
@@ -18,7 +20,7 @@ struct Job {
     [[nodiscard]] bool isDevice() const { return side == Side::Device; }
 };
 
-/// Writes the object, unless the report has errors.
+/// Writes the object, unless the report has errors. Both come from the cache if nothing that decides them has changed.
 Report compile(const Job& job, const std::string& object);
 
 } // namespace texelscope::compiler

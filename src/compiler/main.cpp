@@ -4,6 +4,8 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "compiler/debug_lines.hpp"
+#include "compiler/front/input_files.hpp"
 #include "compiler/job.hpp"
 #include "compiler/linker.hpp"
 #include "compiler/passes/pipeline.hpp"
@@ -41,7 +43,7 @@ void runOnAllCores(std::vector<Task>& tasks) {
 }
 
 /// The device's side of a file comes first, so that its messages do.
-std::vector<Task> tasksFor(const Options& options, const Request& request, const Toolchain& toolchain,
+std::vector<Task> tasksFor(const Options& options, InputFiles& inputs, const Toolchain& toolchain,
                            const fs::path& folder) {
     std::vector<Task> tasks;
     for (const SourceInput& source : options.sources) {
@@ -52,7 +54,7 @@ std::vector<Task> tasksFor(const Options& options, const Request& request, const
         for (const Side side : {Side::Device, Side::Host}) {
             if (side == Side::Device && source.language != Language::Cuda) continue;
             tasks.push_back(
-                {{options, request, toolchain, source, side, fileId}, folder / fmt::format("{}.o", tasks.size())});
+                {{options, inputs, toolchain, source, side, fileId}, folder / fmt::format("{}.o", tasks.size())});
         }
     }
     return tasks;
@@ -61,7 +63,8 @@ std::vector<Task> tasksFor(const Options& options, const Request& request, const
 Report build(const Options& options, const Request& request) {
     const Toolchain toolchain;
     const TemporaryFolder folder;
-    std::vector<Task> tasks = tasksFor(options, request, toolchain, folder.path());
+    InputFiles inputs(request, toolchain);
+    std::vector<Task> tasks = tasksFor(options, inputs, toolchain, folder.path());
     prepareCodeGenerator();
     runOnAllCores(tasks);
     Report report;
@@ -78,8 +81,9 @@ Report build(const Options& options, const Request& request) {
     if (options.goal == Options::Goal::Objects) return report;
     append(objects, options.linkerInputs);
     if (options.usesOpenMp) objects.push_back(Toolchain::openMpLibrary());
-    report.add(link(toolchain, objects, options.output.empty() ? "a.out" : options.output,
-                    options.goal == Options::Goal::SharedLibrary));
+    const std::string output = options.output.empty() ? "a.out" : options.output;
+    report.add(link(toolchain, objects, output, options.goal == Options::Goal::SharedLibrary));
+    if (!options.request.empty() && !report.hasErrors()) writeCodeLines(output, toolchain);
     return report;
 }
 

@@ -114,6 +114,8 @@ bool takeFlag(std::span<const std::string>& words, const Flag& flag, std::string
         value = words[0];
     }
     words = words.subspan(1);
+    if (name != "-o" && name != "--output-file" && name != requestFlag)
+        append(options.flags, {std::string(name), value});
     if (flag.apply == nullptr) return true;
     if (flag.takes != Takes::List) flag.apply(options, value);
     else

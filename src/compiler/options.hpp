@@ -27,6 +27,7 @@ struct Options {
     Words linkerInputs; ///< objects, libraries and flags, in order
     std::string output;
     std::string request;
+    Words flags; ///< each with its value, but for those two
 
     Words includeFolders;
     Words systemFolders;

@@ -1,38 +1,43 @@
 #include "program/places.hpp"
 
-#include <cpptrace/basic.hpp>
-#include <cpptrace/utils.hpp>
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "compiler/code_lines.hpp"
 
 namespace texelscope {
+
+namespace {
+
+using LinesByAddress = std::map<CodeAddress, std::vector<SourceLine>>;
+
+/// Only the program's own module is made of the user's files.
+void lookUp(LinesByAddress& wanted, const std::filesystem::path& program, const Sources& sources) {
+    const auto code = compiler::CodeLines::fromBytes(readFile(compiler::CodeLines::fileFor(program), limits::dataBytes));
+    std::vector<std::optional<std::string>> names;
+    names.reserve(code.files.size());
+    for (const std::string& file : code.files) names.push_back(sources.nameOf(file));
+    for (const compiler::CodeSpan& span : code.spans) {
+        const std::optional<std::string>& name = names.at(span.file);
+        if (!name) continue;
+        // A return address may belong to the next line, and the byte before it to the call.
+        const auto end = wanted.upper_bound({0, span.end});
+        for (auto entry = wanted.upper_bound({0, span.first}); entry != end; ++entry)
+            entry->second.push_back({*name, span.line});
+    }
+}
+
+} // namespace
 
 void resolvePlaces(Trace& trace, RunDetail& detail, const std::filesystem::path& program, const Sources& sources) {
     const auto forAll = [&](const std::function<void(Place&)>& visit) {
         forEachPlace(trace, visit);
         forEachPlace(detail, visit);
     };
-    std::map<CodeAddress, std::vector<SourceLine>> lines;
+    LinesByAddress lines;
     forAll([&](const Place& place) {
         for (const CodeAddress& address : place.addresses) lines[address];
     });
-    cpptrace::object_trace wanted;
-    // A return address may belong to the next line, and the byte before it to the call.
-    for (const auto& [address, found] : lines)
-        wanted.frames.push_back(
-            {.object_address = address.offset - 1,
-             .object_path = address.module == 0 ? program.string() : trace.libraries.at(address.module - 1)});
-    cpptrace::experimental::set_cache_mode(cpptrace::cache_mode::hybrid);
-    cpptrace::enable_inlined_call_resolution(true);
-
-    // Each address gives its inlined calls, the innermost first, and then its function.
-    std::map<std::string, std::optional<std::string>> names;
-    auto current = lines.begin();
-    for (const cpptrace::stacktrace_frame& frame : wanted.resolve()) {
-        if (current == lines.end()) break;
-        const auto [name, isNew] = names.try_emplace(frame.filename);
-        if (isNew) name->second = sources.nameOf(frame.filename);
-        if (name->second && frame.line.value_or(0) != 0) current->second.push_back({*name->second, frame.line.value()});
-        if (!frame.is_inline) ++current;
-    }
+    lookUp(lines, program, sources);
     forAll([&](Place& place) {
         // The compiler gives a variable's line itself.
         std::erase_if(place.lines, [&](const SourceLine& line) { return !sources.nameOf(line.file); });

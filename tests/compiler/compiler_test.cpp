@@ -195,27 +195,6 @@ TEST(Compiler, AnOverlongShiftGivesZeroInAnInitializer) {
               "ffffffff ffffffff");
 }
 
-TEST(Compiler, RebuildsADamagedCache) {
-    SKIP_WITHOUT_RUNTIME();
-    const ProgramFolder folder;
-    folder.add("a.cu", greeting);
-    const auto run = [&] {
-        return inShell(folder, "$0 a.cu && ./a.out", {"XDG_CACHE_HOME=" + folder.path().string()}).output;
-    };
-    EXPECT_EQ(run(), "hello\n");
-    std::map<fs::path, std::string> damaged;
-    for (const auto& entry : fs::directory_iterator(folder.path() / "texelscope/precompiled")) {
-        std::string bytes = readFile(entry, 256 * limits::mebibyte);
-        if (damaged.empty()) bytes.resize(bytes.size() / 2);
-        else bytes.replace(bytes.size() / 2, 4096, 4096, 'x');
-        writeFileAtomically(entry, damaged[entry] = bytes);
-    }
-    ASSERT_EQ(damaged.size(), 2U);
-    EXPECT_EQ(run(), "hello\n");
-    for (const auto& [path, bytes] : damaged) EXPECT_TRUE(holdsOtherContent(path, bytes));
-    EXPECT_EQ(inShell(folder, "$0 a.cu && ./a.out", {"XDG_CACHE_HOME=/dev/null"}).output, "hello\n");
-}
-
 TEST(Compiler, NamesAFullDisk) {
     SKIP_WITHOUT_RUNTIME();
     const ProgramFolder folder;

@@ -39,6 +39,12 @@ protected:
     std::optional<Driver> user;
 };
 
+TEST_F(ProgramWindow, AMillionPrintedLinesAreShownByTheirEnds) {
+    open("int main() { for (int i = 0; i < 1'000'000; ++i) printf(\"%d\\n\", i); }");
+    EXPECT_THAT(Driver::textOf("output"), testing::StartsWith("0\n1\n"));
+    EXPECT_LE(std::stoul(Driver::textOf("output.rows")), 300'000U);
+}
+
 TEST_F(ProgramWindow, FromTheZerosToTheLineToThePatchToTheRightOutput) {
     open(exampleProgram("1-all-zeros"));
     EXPECT_EQ(Driver::textOf("output"), "0 0 0 0 0 0 0 0 0 0 \n");

@@ -9,6 +9,7 @@ namespace texelscope::compiler {
 /// What one run of Clang over a source gives.
 struct Attempt {
     const Job& job;
+    SourceFiles& disk;
     llvm::LLVMContext& context;
 
     // Set once the precompiled header is read.

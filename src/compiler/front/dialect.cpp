@@ -18,20 +18,18 @@ using clang::SourceLocation;
 namespace {
 
 /// The path below `folder` as the disk spells it; empty if there is no such file.
-fs::path spelledOnDisk(fs::path folder, const fs::path& wanted) {
+fs::path spelledOnDisk(SourceFiles& disk, fs::path folder, const fs::path& wanted) {
     fs::path spelled;
-    std::error_code ignored;
     for (fs::path part : wanted) {
-        if (!fs::exists(folder / part, ignored)) {
-            for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-                if (llvm::StringRef(entry.path().filename().native()).equals_insensitive(part.native()))
-                    part = entry.path().filename();
+        if (!disk.exists((folder / part).string())) {
+            for (const std::string& name : disk.namesIn(folder)) {
+                if (llvm::StringRef(name).equals_insensitive(part.native())) part = name;
             }
         }
         folder /= part;
         spelled /= part;
     }
-    return fs::is_regular_file(folder, ignored) ? spelled : fs::path();
+    return disk.textOf(folder) != nullptr ? spelled : fs::path();
 }
 
 std::vector<clang::Token> rawTokensOf(const clang::SourceManager& sources, clang::FileID file) {
@@ -134,7 +132,7 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
     }
 }
 
-void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor) {
+void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor, SourceFiles& disk) {
     if (written.isMacroID() || !files_.holds(written)) return;
     std::string wanted = name.str();
     std::ranges::replace(wanted, '\\', '/');
@@ -142,7 +140,7 @@ void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name
     for (const clang::DirectoryLookup& folder : preprocessor.getHeaderSearchInfo().search_dir_range())
         folders.emplace_back(folder.getName().str());
     for (const fs::path& folder : folders) {
-        const std::string spelled = spelledOnDisk(folder, wanted).string();
+        const std::string spelled = spelledOnDisk(disk, folder, wanted).string();
         if (spelled.empty()) continue;
         if (spelled != name || textFrom(written).starts_with("<"))
             replace(written, name.size() + 2, '"' + spelled + '"');

@@ -38,6 +38,12 @@ private:
             attempt_.report.skippedLines[first.file].insert(line);
     }
 
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                      clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+        const llvm::StringRef word = name.getIdentifierInfo()->getName();
+        if (word == "__DATE__" || word == "__TIME__" || word == "__TIMESTAMP__") attempt_.disk.markUnrepeatable();
+    }
+
     /// Goes on without it, to find all that are only spelled otherwise in one run.
     bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
 
@@ -46,7 +52,7 @@ private:
                             llvm::StringRef /*folder*/, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
                             bool /*isImported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
         if (file) return;
-        attempt_.dialect->considerMissingHeader(written.getBegin(), name, preprocessor_);
+        attempt_.dialect->considerMissingHeader(written.getBegin(), name, preprocessor_, attempt_.disk);
         const clang::SourceManager& sources = preprocessor_.getSourceManager();
         SourceLocation place = written.getBegin();
         while (place.isValid() && !attempt_.files->holds(place))
@@ -128,17 +134,15 @@ void keepCauses(std::vector<Message>& messages) {
 
 } // namespace
 
-std::unique_ptr<llvm::Module> translate(const Job& job, llvm::LLVMContext& context, Report& report) {
+std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources, llvm::LLVMContext& context, Report& report) {
     // A respelling can bring the next to light, as in a header that was not found before.
     constexpr int mostAttempts = 16;
-    const auto sources = llvm::makeIntrusiveRefCnt<SourceFiles>(job);
-    const std::string* const text = sources->textOf(job.source.path);
-    if (text == nullptr) {
+    if (sources->textOf(job.source.path) == nullptr) {
         report.failure =
             sources->failure().empty() ? fmt::format("{}: there is no such file", job.source.path) : sources->failure();
         return nullptr;
     }
-    Prelude prelude(job, *text);
+    Prelude prelude(job, *sources);
     Words own = ownArguments(job);
     bool hasLateTemplates = false;
     for (int number = 1;; ++number) {
@@ -146,7 +150,7 @@ std::unique_ptr<llvm::Module> translate(const Job& job, llvm::LLVMContext& conte
         append(arguments, own);
         const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(sources);
         files->pushOverlay(prelude.files());
-        Attempt attempt{job, context};
+        Attempt attempt{job, *sources, context};
         const bool hasParsed = Translation(attempt).run(arguments, files);
         if (!hasParsed && number == 1) {
             prelude.rebuild();

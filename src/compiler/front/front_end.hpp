@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/front/source_files.hpp"
 #include "compiler/job.hpp"
 
 #include <memory>
@@ -12,6 +13,6 @@ class Module;
 namespace texelscope::compiler {
 
 /// One side of a source as Clang generates it, with the marks for the passes. Null if the report has errors.
-std::unique_ptr<llvm::Module> translate(const Job& job, llvm::LLVMContext& context, Report& report);
+std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources, llvm::LLVMContext& context, Report& report);
 
 } // namespace texelscope::compiler

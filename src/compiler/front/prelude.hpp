@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compiler/front/cache.hpp"
+#include "compiler/front/source_files.hpp"
 #include "compiler/job.hpp"
-
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace texelscope::compiler {
 
@@ -10,7 +10,8 @@ namespace texelscope::compiler {
 /// They are kept in the user's cache, where that can be written.
 class Prelude {
 public:
-    Prelude(const Job& job, std::string_view source);
+    /// Adds what they were made from to the lookups of `sources`.
+    Prelude(const Job& job, SourceFiles& sources);
 
     /// For one that Clang finds out of date.
     void rebuild();
@@ -20,13 +21,14 @@ public:
     [[nodiscard]] llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files() const;
 
 private:
-    void load();
-    void save() const;
-
+    InputFiles& inputs_;
+    SourceFiles& sources_;
     Words shared_;
-    Words includes_;
-    std::filesystem::path cacheFile_;           ///< empty where there is no cache
-    std::unique_ptr<llvm::MemoryBuffer> bytes_; ///< null where the headers have to be read as text
+    Words cudaHeaders_;
+    std::string standardIncludes_; ///< as lines of source
+    CacheSlot cache_;
+    std::unique_ptr<llvm::MemoryBuffer> storage_;
+    llvm::StringRef bytes_; ///< empty where the headers have to be read as text
 };
 
 } // namespace texelscope::compiler

@@ -1,6 +1,5 @@
 #include "compiler/front/source_files.hpp"
 
-#include <llvm/Support/xxhash.h>
 #include <ranges>
 
 namespace texelscope::compiler {
@@ -27,49 +26,48 @@ private:
 
 } // namespace
 
-SourceFiles::SourceFiles(const Job& job) : ProxyFileSystem(vfs::getRealFileSystem()), toolchain_(job.toolchain) {
-    for (const auto& [file, text] : job.request.edited) texts_[identityOf(file)] = text;
-    for (const auto& [file, name] : job.request.encodings) {
-        if (file.empty()) encodings_.forAll = encodingCalled(name);
-        else encodings_.choose(file, encodingCalled(name));
-    }
+const std::string* SourceFiles::textOf(const std::string& path) {
+    lookups_.paths.insert(path);
+    const InputFile& file = inputs_.at(path);
+    if (!file.failure.empty()) failure_ = file.failure;
+    if (!file.text) return nullptr;
+    return respelled_.contains(file.identity) ? &respelled_.at(file.identity) : &*file.text;
 }
 
-const std::string* SourceFiles::textOf(const std::string& path) {
-    if (toolchain_.holds(path)) return nullptr;
-    const std::filesystem::path identity = identityOf(path);
-    if (std::error_code ignored; !texts_.contains(identity) && std::filesystem::is_regular_file(path, ignored)) {
-        try {
-            std::string text = readSource(path, encodings_).text;
-            texts_[identity] = std::move(text);
-        } catch (const UserError& error) {
-            failure_ = error.what();
-        }
-    }
-    return texts_.contains(identity) ? &texts_.at(identity) : nullptr;
+const std::set<std::string>& SourceFiles::namesIn(const std::string& folder) {
+    lookups_.listedFolders.insert(folder);
+    return inputs_.namesIn(folder);
 }
 
 llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
     const std::string* const text = textOf(path.str());
     if (!failure_.empty()) return std::make_error_code(std::errc::io_error);
-    llvm::ErrorOr<vfs::Status> onDisk = ProxyFileSystem::status(path);
-    if (text == nullptr) return onDisk;
-    if (onDisk) return vfs::Status::copyWithNewSize(*onDisk, text->size());
-    return vfs::Status(path, {0, llvm::xxh3_64bits(identityOf(path.str()).string())}, {}, 0, 0, text->size(),
-                       llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
+    const llvm::ErrorOr<vfs::Status>& found = inputs_.at(path.str()).status;
+    return text != nullptr ? vfs::Status::copyWithNewSize(*found, text->size()) : found;
 }
 
 llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llvm::Twine& path) {
-    const std::string* const text = textOf(path.str());
-    if (!failure_.empty()) return std::make_error_code(std::errc::io_error);
-    if (text == nullptr) return ProxyFileSystem::openFileForRead(path);
-    return std::make_unique<TextFile>(*status(path), *text);
+    const llvm::ErrorOr<vfs::Status> found = status(path);
+    if (!found) return found.getError();
+    if (const std::string* const text = textOf(path.str())) return std::make_unique<TextFile>(*found, *text);
+    // A pipe or a device may give something else each time.
+    if (!found->isDirectory() && path.str() != "/dev/null") markUnrepeatable();
+    return ProxyFileSystem::openFileForRead(path);
 }
 
 void SourceFiles::apply(const std::set<Respelling>& respellings) {
     // From the back, so that the other offsets stay right.
-    for (const Respelling& change : std::views::reverse(respellings))
-        texts_.at(identityOf(change.file)).replace(change.offset, change.length, change.text);
+    for (const Respelling& change : std::views::reverse(respellings)) {
+        const InputFile& file = inputs_.at(change.file);
+        if (!file.text) continue;
+        std::string& text = respelled_.try_emplace(file.identity, *file.text).first->second;
+        text.replace(change.offset, change.length, change.text);
+    }
+}
+
+void SourceFiles::addLookups(Lookups more) {
+    lookups_.paths.merge(more.paths);
+    lookups_.listedFolders.merge(more.listedFolders);
 }
 
 } // namespace texelscope::compiler

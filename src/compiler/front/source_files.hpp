@@ -1,9 +1,6 @@
 #pragma once
 
-#include "base/source_file.hpp"
-#include "compiler/job.hpp"
-
-#include <llvm/Support/VirtualFileSystem.h>
+#include "compiler/front/input_files.hpp"
 
 namespace texelscope::compiler {
 
@@ -16,27 +13,36 @@ struct Respelling {
     auto operator<=>(const Respelling&) const = default;
 };
 
-/// The disk as Clang sees it: the user's files are UTF-8, and have their edits and their respellings.
+/// The input files as one job's Clang sees them, with its respellings. It notes all that is asked of it.
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
 public:
-    explicit SourceFiles(const Job& job);
+    explicit SourceFiles(InputFiles& inputs) : ProxyFileSystem(llvm::vfs::getRealFileSystem()), inputs_(inputs) {}
 
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
     bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
 
-    /// Null for a file that is not the user's, or cannot be read.
+    /// Null for what is no regular file, or cannot be read.
     const std::string* textOf(const std::string& path);
+    const std::set<std::string>& namesIn(const std::string& folder);
     void apply(const std::set<Respelling>& respellings);
 
     /// Why a file that exists could not be read; empty if all could.
     [[nodiscard]] const std::string& failure() const { return failure_; }
 
+    [[nodiscard]] const Lookups& lookups() const { return lookups_; }
+    /// For work that was done elsewhere, and that this job builds on.
+    void addLookups(Lookups more);
+    /// Whether the answers to the lookups decide the result alone.
+    [[nodiscard]] bool isRepeatable() const { return isRepeatable_; }
+    void markUnrepeatable() { isRepeatable_ = false; }
+
 private:
-    const Toolchain& toolchain_;
-    ChosenEncodings encodings_;
-    std::map<std::filesystem::path, std::string> texts_; ///< by identity
+    InputFiles& inputs_;
+    std::map<std::filesystem::path, std::string> respelled_; ///< by identity
     std::string failure_;
+    Lookups lookups_;
+    bool isRepeatable_ = true;
 };
 
 } // namespace texelscope::compiler

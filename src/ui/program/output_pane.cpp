@@ -1,13 +1,10 @@
 #include "ui/program/output_pane.hpp"
 
+#include "program/printed_lines.hpp"
+
 namespace texelscope {
 
 namespace {
-
-std::vector<std::string_view> printedLines(std::string_view output) {
-    if (output.ends_with('\n')) output.remove_suffix(1);
-    return output.empty() ? std::vector<std::string_view>() : split(output, '\n');
-}
 
 void drawRealRun(const ProgramDocument& program) {
     if (program.pendingTask() == ProgramTask::RunOnGpu || program.pendingTask() == ProgramTask::RunOnGpuAtRisk)
@@ -20,21 +17,35 @@ void drawRealRun(const ProgramDocument& program) {
 
 } // namespace
 
+void OutputPane::addRow(Row row) {
+    // With more, a row's place in pixels no longer fits a float.
+    constexpr std::size_t rowsAtEachEnd = 100'000;
+    rows_.push_back(row);
+    if (rows_.size() <= 3 * rowsAtEachEnd) return;
+    const auto gap = rows_.begin() + rowsAtEachEnd;
+    *gap = {"(Lines are left out here. `texelscope check` prints them all.)", Row::Kind::Gap};
+    rows_.erase(gap + 1, rows_.end() - rowsAtEachEnd);
+}
+
 void OutputPane::listRows() {
     rows_.clear();
     changed_ = 0;
     if (!latest_ || !latest_->result.run) return;
-    const std::vector<std::string_view> now = printedLines(latest_->result.run->output);
-    const std::vector<std::string_view> old =
-        earlier_ && earlier_->result.run ? printedLines(earlier_->result.run->output) : now;
-    for (std::size_t i = 0; i < std::max(now.size(), old.size()); ++i) {
-        const bool isSame = i < now.size() && i < old.size() && now[i] == old[i];
+    const auto next = [](std::string_view& text) {
+        return text.empty() ? std::nullopt : std::optional(takeLine(text));
+    };
+    std::string_view now = latest_->result.run->output;
+    std::string_view old = earlier_ && earlier_->result.run ? earlier_->result.run->output : now;
+    while (!now.empty() || !old.empty()) {
+        const std::optional<std::string_view> line = next(now);
+        const std::optional<std::string_view> before = next(old);
+        const bool isSame = line == before;
         changed_ += isSame ? 0 : 1;
-        if (!isSame && i < old.size() && showsOld_) rows_.push_back({old[i], Row::Kind::Old});
-        if (i < now.size()) rows_.push_back({now[i], isSame ? Row::Kind::Same : Row::Kind::New});
+        if (!isSame && before && showsOld_) addRow({*before, Row::Kind::Old});
+        if (line) addRow({*line, isSame ? Row::Kind::Same : Row::Kind::New});
     }
-    for (const std::string_view line : printedLines(latest_->result.run->errors))
-        rows_.push_back({line, Row::Kind::Errors});
+    for (std::string_view errors = latest_->result.run->errors; !errors.empty();)
+        addRow({takeLine(errors), Row::Kind::Errors});
 }
 
 void OutputPane::draw(const ProgramScene& scene) {
@@ -65,8 +76,8 @@ void OutputPane::draw(const ProgramScene& scene) {
             constexpr std::size_t longest = 2000;
             const Row& row = rows_[static_cast<std::size_t>(i)];
             const auto kind = static_cast<std::size_t>(row.kind);
-            const std::array colours{palette().text, palette().dim, palette().good, palette().warning};
-            text(fmt::format("{}{}", changed_ != 0 ? std::array{"  ", "- ", "+ ", "  "}[kind] : "",
+            const std::array colours{palette().text, palette().dim, palette().good, palette().warning, palette().dim};
+            text(fmt::format("{}{}", changed_ != 0 ? std::array{"  ", "- ", "+ ", "  ", "  "}[kind] : "",
                              printable(row.text.substr(0, longest))),
                  colours[kind]);
         }
@@ -75,6 +86,7 @@ void OutputPane::draw(const ProgramScene& scene) {
     ImGui::EndChild();
     ImGui::PopStyleVar();
     constexpr std::size_t mostMarked = 4096;
+    markItem("output.rows", std::to_string(rows_.size()));
     markItem("output", scene.result.run->output.substr(0, mostMarked));
 }
 

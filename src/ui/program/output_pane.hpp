@@ -12,10 +12,11 @@ public:
 private:
     struct Row {
         std::string_view text;
-        enum class Kind : std::uint8_t { Same, Old, New, Errors } kind = Kind::Same;
+        enum class Kind : std::uint8_t { Same, Old, New, Errors, Gap } kind = Kind::Same;
     };
 
     void listRows();
+    void addRow(Row row);
 
     // The rows point into these.
     ProgramRunPtr latest_;

@@ -3,6 +3,7 @@
 #include "ui/program/program_scene.hpp"
 
 #include <cmath>
+#include <future>
 
 namespace texelscope {
 
@@ -19,19 +20,26 @@ std::vector<Aim> dotsOf(const SiteFetches& fetches, std::size_t outside) {
     constexpr double goldenStep = 0.6180339887498949;
     std::vector<Aim> dots;
     for (std::size_t i = 0; i < fetches.size(); ++i) {
+        const double turns = static_cast<double>(i) * goldenStep;
+        const auto isChosenAmong = [&](std::size_t count) {
+            return count != 0 && (turns - std::floor(turns)) * static_cast<double>(count) < mostOfEach;
+        };
+        const std::size_t inside = fetches.size() - outside;
+        if (!isChosenAmong(inside) && !isChosenAmong(outside)) continue;
         const Aim aim = fetches.aimOf(fetches[i].point);
-        const auto others = static_cast<double>(aim.isOutside ? outside : fetches.size() - outside);
-        if (std::fmod(static_cast<double>(i) * goldenStep, 1.0) * others < mostOfEach) dots.push_back(aim);
+        if (isChosenAmong(aim.isOutside ? outside : inside)) dots.push_back(aim);
     }
     return dots;
 }
 
 void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches) {
     Extent reach{1, 1, 1};
+    std::optional<ThreadNumber> last;
     for (std::size_t i = 0, inRow = 0; i < fetches.size(); ++i) {
-        const Extent position = positionOf(fetches.launch(), fetches[i].by);
+        const ThreadNumber thread = fetches[i].by;
+        const Extent position = positionOf(fetches.launch(), thread);
         for (std::size_t axis = 0; axis < reach.size(); ++axis) reach[axis] = std::max(reach[axis], position[axis] + 1);
-        inRow = i > 0 && fetches[i - 1].by == fetches[i].by ? inRow + 1 : 1;
+        inRow = std::exchange(last, thread) == thread ? inRow + 1 : 1;
         picture.mostFetches = std::max(picture.mostFetches, inRow);
     }
     picture.width = reach[0];
@@ -49,9 +57,10 @@ void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches) {
 std::vector<float> valuesByThread(const ThreadPicture& picture, const SiteFetches& fetches, const SiteChoice& choice) {
     const std::size_t channels = picture.format.channels;
     std::vector<float> values(picture.cells[0] * picture.cells[1] * channels, std::numeric_limits<float>::quiet_NaN());
+    std::optional<ThreadNumber> last;
     for (std::size_t i = 0, nth = 0; i < fetches.size(); ++i) {
         const SeenFetch fetch = fetches[i];
-        nth = i > 0 && fetches[i - 1].by == fetch.by ? nth + 1 : 0;
+        nth = std::exchange(last, fetch.by) == fetch.by ? nth + 1 : 0;
         const Extent position = positionOf(fetches.launch(), fetch.by);
         const std::size_t first = picture.cellOf(position) * channels;
         if (nth != choice.nthFetch || position[2] != choice.threadSlice || position[0] >= picture.width ||
@@ -94,8 +103,12 @@ ThreadPicture threadPictureOf(const SiteFetches& fetches, const SiteChoice& choi
 
 SiteStudy::SiteStudy(const SiteChoice& choice)
     : fetches(choice.run->result.trace, choice.run->result.detail, choice.site, choice.launch),
-      texture{{fetches.scenario()}}, coverage(coverageOf(fetches)), dots(dotsOf(fetches, coverage.outside)),
-      threads(threadPictureOf(fetches, choice)) {
+      texture{{fetches.scenario()}} {
+    // The two halves take about as long.
+    auto picture = std::async(std::launch::async, [&] { return threadPictureOf(fetches, choice); });
+    coverage = coverageOf(fetches);
+    dots = dotsOf(fetches, coverage.outside);
+    threads = picture.get();
     prepareInspection(texture);
     Bytes flags(coverage.reads.size());
     std::ranges::transform(coverage.reads, flags.begin(),

@@ -2,6 +2,7 @@
 
 #include "program/wording.hpp"
 #include "ui/program/run_bar.hpp"
+#include "workspace/program/line_shift.hpp"
 
 namespace texelscope {
 
@@ -10,13 +11,12 @@ namespace {
 /// Follows lines between the text that ran and the text as it has been edited since.
 struct LineMap {
     const std::string& file;
-    std::string_view ran;
-    std::string_view now;
+    LineShift shift;
 
     [[nodiscard]] std::uint32_t shownAt(const SourceLine& line) const {
-        return line.file == file ? lineAfterEdits(ran, now, line.line) : 0;
+        return line.file == file ? shift.forward(line.line) : 0;
     }
-    [[nodiscard]] SourceLine inRun(std::uint32_t line) const { return {file, lineAfterEdits(now, ran, line)}; }
+    [[nodiscard]] SourceLine inRun(std::uint32_t line) const { return {file, shift.back(line)}; }
 };
 
 LineMarks marksOf(const ProgramScene& scene, const LineMap& map) {
@@ -131,7 +131,7 @@ void SourcePane::draw(const ProgramScene& scene) {
     drawEncodingButton(scene.workspace, file_);
     const std::string now = program.text().texts().at(file_);
     const SourceTexts& ran = scene.result.sources.texts();
-    const LineMap map{file_, ran.contains(file_) ? ran.at(file_) : now, now};
+    const LineMap map{file_, {ran.contains(file_) ? ran.at(file_) : now, now}};
     CodeEditor& editor = editors_[file_];
     if (std::exchange(scene.pick.revealsLine, false)) editor.reveal(map.shownAt(scene.pick.line));
     ImGui::PushID(file_.c_str());

@@ -14,9 +14,11 @@ bool ProgramDocument::awaitsProof(std::size_t finding) const {
 }
 
 ProgramDocument::PatchState ProgramDocument::patchState(std::size_t finding) const {
-    if (!isCurrent()) return PatchState::None;
-    if (awaitsProof(finding)) return PatchState::Searching;
-    return offers_.contains(finding) && !offers_.at(finding).patches.empty() ? PatchState::Found : PatchState::None;
+    const bool isSought = awaitsProof(finding);
+    const bool isFound = offers_.contains(finding) && !offers_.at(finding).patches.empty();
+    // Each frame asks this of each finding, and `isCurrent` compares all the texts.
+    if ((!isSought && !isFound) || !isCurrent()) return PatchState::None;
+    return isSought ? PatchState::Searching : PatchState::Found;
 }
 
 std::function<ProgramDocument::StoreResult()> ProgramDocument::patchSearch(std::size_t finding,

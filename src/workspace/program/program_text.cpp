@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 #include <algorithm>
 
@@ -124,18 +123,6 @@ SourceTexts ProgramText::acceptChanges(const DecodedFiles& changes) {
         texts[name] = content.text;
     }
     return texts;
-}
-
-std::uint32_t lineAfterEdits(std::string_view before, std::string_view now, std::uint32_t line) {
-    if (before == now) return line;
-    const std::vector<std::string_view> old = split(before, '\n');
-    const std::vector<std::string_view> current = split(now, '\n');
-    const auto sameAtStart = std::ranges::mismatch(old, current).in1 - old.begin();
-    const auto sameAtEnd =
-        std::ranges::mismatch(old.rbegin(), old.rend(), current.rbegin(), current.rend()).in1 - old.rbegin();
-    if (line <= sameAtStart) return line;
-    const std::ptrdiff_t moved = line + std::ssize(current) - std::ssize(old);
-    return line > std::ssize(old) - sameAtEnd && moved > sameAtStart ? static_cast<std::uint32_t>(moved) : 0;
 }
 
 } // namespace texelscope

@@ -80,7 +80,4 @@ private:
     ChosenEncodings chosen_;
 };
 
-/// Where a line of `before` is in `now`, going by what the two have in common at their ends. 0 for an edited line.
-std::uint32_t lineAfterEdits(std::string_view before, std::string_view now, std::uint32_t line);
-
 } // namespace texelscope
