@@ -59,21 +59,6 @@ LoadInst* wordAroundBitField(Instruction& instruction) {
     return load != nullptr && load->getPointerOperand() == place && !isa<Constant>(place) ? load : nullptr;
 }
 
-bool readsConstant(const Access& access, const Value* object) {
-    const auto* const variable = dyn_cast<GlobalVariable>(object);
-    return variable != nullptr && variable->isConstant() && !access.writes;
-}
-
-bool isThreadsOwn(const Access& access) {
-    SmallVector<const Value*> objects;
-    getUnderlyingObjects(access.pointer, objects, nullptr, 0);
-    return all_of(objects, [&](const Value* object) {
-        const auto* const parameter = dyn_cast<Argument>(object);
-        return isa<AllocaInst>(object) || readsConstant(access, object) ||
-               (parameter != nullptr && parameter->getParent()->hasFnAttribute(marks::kernel));
-    });
-}
-
 void checkOnDevice(const Access& access, const AccessTraits& traits) {
     constexpr std::uint64_t widestAccess = 16;
     IRBuilder<> builder(access.before);

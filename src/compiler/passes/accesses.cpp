@@ -1,5 +1,7 @@
 #include "compiler/passes/accesses.hpp"
 
+#include "compiler/passes/marks.hpp"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -33,6 +35,21 @@ SmallVector<Access, 2> accessesOf(Instruction& instruction) {
             all.push_back({call, call->getArgOperand(i), bytesOf(call->getParamByValType(i)), Align(1)});
     }
     return all;
+}
+
+bool readsConstant(const Access& access, const Value* object) {
+    const auto* const variable = dyn_cast<GlobalVariable>(object);
+    return variable != nullptr && variable->isConstant() && !access.writes;
+}
+
+bool isThreadsOwn(const Access& access) {
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(access.pointer, objects, nullptr, 0);
+    return all_of(objects, [&](const Value* object) {
+        const auto* const parameter = dyn_cast<Argument>(object);
+        return isa<AllocaInst>(object) || readsConstant(access, object) ||
+               (parameter != nullptr && parameter->getParent()->hasFnAttribute(marks::kernel));
+    });
 }
 
 Value* onlyObjectOf(const Value* pointer) {

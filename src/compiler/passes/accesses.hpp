@@ -28,6 +28,10 @@ inline const llvm::MDNode* copyOf(const llvm::Instruction& instruction) {
     return instruction.getMetadata(llvm::LLVMContext::MD_access_group);
 }
 
+bool readsConstant(const Access& access, const llvm::Value* object);
+/// Of device code: to a local variable, an argument or a constant, of which the emulator need not know.
+bool isThreadsOwn(const Access& access);
+
 /// The one variable that the pointer can lead into, or null.
 llvm::Value* onlyObjectOf(const llvm::Value* pointer);
 

@@ -81,4 +81,10 @@ void fuseMultiplications(Function& function) {
     }
 }
 
+void forbidFusing(Function& function) {
+    for (Instruction& instruction : instructions(function)) {
+        if (isa<FPMathOperator>(instruction)) instruction.setHasAllowContract(false);
+    }
+}
+
 } // namespace texelscope::compiler

@@ -9,6 +9,11 @@
 
 namespace texelscope::compiler {
 
+class Optimizer;
+
+/// LLVM's passes for device code that has its checks.
+constexpr const char* tidying = "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg";
+
 struct KernelParameter {
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
@@ -24,6 +29,7 @@ struct KernelEntry {
     Line line;
     std::vector<KernelParameter> parameters;
     std::uint64_t mostThreads = 0;
+    llvm::Function* lockstep = nullptr; ///< runs a warp
 
     [[nodiscard]] std::uint64_t parameterBytes() const {
         return parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes;
@@ -47,6 +53,8 @@ std::vector<KernelEntry> addKernelEntries(llvm::Module& module, const Job& job, 
 /// Marks the calls that are given a local variable, so that its checks reach into them. Returns whether there are any.
 bool inlineUsesOfLocals(llvm::Module& module);
 void fuseMultiplications(llvm::Function& function);
+/// So that the code generator fuses no more, which it would do otherwise in each form of a kernel.
+void forbidFusing(llvm::Function& function);
 void joinLanesAfterEachTurn(llvm::Function& function);
 void checkDeviceAccesses(llvm::Function& function);
 void padLocalArrays(llvm::Function& function); ///< on the host too
@@ -66,6 +74,7 @@ void linkHostSide(llvm::Module& module, const Job& job);
 void defineHostArithmetic(llvm::Function& function);
 void markKernelArguments(llvm::Function& function);
 void checkHostAccesses(llvm::Function& function);
+void speedUpHostLoops(llvm::Module& module, Optimizer& optimizer);
 
 /// Calls a function of compiled_code.h. Each such call keeps its own place, by which the emulator knows it.
 llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name,

@@ -1,6 +1,6 @@
 #include "compiler/passes/pipeline.hpp"
 
-#include "compiler/passes/passes.hpp"
+#include "compiler/lockstep/lockstep.hpp"
 
 #include <fmt/format.h>
 #include <llvm/IR/DebugInfo.h>
@@ -9,7 +9,6 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -25,13 +24,18 @@ constexpr const char* inlining =
     "instsimplify,"
     "simplifycfg<no-speculate-blocks>)),function(lower-constant-intrinsics,adce),globaldce";
 constexpr int deepestCallsWithLocals = 4;
-constexpr const char* tidying = "function(instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)";
 
-/// The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction where it can.
-llvm::StringRef processorFor(const Job& job) {
+bool processorHas(std::initializer_list<const char*> names) {
     static const llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
-    const bool isModern = features.lookup("fma") && features.lookup("avx2") && features.lookup("bmi2");
-    return job.isDevice() && isModern ? "x86-64-v3" : "x86-64";
+    return std::ranges::all_of(names, [](const char* name) { return features.lookup(name); });
+}
+
+bool isModernProcessor() { return processorHas({"fma", "avx2", "bmi2"}); }
+
+/// For a warp in lockstep.
+llvm::StringRef widestProcessor() {
+    if (processorHas({"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"})) return "x86-64-v4";
+    return isModernProcessor() ? "x86-64-v3" : "";
 }
 
 std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple) {
@@ -46,22 +50,6 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple) {
                                                                           llvm::CodeGenOptLevel::Less));
 }
 
-void optimize(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef passes) {
-    llvm::LoopAnalysisManager loops;
-    llvm::FunctionAnalysisManager functions;
-    llvm::CGSCCAnalysisManager cycles;
-    llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(&machine);
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(cycles);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, cycles, modules);
-    llvm::ModulePassManager manager;
-    llvm::cantFail(builder.parsePassPipeline(manager, passes));
-    manager.run(module, modules);
-}
-
 void forEachDefinition(llvm::Module& module, llvm::function_ref<void(llvm::Function&)> pass) {
     for (llvm::Function& function : module) {
         if (!function.isDeclaration()) pass(function);
@@ -72,7 +60,8 @@ void setUpFunctions(llvm::Module& module, const Job& job) {
     forEachDefinition(module, [&](llvm::Function& function) {
         if (job.isDevice()) {
             function.removeFnAttr("target-features");
-            function.addFnAttr("target-cpu", processorFor(job));
+            // The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction if it can.
+            function.addFnAttr("target-cpu", isModernProcessor() ? "x86-64-v3" : "x86-64");
         }
         // The emulator walks the stack to find the user's lines, and a full stack must reach its guard page.
         function.setUWTableKind(llvm::UWTableKind::Async);
@@ -129,6 +118,7 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     const std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple(job.toolchain.triple()));
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
+    Optimizer optimizer(*machine);
     zeroGapsInInitializers(module);
     forEachDefinition(module, markWholeAccesses);
     if (!job.isDevice()) {
@@ -137,10 +127,11 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
         forEachDefinition(module, markKernelArguments);
         setUpFunctions(module, job);
         forEachDefinition(module, defineHostArithmetic);
-        optimize(module, *machine, inlining);
+        optimizer.run(module, inlining);
         forEachDefinition(module, checkHostAccesses);
         finishVariableChecks(module, job);
         forEachDefinition(module, padLocalArrays);
+        speedUpHostLoops(module, optimizer);
         return;
     }
     moveToProcessor(module, job);
@@ -148,20 +139,27 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     beginVariableChecks(module, job);
     forEachDefinition(module, defineGpuArithmetic);
     forEachDefinition(module, markUsedAtomics);
-    const std::vector<KernelEntry> kernels = addKernelEntries(module, job, report);
+    std::vector<KernelEntry> kernels = addKernelEntries(module, job, report);
     setUpFunctions(module, job);
-    optimize(module, *machine, inlining);
+    optimizer.run(module, inlining);
     for (int depth = 0; depth < deepestCallsWithLocals && inlineUsesOfLocals(module); ++depth)
-        optimize(module, *machine, inlining);
+        optimizer.run(module, inlining);
     if (job.options.fuses) forEachDefinition(module, fuseMultiplications);
+    forEachDefinition(module, forbidFusing);
     forEachDefinition(module, joinLanesAfterEachTurn);
     forEachDefinition(module, checkDeviceAccesses);
     finishVariableChecks(module, job);
+    for (KernelEntry& kernel : kernels) kernel.lockstep = declareLockstep(kernel);
     registerWithEmulator(module, kernels, job, report);
     llvm::stripNonLineTableDebugInfo(module);
-    optimize(module, *machine, tidying);
-    forEachDefinition(module, padLocalArrays);
-    forEachDefinition(module, giveNansGpuBits);
+    std::vector<llvm::Function*> forThreads;
+    forEachDefinition(module, [&](llvm::Function& function) { forThreads.push_back(&function); });
+    defineLockstep(module, kernels, widestProcessor(), optimizer);
+    for (llvm::Function* function : forThreads) {
+        optimizer.run(*function, tidying);
+        padLocalArrays(*function);
+        giveNansGpuBits(*function);
+    }
 }
 
 void writeObject(llvm::Module& module, const std::string& path, Report& report) {

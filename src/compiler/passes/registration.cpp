@@ -52,12 +52,11 @@ SetVector<const Constant*> reachedFrom(const Function& entry) {
     return reached;
 }
 
-std::uint64_t staticSharedBytes(const Function& entry) {
+std::uint64_t staticSharedBytes(const Module& module, const SetVector<const Constant*>& reached) {
     constexpr std::uint64_t dynamicAlignment = 16;
     std::uint64_t bytes = 0;
     bool hasDynamic = false;
-    const SetVector<const Constant*> reached = reachedFrom(entry);
-    for (const GlobalVariable& variable : entry.getParent()->globals()) {
+    for (const GlobalVariable& variable : module.globals()) {
         if (!variable.hasAttribute(marks::shared)) continue;
         if (variable.isDeclaration()) hasDynamic = true;
         else if (reached.contains(&variable))
@@ -131,7 +130,9 @@ private:
     }
 
     void add(const KernelEntry& kernel) {
-        const std::uint64_t sharedBytes = staticSharedBytes(*kernel.function);
+        const SetVector<const Constant*> reached = reachedFrom(*kernel.function);
+        const std::uint64_t sharedBytes = staticSharedBytes(module_, reached);
+        const bool hasBarrier = reached.contains(module_.getFunction("texelscopeBarrier"));
         if (sharedBytes > mostSharedBytes)
             report_.messages.push_back(
                 {Message::Kind::Error, kernel.line,
@@ -149,7 +150,7 @@ private:
             ConstantStruct::getAnon({text(kernel.symbol), text(kernel.name), kernel.function,
                                      constantHolding(ConstantStruct::getAnon(module_.getContext(), parameters)),
                                      builder_.getInt64(kernel.parameters.size()), builder_.getInt64(sharedBytes),
-                                     builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads)});
+                                     builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads), kernel.lockstep, builder_.getInt64(hasBarrier ? 1 : 0)});
         callEmulator(builder_, "texelscopeAddKernel", {file_, constantHolding(described)});
     }
 
@@ -200,9 +201,13 @@ private:
         auto* const memory =
             cast<GlobalVariable>(module_.getOrInsertGlobal("texelscope_sharedMemory", builder.getPtrTy()));
         memory->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
-        Value* const first = builder.CreateLoad(builder.getPtrTy(), memory);
-        return offset == nullptr ? first
-                                 : builder.CreatePtrAdd(first, builder.CreateLoad(builder.getInt64Ty(), offset));
+        const auto unchecked = [&](Type* type, Value* place) {
+            LoadInst* const load = builder.CreateLoad(type, place);
+            load->setNoSanitizeMetadata();
+            return load;
+        };
+        Value* const first = unchecked(builder.getPtrTy(), memory);
+        return offset == nullptr ? first : builder.CreatePtrAdd(first, unchecked(builder.getInt64Ty(), offset));
     }
 
     void addShared(GlobalVariable& variable) {

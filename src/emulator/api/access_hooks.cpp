@@ -11,12 +11,6 @@ using namespace texelscope::emulator;
 
 namespace {
 
-template <std::size_t Bytes> bool flagsAre(Address address, std::uint8_t flags) {
-    std::array<std::uint8_t, Bytes> wanted;
-    wanted.fill(flags);
-    return std::memcmp(shadow::of(address), wanted.data(), Bytes) == 0;
-}
-
 /// Older kernels count on a warp's lanes running in step, and say so with volatile. Elsewhere it marks a flag.
 void checkVolatile(Worker& worker, const Access& access) {
     Scheduler& scheduler = worker.scheduler;
@@ -53,19 +47,10 @@ template <std::size_t Bytes, Use Kind>
     Worker& worker = *runningWorker;
     const bool isFollowed =
         Kind == Use::Write ? worker.followsWrites : worker.recordsDetail || (traits & texelscope_rt::Peek) != 0;
-    if (cudaMemory.contains(address) && (address & alignmentMask) == 0 && !isFollowed) {
-        if (flagsAre<Bytes>(address, shadow::ordinary)) {
-            if (worker.touches.tryAdd(address, Bytes, Kind)) return;
-        } else if (Kind == Use::Write && flagsAre<Bytes>(address, shadow::allocated) &&
-                   worker.touches.tryAdd(address, Bytes, Kind)) {
-            std::memset(shadow::of(address), shadow::ordinary, Bytes);
-            return;
-        }
-    } else if (worker.scheduler.stacks().contains(address) ||
-               (Kind == Use::Read && (traits & texelscope_rt::Peek) == 0 && worker.lastVariable.holds(address, Bytes) &&
-                worker.touches.tryAdd(address, Bytes, Kind))) {
+    if ((address & alignmentMask) == 0 && address % lineBytes + Bytes <= lineBytes && !isFollowed &&
+        worker.touches.tryAdd<Kind>({address, Bytes}, address, worker.runningLane()))
         return;
-    }
+    if (worker.scheduler.stacks().contains(address)) return;
     checkSlowly(address, alignmentMask, traits, Bytes, Kind, caller);
 }
 
@@ -107,6 +92,14 @@ void texelscopeHostLend(const void* pointer, size_t bytes, int writes) {
 
 void texelscopeHostRead(const void* pointer, size_t bytes) { checkOnHost(pointer, bytes, false, CALLER); }
 void texelscopeHostWrite(const void* pointer, size_t bytes) { checkOnHost(pointer, bytes, true, CALLER); }
+
+void texelscopeHostCheck(const void* pointer, size_t bytes, int writes, texelscope_rt::FreeAddresses* known) {
+    const Address address = addressOf(pointer);
+    checkOnHost(pointer, bytes, writes != 0, CALLER);
+    Range free = device().hostChecks.freeAround(address);
+    if (free.bytes != 0) free = device().waits.freePartOf(free, address, writes != 0);
+    *known = {free.first, free.holds(address, bytes) ? free.bytes - bytes + 1 : 0};
+}
 
 void texelscopeHostCopy(const void* to, const void* from, size_t bytes) {
     if (bytes == 0) return;

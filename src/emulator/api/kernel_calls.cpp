@@ -11,6 +11,18 @@ using namespace texelscope::emulator;
 using texelscope_rt::Bits;
 using CrashReason = seen::ThreadCrash::Reason;
 
+namespace {
+
+void beginAtomic(const Access& access) {
+    Worker& worker = *runningWorker;
+    if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
+    if ((access.address & (access.bytes - 1)) != 0) checkAlignment(worker, access, access.bytes);
+    worker.handovers.signal();
+    checkKernelAccess(worker, access);
+}
+
+} // namespace
+
 #define CALLER addressOf(__builtin_return_address(0))
 
 void texelscopeReachEnd() { runningWorker->scheduler.reachEnd(); }
@@ -26,7 +38,10 @@ unsigned texelscopeActiveMask() { return runningWorker->scheduler.converge(CALLE
 void texelscopeFence() { runningWorker->handovers.fence(true); }
 void texelscopeBlockFence() { runningWorker->handovers.fence(false); }
 
-void texelscopeAcquire() { runningWorker->handovers.acquire(); }
+void texelscopeAcquire() {
+    runningWorker->handovers.acquire();
+    runningWorker->scheduler.countUsedAtomic();
+}
 
 void texelscopeGiveWay() { runningWorker->scheduler.giveWay(); }
 
@@ -92,18 +107,15 @@ void texelscopeKernelFree(void* block) {
     device().heap.free(address);
 }
 
+Bits texelscopeAtomic(void* pointer, size_t bytes, Bits operand, texelscope_rt::AtomicRule rule, int /*commutes*/) {
+    beginAtomic({addressOf(pointer), bytes, Use::Atomic, CALLER});
+    return Atomic{addressOf(pointer), operand, rule, bytes}.apply();
+}
+
 Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes) {
-    const Access access{addressOf(pointer), bytes, Use::Atomic, CALLER};
-    Worker& worker = *runningWorker;
-    // A thread may be polling for what a later thread of its block will do.
-    constexpr std::uint64_t atomicsInOneTurn = 1024;
-    if (++worker.atomics % atomicsInOneTurn == 0) worker.scheduler.giveWay();
-    if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
-    if ((access.address & (bytes - 1)) != 0) checkAlignment(worker, access, bytes);
-    worker.handovers.signal();
-    checkKernelAccess(worker, access);
+    beginAtomic({addressOf(pointer), bytes, Use::Atomic, CALLER});
     Bits value = 0;
-    std::memcpy(&value, at(access.address), bytes);
+    std::memcpy(&value, at(addressOf(pointer)), bytes);
     return value;
 }
 

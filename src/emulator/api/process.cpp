@@ -6,6 +6,9 @@ namespace texelscope::emulator {
 
 namespace {
 
+/// At 0 every launch runs a thread at a time, so that tests can compare the two ways.
+constexpr const char* lockstepVariable = "TEXELSCOPE_LOCKSTEP";
+
 std::size_t numberIn(const char* variable, std::size_t fallback) {
     const char* text = std::getenv(variable);
     return text != nullptr ? std::strtoull(text, nullptr, 10) : fallback;
@@ -16,6 +19,7 @@ DeviceOptions optionsFor(const std::filesystem::path& folder) {
     return {.request = folder.empty() ? RunRequest() : loadRequest(folder),
             .memoryLimit = saturatingProduct({numberIn(run_protocol::memoryVariable, tooLarge), limits::mebibyte}),
             .cores = std::max<std::size_t>(numberIn(run_protocol::threadsVariable, 1), 1),
+            .usesLockstep = numberIn(lockstepVariable, 1) != 0,
             .stop = [](Observation last, int signal) { shutdown().endWith(std::move(last), signal); }};
 }
 

@@ -41,7 +41,7 @@ Observation Shutdown::whereItWasStopped() const {
     std::erase_if(workers, [](const Worker* worker) { return worker->thread.parkedAt().empty(); });
     if (workers.empty()) return {stop, {mainThread_.parkedAt()}};
     const Worker& first = *std::ranges::min(workers, {}, &Worker::blockNumber);
-    return first.observationOf(stop, first.scheduler.current(), first.thread.parkedAt());
+    return first.observationOf(stop, first.runningThread(), first.thread.parkedAt());
 }
 
 void Shutdown::awaitEarlyEnd() {

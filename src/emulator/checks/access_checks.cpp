@@ -81,9 +81,7 @@ std::size_t recordThatMisfits(const Worker& worker, const Block& block, const Ac
     return stride != pitch && block.rows.rowBytes % bytes == 0 && offset / stride > offset / pitch ? bytes : 0;
 }
 
-void outsideBlock(Worker& worker, const Access& access) {
-    // A fault leaves the thread's stack as it is, so nothing on it may own the block.
-    const Block* const block = worker.device.memory.blockAround(access.address).get();
+void outsideBlock(Worker& worker, const Access& access, const Block* block) {
     if (block == nullptr || access.bytes > block->reserved.end() - access.address) wildAccess(worker, access);
     if (block->kind == MemoryKind::Array)
         illegalAccess(worker, access, [&] { return seen::ArrayHandleAccess{access.use, block->seen()}; });
@@ -100,13 +98,12 @@ void outsideBlock(Worker& worker, const Access& access) {
     if (!unnoticed.holds(access.address, access.bytes)) worker.fault(observation, cudaErrorIllegalAddress);
 }
 
-void inPadding(Worker& worker, const Access& access, bool isUnfilled) {
-    const BlockPointer block = worker.device.memory.blockAround(access.address);
+void inPadding(Worker& worker, const Access& access, const Block& block, bool isUnfilled) {
     Observation& observation = worker.observe(access.caller, [&] {
-        return seen::PaddingAccess{access.use, block->seen(), isUnfilled, 0, recordThatMisfits(worker, *block, access)};
+        return seen::PaddingAccess{access.use, block.seen(), isUnfilled, 0, recordThatMisfits(worker, block, access)};
     });
     std::int64_t& furthest = std::get<seen::PaddingAccess>(observation.fact).furthest;
-    furthest = std::max(furthest, block->range.offsetOf(access.address));
+    furthest = std::max(furthest, block.range.offsetOf(access.address));
 }
 
 void insideVariable(Worker& worker, const Variable& variable, const Access& access) {
@@ -116,7 +113,6 @@ void insideVariable(Worker& worker, const Variable& variable, const Access& acce
         worker.observe(access.caller, [&] { return seen::UnsetConstantRead{variable.seen()}; });
     logWrite(worker, access);
     worker.touches.add(access);
-    if (!variable.awaitsValue) worker.lastVariable = variable.range;
 }
 
 void checkGlobalVariable(Worker& worker, const Access& access) {
@@ -167,21 +163,20 @@ void observeUnfilled(Worker& worker, const Access& access, const std::optional<s
 
 void checkCudaAccess(Worker& worker, const Access& access) {
     if (!cudaMemory.holds(access.address, access.bytes)) wildAccess(worker, access);
-    const std::span flags(shadow::of(access.address), access.bytes);
-    if ((flags.front() & flags.back() & shadow::allocated) == 0) {
-        outsideBlock(worker, access);
+    // A fault leaves the thread's stack as it is, so nothing on it may own the block.
+    const Block* const block = worker.device.memory.blockAround(access.address).get();
+    if (block == nullptr || block->freedAt || !block->range.holds(access.address, access.bytes)) {
+        outsideBlock(worker, access, block);
         return;
     }
     // A struct's own padding is never filled, so only a read that finds nothing at all counts.
-    const bool unfilled = std::ranges::none_of(flags, [](std::uint8_t byte) { return (byte & shadow::filled) != 0; });
-    if ((flags.front() & shadow::padding) != 0) inPadding(worker, access, unfilled && access.reads());
-    else if (unfilled && access.reads()) observeUnfilled(worker, access);
+    const bool readsUnfilled = access.reads() && !worker.touches.isAnyFilled({access.address, access.bytes});
+    const bool isPadding = block->isPadding(access.address);
+    if (isPadding) inPadding(worker, access, *block, readsUnfilled);
+    else if (readsUnfilled) observeUnfilled(worker, access);
     worker.touches.add(access);
-    for (std::uint8_t& byte : access.writes() ? flags : flags.first(0)) {
-        if ((byte & shadow::filled) == 0) byte |= shadow::filled;
-    }
     if (worker.recordsDetail) worker.device.detail.markAccess(access);
-    if ((flags.front() & shadow::padding) == 0) logWrite(worker, access);
+    if (!isPadding) logWrite(worker, access);
 }
 
 void checkAlignment(Worker& worker, const Access& access, std::size_t alignment) {
@@ -202,6 +197,7 @@ void checkKernelAccess(Worker& worker, const Access& access) {
         return;
     } else if (modules.holdsConstant(address)) {
         if (access.writes()) hostAccess(worker, access);
+        worker.touches.prepare(address, Use::Read);
     } else if (heapMemory.contains(address)) {
         checkHeapAccess(worker, access);
     } else {

@@ -41,9 +41,7 @@ void checkTexels(Worker& worker, const BoundSite& site, const ArgumentWords& wor
         if (!tap.used || tap.isBorder() || (tap.weight == 0 && !info(function).gathers)) continue;
         const Range texel = binding.bytesOf(tap);
         const Access access{texel.first, texel.bytes, Use::Fetch, site.caller};
-        const auto isUnfilled = [](std::uint8_t flags) { return flags == shadow::allocated; };
-        if (cudaMemory.contains(texel.first) &&
-            std::ranges::all_of(std::span(shadow::of(texel.first), texel.bytes), isUnfilled))
+        if (binding.texture->block->hasDataInAll(texel) && !worker.touches.isAnyFilled(texel))
             observeUnfilled(
                 worker, access,
                 seen::Texel{sampler.geometry(),
@@ -53,12 +51,15 @@ void checkTexels(Worker& worker, const BoundSite& site, const ArgumentWords& wor
     }
 }
 
+bool writesDoubleIntoSurface(const Binding& binding, const texelscope_rt::FetchForm& form) {
+    const bool isDouble = form.type.kind == texelscope_rt::NumberKind::Float && form.type.scalarBytes == sizeof(double);
+    return form.writes && isDouble && binding.storage.blockBytes < sizeof(double);
+}
+
 void checkSurfaceAccess(Worker& worker, const BoundSite& site, const texelscope_rt::FetchForm& form,
                         const SurfacePlace& place, SurfaceFault fault) {
-    const StorageFormat& storage = site.binding->storage;
-    const bool isDouble = form.type.kind == texelscope_rt::NumberKind::Float && form.type.scalarBytes == sizeof(double);
-    if (form.writes && isDouble && storage.blockBytes < sizeof(double))
-        worker.observe(site.caller, [&] { return seen::DoubleIntoSurface{storage.texel}; });
+    if (writesDoubleIntoSurface(*site.binding, form))
+        worker.observe(site.caller, [&] { return seen::DoubleIntoSurface{site.binding->storage.texel}; });
     if (fault == SurfaceFault::None) return;
     const auto describe = [&] { return seen::SurfaceAccessFault{fault, place}; };
     worker.fault(worker.observe(site.caller, describe, static_cast<int>(fault)), statusNamed(statusAfter(fault)));

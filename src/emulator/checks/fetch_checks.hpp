@@ -4,6 +4,9 @@
 
 namespace texelscope::emulator {
 
+/// Of narrower texels.
+bool writesDoubleIntoSurface(const Binding& binding, const texelscope_rt::FetchForm& form);
+
 // Each returns only if the access can do no harm.
 
 /// For a handle that is no live object with memory.

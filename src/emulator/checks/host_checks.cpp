@@ -3,6 +3,7 @@
 #include "emulator/device/device.hpp"
 
 #include <csignal>
+#include <ranges>
 
 namespace texelscope::emulator {
 
@@ -53,21 +54,59 @@ void HostChecks::checkVariable(const Access& access) {
     });
 }
 
+void HostChecks::UnfilledCopy::mark(const Range& bytes, bool isUnfilled) {
+    forEachPart(bytes, pageBytes, [&](const Range& part) { setBits(bitsAt(part.first), part, isUnfilled); });
+}
+
+Range HostChecks::UnfilledCopy::filledAround(Address address) {
+    const PageBits& bits = bitsAt(address);
+    std::size_t first = lineInPage(address);
+    if (bits[first] != 0) return {};
+    std::size_t end = first + 1;
+    while (first > 0 && bits[first - 1] == 0) --first;
+    while (end < linesInPage && bits[end] == 0) ++end;
+    return {pageOf(address) + first * lineBytes, (end - first) * lineBytes};
+}
+
+Range HostChecks::freeAround(Address address) {
+    Range free;
+    if (heapMemory.contains(address)) {
+        free = heapHeaderAt(address).data();
+    } else if (!allRegions.contains(address)) {
+        free = sideOf({0, ~Address{0}}, allRegions, address);
+    } else if (isMapped(address)) {
+        const std::scoped_lock lock(device_.lock);
+        free = device_.memory.blockAround(address)->range;
+    }
+    if (!free.contains(address)) return {};
+    free = variablesSpan_.contains(address) ? device_.variables.gapAround(free, address)
+                                            : sideOf(free, variablesSpan_, address);
+    if (free.bytes == 0) return {};
+    if (!unfilledSpan_.contains(address)) return sideOf(free, unfilledSpan_, address);
+    const std::scoped_lock lock(device_.lock);
+    for (UnfilledCopy& copy : copies_) {
+        const Range own = copy.range.contains(address) ? copy.filledAround(address) : sideOf(free, copy.range, address);
+        if (own.bytes == 0) return {};
+        free = commonPart(free, own);
+    }
+    return free;
+}
+
 void HostChecks::checkUnfilled(const Access& access) {
     constexpr std::size_t widestValue = 16;
     for (UnfilledCopy& copy : copies_) {
-        if (!copy.range().contains(access.address)) continue;
-        const auto first = copy.unfilled.begin() + copy.range().offsetOf(access.address);
-        const auto last =
-            first + static_cast<std::ptrdiff_t>(std::min(access.bytes, copy.range().end() - access.address));
-        if (access.writes()) std::fill(first, last, false);
+        if (!copy.range.contains(access.address)) continue;
+        const Range bytes = commonPart(copy.range, {access.address, access.bytes});
+        if (access.writes()) copy.mark(bytes, false);
+        const auto isUnfilled = [&](Address byte) { return hasBit(copy.bitsAt(byte), byte); };
         // What is no longer zero was written by a library, which these checks do not see.
-        if (access.writes() || access.bytes > widestValue || std::find(first, last, false) != last ||
+        if (access.writes() || access.bytes > widestValue ||
+            !std::ranges::all_of(std::views::iota(bytes.first, bytes.end()), isUnfilled) ||
             std::ranges::any_of(std::span(at(access.address), access.bytes),
                                 [](std::byte b) { return b != std::byte{0}; }))
             continue;
         observeOnce(access.caller, [&] { return copy.fact; });
-        forgetUnfilled(copy.range());
+        forgetUnfilled(Range(copy.range));
         return;
     }
 }
@@ -75,7 +114,7 @@ void HostChecks::checkUnfilled(const Access& access) {
 void HostChecks::checkSlowly(Address address, std::size_t bytes, bool writes, Address caller) {
     const std::scoped_lock lock(device_.lock);
     const Access access{address, bytes, writes ? Use::Write : Use::Read, caller};
-    if (deviceMemory.contains(address) || (mappedMemory.contains(address) && *shadow::of(address + bytes - 1) == 0))
+    if (deviceMemory.contains(address) || (mappedMemory.contains(address) && !isMapped(address + bytes - 1)))
         checkCudaMemory(access);
     if (heapMemory.contains(address)) checkHeap(access);
     if (variablesSpan_.contains(address)) checkVariable(access);
@@ -86,31 +125,29 @@ void HostChecks::addDeviceVariable(const Range& range) { variablesSpan_ = spanni
 
 void HostChecks::spanCopies() {
     Range all;
-    for (const UnfilledCopy& copy : copies_) all = spanning(all, copy.range());
+    for (const UnfilledCopy& copy : copies_) all = spanning(all, copy.range);
     unfilledSpan_ = all;
 }
 
 void HostChecks::followUnfilled(const Range& onHost, Address onDevice, const Block& block) {
     constexpr std::size_t mostCopies = 4;
-    const std::span flags(shadow::of(onDevice), onHost.bytes);
-    std::uint8_t common = shadow::filled;
-    for (const std::uint8_t byte : flags) common &= byte;
-    if (common != 0) return;
     const Recorder& recorder = device_.recorder;
-    if (copies_.empty() || copies_.back().step != recorder.step() || onHost.first < copies_.back().first) {
+    if (copies_.empty() || copies_.back().step != recorder.step() || onHost.first < copies_.back().range.first) {
         if (copies_.size() == mostCopies) copies_.pop_front();
-        copies_.push_back({recorder.step(), onHost.first, {}, {block.seen(), recorder.callPlace()}});
+        copies_.push_back({recorder.step(), onHost, {}, {block.seen(), recorder.callPlace()}});
     }
     UnfilledCopy& copy = copies_.back();
-    copy.unfilled.resize(onHost.first - copy.first);
-    for (const std::uint8_t byte : flags) copy.unfilled.push_back((byte & shadow::filled) == 0);
+    copy.range = spanning(copy.range, onHost);
+    copy.unfilled.resize(divideUp(copy.range.end() - pageOf(copy.range.first), pageBytes));
+    filled::forEachGap({onDevice, onHost.bytes},
+                       [&](const Range& gap) { copy.mark({onHost.first + (gap.first - onDevice), gap.bytes}, true); });
     spanCopies();
 }
 
 void HostChecks::forgetUnfilled(const Range& range) {
     if (!unfilledSpan_.overlaps(range) || runningWorker != nullptr) return;
     const std::scoped_lock lock(device_.lock);
-    std::erase_if(copies_, [range](const UnfilledCopy& copy) { return copy.range().overlaps(range); });
+    std::erase_if(copies_, [range](const UnfilledCopy& copy) { return copy.range.overlaps(range); });
     spanCopies();
 }
 

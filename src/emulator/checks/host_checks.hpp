@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/device/access.hpp"
+#include "emulator/device/filled.hpp"
 #include "emulator/device/heap.hpp"
 #include "emulator/device/memory.hpp"
 #include "trace/observation.hpp"
@@ -20,11 +21,14 @@ public:
     [[gnu::always_inline]] void check(Address address, std::size_t bytes, bool writes, Address caller) {
         const bool leavesBlock = heapMemory.contains(address) && !heapHeaderAt(address).data().holds(address, bytes);
         const bool badForHost =
-            cudaMemory.contains(address) && (deviceMemory.contains(address) || *shadow::of(address + bytes - 1) == 0);
+            cudaMemory.contains(address) && (deviceMemory.contains(address) || !isMapped(address + bytes - 1));
         if (leavesBlock || badForHost || unfilledSpan_.contains(address) || variablesSpan_.contains(address))
             [[unlikely]]
             checkSlowly(address, bytes, writes, caller);
     }
+
+    /// Addresses around this one for which `check` finds nothing, until memory is freed or CUDA is called.
+    Range freeAround(Address address);
 
     /// A loop comes to one place again and again, and finding its callers is slow.
     void observeOnce(Address caller, const std::function<Fact()>& describe);
@@ -40,12 +44,18 @@ private:
     /// One copy's bytes that nothing filled, from the first of them on.
     struct UnfilledCopy {
         std::uint64_t step = 0;
-        Address first = 0;
-        std::vector<bool> unfilled;
+        Range range;
+        std::vector<PageBits> unfilled; ///< from the page of its first byte on
         seen::UnfilledOnHost fact;
 
-        [[nodiscard]] Range range() const { return {first, unfilled.size()}; }
+        PageBits& bitsAt(Address address) { return unfilled[(address - pageOf(range.first)) / pageBytes]; }
+        void mark(const Range& bytes, bool isUnfilled);
+        /// Within the address's page.
+        Range filledAround(Address address);
     };
+
+    /// A block that the host may use counts as filled from the start, to its last byte.
+    static bool isMapped(Address address) { return mappedMemory.contains(address) && filled::has(address); }
 
     [[gnu::noinline]] void checkSlowly(Address address, std::size_t bytes, bool writes, Address caller);
     void checkCudaMemory(const Access& access);

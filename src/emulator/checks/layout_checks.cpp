@@ -1,6 +1,7 @@
 #include "emulator/checks/layout_checks.hpp"
 
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 #include "trace/layout.hpp"
 
 namespace texelscope::emulator {
@@ -21,7 +22,7 @@ std::size_t countedElement(const QueuedTransfer& queued, TransferEnd end) {
     if (transfer.shape == TransferShape::Flat) {
         // Part of a buffer is often copied on purpose, but hardly between two that are both that much larger.
         // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
-        const bool keepsOldValues = (*shadow::of(block.range.end() - 1) & shadow::filled) != 0;
+        const bool keepsOldValues = filled::has(block.range.end() - 1);
         const bool otherIsAsLarge = transfer.from ? otherRoom == block.range.bytes : keepsOldValues;
         return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
     }

@@ -20,6 +20,7 @@ namespace texelscope::emulator {
 struct RunTouches {
     ByteSet plain;   ///< read or written, other than atomically
     ByteSet changed; ///< written, atomically or not
+    bool changesMixed = false; ///< so it may have read what it changed
     std::vector<Range> newlyMixed;
     std::vector<Address> contestedLines; ///< in order
 };
@@ -36,10 +37,9 @@ public:
     void beginLaunch();
     /// Returns whether the launch must be run again.
     bool refine(const RunTouches& touches, bool foundRace);
-
-private:
     void addMixed(std::span<const Range> ranges);
 
+private:
     std::vector<Range> mixed_;
     bool isAllMixed_ = false;
     bool isInOrder_ = false;

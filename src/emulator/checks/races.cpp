@@ -109,7 +109,7 @@ void Races::awaitWrite(std::span<Cell> cells, const Conflict& conflict) {
     const Access& access = conflict.access;
     const bool hadValue = conflict.shared != nullptr ? cells[0].write.time >= worker_.scheduler.clock().blockStart
                                                      : !cudaMemory.contains(access.address) ||
-                                                           (*shadow::of(access.address) & shadow::filled) != 0;
+                                                           worker_.touches.isAnyFilled({access.address, 1});
     if (hadValue && conflict.other.use != Use::Fetch && access.bytes <= pending_.before.size()) {
         pending_ = {cells, conflict};
         std::memcpy(pending_.before.data(), at(access.address), access.bytes);

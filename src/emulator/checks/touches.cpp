@@ -1,79 +1,157 @@
 #include "emulator/checks/touches.hpp"
 
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 
 namespace texelscope::emulator {
 
-namespace {
+Touches::Touches(Worker& worker)
+    : worker_(worker), directoryMemory_({0, sizeof(Group**) << (addressBits - tableBits)}),
+      directory_(at<Group**>(directoryMemory_.range().first)) {}
 
-template <class Visit> void forEachLine(Access access, Visit visit) {
-    for (const Address end = access.address + access.bytes; access.address < end; access.address += access.bytes) {
-        access.bytes = std::min(end - access.address, lineBytes - access.address % lineBytes);
-        visit(access);
-    }
+Touches::Group*& Touches::slotOf(Address address) {
+    Group**& table = directory_[address >> tableBits];
+    if (table == nullptr)
+        table = at<Group*>(tables_.emplace_back(Range{0, groupsInTable * sizeof(Group*)}).range().first);
+    return table[address / groupBytes % groupsInTable];
 }
 
-} // namespace
+Touches::Group& Touches::groupAt(Address address) {
+    Group*& group = slotOf(address);
+    if (group != nullptr) return *group;
+    if (usedGroups_ == groups_.size()) groups_.emplace_back();
+    group = &groups_[usedGroups_++];
+    group->first = address - address % groupBytes;
+    return *group;
+}
 
-Touches::Touches(Worker& worker)
-    : worker_(worker), directoryMemory_({0, sizeof(Page**) << (addressBits - tableBits)}),
-      directory_(at<Page**>(directoryMemory_.range().first)) {}
+PageBits& Touches::takeBits() {
+    if (freeBits_.empty()) {
+        if (usedBits_ == bits_.size()) bits_.emplace_back();
+        freeBits_.push_back(&bits_[usedBits_++]);
+    }
+    PageBits& bits = *freeBits_.back();
+    freeBits_.pop_back();
+    return bits = noBits;
+}
 
-Touches::Page*& Touches::slotOf(Address address) {
-    Page**& table = directory_[address >> tableBits];
-    if (table == nullptr) table = at<Page*>(tables_.emplace_back(Range{0, pagesInTable * sizeof(Page*)}).range().first);
-    return table[address / pageBytes % pagesInTable];
+const PageBits* Touches::kept(const PageBits& bits) {
+    return bits == allBits ? &allBits : bits == noBits ? &noBits : &(takeBits() = bits);
+}
+
+/// Most pages are soon touched all over, and from then on need no marks of their own.
+void Touches::releaseFullBits() {
+    const auto release = [&](PageBits*& bits) {
+        if (bits == &none_ || bits == &all_) return true;
+        if ((bits->front() & bits->back()) != allBits[0] || *bits != allBits) return false;
+        freeBits_.push_back(std::exchange(bits, &all_));
+        return true;
+    };
+    std::erase_if(unfinished_, [&](Page* page) {
+        if (!release(page->plain) || !release(page->changed)) return false;
+        page->isFreeToRead = page->changed == &none_ && page->readable == &allBits && !page->isMixed;
+        return true;
+    });
+    unfinishedAtLastLook_ = unfinished_.size();
+    blocksSinceLastLook_ = 0;
+}
+
+void Touches::beginBlock() {
+    // A look at so many pages costs less than a block does.
+    constexpr std::size_t pagesForEachBlock = 8;
+    if (++blocksSinceLastLook_ * pagesForEachBlock > unfinished_.size()) releaseFullBits();
+    forgetThreads();
+}
+
+void Touches::findUsableBytes(Page& page, Address first) {
+    Device& device = worker_.device;
+    const Range whole{first, pageBytes};
+    page.readable = page.writable = &noBits;
+    if (cudaMemory.contains(first)) {
+        if (!lastBlock_ || !lastBlock_->reserved.contains(first)) lastBlock_ = device.memory.blockAround(first);
+        if (!lastBlock_ || lastBlock_->freedAt) return;
+        page.writable = lastBlock_->hasDataInAll(whole) ? &allBits : kept(lastBlock_->dataBitsIn(first));
+        const PageBits& isFilled = filled::bitsOf(first);
+        if (&isFilled == &allBits) page.readable = page.writable;
+        else if (&isFilled == &noBits || page.writable == &allBits) page.readable = &isFilled;
+        else page.readable = kept(commonBits(isFilled, *page.writable));
+    } else if (device.modules.holdsConstant(first) && device.modules.holdsConstant(whole.end() - 1)) {
+        page.readable = &allBits;
+    } else {
+        PageBits readable{};
+        PageBits writable{};
+        for (const Variable* variable : device.variables.in(whole)) {
+            if (variable->isHostCopy() || variable->awaitsValue) continue;
+            setBits(readable, commonPart(variable->range, whole), true);
+            setBits(writable, commonPart(variable->range, whole), !variable->isConstant);
+        }
+        page.readable = kept(readable);
+        page.writable = kept(writable);
+    }
 }
 
 Touches::Page& Touches::pageAt(Address address, bool writes) {
-    Page*& page = slotOf(address);
-    if (page == nullptr) {
-        if (usedPages_ == pages_.size()) pages_.emplace_back();
-        page = &pages_[usedPages_++];
-        const Range range{address - address % pageBytes, pageBytes};
+    constexpr std::size_t fewPages = 64;
+    if (unfinished_.size() > 2 * unfinishedAtLastLook_ + fewPages) releaseFullBits();
+    Group& group = groupAt(address);
+    const std::size_t index = address / pageBytes % pagesInGroup;
+    Page& page = group.pages[index];
+    const Range range{pageOf(address), pageBytes};
+    if (page.writable == nullptr) {
         const RaceSearch& search = worker_.launch->search;
-        *page = {.isMixed = search.isMixed(range), .first = range.first};
+        page = {.plain = &takeBits(), .changed = &none_, .isMixed = search.isMixed(range)};
+        findUsableBytes(page, range.first);
         for (const Address line : search.watchedLinesIn(range)) {
-            page->watched |= std::uint64_t{1} << line / lineBytes % linesInPage;
-            page->isMixed = true;
+            page.watched |= std::uint64_t{1} << lineInPage(line);
+            page.isMixed = true;
         }
+        group.known |= std::uint64_t{1} << index;
+        unfinished_.push_back(&page);
     }
-    if (writes && !std::exchange(page->isSaved, true)) worker_.device.undo.save(page->first);
-    return *page;
+    if (writes && page.changed == &none_) {
+        if (group.undo == nullptr) group.undo = &worker_.device.undo.groupAt(group.first);
+        worker_.device.undo.save(*group.undo, range.first);
+        if (page.plain == &all_) unfinished_.push_back(&page);
+        page.changed = &takeBits();
+        page.isFreeToRead = false;
+    }
+    return page;
 }
 
-[[gnu::always_inline]] inline bool Touches::addMixed(Page& page, std::size_t line, const Marks& marks) {
-    const SyncClock& clock = worker_.scheduler.clock();
-    const unsigned thread = worker_.scheduler.current();
-    const Address address = page.first + line * lineBytes;
-    std::uint32_t& index = page.recents[line];
-    if (index >= recents_.size() || recents_[index].line != address) {
-        index = static_cast<std::uint32_t>(recents_.size());
-        recents_.push_back({.line = address, .ofOtherBlocks = page.lines[line]});
-    }
-    Recent& recent = recents_[index];
-    if (recent.time < clock.lastBarrier) {
-        recent = {.line = address, .ofOtherBlocks = recent.ofOtherBlocks};
-    } else if (recent.thread / warpLanes != thread / warpLanes) {
-        recent.ofOtherWarps.add(std::exchange(recent.ofWarp, {}));
-        recent.own = recent.ofOtherLanes = {};
-    } else if (recent.time < clock.lastMeeting[thread / warpLanes]) {
-        recent.own = recent.ofOtherLanes = {};
-    } else if (recent.thread != thread) {
-        recent.ofOtherLanes.add(std::exchange(recent.own, {}));
-    }
-    recent.time = clock.now;
-    recent.thread = thread;
-    recent.own.add(marks);
-    recent.ofWarp.add(marks);
-    page.lines[line].add(marks);
-    return marks.clashWith(recent.ofOtherLanes) || marks.clashWith(recent.ofOtherWarps) ||
-           marks.clashWith(recent.ofOtherBlocks);
+bool Touches::prepare(Address address, Use use) {
+    if (address >> addressBits != 0) return false;
+    const bool wasKnown = find(address) != nullptr;
+    const Page& page = pageAt(address, false);
+    // A page that cannot be written may not even exist.
+    if (use == Use::Read || page.changed != &none_ || page.writable == &noBits) return !wasKnown;
+    pageAt(address, true);
+    return true;
 }
 
-bool Touches::tryAddMixed(Page& page, std::size_t line, Marks marks) {
-    // Adding the same again does no harm.
-    return (page.watched >> line & 1) == 0 && !addMixed(page, line, marks);
+void Touches::learnFrom(const Range& range, Use use) {
+    forEachPart(range, lineBytes, [&](const Range& part) {
+        const Page* const page = find(part.first);
+        if (page == nullptr || page->isMixed) return;
+        const Marks before{(*page->plain)[lineInPage(part.first)], (*page->changed)[lineInPage(part.first)]};
+        if (Marks::of(use, bitsInLine(part.first, part.bytes)).clashesWith(before) != 0) noteMixed(part.first);
+    });
+}
+
+bool Touches::isAnyFilled(const Range& range) const {
+    bool isFilled = false;
+    forEachPart(range, lineBytes, [&](const Range& part) {
+        const std::size_t line = lineInPage(part.first);
+        const Page* const page = find(part.first);
+        const std::uint64_t all = filled::bitsOf(pageOf(part.first))[line] | (page != nullptr ? (*page->changed)[line] : 0);
+        isFilled = isFilled || (all & bitsInLine(part.first, part.bytes)) != 0;
+    });
+    return isFilled;
+}
+
+bool Touches::addMixed(Marks marks, Marks before, Range part, Address start, const Lanes& lanes) {
+    if (const Address line = lineOf(part.first); std::exchange(lastLine_, line) != line)
+        lastHistory_ = &histories_.try_emplace(line, before).first->second;
+    return lastHistory_->ofBlock.add(marks, part, start, lanes) || marks.clashesWith(lastHistory_->ofOtherBlocks) != 0;
 }
 
 void Touches::noteMixed(Address address) {
@@ -85,79 +163,115 @@ void Touches::noteMixed(Address address) {
 }
 
 void Touches::addInLine(const Access& access) {
+    const Range part{access.address, access.bytes};
     // Beside the atomics that it is made for, a peek is as harmless as they are.
     const Use use = access.has(texelscope_rt::Peek) ? Use::Atomic : access.use;
-    const Marks marks = Marks::of(use, bitsInLine(access.address, access.bytes));
-    Page& page = pageAt(access.address, marks.changed != 0);
-    const std::size_t line = access.address / lineBytes % linesInPage;
-    const bool followsAny = page.lines[line].clashWith(marks);
-    if (!page.isMixed) {
-        if (followsAny) noteMixed(access.address);
-        page.lines[line].add(marks);
-        return;
+    const Marks marks = Marks::of(use, bitsInLine(part.first, part.bytes));
+    Page& page = pageAt(part.first, marks.changed != 0);
+    const std::size_t line = lineInPage(part.first);
+    const Marks before{(*page.plain)[line], (*page.changed)[line]};
+    const bool followsAny = before.clashesWith(marks) != 0;
+    // No worker knows what the others fill, so only a run in order can tell which atomic finds no value.
+    bool isContested = use == Use::Atomic && cudaMemory.contains(part.first) && !filled::hasAll(part);
+    if (page.isMixed) {
+        // The texture cache is not told of writes, so no barrier makes one safe to fetch.
+        isContested = addMixed(marks, before, part, part.first, worker_.runningLane()) || isContested ||
+                      (use == Use::Fetch && followsAny);
+    } else if (followsAny) {
+        noteMixed(part.first);
     }
-    // The texture cache is not told of writes, so no barrier makes one safe to fetch.
-    if (addMixed(page, line, marks) || (use == Use::Fetch && followsAny)) {
-        page.contested |= std::uint64_t{1} << line;
-        if (!worker_.launch->search.isInOrder()) worker_.launch->mustRepeat = true;
-    }
+    if (isContested) page.contested |= std::uint64_t{1} << line;
+    if (isContested && !worker_.launch->search.isInOrder()) worker_.launch->mustRepeat = true;
     if ((page.watched >> line & 1) != 0) worker_.races.touchWatched(access);
+    (*page.plain)[line] |= marks.plain;
+    (*page.changed)[line] |= marks.changed;
 }
 
 void Touches::add(const Access& access) {
-    forEachLine(access, [this](const Access& part) { addInLine(part); });
-}
-
-void Touches::addUnchecked(const Access& access) {
-    forEachLine(access, [this](const Access& part) {
-        pageAt(part.address, true).lines[part.address / lineBytes % linesInPage].changed |=
-            bitsInLine(part.address, part.bytes);
+    forEachPart({access.address, access.bytes}, lineBytes, [&](const Range& part) {
+        addInLine({part.first, part.bytes, access.use, access.caller, access.traits});
     });
 }
 
-void Touches::absorb(const Page& other) {
-    Page& own = pageAt(other.first, false);
+void Touches::addUnchecked(const Access& access) {
+    forEachPart({access.address, access.bytes}, pageBytes,
+                [&](const Range& part) { setBits(*pageAt(part.first, true).changed, part, true); });
+}
+
+void Touches::absorb(Page& own, const Page& other, Address first) {
     own.contested |= other.contested;
-    for (std::size_t line = 0; line < linesInPage; ++line) {
-        if (own.lines[line].clashWith(other.lines[line])) [[unlikely]] {
-            own.contested |= std::uint64_t{1} << line;
-            const std::uint64_t changed = own.lines[line].changed | other.lines[line].changed;
-            if (!own.isMixed)
-                noteMixed(own.first + line * lineBytes + static_cast<std::size_t>(std::countr_zero(changed)));
-        }
-        own.lines[line].add(other.lines[line]);
+    const bool isOnlyRead = own.changed == &none_ && *other.changed == noBits;
+    for (std::size_t line = 0; !isOnlyRead && line < linesInPage; ++line) {
+        const Marks owns{(*own.plain)[line], (*own.changed)[line]};
+        const std::uint64_t clashes = owns.clashesWith({(*other.plain)[line], (*other.changed)[line]});
+        if (clashes == 0) [[likely]]
+            continue;
+        own.contested |= std::uint64_t{1} << line;
+        if (!own.isMixed) noteMixed(first + line * lineBytes + static_cast<std::size_t>(std::countr_zero(clashes)));
     }
+    addBits(*own.plain, *other.plain);
+    if (isOnlyRead) return;
+    if (own.changed == &none_) own.changed = &takeBits();
+    addBits(*own.changed, *other.changed);
 }
 
 void Touches::clear() {
-    for (std::size_t i = 0; i < usedPages_; ++i) slotOf(pages_[i].first) = nullptr;
-    usedPages_ = 0;
+    constexpr std::size_t mostKeptHistories = 1 << 12;
+    for (std::size_t i = 0; i < usedGroups_; ++i) {
+        Group& group = groups_[i];
+        slotOf(group.first) = nullptr;
+        forEachBit(std::exchange(group.known, 0), [&](unsigned index) { group.pages[index].writable = nullptr; });
+        group.undo = nullptr;
+    }
+    usedGroups_ = usedBits_ = unfinishedAtLastLook_ = blocksSinceLastLook_ = 0;
+    freeBits_.clear();
+    unfinished_.clear();
     newlyMixed_.clear();
+    lastBlock_.reset();
+    // Each later block would pay for the room that the largest needed.
+    if (histories_.bucket_count() > mostKeptHistories) histories_ = decltype(histories_)();
 }
 
 RunTouches Touches::takeSum(std::span<Worker* const> workers) {
-    Touches& all = workers[0]->touches;
+    struct Owned {
+        Group* group = nullptr;
+        Touches* owner = nullptr;
+    };
+    std::vector<Owned> groups;
+    for (Worker* worker : workers) {
+        Touches& touches = worker->touches;
+        for (std::size_t i = 0; i < touches.usedGroups_; ++i) groups.push_back({&touches.groups_[i], &touches});
+    }
+    const auto firstOf = [](const Owned& owned) { return owned.group->first; };
+    std::ranges::sort(groups, {}, firstOf);
+
     RunTouches sum;
-    for (Worker* worker : workers.subspan(1)) {
-        Touches& other = worker->touches;
-        for (std::size_t i = 0; i < other.usedPages_; ++i) all.absorb(other.pages_[i]);
-        std::ranges::copy(other.newlyMixed_, std::back_inserter(all.newlyMixed_));
-        other.clear();
+    const auto addPage = [&](std::span<const Owned> alike, unsigned index) {
+        const auto knowsIt = [&](const Owned& owned) { return (owned.group->known >> index & 1) != 0; };
+        const auto holder = std::ranges::find_if(alike, knowsIt);
+        Page& page = holder->group->pages[index];
+        const Range range{holder->group->first + index * pageBytes, pageBytes};
+        for (const Owned& other : std::span(holder + 1, alike.end())) {
+            if (knowsIt(other)) holder->owner->absorb(page, other.group->pages[index], range.first);
+        }
+        for (const auto& [bytes, bits] : {std::pair(&sum.plain, page.plain), std::pair(&sum.changed, page.changed)}) {
+            if (bits == &holder->owner->all_) bytes->add(range);
+            else if (bits != &holder->owner->none_) bytes->add(range.first, *bits);
+        }
+        sum.changesMixed = sum.changesMixed || (page.isMixed && page.changed != &holder->owner->none_);
+        forEachBit(page.contested, [&](unsigned line) { sum.contestedLines.push_back(range.first + line * lineBytes); });
+    };
+    for (auto first = groups.begin(); first != groups.end();) {
+        const std::span alike(first, std::ranges::upper_bound(first, groups.end(), firstOf(*first), {}, firstOf));
+        std::uint64_t known = 0;
+        for (const Owned& owned : alike) known |= owned.group->known;
+        forEachBit(known, [&](unsigned index) { addPage(alike, index); });
+        first += std::ssize(alike);
     }
-    std::vector<std::pair<Address, const Page*>> inOrder(all.usedPages_);
-    for (std::size_t i = 0; i < all.usedPages_; ++i) inOrder[i] = {all.pages_[i].first, &all.pages_[i]};
-    std::ranges::sort(inOrder);
-    PageBits bits;
-    for (const auto& [first, page] : inOrder) {
-        std::ranges::transform(page->lines, bits.begin(), &Marks::plain);
-        sum.plain.add(first, bits);
-        std::ranges::transform(page->lines, bits.begin(), &Marks::changed);
-        sum.changed.add(first, bits);
-        for (std::uint64_t lines = page->contested; lines != 0; lines &= lines - 1)
-            sum.contestedLines.push_back(first + static_cast<std::size_t>(std::countr_zero(lines)) * lineBytes);
+    for (Worker* worker : workers) {
+        std::ranges::copy(worker->touches.newlyMixed_, std::back_inserter(sum.newlyMixed));
+        worker->touches.clear();
     }
-    sum.newlyMixed = all.newlyMixed_;
-    all.clear();
     return sum;
 }
 

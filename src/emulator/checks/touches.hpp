@@ -1,8 +1,10 @@
 #pragma once
 
+#include "emulator/checks/line_history.hpp"
 #include "emulator/checks/race_search.hpp"
-#include "emulator/device/access.hpp"
+#include "emulator/device/undo_log.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <list>
 
@@ -10,96 +12,144 @@ namespace texelscope::emulator {
 
 class Worker;
 
-/// Two bits for each byte of a line. A read sets the first, an atomic the second and a write both, so two accesses can
-/// race just where one has the first bit and the other the second.
-struct Marks {
-    std::uint64_t plain = 0;
-    std::uint64_t changed = 0;
-
-    static constexpr Marks of(Use use, std::uint64_t bytes) {
-        return {use != Use::Atomic ? bytes : 0, use == Use::Write || use == Use::Atomic ? bytes : 0};
-    }
-    [[nodiscard]] bool clashWith(const Marks& other) const {
-        return ((plain & other.changed) | (changed & other.plain)) != 0;
-    }
-    void add(const Marks& other) {
-        plain |= other.plain;
-        changed |= other.changed;
-    }
-};
-
 /// Which bytes of device memory one worker's threads touch during one run of a launch. See race_search.hpp.
 class Touches {
 public:
     explicit Touches(Worker& worker);
 
-    /// Before the access happens.
+    /// Before an access of the running thread that has passed its other checks.
     void add(const Access& access);
-    /// Likewise, where that is quick. It returns false, and does nothing, where it is not.
-    [[gnu::always_inline]] bool tryAdd(Address address, std::size_t bytes, Use use) {
-        Page* const* const table = directory_[address >> tableBits];
-        Page* const page = table != nullptr ? table[address / pageBytes % pagesInTable] : nullptr;
-        if (page == nullptr || (use == Use::Write && !page->isSaved) || address % lineBytes + bytes > lineBytes)
-            return false;
-        const std::size_t line = address / lineBytes % linesInPage;
-        const Marks marks = Marks::of(use, bitsInLine(address, bytes));
-        if (page->isMixed) return tryAddMixed(*page, line, marks);
-        if (page->lines[line].clashWith(marks)) return false;
-        page->lines[line].add(marks);
-        return true;
-    }
     /// For a write that must only be taken back with the launch.
     void addUnchecked(const Access& access);
 
-    void beginBlock() { recents_.clear(); }
+    /// Adds an access from `start` on that needs no other check, or the part of one that lies in a page. Where it
+    /// returns false, it may have added some of the lines.
+    template <Use Kind> [[gnu::always_inline]] bool tryAdd(const Range& part, Address start, const Lanes& lanes) {
+        Page* const page = find(part.first);
+        return page != nullptr && tryAddInPage<Kind>(*page, part, start, lanes);
+    }
+    /// Makes `tryAdd` know the page. Returns whether it did not yet.
+    bool prepare(Address address, Use use);
+    /// Where `tryAdd` has failed all the same: learns whether that was for want of knowing that the memory is mixed.
+    void learnFrom(const Range& range, Use use);
+
+    /// Of bytes in CUDA's memory, with what this worker has written.
+    [[nodiscard]] bool isAnyFilled(const Range& range) const;
+
+    void beginBlock();
+    /// For where no thread of the block that has run so far will run again, nor be waited for.
+    void forgetThreads() {
+        if (!histories_.empty()) histories_.clear();
+        lastLine_ = 0;
+    }
     /// Empties the records of one run's workers.
     static RunTouches takeSum(std::span<Worker* const> workers);
 
 private:
     struct Page {
-        bool isMixed = false;
-        bool isSaved = false; ///< in the undo log
-        Address first = 0;
+        /// The bytes that can be used with no other check, or null for a page that is not yet known.
+        const PageBits* writable = nullptr;
+        const PageBits* readable = nullptr;
+        // Each is `none_` or `all_` where it can be.
+        PageBits* plain = nullptr;
+        PageBits* changed = nullptr;
         std::uint64_t watched = 0; ///< this and the next have a bit for each line
         std::uint64_t contested = 0;
-        std::array<Marks, linesInPage> lines{};
-        std::array<std::uint32_t, linesInPage> recents{}; ///< indexes, which count only if the entry points back
+        bool isMixed = false;
+        bool isFreeToRead = false;
     };
 
-    /// What the running block has done to a line of mixed memory, by how that stands to the thread that came last.
-    struct Recent {
-        Address line = 0;
-        std::uint64_t time = 0;
-        unsigned thread = 0;
-        Marks own;
-        Marks ofOtherLanes; ///< since its warp last met
-        Marks ofWarp;       ///< of its other lanes, since the last barrier
-        Marks ofOtherWarps; ///< likewise
+    static constexpr std::size_t pagesInGroup = UndoLog::pagesInGroup;
+    static constexpr std::size_t groupBytes = pagesInGroup * pageBytes;
+    struct Group {
+        std::array<Page, pagesInGroup> pages;
+        std::uint64_t known = 0; ///< a bit for each
+        Address first = 0;
+        UndoLog::Group* undo = nullptr;
+    };
+
+    struct History {
         Marks ofOtherBlocks;
+        LineHistory ofBlock;
     };
 
-    // An address leads to its page in two steps.
+    // An address leads to its group in two steps.
     static constexpr int addressBits = 47;
-    static constexpr int tableBits = 30;
-    static constexpr std::size_t pagesInTable = (std::size_t{1} << tableBits) / pageBytes;
+    static constexpr int tableBits = 32;
+    static constexpr std::size_t groupsInTable = (std::size_t{1} << tableBits) / groupBytes;
 
-    Page*& slotOf(Address address);
-    Page& pageAt(Address address, bool writes);
-    [[gnu::noinline]] bool tryAddMixed(Page& page, std::size_t line, Marks marks);
-    /// Returns whether the line is contested.
-    bool addMixed(Page& page, std::size_t line, const Marks& marks);
+    [[nodiscard, gnu::always_inline]] Page* find(Address address) const {
+        if (address >> addressBits != 0) return nullptr;
+        Group* const* const table = directory_[address >> tableBits];
+        Group* const group = table != nullptr ? table[address / groupBytes % groupsInTable] : nullptr;
+        Page* const page = group != nullptr ? &group->pages[address / pageBytes % pagesInGroup] : nullptr;
+        return page != nullptr && page->writable != nullptr ? page : nullptr;
+    }
+
+    template <Use Kind>
+    [[gnu::always_inline]] bool tryAddInPage(Page& page, const Range& range, Address start, const Lanes& lanes) {
+        if (Kind == Use::Read && page.isFreeToRead) return true;
+        if (Kind != Use::Read && page.changed == &none_) return false;
+        const PageBits& usable = Kind == Use::Read ? *page.readable : *page.writable;
+        PageBits& plain = *page.plain;
+        PageBits& changed = *page.changed;
+        for (Address first = range.first, end = range.end(); first != end;) {
+            const Range part{first, std::min(end, lineOf(first) + lineBytes) - first};
+            const std::size_t line = lineInPage(first);
+            const std::uint64_t bits = bitsInLine(first, part.bytes);
+            const Marks marks = Marks::of(Kind, bits);
+            const Marks before{plain[line], changed[line]};
+            if ((bits & ~usable[line]) != 0 && (Kind != Use::Read || (bits & ~(changed[line] & (*page.writable)[line])) != 0))
+                return false;
+            if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
+            if (!page.isMixed) {
+                if (marks.clashesWith(before) != 0) return false;
+            } else if ((page.watched >> line & 1) != 0 || addMixed(marks, before, part, start, lanes)) {
+                return false;
+            }
+            if (Kind != Use::Atomic) plain[line] = before.plain | bits;
+            if (Kind != Use::Read) changed[line] = before.changed | bits;
+            first = part.end();
+        }
+        return true;
+    }
+
+    /// Returns whether the line is contested. Adding the same again does no harm.
+    bool addMixed(Marks marks, Marks before, Range part, Address start, const Lanes& lanes);
     void addInLine(const Access& access);
     void noteMixed(Address address);
-    void absorb(const Page& other);
+
+    Group*& slotOf(Address address);
+    Group& groupAt(Address address);
+    Page& pageAt(Address address, bool writes);
+    void findUsableBytes(Page& page, Address first);
+    PageBits& takeBits();
+    const PageBits* kept(const PageBits& bits);
+    void releaseFullBits();
+    void absorb(Page& own, const Page& other, Address first);
     void clear();
 
     Worker& worker_;
     Reservation directoryMemory_;
-    Page*** directory_;
+    Group*** directory_;
     std::list<Reservation> tables_;
-    std::deque<Page> pages_; ///< kept for the next run
-    std::size_t usedPages_ = 0;
-    std::vector<Recent> recents_;
+    PageBits none_{};
+    PageBits all_ = allBits;
+
+    // These two are kept for the next run.
+    std::deque<Group> groups_;
+    std::deque<PageBits> bits_;
+    std::size_t usedGroups_ = 0;
+    std::size_t usedBits_ = 0;
+    std::vector<PageBits*> freeBits_;
+    std::vector<Page*> unfinished_; ///< those with marks of their own, which may yet come to be all set
+    std::size_t unfinishedAtLastLook_ = 0;
+    std::size_t blocksSinceLastLook_ = 0;
+    BlockPointer lastBlock_;
+
+    boost::unordered_flat_map<Address, History> histories_; ///< of the mixed lines that the running block has touched
+    Address lastLine_ = 0;
+    History* lastHistory_ = nullptr;
     std::vector<Range> newlyMixed_;
 };
 

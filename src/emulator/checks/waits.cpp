@@ -157,6 +157,14 @@ void Waits::checkHostSlowly(const Range& range, bool writes) {
     known[0] = order_.freeAround(range.first, writes);
 }
 
+Range Waits::freePartOf(const Range& range, Address address, bool writes) const {
+    if (!usedOnHost_.contains(address)) return sideOf(range, usedOnHost_, address);
+    for (const Range& free : freeStretches.ranges[writes ? 1 : 0]) {
+        if (free.contains(address)) return commonPart(range, free);
+    }
+    return {};
+}
+
 void Waits::signal(Address address) {
     if (!usedOnHost_.contains(address)) return;
     const std::scoped_lock lock(device_.lock);

@@ -40,6 +40,8 @@ public:
         if (usedOnHost_.overlaps({address, bytes})) [[unlikely]]
             checkHostSlowly({address, bytes}, writes);
     }
+    /// After that check: the part of `range`, around the address, for which it would find nothing.
+    [[nodiscard]] Range freePartOf(const Range& range, Address address, bool writes) const;
     /// The host waits for a kernel, or hands it something, through a flag at this address.
     void signal(Address address);
 

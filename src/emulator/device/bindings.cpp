@@ -1,6 +1,7 @@
 #include "emulator/device/bindings.hpp"
 
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 #include "scenario/compression/packing.hpp"
 #include "scenario/surface/surface_functions.hpp"
 #include "trace/scenarios.hpp"
@@ -14,7 +15,7 @@ namespace {
 bool isFilled(const TextureObject& texture, std::vector<Range> rows) {
     if (!texture.block) return true;
     if (const auto covered = texture.setup.resource.sizeInBytes) rows[0].bytes = std::min(rows[0].bytes, *covered);
-    return std::ranges::all_of(rows, isOrdinary);
+    return std::ranges::all_of(rows, [&](const Range& row) { return row.bytes == 0 || (texture.block->hasDataInAll(row) && filled::hasAll(row)); });
 }
 
 } // namespace
@@ -28,6 +29,13 @@ Range Binding::bytesOf(const Tap& tap) const {
         return {texture->first + blockOffset(storage, sampler->levels(), tap.level, texel), storage.blockBytes};
     return {texture->first + sampler->levels()[tap.level].index(texel[0], texel[1], texel[2]) * storage.blockBytes,
             storage.blockBytes};
+}
+
+SurfacePlace Binding::surfacePlaceOf(const ArgumentWords& words) const {
+    SurfacePlace place{};
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        place[placeAxis(arguments[k])] = static_cast<std::int32_t>(words[k]);
+    return place;
 }
 
 Buffer Bindings::texelsOf(TextureObject& texture, const Scenario& scenario, const std::vector<Range>& rows) {
@@ -55,12 +63,13 @@ const Binding& Bindings::bind(const RunningLaunch& launch, std::uint64_t handle,
     if (!isNew || texture == nullptr || !texture->hasMemory() || texture->isSurface != info(function).readsSurface())
         return binding;
     binding.texture = texture;
+    binding.arguments = argumentsOf(function);
     Scenario scenario = scenarioOf(texture->setup);
     scenario.fetch = {.function = function, .component = component};
     binding.storage = storageOf(scenario);
     const std::vector<Range> rows = rowsOf(*texture);
     const std::size_t bytes = rows.size() * rows[0].bytes;
-    if (bytes > device_.options.memoryLimit / 2) device_.memory.requireRoomFor(bytes);
+    if (bytes > device_.options.memoryLimit) device_.memory.requireRoomFor(bytes);
     texture->knownFilled = texture->knownFilled || isFilled(*texture, rows);
     binding.isSound = texture->knownFilled && texture->state == TextureObject::State::Live;
     if (texture->isSurface) {
@@ -79,6 +88,7 @@ const Binding& Bindings::bind(const RunningLaunch& launch, std::uint64_t handle,
     // What a size that is too large adds lies outside the block. The rules report a fetch there, and it gives 0.
     if (scenario.resource.sizeInBytes > rows[0].bytes) scenario.resource.sizeInBytes.reset();
     binding.quick.emplace(binding.sampler.emplace(scenario, texelsOf(*texture, scenario, rows)));
+    if (launch.isInLockstep) binding.layout = quickLayout(*binding.sampler);
     return binding;
 }
 

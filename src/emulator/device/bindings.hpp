@@ -26,12 +26,18 @@ struct Binding {
     StorageFormat storage;
     std::optional<Sampler> sampler;
     std::optional<QuickSampler> quick;
+    std::optional<QuickLayout> layout; ///< for fetching in vectors
+    std::span<const Argument> arguments;
     std::optional<SurfaceShape> surface;
     bool isSound = false;    ///< live, and wholly filled, so that a fetch needs no check
     bool isFollowed = false; ///< it matters which of its texels are fetched
 
     /// Where a texel lies in the device's memory.
     [[nodiscard]] Range bytesOf(const Tap& tap) const;
+    [[nodiscard]] SurfacePlace surfacePlaceOf(const ArgumentWords& words) const;
+    [[nodiscard]] SurfaceLanding landingAt(const SurfacePlace& place, const texelscope_rt::FetchForm& form) const {
+        return landingOf(*surface, place, form.type.bytes, boundaryModeOf(form));
+    }
 };
 
 /// Those of the running launch.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace texelscope::emulator {
 
@@ -13,7 +14,7 @@ std::optional<Address> firstInBoth(const ByteSet::Piece& a, const ByteSet::Piece
         const std::size_t bytes = std::min(end - first, lineBytes - first % lineBytes);
         std::uint64_t common = bitsInLine(first, bytes);
         for (const ByteSet::Piece* piece : {&a, &b}) {
-            if (piece->bits) common &= (*piece->bits)[first / lineBytes % linesInPage];
+            if (piece->bits) common &= (*piece->bits)[lineInPage(first)];
         }
         if (common != 0) return first - first % lineBytes + static_cast<std::size_t>(std::countr_zero(common));
         first += bytes;
@@ -22,6 +23,20 @@ std::optional<Address> firstInBoth(const ByteSet::Piece& a, const ByteSet::Piece
 }
 
 } // namespace
+
+void setBits(PageBits& bits, const Range& range, bool value) {
+    forEachPart(range, lineBytes, [&](const Range& part) {
+        std::uint64_t& line = bits[lineInPage(part.first)];
+        line = value ? line | bitsInLine(part.first, part.bytes) : line & ~bitsInLine(part.first, part.bytes);
+    });
+}
+
+void addBits(PageBits& bits, const PageBits& more) { std::ranges::transform(bits, more, bits.begin(), std::bit_or()); }
+
+PageBits commonBits(PageBits bits, const PageBits& others) {
+    std::ranges::transform(bits, others, bits.begin(), std::bit_and());
+    return bits;
+}
 
 bool ByteSet::Piece::operator==(const Piece& other) const {
     return range.first == other.range.first && range.bytes == other.range.bytes &&

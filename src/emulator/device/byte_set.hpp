@@ -14,10 +14,29 @@ constexpr std::size_t lineBytes = 64;
 constexpr std::size_t linesInPage = pageBytes / lineBytes;
 using PageBits = std::array<std::uint64_t, linesInPage>;
 
+inline constexpr PageBits noBits{};
+inline constexpr PageBits allBits = [] {
+    PageBits bits{};
+    bits.fill(~std::uint64_t{0});
+    return bits;
+}();
+
+constexpr Address pageOf(Address address) { return address - address % pageBytes; }
+constexpr Address lineOf(Address address) { return address - address % lineBytes; }
+constexpr std::size_t lineInPage(Address address) { return address / lineBytes % linesInPage; }
+
 /// The bits for bytes that lie in one line.
 constexpr std::uint64_t bitsInLine(Address address, std::size_t bytes) {
     return ~std::uint64_t{0} >> (lineBytes - bytes) << address % lineBytes;
 }
+
+constexpr bool hasBit(const PageBits& bits, Address address) {
+    return (bits[lineInPage(address)] & bitsInLine(address, 1)) != 0;
+}
+/// For bytes that lie in one page.
+void setBits(PageBits& bits, const Range& range, bool value);
+void addBits(PageBits& bits, const PageBits& more);
+PageBits commonBits(PageBits bits, const PageBits& others);
 
 /// Any set of addresses, exactly. It is small where they lie in long runs.
 class ByteSet {

@@ -43,6 +43,7 @@ cudaError_t Device::lastError(TracedCall traced, bool clears) {
 void Device::reset() {
     streams.reset(recorder.callPlace());
     waits.awaitAll();
+    repeats.forgetAll();
     textures.reset();
     memory.freeAll();
     registrations.reset();
@@ -55,7 +56,7 @@ void Device::reset() {
 void Device::stopAt(Place place, Fact fact, int signal) const {
     const Worker* const worker = runningWorker;
     if (worker == nullptr) options.stop({std::move(fact), {std::move(place)}, recorder.callName()}, signal);
-    else options.stop(worker->observationOf(std::move(fact), worker->scheduler.current(), std::move(place)), signal);
+    else options.stop(worker->observationOf(std::move(fact), worker->runningThread(), std::move(place)), signal);
     std::terminate();
 }
 

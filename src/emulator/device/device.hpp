@@ -9,6 +9,7 @@
 #include "emulator/device/kernel_output.hpp"
 #include "emulator/device/references.hpp"
 #include "emulator/device/registrations.hpp"
+#include "emulator/device/repeats.hpp"
 #include "emulator/device/settings.hpp"
 #include "emulator/device/streams.hpp"
 #include "emulator/device/undo_log.hpp"
@@ -23,6 +24,7 @@ struct DeviceOptions {
     RunRequest request;
     std::size_t memoryLimit = tooLarge;
     std::size_t cores = 1;
+    bool usesLockstep = true;
     std::FILE* output = stdout;
     /// Ends the program from any thread, with that signal unless it is 0. It must not return.
     std::function<void(Observation last, int signal)> stop;
@@ -89,6 +91,7 @@ public:
     KernelOutput output{options.output};
     Launcher launcher{*this};
     UndoLog undo;
+    Repeats repeats{*this};
     Waits waits{*this};
 
     HostChecks hostChecks{*this};

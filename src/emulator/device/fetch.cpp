@@ -27,11 +27,8 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const F
 }
 
 Words accessSurface(Worker& worker, const BoundSite& site, const FetchForm& form, const ArgumentWords& words) {
-    const auto arguments = argumentsOf(functionOf(form));
-    SurfacePlace place{};
-    for (std::size_t k = 0; k < arguments.size(); ++k)
-        place[placeAxis(arguments[k])] = static_cast<std::int32_t>(words[k]);
-    const SurfaceLanding landing = landingOf(*site.binding->surface, place, form.type.bytes, boundaryModeOf(form));
+    const SurfacePlace place = site.binding->surfacePlaceOf(words);
+    const SurfaceLanding landing = site.binding->landingAt(place, form);
     checkSurfaceAccess(worker, site, form, place, landing.fault);
     Words value{};
     if (!landing.offset) return value;

@@ -22,12 +22,21 @@ public:
     void beginLaunch();
     void beginBlock(std::uint32_t launch, std::uint64_t block) { order_ = {launch, block}; }
 
-    [[gnu::always_inline]] Words fetch(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form,
-                                       const ArgumentWords& words) {
+    [[gnu::always_inline]] const BoundSite& siteAt(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form) {
         BoundSite& site = recent_[(caller / 4 + handle * 7) % recent_.size()];
         if (site.caller != caller || site.handle != handle) [[unlikely]]
             findSite(site, caller, handle, form);
-        if (site.logs.sample != nullptr) site.logs.sample->add(words, {order_.launch, order_.block, order_.inBlock++});
+        return site;
+    }
+    /// Returns the first of so many.
+    FetchOrder takeOrders(unsigned count) {
+        return {order_.launch, order_.block, std::exchange(order_.inBlock, order_.inBlock + count)};
+    }
+
+    [[gnu::always_inline]] Words fetch(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form,
+                                       const ArgumentWords& words) {
+        const BoundSite& site = siteAt(caller, handle, form);
+        if (site.logs.sample != nullptr) site.logs.sample->add(words, takeOrders(1));
         Words result;
         if (site.unchecked == nullptr || !site.unchecked->tryFetch(words, result)) [[unlikely]]
             return fetchCarefully(site, form, words);

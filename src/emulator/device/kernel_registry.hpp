@@ -4,6 +4,7 @@
 #include "scenario/fetches/launch.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <texelscope/compiled_code.h>
@@ -12,6 +13,13 @@ namespace texelscope::emulator {
 
 /// The function that runs one thread with a launch's arguments. It also names its kernel.
 using KernelEntry = void (*)(const void* arguments);
+
+/// What a kernel's earlier launches have shown about running it in lockstep.
+struct LockstepRecord {
+    std::set<std::size_t> mixedShared; ///< the variables whose reads must be recorded
+    std::uint32_t failuresInRow = 0;
+    std::uint32_t launchesToSkip = 0;
+};
 
 struct RegisteredKernel {
     /// From cudaFuncSetAttribute.
@@ -26,8 +34,11 @@ struct RegisteredKernel {
     std::size_t sharedBytes = 0; ///< of its __shared__ variables
     std::size_t constantBytes = 0;
     std::size_t mostThreads = launch_limits::threadsInBlock; ///< from __launch_bounds__
+    decltype(texelscope_rt::Kernel::runWarp) warpEntry = nullptr;
+    bool hasBarrier = false;
     Settings settings;
     RaceSearch search;
+    LockstepRecord lockstep;
 
     [[nodiscard]] std::size_t mostDynamicBytes() const {
         return settings.mostDynamicBytes.value_or(launch_limits::sharedBytes - sharedBytes);

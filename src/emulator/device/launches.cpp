@@ -2,6 +2,7 @@
 
 #include "emulator/checks/launch_checks.hpp"
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 
 namespace texelscope::emulator {
 
@@ -70,10 +71,52 @@ void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
         worker->tally = {};
     }
     launch.queue.restart();
-    launch.mustRepeat = false;
+    launch.mustRepeat = launch.leavesLockstep = false;
 }
 
-void Launcher::queue(const RunningLaunch& launch, RunTouches touches) {
+bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const {
+    // With fewer, a warp's vectors are mostly empty.
+    constexpr std::uint64_t fewestThreads = 4;
+    if (!device_.options.usesLockstep || launch.kernel.warpEntry == nullptr || launch.threadsInBlock() < fewestThreads ||
+        launch.recordsDetail || device_.ledger.isKept() || launch.search.isInOrder())
+        return false;
+    if (record.launchesToSkip == 0) return true;
+    --record.launchesToSkip;
+    return false;
+}
+
+std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, LockstepRecord& record) {
+    constexpr int mostRuns = 16;
+    launch.isInLockstep = true;
+    for (int runs = 1;; ++runs) {
+        RunTouches touches = runOnce(launch);
+        if (!launch.leavesLockstep && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
+            record.failuresInRow = 0;
+            return touches;
+        }
+        takeBack(launch, touches);
+        const std::optional<std::uint32_t> shared = launch.newlyMixedShared.exchange(std::nullopt);
+        if (shared) record.mixedShared.insert(*shared);
+        if (!touches.newlyMixed.empty()) launch.search.addMixed(touches.newlyMixed);
+        if (runs == mostRuns || (!shared && touches.newlyMixed.empty())) break;
+    }
+    launch.isInLockstep = false;
+    // A kernel that keeps giving up is tried ever more seldom.
+    constexpr std::uint32_t longestPauseBits = 6;
+    record.launchesToSkip = (1U << std::min(record.failuresInRow++, longestPauseBits)) - 1;
+    return std::nullopt;
+}
+
+RunTouches Launcher::runThreadByThread(RunningLaunch& launch) {
+    RunTouches touches = runOnce(launch);
+    while (launch.search.refine(touches, launch.workers[0]->races.foundInDeviceMemory())) {
+        takeBack(launch, touches);
+        touches = runOnce(launch);
+    }
+    return touches;
+}
+
+Work Launcher::workOf(RunTouches touches) {
     BlockPointer last;
     for (const ByteSet::Piece& piece : touches.changed.pieces()) {
         if (!last || !last->reserved.contains(piece.range.first)) last = device_.memory.blockAround(piece.range.first);
@@ -82,8 +125,37 @@ void Launcher::queue(const RunningLaunch& launch, RunTouches touches) {
     Work work{.uses = device_.bindings.unfollowed(), .handles = device_.bindings.handles()};
     work.uses.push_back({.bytes = std::move(touches.plain), .isPlain = true});
     work.uses.push_back({.bytes = std::move(touches.changed), .changes = true});
-    device_.waits.check(launch.queued.stream, work, [&] { return device_.undo.isUnchanged(work.uses.back().bytes); });
+    return work;
+}
+
+void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
+    running_ = &launch;
+    launch.search.beginLaunch();
+    std::optional<RunTouches> touches = mayRunInLockstep(launch, record) ? runInLockstep(launch, record) : std::nullopt;
+    if (!touches) touches = runThreadByThread(launch);
+    running_ = nullptr;
+    const auto usedAtomics = [](const Worker* worker) { return worker->warps.atomics.hasUsedDeviceMemory(); };
+    const bool isRepeatable =
+        launch.isInLockstep && !touches->changesMixed && std::ranges::none_of(launch.workers, usedAtomics);
+    Work work = workOf(std::move(*touches));
+    const ByteSet& changed = work.uses.back().bytes;
+    filled::add(changed);
+    if (isRepeatable) device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch()});
+    else device_.repeats.forget(changed);
+    device_.waits.check(launch.queued.stream, work, [&] { return device_.undo.isUnchanged(changed); });
     device_.waits.add(launch.queued.stream, std::move(work));
+    device_.undo.clear();
+    device_.heap.keepLaunch();
+    conclude(launch);
+}
+
+bool Launcher::skipRepeat(const RunningLaunch& launch) {
+    const Repeats::Outcome* const outcome = launch.recordsDetail ? nullptr : device_.repeats.find(launch.queued);
+    if (outcome == nullptr) return false;
+    device_.waits.check(launch.queued.stream, outcome->work, [] { return true; });
+    device_.waits.add(launch.queued.stream, outcome->work);
+    SiteRecorder::addAgain(outcome->fetches);
+    return true;
 }
 
 void Launcher::gather(const RunningLaunch& launch) {
@@ -143,20 +215,9 @@ void Launcher::submit(const QueuedLaunch& queued) {
     checkArguments(device_, launch);
     device_.references.refresh();
     showProgress(device_.progress, launch);
-    running_ = &launch;
-    launch.search.beginLaunch();
-    RunTouches touches = runOnce(launch);
-    while (launch.search.refine(touches, launch.workers[0]->races.foundInDeviceMemory())) {
-        takeBack(launch, touches);
-        touches = runOnce(launch);
-    }
-    running_ = nullptr;
-    queue(launch, std::move(touches));
-    device_.undo.clear();
-    device_.heap.keepLaunch();
+    if (!skipRepeat(launch)) run(launch, kernel->lockstep);
     device_.progress.blocks = 0;
     device_.streams.countThreads(launch.blocks() * launch.threadsInBlock());
-    conclude(launch);
 }
 
 void Launcher::gatherInterrupted() {

@@ -2,7 +2,7 @@
 
 #include "emulator/device/block_queue.hpp"
 #include "emulator/device/kernel_registry.hpp"
-#include "emulator/os/addresses.hpp"
+#include "emulator/device/stream_order.hpp"
 
 #include <span>
 #include <texelscope/types.h>
@@ -33,6 +33,9 @@ struct RunningLaunch {
     RaceSearch& search;
     std::atomic<bool> mustRepeat = false;
     bool recordsDetail = false;
+    bool isInLockstep = false;
+    std::atomic<bool> leavesLockstep = false;
+    std::atomic<std::optional<std::uint32_t>> newlyMixedShared;
     BlockQueue queue;
     std::vector<Worker*> workers;
 
@@ -57,8 +60,15 @@ public:
 
 private:
     RunTouches runOnce(RunningLaunch& launch);
+    [[nodiscard]] bool mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const;
+    /// Empty if it gave up, and has been taken back.
+    std::optional<RunTouches> runInLockstep(RunningLaunch& launch, LockstepRecord& record);
+    RunTouches runThreadByThread(RunningLaunch& launch);
+    void run(RunningLaunch& launch, LockstepRecord& record);
+    /// Returns false if it has to run.
+    bool skipRepeat(const RunningLaunch& launch);
     void takeBack(RunningLaunch& launch, const RunTouches& touches);
-    void queue(const RunningLaunch& launch, RunTouches touches);
+    Work workOf(RunTouches touches);
     void gather(const RunningLaunch& launch);
     void conclude(const RunningLaunch& launch);
 

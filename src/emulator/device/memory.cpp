@@ -1,6 +1,7 @@
 #include "emulator/device/memory.hpp"
 
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 
 namespace texelscope::emulator {
 
@@ -8,19 +9,6 @@ namespace {
 
 /// A size that counts float4 elements where bytes were wanted is 16 times too small.
 constexpr std::size_t likelyOverrun = 16;
-
-void markAllocated(const Block& block, bool isFilled) {
-    std::uint8_t* const flags = shadow::of(block.range.first);
-    if (block.range.bytes >= hugePageBytes) {
-        preferHugePages(block.range);
-        preferHugePages({addressOf(flags), block.range.bytes});
-    }
-    std::fill_n(flags, block.range.bytes, isFilled ? shadow::ordinary : shadow::allocated);
-    const PitchedRows& rows = block.rows;
-    for (std::size_t row = 0; rows.padded() && row < rows.count; ++row)
-        std::fill_n(flags + row * rows.pitch + rows.rowBytes, rows.pitch - rows.rowBytes,
-                    shadow::allocated | shadow::padding);
-}
 
 } // namespace
 
@@ -31,6 +19,23 @@ SeenMemory Block::seen() const {
             .rows = rows,
             .isFreed = freedAt.has_value(),
             .freedAt = freedAt.value_or(Place())};
+}
+
+bool Block::hasDataInAll(const Range& bytes) const {
+    if (freedAt || !range.holds(bytes.first, bytes.bytes)) return false;
+    return !rows.padded() || (bytes.first - range.first) % rows.pitch + bytes.bytes <= rows.rowBytes;
+}
+
+PageBits Block::dataBitsIn(Address page) const {
+    PageBits bits{};
+    if (!range.overlaps({page, pageBytes})) return bits;
+    const Range inPage = commonPart(range, {page, pageBytes});
+    const PitchedRows shape = rows.padded() ? rows : PitchedRows{range.bytes, range.bytes};
+    for (Range row{inPage.first - (inPage.first - range.first) % shape.pitch, shape.rowBytes}; row.first < inPage.end();
+         row.first += shape.pitch) {
+        if (row.overlaps(inPage)) setBits(bits, commonPart(row, inPage), true);
+    }
+    return bits;
 }
 
 void Block::addUpload(Upload upload) {
@@ -78,7 +83,8 @@ BlockPointer CudaMemory::allocate(MemoryKind kind, std::size_t bytes, PitchedRow
     const Range range{reserved.first + hugePageBytes, bytes};
     auto block = std::make_shared<Block>(Block{kind, range, reserved, rows, recorder.callPlace()});
     device_.ledger.addBlock(range, block->allocatedAt);
-    markAllocated(*block, mapped || device_.ledger.masksBlock(range.first));
+    if (bytes >= hugePageBytes) preferHugePages(range);
+    if (mapped || device_.ledger.masksBlock(range.first)) filled::add(range);
     byReservation_[reserved.first] = block;
     liveBytes_ += bytes;
     recorder.add(recorder.trace.allocations, {{block->allocatedAt}, kind, range.first, bytes, rows.pitch});
@@ -101,7 +107,8 @@ void CudaMemory::free(Block& block) {
     liveBytes_ -= block.range.bytes;
     device_.advice.forget(block.range);
     discardPages(block.reserved);
-    discardPages({addressOf(shadow::of(block.reserved.first)), block.reserved.bytes});
+    filled::remove(block.range);
+    device_.repeats.forget(block.range);
 }
 
 void CudaMemory::freeAll() {
@@ -112,8 +119,7 @@ void CudaMemory::freeAll() {
 }
 
 void CudaMemory::requireRoomFor(std::size_t bytes) const {
-    // Each byte has a byte of flags beside it.
-    const std::size_t needed = 2 * (liveBytes_ + bytes);
+    const std::size_t needed = liveBytes_ + bytes;
     const std::size_t limit = device_.options.memoryLimit;
     if (needed <= limit) return;
     const std::size_t mebibytes = limit / limits::mebibyte;
@@ -134,12 +140,6 @@ BlockPointer CudaMemory::blockAround(Address address) const {
     if (after == byReservation_.begin()) return nullptr;
     const BlockPointer& block = std::prev(after)->second;
     return block->reserved.contains(address) ? block : nullptr;
-}
-
-bool isOrdinary(const Range& range) {
-    // All are the same if each equals the next, and the library compares far faster than a loop does.
-    const std::uint8_t* const flags = shadow::of(range.first);
-    return range.bytes == 0 || (flags[0] == shadow::ordinary && std::memcmp(flags, flags + 1, range.bytes - 1) == 0);
 }
 
 } // namespace texelscope::emulator

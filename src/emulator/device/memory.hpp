@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/os/addresses.hpp"
+#include "emulator/device/byte_set.hpp"
 #include "trace/facts/memory.hpp"
 
 #include <map>
@@ -39,6 +39,11 @@ struct Block {
     std::uint64_t version = 0;          ///< counts the calls that wrote to it
 
     [[nodiscard]] SeenMemory seen() const;
+    // Its data are its bytes that are no padding.
+    [[nodiscard]] bool hasDataInAll(const Range& bytes) const;
+    [[nodiscard]] PageBits dataBitsIn(Address page) const;
+    /// Of one of its own addresses.
+    [[nodiscard]] bool isPadding(Address address) const { return !hasDataInAll({address, 1}); }
     void addUpload(Upload upload);
     /// The last that reached any of these bytes, or null.
     [[nodiscard]] const Upload* uploadAt(const Range& bytes) const;
@@ -81,8 +86,5 @@ private:
     Address nextMapped_ = mappedMemory.first;
     std::size_t liveBytes_ = 0;
 };
-
-/// Whether all these bytes of CUDA's memory have been filled, and none is padding.
-bool isOrdinary(const Range& range);
 
 } // namespace texelscope::emulator

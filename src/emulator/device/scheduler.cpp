@@ -26,6 +26,7 @@ void Scheduler::runBlock(void (*runThread)(const void*), const void* arguments, 
     barrierCaller_ = 0;
     clock_.blockStart = clock_.lastBarrier = ++clock_.now;
     std::fill_n(warps_.begin(), warpCount(), Warp());
+    std::fill_n(usedAtomics_.begin(), count_, 0);
     while (true) {
         for (unsigned warp = 0; warp < warpCount(); ++warp) runWarp(warp);
         if (waitingCount_ == 0) return;

@@ -67,6 +67,11 @@ public:
     void giveWay() { wait(&Warp::givingWay, 0); }
     /// Is told of each access that may be a wait for another thread. Returns whether it only repeats the last few.
     bool keepsPolling(const Access& access);
+    /// One that uses very many may be polling for what a later thread of its block will do, and gives way.
+    void countUsedAtomic() {
+        constexpr unsigned usedInOneTurn = 1024;
+        if (++usedAtomics_[current_] % usedInOneTurn == 0) giveWay();
+    }
     void reachEnd() { warps_[current_ / warpLanes].reachedEnd |= 1U << current_ % warpLanes; }
     [[noreturn]] void abandon();
 
@@ -113,6 +118,7 @@ private:
     std::array<Warp, mostThreads / warpLanes> warps_{};
     std::array<Waiting, mostThreads> threads_{};
     std::array<Poll, mostThreads> polls_{};
+    std::array<std::uint16_t, mostThreads> usedAtomics_{};
 };
 
 } // namespace texelscope::emulator

@@ -37,6 +37,7 @@ public:
     [[nodiscard]] std::size_t indexAround(Address address) const {
         return std::min((address - addresses().first) / slotBytes, variables_.size() - 1);
     }
+    [[nodiscard]] std::size_t count() const { return variables_.size(); }
     SharedVariable& operator[](std::size_t index) { return variables_[index]; }
 
     [[nodiscard]] std::vector<SharedArray> arrays() const;

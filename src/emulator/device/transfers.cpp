@@ -1,6 +1,7 @@
 #include "emulator/device/transfers.hpp"
 
 #include "emulator/device/device.hpp"
+#include "emulator/device/filled.hpp"
 
 namespace texelscope::emulator {
 
@@ -26,17 +27,6 @@ seen::FaultyTransfer faultIn(const QueuedTransfer& queued, const TransferFault& 
                   isExplained ? std::nullopt : std::optional<Fact>(faultIn(queued, fault))};
 }
 
-void markFilled(Address first, std::size_t bytes) {
-    for (std::uint8_t& flags : std::span(shadow::of(first), bytes)) flags |= shadow::filled;
-}
-
-void copyFilledFlags(Address to, Address from, std::size_t bytes) {
-    std::uint8_t* const target = shadow::of(to);
-    const std::uint8_t* const source = shadow::of(from);
-    for (std::size_t i = 0; i < bytes; ++i)
-        target[i] = static_cast<std::uint8_t>((target[i] & ~shadow::filled) | (source[i] & shadow::filled));
-}
-
 template <class Visit> void forEachRow(const Extent& box, Visit visit) {
     for (std::size_t slice = 0; slice < box[2]; ++slice) {
         for (std::size_t row = 0; row < box[1]; ++row) visit(row, slice);
@@ -47,6 +37,8 @@ void copyRows(Device& device, const QueuedTransfer& queued) {
     const TransferRows to(queued, Destination);
     const TransferRows from(queued, Source);
     device.hostChecks.forgetUnfilled({to.first(), to.span.reach});
+    // Rows that follow each other join up here, so that whole pages are filled at once.
+    ByteSet given;
     forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
         const Address target = to.start(row, slice);
         const Address source = from.start(row, slice);
@@ -55,19 +47,23 @@ void copyRows(Device& device, const QueuedTransfer& queued) {
         std::memmove(at(target), at(source), read);
         std::memset(at(target + read), 0, written - read);
         const bool toDevice = deviceMemory.contains(target);
-        if (toDevice && from.pointee.block) copyFilledFlags(target, source, written);
-        else if (toDevice) markFilled(target, written);
-        else if (from.pointee.block) device.hostChecks.followUnfilled({target, written}, source, *from.pointee.block);
+        const bool isFilled = !from.pointee.block || filled::hasAll({source, written});
+        if (toDevice && isFilled) given.add({target, written});
+        else if (toDevice) filled::copy(target, {source, written});
+        else if (!isFilled) device.hostChecks.followUnfilled({target, written}, source, *from.pointee.block);
     });
+    filled::add(given);
 }
 
 void fillRows(const QueuedTransfer& queued) {
     const TransferRows to(queued, Destination);
     const std::size_t bytes = queued.transfer.box[0];
+    ByteSet given;
     forEachRow(queued.transfer.box, [&](std::size_t row, std::size_t slice) {
         std::memset(at(to.start(row, slice)), queued.fillByte, bytes);
-        if (to.pointee.block) markFilled(to.start(row, slice), bytes);
+        given.add({to.start(row, slice), bytes});
     });
+    filled::add(given);
 }
 
 /// A copy tells how a block's bytes are meant, which the rules and the window's views go by.
@@ -217,6 +213,8 @@ void submit(Device& device, const QueuedTransfer& queued) {
         ++block->version;
         block->isChangedSinceUpload = true;
     }
+    const TransferRows to(queued, Destination);
+    device.repeats.forget({to.first(), to.span.reach});
     if (transfer.from) {
         copyRows(device, queued);
         recordCopy(device.recorder, queued, stream);

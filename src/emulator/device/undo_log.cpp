@@ -1,37 +1,56 @@
 #include "emulator/device/undo_log.hpp"
 
+#include "emulator/device/filled.hpp"
+#include "emulator/device/memory.hpp"
+
 #include <cstring>
+#include <thread>
 
 namespace texelscope::emulator {
 
-// A device variable shares its page with the host's, which a sanitizer fences in.
-[[gnu::no_sanitize("address")]] UndoLog::Contents UndoLog::keep(const std::uint8_t* page) {
-    if (cudaMemory.contains(addressOf(page)) || shadowMemory.contains(addressOf(page))) {
-        if (std::memcmp(page, page + 1, pageBytes - 1) == 0) return {nullptr, page[0]};
-    }
-    if (usedCopies_ == copies_.size()) copies_.emplace_back();
-    PageCopy& copy = copies_[usedCopies_++];
-    copy = *reinterpret_cast<const PageCopy*>(page);
-    return {&copy};
+UndoLog::UndoLog() : copies_({0, 2 * totalMemory}) {
+    // A small launch should not have to clear a huge page.
+    preferHugePages({copies_.range().first + hugePageBytes, copies_.range().bytes - hugePageBytes});
 }
 
-void UndoLog::save(Address page) {
+UndoLog::Group& UndoLog::groupAt(Address first) {
     const std::scoped_lock lock(lock_);
-    const auto [entry, isNew] = pages_.try_emplace(page);
-    if (!isNew) return;
-    entry->second.bytes = keep(at<std::uint8_t>(page));
-    if (cudaMemory.contains(page)) entry->second.flags = keep(shadow::of(page));
+    return groups_[first];
+}
+
+// A device variable shares its page with the host's, which a sanitizer fences in.
+[[gnu::no_sanitize("address")]] void UndoLog::save(Group& group, Address page) {
+    using enum SavedPage::Stage;
+    auto& saved = group[page / pageBytes % pagesInGroup];
+    if (auto stage = Unsaved; !saved.stage.compare_exchange_strong(stage, BeingSaved)) {
+        while (saved.stage != Saved) std::this_thread::yield();
+        return;
+    }
+    using Whole = std::array<std::uint8_t, pageBytes>;
+    constexpr std::size_t word = sizeof saved.everyWord;
+    if (cudaMemory.contains(page) && &filled::bitsOf(page) == &noBits) {
+        saved.everyWord = 0;
+    } else if (cudaMemory.contains(page) && std::memcmp(at(page), at(page + word), pageBytes - word) == 0) {
+        saved.everyWord = *at<std::uint32_t>(page);
+    } else {
+        Whole& copy = at<Whole>(copies_.range().first)[usedCopies_++];
+        copy = *at<Whole>(page);
+        saved.copy = copy.data();
+    }
+    saved.stage.store(Saved, std::memory_order_release);
 }
 
 template <class Visit> void UndoLog::forEachByte(const ByteSet& written, Visit visit) const {
-    for (const auto& [range, bits] : written.pieces()) {
-        const Saved* saved = nullptr;
-        for (Address address = range.first; address < range.end(); ++address) {
-            if (saved == nullptr || address % pageBytes == 0) saved = &pages_.at(address - address % pageBytes);
-            if (bits && ((*bits)[address / lineBytes % linesInPage] & bitsInLine(address, 1)) == 0) continue;
-            visit(*at<std::uint8_t>(address), saved->bytes.at(address));
-            if (cudaMemory.contains(address)) visit(*shadow::of(address), saved->flags.at(address));
-        }
+    for (const ByteSet::Piece& piece : written.pieces()) {
+        forEachPart(piece.range, pageBytes, [&](const Range& part) {
+            const SavedPage& saved = std::prev(groups_.upper_bound(part.first))->second[part.first / pageBytes % pagesInGroup];
+            const auto repeated = std::bit_cast<std::array<std::uint8_t, sizeof saved.everyWord>>(saved.everyWord);
+            for (Address address = part.first; address < part.end(); ++address) {
+                if (piece.bits && !hasBit(*piece.bits, address)) continue;
+                visit(*at<std::uint8_t>(address),
+                      saved.copy != nullptr ? saved.copy[address % pageBytes] : repeated[address % repeated.size()]);
+            }
+        });
     }
 }
 
@@ -46,8 +65,7 @@ bool UndoLog::isUnchanged(const ByteSet& written) const {
 }
 
 void UndoLog::clear() {
-    // Clearing would visit every bucket that the largest launch needed.
-    pages_ = decltype(pages_)();
+    groups_.clear();
     usedCopies_ = 0;
 }
 

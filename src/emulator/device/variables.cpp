@@ -36,6 +36,7 @@ void Variables::reset() {
 }
 
 bool Variables::remove(Address first) {
+    device_.repeats.forgetAll();
     const std::scoped_lock lock(lock_);
     return byAddress_.erase(first) > 0;
 }
@@ -51,6 +52,26 @@ Variable& Variables::symbolAt(Address address) {
         !(variable->isHostCopy() || variable->kind == MemoryKind::Managed))
         reject({BadArgument::Reason::NoSuchSymbol}, cudaErrorInvalidSymbol);
     return variable->isHostCopy() ? *holding(variable->onDevice) : *variable;
+}
+
+std::vector<const Variable*> Variables::in(const Range& range) {
+    const std::shared_lock lock(lock_);
+    std::vector<const Variable*> found;
+    auto next = byAddress_.upper_bound(range.first);
+    if (next != byAddress_.begin()) --next;
+    for (; next != byAddress_.end() && next->first < range.end(); ++next) {
+        if (next->second.range.overlaps(range)) found.push_back(&next->second);
+    }
+    return found;
+}
+
+Range Variables::gapAround(Range range, Address address) {
+    const std::shared_lock lock(lock_);
+    const auto after = byAddress_.upper_bound(address);
+    if (after != byAddress_.end()) range = sideOf(range, after->second.range, address);
+    if (after == byAddress_.begin()) return range;
+    const Range& before = std::prev(after)->second.range;
+    return before.contains(address) ? Range() : sideOf(range, before, address);
 }
 
 Variable* Variables::near(Address address) {

@@ -41,6 +41,9 @@ public:
     Variable* holding(Address address);
     /// The device's variable for an address of the host's. Refuses one at which no such variable starts.
     Variable& symbolAt(Address address);
+    std::vector<const Variable*> in(const Range& range);
+    /// The part of `range` around the address that no variable has. Empty if one holds it.
+    Range gapAround(Range range, Address address);
     /// One that ends or starts within a few elements of the address, or null.
     Variable* near(Address address);
 

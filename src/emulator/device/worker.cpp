@@ -19,10 +19,10 @@ void Worker::join(RunningLaunch& launched) {
     recordsDetail = launch->recordsDetail;
     followsWrites = recordsDetail || device.ledger.isKept();
     firstFault_.reset();
-    lastVariable = {};
     races.beginRun();
     fetcher.beginLaunch();
     shared.beginLaunch(launch->queued.sharedBytes);
+    if (launch->isInLockstep) warps.beginRun();
 }
 
 void Worker::runBlocks(std::uint64_t atOnce) {
@@ -34,7 +34,8 @@ void Worker::runBlocks(std::uint64_t atOnce) {
     const auto end = [this] { return launch->mustRepeat ? 0 : launch->blocks(); };
     while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end())) {
         std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
-        for (std::uint64_t number = batch->first; number < batch->end; ++number) runBlock(number);
+        for (std::uint64_t number = batch->first; number < batch->end && !launch->mustRepeat; ++number) runBlock(number);
+        if (launch->isInLockstep && !launch->mustRepeat) warps.atomics.applyHeld();
         if (!printed.empty()) device.output.hold(*launch, batch->first, std::exchange(printed, {}));
     }
     runningWorker = nullptr;
@@ -47,11 +48,14 @@ void Worker::runBlock(std::uint64_t number) {
     blockIndex_ = {static_cast<unsigned>(number % size.x), static_cast<unsigned>(number / size.x % size.y),
                    static_cast<unsigned>(number / size.x / size.y)};
     texelscope_blockIdx = {blockIndex_[0], blockIndex_[1], blockIndex_[2]};
-    atomics = 0;
-    clockTicks = 0;
     fetcher.beginBlock(launch->number, number);
-    tally.beginBlock(number);
     touches.beginBlock();
+    if (launch->isInLockstep) {
+        warps.runBlock();
+        return;
+    }
+    clockTicks = 0;
+    tally.beginBlock(number);
     dynamicArrays.beginBlock();
     if (recordsDetail) sharedLog.beginBlock();
     scheduler.runBlock(launch->kernel.entry, launch->queued.arguments.data(), launch->queued.block);

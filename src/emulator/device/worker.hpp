@@ -5,6 +5,7 @@
 #include "emulator/device/fetch.hpp"
 #include "emulator/device/launches.hpp"
 #include "emulator/device/shared_memory.hpp"
+#include "emulator/lockstep/warps.hpp"
 #include "emulator/os/parking.hpp"
 #include "emulator/record/ledger_recorder.hpp"
 #include "emulator/record/shared_log.hpp"
@@ -26,7 +27,6 @@ public:
     // Read on each access.
     bool recordsDetail = false;
     bool followsWrites = false; ///< for the detail, or for the ledger
-    Range lastVariable;
     Address justReadTexel = 0; ///< of a surface, until the next access to one
 
     Device& device;
@@ -38,15 +38,14 @@ public:
     DynamicArrays dynamicArrays{*this};
     SharedMemory shared{device};
     Fetcher fetcher{*this};
+    Warps warps{*this};
     ThreadTally tally;
     SharedLog sharedLog{*this};
     WriteLog writes;
     std::string printed; ///< by the blocks that it has taken last
     ParkableThread thread;
 
-    // Each block starts these from 0.
-    std::uint64_t atomics = 0;
-    std::int64_t clockTicks = 0;
+    std::int64_t clockTicks = 0; ///< each block starts it from 0
 
     /// On the launching thread, before any worker starts.
     void join(RunningLaunch& launched);
@@ -60,6 +59,14 @@ public:
     [[nodiscard]] std::uint64_t blockNumber() const { return block_; }
     [[nodiscard]] const Index3& blockIndex() const { return blockIndex_; }
     [[nodiscard]] Index3 indexOf(unsigned threadNumber) const;
+    /// In lockstep, the first of its warp.
+    [[nodiscard]] unsigned runningThread() const {
+        return launch->isInLockstep ? warps.current() * warpLanes : scheduler.current();
+    }
+    /// While it runs a thread at a time.
+    [[nodiscard]] Lanes runningLane() const {
+        return {&scheduler.clock(), scheduler.current() / warpLanes, scheduler.current() % warpLanes};
+    }
     [[nodiscard]] bool threadIsSuspect() const { return tally.isSuspect(scheduler.current()); }
 
     /// Counts the running thread. `describe` gives the fact, and is called only for the first.

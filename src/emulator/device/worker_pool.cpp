@@ -9,7 +9,7 @@ WorkerPool::Helper::Helper(WorkerPool& pool) {
         worker_ = &pool.own();
         while (true) {
             done_.post();
-            start_.await();
+            start_.awaitEagerly();
             if (atOnce_ == 0) return;
             worker_->runBlocks(atOnce_);
         }
@@ -53,7 +53,7 @@ std::vector<Worker*> WorkerPool::running() {
 
 void WorkerPool::runOnAllCores(RunningLaunch& launch) {
     // Enough threads at a time to hide the cost of taking them, and enough turns to even out the load.
-    constexpr std::uint64_t threadsAtOnce = 4096;
+    const std::uint64_t threadsAtOnce = launch.isInLockstep ? 1 << 16 : 1 << 12;
     constexpr std::uint64_t turnsForEach = 8;
     const std::uint64_t cores = std::min<std::uint64_t>(device_.options.cores, launch.blocks());
     const std::uint64_t atOnce =

@@ -31,7 +31,7 @@ private:
 
         [[nodiscard]] Worker& worker() const { return *worker_; }
         void start(std::uint64_t atOnce);
-        void finish() { done_.await(); }
+        void finish() { done_.awaitEagerly(); }
 
     private:
         Worker* worker_ = nullptr;

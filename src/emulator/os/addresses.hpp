@@ -39,6 +39,27 @@ constexpr Range spanning(const Range& a, const Range& b) {
     return {first, std::max(a.end(), b.end()) - first};
 }
 
+/// They must overlap.
+constexpr Range commonPart(const Range& a, const Range& b) {
+    const Address first = std::max(a.first, b.first);
+    return {first, std::min(a.end(), b.end()) - first};
+}
+
+/// The part of `range` that lies on the same side of `cut` as an address outside that.
+constexpr Range sideOf(const Range& range, const Range& cut, Address address) {
+    if (cut.bytes == 0) return range;
+    return commonPart(range, address < cut.first ? Range{0, cut.first} : Range{cut.end(), ~cut.end()});
+}
+
+/// Cuts a range at each multiple of `step`.
+template <class Visit> void forEachPart(const Range& range, std::size_t step, Visit visit) {
+    for (Address first = range.first; first < range.end();) {
+        const Range part{first, std::min(range.end() - first, step - first % step)};
+        visit(part);
+        first = part.end();
+    }
+}
+
 // A sanitizer has fixed addresses of its own, so under one the tests of the emulator keep to what it leaves free.
 #if defined(__SANITIZE_THREAD__)
 constexpr int regionBits = 35;
@@ -56,9 +77,9 @@ constexpr Range deviceMemory{firstRegion, regionBytes};
 /// Pinned and managed blocks, which both sides may touch.
 constexpr Range mappedMemory{deviceMemory.end(), regionBytes};
 constexpr Range cudaMemory{deviceMemory.first, 2 * regionBytes};
-/// A byte of flags for each byte of `cudaMemory`.
-constexpr Range shadowMemory{cudaMemory.end(), cudaMemory.bytes};
-constexpr Range heapMemory{shadowMemory.end(), 2 * regionBytes};
+/// For what device/filled.hpp keeps.
+constexpr Range filledMemory{cudaMemory.end(), cudaMemory.bytes};
+constexpr Range heapMemory{filledMemory.end(), 2 * regionBytes};
 constexpr Range allRegions{firstRegion, heapMemory.end() - firstRegion};
 
 // Where Linux on x86-64 puts things.
@@ -66,14 +87,5 @@ constexpr Range nullPages{0, 0x400000};
 constexpr Range librariesAndStacks{0x7000'0000'0000, 0x1000'0000'0000};
 /// The C library's heap follows a program's variables, up to here.
 constexpr Address endOfLowHeap = Address{1} << 31;
-
-namespace shadow {
-constexpr std::uint8_t allocated = 1;
-constexpr std::uint8_t filled = 2;
-constexpr std::uint8_t padding = 4;
-constexpr std::uint8_t ordinary = allocated | filled;
-
-inline std::uint8_t* of(Address address) { return at<std::uint8_t>(address + cudaMemory.bytes); }
-} // namespace shadow
 
 } // namespace texelscope::emulator

@@ -1,5 +1,7 @@
 #include "emulator/os/fibers.hpp"
 
+#include <numeric>
+
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/common_interface_defs.h>
 #elif defined(__SANITIZE_THREAD__)
@@ -74,6 +76,11 @@ Fibers::Suspended Fibers::resume(Suspended fiber) {
     if (hasEnded) __tsan_destroy_fiber(identities_[fiber.stack].sanitizersFiber);
 #endif
     return fiber;
+}
+
+void Fibers::dropAll() {
+    freeStacks_.resize(identities_.size());
+    std::iota(freeStacks_.begin(), freeStacks_.end(), 0);
 }
 
 void Fibers::yield() { home_ = jump(home_, homeIdentity_, true); }

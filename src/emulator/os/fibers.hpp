@@ -24,6 +24,9 @@ public:
     Suspended start();
     Suspended resume(Suspended fiber);
 
+    /// Ends all that wait, with no unwinding.
+    void dropAll();
+
     // The running fiber calls these.
     void yield();
     /// It unwinds nothing.

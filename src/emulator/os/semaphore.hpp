@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <semaphore.h>
 
 namespace texelscope::emulator {
@@ -13,6 +14,16 @@ public:
     ~Semaphore() { ::sem_destroy(&semaphore_); }
 
     void post() { ::sem_post(&semaphore_); }
+    /// For a wait that is mostly shorter than it takes to wake a thread.
+    void awaitEagerly() {
+        const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+        while (::sem_trywait(&semaphore_) != 0) {
+            if (std::chrono::steady_clock::now() > end) {
+                await();
+                return;
+            }
+        }
+    }
     void await() {
         while (::sem_wait(&semaphore_) != 0) {
         }

@@ -1,5 +1,6 @@
 #include "emulator/record/detail_recorder.hpp"
 
+#include "emulator/device/filled.hpp"
 #include "scenario/tables/function_table.hpp"
 
 namespace texelscope::emulator {
@@ -30,10 +31,17 @@ void DetailRecorder::endLaunch(std::uint32_t launch) {
 
 void DetailRecorder::keepSnapshot(Marked& marked, std::uint32_t launch) {
     const Range& range = marked.block->range;
-    const std::uint8_t* const flags = shadow::of(range.first);
-    for (std::size_t i = 0; i < range.bytes; ++i)
-        marked.marks[i] |= ((flags[i] & shadow::filled) != 0 ? byte_marks::filled : 0) |
-                           ((flags[i] & shadow::padding) != 0 ? byte_marks::padding : 0);
+    forEachPart(range, pageBytes, [&](const Range& part) {
+        const PageBits& isFilled = filled::bitsOf(part.first);
+        const std::span marks = std::span(marked.marks).subspan(part.first - range.first, part.bytes);
+        if (marked.block->hasDataInAll(part) && &isFilled == &allBits) {
+            for (std::uint8_t& mark : marks) mark |= byte_marks::filled;
+            return;
+        }
+        const PageBits isData = marked.block->dataBitsIn(part.first);
+        for (std::size_t i = 0; i < marks.size(); ++i)
+            marks[i] |= (hasBit(isFilled, i) ? byte_marks::filled : 0) | (hasBit(isData, i) ? 0 : byte_marks::padding);
+    });
     const auto index = static_cast<std::size_t>(std::ranges::find(listed_, marked.block) - listed_.begin());
     Snapshot snapshot{launch, index, keepBytes({at(range.first), range.bytes}),
                       keepBytes(std::as_bytes(std::span(marked.marks)))};

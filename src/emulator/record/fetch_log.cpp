@@ -1,8 +1,65 @@
 #include "emulator/record/fetch_log.hpp"
 
 #include "emulator/device/built_ins.hpp"
+#include "emulator/os/vectors.hpp"
 
 namespace texelscope::emulator {
+
+namespace {
+
+using texelscope_rt::LaneWords;
+
+/// As a table, so that the loops below become vector code.
+constexpr auto laneBits = [] {
+    std::array<std::uint32_t, warpLanes> bits{};
+    for (unsigned lane = 0; lane < warpLanes; ++lane) bits[lane] = 1U << lane;
+    return bits;
+}();
+
+template <class Holds> [[gnu::always_inline]] inline std::uint32_t lanesWhere(Holds holds) {
+    std::uint32_t lanes = 0;
+    for (unsigned lane = 0; lane < warpLanes; ++lane) lanes |= -static_cast<std::uint32_t>(holds(lane)) & laneBits[lane];
+    return lanes;
+}
+
+template <class Number>
+[[gnu::always_inline]] inline std::uint32_t lanesOutside(const LaneWords& words, Number lowest, Number highest) {
+    return lanesWhere([&](unsigned lane) {
+        const auto value = std::bit_cast<Number>(words[lane]);
+        return static_cast<int>(value < lowest) | static_cast<int>(value > highest);
+    });
+}
+
+} // namespace
+
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH std::uint32_t FetchLog::Axis::mayBeNews(const LaneWords& words, std::uint32_t lanes) {
+    if (overflowed_ && lowest_ > highest_) return lanes;
+    if (overflowed_ && whole_)
+        return lanes & lanesOutside(words, static_cast<std::int32_t>(lowest_), static_cast<std::int32_t>(highest_));
+    if (overflowed_) return lanes & lanesOutside(words, static_cast<float>(lowest_), static_cast<float>(highest_));
+    const auto equalsLane = [&](unsigned other) {
+        const std::uint32_t word = words[other];
+        return lanesWhere([&](unsigned lane) { return words[lane] == word; }) & ~(1U << other);
+    };
+    std::uint32_t known = lanesWithLastWord_ & lanesWhere([&](unsigned lane) { return words[lane] == lastWords_[lane]; });
+    // A warp is mostly one or two rows of its block, which share all but one coordinate.
+    for (const unsigned other : {0U, warpLanes / 2}) known |= (lanes >> other & 1) != 0 ? equalsLane(other) >> other << other : 0;
+    std::ranges::copy(words, lastWords_.begin());
+    lanesWithLastWord_ = lanes;
+    return lanes & ~known;
+}
+
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH std::uint32_t FetchLog::lanesInSpread(FetchOrder first) const {
+    // The high halves of the hashes tell nearly always that there is none.
+    const auto start = static_cast<std::uint32_t>(hashOf(first) >> 32);
+    const auto step = static_cast<std::uint32_t>(goldenRatio >> 32);
+    const auto limit = static_cast<std::uint32_t>(std::min<std::uint64_t>((threshold_ >> 32) + warpLanes, ~0U));
+    std::uint32_t lanes = 0;
+    forEachLane(lanesWhere([&](unsigned lane) { return start + lane * step + warpLanes <= limit; }), [&](unsigned lane) {
+        lanes |= hashOf({first.launch, first.block, first.inBlock + lane}) < threshold_ ? 1U << lane : 0;
+    });
+    return lanes;
+}
 
 FetchLog::FetchLog(Function function, bool keeps) {
     if (!keeps) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emulator/device/warp_functions.hpp"
 #include "model/quick/layout.hpp"
 #include "trace/trace.hpp"
 
@@ -39,11 +40,28 @@ public:
             addToSpread(words, order);
     }
 
+    /// For a warp's fetches, whose orders follow `first`. `wordsOf` must make a lane the running thread.
+    template <class WordsOf>
+    void addLanes(const texelscope_rt::LaneWords* arguments, std::uint32_t lanes, FetchOrder first, WordsOf wordsOf) {
+        count_ += static_cast<std::uint64_t>(std::popcount(lanes));
+        const auto orderOf = [&](unsigned lane) { return FetchOrder{first.launch, first.block, first.inBlock + lane}; };
+        for (std::size_t k = 0; k < axisCount_; ++k) {
+            forEachLane(axes_[k].mayBeNews(arguments[k], lanes), [&](unsigned lane) {
+                if (axes_[k].isNews(arguments[k][lane])) [[unlikely]]
+                    addToAxis(k, wordsOf(lane), orderOf(lane));
+            });
+        }
+        forEachLane(lanesInSpread(first) & lanes, [&](unsigned lane) { addToSpread(wordsOf(lane), orderOf(lane)); });
+    }
+    /// For a launch that is not run, since it repeats one whose fetches are here.
+    void addCount(std::uint64_t count) { count_ += count; }
+
     /// Before the first fetch of each run of a launch.
     void beginRun() { countBefore_ = count_; }
     void takeBack(std::uint32_t launch);
     void merge(const FetchLog& other);
     [[nodiscard]] std::uint64_t count() const { return count_; }
+    [[nodiscard]] std::uint64_t countOfRun() const { return count_ - countBefore_; }
     [[nodiscard]] std::vector<KeptFetch> fetches();
 
 private:
@@ -62,6 +80,8 @@ private:
             const double value = valueOf(word);
             return value < lowest_ || value > highest_;
         }
+        /// Leaves out most of the lanes that are not. The caller must add those that are.
+        [[nodiscard]] std::uint32_t mayBeNews(const texelscope_rt::LaneWords& words, std::uint32_t lanes);
         void add(const Kept& kept);
         void merge(const Axis& other);
         void takeBack(std::uint32_t launch);
@@ -88,6 +108,9 @@ private:
         double highest_ = -HUGE_VAL;
         std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(16);
         std::vector<Kept> kept_;
+        /// Words that it has, each at the lane that brought it last.
+        std::array<std::uint32_t, warpLanes> lastWords_{};
+        std::uint32_t lanesWithLastWord_ = 0;
     };
 
     static constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
@@ -99,6 +122,7 @@ private:
     static Kept keptAs(const ArgumentWords& words, const FetchOrder& order);
     [[gnu::noinline]] void addToAxis(std::size_t k, const ArgumentWords& words, FetchOrder order);
     [[gnu::noinline]] void addToSpread(const ArgumentWords& words, FetchOrder order);
+    [[nodiscard]] std::uint32_t lanesInSpread(FetchOrder first) const;
     void trimSpread();
 
     std::uint64_t count_ = 0;

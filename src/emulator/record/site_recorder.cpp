@@ -58,6 +58,7 @@ SiteRecorder::Site& SiteRecorder::siteFor(const Worker& worker, Address caller, 
                        .writes = form.writes};
         if (info(site.traced.function).readsSurface()) site.traced.boundaryMode = boundaryModeOf(form);
         site.keeps = hasRoomFor(place.addresses, texture);
+        site.isInLockstep = launch.isInLockstep;
         fresh_.push_back(&site);
     }
     if (std::exchange(site.lastLaunch, launch.number) != launch.number) {
@@ -75,7 +76,7 @@ SiteLogs SiteRecorder::logsFor(const Worker& worker, Address caller, std::uint64
     site.firstHandle = std::min(site.firstHandle, handle);
     SiteLogs logs{.sample = &site.logs.try_emplace(&worker, site.traced.function, site.keeps).first->second,
                   .isMasked = device_.ledger.masksSite(site.traced.when.place, texture)};
-    if (logsOfRun_.insert(logs.sample).second) logs.sample->beginRun();
+    if (logsOfRun_.emplace(logs.sample, &site).second) logs.sample->beginRun();
     if (worker.recordsDetail && site.keeps)
         logs.pass = &site.passLogs.try_emplace(&worker, device_.detail, site.traced).first->second;
     return logs;
@@ -142,12 +143,43 @@ void SiteRecorder::endLaunch() {
     logsOfRun_.clear();
 }
 
+SiteRecorder::Counts SiteRecorder::countsOfLaunch() const {
+    Counts counts;
+    for (const auto& [log, site] : logsOfRun_) counts[site] += log->countOfRun();
+    return counts;
+}
+
+void SiteRecorder::addAgain(const Counts& counts) {
+    for (const auto& [site, count] : counts) {
+        ++site->traced.when.times;
+        site->logs.begin()->second.addCount(count);
+    }
+}
+
 void SiteRecorder::takeBack(std::uint32_t launch) {
-    for (FetchLog* log : std::exchange(logsOfRun_, {})) log->takeBack(launch);
-    for (Site* site : inDetail_) site->passLogs.clear();
+    for (const auto& [log, site] : std::exchange(logsOfRun_, {})) {
+        log->takeBack(launch);
+        if (std::exchange(site->lastLaunch, 0) == launch) --site->traced.when.times;
+    }
+    for (Site* site : std::exchange(inDetail_, {})) site->passLogs.clear();
+    if (!std::exchange(fresh_, {}).empty())
+        std::erase_if(sites_, [](const auto& entry) { return entry.second.traced.when.times == 0; });
+}
+
+/// A kernel has two forms, and so two sites for each of its fetches. They are joined later, by their line.
+void SiteRecorder::countLaunchesOfBothForms() {
+    std::map<std::pair<std::string, std::size_t>, std::uint64_t> threadByThread;
+    for (const auto& [key, site] : sites_) {
+        std::uint64_t& most = threadByThread[{site.traced.kernel, site.traced.texture}];
+        if (!site.isInLockstep) most = std::max<std::uint64_t>(most, site.traced.when.times);
+    }
+    for (auto& [key, site] : sites_) {
+        if (site.isInLockstep) site.traced.when.times += threadByThread[{site.traced.kernel, site.traced.texture}];
+    }
 }
 
 void SiteRecorder::finish() {
+    countLaunchesOfBothForms();
     std::vector<TracedSite>& traced = device_.recorder.trace.sites;
     for (auto& [key, site] : sites_) {
         FetchLog all(site.traced.function, site.keeps);

@@ -21,7 +21,12 @@ struct SiteLogs {
 
 /// Keeps the trace's sites: each place's fetches through one texture, and that texture's contents.
 class SiteRecorder {
+    struct Site;
+
 public:
+    /// How often one launch fetched at each site.
+    using Counts = std::map<Site*, std::uint64_t>;
+
     explicit SiteRecorder(Device& device) : device_(device) {}
 
     /// Any worker may call this. `texture` is an index in the trace.
@@ -29,6 +34,9 @@ public:
                      const texelscope_rt::FetchForm& form);
     /// Forgets the fetches of a run that is to be repeated.
     void takeBack(std::uint32_t launch);
+    /// Before the launch ends.
+    [[nodiscard]] Counts countsOfLaunch() const;
+    static void addAgain(const Counts& counts);
     /// Keeps the contents that new sites read.
     void endLaunch();
     /// Adds the sites to the trace.
@@ -38,6 +46,7 @@ private:
     struct Site {
         TracedSite traced;
         bool keeps = false;
+        bool isInLockstep = false;
         std::uint32_t lastLaunch = 0;
         std::uint64_t firstHandle = 0; ///< the lowest in its last launch
         std::map<const Worker*, FetchLog> logs;
@@ -51,13 +60,14 @@ private:
     [[nodiscard]] bool hasRoomFor(const CallStack& place, std::size_t texture) const;
     void keepContents(Site& site);
     void keepPass(Site& site);
+    void countLaunchesOfBothForms();
 
     Device& device_;
     std::mutex lock_;
     std::map<std::tuple<CallStack, std::size_t, std::string>, Site> sites_;
     std::vector<Site*> fresh_;
     std::vector<Site*> inDetail_;
-    std::set<FetchLog*> logsOfRun_;
+    std::map<FetchLog*, Site*> logsOfRun_;
     std::uint64_t keptFetches_ = 0; ///< at most, by the sites of earlier launches
     std::size_t contentBytes_ = 0;
 };

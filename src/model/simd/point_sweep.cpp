@@ -1,7 +1,6 @@
 #include "model/simd/point_sweep.hpp"
 
-#include "model/quick/quick_sampler.hpp"
-#include "model/simd/lanes.hpp"
+#include "model/simd/block_fetcher.hpp"
 #include "model/simd/packing.hpp"
 #include "model/simd/sweep.hpp"
 
@@ -13,9 +12,6 @@ namespace texelscope {
 
 namespace {
 
-static_assert(blockPoints % lanePadding == 0, "a block's arrays have no padding of their own");
-
-/// Fetches a block at a time: a lane for each fetch finds the texels, and then a lane for each channel blends them.
 class BlockSweeper {
 public:
     BlockSweeper(const QuickLayout& layout, const QuickSampler& quick, const Coordinates& coordinates,
@@ -28,17 +24,7 @@ public:
         // Writing a little past the end is harmless only within our own buffer.
         const bool direct = components == channels && count == blockPoints;
         std::uint32_t* words = direct ? out : words_.data();
-        if (layout_.choosesLevel || layout_.codec.sRGB) {
-            for (std::size_t i = 0; i < count; ++i) fetchSingly(i, words);
-        } else {
-            const bool anyUnplaced = locateLanes(layout_, arguments_, count, footprints_);
-            const bool anyUnblended = readLanes(count, words);
-            for (std::size_t i = 0; (anyUnplaced || anyUnblended) && i < count; ++i) {
-                if (footprints_.unresolved[i] != 0 ||
-                    (anyUnblended && hasUnresolvedLane(words + i * channels, channels)))
-                    fetchSingly(i, words);
-            }
-        }
+        fetcher_.fetch(layout_, quick_, count, words);
         if (!direct) copyComponents(words, channels, count, components, out);
     }
 
@@ -68,7 +54,7 @@ private:
             const std::size_t length = std::min(count - done, width - column);
             const Point rowStart = coordinates_.isList() ? Point() : coordinates_.beforeTransform(first + done);
             for (std::size_t k = 0; k < slots_.size(); ++k) {
-                std::uint32_t* words = &arguments_[k][done];
+                std::uint32_t* words = &fetcher_.arguments[k][done];
                 const std::span values(coordinates_.axis(k));
                 if (k < coordinates_.transform().moved)
                     transformRow(k, rowStart, std::span(coordinates_.axis(0)).subspan(column, length), words);
@@ -80,46 +66,8 @@ private:
         }
     }
 
-    /// Returns whether any lane is unresolved.
-    bool readLanes(std::size_t count, std::uint32_t* words) {
-        const std::size_t lanes = count * layout_.channels;
-        if (!layout_.filters) {
-            decodeLanes(layout_.codec, picked(0, count), lanes, words);
-            return false;
-        }
-        std::array<QuadRun, 2> both;
-        const std::span quads = std::span(both).first(layout_.addressing == Addressing::Volume ? 2 : 1);
-        for (std::size_t q = 0; q < quads.size(); ++q) {
-            quads[q] = {.xFraction = footprints_.xFraction.data(),
-                        .yFraction = {footprints_.yFraction.data()},
-                        .total = {quads.size() > 1 ? footprints_.totals[q].data() : nullptr, fullWeight}};
-            for (std::size_t corner = 0; corner < 4; ++corner) quads[q].texels[corner] = picked(4 * q + corner, count);
-        }
-        return blendLanes(layout_.codec, quads, lanes, words);
-    }
-
-    const std::byte* picked(std::size_t tap, std::size_t count) {
-        const auto texelBytes = static_cast<std::size_t>(layout_.level.axes[0].strideBytes);
-        std::byte* texels = &picks_[tap * blockPoints * texelBytes];
-        pickTexels(layout_.level.texels, std::span(footprints_.texels[tap]).first(count),
-                   std::span(layout_.border).first(texelBytes), texels);
-        return texels;
-    }
-
-    void fetchSingly(std::size_t i, std::uint32_t* words) const {
-        ArgumentWords arguments{};
-        for (std::size_t k = 0; k < slots_.size(); ++k) arguments[k] = arguments_[k][i];
-        const Words result = quick_.fetch(arguments);
-        for (std::size_t channel = 0; channel < layout_.channels; ++channel)
-            words[i * layout_.channels + channel] = result[channel];
-    }
-
-    static constexpr std::size_t cacheLine = 64;
-
-    alignas(cacheLine) BlockArguments arguments_{};
-    BlockFootprints footprints_{};
-    std::array<std::byte, std::tuple_size_v<decltype(BlockFootprints::texels)> * blockPoints * sizeof(Words)> picks_{};
-    BlockFootprints::ForChannels<std::uint32_t> words_{};
+    BlockFetcher fetcher_;
+    BlockFetcher::Results words_{};
     const QuickLayout& layout_;
     const QuickSampler& quick_;
     const Coordinates& coordinates_;

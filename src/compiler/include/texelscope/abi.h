@@ -66,6 +66,8 @@ struct FetchForm {
 };
 
 enum class WarpOperation : int { Sync, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor, Ballot, Match };
+/// What an atomic stores at the address.
+typedef Bits (*AtomicRule)(const void* address, Bits old, Bits operand);
 enum class Space : int { Global, Shared, Constant, Local };
 enum class Rounding : int { Nearest, TowardZero, Up, Down };
 
@@ -90,6 +92,9 @@ __device__ void texelscopeGiveWay();
 __device__ long long texelscopeClock();
 __device__ texelscope_rt::Space texelscopeSpaceOf(const volatile void* pointer);
 
+/// Returns the old value. It `commutes` if the order of several makes no difference to the last value.
+__device__ texelscope_rt::Bits texelscopeAtomic(void* pointer, size_t bytes, texelscope_rt::Bits operand,
+                                                texelscope_rt::AtomicRule rule, int commutes);
 /// Nothing else that is atomic runs between this and one of the next two.
 __device__ texelscope_rt::Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes);
 __device__ void texelscopeAtomicStore(volatile void* pointer, size_t bytes, texelscope_rt::Bits value);

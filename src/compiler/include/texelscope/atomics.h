@@ -56,12 +56,12 @@ template <class Value> TEXELSCOPE_DEVICE Value wideSwapped(Value* address, const
 TEXELSCOPE_DEVICE float flushed(float x) { return __builtin_fabsf(x) < __FLT_MIN__ ? __builtin_copysignf(0, x) : x; }
 
 /// The memory's own adder, for global memory, takes and gives 0 in place of a denormal.
-TEXELSCOPE_DEVICE float atomicSum(const float* address, float a, float b) {
+TEXELSCOPE_DEVICE float atomicSum(const void* address, float a, float b) {
 #pragma clang fp contract(off)
     const float sum = a + b, inMemory = flushed(flushed(a) + flushed(b));
     return bitsIn(sum) == bitsIn(inMemory) || texelscopeSpaceOf(address) == Space::Shared ? sum : inMemory;
 }
-template <class Value> TEXELSCOPE_DEVICE Value atomicSum(const Value*, Value a, Value b) {
+template <class Value> TEXELSCOPE_DEVICE Value atomicSum(const void*, Value a, Value b) {
 #pragma clang fp contract(off)
     return a + b;
 }
@@ -69,33 +69,37 @@ template <class Value> TEXELSCOPE_DEVICE Value atomicSum(const Value*, Value a, 
 } // namespace texelscope_rt
 
 // cuda_fp16.h uses this too.
-#define TEXELSCOPE_ATOMIC(name, Value, stored)                                                                         \
-    TEXELSCOPE_DEVICE Value name(Value* address, Value value) {                                                        \
-        const Value old = texelscope_rt::beginAtomic(address);                                                         \
-        texelscope_rt::endAtomic<Value>(address, stored);                                                              \
-        return old;                                                                                                    \
+#define TEXELSCOPE_ATOMIC(name, Value, stored, commutes) \
+    TEXELSCOPE_DEVICE Value name(Value* address, Value operand) { \
+        using texelscope_rt::Bits; \
+        const auto rule = [](const void* place, Bits oldBits, Bits operandBits) { \
+            const Value old = texelscope_rt::valueIn<Value>(oldBits), value = texelscope_rt::valueIn<Value>(operandBits); \
+            return texelscope_rt::bitsIn<Value>(stored); \
+        }; \
+        return texelscope_rt::valueIn<Value>( \
+            texelscopeAtomic(address, sizeof(Value), texelscope_rt::bitsIn(operand), rule, commutes)); \
     }
 #define TEXELSCOPE_SCOPES(FORM, name, ...)                                                                             \
     FORM(name, __VA_ARGS__) FORM(name##_block, __VA_ARGS__) FORM(name##_system, __VA_ARGS__)
 #define TEXELSCOPE_ATOMICS(...) TEXELSCOPE_SCOPES(TEXELSCOPE_ATOMIC, __VA_ARGS__)
 #define TEXELSCOPE_INTEGER_ATOMICS(name, stored)                                                                       \
-    TEXELSCOPE_ATOMICS(name, int, stored)                                                                              \
-    TEXELSCOPE_ATOMICS(name, unsigned, stored)                                                                         \
-    TEXELSCOPE_ATOMICS(name, long long, stored) TEXELSCOPE_ATOMICS(name, unsigned long long, stored)
-TEXELSCOPE_ATOMICS(atomicAdd, int, old + value)
-TEXELSCOPE_ATOMICS(atomicAdd, unsigned, old + value)
-TEXELSCOPE_ATOMICS(atomicAdd, unsigned long long, old + value)
-TEXELSCOPE_ATOMICS(atomicAdd, float, texelscope_rt::atomicSum(address, old, value))
-TEXELSCOPE_ATOMICS(atomicAdd, double, texelscope_rt::atomicSum(address, old, value))
-TEXELSCOPE_ATOMICS(atomicSub, int, old - value)
-TEXELSCOPE_ATOMICS(atomicSub, unsigned, old - value)
+    TEXELSCOPE_ATOMICS(name, int, stored, true)                                                                              \
+    TEXELSCOPE_ATOMICS(name, unsigned, stored, true)                                                                         \
+    TEXELSCOPE_ATOMICS(name, long long, stored, true) TEXELSCOPE_ATOMICS(name, unsigned long long, stored, true)
+TEXELSCOPE_ATOMICS(atomicAdd, int, old + value, true)
+TEXELSCOPE_ATOMICS(atomicAdd, unsigned, old + value, true)
+TEXELSCOPE_ATOMICS(atomicAdd, unsigned long long, old + value, true)
+TEXELSCOPE_ATOMICS(atomicAdd, float, texelscope_rt::atomicSum(place, old, value), false)
+TEXELSCOPE_ATOMICS(atomicAdd, double, texelscope_rt::atomicSum(place, old, value), false)
+TEXELSCOPE_ATOMICS(atomicSub, int, old - value, true)
+TEXELSCOPE_ATOMICS(atomicSub, unsigned, old - value, true)
 TEXELSCOPE_INTEGER_ATOMICS(atomicMin, value < old ? value : old)
 TEXELSCOPE_INTEGER_ATOMICS(atomicMax, value > old ? value : old)
 TEXELSCOPE_INTEGER_ATOMICS(atomicAnd, (old & value))
 TEXELSCOPE_INTEGER_ATOMICS(atomicOr, old | value)
 TEXELSCOPE_INTEGER_ATOMICS(atomicXor, old ^ value)
-TEXELSCOPE_ATOMICS(atomicInc, unsigned, old >= value ? 0 : old + 1)
-TEXELSCOPE_ATOMICS(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
+TEXELSCOPE_ATOMICS(atomicInc, unsigned, old >= value ? 0 : old + 1, false)
+TEXELSCOPE_ATOMICS(atomicDec, unsigned, old == 0 || old > value ? value : old - 1, false)
 #undef TEXELSCOPE_INTEGER_ATOMICS
 #undef TEXELSCOPE_ATOMICS
 

@@ -2,7 +2,7 @@
 
 // What the code that the compiler generates calls in the emulator. No program includes this.
 
-#include "abi.h"
+#include "lockstep.h"
 
 namespace texelscope_rt {
 
@@ -48,6 +48,15 @@ struct Kernel {
     size_t sharedBytes;
     size_t constantBytes; ///< of its file
     size_t mostThreads;   ///< from __launch_bounds__, or 0
+    /// Its second form; see lockstep.h. It may be null.
+    void (*runWarp)(const void* arguments, const LaneIndexes* threads, unsigned lanes);
+    size_t hasBarrier;
+};
+
+/// Where an access of the host's code is known to need no check: at `first` and the next `count - 1` addresses.
+struct FreeAddresses {
+    size_t first;
+    size_t count;
 };
 
 enum class VariableKind : int { Device, Managed, Constant, UnsetConstant };
@@ -107,6 +116,8 @@ int texelscopePrint(const char* format, const void* arguments);
 // Before each access of the host's code.
 void texelscopeHostRead(const void* pointer, size_t bytes);
 void texelscopeHostWrite(const void* pointer, size_t bytes);
+/// In place of those two in a loop, for an address that is not in `known`, which it then renews.
+void texelscopeHostCheck(const void* pointer, size_t bytes, int writes, texelscope_rt::FreeAddresses* known);
 void texelscopeHostCopy(const void* to, const void* from, size_t bytes);
 void texelscopeHostFill(const void* to, size_t bytes);
 /// Before a volatile or atomic one, by which the host may talk to a running kernel.

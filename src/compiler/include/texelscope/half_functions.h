@@ -167,7 +167,7 @@ TEXELSCOPE_DEVICE __half2 __hcmadd(__half2 a, __half2 b, __half2 c) {
 
 TEXELSCOPE_SHUFFLES(__half)
 TEXELSCOPE_SHUFFLES(__half2)
-TEXELSCOPE_ATOMIC(atomicAdd, __half, __hadd_rn(old, value))
-TEXELSCOPE_ATOMIC(atomicAdd, __half2, __hadd2_rn(old, value))
+TEXELSCOPE_ATOMIC(atomicAdd, __half, __hadd_rn(old, value), false)
+TEXELSCOPE_ATOMIC(atomicAdd, __half2, __hadd2_rn(old, value), false)
 #endif
 #undef TEXELSCOPE_UNARY

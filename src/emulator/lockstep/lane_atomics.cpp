@@ -1,0 +1,88 @@
+#include "emulator/lockstep/lane_atomics.hpp"
+
+#include "emulator/device/worker.hpp"
+
+namespace texelscope::emulator {
+
+using texelscope_rt::Bits;
+
+void LaneAtomics::beginRun() {
+    held_.clear();
+    reaches_.clear();
+    for (std::vector<Atomic>& own : ofLanes_) own.clear();
+    orderedSteps_ = 0;
+    hasUsedDeviceMemory_ = isInStretch_ = isSplit_ = false;
+}
+
+void LaneAtomics::applyHeld() {
+    if (held_.empty()) return;
+    worker_.awaitTurn();
+    for (const Atomic& atomic : held_) static_cast<void>(atomic.apply());
+    held_.clear();
+}
+
+void LaneAtomics::applyOrHold(const Atomic& atomic) {
+    if (worker_.shared.addresses().contains(atomic.address)) static_cast<void>(atomic.apply());
+    else held_.push_back(atomic);
+}
+
+/// Only atomics of one rule whose results are unused can be put in order afterwards.
+void LaneAtomics::noteReach(const Reach& reach) {
+    Reach* near = nullptr;
+    for (Reach& earlier : reaches_) {
+        const bool isAlike = earlier.rule == reach.rule && !earlier.isUsed && !reach.isUsed;
+        if (!isAlike && earlier.range.overlaps(reach.range)) warps_.giveUp();
+        // Two allocations lie further apart.
+        if (isAlike && spanning(earlier.range, reach.range).bytes < earlier.range.bytes + reach.range.bytes + hugePageBytes)
+            near = &earlier;
+    }
+    constexpr std::size_t mostReaches = 1024;
+    if (near != nullptr) near->range = spanning(near->range, reach.range);
+    else if (reaches_.size() < mostReaches) reaches_.push_back(reach);
+    else warps_.giveUp();
+}
+
+void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form, Bits* values,
+                      texelscope_rt::AtomicRule rule, bool commutes) {
+    // Each takes 32 bytes.
+    constexpr std::size_t mostHeld = 1 << 17;
+    constexpr std::size_t mostOrderedSteps = 1 << 17;
+    warps_.memory.checkAtomic(addresses, lanes, form);
+    Address lowest = ~Address{0};
+    Address highest = 0;
+    forEachLane(lanes, [&](unsigned lane) {
+        lowest = std::min(lowest, addresses[lane]);
+        highest = std::max(highest, addresses[lane]);
+    });
+    const Reach reach{{lowest, highest + form.bytes - lowest}, rule, form.isUsed};
+    const bool isShared = worker_.shared.addresses().holds(reach.range.first, reach.range.bytes);
+    hasUsedDeviceMemory_ = hasUsedDeviceMemory_ || !isShared;
+    isInStretch_ = true;
+    noteReach(reach);
+
+    const auto atomicOf = [&](unsigned lane) { return Atomic{addresses[lane], values[lane], rule, form.bytes}; };
+    if (form.isUsed) {
+        if (!isShared) worker_.awaitTurn();
+        if (!isShared) applyHeld();
+        forEachLane(lanes, [&](unsigned lane) { values[lane] = atomicOf(lane).apply(); });
+    } else if (commutes) {
+        forEachLane(lanes, [&](unsigned lane) { applyOrHold(atomicOf(lane)); });
+    } else {
+        if (++orderedSteps_ > mostOrderedSteps) warps_.giveUp();
+        forEachLane(lanes, [&](unsigned lane) { ofLanes_[lane].push_back(atomicOf(lane)); });
+    }
+    if (isSplit_ && orderedSteps_ > 1) warps_.giveUp();
+    if (held_.size() > mostHeld) applyHeld();
+}
+
+void LaneAtomics::applyStretch() {
+    for (std::vector<Atomic>& own : orderedSteps_ != 0 ? std::span(ofLanes_) : std::span(ofLanes_).first(0)) {
+        for (const Atomic& atomic : own) applyOrHold(atomic);
+        own.clear();
+    }
+    reaches_.clear();
+    orderedSteps_ = 0;
+    isInStretch_ = false;
+}
+
+} // namespace texelscope::emulator
