@@ -95,11 +95,11 @@ std::optional<bool> isResultWide(const CallInst& call) {
 
 Value* WarpBuilder::atomic(CallInst& call) {
     const auto bytes = static_cast<unsigned char>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue());
-    const texelscope_rt::LaneAccess form{bytes, static_cast<unsigned char>(bytes - 1), false, !call.use_empty()};
+    const texelscope_rt::LaneAccess form{bytes, static_cast<unsigned char>(bytes - 1)};
     Value* const values = inScratch(1, wide(call.getArgOperand(2)));
     callEmulator(*this, "texelscopeLockstepAtomic",
                  {inScratch(0, wide(call.getArgOperand(0))), lanes, getInt32(std::bit_cast<std::uint32_t>(form)), values,
-                  call.getArgOperand(3), call.getArgOperand(4)});
+                  call.getArgOperand(3), call.getArgOperand(4), getInt32(call.use_empty() ? 0 : 1)});
     return CreateAlignedLoad(typeFor(&call), values, Align(1));
 }
 

@@ -69,6 +69,8 @@ public:
         return clashes != 0;
     }
 
+    void clear() { time_ = 0; }
+
 private:
     void takeBytes(const Range& part, const std::uint8_t* numbers);
 

@@ -57,10 +57,11 @@ void Touches::releaseFullBits() {
 }
 
 void Touches::beginBlock() {
-    // A look at so many pages costs less than a block does.
-    constexpr std::size_t pagesForEachBlock = 8;
-    if (++blocksSinceLastLook_ * pagesForEachBlock > unfinished_.size()) releaseFullBits();
+    constexpr std::size_t mostIdleHistories = 256;
+    // A look at a page costs far less than a block does.
+    if (++blocksSinceLastLook_ > unfinished_.size()) releaseFullBits();
     forgetThreads();
+    if (withHistories_.size() > mostIdleHistories) releaseHistories();
 }
 
 void Touches::findUsableBytes(Page& page, Address first) {
@@ -148,10 +149,14 @@ bool Touches::isAnyFilled(const Range& range) const {
     return isFilled;
 }
 
-bool Touches::addMixed(Marks marks, Marks before, Range part, Address start, const Lanes& lanes) {
-    if (const Address line = lineOf(part.first); std::exchange(lastLine_, line) != line)
-        lastHistory_ = &histories_.try_emplace(line, before).first->second;
-    return lastHistory_->ofBlock.add(marks, part, start, lanes) || marks.clashesWith(lastHistory_->ofOtherBlocks) != 0;
+void Touches::beginHistories(Page& page) {
+    page.histories = &takeBits();
+    withHistories_.push_back(&page);
+}
+
+void Touches::releaseHistories() {
+    for (Page* page : withHistories_) freeBits_.push_back(std::exchange(page->histories, nullptr));
+    withHistories_.clear();
 }
 
 void Touches::noteMixed(Address address) {
@@ -175,7 +180,7 @@ void Touches::addInLine(const Access& access) {
     bool isContested = use == Use::Atomic && cudaMemory.contains(part.first) && !filled::hasAll(part);
     if (page.isMixed) {
         // The texture cache is not told of writes, so no barrier makes one safe to fetch.
-        isContested = addMixed(marks, before, part, part.first, worker_.runningLane()) || isContested ||
+        isContested = addMixed(page, marks, before, part, part.first, worker_.runningLane()) || isContested ||
                       (use == Use::Fetch && followsAny);
     } else if (followsAny) {
         noteMixed(part.first);
@@ -216,7 +221,6 @@ void Touches::absorb(Page& own, const Page& other, Address first) {
 }
 
 void Touches::clear() {
-    constexpr std::size_t mostKeptHistories = 1 << 12;
     for (std::size_t i = 0; i < usedGroups_; ++i) {
         Group& group = groups_[i];
         slotOf(group.first) = nullptr;
@@ -228,8 +232,7 @@ void Touches::clear() {
     unfinished_.clear();
     newlyMixed_.clear();
     lastBlock_.reset();
-    // Each later block would pay for the room that the largest needed.
-    if (histories_.bucket_count() > mostKeptHistories) histories_ = decltype(histories_)();
+    withHistories_.clear();
 }
 
 RunTouches Touches::takeSum(std::span<Worker* const> workers) {

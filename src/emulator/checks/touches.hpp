@@ -4,7 +4,6 @@
 #include "emulator/checks/race_search.hpp"
 #include "emulator/device/undo_log.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <list>
 
@@ -38,10 +37,7 @@ public:
 
     void beginBlock();
     /// For where no thread of the block that has run so far will run again, nor be waited for.
-    void forgetThreads() {
-        if (!histories_.empty()) histories_.clear();
-        lastLine_ = 0;
-    }
+    void forgetThreads() { usedHistories_ = 0; }
     /// Empties the records of one run's workers.
     static RunTouches takeSum(std::span<Worker* const> workers);
 
@@ -53,6 +49,7 @@ private:
         // Each is `none_` or `all_` where it can be.
         PageBits* plain = nullptr;
         PageBits* changed = nullptr;
+        PageBits* histories = nullptr; ///< if it is mixed: indexes, which count only where the entry points back
         std::uint64_t watched = 0; ///< this and the next have a bit for each line
         std::uint64_t contested = 0;
         bool isMixed = false;
@@ -69,6 +66,7 @@ private:
     };
 
     struct History {
+        Address line = 0;
         Marks ofOtherBlocks;
         LineHistory ofBlock;
     };
@@ -104,7 +102,7 @@ private:
             if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
             if (!page.isMixed) {
                 if (marks.clashesWith(before) != 0) return false;
-            } else if ((page.watched >> line & 1) != 0 || addMixed(marks, before, part, start, lanes)) {
+            } else if ((page.watched >> line & 1) != 0 || addMixed(page, marks, before, part, start, lanes)) {
                 return false;
             }
             if (Kind != Use::Atomic) plain[line] = before.plain | bits;
@@ -115,7 +113,23 @@ private:
     }
 
     /// Returns whether the line is contested. Adding the same again does no harm.
-    bool addMixed(Marks marks, Marks before, Range part, Address start, const Lanes& lanes);
+    [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, Range part, Address start, const Lanes& lanes) {
+        if (page.histories == nullptr) [[unlikely]]
+            beginHistories(page);
+        std::uint64_t& index = (*page.histories)[lineInPage(part.first)];
+        if (index >= usedHistories_ || histories_[index].line != lineOf(part.first)) {
+            if (usedHistories_ == histories_.size()) [[unlikely]]
+                histories_.emplace_back();
+            index = usedHistories_++;
+            histories_[index].line = lineOf(part.first);
+            histories_[index].ofOtherBlocks = before;
+            histories_[index].ofBlock.clear();
+        }
+        History& history = histories_[index];
+        return history.ofBlock.add(marks, part, start, lanes) || marks.clashesWith(history.ofOtherBlocks) != 0;
+    }
+    void beginHistories(Page& page);
+    void releaseHistories();
     void addInLine(const Access& access);
     void noteMixed(Address address);
 
@@ -147,9 +161,9 @@ private:
     std::size_t blocksSinceLastLook_ = 0;
     BlockPointer lastBlock_;
 
-    boost::unordered_flat_map<Address, History> histories_; ///< of the mixed lines that the running block has touched
-    Address lastLine_ = 0;
-    History* lastHistory_ = nullptr;
+    std::vector<History> histories_; ///< of the mixed lines that the running block has touched; kept for the next
+    std::size_t usedHistories_ = 0;
+    std::vector<Page*> withHistories_;
     std::vector<Range> newlyMixed_;
 };
 

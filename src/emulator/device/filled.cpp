@@ -60,7 +60,10 @@ void forEachGap(const Range& range, const std::function<void(const Range&)>& vis
 
 bool hasAll(const Range& range) {
     bool isFilled = true;
-    forEachGap(range, [&](const Range& /*gap*/) { isFilled = false; });
+    for (Address page = pageOf(range.first); isFilled && page < range.end(); page += pageBytes) {
+        if (shareOf(page) != Share::All)
+            forEachGap(commonPart(range, {page, pageBytes}), [&](const Range& /*gap*/) { isFilled = false; });
+    }
     return isFilled;
 }
 

@@ -19,6 +19,14 @@ struct LockstepRecord {
     std::set<std::size_t> mixedShared; ///< the variables whose reads must be recorded
     std::uint32_t failuresInRow = 0;
     std::uint32_t launchesToSkip = 0;
+    std::vector<Range> readAndWritten; ///< buffers that cannot be read whole
+
+    [[nodiscard]] bool mayWrite(const Range& buffer) const {
+        // A kernel that keeps coming to other buffers would otherwise run again for each.
+        constexpr std::size_t mostKnown = 32;
+        return readAndWritten.size() > mostKnown ||
+               std::ranges::any_of(readAndWritten, [&](const Range& known) { return known.overlaps(buffer); });
+    }
 };
 
 struct RegisteredKernel {

@@ -25,6 +25,21 @@ void noteArguments(Device& device, const QueuedLaunch& queued) {
     }
 }
 
+/// Returns whether the run has also written one of them.
+bool addWholeReads(const RunningLaunch& launch, LockstepRecord& record, RunTouches& touches) {
+    std::vector<Range> all;
+    for (const Worker* worker : launch.workers) std::ranges::copy(worker->warps.memory.wholeReads.all(), std::back_inserter(all));
+    std::ranges::sort(all, {}, &Range::first);
+    bool isAnyWritten = false;
+    for (const Range& buffer : all) {
+        touches.readWhole.add(buffer);
+        if (!touches.changed.firstIn(buffer)) continue;
+        if (!record.mayWrite(buffer)) record.readAndWritten.push_back(buffer);
+        isAnyWritten = true;
+    }
+    return isAnyWritten;
+}
+
 void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch) {
     progress = {launch.number, launch.blocks()};
     launch.kernel.name.copy(progress.kernel.data(), progress.kernel.size() - 1);
@@ -90,7 +105,8 @@ std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, Lockste
     launch.isInLockstep = true;
     for (int runs = 1;; ++runs) {
         RunTouches touches = runOnce(launch);
-        if (!launch.leavesLockstep && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
+        const bool writesWhole = addWholeReads(launch, record, touches);
+        if (!launch.leavesLockstep && !writesWhole && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
             record.failuresInRow = 0;
             return touches;
         }
@@ -98,7 +114,7 @@ std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, Lockste
         const std::optional<std::uint32_t> shared = launch.newlyMixedShared.exchange(std::nullopt);
         if (shared) record.mixedShared.insert(*shared);
         if (!touches.newlyMixed.empty()) launch.search.addMixed(touches.newlyMixed);
-        if (runs == mostRuns || (!shared && touches.newlyMixed.empty())) break;
+        if (runs == mostRuns || (!shared && !writesWhole && touches.newlyMixed.empty())) break;
     }
     launch.isInLockstep = false;
     // A kernel that keeps giving up is tried ever more seldom.
@@ -123,6 +139,7 @@ Work Launcher::workOf(RunTouches touches) {
         if (last) last->isChangedSinceUpload = true;
     }
     Work work{.uses = device_.bindings.unfollowed(), .handles = device_.bindings.handles()};
+    if (!touches.readWhole.pieces().empty()) work.uses.push_back({.bytes = std::move(touches.readWhole), .isPlain = true, .isRough = true});
     work.uses.push_back({.bytes = std::move(touches.plain), .isPlain = true});
     work.uses.push_back({.bytes = std::move(touches.changed), .changes = true});
     return work;
@@ -140,7 +157,7 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     Work work = workOf(std::move(*touches));
     const ByteSet& changed = work.uses.back().bytes;
     filled::add(changed);
-    if (isRepeatable) device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch()});
+    if (isRepeatable) device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch(), launch.isInOrderWithAll});
     else device_.repeats.forget(changed);
     device_.waits.check(launch.queued.stream, work, [&] { return device_.undo.isUnchanged(changed); });
     device_.waits.add(launch.queued.stream, std::move(work));
@@ -151,7 +168,7 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
 
 bool Launcher::skipRepeat(const RunningLaunch& launch) {
     const Repeats::Outcome* const outcome = launch.recordsDetail ? nullptr : device_.repeats.find(launch.queued);
-    if (outcome == nullptr) return false;
+    if (outcome == nullptr || (outcome->mayReadWhole && !launch.isInOrderWithAll)) return false;
     device_.waits.check(launch.queued.stream, outcome->work, [] { return true; });
     device_.waits.add(launch.queued.stream, outcome->work);
     SiteRecorder::addAgain(outcome->fetches);
@@ -212,6 +229,7 @@ void Launcher::submit(const QueuedLaunch& queued) {
         launch.recordsDetail =
             device_.options.request.wantsDetail && device_.detail.beginLaunch(device_.memory.liveBlocks());
     }
+    launch.isInOrderWithAll = device_.streams.queueOf(queued.stream).kind == seen::Work::Stream::Default && device_.streams.haveAllBlocked();
     checkArguments(device_, launch);
     device_.references.refresh();
     showProgress(device_.progress, launch);

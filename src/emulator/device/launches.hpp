@@ -33,6 +33,7 @@ struct RunningLaunch {
     RaceSearch& search;
     std::atomic<bool> mustRepeat = false;
     bool recordsDetail = false;
+    bool isInOrderWithAll = false; ///< no other work on the device can run beside it
     bool isInLockstep = false;
     std::atomic<bool> leavesLockstep = false;
     std::atomic<std::optional<std::uint32_t>> newlyMixedShared;

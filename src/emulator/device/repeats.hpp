@@ -15,6 +15,7 @@ public:
     struct Outcome {
         Work work;
         SiteRecorder::Counts fetches;
+        bool mayReadWhole = false;
     };
 
     explicit Repeats(Device& device) : device_(device) {}

@@ -15,7 +15,7 @@ struct UsedBytes {
     ByteSet bytes;
     bool isPlain = false;
     bool changes = false;
-    bool isRough = false; ///< all of a texture, of which the work may fetch only a part
+    bool isRough = false; ///< all of a texture or a buffer, of which the work may read only a part
 
     [[nodiscard]] bool clashesWith(const UsedBytes& other) const {
         return (isPlain && other.changes) || (changes && other.isPlain);

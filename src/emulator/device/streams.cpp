@@ -60,6 +60,7 @@ void StreamAttributes::set(cudaLaunchAttributeID which, const cudaLaunchAttribut
 }
 
 cudaStream_t Streams::create(unsigned flags, int priority) {
+    haveAllBlocked_ = haveAllBlocked_ && (flags & cudaStreamNonBlocking) == 0;
     const Stream made{++lastId_, flags, {priorityInRange(priority)}};
     return streams_.emplace(at<CUstream_st>(++lastHandle_), made).first->first;
 }

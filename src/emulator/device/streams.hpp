@@ -42,6 +42,8 @@ public:
     Stream& live(cudaStream_t stream);
     /// Of one that exists, for the calling thread.
     [[nodiscard]] Queue queueOf(cudaStream_t stream) const;
+    /// Whether all work so far is in order with that of the default stream.
+    [[nodiscard]] bool haveAllBlocked() const { return haveAllBlocked_; }
 
     cudaEvent_t createEvent(bool timed);
     // Likewise for an event.
@@ -72,6 +74,7 @@ private:
     std::map<cudaStream_t, Stream> streams_;
     std::map<cudaEvent_t, Event> events_;
     std::map<Address, Place> endedByReset_;
+    bool haveAllBlocked_ = true;
     std::uint64_t threadsRun_ = 0;
 };
 

@@ -48,6 +48,7 @@ void copyRows(Device& device, const QueuedTransfer& queued) {
         std::memset(at(target + read), 0, written - read);
         const bool toDevice = deviceMemory.contains(target);
         const bool isFilled = !from.pointee.block || filled::hasAll({source, written});
+        if (toDevice && !isFilled) to.pointee.block->isKnownFilled = false;
         if (toDevice && isFilled) given.add({target, written});
         else if (toDevice) filled::copy(target, {source, written});
         else if (!isFilled) device.hostChecks.followUnfilled({target, written}, source, *from.pointee.block);

@@ -43,7 +43,8 @@ void LaneAtomics::noteReach(const Reach& reach) {
 }
 
 void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form, Bits* values,
-                      texelscope_rt::AtomicRule rule, bool commutes) {
+                      Operation operation) {
+ const auto [rule, commutes, isUsed] = operation;
     // Each takes 32 bytes.
     constexpr std::size_t mostHeld = 1 << 17;
     constexpr std::size_t mostOrderedSteps = 1 << 17;
@@ -54,14 +55,14 @@ void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_
         lowest = std::min(lowest, addresses[lane]);
         highest = std::max(highest, addresses[lane]);
     });
-    const Reach reach{{lowest, highest + form.bytes - lowest}, rule, form.isUsed};
+    const Reach reach{{lowest, highest + form.bytes - lowest}, rule, isUsed};
     const bool isShared = worker_.shared.addresses().holds(reach.range.first, reach.range.bytes);
     hasUsedDeviceMemory_ = hasUsedDeviceMemory_ || !isShared;
     isInStretch_ = true;
     noteReach(reach);
 
     const auto atomicOf = [&](unsigned lane) { return Atomic{addresses[lane], values[lane], rule, form.bytes}; };
-    if (form.isUsed) {
+    if (isUsed) {
         if (!isShared) worker_.awaitTurn();
         if (!isShared) applyHeld();
         forEachLane(lanes, [&](unsigned lane) { values[lane] = atomicOf(lane).apply(); });

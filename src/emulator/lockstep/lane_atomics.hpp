@@ -16,11 +16,17 @@ class Worker;
 /// all of its own before the next lane starts, within a *stretch* from one meeting of the lanes to the next.
 class LaneAtomics {
 public:
+    struct Operation {
+        texelscope_rt::AtomicRule rule = nullptr;
+        bool commutes = false;
+        bool isUsed = false; ///< its result
+    };
+
     LaneAtomics(Worker& worker, Warps& warps) : worker_(worker), warps_(warps) {}
 
     void beginRun();
     void add(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form, texelscope_rt::Bits* values,
-             texelscope_rt::AtomicRule rule, bool commutes);
+             Operation operation);
 
     void endStretch() {
         isSplit_ = false;

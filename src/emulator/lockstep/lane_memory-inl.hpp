@@ -3,6 +3,7 @@
 // Inline, so that each hook compiles it for its own width of vector.
 
 #include "emulator/device/worker.hpp"
+#include "emulator/os/vectors.hpp"
 
 #include <cstring>
 
@@ -54,6 +55,20 @@ template <std::size_t Bytes>
     }
 }
 
+[[gnu::always_inline]] inline bool hasAllBits(const std::uint64_t* bits, std::size_t first, std::size_t count) {
+    for (const std::size_t end = first + count;;) {
+        const std::size_t next = std::min(end, lineOf(first) + lineBytes);
+        if ((bitsInLine(first, next - first) & ~bits[first / lineBytes]) != 0) return false;
+        if (next == end) return true;
+        first = next;
+    }
+}
+
+[[gnu::always_inline]] inline bool LaneMemory::Window::admits(const Range& bytes) const {
+    return range.holds(bytes.first, bytes.bytes) &&
+           (written == nullptr || hasAllBits(written, bytes.first - range.first, bytes.bytes));
+}
+
 [[gnu::always_inline]] inline Lanes LaneMemory::lanesFrom(unsigned first, std::size_t bytesEach, bool shareBytes) const {
     return {&warps_.clock(), warps_.current(), first, static_cast<unsigned>(bytesEach), shareBytes};
 }
@@ -84,69 +99,118 @@ template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::record(Variab
     }
 }
 
-template <Use Kind> [[gnu::always_inline]] inline Range LaneMemory::checkShared(const Range& range, const Lanes& lanes) {
+template <Use Kind> [[gnu::always_inline]] inline const LaneMemory::Variable* LaneMemory::checkShared(const Range& range, const Lanes& lanes) {
     const std::size_t index = (range.first - shared_.first) / SharedMemory::slotBytes;
     Variable& variable = variables_[index];
     const SyncClock& clock = *lanes.clock;
     if (!variable.range.holds(range.first, range.bytes)) warps_.giveUp();
     if (variable.blockStart != clock.blockStart) [[unlikely]]
-        beginBlock(variable);
+        beginUse(variable);
     if (Kind == Use::Write || variable.isMixed || variable.lastRecorded >= clock.lastBarrier ||
         (variable.lastBlind >= clock.lastBarrier && variable.blindUse != Kind)) {
         record<Kind>(variable, range, lanes);
-        return {};
+        return nullptr;
     }
     variable.lastBlind = clock.now;
     variable.blindUse = Kind;
-    if (variable.unwrittenBytes == 0) return variable.range;
-    for (Address first = range.first, end = range.end(); first != end;) {
-        const std::size_t bytes = std::min(end, lineOf(first) + lineBytes) - first;
-        if ((bitsInLine(first, bytes) & ~variable.written[(first - variable.range.first) / lineBytes]) != 0)
-            warps_.giveUp();
-        first += bytes;
-    }
-    return {};
+    if (variable.unwrittenBytes != 0 && !hasAllBits(variable.written.data(), range.first - variable.range.first, range.bytes))
+        warps_.giveUp();
+    return &variable;
 }
 
 template <Use Kind> [[gnu::noinline]] void LaneMemory::checkSlowly(Range part, Address start, const Lanes& lanes) {
     Touches& touches = worker_.touches;
     if (warps_.stacks().contains(part.first)) return;
-    if (touches.prepare(part.first, Kind) && touches.tryAdd<Kind>(part, start, lanes)) return;
-    touches.learnFrom(part, Kind);
+    const bool isAdded = touches.prepare(part.first, Kind) && touches.tryAdd<Kind>(part, start, lanes);
+    // The run's end would show that too.
+    if (isAdded && (Kind == Use::Read || !wholeReads.isReadWhole(part.first))) return;
+    if (!isAdded) touches.learnFrom(part, Kind);
     warps_.giveUp();
 }
 
-template <Use Kind> [[gnu::always_inline]] inline Range LaneMemory::check(const Range& range, const Lanes& lanes) {
-    if (shared_.contains(range.first)) return checkShared<Kind>(range, lanes);
+template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::checkOther(const Range& range, const Lanes& lanes) {
     Touches& touches = worker_.touches;
     // A warp's bytes are fewer than a page's.
     Range part{range.first, std::min(range.bytes, pageBytes - range.first % pageBytes)};
     while (true) {
         if (!touches.tryAdd<Kind>(part, range.first, lanes)) [[unlikely]]
             checkSlowly<Kind>(part, range.first, lanes);
-        if (part.end() == range.end()) return {};
+        if (part.end() == range.end()) return;
         part = {part.end(), range.end() - part.end()};
     }
+}
+
+[[gnu::always_inline]] inline void LaneMemory::checkRead(const Range& range, const Lanes& lanes, texelscope_rt::LaneAccess form) {
+    Window& window = windows_[form.site];
+    if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
+    if (window.lastBarrier >= lanes.clock->lastBarrier && window.admits(range)) return;
+    if (shared_.contains(range.first)) {
+        const Variable* const blind = checkShared<Use::Read>(range, lanes);
+        if (blind != nullptr && form.site != 0)
+            window = {blind->range, lanes.clock->lastBarrier, blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
+        return;
+    }
+    prefetcher_.note(range);
+    if (!window.closed.contains(range.first) && form.site != 0) [[unlikely]] {
+        const WholeReads::Buffer buffer = wholeReads.around(range.first);
+        if (buffer.isReadWhole) window = {buffer.range, std::numeric_limits<std::uint64_t>::max()};
+        else window.closed = buffer.range;
+        if (buffer.isReadWhole && window.admits(range)) return;
+    }
+    checkOther<Use::Read>(range, lanes);
+}
+
+/// Returns whether the run is the whole warp, whose values are best left where they are.
+template <std::size_t Bytes>
+[[gnu::always_inline]] inline bool copyRun(const LaneRun& run, const Range& range, std::size_t bytes, std::byte* values) {
+    std::byte* const to = values + run.first * bytes;
+    if (run.count == 1) std::memcpy(to, at(range.first), bytes);
+    else if (run.repeats) repeatValue<Bytes>(to, range.first, bytes, run.count);
+    else if (run.count == warpLanes) return true;
+    else copyInVectors(to, range);
+    return false;
+}
+
+template <std::size_t Bytes>
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* LaneMemory::readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values) {
+    const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
+    beginAccess(addresses, form);
+    while (addresses.lanes != 0) {
+        const LaneRun run(addresses);
+        const Range range{addresses.of[run.first], run.repeats ? bytes : run.count * bytes};
+        checkRead(range, lanesFrom(run.first, bytes, run.repeats), form);
+        if (copyRun<Bytes>(run, range, bytes, values)) return at(range.first);
+    }
+    return values;
 }
 
 template <std::size_t Bytes>
 [[gnu::always_inline]] inline const std::byte* LaneMemory::read(LaneAddresses addresses, texelscope_rt::LaneAccess form,
                                                                 std::byte* values) {
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
-    beginAccess(addresses, form);
-    Range free;
-    while (addresses.lanes != 0) {
+    const Window& window = windows_[form.site];
+    if (window.lastBarrier < warps_.clock().lastBarrier) return readCarefully<Bytes>(addresses, form, values);
+    if ((addresses.follows | addresses.repeats) == 0) {
+        // As a copy, which no value that is read can change.
+        const Window own = window;
+        for (; addresses.lanes != 0; addresses.lanes &= addresses.lanes - 1) {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(addresses.lanes));
+            const Address address = addresses.of[lane];
+            if ((address & form.alignmentMask) != 0 || !own.admits({address, bytes})) [[unlikely]]
+                return readCarefully<Bytes>(addresses, form, values);
+            std::memcpy(values + lane * bytes, at(address), bytes);
+        }
+        return values;
+    }
+    do {
+        const LaneAddresses left = addresses;
         const LaneRun run(addresses);
         const Range range{addresses.of[run.first], run.repeats ? bytes : run.count * bytes};
-        if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
-        if (!free.holds(range.first, range.bytes))
-            free = check<Use::Read>(range, lanesFrom(run.first, bytes, run.repeats));
-        std::byte* const to = values + run.first * bytes;
-        if (run.count == 1) std::memcpy(to, at(range.first), bytes);
-        else if (run.repeats) repeatValue<Bytes>(to, range.first, bytes, run.count);
-        else if (run.count == warpLanes) return at(range.first);
-        else copyInVectors(to, range);
-    }
+        if ((range.first & form.alignmentMask) != 0 || !window.admits(range)) [[unlikely]]
+            return readCarefully<Bytes>(left, form, values);
+        if (!window.isShared) prefetcher_.note(range);
+        if (copyRun<Bytes>(run, range, bytes, values)) return at(range.first);
+    } while (addresses.lanes != 0);
     return values;
 }
 
@@ -162,7 +226,13 @@ template <std::size_t Bytes>
         // Lanes that all write one value do not race.
         if (run.repeats && std::memcmp(from, from + bytes, (run.count - 1) * bytes) != 0) warps_.giveUp();
         if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
-        check<Use::Write>(range, lanesFrom(run.first, bytes, run.repeats));
+        const Lanes lanes = lanesFrom(run.first, bytes, run.repeats);
+        if (shared_.contains(range.first)) {
+            checkShared<Use::Write>(range, lanes);
+        } else {
+            prefetcher_.note(range);
+            checkOther<Use::Write>(range, lanes);
+        }
         if (range.bytes == bytes) std::memcpy(at(range.first), from, bytes);
         else if (range.bytes % lineBytes == 0) copyInVectors(at(range.first), {addressOf(from), range.bytes});
         else std::memcpy(at(range.first), from, range.bytes);
@@ -171,14 +241,9 @@ template <std::size_t Bytes>
 
 [[gnu::always_inline]] inline void LaneMemory::checkReadOfOne(Address address, std::uint32_t lanes,
                                                               texelscope_rt::LaneAccess form) {
-    if (form.isVolatile || (lanes & ~warps_.lanesInStep()) != 0) [[unlikely]] {
-        std::array<Address, warpLanes> all;
-        all.fill(address);
-        checkOrderOfLanes(all.data(), lanes, form.isVolatile);
-    }
-    if ((address & form.alignmentMask) != 0) warps_.giveUp();
-    check<Use::Read>({address, form.bytes},
-                     lanesFrom(static_cast<unsigned>(std::countr_zero(lanes)), form.bytes, !std::has_single_bit(lanes)));
+    const Window& window = windows_[form.site];
+    if (window.lastBarrier < warps_.clock().lastBarrier || (address & form.alignmentMask) != 0 || !window.admits({address, form.bytes}))
+        checkReadOfOneCarefully(address, lanes, form);
 }
 
 } // namespace texelscope::emulator

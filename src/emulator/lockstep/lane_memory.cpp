@@ -3,6 +3,8 @@
 namespace texelscope::emulator {
 
 void LaneMemory::beginRun() {
+    wholeReads.beginRun();
+    windows_ = {};
     SharedMemory& shared = worker_.shared;
     variables_.resize(shared.count());
     shared_ = {shared.addresses().first, shared.count() * SharedMemory::slotBytes};
@@ -11,7 +13,7 @@ void LaneMemory::beginRun() {
         variables_[i].range = shared[i].range;
 }
 
-void LaneMemory::beginBlock(Variable& variable) {
+void LaneMemory::beginUse(Variable& variable) {
     const auto index = static_cast<std::size_t>(&variable - variables_.data());
     const std::size_t lines = divideUp(variable.range.bytes, lineBytes);
     worker_.shared[index].used = true;
@@ -36,6 +38,15 @@ void LaneMemory::checkOrderOfLanes(const Address* addresses, std::uint32_t lanes
     else if (isAnyShared) warps_.giveUp();
 }
 
+void LaneMemory::checkReadOfOneCarefully(Address address, std::uint32_t lanes, texelscope_rt::LaneAccess form) {
+    if (form.isVolatile || (lanes & ~warps_.lanesInStep()) != 0) {
+        std::array<Address, warpLanes> all;
+        all.fill(address);
+        checkOrderOfLanes(all.data(), lanes, form.isVolatile);
+    }
+    checkRead({address, form.bytes}, lanesFrom(static_cast<unsigned>(std::countr_zero(lanes)), form.bytes, !std::has_single_bit(lanes)), form);
+}
+
 void LaneMemory::checkAtomic(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form) {
     beginAccess({addresses, lanes}, form);
     Range free;
@@ -43,8 +54,11 @@ void LaneMemory::checkAtomic(const Address* addresses, std::uint32_t lanes, texe
         const Range range{addresses[lane], form.bytes};
         if ((range.first & form.alignmentMask) != 0 || warps_.stacks().contains(range.first)) warps_.giveUp();
         // It may be made later, so not even its own lane may use those bytes meanwhile.
-        if (!free.holds(range.first, range.bytes)) free = check<Use::Atomic>(range, lanesFrom(lane, form.bytes, true));
-        if (free.bytes == 0) free = range;
+        if (free.holds(range.first, range.bytes)) return;
+        const Lanes own = lanesFrom(lane, form.bytes, true);
+        free = range;
+        if (!shared_.contains(range.first)) checkOther<Use::Atomic>(range, own);
+        else if (const Variable* blind = checkShared<Use::Atomic>(range, own); blind != nullptr && blind->unwrittenBytes == 0) free = blind->range;
     });
 }
 

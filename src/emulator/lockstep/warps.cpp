@@ -67,6 +67,7 @@ void Warps::beginRun() {
 
 void Warps::runBlock() {
     clock_.blockStart = clock_.lastBarrier = ++clock_.now;
+    memory.beginBlock();
     started_ = waiting_ = votes_ = 0;
     lanesInStep_ = ~0U;
     hasAnyReachedEnd_ = hasGivenUp_ = false;

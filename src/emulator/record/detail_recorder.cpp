@@ -40,7 +40,8 @@ void DetailRecorder::keepSnapshot(Marked& marked, std::uint32_t launch) {
         }
         const PageBits isData = marked.block->dataBitsIn(part.first);
         for (std::size_t i = 0; i < marks.size(); ++i)
-            marks[i] |= (hasBit(isFilled, i) ? byte_marks::filled : 0) | (hasBit(isData, i) ? 0 : byte_marks::padding);
+            { if (hasBit(isFilled, i)) marks[i] |= byte_marks::filled;
+ if (!hasBit(isData, i)) marks[i] |= byte_marks::padding; }
     });
     const auto index = static_cast<std::size_t>(std::ranges::find(listed_, marked.block) - listed_.begin());
     Snapshot snapshot{launch, index, keepBytes({at(range.first), range.bytes}),

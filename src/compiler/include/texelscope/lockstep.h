@@ -22,7 +22,8 @@ struct LaneAccess {
     unsigned char bytes; ///< for each lane
     unsigned char alignmentMask;
     bool isVolatile;
-    bool isUsed; ///< an atomic's result
+    /// Tells most of a kernel's reads apart, so that the emulator can remember where each went. 0 for a volatile one.
+    unsigned char site;
 };
 
 typedef unsigned LaneWords[lanesInWarp];
@@ -50,7 +51,7 @@ void texelscopeLockstepWrite(const size_t* addresses, unsigned lanes, unsigned f
 void texelscopeLockstepReadOne(const void* pointer, unsigned lanes, unsigned form);
 /// `values` has the operands, and takes the results.
 void texelscopeLockstepAtomic(const size_t* addresses, unsigned lanes, unsigned form, texelscope_rt::Bits* values,
-                              texelscope_rt::AtomicRule rule, int commutes);
+                              texelscope_rt::AtomicRule rule, int commutes, int isUsed);
 
 /// Returns how many of the block's threads voted.
 unsigned texelscopeLockstepBarrier(unsigned lanes, unsigned live, unsigned votes);
