@@ -49,11 +49,11 @@ private:
     /// Its number in the result, from that in the unit.
     std::optional<std::uint32_t> usersFile(std::uint64_t number) {
         const auto [known, isNew] = files_.try_emplace(number);
-        if (std::string path; isNew &&
-                              table_.getFileNameByIndex(number, unit_.getCompilationDir(),
-                                                        llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
-                                                        path) &&
-                              !path.empty() && !toolchain_.holds(path)) {
+        if (std::string path;
+            isNew &&
+            table_.getFileNameByIndex(number, unit_.getCompilationDir(),
+                                      llvm::DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path) &&
+            !path.empty() && !toolchain_.holds(path)) {
             known->second = static_cast<std::uint32_t>(lines_.files.size());
             lines_.files.push_back(path);
         }

@@ -12,7 +12,8 @@ using LinesByAddress = std::map<CodeAddress, std::vector<SourceLine>>;
 
 /// Only the program's own module is made of the user's files.
 void lookUp(LinesByAddress& wanted, const std::filesystem::path& program, const Sources& sources) {
-    const auto code = compiler::CodeLines::fromBytes(readFile(compiler::CodeLines::fileFor(program), limits::dataBytes));
+    const auto code =
+        compiler::CodeLines::fromBytes(readFile(compiler::CodeLines::fileFor(program), limits::dataBytes));
     std::vector<std::optional<std::string>> names;
     names.reserve(code.files.size());
     for (const std::string& file : code.files) names.push_back(sources.nameOf(file));

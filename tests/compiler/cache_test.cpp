@@ -116,9 +116,8 @@ TEST_F(CompilerCache, NoticesThatALinkBecameACopy) {
 
 TEST_F(CompilerCache, KeepsNothingThatDependsOnMoreThanItsFiles) {
     folder.add("data", "x");
-    for (const std::string start :
-         {"auto when = __DATE__;", "auto when = __TIME__;", "auto when = __TIMESTAMP__;",
-          R"(asm(".data\n.incbin \"data\"\n.text");)", "#include \"/dev/stdin\""}) {
+    for (const std::string start : {"auto when = __DATE__;", "auto when = __TIME__;", "auto when = __TIMESTAMP__;",
+                                    R"(asm(".data\n.incbin \"data\"\n.text");)", "#include \"/dev/stdin\""}) {
         addMain(start);
         EXPECT_EQ(shell("echo | $0 a.cpp -DVALUE=1 && ./a.out"), "1") << start;
         EXPECT_THAT(filesOn("objects"), testing::IsEmpty()) << start;

@@ -132,7 +132,8 @@ void Dialect::considerError(const clang::Diagnostic& error, bool isInParameters)
     }
 }
 
-void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor, SourceFiles& disk) {
+void Dialect::considerMissingHeader(SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor,
+                                    SourceFiles& disk) {
     if (written.isMacroID() || !files_.holds(written)) return;
     std::string wanted = name.str();
     std::ranges::replace(wanted, '\\', '/');

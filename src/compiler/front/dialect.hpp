@@ -19,7 +19,8 @@ public:
 
     void considerError(const clang::Diagnostic& error, bool isInParameters);
     /// Windows ignores the letter case of a file's name, and parts it with backslashes.
-    void considerMissingHeader(clang::SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor, SourceFiles& disk);
+    void considerMissingHeader(clang::SourceLocation written, llvm::StringRef name, clang::Preprocessor& preprocessor,
+                               SourceFiles& disk);
     /// nvcc gives a function the sides of all its declarations, where Clang sees two functions.
     void joinSides(const clang::FunctionDecl& first, const clang::FunctionDecl& second);
     /// Visual Studio's formatter writes << < and >> >.

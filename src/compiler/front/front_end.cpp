@@ -134,7 +134,8 @@ void keepCauses(std::vector<Message>& messages) {
 
 } // namespace
 
-std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources, llvm::LLVMContext& context, Report& report) {
+std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources,
+                                        llvm::LLVMContext& context, Report& report) {
     // A respelling can bring the next to light, as in a header that was not found before.
     constexpr int mostAttempts = 16;
     if (sources->textOf(job.source.path) == nullptr) {

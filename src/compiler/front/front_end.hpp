@@ -13,6 +13,7 @@ class Module;
 namespace texelscope::compiler {
 
 /// One side of a source as Clang generates it, with the marks for the passes. Null if the report has errors.
-std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources, llvm::LLVMContext& context, Report& report);
+std::unique_ptr<llvm::Module> translate(const Job& job, const llvm::IntrusiveRefCntPtr<SourceFiles>& sources,
+                                        llvm::LLVMContext& context, Report& report);
 
 } // namespace texelscope::compiler

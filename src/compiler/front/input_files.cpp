@@ -37,11 +37,10 @@ InputFile InputFiles::read(const std::string& path) const {
         return file;
     }
     file.digest = digestOf(*file.text);
-    file.status = file.status
-                      ? llvm::vfs::Status::copyWithNewSize(*file.status, file.text->size())
-                      : llvm::vfs::Status(path, {0, llvm::xxh3_64bits(file.identity.string())}, {}, 0, 0,
-                                          file.text->size(), llvm::sys::fs::file_type::regular_file,
-                                          llvm::sys::fs::all_read);
+    file.status = file.status ? llvm::vfs::Status::copyWithNewSize(*file.status, file.text->size())
+                              : llvm::vfs::Status(path, {0, llvm::xxh3_64bits(file.identity.string())}, {}, 0, 0,
+                                                  file.text->size(), llvm::sys::fs::file_type::regular_file,
+                                                  llvm::sys::fs::all_read);
     return file;
 }
 

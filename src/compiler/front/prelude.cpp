@@ -18,14 +18,16 @@ constexpr const char* preludeSource = "/texelscope-prelude/source";
 constexpr const char* precompiledFile = "/texelscope-prelude/precompiled";
 
 Words cudaHeadersFor(const Job& job) {
-    return job.isCuda() ? Words{"-include", (job.toolchain.standInHeaders() / "texelscope/prelude.h").string()} : Words();
+    return job.isCuda() ? Words{"-include", (job.toolchain.standInHeaders() / "texelscope/prelude.h").string()}
+                        : Words();
 }
 
 /// With -include, Clang would take a file of the same name in the current folder.
 std::string standardIncludesFor(const Job& job, SourceFiles& sources) {
     std::string lines;
     if (job.source.language == Language::C || !job.options.forcedIncludes.empty()) return lines;
-    for (const std::string& header : leadingStandardHeaders(job, sources)) lines += fmt::format("#include <{}>\n", header);
+    for (const std::string& header : leadingStandardHeaders(job, sources))
+        lines += fmt::format("#include <{}>\n", header);
     return lines;
 }
 

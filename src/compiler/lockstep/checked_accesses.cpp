@@ -17,7 +17,7 @@ namespace {
 struct Member {
     Access access;
     std::size_t position = 0; ///< in its block
-    WeakTrackingVH base; ///< it may be a load, which is replaced too
+    WeakTrackingVH base;      ///< it may be a load, which is replaced too
     std::int64_t offset = 0;
     std::int64_t bytes = 0;
 
@@ -33,8 +33,9 @@ using Group = SmallVector<Member, 4>;
 std::int64_t roomAt(const Value* base, const DataLayout& layout) {
     const auto* const element = dyn_cast<GetElementPtrInst>(base);
     if (element == nullptr) return 0;
-    return std::min<std::int64_t>(static_cast<std::int64_t>(layout.getTypeAllocSize(element->getResultElementType()).getFixedValue()),
-                                  texelscope_rt::widestLaneAccess);
+    return std::min<std::int64_t>(
+        static_cast<std::int64_t>(layout.getTypeAllocSize(element->getResultElementType()).getFixedValue()),
+        texelscope_rt::widestLaneAccess);
 }
 
 /// The members must follow each other.
@@ -46,7 +47,7 @@ void replace(ArrayRef<Member> members) {
     const texelscope_rt::LaneAccess form{
         static_cast<unsigned char>(members[0].bytes * std::ssize(members)),
         static_cast<unsigned char>(std::min(lowest.alignment.value(), widestAlignment) - 1), lowest.isVolatile,
- static_cast<unsigned char>(lowest.isVolatile ? 0 : members[0].position % 255 + 1)};
+        static_cast<unsigned char>(lowest.isVolatile ? 0 : members[0].position % 255 + 1)};
     Type* const word = builder.getIntNTy(static_cast<unsigned>(8 * members[0].bytes));
     SmallVector<Value*> arguments{
         builder.CreatePtrAdd(members[0].base, ConstantInt::getSigned(builder.getInt64Ty(), members[0].offset)),
@@ -57,10 +58,12 @@ void replace(ArrayRef<Member> members) {
             arguments.push_back(builder.CreateBitOrPointerCast(member.access.before->getOperand(0), word));
         callEmulator(builder, stand_ins::write.str() + types, arguments);
     } else {
-        Value* const all = callEmulator(builder, stand_ins::read.str() + types, arguments, ArrayType::get(word, members.size()));
+        Value* const all =
+            callEmulator(builder, stand_ins::read.str() + types, arguments, ArrayType::get(word, members.size()));
         for (const auto [index, member] : enumerate(members)) {
             Instruction& load = *member.access.before;
-            load.replaceAllUsesWith(builder.CreateBitOrPointerCast(builder.CreateExtractValue(all, static_cast<unsigned>(index)), load.getType()));
+            load.replaceAllUsesWith(builder.CreateBitOrPointerCast(
+                builder.CreateExtractValue(all, static_cast<unsigned>(index)), load.getType()));
         }
     }
 }
@@ -81,7 +84,8 @@ public:
         const bool followsStore = any_of(stores_, [&](const Member& store) { return !store.isApartFrom(member); });
         if (member.access.isVolatile || (followsStore && !member.access.writes)) closeAll();
         if (member.access.writes) stores_.push_back(member);
-        const bool isInElement = member.offset >= 0 && member.offset + member.bytes <= roomAt(member.base, member.access.before->getDataLayout());
+        const bool isInElement = member.offset >= 0 && member.offset + member.bytes <=
+                                                           roomAt(member.base, member.access.before->getDataLayout());
         const auto group = find_if(open_, fits);
         if (!isInElement || member.access.isVolatile) closed_.push_back({member});
         else if (group != open_.end()) group->push_back(member);
@@ -116,13 +120,17 @@ void replaceCheckedAccesses(Function& function) {
             if (accesses.empty() || isThreadsOwn(accesses[0])) {
                 if (auto* const load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
                 if (auto* const store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
-                if (instruction.mayReadOrWriteMemory() && !(isa<LoadInst>(instruction) && !isa_and_nonnull<AllocaInst>(onlyObjectOf(instruction.getOperand(0)))))
+                if (instruction.mayReadOrWriteMemory() &&
+                    !(isa<LoadInst>(instruction) &&
+                      !isa_and_nonnull<AllocaInst>(onlyObjectOf(instruction.getOperand(0)))))
                     grouping.closeAll();
                 continue;
             }
             APInt offset(64, 0);
-            Value* const base = accesses[0].pointer->stripAndAccumulateConstantOffsets(function.getDataLayout(), offset, true);
-            grouping.add({accesses[0], position++, base, offset.getSExtValue(), static_cast<std::int64_t>(*accesses[0].knownBytes())});
+            Value* const base =
+                accesses[0].pointer->stripAndAccumulateConstantOffsets(function.getDataLayout(), offset, true);
+            grouping.add({accesses[0], position++, base, offset.getSExtValue(),
+                          static_cast<std::int64_t>(*accesses[0].knownBytes())});
         }
         grouping.closeAll();
     }

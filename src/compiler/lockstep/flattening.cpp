@@ -61,14 +61,16 @@ Function* flattenedCopy(Function& entry, const SmallPtrSetImpl<const Function*>&
     for (unsigned size = copy->getInstructionCount(); !calls.empty();) {
         CallBase& call = *calls.pop_back_val();
         const Function* const callee = call.getCalledFunction();
-        if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || recursive.contains(callee)) continue;
+        if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || recursive.contains(callee))
+            continue;
         size += callee->getInstructionCount();
         if (size > mostInstructions) {
             copy->eraseFromParent();
             return nullptr;
         }
         InlineFunctionInfo inlined;
-        if (InlineFunction(call, inlined, false, nullptr, false).isSuccess()) append_range(calls, inlined.InlinedCallSites);
+        if (InlineFunction(call, inlined, false, nullptr, false).isSuccess())
+            append_range(calls, inlined.InlinedCallSites);
     }
     for (Instruction& instruction : make_early_inc_range(instructions(*copy))) {
         if (isNeedlessHook(instruction)) instruction.eraseFromParent();

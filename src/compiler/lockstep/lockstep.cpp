@@ -69,7 +69,8 @@ Function* declareLockstep(const KernelEntry& kernel) {
         GlobalValue::ExternalLinkage, kernel.symbol + ".warp", kernel.function->getParent());
 }
 
-void defineLockstep(Module& module, const std::vector<KernelEntry>& kernels, StringRef processor, Optimizer& optimizer) {
+void defineLockstep(Module& module, const std::vector<KernelEntry>& kernels, StringRef processor,
+                    Optimizer& optimizer) {
     const SmallPtrSet<const Function*, 8> recursive = recursiveFunctions(module);
     for (const KernelEntry& kernel : kernels) {
         Function& warp = *kernel.lockstep;

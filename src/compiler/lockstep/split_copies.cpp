@@ -28,14 +28,16 @@ bool readSourceInPlace(MemTransferInst& copy) {
         local->getAllocationSize(copy.getDataLayout()) != TypeSize::getFixed(bytes->getZExtValue()))
         return false;
     const LocalUses uses = usesOfLocal(*local);
-    if (uses.escapes || !all_of(uses.accesses, [&](const Instruction* one) { return one == &copy || isa<LoadInst>(one); }))
+    if (uses.escapes ||
+        !all_of(uses.accesses, [&](const Instruction* one) { return one == &copy || isa<LoadInst>(one); }))
         return false;
     for (Instruction* access : uses.accesses) {
         if (auto* const load = dyn_cast<LoadInst>(access)) load->setAlignment(Align(1));
     }
     const std::int64_t start = *copy.getSource()->getPointerOffsetFrom(object, copy.getDataLayout());
     IRBuilder<> builder(local->getParent(), local->getParent()->getFirstNonPHIOrDbgOrAlloca());
-    Value* const place = builder.CreatePtrAdd(const_cast<Value*>(object), ConstantInt::getSigned(builder.getInt64Ty(), start));
+    Value* const place =
+        builder.CreatePtrAdd(const_cast<Value*>(object), ConstantInt::getSigned(builder.getInt64Ty(), start));
     copy.eraseFromParent();
     local->replaceAllUsesWith(place);
     local->eraseFromParent();
@@ -82,7 +84,8 @@ void split(MemIntrinsic& call) {
                                    alignmentAt(call.getDestAlign(), offset), call.isVolatile());
     };
     Value* const bytes = builder.CreateZExt(call.getLength(), builder.getInt64Ty());
-    if (const auto* const known = dyn_cast<ConstantInt>(bytes); known != nullptr && known->getZExtValue() <= mostPiecesInLine * pieceBytes) {
+    if (const auto* const known = dyn_cast<ConstantInt>(bytes);
+        known != nullptr && known->getZExtValue() <= mostPiecesInLine * pieceBytes) {
         SmallVector<Value*> pieces;
         for (std::uint64_t offset = 0; offset < known->getZExtValue(); offset += pieceBytes)
             pieces.push_back(pieceAt(builder.getInt64(offset)));
@@ -112,9 +115,11 @@ LocalUses usesOfLocal(AllocaInst& variable) {
             const bool isPlace = isa<StoreInst>(user) ? use.getOperandNo() == StoreInst::getPointerOperandIndex()
                                                       : isa<LoadInst, MemIntrinsic>(user);
             // The checks of its bounds only subtract one of its addresses from another.
-            const bool isMeasured = isa<ICmpInst>(user) || (isa<PtrToIntInst>(user) && user->hasMetadata(LLVMContext::MD_nosanitize));
+            const bool isMeasured =
+                isa<ICmpInst>(user) || (isa<PtrToIntInst>(user) && user->hasMetadata(LLVMContext::MD_nosanitize));
             if (isPlace) uses.accesses.push_back(user);
-            else if (isa<GetElementPtrInst, PHINode, SelectInst>(user) && onlyObjectOf(user) == &variable) pointers.insert(user);
+            else if (isa<GetElementPtrInst, PHINode, SelectInst>(user) && onlyObjectOf(user) == &variable)
+                pointers.insert(user);
             else if (!isMeasured) uses.escapes = true;
         }
     }
@@ -126,7 +131,9 @@ void splitCopies(Function& function) {
     for (Instruction& instruction : instructions(function)) {
         if (auto* const call = dyn_cast<MemIntrinsic>(&instruction)) calls.push_back(call);
     }
-    erase_if(calls, [](MemIntrinsic* call) { return isa<MemTransferInst>(call) && readSourceInPlace(*cast<MemTransferInst>(call)); });
+    erase_if(calls, [](MemIntrinsic* call) {
+        return isa<MemTransferInst>(call) && readSourceInPlace(*cast<MemTransferInst>(call));
+    });
     for (MemIntrinsic* call : calls) split(*call);
 }
 

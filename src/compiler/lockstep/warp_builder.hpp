@@ -34,7 +34,8 @@ public:
     llvm::AllocaInst* newVariable(llvm::Type* type);
     /// Moves what seldom runs out of the way.
     void finish() {
- if (givingUp_ != nullptr && givingUp_ != &warp_.back()) givingUp_->moveAfter(&warp_.back()); }
+        if (givingUp_ != nullptr && givingUp_ != &warp_.back()) givingUp_->moveAfter(&warp_.back());
+    }
 
     llvm::Value* lanes = nullptr;     ///< that run, with a bit for each
     llvm::AllocaInst* live = nullptr; ///< those that have not ended
@@ -60,7 +61,8 @@ private:
     llvm::Value* inScratch(std::size_t number, llvm::ArrayRef<llvm::Value*> rows);
     llvm::Value* local(llvm::AllocaInst& variable);
     llvm::Value* ownAccess(llvm::Instruction& access);
-    llvm::Value* callWithAddresses(llvm::CallInst& standIn, llvm::StringRef hook, llvm::Value* values, llvm::Type* result);
+    llvm::Value* callWithAddresses(llvm::CallInst& standIn, llvm::StringRef hook, llvm::Value* values,
+                                   llvm::Type* result);
     llvm::Value* checkedRead(llvm::CallInst& standIn);
     void checkedWrite(llvm::CallInst& standIn);
 

@@ -14,15 +14,30 @@ using namespace llvm;
 
 namespace {
 
-enum class Callee : std::uint8_t { Other, Maths, ThreadIndex, GiveUp, GiveUpIf, Read, Write, Atomic, Barrier, ReachEnd, ActiveMask, Exchange, Fetch };
+enum class Callee : std::uint8_t {
+    Other,
+    Maths,
+    ThreadIndex,
+    GiveUp,
+    GiveUpIf,
+    Read,
+    Write,
+    Atomic,
+    Barrier,
+    ReachEnd,
+    ActiveMask,
+    Exchange,
+    Fetch
+};
 
 /// It changes nothing but the thread's own variables, so each lane can call it in turn.
 bool isMaths(const CallInst& call) {
     const Function* const callee = call.getCalledFunction();
     if (callee == nullptr || !callee->isDeclaration() || call.getType()->isArrayTy()) return false;
     const auto isPlain = [](const Value* argument) {
-        return argument->getType()->isPointerTy() ? isa_and_nonnull<AllocaInst>(onlyObjectOf(argument))
-                                                  : argument->getType()->isIntegerTy() || argument->getType()->isFloatingPointTy();
+        return argument->getType()->isPointerTy()
+                   ? isa_and_nonnull<AllocaInst>(onlyObjectOf(argument))
+                   : argument->getType()->isIntegerTy() || argument->getType()->isFloatingPointTy();
     };
     const bool isLibrarys = callee->hasFnAttribute(marks::library) && !callee->getName().starts_with("texelscope");
     return (callee->doesNotAccessMemory() || isLibrarys) && all_of(call.args(), isPlain);
@@ -46,12 +61,14 @@ Callee kindOf(const CallInst& call) {
 
 bool isPlainType(const Type* type) {
     if (type->isAggregateType()) return all_of(type->subtypes(), isPlainType);
-    return type->isVoidTy() || type->isLabelTy() || type->isFloatTy() || type->isDoubleTy() || type->isPointerTy() || type->isIntegerTy();
+    return type->isVoidTy() || type->isLabelTy() || type->isFloatTy() || type->isDoubleTy() || type->isPointerTy() ||
+           type->isIntegerTy();
 }
 
 /// Such a value lies in a vector as it does in memory.
 bool hasWholeBytes(const Type* type) {
-    return !type->isAggregateType() && (!type->isIntegerTy() || is_contained({8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
+    return !type->isAggregateType() &&
+           (!type->isIntegerTy() || is_contained({8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
 }
 
 bool hasOnlyHints(const Instruction& instruction) {
@@ -63,9 +80,14 @@ bool canWidenCall(const CallInst& call) {
     const auto isKnown = [&](unsigned index) { return isa<Constant>(call.getArgOperand(index)); };
     const auto fitsLanes = [](const Type* type) { return type->isIntegerTy(1) || hasWholeBytes(type); };
     switch (kindOf(call)) {
-    case Callee::Other: return isa<MemSetInst, MemCpyInst>(call) || (isa<MemMoveInst>(call) && isKnown(2) && cast<ConstantInt>(call.getArgOperand(2))->getZExtValue() <= texelscope_rt::widestLaneAccess);
-    case Callee::Maths: return (call.getType()->isStructTy() ? all_of(call.getType()->subtypes(), fitsLanes) : fitsLanes(call.getType())) &&
-                               all_of(call.args(), [&](const Value* argument) { return fitsLanes(argument->getType()); });
+    case Callee::Other:
+        return isa<MemSetInst, MemCpyInst>(call) ||
+               (isa<MemMoveInst>(call) && isKnown(2) &&
+                cast<ConstantInt>(call.getArgOperand(2))->getZExtValue() <= texelscope_rt::widestLaneAccess);
+    case Callee::Maths:
+        return (call.getType()->isStructTy() ? all_of(call.getType()->subtypes(), fitsLanes)
+                                             : fitsLanes(call.getType())) &&
+               all_of(call.args(), [&](const Value* argument) { return fitsLanes(argument->getType()); });
     case Callee::Atomic: return isKnown(1) && isKnown(3) && isKnown(4);
     case Callee::Exchange: return isKnown(0);
     default: return true;
@@ -83,8 +105,8 @@ bool canWiden(const Instruction& instruction) {
     if (const auto* const variable = dyn_cast<AllocaInst>(&instruction)) return variable->isStaticAlloca();
     if (isa<LoadInst, StoreInst>(instruction)) return hasWholeBytes(getLoadStoreType(&instruction));
     if (instruction.isIntDivRem()) return hasWholeBytes(instruction.getType());
-    return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, PHINode, GetElementPtrInst, FreezeInst, ExtractValueInst,
-               InsertValueInst, BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction);
+    return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, PHINode, GetElementPtrInst, FreezeInst,
+               ExtractValueInst, InsertValueInst, BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction);
 }
 
 std::optional<bool> isResultWide(const CallInst& call) {
@@ -98,15 +120,17 @@ Value* WarpBuilder::atomic(CallInst& call) {
     const texelscope_rt::LaneAccess form{bytes, static_cast<unsigned char>(bytes - 1)};
     Value* const values = inScratch(1, wide(call.getArgOperand(2)));
     callEmulator(*this, "texelscopeLockstepAtomic",
-                 {inScratch(0, wide(call.getArgOperand(0))), lanes, getInt32(std::bit_cast<std::uint32_t>(form)), values,
-                  call.getArgOperand(3), call.getArgOperand(4), getInt32(call.use_empty() ? 0 : 1)});
+                 {inScratch(0, wide(call.getArgOperand(0))), lanes, getInt32(std::bit_cast<std::uint32_t>(form)),
+                  values, call.getArgOperand(3), call.getArgOperand(4), getInt32(call.use_empty() ? 0 : 1)});
     return CreateAlignedLoad(typeFor(&call), values, Align(1));
 }
 
 Value* WarpBuilder::exchange(CallInst& call) {
-    Value* const arguments = inScratch(0, {wide(call.getArgOperand(1)), wide(call.getArgOperand(3)), wide(call.getArgOperand(4))});
+    Value* const arguments =
+        inScratch(0, {wide(call.getArgOperand(1)), wide(call.getArgOperand(3)), wide(call.getArgOperand(4))});
     Value* const values = inScratch(1, wide(call.getArgOperand(2)));
-    callEmulator(*this, "texelscopeLockstepExchange", {call.getArgOperand(0), lanes, CreateLoad(getInt32Ty(), live), arguments, values});
+    callEmulator(*this, "texelscopeLockstepExchange",
+                 {call.getArgOperand(0), lanes, CreateLoad(getInt32Ty(), live), arguments, values});
     return CreateAlignedLoad(typeFor(&call), values, Align(1));
 }
 
@@ -124,9 +148,12 @@ Value* WarpBuilder::fetch(CallInst& call) {
                  {isUniform(handle) ? own(handle) : getInt64(0),
                   isUniform(handle) ? Constant::getNullValue(getPtrTy()) : inScratch(2, own(handle)),
                   isUniform(form) ? own(form) : getInt64(0), lanes, inScratch(0, rows), results});
-    const auto rowAt = [&](unsigned row) { return CreateZExt(CreateAlignedLoad(words, CreateConstGEP1_32(words, results, row), Align(1)), pairs); };
+    const auto rowAt = [&](unsigned row) {
+        return CreateZExt(CreateAlignedLoad(words, CreateConstGEP1_32(words, results, row), Align(1)), pairs);
+    };
     Value* both = PoisonValue::get(typeFor(&call));
-    for (unsigned i = 0; i < 2; ++i) both = CreateInsertValue(both, CreateOr(rowAt(2 * i), CreateShl(rowAt(2 * i + 1), 32)), i);
+    for (unsigned i = 0; i < 2; ++i)
+        both = CreateInsertValue(both, CreateOr(rowAt(2 * i), CreateShl(rowAt(2 * i + 1), 32)), i);
     return both;
 }
 
@@ -134,7 +161,8 @@ Value* WarpBuilder::call(CallInst& call) {
     if (hasOnlyHints(call)) return nullptr;
     switch (kindOf(call)) {
     case Callee::ThreadIndex:
-        return CreateAlignedLoad(typeFor(&call), CreateGEP(typeFor(&call), warp_.getArg(1), call.getArgOperand(0)), Align(1));
+        return CreateAlignedLoad(typeFor(&call), CreateGEP(typeFor(&call), warp_.getArg(1), call.getArgOperand(0)),
+                                 Align(1));
     case Callee::GiveUpIf: giveUpIf(CreateIsNotNull(lanesWhere(call.getArgOperand(0)))); return nullptr;
     case Callee::Read: return checkedRead(call);
     case Callee::Write: checkedWrite(call); return nullptr;
@@ -144,10 +172,12 @@ Value* WarpBuilder::call(CallInst& call) {
     case Callee::ReachEnd: return callEmulator(*this, "texelscopeLockstepReachEnd");
     case Callee::Barrier: {
         Value* const votes = CreateAnd(bitsOf(CreateIsNotNull(wide(call.getArgOperand(0)))), lanes);
-        return callEmulator(*this, "texelscopeLockstepBarrier", {lanes, CreateLoad(getInt32Ty(), live), votes}, getInt32Ty());
+        return callEmulator(*this, "texelscopeLockstepBarrier", {lanes, CreateLoad(getInt32Ty(), live), votes},
+                            getInt32Ty());
     }
     case Callee::ActiveMask:
-        callEmulator(*this, "texelscopeLockstepConverge", {lanes, CreateLoad(getInt32Ty(), live), getInt32(call.use_empty() ? 0 : 1)});
+        callEmulator(*this, "texelscopeLockstepConverge",
+                     {lanes, CreateLoad(getInt32Ty(), live), getInt32(call.use_empty() ? 0 : 1)});
         return lanes;
     case Callee::Maths:
         if (isUniform(&call)) return copyWith(call, ownOperands(call));

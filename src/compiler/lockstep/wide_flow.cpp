@@ -27,9 +27,12 @@ InterleavedLocals interleavedLocalsOf(Function& function) {
     for (Instruction& instruction : function.getEntryBlock()) {
         if (!isa<AllocaInst>(instruction)) continue;
         const LocalUses uses = usesOfLocal(cast<AllocaInst>(instruction));
-        const auto bytesOf = [&](const Instruction* access) { return function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)).getFixedValue(); };
+        const auto bytesOf = [&](const Instruction* access) {
+            return function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)).getFixedValue();
+        };
         const auto isElement = [&](const Instruction* access) {
-            return bytesOf(access) == bytesOf(uses.accesses[0]) && getLoadStoreAlignment(access).value() >= bytesOf(access);
+            return bytesOf(access) == bytesOf(uses.accesses[0]) &&
+                   getLoadStoreAlignment(access).value() >= bytesOf(access);
         };
         if (!uses.escapes && !uses.accesses.empty() && all_of(uses.accesses, isElement)) found.insert(&instruction);
     }
@@ -45,7 +48,8 @@ public:
     bool hasBranchDivergence(const Function* /*function*/) const override { return true; }
     bool isSourceOfDivergence(const Value* value) const override {
         if (const auto* const call = dyn_cast<CallInst>(value)) return isResultWide(*call).value_or(false);
-        if (const auto* const load = dyn_cast<LoadInst>(value)) return interleaved_.contains(onlyObjectOf(load->getPointerOperand()));
+        if (const auto* const load = dyn_cast<LoadInst>(value))
+            return interleaved_.contains(onlyObjectOf(load->getPointerOperand()));
         return isa<AllocaInst>(value) && !interleaved_.contains(value);
     }
     bool isAlwaysUniform(const Value* value) const override {
@@ -58,7 +62,8 @@ private:
 
 /// It does nothing more before the thread ends.
 bool isEnd(const BasicBlock* block) {
-    for (int steps = 0; block != nullptr && steps < 8 && &*block->getFirstNonPHIIt() == block->getTerminator(); ++steps) {
+    for (int steps = 0; block != nullptr && steps < 8 && &*block->getFirstNonPHIIt() == block->getTerminator();
+         ++steps) {
         if (isa<ReturnInst>(block->getTerminator())) return true;
         block = block->getSingleSuccessor();
     }
@@ -102,11 +107,13 @@ private:
         if (block.isEntryBlock()) return;
         BasicBlock* const parent = dominators_.getNode(&block)->getIDom()->getBlock();
         const Loop* left = nullptr;
-        for (const Loop* loop = loops_.getLoopFor(parent); loop != nullptr && !loop->contains(&block); loop = loop->getParentLoop())
+        for (const Loop* loop = loops_.getLoopFor(parent); loop != nullptr && !loop->contains(&block);
+             loop = loop->getParentLoop())
             left = loop;
         auto& siblings = left != nullptr ? blocks_[left->getHeader()].afterLoop : blocks_[parent].inside;
         // Lanes that return early must have ended before the others come to a barrier.
-        const bool returnsEarly = block.getSinglePredecessor() == parent && succ_size(&block) == 1 && isEnd(block.getSingleSuccessor());
+        const bool returnsEarly =
+            block.getSinglePredecessor() == parent && succ_size(&block) == 1 && isEnd(block.getSingleSuccessor());
         siblings.insert(returnsEarly ? siblings.begin() : siblings.end(), &block);
     }
 
@@ -136,7 +143,10 @@ private:
         }
         const Placed& target = blocks_[&to];
         const bool isOnly = isOnlyWay(from, to, isUniform);
-        builder_.CreateStore(!isOnly ? builder_.CreateOr(read(target.lanes), lanes) : isUniform ? builder_.lanes : lanes, target.lanes);
+        builder_.CreateStore(!isOnly     ? builder_.CreateOr(read(target.lanes), lanes)
+                             : isUniform ? builder_.lanes
+                                         : lanes,
+                             target.lanes);
         builder_.CreateStore(isOnly ? isTaken : builder_.CreateOr(read(target.isReached), isTaken), target.isReached);
         for (const PHINode& phi : to.phis()) {
             Value* const incoming = phi.getIncomingValueForBlock(&from);
@@ -150,8 +160,10 @@ private:
     void leave(BasicBlock& block) {
         if (isa<UnreachableInst>(block.getTerminator())) builder_.giveUpIf(builder_.getTrue());
         if (isa<ReturnInst>(block.getTerminator()))
-            builder_.CreateStore(builder_.CreateAnd(read(builder_.live), builder_.CreateNot(builder_.lanes)), builder_.live);
-        if (BasicBlock* const next = block.getUniqueSuccessor()) follow(block, *next, builder_.lanes, builder_.getTrue(), true);
+            builder_.CreateStore(builder_.CreateAnd(read(builder_.live), builder_.CreateNot(builder_.lanes)),
+                                 builder_.live);
+        if (BasicBlock* const next = block.getUniqueSuccessor())
+            follow(block, *next, builder_.lanes, builder_.getTrue(), true);
         if (block.getUniqueSuccessor() != nullptr || succ_empty(&block)) return;
         const auto& branch = *cast<BranchInst>(block.getTerminator());
         const bool isUniform = builder_.isUniform(branch.getCondition());
@@ -159,7 +171,8 @@ private:
         Value* const others = builder_.CreateXor(builder_.lanes, taking);
         Value* const isTaken = isUniform ? builder_.own(branch.getCondition()) : builder_.CreateIsNotNull(taking);
         follow(block, *branch.getSuccessor(0), taking, isTaken, isUniform);
-        follow(block, *branch.getSuccessor(1), others, isUniform ? builder_.CreateNot(isTaken) : builder_.CreateIsNotNull(others), isUniform);
+        follow(block, *branch.getSuccessor(1), others,
+               isUniform ? builder_.CreateNot(isTaken) : builder_.CreateIsNotNull(others), isUniform);
     }
 
     /// Runs what `body` writes only if the block has been reached.

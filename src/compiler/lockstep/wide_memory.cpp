@@ -24,8 +24,9 @@ Function& finderFor(Function& warp, StringRef hook, Type* result) {
     IRBuilder<> builder(module.getContext());
     Type* const word = builder.getInt32Ty();
     auto* const wide = FixedVectorType::get(builder.getInt64Ty(), lanesInWarp);
-    Function& finder = *Function::Create(FunctionType::get(result, {wide, word, builder.getInt64Ty(), word, builder.getPtrTy()}, false),
-                                         GlobalValue::InternalLinkage, name, module);
+    Function& finder = *Function::Create(
+        FunctionType::get(result, {wide, word, builder.getInt64Ty(), word, builder.getPtrTy()}, false),
+        GlobalValue::InternalLinkage, name, module);
     finder.addFnAttrs(AttrBuilder(module.getContext(), warp.getAttributes().getFnAttrs()));
     builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", &finder));
     Value* const addresses = finder.getArg(0);
@@ -38,9 +39,14 @@ Function& finderFor(Function& warp, StringRef hook, Type* result) {
     Value* const steps = builder.CreateSub(addresses, builder.CreateShuffleVector(addresses, before));
     Value* const pairs = builder.CreateAnd(lanes, builder.CreateShl(lanes, 1));
     const auto lanesWithStep = [&](Value* step) {
-        return builder.CreateAnd(builder.CreateBitCast(builder.CreateICmpEQ(steps, builder.CreateVectorSplat(lanesInWarp, step)), word), pairs);
+        return builder.CreateAnd(
+            builder.CreateBitCast(builder.CreateICmpEQ(steps, builder.CreateVectorSplat(lanesInWarp, step)), word),
+            pairs);
     };
-    Value* const given = callEmulator(builder, hook, {stored, lanes, lanesWithStep(finder.getArg(2)), lanesWithStep(builder.getInt64(0)), finder.getArg(3), finder.getArg(4)}, result);
+    Value* const given = callEmulator(builder, hook,
+                                      {stored, lanes, lanesWithStep(finder.getArg(2)),
+                                       lanesWithStep(builder.getInt64(0)), finder.getArg(3), finder.getArg(4)},
+                                      result);
     builder.CreateRet(result->isVoidTy() ? nullptr : given);
     return finder;
 }
@@ -60,7 +66,8 @@ Value* WarpBuilder::scratch(std::size_t number) {
 
 Value* WarpBuilder::inScratch(std::size_t number, ArrayRef<Value*> rows) {
     for (const auto [index, row] : enumerate(rows)) {
-        if (row != nullptr) CreateAlignedStore(row, CreateConstGEP1_64(row->getType(), scratch(number), index), Align(1));
+        if (row != nullptr)
+            CreateAlignedStore(row, CreateConstGEP1_64(row->getType(), scratch(number), index), Align(1));
     }
     return scratch(number);
 }
@@ -81,7 +88,9 @@ Value* WarpBuilder::ownAccess(Instruction& access) {
         return isUniform(pointer) && isUniform(&access) ? copyWith(access, operands) : laneByLane(access, operands);
 
     // The thread's pointer stands for the element, whose lanes lie 32 times as far into the warp's variable.
-    const auto asNumber = [&](Value* address) { return CreatePtrToInt(address, access.getDataLayout().getIntPtrType(address->getType())); };
+    const auto asNumber = [&](Value* address) {
+        return CreatePtrToInt(address, access.getDataLayout().getIntPtrType(address->getType()));
+    };
     Value* const first = isUniform(pointer) ? own(variable) : wide(variable);
     Value* const offset = CreateSub(asNumber(own(pointer)), asNumber(first));
     Value* const row = CreateGEP(ArrayType::get(getInt8Ty(), lanesInWarp), own(variable), offset);
@@ -92,7 +101,8 @@ Value* WarpBuilder::ownAccess(Instruction& access) {
         return laneByLane(access, operands);
     }
     Value* const old = CreateAlignedLoad(wideType(type), row, Align(1));
-    return isa<LoadInst>(access) ? old : CreateAlignedStore(blend(lanes, wide(access.getOperand(0)), old), row, Align(1));
+    return isa<LoadInst>(access) ? old
+                                 : CreateAlignedStore(blend(lanes, wide(access.getOperand(0)), old), row, Align(1));
 }
 
 Value* WarpBuilder::callWithAddresses(CallInst& standIn, StringRef hook, Value* values, Type* result) {
@@ -116,16 +126,19 @@ Value* WarpBuilder::checkedRead(CallInst& standIn) {
     Value* const all = CreateAlignedLoad(FixedVectorType::get(word, count * lanesInWarp), place, Align(1));
     Value* members = PoisonValue::get(wideType(standIn.getType()));
     for (unsigned i = 0; i < count; ++i)
-        members = CreateInsertValue(members, count == 1 ? all : CreateShuffleVector(all, createStrideMask(i, count, lanesInWarp)), i);
+        members = CreateInsertValue(
+            members, count == 1 ? all : CreateShuffleVector(all, createStrideMask(i, count, lanesInWarp)), i);
     return members;
 }
 
 void WarpBuilder::checkedWrite(CallInst& standIn) {
     SmallVector<Value*> members;
     for (Value* member : drop_begin(standIn.args(), 2)) members.push_back(wide(member));
-    Value* const all = members.size() == 1 ? members[0]
-                                           : CreateShuffleVector(concatenateVectors(*this, members),
-                                                                 createInterleaveMask(lanesInWarp, static_cast<unsigned>(members.size())));
+    Value* const all =
+        members.size() == 1
+            ? members[0]
+            : CreateShuffleVector(concatenateVectors(*this, members),
+                                  createInterleaveMask(lanesInWarp, static_cast<unsigned>(members.size())));
     callWithAddresses(standIn, "texelscopeLockstepWrite", inScratch(0, all), getVoidTy());
 }
 

@@ -17,7 +17,8 @@ using texelscope_rt::lanesInWarp;
 namespace {
 
 unsigned partCount(const Type* aggregate) {
-    return aggregate->isStructTy() ? aggregate->getStructNumElements() : static_cast<unsigned>(aggregate->getArrayNumElements());
+    return aggregate->isStructTy() ? aggregate->getStructNumElements()
+                                   : static_cast<unsigned>(aggregate->getArrayNumElements());
 }
 
 Value* assembled(IRBuilder<>& builder, Type* aggregate, function_ref<Value*(unsigned)> partAt) {
@@ -28,7 +29,14 @@ Value* assembled(IRBuilder<>& builder, Type* aggregate, function_ref<Value*(unsi
 
 /// For others, the code generator would write a call for each of the 32 lanes.
 bool hasVectorInstruction(Intrinsic::ID id) {
-    return is_contained<Intrinsic::ID>({Intrinsic::fma, Intrinsic::fabs, Intrinsic::copysign, Intrinsic::sqrt, Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::floor, Intrinsic::ceil, Intrinsic::trunc, Intrinsic::rint, Intrinsic::nearbyint, Intrinsic::round, Intrinsic::roundeven, Intrinsic::is_fpclass, Intrinsic::abs, Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax, Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::bswap, Intrinsic::bitreverse, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::sadd_sat, Intrinsic::ssub_sat, Intrinsic::uadd_sat, Intrinsic::usub_sat}, id);
+    return is_contained<Intrinsic::ID>(
+        {Intrinsic::fma,       Intrinsic::fabs,     Intrinsic::copysign,  Intrinsic::sqrt,       Intrinsic::minnum,
+         Intrinsic::maxnum,    Intrinsic::floor,    Intrinsic::ceil,      Intrinsic::trunc,      Intrinsic::rint,
+         Intrinsic::nearbyint, Intrinsic::round,    Intrinsic::roundeven, Intrinsic::is_fpclass, Intrinsic::abs,
+         Intrinsic::smin,      Intrinsic::smax,     Intrinsic::umin,      Intrinsic::umax,       Intrinsic::ctpop,
+         Intrinsic::ctlz,      Intrinsic::cttz,     Intrinsic::bswap,     Intrinsic::bitreverse, Intrinsic::fshl,
+         Intrinsic::fshr,      Intrinsic::sadd_sat, Intrinsic::ssub_sat,  Intrinsic::uadd_sat,   Intrinsic::usub_sat},
+        id);
 }
 
 } // namespace
@@ -63,7 +71,8 @@ Value* WarpBuilder::wide(Value* value) { return isUniform(value) ? spread(own(va
 
 Value* WarpBuilder::spread(Value* uniform) {
     if (!uniform->getType()->isAggregateType()) return CreateVectorSplat(lanesInWarp, uniform);
-    return assembled(*this, wideType(uniform->getType()), [&](unsigned i) { return spread(CreateExtractValue(uniform, i)); });
+    return assembled(*this, wideType(uniform->getType()),
+                     [&](unsigned i) { return spread(CreateExtractValue(uniform, i)); });
 }
 
 Value* WarpBuilder::bitsOf(Value* flags) { return CreateBitCast(CreateFreeze(flags), getInt32Ty()); }
@@ -71,7 +80,8 @@ Value* WarpBuilder::bitsOf(Value* flags) { return CreateBitCast(CreateFreeze(fla
 Value* WarpBuilder::flagsOf(Value* bits) { return CreateBitCast(bits, wideType(getInt1Ty())); }
 
 Value* WarpBuilder::lanesWhere(Value* condition) {
-    return isUniform(condition) ? CreateSelect(own(condition), lanes, getInt32(0)) : CreateAnd(bitsOf(own(condition)), lanes);
+    return isUniform(condition) ? CreateSelect(own(condition), lanes, getInt32(0))
+                                : CreateAnd(bitsOf(own(condition)), lanes);
 }
 
 Value* WarpBuilder::blend(Value* chosenLanes, Value* chosen, Value* others) {
@@ -125,11 +135,13 @@ Value* WarpBuilder::laneByLane(Instruction& instruction, SmallVector<Value*> ope
     Value* const lane = CreateBinaryIntrinsic(Intrinsic::cttz, left, getTrue());
     for (const auto [operand, row] : zip(operands, rows)) {
         Type* const type = operand->getType()->getScalarType();
-        if (row != nullptr) operand = CreateTrunc(CreateLoad(storedType(type), CreateGEP(storedType(type), row, lane)), type);
+        if (row != nullptr)
+            operand = CreateTrunc(CreateLoad(storedType(type), CreateGEP(storedType(type), row, lane)), type);
     }
     Value* const result = copyWith(instruction, operands);
     Type* const type = result->getType();
-    const SmallVector<Type*> parts = type->isStructTy() ? to_vector(type->subtypes()) : SmallVector<Type*>(type->isVoidTy() ? 0 : 1, type);
+    const SmallVector<Type*> parts =
+        type->isStructTy() ? to_vector(type->subtypes()) : SmallVector<Type*>(type->isVoidTy() ? 0 : 1, type);
     for (const auto [index, part] : enumerate(parts)) {
         Value* const value = type->isStructTy() ? CreateExtractValue(result, static_cast<unsigned>(index)) : result;
         CreateStore(CreateZExt(value, storedType(part)), CreateGEP(storedType(part), scratch(used + index), lane));
@@ -141,7 +153,8 @@ Value* WarpBuilder::laneByLane(Instruction& instruction, SmallVector<Value*> ope
     CreateCondBr(CreateIsNotNull(rest), loop, after);
     SetInsertPoint(after);
     const auto partAt = [&](unsigned i) {
-        return CreateTrunc(CreateAlignedLoad(wideType(storedType(parts[i])), scratch(used + i), Align(1)), wideType(parts[i]));
+        return CreateTrunc(CreateAlignedLoad(wideType(storedType(parts[i])), scratch(used + i), Align(1)),
+                           wideType(parts[i]));
     };
     return type->isVoidTy() ? nullptr : type->isStructTy() ? assembled(*this, wideType(type), partAt) : partAt(0);
 }
@@ -150,7 +163,8 @@ Value* WarpBuilder::laneByLane(Instruction& instruction, SmallVector<Value*> ope
 Value* WarpBuilder::divided(Instruction& division) {
     const auto* const known = dyn_cast<ConstantInt>(division.getOperand(1));
     const bool isNarrow = division.getType()->getIntegerBitWidth() <= 32;
-    if (!isNarrow && (known == nullptr || !known->getValue().isPowerOf2())) return laneByLane(division, ownOperands(division));
+    if (!isNarrow && (known == nullptr || !known->getValue().isPowerOf2()))
+        return laneByLane(division, ownOperands(division));
     const auto operation = cast<BinaryOperator>(division).getOpcode();
     Value* const dividend = wide(division.getOperand(0));
     Value* const divisor = wide(division.getOperand(1));
@@ -173,9 +187,11 @@ Value* WarpBuilder::saturated(IntrinsicInst& conversion) {
     const double end = std::ldexp(1.0, static_cast<int>(isSigned ? bits - 1 : bits));
     Value* whole = CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI, real, type);
     whole = CreateSelect(CreateFCmpOGE(real, ConstantFP::get(real->getType(), end)),
-                         ConstantInt::get(type, isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)), whole);
-    whole = CreateSelect(CreateFCmpOLE(real, ConstantFP::get(real->getType(), isSigned ? -end : 0)),
-                         ConstantInt::get(type, isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits)), whole);
+                         ConstantInt::get(type, isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits)),
+                         whole);
+    whole =
+        CreateSelect(CreateFCmpOLE(real, ConstantFP::get(real->getType(), isSigned ? -end : 0)),
+                     ConstantInt::get(type, isSigned ? APInt::getSignedMinValue(bits) : APInt::getZero(bits)), whole);
     return CreateSelect(CreateFCmpUNO(real, real), Constant::getNullValue(type), whole);
 }
 
@@ -185,7 +201,8 @@ Value* WarpBuilder::intrinsic(IntrinsicInst& call) {
     if (!hasVectorInstruction(id)) return laneByLane(call, ownOperands(call));
     SmallVector<Value*> arguments;
     for (const Use& argument : call.args())
-        arguments.push_back(isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr) ? argument : wide(argument));
+        arguments.push_back(isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr) ? argument
+                                                                                                     : wide(argument));
     return CreateIntrinsic(wideType(call.getType()), id, arguments);
 }
 
@@ -194,12 +211,14 @@ Value* WarpBuilder::arithmetic(Instruction& instruction) {
     if (instruction.getOpcode() == Instruction::FRem) return laneByLane(instruction, ownOperands(instruction));
     SmallVector<Value*> operands;
     for (const Use& operand : instruction.operands()) {
-        const bool mayStayUniform = isa<GetElementPtrInst>(instruction) || (isa<SelectInst>(instruction) && operand.getOperandNo() == 0);
+        const bool mayStayUniform =
+            isa<GetElementPtrInst>(instruction) || (isa<SelectInst>(instruction) && operand.getOperandNo() == 0);
         operands.push_back(mayStayUniform ? own(operand) : wide(operand));
     }
     if (isa<SelectInst>(instruction) && instruction.getType()->isAggregateType())
         return blend(lanesWhere(instruction.getOperand(0)), operands[1], operands[2]);
-    if (isa<GetElementPtrInst>(instruction) && all_of(instruction.operand_values(), [&](Value* one) { return isUniform(one); }))
+    if (isa<GetElementPtrInst>(instruction) &&
+        all_of(instruction.operand_values(), [&](Value* one) { return isUniform(one); }))
         operands[0] = spread(operands[0]);
     Instruction* const copy = copyWith(instruction, operands);
     copy->mutateType(wideType(instruction.getType()));

@@ -26,12 +26,14 @@ using namespace llvm;
 
 namespace {
 
-constexpr const char* hostLoopPasses =
-    "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify";
+constexpr const char* hostLoopPasses = "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),early-"
+                                       "cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify";
 constexpr StringLiteral readHook = "texelscopeHostRead";
 constexpr StringLiteral writeHook = "texelscopeHostWrite";
 
-bool isHostCheck(const Instruction& instruction) { return calleeOf(instruction) == readHook || calleeOf(instruction) == writeHook; }
+bool isHostCheck(const Instruction& instruction) {
+    return calleeOf(instruction) == readHook || calleeOf(instruction) == writeHook;
+}
 
 /// The functions during which an address that needed no check may come to need one.
 class Disturbers {
@@ -65,9 +67,10 @@ private:
     }
     static bool isHarmless(const Function& function) {
         return function.isIntrinsic() || function.doesNotFreeMemory() || function.doesNotReturn() ||
-               is_contained<StringRef>({readHook, writeHook, "texelscopeHostCopy", "texelscopeHostFill", "texelscopeOutsideArray",
-                             "texelscopeUseUnset", "texelscopeMalloc", "texelscopeNew", "texelscopeNewArray", "raise", "rand", "random", "drand48"},
-                            function.getName());
+               is_contained<StringRef>({readHook, writeHook, "texelscopeHostCopy", "texelscopeHostFill",
+                                        "texelscopeOutsideArray", "texelscopeUseUnset", "texelscopeMalloc",
+                                        "texelscopeNew", "texelscopeNewArray", "raise", "rand", "random", "drand48"},
+                                       function.getName());
     }
 
     SmallPtrSet<const Function*, 32> all_;
@@ -96,10 +99,12 @@ std::vector<LoopChecks> loopChecksOf(Function& function, const Disturbers& distu
                 if (isHostCheck(instruction)) found.checks.push_back(cast<CallInst>(&instruction));
                 if (!disturbers.isCalledBy(instruction)) continue;
                 found.disturbances.push_back(&instruction);
-                if (loop->getLoopLatch() == nullptr || dominators.dominates(block, loop->getLoopLatch())) forgetful.insert(loop);
+                if (loop->getLoopLatch() == nullptr || dominators.dominates(block, loop->getLoopLatch()))
+                    forgetful.insert(loop);
             }
         }
-        erase_if(found.checks, [&](const CallInst* check) { return forgetful.contains(loops.getLoopFor(check->getParent())); });
+        erase_if(found.checks,
+                 [&](const CallInst* check) { return forgetful.contains(loops.getLoopFor(check->getParent())); });
     }
     return all;
 }
@@ -113,7 +118,8 @@ void remember(const LoopChecks& loop) {
     AllocaInst* const all = builder.CreateAlloca(ArrayType::get(pair, loop.checks.size()));
     const auto forgetBefore = [&](Instruction* instruction) {
         builder.SetInsertPoint(instruction);
-        builder.CreateMemSet(all, builder.getInt8(0), loop.checks.size() * sizeof(texelscope_rt::FreeAddresses), all->getAlign());
+        builder.CreateMemSet(all, builder.getInt8(0), loop.checks.size() * sizeof(texelscope_rt::FreeAddresses),
+                             all->getAlign());
     };
     forgetBefore(loop.entry);
     for_each(loop.disturbances, forgetBefore);
@@ -122,14 +128,17 @@ void remember(const LoopChecks& loop) {
         builder.SetInsertPoint(check);
         Value* const known = builder.CreateConstGEP1_64(pair, all, index);
         Value* const pointer = check->getArgOperand(0);
-        Value* const offset = builder.CreateSub(builder.CreatePtrToInt(pointer, number), builder.CreateLoad(number, known));
-        Value* const isUnknown = builder.CreateICmpUGE(offset, builder.CreateLoad(number, builder.CreateStructGEP(pair, known, 1)));
+        Value* const offset =
+            builder.CreateSub(builder.CreatePtrToInt(pointer, number), builder.CreateLoad(number, known));
+        Value* const isUnknown =
+            builder.CreateICmpUGE(offset, builder.CreateLoad(number, builder.CreateStructGEP(pair, known, 1)));
         Instruction* const slowly = SplitBlockAndInsertIfThen(isUnknown, check, false, seldom);
         // The code generator leaves the blocks in their order.
         slowly->getParent()->moveAfter(&function.back());
         builder.SetInsertPoint(slowly);
         builder.SetCurrentDebugLocation(check->getDebugLoc());
-        callEmulator(builder, "texelscopeHostCheck", {pointer, check->getArgOperand(1), builder.getInt32(calleeOf(*check) == writeHook ? 1 : 0),
+        callEmulator(builder, "texelscopeHostCheck",
+                     {pointer, check->getArgOperand(1), builder.getInt32(calleeOf(*check) == writeHook ? 1 : 0),
                       builder.CreateConstGEP1_64(pair, all, index)});
         check->eraseFromParent();
     }
@@ -147,7 +156,8 @@ void dropRepeatedChecks(Function& function, const Disturbers& disturbers) {
         DenseSet<std::tuple<const Value*, const Value*, const Value*>> made;
         for (Instruction& instruction : make_early_inc_range(block)) {
             if (disturbers.isCalledBy(instruction)) made.clear();
-            if (isHostCheck(instruction) && !made.insert({instruction.getOperand(0), instruction.getOperand(1), instruction.getOperand(2)}).second)
+            if (isHostCheck(instruction) &&
+                !made.insert({instruction.getOperand(0), instruction.getOperand(1), instruction.getOperand(2)}).second)
                 instruction.eraseFromParent();
         }
     }
@@ -156,10 +166,12 @@ void dropRepeatedChecks(Function& function, const Disturbers& disturbers) {
 } // namespace
 
 void speedUpHostLoops(Module& module, Optimizer& optimizer) {
-    // What a check reads and changes is the emulator's own, so the optimizer may keep the program's values in registers.
+    // What a check reads and changes is the emulator's own, so the optimizer may keep the program's values in
+    // registers.
     for (const StringRef name : {readHook, writeHook}) {
         Function* const hook = module.getFunction(name);
-        if (hook != nullptr) hook->setMemoryEffects(MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
+        if (hook != nullptr)
+            hook->setMemoryEffects(MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
         if (hook != nullptr) hook->removeFnAttr(Attribute::Convergent);
     }
     const Disturbers disturbers(module);

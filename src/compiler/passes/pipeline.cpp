@@ -60,7 +60,8 @@ void setUpFunctions(llvm::Module& module, const Job& job) {
     forEachDefinition(module, [&](llvm::Function& function) {
         if (job.isDevice()) {
             function.removeFnAttr("target-features");
-            // The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction if it can.
+            // The host's code is for any x86-64, as with nvcc. Device code rounds and fuses in one instruction if it
+            // can.
             function.addFnAttr("target-cpu", isModernProcessor() ? "x86-64-v3" : "x86-64");
         }
         // The emulator walks the stack to find the user's lines, and a full stack must reach its guard page.

@@ -150,7 +150,8 @@ private:
             ConstantStruct::getAnon({text(kernel.symbol), text(kernel.name), kernel.function,
                                      constantHolding(ConstantStruct::getAnon(module_.getContext(), parameters)),
                                      builder_.getInt64(kernel.parameters.size()), builder_.getInt64(sharedBytes),
-                                     builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads), kernel.lockstep, builder_.getInt64(hasBarrier ? 1 : 0)});
+                                     builder_.getInt64(constantBytes_), builder_.getInt64(kernel.mostThreads),
+                                     kernel.lockstep, builder_.getInt64(hasBarrier ? 1 : 0)});
         callEmulator(builder_, "texelscopeAddKernel", {file_, constantHolding(described)});
     }
 

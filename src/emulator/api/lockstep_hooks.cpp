@@ -44,7 +44,8 @@ void texelscopeLockstepReadOne(const void* pointer, unsigned lanes, unsigned for
 
 void texelscopeLockstepAtomic(const size_t* addresses, unsigned lanes, unsigned form, Bits* values,
                               texelscope_rt::AtomicRule rule, int commutes, int isUsed) {
-    runningWorker->warps.atomics.add(addresses, lanes, std::bit_cast<LaneAccess>(form), values, {rule, commutes != 0, isUsed != 0});
+    runningWorker->warps.atomics.add(addresses, lanes, std::bit_cast<LaneAccess>(form), values,
+                                     {rule, commutes != 0, isUsed != 0});
 }
 
 unsigned texelscopeLockstepBarrier(unsigned lanes, unsigned live, unsigned votes) {

@@ -26,7 +26,8 @@ void texelscopeAddKernel(DeviceFile* file, const texelscope_rt::Kernel* kernel) 
                                 .parameters = {kernel->parameters, kernel->parameterCount},
                                 .sharedBytes = kernel->sharedBytes,
                                 .constantBytes = kernel->constantBytes,
- .warpEntry = kernel->runWarp, .hasBarrier = kernel->hasBarrier != 0};
+                                .warpEntry = kernel->runWarp,
+                                .hasBarrier = kernel->hasBarrier != 0};
     if (kernel->mostThreads != 0) registered.mostThreads = std::min(kernel->mostThreads, registered.mostThreads);
     device().kernels.add(registered);
     file->kernels[kernel->symbol] = kernel->runThread;

@@ -86,7 +86,8 @@ private:
     std::array<std::uint8_t, lineBytes> ownNumbers_{};
 };
 
-/// Row `n` numbers the bytes of lanes that have `n` each. A line that starts before the first lane begins in its margin.
+/// Row `n` numbers the bytes of lanes that have `n` each. A line that starts before the first lane begins in its
+/// margin.
 using LaneNumbers = std::array<std::array<std::uint8_t, (warpLanes + 2) * lineBytes>, lineBytes + 1>;
 extern const LaneNumbers laneNumbers;
 

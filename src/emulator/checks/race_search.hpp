@@ -18,9 +18,9 @@ namespace texelscope::emulator {
 
 /// What one run of a launch has shown.
 struct RunTouches {
-    ByteSet plain;   ///< read or written, other than atomically
-    ByteSet changed; ///< written, atomically or not
-    ByteSet readWhole; ///< see lockstep/whole_reads.hpp
+    ByteSet plain;             ///< read or written, other than atomically
+    ByteSet changed;           ///< written, atomically or not
+    ByteSet readWhole;         ///< see lockstep/whole_reads.hpp
     bool changesMixed = false; ///< so it may have read what it changed
     std::vector<Range> newlyMixed;
     std::vector<Address> contestedLines; ///< in order

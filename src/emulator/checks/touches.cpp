@@ -143,7 +143,8 @@ bool Touches::isAnyFilled(const Range& range) const {
     forEachPart(range, lineBytes, [&](const Range& part) {
         const std::size_t line = lineInPage(part.first);
         const Page* const page = find(part.first);
-        const std::uint64_t all = filled::bitsOf(pageOf(part.first))[line] | (page != nullptr ? (*page->changed)[line] : 0);
+        const std::uint64_t all =
+            filled::bitsOf(pageOf(part.first))[line] | (page != nullptr ? (*page->changed)[line] : 0);
         isFilled = isFilled || (all & bitsInLine(part.first, part.bytes)) != 0;
     });
     return isFilled;
@@ -262,7 +263,8 @@ RunTouches Touches::takeSum(std::span<Worker* const> workers) {
             else if (bits != &holder->owner->none_) bytes->add(range.first, *bits);
         }
         sum.changesMixed = sum.changesMixed || (page.isMixed && page.changed != &holder->owner->none_);
-        forEachBit(page.contested, [&](unsigned line) { sum.contestedLines.push_back(range.first + line * lineBytes); });
+        forEachBit(page.contested,
+                   [&](unsigned line) { sum.contestedLines.push_back(range.first + line * lineBytes); });
     };
     for (auto first = groups.begin(); first != groups.end();) {
         const std::span alike(first, std::ranges::upper_bound(first, groups.end(), firstOf(*first), {}, firstOf));

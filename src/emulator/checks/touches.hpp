@@ -50,7 +50,7 @@ private:
         PageBits* plain = nullptr;
         PageBits* changed = nullptr;
         PageBits* histories = nullptr; ///< if it is mixed: indexes, which count only where the entry points back
-        std::uint64_t watched = 0; ///< this and the next have a bit for each line
+        std::uint64_t watched = 0;     ///< this and the next have a bit for each line
         std::uint64_t contested = 0;
         bool isMixed = false;
         bool isFreeToRead = false;
@@ -97,7 +97,8 @@ private:
             const std::uint64_t bits = bitsInLine(first, part.bytes);
             const Marks marks = Marks::of(Kind, bits);
             const Marks before{plain[line], changed[line]};
-            if ((bits & ~usable[line]) != 0 && (Kind != Use::Read || (bits & ~(changed[line] & (*page.writable)[line])) != 0))
+            if ((bits & ~usable[line]) != 0 &&
+                (Kind != Use::Read || (bits & ~(changed[line] & (*page.writable)[line])) != 0))
                 return false;
             if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
             if (!page.isMixed) {
@@ -113,7 +114,8 @@ private:
     }
 
     /// Returns whether the line is contested. Adding the same again does no harm.
-    [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, Range part, Address start, const Lanes& lanes) {
+    [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, Range part, Address start,
+                                         const Lanes& lanes) {
         if (page.histories == nullptr) [[unlikely]]
             beginHistories(page);
         std::uint64_t& index = (*page.histories)[lineInPage(part.first)];

@@ -15,7 +15,9 @@ namespace {
 bool isFilled(const TextureObject& texture, std::vector<Range> rows) {
     if (!texture.block) return true;
     if (const auto covered = texture.setup.resource.sizeInBytes) rows[0].bytes = std::min(rows[0].bytes, *covered);
-    return std::ranges::all_of(rows, [&](const Range& row) { return row.bytes == 0 || (texture.block->hasDataInAll(row) && filled::hasAll(row)); });
+    return std::ranges::all_of(rows, [&](const Range& row) {
+        return row.bytes == 0 || (texture.block->hasDataInAll(row) && filled::hasAll(row));
+    });
 }
 
 } // namespace

@@ -22,7 +22,8 @@ public:
     void beginLaunch();
     void beginBlock(std::uint32_t launch, std::uint64_t block) { order_ = {launch, block}; }
 
-    [[gnu::always_inline]] const BoundSite& siteAt(Address caller, std::uint64_t handle, texelscope_rt::FetchForm form) {
+    [[gnu::always_inline]] const BoundSite& siteAt(Address caller, std::uint64_t handle,
+                                                   texelscope_rt::FetchForm form) {
         BoundSite& site = recent_[(caller / 4 + handle * 7) % recent_.size()];
         if (site.caller != caller || site.handle != handle) [[unlikely]]
             findSite(site, caller, handle, form);

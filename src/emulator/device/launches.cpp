@@ -28,7 +28,8 @@ void noteArguments(Device& device, const QueuedLaunch& queued) {
 /// Returns whether the run has also written one of them.
 bool addWholeReads(const RunningLaunch& launch, LockstepRecord& record, RunTouches& touches) {
     std::vector<Range> all;
-    for (const Worker* worker : launch.workers) std::ranges::copy(worker->warps.memory.wholeReads.all(), std::back_inserter(all));
+    for (const Worker* worker : launch.workers)
+        std::ranges::copy(worker->warps.memory.wholeReads.all(), std::back_inserter(all));
     std::ranges::sort(all, {}, &Range::first);
     bool isAnyWritten = false;
     for (const Range& buffer : all) {
@@ -92,8 +93,9 @@ void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
 bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const {
     // With fewer, a warp's vectors are mostly empty.
     constexpr std::uint64_t fewestThreads = 4;
-    if (!device_.options.usesLockstep || launch.kernel.warpEntry == nullptr || launch.threadsInBlock() < fewestThreads ||
-        launch.recordsDetail || device_.ledger.isKept() || launch.search.isInOrder())
+    if (!device_.options.usesLockstep || launch.kernel.warpEntry == nullptr ||
+        launch.threadsInBlock() < fewestThreads || launch.recordsDetail || device_.ledger.isKept() ||
+        launch.search.isInOrder())
         return false;
     if (record.launchesToSkip == 0) return true;
     --record.launchesToSkip;
@@ -139,7 +141,8 @@ Work Launcher::workOf(RunTouches touches) {
         if (last) last->isChangedSinceUpload = true;
     }
     Work work{.uses = device_.bindings.unfollowed(), .handles = device_.bindings.handles()};
-    if (!touches.readWhole.pieces().empty()) work.uses.push_back({.bytes = std::move(touches.readWhole), .isPlain = true, .isRough = true});
+    if (!touches.readWhole.pieces().empty())
+        work.uses.push_back({.bytes = std::move(touches.readWhole), .isPlain = true, .isRough = true});
     work.uses.push_back({.bytes = std::move(touches.plain), .isPlain = true});
     work.uses.push_back({.bytes = std::move(touches.changed), .changes = true});
     return work;
@@ -157,7 +160,8 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     Work work = workOf(std::move(*touches));
     const ByteSet& changed = work.uses.back().bytes;
     filled::add(changed);
-    if (isRepeatable) device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch(), launch.isInOrderWithAll});
+    if (isRepeatable)
+        device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch(), launch.isInOrderWithAll});
     else device_.repeats.forget(changed);
     device_.waits.check(launch.queued.stream, work, [&] { return device_.undo.isUnchanged(changed); });
     device_.waits.add(launch.queued.stream, std::move(work));
@@ -229,7 +233,8 @@ void Launcher::submit(const QueuedLaunch& queued) {
         launch.recordsDetail =
             device_.options.request.wantsDetail && device_.detail.beginLaunch(device_.memory.liveBlocks());
     }
-    launch.isInOrderWithAll = device_.streams.queueOf(queued.stream).kind == seen::Work::Stream::Default && device_.streams.haveAllBlocked();
+    launch.isInOrderWithAll =
+        device_.streams.queueOf(queued.stream).kind == seen::Work::Stream::Default && device_.streams.haveAllBlocked();
     checkArguments(device_, launch);
     device_.references.refresh();
     showProgress(device_.progress, launch);

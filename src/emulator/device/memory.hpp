@@ -32,7 +32,7 @@ struct Block {
     bool rowsAreShort = false;    ///< they were allocated by their number of elements
     bool isPooled = false;        ///< from cudaMallocAsync
     bool isSharedInParts = false; ///< a stream has written a part while another's kernel could fetch from it
-    bool isKnownFilled = false; ///< throughout
+    bool isKnownFilled = false;   ///< throughout
     bool isChangedSinceUpload = false;
     std::vector<Upload> uploads; ///< the last few
     PitchedRows viewedRows;      ///< of an array, or as a copy or a texture takes them where the allocation has none

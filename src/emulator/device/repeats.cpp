@@ -40,7 +40,8 @@ std::optional<std::vector<Repeats::SeenTexture>> Repeats::texturesOf(const Work&
 std::vector<Range> Repeats::openToHost(const Work& work) const {
     std::vector<Range> ranges;
     for (const UsedBytes& use : work.uses) {
-        for (const ByteSet::Piece& piece : use.isPlain ? std::span(use.bytes.pieces()) : std::span<const ByteSet::Piece>()) {
+        for (const ByteSet::Piece& piece :
+             use.isPlain ? std::span(use.bytes.pieces()) : std::span<const ByteSet::Piece>()) {
             if (mappedMemory.contains(piece.range.first)) ranges.push_back(piece.range);
             if (cudaMemory.contains(piece.range.first)) continue;
             for (const Variable* variable : device_.variables.in(piece.range)) {
@@ -71,8 +72,13 @@ void Repeats::add(const QueuedLaunch& queued, const ByteSet& changed, Outcome ou
     const auto isScattered = [&](const UsedBytes& use) { return use.bytes.pieces().size() > mostPieces; };
     if (!textures || std::ranges::any_of(outcome.work.uses, isScattered)) return;
     const std::optional hash = hasComeBefore ? std::optional(hashOfBytes(openToHost(outcome.work))) : std::nullopt;
-    known_.push_front({queued.kernel, queued.shape(), queued.sharedBytes,
-                       {queued.arguments.begin(), queued.arguments.end()}, std::move(*textures), hash, std::move(outcome)});
+    known_.push_front({queued.kernel,
+                       queued.shape(),
+                       queued.sharedBytes,
+                       {queued.arguments.begin(), queued.arguments.end()},
+                       std::move(*textures),
+                       hash,
+                       std::move(outcome)});
     if (known_.size() > mostKnown) known_.pop_back();
 }
 

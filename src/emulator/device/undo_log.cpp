@@ -43,7 +43,8 @@ UndoLog::Group& UndoLog::groupAt(Address first) {
 template <class Visit> void UndoLog::forEachByte(const ByteSet& written, Visit visit) const {
     for (const ByteSet::Piece& piece : written.pieces()) {
         forEachPart(piece.range, pageBytes, [&](const Range& part) {
-            const SavedPage& saved = std::prev(groups_.upper_bound(part.first))->second[part.first / pageBytes % pagesInGroup];
+            const SavedPage& saved =
+                std::prev(groups_.upper_bound(part.first))->second[part.first / pageBytes % pagesInGroup];
             const auto repeated = std::bit_cast<std::array<std::uint8_t, sizeof saved.everyWord>>(saved.everyWord);
             for (Address address = part.first; address < part.end(); ++address) {
                 if (piece.bits && !hasBit(*piece.bits, address)) continue;

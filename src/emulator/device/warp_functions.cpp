@@ -11,7 +11,8 @@ texelscope_rt::Bits warpAnswer(std::span<const WarpRequest, warpLanes> requests,
         return lanesHolding(own.operation == WarpOperation::Ballot ? 1 : own.value, lanes,
                             [&](unsigned other) { return requests[other].value; });
     }
-    const unsigned source = sourceLane(own.operation, static_cast<unsigned>(own.lane), static_cast<unsigned>(own.width), lane);
+    const unsigned source =
+        sourceLane(own.operation, static_cast<unsigned>(own.lane), static_cast<unsigned>(own.width), lane);
     return shuffledValue(requests[source].value, source, lanes);
 }
 

@@ -46,7 +46,8 @@ constexpr texelscope_rt::Bits shuffledValue(texelscope_rt::Bits value, unsigned 
 
 template <class ValueOf> std::uint32_t lanesHolding(texelscope_rt::Bits wanted, std::uint32_t lanes, ValueOf valueOf) {
     std::uint32_t matching = 0;
-    for (unsigned lane = 0; lane < warpLanes; ++lane) matching |= static_cast<std::uint32_t>(valueOf(lane) == wanted) << lane;
+    for (unsigned lane = 0; lane < warpLanes; ++lane)
+        matching |= static_cast<std::uint32_t>(valueOf(lane) == wanted) << lane;
     return matching & lanes;
 }
 

@@ -34,7 +34,8 @@ void Worker::runBlocks(std::uint64_t atOnce) {
     const auto end = [this] { return launch->mustRepeat ? 0 : launch->blocks(); };
     while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end())) {
         std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
-        for (std::uint64_t number = batch->first; number < batch->end && !launch->mustRepeat; ++number) runBlock(number);
+        for (std::uint64_t number = batch->first; number < batch->end && !launch->mustRepeat; ++number)
+            runBlock(number);
         if (launch->isInLockstep && !launch->mustRepeat) warps.atomics.applyHeld();
         if (!printed.empty()) device.output.hold(*launch, batch->first, std::exchange(printed, {}));
     }

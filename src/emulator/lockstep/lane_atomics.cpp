@@ -33,7 +33,8 @@ void LaneAtomics::noteReach(const Reach& reach) {
         const bool isAlike = earlier.rule == reach.rule && !earlier.isUsed && !reach.isUsed;
         if (!isAlike && earlier.range.overlaps(reach.range)) warps_.giveUp();
         // Two allocations lie further apart.
-        if (isAlike && spanning(earlier.range, reach.range).bytes < earlier.range.bytes + reach.range.bytes + hugePageBytes)
+        if (isAlike &&
+            spanning(earlier.range, reach.range).bytes < earlier.range.bytes + reach.range.bytes + hugePageBytes)
             near = &earlier;
     }
     constexpr std::size_t mostReaches = 1024;
@@ -44,7 +45,7 @@ void LaneAtomics::noteReach(const Reach& reach) {
 
 void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form, Bits* values,
                       Operation operation) {
- const auto [rule, commutes, isUsed] = operation;
+    const auto [rule, commutes, isUsed] = operation;
     // Each takes 32 bytes.
     constexpr std::size_t mostHeld = 1 << 17;
     constexpr std::size_t mostOrderedSteps = 1 << 17;

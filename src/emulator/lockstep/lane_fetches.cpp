@@ -17,9 +17,11 @@ ArgumentWords wordsOfLane(const LaneWords* arguments, std::size_t count, unsigne
     return words;
 }
 
-template <std::size_t Channels> void separateChannels(const std::uint32_t* __restrict words, LaneWords* __restrict rows) {
+template <std::size_t Channels>
+void separateChannels(const std::uint32_t* __restrict words, LaneWords* __restrict rows) {
     for (unsigned lane = 0; lane < warpLanes; ++lane) {
-        for (std::size_t channel = 0; channel < Channels; ++channel) rows[channel][lane] = words[lane * Channels + channel];
+        for (std::size_t channel = 0; channel < Channels; ++channel)
+            rows[channel][lane] = words[lane * Channels + channel];
     }
 }
 

@@ -69,7 +69,8 @@ template <std::size_t Bytes>
            (written == nullptr || hasAllBits(written, bytes.first - range.first, bytes.bytes));
 }
 
-[[gnu::always_inline]] inline Lanes LaneMemory::lanesFrom(unsigned first, std::size_t bytesEach, bool shareBytes) const {
+[[gnu::always_inline]] inline Lanes LaneMemory::lanesFrom(unsigned first, std::size_t bytesEach,
+                                                          bool shareBytes) const {
     return {&warps_.clock(), warps_.current(), first, static_cast<unsigned>(bytesEach), shareBytes};
 }
 
@@ -79,7 +80,8 @@ template <std::size_t Bytes>
         checkOrderOfLanes(addresses.of, addresses.lanes, form.isVolatile);
 }
 
-template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::record(Variable& variable, Range range, const Lanes& lanes) {
+template <Use Kind>
+[[gnu::always_inline]] inline void LaneMemory::record(Variable& variable, Range range, const Lanes& lanes) {
     if (variable.lastBlind >= lanes.clock->lastBarrier) [[unlikely]] {
         worker_.launch->newlyMixedShared = static_cast<std::uint32_t>(&variable - variables_.data());
         warps_.giveUp();
@@ -99,7 +101,9 @@ template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::record(Variab
     }
 }
 
-template <Use Kind> [[gnu::always_inline]] inline const LaneMemory::Variable* LaneMemory::checkShared(const Range& range, const Lanes& lanes) {
+template <Use Kind>
+[[gnu::always_inline]] inline const LaneMemory::Variable* LaneMemory::checkShared(const Range& range,
+                                                                                  const Lanes& lanes) {
     const std::size_t index = (range.first - shared_.first) / SharedMemory::slotBytes;
     Variable& variable = variables_[index];
     const SyncClock& clock = *lanes.clock;
@@ -113,7 +117,8 @@ template <Use Kind> [[gnu::always_inline]] inline const LaneMemory::Variable* La
     }
     variable.lastBlind = clock.now;
     variable.blindUse = Kind;
-    if (variable.unwrittenBytes != 0 && !hasAllBits(variable.written.data(), range.first - variable.range.first, range.bytes))
+    if (variable.unwrittenBytes != 0 &&
+        !hasAllBits(variable.written.data(), range.first - variable.range.first, range.bytes))
         warps_.giveUp();
     return &variable;
 }
@@ -140,14 +145,16 @@ template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::checkOther(co
     }
 }
 
-[[gnu::always_inline]] inline void LaneMemory::checkRead(const Range& range, const Lanes& lanes, texelscope_rt::LaneAccess form) {
+[[gnu::always_inline]] inline void LaneMemory::checkRead(const Range& range, const Lanes& lanes,
+                                                         texelscope_rt::LaneAccess form) {
     Window& window = windows_[form.site];
     if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
     if (window.lastBarrier >= lanes.clock->lastBarrier && window.admits(range)) return;
     if (shared_.contains(range.first)) {
         const Variable* const blind = checkShared<Use::Read>(range, lanes);
         if (blind != nullptr && form.site != 0)
-            window = {blind->range, lanes.clock->lastBarrier, blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
+            window = {blind->range, lanes.clock->lastBarrier,
+                      blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
         return;
     }
     prefetcher_.note(range);
@@ -162,7 +169,8 @@ template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::checkOther(co
 
 /// Returns whether the run is the whole warp, whose values are best left where they are.
 template <std::size_t Bytes>
-[[gnu::always_inline]] inline bool copyRun(const LaneRun& run, const Range& range, std::size_t bytes, std::byte* values) {
+[[gnu::always_inline]] inline bool copyRun(const LaneRun& run, const Range& range, std::size_t bytes,
+                                           std::byte* values) {
     std::byte* const to = values + run.first * bytes;
     if (run.count == 1) std::memcpy(to, at(range.first), bytes);
     else if (run.repeats) repeatValue<Bytes>(to, range.first, bytes, run.count);
@@ -172,7 +180,8 @@ template <std::size_t Bytes>
 }
 
 template <std::size_t Bytes>
-TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* LaneMemory::readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values) {
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte*
+LaneMemory::readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values) {
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
     beginAccess(addresses, form);
     while (addresses.lanes != 0) {
@@ -242,7 +251,8 @@ template <std::size_t Bytes>
 [[gnu::always_inline]] inline void LaneMemory::checkReadOfOne(Address address, std::uint32_t lanes,
                                                               texelscope_rt::LaneAccess form) {
     const Window& window = windows_[form.site];
-    if (window.lastBarrier < warps_.clock().lastBarrier || (address & form.alignmentMask) != 0 || !window.admits({address, form.bytes}))
+    if (window.lastBarrier < warps_.clock().lastBarrier || (address & form.alignmentMask) != 0 ||
+        !window.admits({address, form.bytes}))
         checkReadOfOneCarefully(address, lanes, form);
 }
 

@@ -44,7 +44,8 @@ void LaneMemory::checkReadOfOneCarefully(Address address, std::uint32_t lanes, t
         all.fill(address);
         checkOrderOfLanes(all.data(), lanes, form.isVolatile);
     }
-    checkRead({address, form.bytes}, lanesFrom(static_cast<unsigned>(std::countr_zero(lanes)), form.bytes, !std::has_single_bit(lanes)), form);
+    checkRead({address, form.bytes},
+              lanesFrom(static_cast<unsigned>(std::countr_zero(lanes)), form.bytes, !std::has_single_bit(lanes)), form);
 }
 
 void LaneMemory::checkAtomic(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form) {
@@ -58,7 +59,9 @@ void LaneMemory::checkAtomic(const Address* addresses, std::uint32_t lanes, texe
         const Lanes own = lanesFrom(lane, form.bytes, true);
         free = range;
         if (!shared_.contains(range.first)) checkOther<Use::Atomic>(range, own);
-        else if (const Variable* blind = checkShared<Use::Atomic>(range, own); blind != nullptr && blind->unwrittenBytes == 0) free = blind->range;
+        else if (const Variable* blind = checkShared<Use::Atomic>(range, own);
+                 blind != nullptr && blind->unwrittenBytes == 0)
+            free = blind->range;
     });
 }
 

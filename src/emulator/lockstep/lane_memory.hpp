@@ -28,8 +28,10 @@ public:
     void beginBlock() { prefetcher_.beginBlock(); }
 
     /// A `Bytes` of 0 stands for any number.
-    template <std::size_t Bytes> const std::byte* read(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values);
-    template <std::size_t Bytes> void write(LaneAddresses addresses, texelscope_rt::LaneAccess form, const std::byte* values);
+    template <std::size_t Bytes>
+    const std::byte* read(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values);
+    template <std::size_t Bytes>
+    void write(LaneAddresses addresses, texelscope_rt::LaneAccess form, const std::byte* values);
     void checkReadOfOne(Address address, std::uint32_t lanes, texelscope_rt::LaneAccess form);
     void checkAtomic(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form);
 
@@ -53,7 +55,7 @@ private:
     /// Where one place in the code can read with no more than a look at the bounds.
     struct Window {
         Range range;
-        std::uint64_t lastBarrier = 0; ///< it closes at any later one
+        std::uint64_t lastBarrier = 0;          ///< it closes at any later one
         const std::uint64_t* written = nullptr; ///< a variable's, where that must be looked at too
         bool isShared = false;
         Range closed; ///< a buffer that has no window
@@ -61,8 +63,11 @@ private:
         [[nodiscard]] bool admits(const Range& bytes) const;
     };
 
-    template <std::size_t Bytes> TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values);
-    [[gnu::noinline]] void checkReadOfOneCarefully(Address address, std::uint32_t lanes, texelscope_rt::LaneAccess form);
+    template <std::size_t Bytes>
+    TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* readCarefully(LaneAddresses addresses,
+                                                                    texelscope_rt::LaneAccess form, std::byte* values);
+    [[gnu::noinline]] void checkReadOfOneCarefully(Address address, std::uint32_t lanes,
+                                                   texelscope_rt::LaneAccess form);
     void checkRead(const Range& range, const Lanes& lanes, texelscope_rt::LaneAccess form);
     /// Returns the variable if that access was blind.
     template <Use Kind> const Variable* checkShared(const Range& range, const Lanes& lanes);

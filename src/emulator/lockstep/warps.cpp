@@ -30,7 +30,9 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH void answerGroup(WarpOperation operation, const
     switch (operation) {
     case Sync: std::fill_n(answers, warpLanes, 0); break;
     case Ballot: std::fill_n(answers, warpLanes, lanesHolding(1, group, valueOf)); break;
-    case Match: forEachLane(group, [&](unsigned lane) { answers[lane] = lanesHolding(values[lane], group, valueOf); }); break;
+    case Match:
+        forEachLane(group, [&](unsigned lane) { answers[lane] = lanesHolding(values[lane], group, valueOf); });
+        break;
     case Shuffle: answerAll<Shuffle>(arguments, values, group, answers); break;
     case ShuffleUp: answerAll<ShuffleUp>(arguments, values, group, answers); break;
     case ShuffleDown: answerAll<ShuffleDown>(arguments, values, group, answers); break;

@@ -16,7 +16,9 @@ namespace texelscope::emulator {
 inline std::uint64_t differingBytes(const std::uint8_t* a, const std::uint8_t* b) {
     std::uint64_t equal = 0;
     for (unsigned i = 0; i < 64; i += sizeof(__m128i)) {
-        const auto part = [&](const std::uint8_t* all) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(all + i)); };
+        const auto part = [&](const std::uint8_t* all) {
+            return _mm_loadu_si128(reinterpret_cast<const __m128i*>(all + i));
+        };
         equal |= static_cast<std::uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(part(a), part(b)))) << i;
     }
     return ~equal;

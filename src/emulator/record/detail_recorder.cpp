@@ -39,9 +39,10 @@ void DetailRecorder::keepSnapshot(Marked& marked, std::uint32_t launch) {
             return;
         }
         const PageBits isData = marked.block->dataBitsIn(part.first);
-        for (std::size_t i = 0; i < marks.size(); ++i)
-            { if (hasBit(isFilled, i)) marks[i] |= byte_marks::filled;
- if (!hasBit(isData, i)) marks[i] |= byte_marks::padding; }
+        for (std::size_t i = 0; i < marks.size(); ++i) {
+            if (hasBit(isFilled, i)) marks[i] |= byte_marks::filled;
+            if (!hasBit(isData, i)) marks[i] |= byte_marks::padding;
+        }
     });
     const auto index = static_cast<std::size_t>(std::ranges::find(listed_, marked.block) - listed_.begin());
     Snapshot snapshot{launch, index, keepBytes({at(range.first), range.bytes}),

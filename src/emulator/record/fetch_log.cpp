@@ -18,7 +18,8 @@ constexpr auto laneBits = [] {
 
 template <class Holds> [[gnu::always_inline]] inline std::uint32_t lanesWhere(Holds holds) {
     std::uint32_t lanes = 0;
-    for (unsigned lane = 0; lane < warpLanes; ++lane) lanes |= -static_cast<std::uint32_t>(holds(lane)) & laneBits[lane];
+    for (unsigned lane = 0; lane < warpLanes; ++lane)
+        lanes |= -static_cast<std::uint32_t>(holds(lane)) & laneBits[lane];
     return lanes;
 }
 
@@ -41,9 +42,11 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH std::uint32_t FetchLog::Axis::mayBeNews(const L
         const std::uint32_t word = words[other];
         return lanesWhere([&](unsigned lane) { return words[lane] == word; }) & ~(1U << other);
     };
-    std::uint32_t known = lanesWithLastWord_ & lanesWhere([&](unsigned lane) { return words[lane] == lastWords_[lane]; });
+    std::uint32_t known =
+        lanesWithLastWord_ & lanesWhere([&](unsigned lane) { return words[lane] == lastWords_[lane]; });
     // A warp is mostly one or two rows of its block, which share all but one coordinate.
-    for (const unsigned other : {0U, warpLanes / 2}) known |= (lanes >> other & 1) != 0 ? equalsLane(other) >> other << other : 0;
+    for (const unsigned other : {0U, warpLanes / 2})
+        known |= (lanes >> other & 1) != 0 ? equalsLane(other) >> other << other : 0;
     std::ranges::copy(words, lastWords_.begin());
     lanesWithLastWord_ = lanes;
     return lanes & ~known;
@@ -55,9 +58,10 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH std::uint32_t FetchLog::lanesInSpread(FetchOrde
     const auto step = static_cast<std::uint32_t>(goldenRatio >> 32);
     const auto limit = static_cast<std::uint32_t>(std::min<std::uint64_t>((threshold_ >> 32) + warpLanes, ~0U));
     std::uint32_t lanes = 0;
-    forEachLane(lanesWhere([&](unsigned lane) { return start + lane * step + warpLanes <= limit; }), [&](unsigned lane) {
-        lanes |= hashOf({first.launch, first.block, first.inBlock + lane}) < threshold_ ? 1U << lane : 0;
-    });
+    forEachLane(lanesWhere([&](unsigned lane) { return start + lane * step + warpLanes <= limit; }),
+                [&](unsigned lane) {
+                    lanes |= hashOf({first.launch, first.block, first.inBlock + lane}) < threshold_ ? 1U << lane : 0;
+                });
     return lanes;
 }
 

@@ -4,7 +4,8 @@ namespace texelscope {
 
 static_assert(blockPoints % lanePadding == 0, "a block's arrays have no padding of their own");
 
-void BlockFetcher::fetch(const QuickLayout& layout, const QuickSampler& quick, std::size_t count, std::uint32_t* words) {
+void BlockFetcher::fetch(const QuickLayout& layout, const QuickSampler& quick, std::size_t count,
+                         std::uint32_t* words) {
     const std::size_t channels = layout.channels;
     const auto fetchSingly = [&](std::size_t i) {
         ArgumentWords own;

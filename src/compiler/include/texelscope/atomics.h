@@ -69,22 +69,23 @@ template <class Value> TEXELSCOPE_DEVICE Value atomicSum(const void*, Value a, V
 } // namespace texelscope_rt
 
 // cuda_fp16.h uses this too.
-#define TEXELSCOPE_ATOMIC(name, Value, stored, commutes) \
-    TEXELSCOPE_DEVICE Value name(Value* address, Value operand) { \
-        using texelscope_rt::Bits; \
-        const auto rule = [](const void* place, Bits oldBits, Bits operandBits) { \
-            const Value old = texelscope_rt::valueIn<Value>(oldBits), value = texelscope_rt::valueIn<Value>(operandBits); \
-            return texelscope_rt::bitsIn<Value>(stored); \
-        }; \
-        return texelscope_rt::valueIn<Value>( \
-            texelscopeAtomic(address, sizeof(Value), texelscope_rt::bitsIn(operand), rule, commutes)); \
+#define TEXELSCOPE_ATOMIC(name, Value, stored, commutes)                                                               \
+    TEXELSCOPE_DEVICE Value name(Value* address, Value operand) {                                                      \
+        using texelscope_rt::Bits;                                                                                     \
+        const auto rule = [](const void* place, Bits oldBits, Bits operandBits) {                                      \
+            const Value old = texelscope_rt::valueIn<Value>(oldBits),                                                  \
+                        value = texelscope_rt::valueIn<Value>(operandBits);                                            \
+            return texelscope_rt::bitsIn<Value>(stored);                                                               \
+        };                                                                                                             \
+        return texelscope_rt::valueIn<Value>(                                                                          \
+            texelscopeAtomic(address, sizeof(Value), texelscope_rt::bitsIn(operand), rule, commutes));                 \
     }
 #define TEXELSCOPE_SCOPES(FORM, name, ...)                                                                             \
     FORM(name, __VA_ARGS__) FORM(name##_block, __VA_ARGS__) FORM(name##_system, __VA_ARGS__)
 #define TEXELSCOPE_ATOMICS(...) TEXELSCOPE_SCOPES(TEXELSCOPE_ATOMIC, __VA_ARGS__)
 #define TEXELSCOPE_INTEGER_ATOMICS(name, stored)                                                                       \
-    TEXELSCOPE_ATOMICS(name, int, stored, true)                                                                              \
-    TEXELSCOPE_ATOMICS(name, unsigned, stored, true)                                                                         \
+    TEXELSCOPE_ATOMICS(name, int, stored, true)                                                                        \
+    TEXELSCOPE_ATOMICS(name, unsigned, stored, true)                                                                   \
     TEXELSCOPE_ATOMICS(name, long long, stored, true) TEXELSCOPE_ATOMICS(name, unsigned long long, stored, true)
 TEXELSCOPE_ATOMICS(atomicAdd, int, old + value, true)
 TEXELSCOPE_ATOMICS(atomicAdd, unsigned, old + value, true)
