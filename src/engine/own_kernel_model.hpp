@@ -3,6 +3,7 @@
 #include "codegen/nvrtc.hpp"
 #include "outcome/outcome.hpp"
 #include "scenario/plan/device_profile.hpp"
+#include "scenario/scenario.hpp"
 
 #include <stop_token>
 
