@@ -16,26 +16,88 @@ constexpr int side = 1024;
 
 std::string rotationSource() { return (sourceRoot() / "bench/programs/rotation.cu").string(); }
 
-void timeCommand(benchmark::State& state, const std::vector<std::string>& command) {
+void timeCommand(
+    benchmark::State& state, const std::vector<std::string>& command, const std::function<void()>& beforeEach = [] {}) {
     // The first run fills the caches, the precompiled header among them.
+    beforeEach();
     execute(command);
     for ([[maybe_unused]] auto iteration : state) {
+        beforeEach();
         if (const Finished done = execute(command); done.exitCode != 0) state.SkipWithError(done.output);
     }
 }
 
+/// Times a command on a source that has just been edited, so that no cache holds it.
+void timeAfterEdit(benchmark::State& state, const TemporaryFolder& folder, const std::string& source,
+                   const std::string& command, const std::vector<std::string>& arguments) {
+    const std::filesystem::path file = folder.path() / "edited.cu";
+    std::vector<std::string> words{builtProgram("texelscope").string(), command, file.string()};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    int edits = 0;
+    timeCommand(state, words, [&] {
+        std::filesystem::remove_all(folder.path() / "fixed");
+        writeFileAtomically(file, fmt::format("{}// {}\n", source, ++edits));
+    });
+}
+
+std::string rotationText() { return readFile(rotationSource(), mostSourceBytes); }
+
+/// Kernels, each with a function that launches it and one that works out the same on the host: 20 lines in all.
+std::string kernelsAndReferences(std::int64_t first, std::int64_t count) {
+    std::string text;
+    for (std::int64_t number = first; number < first + count; ++number) {
+        text += fmt::format(R"(__global__ void smooth{0}(const float* in, float* out, int n) {{
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    float sum = 0;
+    for (int k = max(i - {0}, 0); k <= i; ++k) sum += in[k] * {0};
+    out[i] = sum;
+}}
+
+void launch{0}(const float* in, float* out, int n) {{
+    smooth{0}<<<(n + 63) / 64, 64>>>(in, out, n);
+    cudaDeviceSynchronize();
+}}
+
+void reference{0}(const float* in, float* out, int n) {{
+    for (int i = 0; i < n; ++i) {{
+        out[i] = 0;
+        for (int k = i > {0} ? i - {0} : 0; k <= i; ++k) out[i] += in[k] * {0};
+    }}
+}}
+
+)",
+                            number);
+    }
+    return text;
+}
+
 void checkSourceToFindings(benchmark::State& state) {
+    timeAfterEdit(state, TemporaryFolder(), rotationText(), "check", {"--", "64"});
+}
+
+void checkUnchangedSource(benchmark::State& state) {
     timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"});
 }
 
-/// One slip, whose patch changes values, so that its whole proof runs.
+void checkLongSource(benchmark::State& state) {
+    const std::string source = rotationText() + kernelsAndReferences(0, state.range(0) / 20);
+    timeAfterEdit(state, TemporaryFolder(), source, "check", {"--", "64"});
+}
+
+/// One slip, whose patch changes values, so that its whole proof runs. The other files have 200 lines each.
 void checkFixOneSlip(benchmark::State& state) {
     const TemporaryFolder folder;
-    std::string source = readFile(rotationSource(), mostSourceBytes);
+    std::vector<std::string> arguments;
+    for (std::int64_t file = 1; file < state.range(1); ++file) {
+        arguments.push_back((folder.path() / fmt::format("part{}.cu", file)).string());
+        writeFileAtomically(arguments.back(), kernelsAndReferences(10 * file, 10));
+    }
+    arguments.insert(arguments.end(),
+                     {"-o", (folder.path() / "fixed/").string(), "--", std::to_string(state.range(0))});
+    std::string source = rotationText();
     const std::string_view right = "tex2D<float>";
-    writeFileAtomically(folder.path() / "slip.cu", source.replace(source.find(right), right.size(), "tex2D<int>"));
-    timeCommand(state, {builtProgram("texelscope").string(), "fix", (folder.path() / "slip.cu").string(), "-o",
-                        (folder.path() / "fixed.cu").string(), "--", std::to_string(state.range(0))});
+    timeAfterEdit(state, folder, source.replace(source.find(right), right.size(), "tex2D<int>"), "fix", arguments);
 }
 
 void checkBaselineNvccCompiles(benchmark::State& state) {
@@ -135,7 +197,16 @@ void tableTracedRotation(benchmark::State& state) {
 }
 
 BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(checkFixOneSlip)->Arg(64)->Arg(side)->Iterations(3)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkUnchangedSource)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkLongSource)->Arg(1000)->Arg(10000)->Iterations(3)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkFixOneSlip)
+    ->ArgNames({"side", "files"})
+    ->Args({64, 1})
+    ->Args({side, 1})
+    ->Args({64, 30})
+    ->Iterations(3)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineNvccCompiles)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineFirstRun)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -5,6 +5,8 @@
 #include "engine/own_kernel_program.hpp"
 #include "engine/own_kernel_traits.hpp"
 #include "model/model.hpp"
+#include "model/surface_run.hpp"
+#include "scenario/plan/plan.hpp"
 #include "scenario/tables/fetch_type.hpp"
 
 namespace texelscope {

@@ -41,7 +41,7 @@ TEST_P(RecordedProgram, PrintsWhatTheGpuPrinted) {
 INSTANTIATE_TEST_SUITE_P(Check, RecordedProgram,
                          testing::Values("language", "intrinsics", "borders", "corners", "orders", "host-and-device",
                                          "api/layouts", "edges/atomics", "edges/float_intrinsics", "edges/halves",
-                                         "edges/integer_intrinsics", "edges/maths", "edges/warps"),
+                                         "edges/integer_intrinsics", "edges/maths", "edges/warps", "lockstep/repeats"),
                          testNameOf);
 
 /// These make mistakes on purpose.
@@ -69,7 +69,7 @@ TEST_P(MarkedProgram, HasItsMarkedFindingsAndNoOthers) {
 
 INSTANTIATE_TEST_SUITE_P(Check, MarkedProgram,
                          testing::Values("copies", "kernels", "too-few-threads", "faults", "textures", "sound", "host",
-                                         "races", "waits", "variables"),
+                                         "host-loops", "races", "waits", "variables"),
                          testNameOf);
 
 class FoundingProgram : public testing::TestWithParam<const char*> {};

@@ -48,7 +48,7 @@ template <std::size_t Bytes, Use Kind>
     const bool isFollowed =
         Kind == Use::Write ? worker.followsWrites : worker.recordsDetail || (traits & texelscope_rt::Peek) != 0;
     if ((address & alignmentMask) == 0 && address % lineBytes + Bytes <= lineBytes && !isFollowed &&
-        worker.touches.tryAdd<Kind>({address, Bytes}, address, worker.runningLane()))
+        worker.touches.tryAdd<Kind>(worker.accessOfThread({address, Bytes}), worker.runningWarp()))
         return;
     if (worker.scheduler.stacks().contains(address)) return;
     checkSlowly(address, alignmentMask, traits, Bytes, Kind, caller);

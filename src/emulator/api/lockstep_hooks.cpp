@@ -35,6 +35,8 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH void texelscopeLockstepWrite(const size_t* addr
     const LaneAddresses all{addresses, lanes, follows, repeats};
     const auto* const bytes = static_cast<const std::byte*>(values);
     if (access.bytes == 4) memory.write<4>(all, access, bytes);
+    else if (access.bytes == 8) memory.write<8>(all, access, bytes);
+    else if (access.bytes == 1) memory.write<1>(all, access, bytes);
     else memory.write<0>(all, access, bytes);
 }
 

@@ -13,13 +13,12 @@ constinit const LaneNumbers laneNumbers = [] {
     return all;
 }();
 
-void LineHistory::takeBytes(const Range& part, const std::uint8_t* numbers) {
-    const std::uint64_t bits = bitsInLine(part.first, part.bytes);
+void LineHistory::takeBytes(std::uint64_t bits, const std::uint8_t* numbers) {
     const std::uint64_t differing = differingBytes(numbers_ != nullptr ? numbers_ : ownNumbers_.data(), numbers) & bits;
     ofSeveralLanes_ |= differing & sinceMeeting_.any();
     if ((differing & ~sinceMeeting_.any()) == 0) return;
     if (numbers_ != nullptr) std::memcpy(ownNumbers_.data(), std::exchange(numbers_, nullptr), lineBytes);
-    std::memcpy(&ownNumbers_[part.first % lineBytes], numbers + part.first % lineBytes, part.bytes);
+    copyBytesWhere(differing, numbers, ownNumbers_.data());
 }
 
 } // namespace texelscope::emulator

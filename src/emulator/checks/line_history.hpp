@@ -26,42 +26,56 @@ struct Marks {
     }
 };
 
-/// The lanes of one warp that make an access together.
-struct Lanes {
-    const SyncClock* clock = nullptr;
-    unsigned warp = 0;
-    unsigned first = 0;
-    /// Each lane has so many bytes, after those of the lane before it. 0 where the first has them all.
-    unsigned bytesEach = 0;
-    bool shareBytes = false; ///< several lanes touch the same
+/// Row `n` numbers the bytes of lanes that have `n` each. A line that starts before the first lane begins in its
+/// margin.
+using LaneNumbers = std::array<std::array<std::uint8_t, (warpLanes + 2) * lineBytes>, lineBytes + 1>;
+extern const LaneNumbers laneNumbers;
 
-    /// For an access that starts at `start`: the lane for each byte of one of its lines.
-    [[nodiscard]] const std::uint8_t* numbersIn(Address line, Address start) const;
+/// What some lanes of one warp touch together in one line.
+struct LineAccess {
+    Address line = 0;
+    std::uint64_t bits = 0;
+    std::uint64_t ofSeveralLanes = 0;
+    const std::uint8_t* numbers = nullptr; ///< the lane for each byte that is touched
+    bool areNumbersKept = true;            ///< they outlive the access
+
+    /// For bytes that lie in one line.
+    static LineAccess ofLane(unsigned lane, const Range& part) {
+        return {lineOf(part.first), bitsInLine(part.first, part.bytes), 0,
+                &laneNumbers[lineBytes][lineBytes + lane * lineBytes]};
+    }
+    [[nodiscard]] Address first() const { return line + static_cast<unsigned>(std::countr_zero(bits)); }
+    [[nodiscard]] Address end() const { return line + static_cast<unsigned>(std::bit_width(bits)); }
+};
+
+struct RunningWarp {
+    const SyncClock* clock = nullptr;
+    unsigned number = 0;
 };
 
 /// What the running block has done to a line since its last barrier.
 class LineHistory {
 public:
-    /// `part` is what lies in this line of an access from `start` on. Returns whether it may race.
-    [[gnu::always_inline]] bool add(const Marks& marks, const Range& part, Address start, const Lanes& lanes) {
-        if (time_ < lanes.clock->lastBarrier) {
+    /// Returns whether it may race.
+    [[gnu::always_inline]] bool add(const Marks& marks, const LineAccess& access, const RunningWarp& warp) {
+        if (time_ < warp.clock->lastBarrier) {
             sinceBarrier_ = ofOtherWarps_ = sinceMeeting_ = {};
-        } else if (warp_ != lanes.warp) {
+        } else if (warp_ != warp.number) {
             ofOtherWarps_ = sinceBarrier_;
             sinceMeeting_ = {};
-        } else if (time_ < lanes.clock->lastMeeting[lanes.warp]) {
+        } else if (time_ < warp.clock->lastMeeting[warp.number]) {
             sinceMeeting_ = {};
         }
-        time_ = lanes.clock->now;
-        warp_ = lanes.warp;
-        const std::uint8_t* const numbers = lanes.numbersIn(lineOf(part.first), start);
+        time_ = warp.clock->now;
+        warp_ = warp.number;
         if (sinceMeeting_.any() == 0) {
-            numbers_ = numbers;
+            numbers_ = access.areNumbersKept ? access.numbers : nullptr;
+            if (!access.areNumbersKept) std::memcpy(ownNumbers_.data(), access.numbers, lineBytes);
             ofSeveralLanes_ = 0;
-        } else if (numbers != numbers_) {
-            takeBytes(part, numbers);
+        } else if (access.numbers != numbers_) {
+            takeBytes(access.bits, access.numbers);
         }
-        if (lanes.shareBytes) ofSeveralLanes_ |= marks.any();
+        ofSeveralLanes_ |= access.ofSeveralLanes;
         const std::uint64_t clashes =
             (marks.clashesWith(sinceMeeting_) & ofSeveralLanes_) | marks.clashesWith(ofOtherWarps_);
         sinceMeeting_.add(marks);
@@ -72,7 +86,7 @@ public:
     void clear() { time_ = 0; }
 
 private:
-    void takeBytes(const Range& part, const std::uint8_t* numbers);
+    void takeBytes(std::uint64_t bits, const std::uint8_t* numbers);
 
     std::uint64_t time_ = 0;
     unsigned warp_ = 0; ///< that came last
@@ -85,15 +99,5 @@ private:
     const std::uint8_t* numbers_ = nullptr;
     std::array<std::uint8_t, lineBytes> ownNumbers_{};
 };
-
-/// Row `n` numbers the bytes of lanes that have `n` each. A line that starts before the first lane begins in its
-/// margin.
-using LaneNumbers = std::array<std::array<std::uint8_t, (warpLanes + 2) * lineBytes>, lineBytes + 1>;
-extern const LaneNumbers laneNumbers;
-
-inline const std::uint8_t* Lanes::numbersIn(Address line, Address start) const {
-    if (bytesEach == 0) return &laneNumbers[lineBytes][lineBytes + first * lineBytes];
-    return &laneNumbers[bytesEach][lineBytes + std::size_t{first} * bytesEach + line - start];
-}
 
 } // namespace texelscope::emulator

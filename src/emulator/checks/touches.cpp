@@ -129,13 +129,18 @@ bool Touches::prepare(Address address, Use use) {
     return true;
 }
 
-void Touches::learnFrom(const Range& range, Use use) {
-    forEachPart(range, lineBytes, [&](const Range& part) {
-        const Page* const page = find(part.first);
-        if (page == nullptr || page->isMixed) return;
-        const Marks before{(*page->plain)[lineInPage(part.first)], (*page->changed)[lineInPage(part.first)]};
-        if (Marks::of(use, bitsInLine(part.first, part.bytes)).clashesWith(before) != 0) noteMixed(part.first);
-    });
+void Touches::learnFrom(const LineAccess& access, Use use) {
+    const Page* const page = find(access.line);
+    if (page == nullptr || page->isMixed) return;
+    const Marks before{(*page->plain)[lineInPage(access.line)], (*page->changed)[lineInPage(access.line)]};
+    if (Marks::of(use, access.bits).clashesWith(before) != 0) noteMixed(access.first());
+}
+
+std::uint64_t Touches::onlyWrittenIn(Address line) const {
+    const Page* const page = find(line);
+    // A read of written bytes would have shown the page to be mixed.
+    if (page == nullptr || page->isMixed) return 0;
+    return (*page->plain)[lineInPage(line)] & (*page->changed)[lineInPage(line)];
 }
 
 bool Touches::isAnyFilled(const Range& range) const {
@@ -181,8 +186,8 @@ void Touches::addInLine(const Access& access) {
     bool isContested = use == Use::Atomic && cudaMemory.contains(part.first) && !filled::hasAll(part);
     if (page.isMixed) {
         // The texture cache is not told of writes, so no barrier makes one safe to fetch.
-        isContested = addMixed(page, marks, before, part, part.first, worker_.runningLane()) || isContested ||
-                      (use == Use::Fetch && followsAny);
+        isContested = addMixed(page, marks, before, worker_.accessOfThread(part), worker_.runningWarp()) ||
+                      isContested || (use == Use::Fetch && followsAny);
     } else if (followsAny) {
         noteMixed(part.first);
     }

@@ -21,16 +21,17 @@ public:
     /// For a write that must only be taken back with the launch.
     void addUnchecked(const Access& access);
 
-    /// Adds an access from `start` on that needs no other check, or the part of one that lies in a page. Where it
-    /// returns false, it may have added some of the lines.
-    template <Use Kind> [[gnu::always_inline]] bool tryAdd(const Range& part, Address start, const Lanes& lanes) {
-        Page* const page = find(part.first);
-        return page != nullptr && tryAddInPage<Kind>(*page, part, start, lanes);
+    /// Adds an access if it needs no other check.
+    template <Use Kind> [[gnu::always_inline]] bool tryAdd(const LineAccess& access, const RunningWarp& warp) {
+        Page* const page = find(access.line);
+        return page != nullptr && tryAddInPage<Kind>(*page, access, warp);
     }
     /// Makes `tryAdd` know the page. Returns whether it did not yet.
     bool prepare(Address address, Use use);
     /// Where `tryAdd` has failed all the same: learns whether that was for want of knowing that the memory is mixed.
-    void learnFrom(const Range& range, Use use);
+    void learnFrom(const LineAccess& access, Use use);
+    /// A line's bytes that this worker is known to have written, and not to have read.
+    [[nodiscard]] std::uint64_t onlyWrittenIn(Address line) const;
 
     /// Of bytes in CUDA's memory, with what this worker has written.
     [[nodiscard]] bool isAnyFilled(const Range& range) const;
@@ -85,50 +86,45 @@ private:
     }
 
     template <Use Kind>
-    [[gnu::always_inline]] bool tryAddInPage(Page& page, const Range& range, Address start, const Lanes& lanes) {
+    [[gnu::always_inline]] bool tryAddInPage(Page& page, const LineAccess& access, const RunningWarp& warp) {
         if (Kind == Use::Read && page.isFreeToRead) return true;
         if (Kind != Use::Read && page.changed == &none_) return false;
-        const PageBits& usable = Kind == Use::Read ? *page.readable : *page.writable;
-        PageBits& plain = *page.plain;
-        PageBits& changed = *page.changed;
-        for (Address first = range.first, end = range.end(); first != end;) {
-            const Range part{first, std::min(end, lineOf(first) + lineBytes) - first};
-            const std::size_t line = lineInPage(first);
-            const std::uint64_t bits = bitsInLine(first, part.bytes);
-            const Marks marks = Marks::of(Kind, bits);
-            const Marks before{plain[line], changed[line]};
-            if ((bits & ~usable[line]) != 0 &&
-                (Kind != Use::Read || (bits & ~(changed[line] & (*page.writable)[line])) != 0))
-                return false;
-            if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
-            if (!page.isMixed) {
-                if (marks.clashesWith(before) != 0) return false;
-            } else if ((page.watched >> line & 1) != 0 || addMixed(page, marks, before, part, start, lanes)) {
-                return false;
-            }
-            if (Kind != Use::Atomic) plain[line] = before.plain | bits;
-            if (Kind != Use::Read) changed[line] = before.changed | bits;
-            first = part.end();
+        const std::size_t line = lineInPage(access.line);
+        const std::uint64_t bits = access.bits;
+        const std::uint64_t usable = (Kind == Use::Read ? *page.readable : *page.writable)[line];
+        std::uint64_t& plain = (*page.plain)[line];
+        std::uint64_t& changed = (*page.changed)[line];
+        const Marks marks = Marks::of(Kind, bits);
+        const Marks before{plain, changed};
+        if ((bits & ~usable) != 0 && (Kind != Use::Read || (bits & ~(changed & (*page.writable)[line])) != 0))
+            return false;
+        if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
+        if (!page.isMixed) {
+            if (marks.clashesWith(before) != 0) return false;
+        } else if ((page.watched >> line & 1) != 0 || addMixed(page, marks, before, access, warp)) {
+            return false;
         }
+        if (Kind != Use::Atomic) plain = before.plain | bits;
+        if (Kind != Use::Read) changed = before.changed | bits;
         return true;
     }
 
     /// Returns whether the line is contested. Adding the same again does no harm.
-    [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, Range part, Address start,
-                                         const Lanes& lanes) {
+    [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, const LineAccess& access,
+                                         const RunningWarp& warp) {
         if (page.histories == nullptr) [[unlikely]]
             beginHistories(page);
-        std::uint64_t& index = (*page.histories)[lineInPage(part.first)];
-        if (index >= usedHistories_ || histories_[index].line != lineOf(part.first)) {
+        std::uint64_t& index = (*page.histories)[lineInPage(access.line)];
+        if (index >= usedHistories_ || histories_[index].line != access.line) {
             if (usedHistories_ == histories_.size()) [[unlikely]]
                 histories_.emplace_back();
             index = usedHistories_++;
-            histories_[index].line = lineOf(part.first);
+            histories_[index].line = access.line;
             histories_[index].ofOtherBlocks = before;
             histories_[index].ofBlock.clear();
         }
         History& history = histories_[index];
-        return history.ofBlock.add(marks, part, start, lanes) || marks.clashesWith(history.ofOtherBlocks) != 0;
+        return history.ofBlock.add(marks, access, warp) || marks.clashesWith(history.ofOtherBlocks) != 0;
     }
     void beginHistories(Page& page);
     void releaseHistories();

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "emulator/checks/race_search.hpp"
+#include "emulator/lockstep/record.hpp"
 #include "scenario/fetches/launch.hpp"
 
 #include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <texelscope/compiled_code.h>
@@ -13,21 +13,6 @@ namespace texelscope::emulator {
 
 /// The function that runs one thread with a launch's arguments. It also names its kernel.
 using KernelEntry = void (*)(const void* arguments);
-
-/// What a kernel's earlier launches have shown about running it in lockstep.
-struct LockstepRecord {
-    std::set<std::size_t> mixedShared; ///< the variables whose reads must be recorded
-    std::uint32_t failuresInRow = 0;
-    std::uint32_t launchesToSkip = 0;
-    std::vector<Range> readAndWritten; ///< buffers that cannot be read whole
-
-    [[nodiscard]] bool mayWrite(const Range& buffer) const {
-        // A kernel that keeps coming to other buffers would otherwise run again for each.
-        constexpr std::size_t mostKnown = 32;
-        return readAndWritten.size() > mostKnown ||
-               std::ranges::any_of(readAndWritten, [&](const Range& known) { return known.overlaps(buffer); });
-    }
-};
 
 struct RegisteredKernel {
     /// From cudaFuncSetAttribute.

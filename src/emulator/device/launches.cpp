@@ -41,6 +41,22 @@ bool addWholeReads(const RunningLaunch& launch, LockstepRecord& record, RunTouch
     return isAnyWritten;
 }
 
+/// Returns whether another run in lockstep may do better than this one.
+bool learnFromRun(RunningLaunch& launch, LockstepRecord& record, const RunTouches& touches) {
+    bool hasPhase = false;
+    bool needsOneCore = false;
+    for (const Worker* worker : launch.workers) {
+        const LockstepLesson& learnt = worker->warps.learnt;
+        if (learnt.phase && !record.records(*learnt.phase)) record.recordedPhases.push_back(*learnt.phase);
+        hasPhase = hasPhase || learnt.phase;
+        needsOneCore = needsOneCore || learnt.needsOneCore;
+    }
+    // On several cores, a flag would look mixed.
+    if (needsOneCore || !touches.newlyMixed.empty()) record.needsOneCore = needsOneCore;
+    if (!needsOneCore && !touches.newlyMixed.empty()) launch.search.addMixed(touches.newlyMixed);
+    return hasPhase || needsOneCore || !touches.newlyMixed.empty();
+}
+
 void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch) {
     progress = {launch.number, launch.blocks()};
     launch.kernel.name.copy(progress.kernel.data(), progress.kernel.size() - 1);
@@ -63,8 +79,9 @@ std::vector<std::pair<const texelscope_rt::Parameter*, Address>> RunningLaunch::
 RunTouches Launcher::runOnce(RunningLaunch& launch) {
     Worker& own = device_.workers.own();
     own.join(launch);
+    const bool needsOneCore = launch.isInLockstep && launch.kernel.lockstep.needsOneCore;
     if (launch.search.isInOrder()) own.runBlocks(1);
-    else device_.workers.runOnAllCores(launch);
+    else device_.workers.runOnCores(launch, needsOneCore ? 1 : device_.options.cores);
     RunTouches touches = Touches::takeSum(launch.workers);
     for (const UsedBytes& texture : device_.bindings.unfollowed()) {
         const std::vector<ByteSet::Piece>& rows = texture.bytes.pieces();
@@ -103,7 +120,7 @@ bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& rec
 }
 
 std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, LockstepRecord& record) {
-    constexpr int mostRuns = 16;
+    constexpr int mostRuns = 24;
     launch.isInLockstep = true;
     for (int runs = 1;; ++runs) {
         RunTouches touches = runOnce(launch);
@@ -112,11 +129,9 @@ std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, Lockste
             record.failuresInRow = 0;
             return touches;
         }
+        const bool hasLearnt = learnFromRun(launch, record, touches) || writesWhole;
         takeBack(launch, touches);
-        const std::optional<std::uint32_t> shared = launch.newlyMixedShared.exchange(std::nullopt);
-        if (shared) record.mixedShared.insert(*shared);
-        if (!touches.newlyMixed.empty()) launch.search.addMixed(touches.newlyMixed);
-        if (runs == mostRuns || (!shared && !writesWhole && touches.newlyMixed.empty())) break;
+        if (runs == mostRuns || !hasLearnt) break;
     }
     launch.isInLockstep = false;
     // A kernel that keeps giving up is tried ever more seldom.

@@ -36,7 +36,6 @@ struct RunningLaunch {
     bool isInOrderWithAll = false; ///< no other work on the device can run beside it
     bool isInLockstep = false;
     std::atomic<bool> leavesLockstep = false;
-    std::atomic<std::optional<std::uint32_t>> newlyMixedShared;
     BlockQueue queue;
     std::vector<Worker*> workers;
 

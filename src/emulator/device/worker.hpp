@@ -63,10 +63,12 @@ public:
     [[nodiscard]] unsigned runningThread() const {
         return launch->isInLockstep ? warps.current() * warpLanes : scheduler.current();
     }
-    /// While it runs a thread at a time.
-    [[nodiscard]] Lanes runningLane() const {
-        return {&scheduler.clock(), scheduler.current() / warpLanes, scheduler.current() % warpLanes};
+    // These two are for while it runs a thread at a time.
+    [[nodiscard]] RunningWarp runningWarp() const { return {&scheduler.clock(), scheduler.current() / warpLanes}; }
+    [[nodiscard]] LineAccess accessOfThread(const Range& part) const {
+        return LineAccess::ofLane(scheduler.current() % warpLanes, part);
     }
+
     [[nodiscard]] bool threadIsSuspect() const { return tally.isSuspect(scheduler.current()); }
 
     /// Counts the running thread. `describe` gives the fact, and is called only for the first.

@@ -51,11 +51,11 @@ std::vector<Worker*> WorkerPool::running() {
     return found;
 }
 
-void WorkerPool::runOnAllCores(RunningLaunch& launch) {
+void WorkerPool::runOnCores(RunningLaunch& launch, std::uint64_t most) {
     // Enough threads at a time to hide the cost of taking them, and enough turns to even out the load.
     const std::uint64_t threadsAtOnce = launch.isInLockstep ? 1 << 16 : 1 << 12;
     constexpr std::uint64_t turnsForEach = 8;
-    const std::uint64_t cores = std::min<std::uint64_t>(device_.options.cores, launch.blocks());
+    const std::uint64_t cores = std::min(most, launch.blocks());
     const std::uint64_t atOnce =
         std::clamp<std::uint64_t>(launch.blocks() / (cores * turnsForEach), 1, threadsAtOnce / launch.threadsInBlock());
     while (helpers_.size() + 1 < cores) helpers_.emplace_back(*this);

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::vector<Worker*> running();
 
     /// The calling thread's worker has joined it already.
-    void runOnAllCores(RunningLaunch& launch);
+    void runOnCores(RunningLaunch& launch, std::uint64_t most);
 
 private:
     class Helper {

@@ -9,23 +9,6 @@
 
 namespace texelscope::emulator {
 
-/// Lanes that follow each other, or that repeat one.
-struct LaneRun {
-    unsigned first = 0;
-    unsigned count = 1;
-    bool repeats = false;
-
-    /// Takes it out of the addresses' lanes.
-    [[gnu::always_inline]] explicit LaneRun(LaneAddresses& addresses)
-        : first(static_cast<unsigned>(std::countr_zero(addresses.lanes))) {
-        const std::uint32_t following = addresses.follows >> first >> 1;
-        const std::uint32_t repeating = addresses.repeats >> first >> 1;
-        repeats = (repeating & 1) != 0;
-        count += static_cast<unsigned>(std::countr_one(repeats ? repeating : following));
-        addresses.lanes &= static_cast<std::uint32_t>(~std::uint64_t{0} << (first + count));
-    }
-};
-
 /// Whole vectors at a time, since the kernel's own loads would stall on narrower stores. It may write past the end.
 [[gnu::always_inline]] inline void copyInVectors(std::byte* to, const Range& from) {
     using Vector = std::uint8_t __attribute__((vector_size(lineBytes), aligned(1), may_alias));
@@ -69,9 +52,35 @@ template <std::size_t Bytes>
            (written == nullptr || hasAllBits(written, bytes.first - range.first, bytes.bytes));
 }
 
-[[gnu::always_inline]] inline Lanes LaneMemory::lanesFrom(unsigned first, std::size_t bytesEach,
-                                                          bool shareBytes) const {
-    return {&warps_.clock(), warps_.current(), first, static_cast<unsigned>(bytesEach), shareBytes};
+/// With a fixed count where all lanes take part, so that the loop can be unrolled or made in vectors.
+template <class Visit> [[gnu::always_inline]] inline void forEachLaneQuickly(std::uint32_t lanes, Visit visit) {
+    if (lanes == ~0U) {
+        for (unsigned lane = 0; lane < warpLanes; ++lane) visit(lane);
+    } else {
+        for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
+    }
+}
+
+[[gnu::always_inline]] inline bool LaneMemory::Window::admitsEach(const LaneAddresses& addresses, std::size_t bytes,
+                                                                  Address alignmentMask) const {
+    Address farthest = 0;
+    Address addressBits = 0;
+    forEachLaneQuickly(addresses.lanes, [&](unsigned lane) {
+        farthest = std::max(farthest, addresses.of[lane] - range.first);
+        addressBits |= addresses.of[lane];
+    });
+    if ((addressBits & alignmentMask) != 0 || range.bytes < bytes || farthest > range.bytes - bytes) return false;
+    if (written == nullptr) return true;
+    std::uint64_t unwritten = 0;
+    if (std::has_single_bit(bytes) && addressBits % bytes == 0) {
+        forEachLaneQuickly(addresses.lanes, [&](unsigned lane) {
+            const Address offset = addresses.of[lane] - range.first;
+            unwritten |= ~written[offset / lineBytes] >> offset % lineBytes;
+        });
+        return (unwritten & bitsInLine(0, bytes)) == 0;
+    }
+    forEachLane(addresses.lanes, [&](unsigned lane) { unwritten |= admits({addresses.of[lane], bytes}) ? 0U : 1U; });
+    return unwritten == 0;
 }
 
 [[gnu::always_inline]] inline void LaneMemory::beginAccess(const LaneAddresses& addresses,
@@ -80,103 +89,103 @@ template <std::size_t Bytes>
         checkOrderOfLanes(addresses.of, addresses.lanes, form.isVolatile);
 }
 
-template <Use Kind>
-[[gnu::always_inline]] inline void LaneMemory::record(Variable& variable, Range range, const Lanes& lanes) {
-    if (variable.lastBlind >= lanes.clock->lastBarrier) [[unlikely]] {
-        worker_.launch->newlyMixedShared = static_cast<std::uint32_t>(&variable - variables_.data());
-        warps_.giveUp();
-    }
-    variable.lastRecorded = lanes.clock->now;
-    for (Address first = range.first, end = range.end(); first != end;) {
-        const Range part{first, std::min(end, lineOf(first) + lineBytes) - first};
-        const std::size_t line = (first - variable.range.first) / lineBytes;
-        const std::uint64_t bits = bitsInLine(first, part.bytes);
-        if (const std::uint64_t unwritten = bits & ~variable.written[line]; unwritten != 0) {
-            if (Kind != Use::Write) warps_.giveUp();
-            variable.written[line] |= bits;
-            variable.unwrittenBytes -= static_cast<std::size_t>(std::popcount(unwritten));
-        }
-        if (variable.lines[line].add(Marks::of(Kind, bits), part, range.first, lanes)) warps_.giveUp();
-        first = part.end();
-    }
-}
-
-template <Use Kind>
-[[gnu::always_inline]] inline const LaneMemory::Variable* LaneMemory::checkShared(const Range& range,
-                                                                                  const Lanes& lanes) {
-    const std::size_t index = (range.first - shared_.first) / SharedMemory::slotBytes;
-    Variable& variable = variables_[index];
-    const SyncClock& clock = *lanes.clock;
-    if (!variable.range.holds(range.first, range.bytes)) warps_.giveUp();
-    if (variable.blockStart != clock.blockStart) [[unlikely]]
-        beginUse(variable);
-    if (Kind == Use::Write || variable.isMixed || variable.lastRecorded >= clock.lastBarrier ||
-        (variable.lastBlind >= clock.lastBarrier && variable.blindUse != Kind)) {
-        record<Kind>(variable, range, lanes);
-        return nullptr;
-    }
-    variable.lastBlind = clock.now;
-    variable.blindUse = Kind;
-    if (variable.unwrittenBytes != 0 &&
-        !hasAllBits(variable.written.data(), range.first - variable.range.first, range.bytes))
-        warps_.giveUp();
-    return &variable;
-}
-
-template <Use Kind> [[gnu::noinline]] void LaneMemory::checkSlowly(Range part, Address start, const Lanes& lanes) {
+template <Use Kind> [[gnu::noinline]] void LaneMemory::checkSlowly(LineAccess access, const LaneStores& stores) {
     Touches& touches = worker_.touches;
-    if (warps_.stacks().contains(part.first)) return;
-    const bool isAdded = touches.prepare(part.first, Kind) && touches.tryAdd<Kind>(part, start, lanes);
+    const RunningWarp warp = warps_.running();
+    if (warps_.stacks().contains(access.line)) return;
     // The run's end would show that too.
-    if (isAdded && (Kind == Use::Read || !wholeReads.isReadWhole(part.first))) return;
-    if (!isAdded) touches.learnFrom(part, Kind);
+    if (Kind != Use::Read && wholeReads.isReadWhole(access.first())) {
+        touches.prepare(access.line, Kind);
+        touches.tryAdd<Kind>(access, warp);
+        warps_.giveUp();
+    }
+    if (touches.prepare(access.line, Kind) && touches.tryAdd<Kind>(access, warp)) return;
+    if (const std::uint64_t repeated = Kind == Use::Write ? repeatedBytes(access, stores) : 0; repeated != 0) {
+        access.bits &= ~repeated;
+        if (touches.tryAdd<Kind>(access, warp)) return;
+    }
+    touches.learnFrom(access, Kind);
     warps_.giveUp();
 }
 
-template <Use Kind> [[gnu::always_inline]] inline void LaneMemory::checkOther(const Range& range, const Lanes& lanes) {
-    Touches& touches = worker_.touches;
-    // A warp's bytes are fewer than a page's.
-    Range part{range.first, std::min(range.bytes, pageBytes - range.first % pageBytes)};
-    while (true) {
-        if (!touches.tryAdd<Kind>(part, range.first, lanes)) [[unlikely]]
-            checkSlowly<Kind>(part, range.first, lanes);
-        if (part.end() == range.end()) return;
-        part = {part.end(), range.end() - part.end()};
+template <Use Kind>
+[[gnu::always_inline]] inline void LaneMemory::check(const LineAccess& access, const LaneStores& stores) {
+    if (shared_.holds(access.line)) shared_.check<Kind>(access, warps_.running(), stores);
+    else if (!worker_.touches.tryAdd<Kind>(access, warps_.running())) [[unlikely]] checkSlowly<Kind>(access, stores);
+}
+
+template <Use Kind>
+[[gnu::always_inline]] inline void LaneMemory::check(const LanesInLine& lanes, texelscope_rt::LaneAccess form,
+                                                     const LaneStores& stores) {
+    if ((lanes.addressBits & form.alignmentMask) != 0) warps_.giveUp();
+    if (!shared_.holds(lanes.access.line)) prefetcher_.note({lanes.access.line, 1});
+    check<Kind>(lanes.access, stores);
+}
+
+template <Use Kind>
+[[gnu::always_inline]] inline void LaneMemory::check(const LaneRun& run, std::size_t bytes,
+                                                     texelscope_rt::LaneAccess form, const LaneStores& stores) {
+    if ((run.range.first & form.alignmentMask) != 0) warps_.giveUp();
+    if (!shared_.holds(run.range.first)) prefetcher_.note(run.range);
+    for (Address first = run.range.first, left = run.range.bytes; left != 0;) {
+        const Range part{first, std::min(left, lineBytes - first % lineBytes)};
+        check<Kind>(run.accessIn(part, bytes), stores);
+        first = part.end();
+        left -= part.bytes;
     }
 }
 
-[[gnu::always_inline]] inline void LaneMemory::checkRead(const Range& range, const Lanes& lanes,
-                                                         texelscope_rt::LaneAccess form) {
+[[gnu::always_inline]] inline bool LaneMemory::openWindow(Address address, texelscope_rt::LaneAccess form) {
+    if (form.site == 0) return false;
     Window& window = windows_[form.site];
-    if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
-    if (window.lastBarrier >= lanes.clock->lastBarrier && window.admits(range)) return;
-    if (shared_.contains(range.first)) {
-        const Variable* const blind = checkShared<Use::Read>(range, lanes);
-        if (blind != nullptr && form.site != 0)
-            window = {blind->range, lanes.clock->lastBarrier,
-                      blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
-        return;
+    if (shared_.holds(address)) {
+        const SharedPhases::Variable* const blind = shared_.blindAt(address, Use::Read, warps_.clock());
+        if (blind == nullptr) return false;
+        window = {blind->range, warps_.clock().lastBarrier,
+                  blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
+        return true;
     }
-    prefetcher_.note(range);
-    if (!window.closed.contains(range.first) && form.site != 0) [[unlikely]] {
-        const WholeReads::Buffer buffer = wholeReads.around(range.first);
-        if (buffer.isReadWhole) window = {buffer.range, std::numeric_limits<std::uint64_t>::max()};
-        else window.closed = buffer.range;
-        if (buffer.isReadWhole && window.admits(range)) return;
-    }
-    checkOther<Use::Read>(range, lanes);
+    if (window.closed.contains(address)) return false;
+    const WholeReads::Buffer buffer = wholeReads.around(address);
+    if (buffer.isReadWhole) window = {buffer.range, std::numeric_limits<std::uint64_t>::max()};
+    else window = {.closed = buffer.range};
+    return buffer.isReadWhole;
 }
 
 /// Returns whether the run is the whole warp, whose values are best left where they are.
 template <std::size_t Bytes>
-[[gnu::always_inline]] inline bool copyRun(const LaneRun& run, const Range& range, std::size_t bytes,
-                                           std::byte* values) {
+[[gnu::always_inline]] inline bool copyRun(const LaneRun& run, std::size_t bytes, std::byte* values) {
     std::byte* const to = values + run.first * bytes;
-    if (run.count == 1) std::memcpy(to, at(range.first), bytes);
-    else if (run.repeats) repeatValue<Bytes>(to, range.first, bytes, run.count);
+    if (run.count == 1) std::memcpy(to, at(run.range.first), bytes);
+    else if (run.repeats) repeatValue<Bytes>(to, run.range.first, bytes, run.count);
     else if (run.count == warpLanes) return true;
-    else copyInVectors(to, range);
+    else copyInVectors(to, run.range);
     return false;
+}
+
+[[gnu::always_inline]] inline void gather(const LaneAddresses& addresses, std::size_t bytes,
+                                          std::byte* __restrict values) {
+    forEachLaneQuickly(addresses.lanes,
+                       [&](unsigned lane) { std::memcpy(values + lane * bytes, at(addresses.of[lane]), bytes); });
+}
+
+template <std::size_t Bytes>
+[[gnu::always_inline]] inline const std::byte*
+LaneMemory::readInWindow(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values) {
+    const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
+    const Window& window = windows_[form.site];
+    if (addresses.isScattered()) {
+        if (!window.admitsEach(addresses, bytes, form.alignmentMask)) return nullptr;
+        gather(addresses, bytes, values);
+        return values;
+    }
+    while (addresses.lanes != 0) {
+        const LaneRun run(addresses, bytes);
+        if ((run.range.first & form.alignmentMask) != 0 || !window.admits(run.range)) return nullptr;
+        if (!window.isShared) prefetcher_.note(run.range);
+        if (copyRun<Bytes>(run, bytes, values)) return at(run.range.first);
+    }
+    return values;
 }
 
 template <std::size_t Bytes>
@@ -184,11 +193,19 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte*
 LaneMemory::readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess form, std::byte* values) {
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
     beginAccess(addresses, form);
-    while (addresses.lanes != 0) {
-        const LaneRun run(addresses);
-        const Range range{addresses.of[run.first], run.repeats ? bytes : run.count * bytes};
-        checkRead(range, lanesFrom(run.first, bytes, run.repeats), form);
-        if (copyRun<Bytes>(run, range, bytes, values)) return at(range.first);
+    if (addresses.lanes != 0 && openWindow(addresses.of[addresses.firstLane()], form)) {
+        if (const std::byte* const place = readInWindow<Bytes>(addresses, form, values)) return place;
+    }
+    for (const bool isScattered = addresses.isScattered(); addresses.lanes != 0;) {
+        if (isScattered && LanesInLine::canBeginAt(addresses.of[addresses.firstLane()], bytes)) {
+            const LanesInLine inLine(addresses, bytes);
+            check<Use::Read>(inLine, form, {});
+            gather({addresses.of, inLine.lanes}, bytes, values);
+        } else {
+            const LaneRun run(addresses, bytes);
+            check<Use::Read>(run, bytes, form, {});
+            if (copyRun<Bytes>(run, bytes, values)) return at(run.range.first);
+        }
     }
     return values;
 }
@@ -196,52 +213,34 @@ LaneMemory::readCarefully(LaneAddresses addresses, texelscope_rt::LaneAccess for
 template <std::size_t Bytes>
 [[gnu::always_inline]] inline const std::byte* LaneMemory::read(LaneAddresses addresses, texelscope_rt::LaneAccess form,
                                                                 std::byte* values) {
-    const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
-    const Window& window = windows_[form.site];
-    if (window.lastBarrier < warps_.clock().lastBarrier) return readCarefully<Bytes>(addresses, form, values);
-    if ((addresses.follows | addresses.repeats) == 0) {
-        // As a copy, which no value that is read can change.
-        const Window own = window;
-        for (; addresses.lanes != 0; addresses.lanes &= addresses.lanes - 1) {
-            const auto lane = static_cast<std::size_t>(std::countr_zero(addresses.lanes));
-            const Address address = addresses.of[lane];
-            if ((address & form.alignmentMask) != 0 || !own.admits({address, bytes})) [[unlikely]]
-                return readCarefully<Bytes>(addresses, form, values);
-            std::memcpy(values + lane * bytes, at(address), bytes);
-        }
-        return values;
-    }
-    do {
-        const LaneAddresses left = addresses;
-        const LaneRun run(addresses);
-        const Range range{addresses.of[run.first], run.repeats ? bytes : run.count * bytes};
-        if ((range.first & form.alignmentMask) != 0 || !window.admits(range)) [[unlikely]]
-            return readCarefully<Bytes>(left, form, values);
-        if (!window.isShared) prefetcher_.note(range);
-        if (copyRun<Bytes>(run, range, bytes, values)) return at(range.first);
-    } while (addresses.lanes != 0);
-    return values;
+    const bool isOpen = windows_[form.site].lastBarrier >= warps_.clock().lastBarrier;
+    const std::byte* const place = isOpen ? readInWindow<Bytes>(addresses, form, values) : nullptr;
+    return place != nullptr ? place : readCarefully<Bytes>(addresses, form, values);
 }
 
 template <std::size_t Bytes>
 [[gnu::always_inline]] inline void LaneMemory::write(LaneAddresses addresses, texelscope_rt::LaneAccess form,
                                                      const std::byte* values) {
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
+    const LaneStores stores{addresses.of, addresses.lanes, values, bytes};
     beginAccess(addresses, form);
-    while (addresses.lanes != 0) {
-        const LaneRun run(addresses);
-        const Range range{addresses.of[run.first], run.repeats ? bytes : run.count * bytes};
+    for (const bool isScattered = addresses.isScattered(); addresses.lanes != 0;) {
+        if (isScattered && LanesInLine::canBeginAt(addresses.of[addresses.firstLane()], bytes)) {
+            const LanesInLine inLine(addresses, bytes);
+            check<Use::Write>(inLine, form, stores);
+            forEachLaneQuickly(inLine.lanes, [&](unsigned lane) {
+                std::memcpy(at(addresses.of[lane]), values + lane * bytes, bytes);
+            });
+            const std::uint64_t ofSeveral = inLine.access.ofSeveralLanes;
+            if (ofSeveral != 0 && !stores.repeat(inLine.access.line, ofSeveral)) warps_.giveUp();
+            continue;
+        }
+        const LaneRun run(addresses, bytes);
+        const Range& range = run.range;
         const std::byte* const from = values + run.first * bytes;
         // Lanes that all write one value do not race.
         if (run.repeats && std::memcmp(from, from + bytes, (run.count - 1) * bytes) != 0) warps_.giveUp();
-        if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
-        const Lanes lanes = lanesFrom(run.first, bytes, run.repeats);
-        if (shared_.contains(range.first)) {
-            checkShared<Use::Write>(range, lanes);
-        } else {
-            prefetcher_.note(range);
-            checkOther<Use::Write>(range, lanes);
-        }
+        check<Use::Write>(run, bytes, form, stores);
         if (range.bytes == bytes) std::memcpy(at(range.first), from, bytes);
         else if (range.bytes % lineBytes == 0) copyInVectors(at(range.first), {addressOf(from), range.bytes});
         else std::memcpy(at(range.first), from, range.bytes);

@@ -55,6 +55,7 @@ Warps::Warps(Worker& worker)
 void Warps::beginRun() {
     memory.beginRun();
     atomics.beginRun();
+    learnt = {};
     const Extent size = worker_.launch->queued.shape().block;
     if (std::exchange(size_, size) == size) return;
     threadCount_ = static_cast<unsigned>(texelCount(size));
@@ -71,6 +72,7 @@ void Warps::runBlock() {
     clock_.blockStart = clock_.lastBarrier = ++clock_.now;
     memory.beginBlock();
     started_ = waiting_ = votes_ = 0;
+    lastBarrierCaller_ = 0;
     lanesInStep_ = ~0U;
     hasAnyReachedEnd_ = hasGivenUp_ = false;
     while (started_ < warpCount_ && !hasGivenUp_) {
@@ -85,6 +87,7 @@ void Warps::runBlock() {
             break;
         }
         clock_.lastBarrier = ++clock_.now;
+        lastBarrierCaller_ = barrierCaller_;
         lastVotes_ = std::exchange(votes_, 0);
         for (std::uint32_t left = std::exchange(waiting_, 0); left != 0 && !hasGivenUp_; left &= left - 1) {
             current_ = static_cast<unsigned>(std::countr_zero(left));

@@ -22,13 +22,16 @@ public:
     [[nodiscard]] unsigned current() const { return current_; }
     [[nodiscard]] const texelscope_rt::LaneIndexes& indexes() const { return indexes_[current_]; }
     [[nodiscard]] const SyncClock& clock() const { return clock_; }
+    [[nodiscard]] RunningWarp running() const { return {&clock_, current_}; }
+    /// 0 before the block's first.
+    [[nodiscard]] Address lastBarrierCaller() const { return lastBarrierCaller_; }
     [[nodiscard]] const Range& stacks() const { return fibers_.stacks(); }
     /// Those that may count on the warp's last meeting.
     [[nodiscard]] std::uint32_t lanesInStep() const { return lanesInStep_; }
 
     // The running warp calls these.
 
-    /// The launch will be run a thread at a time, unless this run has learnt of mixed memory.
+    /// The launch will be run a thread at a time, unless this run has learnt how to do better.
     [[noreturn]] void giveUp();
     unsigned barrier(std::uint32_t lanes, std::uint32_t live, std::uint32_t votes, Address caller);
     void reachEnd() { hasAnyReachedEnd_ = true; }
@@ -41,6 +44,7 @@ public:
     LaneMemory memory;
     LaneAtomics atomics;
     LaneFetches fetches;
+    LockstepLesson learnt; ///< in this run
 
 private:
     static constexpr unsigned mostWarps = mostThreads / warpLanes;
@@ -64,6 +68,7 @@ private:
     std::uint32_t lanesInStep_ = ~0U;
     std::array<Fibers::Suspended, mostWarps> suspended_{};
     Address barrierCaller_ = 0;
+    Address lastBarrierCaller_ = 0;
     unsigned votes_ = 0;
     unsigned lastVotes_ = 0;
     bool hasAnyReachedEnd_ = false;

@@ -24,4 +24,19 @@ inline std::uint64_t differingBytes(const std::uint8_t* a, const std::uint8_t* b
     return ~equal;
 }
 
+/// Of 64 bytes, with a bit for each.
+inline void copyBytesWhere(std::uint64_t bits, const std::uint8_t* from, std::uint8_t* to) {
+    constexpr std::uint64_t inEachByte = 0x0101010101010101;
+    const __m128i ownBits = _mm_set1_epi64x(static_cast<std::int64_t>(0x8040201008040201));
+    for (unsigned i = 0; i < 64; i += sizeof(__m128i)) {
+        const auto spread = [&](unsigned first) {
+            return static_cast<std::int64_t>((bits >> first & 0xFF) * inEachByte);
+        };
+        const __m128i wanted = _mm_cmpeq_epi8(_mm_set_epi64x(spread(i + 8), spread(i)) & ownBits, ownBits);
+        auto* const place = reinterpret_cast<__m128i*>(to + i);
+        _mm_storeu_si128(place, (wanted & _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i))) |
+                                    (~wanted & _mm_loadu_si128(place)));
+    }
+}
+
 } // namespace texelscope::emulator
