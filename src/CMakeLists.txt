@@ -92,7 +92,9 @@ if(NOT TEXELSCOPE_SANITIZE)
   target_include_directories(texelscope-runtime SYSTEM PRIVATE compiler/include)
   target_link_libraries(texelscope-runtime PRIVATE ts_trace Boost::context texelscope_options)
   # Aligned, or the speed of the checks on each access depends on where the linker happens to put them.
-  target_compile_options(texelscope-runtime PRIVATE -fvisibility=hidden -ftls-model=initial-exec -fno-plt -falign-functions=64)
+  # Small structs that are packed into vectors stall on the stores of their members.
+  target_compile_options(texelscope-runtime PRIVATE
+    -fvisibility=hidden -ftls-model=initial-exec -fno-plt -falign-functions=64 -fno-tree-slp-vectorize)
   target_link_options(texelscope-runtime PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/emulator/api/exports.map,--as-needed,--gc-sections,--no-undefined")
   # As one unit, so that the checks on each access are inlined across its files.

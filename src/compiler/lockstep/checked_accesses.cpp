@@ -11,6 +11,7 @@
 namespace texelscope::compiler {
 
 using namespace llvm;
+using texelscope_rt::LaneRole;
 
 namespace {
 
@@ -46,7 +47,7 @@ void replace(ArrayRef<Member> members) {
     constexpr std::uint64_t widestAlignment = 16;
     const texelscope_rt::LaneAccess form{
         static_cast<unsigned char>(members[0].bytes * std::ssize(members)),
-        static_cast<unsigned char>(std::min(lowest.alignment.value(), widestAlignment) - 1), lowest.isVolatile,
+        static_cast<unsigned char>(std::min(lowest.alignment.value(), widestAlignment) - 1), lowest.isVolatile ? LaneRole::Volatile : LaneRole::Plain,
         static_cast<unsigned char>(lowest.isVolatile ? 0 : members[0].position % 255 + 1)};
     Type* const word = builder.getIntNTy(static_cast<unsigned>(8 * members[0].bytes));
     SmallVector<Value*> arguments{
@@ -146,6 +147,40 @@ void replaceCheckedAccesses(Function& function) {
     }
     for (const Group& group : groups) {
         for (const Member& member : group) member.access.before->eraseFromParent();
+    }
+}
+
+texelscope_rt::LaneAccess formOf(const CallInst& standIn) {
+    return std::bit_cast<texelscope_rt::LaneAccess>(
+        static_cast<std::uint32_t>(cast<ConstantInt>(standIn.getArgOperand(1))->getZExtValue()));
+}
+
+void markUpdates(Function& function) {
+    const auto mark = [](CallInst& standIn) {
+        texelscope_rt::LaneAccess form = formOf(standIn);
+        form.role = LaneRole::Update;
+        form.site = 0;
+        standIn.setArgOperand(1, IRBuilder<>(&standIn).getInt32(std::bit_cast<std::uint32_t>(form)));
+    };
+    for (BasicBlock& block : function) {
+        DenseMap<const Value*, CallInst*> reads;
+        for (Instruction& instruction : block) {
+            auto* const call = dyn_cast<CallInst>(&instruction);
+            const StringRef name = calleeOf(instruction);
+            if (call == nullptr || call->doesNotAccessMemory() || name == stand_ins::giveUpIf) continue;
+            const bool writes = name.starts_with(stand_ins::write);
+            // Lanes or warps may meet there.
+            if ((!writes && !name.starts_with(stand_ins::read)) || formOf(*call).role != LaneRole::Plain) {
+                reads.clear();
+                continue;
+            }
+            CallInst* const read = std::exchange(reads[call->getArgOperand(0)], writes ? nullptr : call);
+            if (!writes || read == nullptr || formOf(*read).bytes != formOf(*call).bytes ||
+                formOf(*read).alignmentMask != formOf(*call).alignmentMask)
+                continue;
+            mark(*read);
+            mark(*call);
+        }
     }
 }
 

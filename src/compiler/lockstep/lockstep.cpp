@@ -55,6 +55,7 @@ bool prepare(Function& thread, Optimizer& optimizer) {
     splitCopies(thread);
     giveUpAtOthers(thread);
     replaceBranchesThatGiveUp(thread);
+    markUpdates(thread);
     giveNansGpuBits(thread);
     optimizer.run(thread, "lower-switch,fix-irreducible,loop-simplify,lcssa");
     return localBytes(thread) <= texelscope_rt::mostLocalBytesInLockstep;

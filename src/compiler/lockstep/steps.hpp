@@ -32,6 +32,10 @@ llvm::Function* flattenedCopy(llvm::Function& entry, const llvm::SmallPtrSetImpl
 void splitCopies(llvm::Function& function);
 /// Each access that must be checked becomes a stand-in, and the members of one struct share theirs.
 void replaceCheckedAccesses(llvm::Function& function);
+/// Of the stand-in for a read or a write.
+texelscope_rt::LaneAccess formOf(const llvm::CallInst& standIn);
+/// Pairs each read with a write of the same bytes that is sure to follow it.
+void markUpdates(llvm::Function& function);
 /// Whether the last step knows it.
 bool canWiden(const llvm::Instruction& instruction);
 /// Cuts the code off at whatever it does not.

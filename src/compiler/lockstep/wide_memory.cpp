@@ -106,12 +106,14 @@ Value* WarpBuilder::ownAccess(Instruction& access) {
 }
 
 Value* WarpBuilder::callWithAddresses(CallInst& standIn, StringRef hook, Value* values, Type* result) {
-    auto* const formBits = cast<ConstantInt>(standIn.getArgOperand(1));
-    const auto form = std::bit_cast<texelscope_rt::LaneAccess>(static_cast<std::uint32_t>(formBits->getZExtValue()));
+    texelscope_rt::LaneAccess form = formOf(standIn);
+    // The read of one place for all lanes checks no write.
+    if (isUniform(standIn.getArgOperand(0)) && form.role == texelscope_rt::LaneRole::Update)
+        form.role = texelscope_rt::LaneRole::Plain;
     // Only the first address of a run has its alignment checked. No two lanes lie this far apart.
     const std::uint64_t step = (form.bytes & form.alignmentMask) == 0 ? form.bytes : std::uint64_t{1} << 63;
     Value* const addresses = CreateFreeze(CreatePtrToInt(wide(standIn.getArgOperand(0)), wideType(getInt64Ty())));
-    return CreateCall(&finderFor(warp_, hook, result), {addresses, lanes, getInt64(step), formBits, values});
+    return CreateCall(&finderFor(warp_, hook, result), {addresses, lanes, getInt64(step), getInt32(std::bit_cast<std::uint32_t>(form)), values});
 }
 
 Value* WarpBuilder::checkedRead(CallInst& standIn) {

@@ -13,6 +13,19 @@ using texelscope_rt::LaneWords;
 
 #define CALLER addressOf(__builtin_return_address(0))
 
+namespace {
+
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* readAny(const Address* addresses, LaneMasks masks, LaneAccess access,
+                                                          std::byte* values) {
+    LaneMemory& memory = runningWorker->warps.memory;
+    if (access.bytes == 4) return memory.read<4>(addresses, masks, access, values);
+    if (access.bytes == 8) return memory.read<8>(addresses, masks, access, values);
+    if (access.bytes == 1) return memory.read<1>(addresses, masks, access, values);
+    return memory.read<0>(addresses, masks, access, values);
+}
+
+} // namespace
+
 void texelscopeLockstepGiveUp() { runningWorker->warps.giveUp(); }
 
 TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const void* texelscopeLockstepRead(const size_t* addresses, unsigned lanes,
@@ -20,24 +33,22 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const void* texelscopeLockstepRead(const size_t
                                                                     void* values) {
     LaneMemory& memory = runningWorker->warps.memory;
     const auto access = std::bit_cast<LaneAccess>(form);
-    const LaneAddresses all{addresses, lanes, follows, repeats};
+    const LaneMasks masks(lanes, follows, repeats);
     auto* const bytes = static_cast<std::byte*>(values);
-    if (access.bytes == 4) return memory.read<4>(all, access, bytes);
-    if (access.bytes == 8) return memory.read<8>(all, access, bytes);
-    if (access.bytes == 1) return memory.read<1>(all, access, bytes);
-    return memory.read<0>(all, access, bytes);
+    const std::byte* const rows = access.bytes == 4 ? memory.tryReadRows<4>(addresses, masks, access, bytes) : nullptr;
+    return rows != nullptr ? rows : readAny(addresses, masks, access, bytes);
 }
 
 TEXELSCOPE_FOR_EACH_VECTOR_WIDTH void texelscopeLockstepWrite(const size_t* addresses, unsigned lanes, unsigned follows,
-                                                              unsigned repeats, unsigned form, const void* values) {
+                                                              unsigned repeats, unsigned form, void* values) {
     LaneMemory& memory = runningWorker->warps.memory;
     const auto access = std::bit_cast<LaneAccess>(form);
-    const LaneAddresses all{addresses, lanes, follows, repeats};
-    const auto* const bytes = static_cast<const std::byte*>(values);
-    if (access.bytes == 4) memory.write<4>(all, access, bytes);
-    else if (access.bytes == 8) memory.write<8>(all, access, bytes);
-    else if (access.bytes == 1) memory.write<1>(all, access, bytes);
-    else memory.write<0>(all, access, bytes);
+    const LaneMasks masks(lanes, follows, repeats);
+    auto* const bytes = static_cast<std::byte*>(values);
+    if (access.bytes == 4) memory.write<4>(addresses, masks, access, bytes);
+    else if (access.bytes == 8) memory.write<8>(addresses, masks, access, bytes);
+    else if (access.bytes == 1) memory.write<1>(addresses, masks, access, bytes);
+    else memory.write<0>(addresses, masks, access, bytes);
 }
 
 void texelscopeLockstepReadOne(const void* pointer, unsigned lanes, unsigned form) {

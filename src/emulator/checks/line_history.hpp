@@ -37,13 +37,14 @@ struct LineAccess {
     std::uint64_t bits = 0;
     std::uint64_t ofSeveralLanes = 0;
     const std::uint8_t* numbers = nullptr; ///< the lane for each byte that is touched
-    bool areNumbersKept = true;            ///< they outlive the access
 
     /// For bytes that lie in one line.
     static LineAccess ofLane(unsigned lane, const Range& part) {
         return {lineOf(part.first), bitsInLine(part.first, part.bytes), 0,
                 &laneNumbers[lineBytes][lineBytes + lane * lineBytes]};
     }
+    /// Whether its numbers outlive it.
+    [[nodiscard]] bool hasLastingNumbers() const { return addressOf(numbers) - addressOf(&laneNumbers) < sizeof laneNumbers; }
     [[nodiscard]] Address first() const { return line + static_cast<unsigned>(std::countr_zero(bits)); }
     [[nodiscard]] Address end() const { return line + static_cast<unsigned>(std::bit_width(bits)); }
 };
@@ -56,25 +57,30 @@ struct RunningWarp {
 /// What the running block has done to a line since its last barrier.
 class LineHistory {
 public:
+    /// For the first access.
+    [[gnu::always_inline]] void begin(const Marks& marks, const LineAccess& access, const RunningWarp& warp) {
+        time_ = warp.clock->now;
+        warp_ = warp.number;
+        sinceBarrier_ = sinceMeeting_ = marks;
+        ofOtherWarps_ = {};
+        takeLine(access);
+    }
+
     /// Returns whether it may race.
     [[gnu::always_inline]] bool add(const Marks& marks, const LineAccess& access, const RunningWarp& warp) {
         if (time_ < warp.clock->lastBarrier) {
-            sinceBarrier_ = ofOtherWarps_ = sinceMeeting_ = {};
-        } else if (warp_ != warp.number) {
-            ofOtherWarps_ = sinceBarrier_;
-            sinceMeeting_ = {};
-        } else if (time_ < warp.clock->lastMeeting[warp.number]) {
-            sinceMeeting_ = {};
+            begin(marks, access, warp);
+            return false;
         }
-        time_ = warp.clock->now;
-        warp_ = warp.number;
-        if (sinceMeeting_.any() == 0) {
-            numbers_ = access.areNumbersKept ? access.numbers : nullptr;
-            if (!access.areNumbersKept) std::memcpy(ownNumbers_.data(), access.numbers, lineBytes);
-            ofSeveralLanes_ = 0;
+        if (warp_ != warp.number) ofOtherWarps_ = sinceBarrier_;
+        if (warp_ != warp.number || time_ < warp.clock->lastMeeting[warp.number]) {
+            sinceMeeting_ = {};
+            takeLine(access);
         } else if (access.numbers != numbers_) {
             takeBytes(access.bits, access.numbers);
         }
+        time_ = warp.clock->now;
+        warp_ = warp.number;
         ofSeveralLanes_ |= access.ofSeveralLanes;
         const std::uint64_t clashes =
             (marks.clashesWith(sinceMeeting_) & ofSeveralLanes_) | marks.clashesWith(ofOtherWarps_);
@@ -83,9 +89,12 @@ public:
         return clashes != 0;
     }
 
-    void clear() { time_ = 0; }
-
 private:
+    [[gnu::always_inline]] void takeLine(const LineAccess& access) {
+        ofSeveralLanes_ = access.ofSeveralLanes;
+        numbers_ = access.hasLastingNumbers() ? access.numbers : nullptr;
+        if (numbers_ == nullptr) std::memcpy(ownNumbers_.data(), access.numbers, lineBytes);
+    }
     void takeBytes(std::uint64_t bits, const std::uint8_t* numbers);
 
     std::uint64_t time_ = 0;

@@ -139,7 +139,7 @@ void Touches::learnFrom(const LineAccess& access, Use use) {
 std::uint64_t Touches::onlyWrittenIn(Address line) const {
     const Page* const page = find(line);
     // A read of written bytes would have shown the page to be mixed.
-    if (page == nullptr || page->isMixed) return 0;
+    if (page == nullptr || page->isMixed || page->isUpdated) return 0;
     return (*page->plain)[lineInPage(line)] & (*page->changed)[lineInPage(line)];
 }
 
@@ -211,6 +211,7 @@ void Touches::addUnchecked(const Access& access) {
 
 void Touches::absorb(Page& own, const Page& other, Address first) {
     own.contested |= other.contested;
+    own.isUpdated = own.isUpdated || other.isUpdated;
     const bool isOnlyRead = own.changed == &none_ && *other.changed == noBits;
     for (std::size_t line = 0; !isOnlyRead && line < linesInPage; ++line) {
         const Marks owns{(*own.plain)[line], (*own.changed)[line]};
@@ -267,7 +268,7 @@ RunTouches Touches::takeSum(std::span<Worker* const> workers) {
             if (bits == &holder->owner->all_) bytes->add(range);
             else if (bits != &holder->owner->none_) bytes->add(range.first, *bits);
         }
-        sum.changesMixed = sum.changesMixed || (page.isMixed && page.changed != &holder->owner->none_);
+        sum.changesMixed = sum.changesMixed || page.isUpdated || (page.isMixed && page.changed != &holder->owner->none_);
         forEachBit(page.contested,
                    [&](unsigned line) { sum.contestedLines.push_back(range.first + line * lineBytes); });
     };

@@ -21,10 +21,31 @@ public:
     /// For a write that must only be taken back with the launch.
     void addUnchecked(const Access& access);
 
-    /// Adds an access if it needs no other check.
-    template <Use Kind> [[gnu::always_inline]] bool tryAdd(const LineAccess& access, const RunningWarp& warp) {
+    /// Adds an access if it needs no other check. A write that `Updates` reads its bytes first.
+    template <Use Kind, bool Updates = false>
+    [[gnu::always_inline]] bool tryAdd(const LineAccess& access, const RunningWarp& warp) {
         Page* const page = find(access.line);
-        return page != nullptr && tryAddInPage<Kind>(*page, access, warp);
+        if (page == nullptr) return false;
+        if (Kind == Use::Read && page->isFreeToRead) return true;
+        if (Kind != Use::Read && page->changed == &none_) return false;
+        const std::size_t line = lineInPage(access.line);
+        const std::uint64_t bits = access.bits;
+        std::uint64_t& plain = (*page->plain)[line];
+        std::uint64_t& changed = (*page->changed)[line];
+        if (Kind != Use::Read && (bits & ~(*page->writable)[line]) != 0) return false;
+        if (const std::uint64_t unfilled = Kind != Use::Write || Updates ? bits & ~(*page->readable)[line] : 0;
+            unfilled != 0 && (Kind == Use::Atomic || (unfilled & ~(changed & (*page->writable)[line])) != 0))
+            return false;
+        if (!page->isMixed) {
+            if (Marks::of(Kind, bits).clashesWith({plain, changed}) != 0) return false;
+        } else if (Kind == Use::Atomic || (page->watched >> line & 1) != 0 ||
+                   addMixed(*page, Marks::of(Kind, bits), {plain, changed}, access, warp)) {
+            return false;
+        }
+        if (Updates) page->isUpdated = true;
+        if (Kind != Use::Atomic) plain |= bits;
+        if (Kind != Use::Read) changed |= bits;
+        return true;
     }
     /// Makes `tryAdd` know the page. Returns whether it did not yet.
     bool prepare(Address address, Use use);
@@ -54,6 +75,7 @@ private:
         std::uint64_t watched = 0;     ///< this and the next have a bit for each line
         std::uint64_t contested = 0;
         bool isMixed = false;
+        bool isUpdated = false;
         bool isFreeToRead = false;
     };
 
@@ -66,7 +88,7 @@ private:
         UndoLog::Group* undo = nullptr;
     };
 
-    struct History {
+    struct alignas(lineBytes) History {
         Address line = 0;
         Marks ofOtherBlocks;
         LineHistory ofBlock;
@@ -85,46 +107,24 @@ private:
         return page != nullptr && page->writable != nullptr ? page : nullptr;
     }
 
-    template <Use Kind>
-    [[gnu::always_inline]] bool tryAddInPage(Page& page, const LineAccess& access, const RunningWarp& warp) {
-        if (Kind == Use::Read && page.isFreeToRead) return true;
-        if (Kind != Use::Read && page.changed == &none_) return false;
-        const std::size_t line = lineInPage(access.line);
-        const std::uint64_t bits = access.bits;
-        const std::uint64_t usable = (Kind == Use::Read ? *page.readable : *page.writable)[line];
-        std::uint64_t& plain = (*page.plain)[line];
-        std::uint64_t& changed = (*page.changed)[line];
-        const Marks marks = Marks::of(Kind, bits);
-        const Marks before{plain, changed};
-        if ((bits & ~usable) != 0 && (Kind != Use::Read || (bits & ~(changed & (*page.writable)[line])) != 0))
-            return false;
-        if (Kind == Use::Atomic && (page.isMixed || (bits & ~(*page.readable)[line]) != 0)) return false;
-        if (!page.isMixed) {
-            if (marks.clashesWith(before) != 0) return false;
-        } else if ((page.watched >> line & 1) != 0 || addMixed(page, marks, before, access, warp)) {
-            return false;
-        }
-        if (Kind != Use::Atomic) plain = before.plain | bits;
-        if (Kind != Use::Read) changed = before.changed | bits;
-        return true;
-    }
-
     /// Returns whether the line is contested. Adding the same again does no harm.
     [[gnu::always_inline]] bool addMixed(Page& page, Marks marks, Marks before, const LineAccess& access,
                                          const RunningWarp& warp) {
         if (page.histories == nullptr) [[unlikely]]
             beginHistories(page);
         std::uint64_t& index = (*page.histories)[lineInPage(access.line)];
-        if (index >= usedHistories_ || histories_[index].line != access.line) {
-            if (usedHistories_ == histories_.size()) [[unlikely]]
-                histories_.emplace_back();
-            index = usedHistories_++;
-            histories_[index].line = access.line;
-            histories_[index].ofOtherBlocks = before;
-            histories_[index].ofBlock.clear();
+        if (index < usedHistories_ && histories_[index].line == access.line) {
+            History& history = histories_[index];
+            return history.ofBlock.add(marks, access, warp) || marks.clashesWith(history.ofOtherBlocks) != 0;
         }
-        History& history = histories_[index];
-        return history.ofBlock.add(marks, access, warp) || marks.clashesWith(history.ofOtherBlocks) != 0;
+        if (usedHistories_ == histories_.size()) [[unlikely]]
+            histories_.emplace_back();
+        History& history = histories_[usedHistories_];
+        index = usedHistories_++;
+        history.line = access.line;
+        history.ofOtherBlocks = before;
+        history.ofBlock.begin(marks, access, warp);
+        return marks.clashesWith(before) != 0;
     }
     void beginHistories(Page& page);
     void releaseHistories();

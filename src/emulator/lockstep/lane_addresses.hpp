@@ -4,19 +4,30 @@
 
 namespace texelscope::emulator {
 
-/// Where each of a warp's lanes reads or writes. See texelscope/lockstep.h.
-struct LaneAddresses {
-    const Address* of = nullptr;
-    std::uint32_t lanes = 0;
-    std::uint32_t follows = 0;
-    std::uint32_t repeats = 0;
+/// The lanes that take part in an access, and how their bytes lie. See texelscope/lockstep.h.
+class LaneMasks {
+public:
+    constexpr explicit LaneMasks(std::uint32_t all, std::uint32_t follows = 0, std::uint32_t repeats = 0)
+        : lanes(all), links_(follows | std::uint64_t{repeats} << warpLanes) {}
 
-    [[nodiscard]] unsigned firstLane() const { return static_cast<unsigned>(std::countr_zero(lanes)); }
+    [[nodiscard]] std::uint32_t follows() const { return static_cast<std::uint32_t>(links_); }
+    [[nodiscard]] std::uint32_t repeats() const { return static_cast<std::uint32_t>(links_ >> warpLanes); }
+    [[nodiscard, gnu::always_inline]] unsigned firstLane() const { return static_cast<unsigned>(__builtin_ctz(lanes)); }
     /// Whether there are too many runs to take one by one.
-    [[nodiscard]] bool isScattered() const {
+    [[nodiscard, gnu::always_inline]] bool isScattered() const {
         constexpr int mostRuns = 5;
-        return std::popcount(lanes & ~(follows | repeats)) > mostRuns;
+        return __builtin_popcount(lanes & ~(follows() | repeats())) > mostRuns;
     }
+    /// Whether the whole warp lies in rows of so many lanes, as in most blocks.
+    template <unsigned Lanes> [[nodiscard, gnu::always_inline]] bool areRowsOf() const {
+        constexpr std::uint32_t firstLanes = ~0U / static_cast<std::uint32_t>((std::uint64_t{1} << Lanes) - 1);
+        return lanes == ~0U && (follows() | firstLanes) == ~0U;
+    }
+
+    std::uint32_t lanes;
+
+private:
+    std::uint64_t links_; ///< as one number, so that it travels in a register
 };
 
 /// Lanes that follow each other, or that repeat one.
@@ -26,14 +37,15 @@ struct LaneRun {
     bool repeats = false;
     Range range;
 
-    /// Takes it out of the addresses' lanes.
-    [[gnu::always_inline]] LaneRun(LaneAddresses& addresses, std::size_t bytes) : first(addresses.firstLane()) {
-        const std::uint32_t following = addresses.follows >> first >> 1;
-        const std::uint32_t repeating = addresses.repeats >> first >> 1;
+    /// Takes it out of the lanes.
+    [[gnu::always_inline]] LaneRun(const Address* addresses, LaneMasks& masks, std::size_t bytes)
+        : first(masks.firstLane()) {
+        const std::uint32_t following = masks.follows() >> first >> 1;
+        const std::uint32_t repeating = masks.repeats() >> first >> 1;
         repeats = (repeating & 1) != 0;
         count += static_cast<unsigned>(std::countr_one(repeats ? repeating : following));
-        range = {addresses.of[first], repeats ? bytes : count * bytes};
-        addresses.lanes &= static_cast<std::uint32_t>(~std::uint64_t{0} << (first + count));
+        range = {addresses[first], repeats ? bytes : count * bytes};
+        masks.lanes &= static_cast<std::uint32_t>(~std::uint64_t{0} << (first + count));
     }
 
     /// For the part of it that lies in one line.
@@ -45,43 +57,48 @@ struct LaneRun {
 };
 
 /// Scattered lanes that come one after another and have all their bytes in the same line.
-class LanesInLine {
-public:
+struct LanesInLine {
+    using Numbers = std::array<std::uint8_t, lineBytes>;
+
     [[nodiscard]] static bool canBeginAt(Address address, std::size_t bytes) {
         return address % lineBytes + bytes <= lineBytes;
     }
 
-    /// Takes them out of the addresses' lanes.
-    [[gnu::always_inline]] LanesInLine(LaneAddresses& addresses, std::size_t bytes)
-        : lanes(addresses.lanes), addressBits(addresses.of[addresses.firstLane()]),
-          access(LineAccess::ofLane(addresses.firstLane(), {addressBits, bytes})) {
+    /// Takes them out of the lanes.
+    [[gnu::always_inline]] LanesInLine(const Address* addresses, LaneMasks& masks, std::size_t bytes, Numbers& room)
+        : lanes(masks.lanes), addressBits(addresses[masks.firstLane()]),
+          access(LineAccess::ofLane(masks.firstLane(), {addressBits, bytes})) {
         std::uint32_t left = lanes & (lanes - 1);
         for (; left != 0; left &= left - 1) {
             const auto lane = static_cast<unsigned>(std::countr_zero(left));
-            const Address offset = addresses.of[lane] - access.line;
+            const Address offset = addresses[lane] - access.line;
             if (offset > lineBytes - bytes) break;
-            if (access.areNumbersKept) std::memcpy(numbers_.data(), access.numbers, lineBytes);
-            access.areNumbersKept = false;
-            std::memset(&numbers_[offset], static_cast<int>(lane), bytes);
-            const std::uint64_t bits = bitsInLine(offset, bytes);
+            if (access.numbers != room.data()) std::memcpy(room.data(), access.numbers, lineBytes);
+            access.numbers = room.data();
+            std::memset(&room[offset], static_cast<int>(lane), bytes);
+            const std::uint64_t bits = bitsInLine(0, bytes) << offset;
             access.ofSeveralLanes |= access.bits & bits;
             access.bits |= bits;
             addressBits |= offset;
         }
-        if (!access.areNumbersKept) access.numbers = numbers_.data();
         lanes &= ~left;
-        addresses.lanes = left;
+        masks.lanes = left;
     }
-    LanesInLine(const LanesInLine&) = delete;
-    LanesInLine& operator=(const LanesInLine&) = delete;
 
     std::uint32_t lanes;
     Address addressBits; ///< of all of them together, which shows their alignment
     LineAccess access;
-
-private:
-    std::array<std::uint8_t, lineBytes> numbers_;
 };
+
+/// With a fixed count where all lanes take part, so that the loop can be unrolled or made in vectors.
+template <class Visit> [[gnu::always_inline]] inline void forEachLaneQuickly(std::uint32_t lanes, Visit visit) {
+    if (lanes == ~0U) {
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < warpLanes; ++lane) visit(lane);
+    } else {
+        for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(std::countr_zero(lanes)));
+    }
+}
 
 /// What a warp's lanes write.
 struct LaneStores {

@@ -47,7 +47,8 @@ void LaneFetches::accessSurface(const Binding& binding, FetchForm form, std::uin
                                 LaneWords* results) {
     const std::size_t bytes = form.type.bytes;
     std::array<Address, warpLanes> places{};
-    LaneAddresses addresses{places.data()};
+    std::uint32_t inside = 0;
+    std::uint32_t follows = 0;
     std::array<std::byte, warpLanes * sizeof(Words) + texelscope_rt::laneValueSlack> values{};
     forEachLane(lanes, [&](unsigned lane) {
         const ArgumentWords words = wordsOfLane(arguments, form.writes ? maxArguments : binding.arguments.size(), lane);
@@ -55,19 +56,20 @@ void LaneFetches::accessSurface(const Binding& binding, FetchForm form, std::uin
         if (landing.fault != SurfaceFault::None) warps_.giveUp();
         if (!landing.offset) return;
         places[lane] = binding.texture->first + *landing.offset;
-        addresses.lanes |= 1U << lane;
-        if (lane > 0 && places[lane] == places[lane - 1] + bytes) addresses.follows |= 1U << lane;
+        inside |= 1U << lane;
+        if (lane > 0 && places[lane] == places[lane - 1] + bytes) follows |= 1U << lane;
         if (form.writes) std::memcpy(&values[lane * bytes], &words[firstWrittenWord], sizeof(Words));
     });
     const texelscope_rt::LaneAccess access{static_cast<unsigned char>(bytes)};
+    const LaneMasks masks(inside, follows);
     if (form.writes) {
-        warps_.memory.write<0>(addresses, access, values.data());
+        warps_.memory.write<0>(places.data(), masks, access, values.data());
         return;
     }
-    const std::byte* const read = warps_.memory.read<0>(addresses, access, values.data());
+    const std::byte* const read = warps_.memory.read<0>(places.data(), masks, access, values.data());
     forEachLane(lanes, [&](unsigned lane) {
         Words value{};
-        if ((addresses.lanes >> lane & 1) != 0) std::memcpy(value.data(), read + lane * bytes, bytes);
+        if ((inside >> lane & 1) != 0) std::memcpy(value.data(), read + lane * bytes, bytes);
         for (std::size_t row = 0; row < value.size(); ++row) results[row][lane] = value[row];
     });
 }

@@ -37,19 +37,19 @@ public:
         return variable.isBlind && variable.blindUse == use ? &variable : nullptr;
     }
 
-    template <Use Kind>
+    template <Use Kind, bool Updates>
     [[gnu::always_inline]] void check(const LineAccess& access, const RunningWarp& warp, const LaneStores& stores) {
         Variable& variable = enter(access.line, Kind, *warp.clock);
         if (access.line < variable.range.first || access.end() > variable.range.end()) giveUp();
         const std::size_t line = (access.line - variable.range.first) / lineBytes;
         if (const std::uint64_t unwritten = access.bits & ~variable.written[line]; unwritten != 0) {
-            if (Kind != Use::Write) giveUp();
+            if (Kind != Use::Write || Updates) giveUp();
             variable.written[line] |= unwritten;
             variable.unwrittenBytes -= static_cast<std::size_t>(std::popcount(unwritten));
         }
         if (!variable.isBlind) {
             if (variable.lines[line].add(Marks::of(Kind, access.bits), access, warp)) giveUp();
-        } else if (variable.blindUse != Kind) {
+        } else if (Updates || variable.blindUse != Kind) {
             recordPhase(variable);
         } else if (Kind == Use::Write) {
             const std::uint64_t again = variable.writtenInPhase[line] & access.bits;

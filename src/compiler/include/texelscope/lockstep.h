@@ -17,12 +17,19 @@ constexpr unsigned laneValueSlack = 128;
 /// Of a thread. A kernel that needs more runs only one thread at a time.
 constexpr unsigned mostLocalBytesInLockstep = 12 << 10;
 
+enum class LaneRole : unsigned char {
+    Plain,
+    Volatile,
+    /// A read, and the write of the same bytes that follows it. The read makes the checks for both.
+    Update
+};
+
 /// It travels in one register.
 struct LaneAccess {
     unsigned char bytes; ///< for each lane
     unsigned char alignmentMask;
-    bool isVolatile;
-    /// Tells most of a kernel's reads apart, so that the emulator can remember where each went. 0 for a volatile one.
+    LaneRole role;
+    /// Tells most of a kernel's reads apart, so that the emulator can remember where each went. 0 unless it is plain.
     unsigned char site;
 };
 
@@ -46,7 +53,7 @@ extern "C" {
 const void* texelscopeLockstepRead(const size_t* addresses, unsigned lanes, unsigned follows, unsigned repeats,
                                    unsigned form, void* values);
 void texelscopeLockstepWrite(const size_t* addresses, unsigned lanes, unsigned follows, unsigned repeats, unsigned form,
-                             const void* values);
+                             void* values);
 /// Before all the lanes read one place.
 void texelscopeLockstepReadOne(const void* pointer, unsigned lanes, unsigned form);
 /// `values` has the operands, and takes the results.
