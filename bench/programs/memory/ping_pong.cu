@@ -1,6 +1,7 @@
 // Relaxes a grid back and forth between two buffers, with the first and last states on the host: 1 GiB.
 #include "../harness/cuda_host.h"
 #include "../harness/peak_memory.h"
+#include "../harness/rounds.h"
 
 __global__ void relax(const float* in, float* out, int n) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -12,7 +13,8 @@ __global__ void relax(const float* in, float* out, int n) {
 
 int main() {
     const int n = 8192;
-    const std::vector<float> first(n * n, 1);
+    // Memory that holds one value throughout would need no copy.
+    const std::vector<float> first = generated(n * n, noise);
     Buffer<float> even(n * n), odd(n * n);
     even.write(first.data());
     for (int step = 0; step < 4; step += 2) {
@@ -21,5 +23,5 @@ int main() {
     }
     const std::vector<float> last = even.read();
     reportMemory(4 * sizeof(float) * n * n);
-    return last[n * n / 2 + n / 2] != 1;
+    return !(std::fabs(last[n * n / 2 + n / 2]) < 1);
 }
