@@ -54,7 +54,7 @@ struct InspectedBlock {
 namespace byte_marks {
 constexpr std::uint8_t filled = 1;
 constexpr std::uint8_t padding = 2;
-constexpr std::uint8_t read = 4; ///< by the launch, and not through a texture
+constexpr std::uint8_t read = 4; ///< and not written by the launch. Fetches count only where they may race
 constexpr std::uint8_t written = 8;
 } // namespace byte_marks
 

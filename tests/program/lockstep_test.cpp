@@ -1,5 +1,7 @@
 #include "support/checking.hpp"
+#include "trace/site_fetches.hpp"
 
+#include <boost/container_hash/hash.hpp>
 #include <cstdlib>
 
 namespace texelscope::test {
@@ -12,6 +14,39 @@ std::string reportOf(const CheckResult& result) {
         report += fmt::format("{}: {} ({} threads)\n", finding.place.line().line, finding.message,
                               finding.threads ? finding.threads->count : 0);
     return report;
+}
+
+std::size_t hashOf(const Buffer& bytes) { return boost::hash_range(bytes.view().begin(), bytes.view().end()); }
+
+std::size_t hashOf(const SiteFetches& fetches) {
+    std::size_t hash = 0;
+    for (std::size_t i = 0; i < fetches.size(); ++i) {
+        const SeenFetch fetch = fetches[i];
+        boost::hash_combine(hash, std::tie(fetch.by.block, fetch.by.thread, fetch.point, fetch.value));
+    }
+    return hash;
+}
+
+/// What the window is shown, and what a patch is proved by.
+std::set<std::string> detailOf(const CheckResult& result) {
+    const RunDetail& detail = result.detail;
+    std::set<std::string> facts;
+    for (const Snapshot& snapshot : detail.snapshots)
+        facts.insert(fmt::format("launch {} leaves block {} as {} with marks {}", snapshot.launch, snapshot.block,
+                                 hashOf(snapshot.bytes), hashOf(snapshot.marks)));
+    for (const SharedChart& chart : detail.charts)
+        facts.insert(fmt::format("launch {} charts {} accesses of block {}", chart.launch, chart.touches.size(),
+                                 chart.block[0]));
+    for (const FetchPass& pass : detail.passes)
+        facts.insert(fmt::format("launch {} fetches {} at line {}", pass.launch,
+                                 hashOf(SiteFetches(result.trace, detail, pass.site, pass.launch)),
+                                 result.trace.sites[pass.site].when.place.line().line));
+    for (const LedgerEntry& entry : detail.ledger.entries.view())
+        facts.insert(
+            fmt::format("step {} writes {} bytes of block {} as {}", entry.step, entry.bytes, entry.block, entry.hash));
+    for (std::size_t step = 0; step < detail.ledger.steps.size(); ++step)
+        facts.insert(fmt::format("step {} has {} effects", step, detail.ledger.steps[step].sharedEffects));
+    return facts;
 }
 
 CheckResult runThreadByThread(const CompiledProgram& program, const CheckOptions& options) {
@@ -71,6 +106,24 @@ TEST(Lockstep, TheTimedKernelsGiveWhatSingleThreadsDo) {
             const CheckResult result = program.run(options);
             EXPECT_THAT(faultsOf(result), IsEmpty()) << entry.path();
             EXPECT_EQ(checksumOf(result), checksumOf(runThreadByThread(program, options))) << entry.path();
+        }
+    }
+}
+
+TEST(Lockstep, TheDetailAndTheLedgerAreThoseOfSingleThreads) {
+    SKIP_WITHOUT_RUNTIME();
+    for (const char* source :
+         {"bench/programs/kernels/barrier_reduction.cu", "bench/programs/kernels/shared_histogram.cu",
+          "bench/programs/kernels/stencil.cu", "bench/programs/kernels/texture_rotation.cu",
+          "tests/data/programs/lockstep/repeats.cu", "tests/data/programs/marked/sound.cu"}) {
+        CheckOptions options = optionsFor(source);
+        options.arguments = {"small", "2"};
+        const CompiledProgram program(options);
+        for (const RunRequest& request : {RunRequest{.wantsDetail = true}, RunRequest{.ledger = LedgerRequest()}}) {
+            options.request = request;
+            const std::set<std::string> expected = detailOf(runThreadByThread(program, options));
+            EXPECT_THAT(expected, Not(IsEmpty())) << source;
+            EXPECT_THAT(detailOf(program.run(options)), testing::ContainerEq(expected)) << source;
         }
     }
 }

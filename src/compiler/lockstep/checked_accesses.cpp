@@ -47,7 +47,8 @@ void replace(ArrayRef<Member> members) {
     constexpr std::uint64_t widestAlignment = 16;
     const texelscope_rt::LaneAccess form{
         static_cast<unsigned char>(members[0].bytes * std::ssize(members)),
-        static_cast<unsigned char>(std::min(lowest.alignment.value(), widestAlignment) - 1), lowest.isVolatile ? LaneRole::Volatile : LaneRole::Plain,
+        static_cast<unsigned char>(std::min(lowest.alignment.value(), widestAlignment) - 1),
+        lowest.isVolatile ? LaneRole::Volatile : LaneRole::Plain,
         static_cast<unsigned char>(lowest.isVolatile ? 0 : members[0].position % 255 + 1)};
     Type* const word = builder.getIntNTy(static_cast<unsigned>(8 * members[0].bytes));
     SmallVector<Value*> arguments{

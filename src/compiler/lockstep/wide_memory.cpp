@@ -113,7 +113,8 @@ Value* WarpBuilder::callWithAddresses(CallInst& standIn, StringRef hook, Value* 
     // Only the first address of a run has its alignment checked. No two lanes lie this far apart.
     const std::uint64_t step = (form.bytes & form.alignmentMask) == 0 ? form.bytes : std::uint64_t{1} << 63;
     Value* const addresses = CreateFreeze(CreatePtrToInt(wide(standIn.getArgOperand(0)), wideType(getInt64Ty())));
-    return CreateCall(&finderFor(warp_, hook, result), {addresses, lanes, getInt64(step), getInt32(std::bit_cast<std::uint32_t>(form)), values});
+    return CreateCall(&finderFor(warp_, hook, result),
+                      {addresses, lanes, getInt64(step), getInt32(std::bit_cast<std::uint32_t>(form)), values});
 }
 
 Value* WarpBuilder::checkedRead(CallInst& standIn) {

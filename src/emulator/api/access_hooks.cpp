@@ -45,8 +45,7 @@ template <std::size_t Bytes, Use Kind>
                                          Address caller) {
     const Address address = addressOf(pointer);
     Worker& worker = *runningWorker;
-    const bool isFollowed =
-        Kind == Use::Write ? worker.followsWrites : worker.recordsDetail || (traits & texelscope_rt::Peek) != 0;
+    const bool isFollowed = Kind == Use::Write ? worker.logsWrites : (traits & texelscope_rt::Peek) != 0;
     if ((address & alignmentMask) == 0 && address % lineBytes + Bytes <= lineBytes && !isFollowed &&
         worker.touches.tryAdd<Kind>(worker.accessOfThread({address, Bytes}), worker.runningWarp()))
         return;

@@ -175,7 +175,6 @@ void checkCudaAccess(Worker& worker, const Access& access) {
     if (isPadding) inPadding(worker, access, *block, readsUnfilled);
     else if (readsUnfilled) observeUnfilled(worker, access);
     worker.touches.add(access);
-    if (worker.recordsDetail) worker.device.detail.markAccess(access);
     if (!isPadding) logWrite(worker, access);
 }
 

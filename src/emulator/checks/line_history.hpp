@@ -44,7 +44,9 @@ struct LineAccess {
                 &laneNumbers[lineBytes][lineBytes + lane * lineBytes]};
     }
     /// Whether its numbers outlive it.
-    [[nodiscard]] bool hasLastingNumbers() const { return addressOf(numbers) - addressOf(&laneNumbers) < sizeof laneNumbers; }
+    [[nodiscard]] bool hasLastingNumbers() const {
+        return addressOf(numbers) - addressOf(&laneNumbers) < sizeof laneNumbers;
+    }
     [[nodiscard]] Address first() const { return line + static_cast<unsigned>(std::countr_zero(bits)); }
     [[nodiscard]] Address end() const { return line + static_cast<unsigned>(std::bit_width(bits)); }
 };

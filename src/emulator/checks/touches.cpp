@@ -268,7 +268,8 @@ RunTouches Touches::takeSum(std::span<Worker* const> workers) {
             if (bits == &holder->owner->all_) bytes->add(range);
             else if (bits != &holder->owner->none_) bytes->add(range.first, *bits);
         }
-        sum.changesMixed = sum.changesMixed || page.isUpdated || (page.isMixed && page.changed != &holder->owner->none_);
+        sum.changesMixed =
+            sum.changesMixed || page.isUpdated || (page.isMixed && page.changed != &holder->owner->none_);
         forEachBit(page.contested,
                    [&](unsigned line) { sum.contestedLines.push_back(range.first + line * lineBytes); });
     };

@@ -2,6 +2,7 @@
 
 #include "emulator/checks/line_history.hpp"
 #include "emulator/checks/race_search.hpp"
+#include "emulator/device/memory.hpp"
 #include "emulator/device/undo_log.hpp"
 
 #include <deque>

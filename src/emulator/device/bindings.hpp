@@ -32,6 +32,7 @@ struct Binding {
     bool isSound = false;    ///< live, and wholly filled, so that a fetch needs no check
     bool isFollowed = false; ///< it matters which of its texels are fetched
 
+    [[nodiscard]] bool needsNoCheck() const { return isSound && !isFollowed && quick; }
     /// Where a texel lies in the device's memory.
     [[nodiscard]] Range bytesOf(const Tap& tap) const;
     [[nodiscard]] SurfacePlace surfacePlaceOf(const ArgumentWords& words) const;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 
 namespace texelscope::emulator {
 
@@ -71,6 +70,25 @@ void ByteSet::add(Address page, const PageBits& bits) {
 
 std::vector<ByteSet::Piece>::const_iterator ByteSet::firstPast(Address address) const {
     return std::ranges::upper_bound(pieces_, address, {}, [](const Piece& piece) { return piece.range.end(); });
+}
+
+void ByteSet::forEachRunIn(const Range& range, const std::function<void(const Range&)>& visit) const {
+    for (auto piece = firstPast(range.first); piece != pieces_.end() && piece->range.first < range.end(); ++piece) {
+        const Range common = commonPart(piece->range, range);
+        if (!piece->bits) {
+            visit(common);
+            continue;
+        }
+        forEachPart(common, lineBytes, [&](const Range& part) {
+            std::uint64_t left = (*piece->bits)[lineInPage(part.first)] & bitsInLine(part.first, part.bytes);
+            while (left != 0) {
+                const auto offset = static_cast<unsigned>(std::countr_zero(left));
+                const Range run{lineOf(part.first) + offset, static_cast<std::size_t>(std::countr_one(left >> offset))};
+                visit(run);
+                left &= ~bitsInLine(run.first, run.bytes);
+            }
+        });
+    }
 }
 
 std::optional<Address> ByteSet::firstIn(const Range& range) const {

@@ -3,6 +3,7 @@
 #include "emulator/os/pages.hpp"
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -53,6 +54,8 @@ public:
     void add(Address page, const PageBits& bits);
 
     [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+    /// Visits what it has of a range, in runs that may adjoin.
+    void forEachRunIn(const Range& range, const std::function<void(const Range&)>& visit) const;
     [[nodiscard]] std::optional<Address> firstIn(const Range& range) const;
     [[nodiscard]] std::optional<Address> firstCommon(const ByteSet& other) const;
     /// It counts a page with scattered bytes as whole.

@@ -21,8 +21,7 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const F
     const TextureObject* told =
         hasNone && !info(functionOf(form)).readsSurface() ? &device.textures.lastRefused() : binding.texture;
     if (told != nullptr && told->traced) site.logs = device.sites.logsFor(worker, caller, handle, *told->traced, form);
-    if (binding.isSound && !binding.isFollowed && binding.quick && !site.logs.isMasked && site.logs.pass == nullptr)
-        site.unchecked = &*binding.quick;
+    if (binding.needsNoCheck() && !site.logs.isMasked && site.logs.pass == nullptr) site.unchecked = &*binding.quick;
     return site;
 }
 
@@ -66,19 +65,22 @@ void Fetcher::findSite(BoundSite& slot, Address caller, std::uint64_t handle, Fe
     slot = entry->second;
 }
 
-Words Fetcher::fetchCarefully(const BoundSite& site, FetchForm form, const ArgumentWords& words) {
-    if (site.logs.isMasked) {
-        const std::uint32_t one = form.type.kind == texelscope_rt::NumberKind::Float ? asWord(1.0F) : 1;
-        return {one, one, one, one};
-    }
-    const Words fetched = checkedFetch(worker_, site, form, words);
-    if (site.logs.pass == nullptr) return fetched;
-    Words value = fetched;
+Words Fetcher::maskedValue(FetchForm form) {
+    const std::uint32_t one = form.type.kind == texelscope_rt::NumberKind::Float ? asWord(1.0F) : 1;
+    return {one, one, one, one};
+}
+
+void Fetcher::addToPass(PassLog& pass, FetchForm form, unsigned thread, const ArgumentWords& words, Words value) const {
     if (form.writes) std::ranges::copy(std::span(words).subspan(firstWrittenWord), value.begin());
-    site.logs.pass->add({static_cast<std::uint32_t>(order_.block), worker_.scheduler.current(),
-                         static_cast<std::uint32_t>(order_.inBlock)},
-                        words, value);
-    return fetched;
+    pass.add({static_cast<std::uint32_t>(order_.block), thread, static_cast<std::uint32_t>(order_.inBlock)}, words,
+             value);
+}
+
+Words Fetcher::fetchCarefully(const BoundSite& site, FetchForm form, const ArgumentWords& words) {
+    if (site.logs.isMasked) return maskedValue(form);
+    const Words value = checkedFetch(worker_, site, form, words);
+    if (site.logs.pass != nullptr) addToPass(*site.logs.pass, form, worker_.scheduler.current(), words, value);
+    return value;
 }
 
 } // namespace texelscope::emulator

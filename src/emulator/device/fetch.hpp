@@ -44,6 +44,12 @@ public:
         return result;
     }
 
+    /// What a site gives that the ledger masks.
+    static Words maskedValue(texelscope_rt::FetchForm form);
+    /// For the fetch that has just been made.
+    void addToPass(PassLog& pass, texelscope_rt::FetchForm form, unsigned thread, const ArgumentWords& words,
+                   Words value) const;
+
 private:
     [[gnu::noinline]] void findSite(BoundSite& slot, Address caller, std::uint64_t handle,
                                     texelscope_rt::FetchForm form);

@@ -80,7 +80,7 @@ RunTouches Launcher::runOnce(RunningLaunch& launch) {
     Worker& own = device_.workers.own();
     own.join(launch);
     const bool needsOneCore = launch.isInLockstep && launch.kernel.lockstep.needsOneCore;
-    if (launch.search.isInOrder()) own.runBlocks(1);
+    if (launch.search.isInOrder() || launch.onlySeeksChart) own.runBlocks(1);
     else device_.workers.runOnCores(launch, needsOneCore ? 1 : device_.options.cores);
     RunTouches touches = Touches::takeSum(launch.workers);
     for (const UsedBytes& texture : device_.bindings.unfollowed()) {
@@ -111,22 +111,34 @@ bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& rec
     // With fewer, a warp's vectors are mostly empty.
     constexpr std::uint64_t fewestThreads = 4;
     if (!device_.options.usesLockstep || launch.kernel.warpEntry == nullptr ||
-        launch.threadsInBlock() < fewestThreads || launch.recordsDetail || device_.ledger.isKept() ||
-        launch.search.isInOrder())
+        launch.threadsInBlock() < fewestThreads || device_.ledger.countsWrites() || launch.search.isInOrder())
         return false;
     if (record.launchesToSkip == 0) return true;
     --record.launchesToSkip;
     return false;
 }
 
+std::optional<SharedChart> Launcher::chartOfFirstBlock(RunningLaunch& launch) {
+    if (!launch.recordsDetail || launch.kernel.sharedBytes + launch.queued.sharedBytes == 0) return std::nullopt;
+    launch.onlySeeksChart = true;
+    const RunTouches touches = runOnce(launch);
+    launch.onlySeeksChart = false;
+    std::optional<SharedChart> chart = SharedLog::takeBest(launch.workers);
+    takeBack(launch, touches);
+    return chart;
+}
+
 std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, LockstepRecord& record) {
     constexpr int mostRuns = 24;
+    std::optional<SharedChart> chart = chartOfFirstBlock(launch);
     launch.isInLockstep = true;
     for (int runs = 1;; ++runs) {
         RunTouches touches = runOnce(launch);
         const bool writesWhole = addWholeReads(launch, record, touches);
         if (!launch.leavesLockstep && !writesWhole && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
             record.failuresInRow = 0;
+            if (chart) device_.detail.gathered.charts.push_back(std::move(*chart));
+            device_.ledger.addWrites(launch.workers[0]->writes, touches.changed);
             return touches;
         }
         const bool hasLearnt = learnFromRun(launch, record, touches) || writesWhole;
@@ -149,7 +161,7 @@ RunTouches Launcher::runThreadByThread(RunningLaunch& launch) {
     return touches;
 }
 
-Work Launcher::workOf(RunTouches touches) {
+Work Launcher::workOf(const RunTouches& touches) {
     BlockPointer last;
     for (const ByteSet::Piece& piece : touches.changed.pieces()) {
         if (!last || !last->reserved.contains(piece.range.first)) last = device_.memory.blockAround(piece.range.first);
@@ -157,9 +169,9 @@ Work Launcher::workOf(RunTouches touches) {
     }
     Work work{.uses = device_.bindings.unfollowed(), .handles = device_.bindings.handles()};
     if (!touches.readWhole.pieces().empty())
-        work.uses.push_back({.bytes = std::move(touches.readWhole), .isPlain = true, .isRough = true});
-    work.uses.push_back({.bytes = std::move(touches.plain), .isPlain = true});
-    work.uses.push_back({.bytes = std::move(touches.changed), .changes = true});
+        work.uses.push_back({.bytes = touches.readWhole, .isPlain = true, .isRough = true});
+    work.uses.push_back({.bytes = touches.plain, .isPlain = true});
+    work.uses.push_back({.bytes = touches.changed, .changes = true});
     return work;
 }
 
@@ -172,8 +184,8 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     const auto usedAtomics = [](const Worker* worker) { return worker->warps.atomics.hasUsedDeviceMemory(); };
     const bool isRepeatable =
         launch.isInLockstep && !touches->changesMixed && std::ranges::none_of(launch.workers, usedAtomics);
-    Work work = workOf(std::move(*touches));
-    const ByteSet& changed = work.uses.back().bytes;
+    Work work = workOf(*touches);
+    const ByteSet& changed = touches->changed;
     filled::add(changed);
     if (isRepeatable)
         device_.repeats.add(launch.queued, changed, {work, device_.sites.countsOfLaunch(), launch.isInOrderWithAll});
@@ -182,19 +194,24 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     device_.waits.add(launch.queued.stream, std::move(work));
     device_.undo.clear();
     device_.heap.keepLaunch();
-    conclude(launch);
+    conclude(launch, *touches);
 }
 
 bool Launcher::skipRepeat(const RunningLaunch& launch) {
-    const Repeats::Outcome* const outcome = launch.recordsDetail ? nullptr : device_.repeats.find(launch.queued);
+    LedgerRecorder& ledger = device_.ledger;
+    if (launch.recordsDetail || ledger.countsWrites() || ledger.masksAnyBlock()) return false;
+    const Repeats::Outcome* const outcome = device_.repeats.find(launch.queued);
     if (outcome == nullptr || (outcome->mayReadWhole && !launch.isInOrderWithAll)) return false;
     device_.waits.check(launch.queued.stream, outcome->work, [] { return true; });
     device_.waits.add(launch.queued.stream, outcome->work);
     SiteRecorder::addAgain(outcome->fetches);
+    WriteLog writes;
+    ledger.addWrites(writes, outcome->work.uses.back().bytes);
+    ledger.addLaunch(launch.place, launch.kernel.name, {&writes, 1}, false);
     return true;
 }
 
-void Launcher::gather(const RunningLaunch& launch) {
+void Launcher::gather(const RunningLaunch& launch, const RunTouches& touches) {
     std::vector<ThreadTally*> tallies;
     tallies.reserve(launch.workers.size());
     for (Worker* worker : launch.workers) tallies.push_back(&worker->tally);
@@ -207,12 +224,12 @@ void Launcher::gather(const RunningLaunch& launch) {
     device_.sites.endLaunch();
     device_.bindings.endLaunch();
     if (!launch.recordsDetail) return;
-    device_.detail.endLaunch(launch.number);
+    device_.detail.endLaunch(launch.number, touches);
     if (std::optional<SharedChart> chart = SharedLog::takeBest(launch.workers))
         device_.detail.gathered.charts.push_back(std::move(*chart));
 }
 
-void Launcher::conclude(const RunningLaunch& launch) {
+void Launcher::conclude(const RunningLaunch& launch, const RunTouches& touches) {
     std::vector<WriteLog> writes;
     bool hasSuspects = false;
     std::optional<Worker::Fault> first;
@@ -222,7 +239,7 @@ void Launcher::conclude(const RunningLaunch& launch) {
         if (const auto& fault = worker->firstFault(); fault && (!first || fault->block < first->block)) first = fault;
     }
     device_.ledger.addLaunch(launch.place, launch.kernel.name, writes, hasSuspects);
-    gather(launch);
+    gather(launch, touches);
     if (first) device_.errors.setFault(first->status);
     else checkDynamicSharedUse(device_, launch);
 }
@@ -259,7 +276,8 @@ void Launcher::submit(const QueuedLaunch& queued) {
 }
 
 void Launcher::gatherInterrupted() {
-    if (running_ != nullptr) gather(*running_);
+    if (running_ != nullptr)
+        gather(*running_, running_->recordsDetail ? Touches::takeSum(running_->workers) : RunTouches());
 }
 
 } // namespace texelscope::emulator

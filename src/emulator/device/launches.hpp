@@ -3,6 +3,7 @@
 #include "emulator/device/block_queue.hpp"
 #include "emulator/device/kernel_registry.hpp"
 #include "emulator/device/stream_order.hpp"
+#include "trace/detail.hpp"
 
 #include <span>
 #include <texelscope/types.h>
@@ -35,6 +36,7 @@ struct RunningLaunch {
     bool recordsDetail = false;
     bool isInOrderWithAll = false; ///< no other work on the device can run beside it
     bool isInLockstep = false;
+    bool onlySeeksChart = false; ///< so the run ends after the first block that uses shared memory
     std::atomic<bool> leavesLockstep = false;
     BlockQueue queue;
     std::vector<Worker*> workers;
@@ -61,6 +63,8 @@ public:
 private:
     RunTouches runOnce(RunningLaunch& launch);
     [[nodiscard]] bool mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const;
+    /// Lockstep keeps no chart, so this runs a block a thread at a time, and takes it back.
+    std::optional<SharedChart> chartOfFirstBlock(RunningLaunch& launch);
     /// Empty if it gave up, and has been taken back.
     std::optional<RunTouches> runInLockstep(RunningLaunch& launch, LockstepRecord& record);
     RunTouches runThreadByThread(RunningLaunch& launch);
@@ -68,9 +72,9 @@ private:
     /// Returns false if it has to run.
     bool skipRepeat(const RunningLaunch& launch);
     void takeBack(RunningLaunch& launch, const RunTouches& touches);
-    Work workOf(RunTouches touches);
-    void gather(const RunningLaunch& launch);
-    void conclude(const RunningLaunch& launch);
+    Work workOf(const RunTouches& touches);
+    void gather(const RunningLaunch& launch, const RunTouches& touches);
+    void conclude(const RunningLaunch& launch, const RunTouches& touches);
 
     Device& device_;
     std::uint32_t count_ = 0;

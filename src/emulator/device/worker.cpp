@@ -17,7 +17,7 @@ void Worker::join(RunningLaunch& launched) {
     launch->workers.push_back(this);
     launch->queue.enrol(ticket_);
     recordsDetail = launch->recordsDetail;
-    followsWrites = recordsDetail || device.ledger.isKept();
+    logsWrites = device.ledger.isKept();
     firstFault_.reset();
     races.beginRun();
     fetcher.beginLaunch();
@@ -31,7 +31,9 @@ void Worker::runBlocks(std::uint64_t atOnce) {
     texelscope_sharedMemory = at(shared.dynamic().range.first);
     isRunning_ = true;
     runningWorker = this;
-    const auto end = [this] { return launch->mustRepeat ? 0 : launch->blocks(); };
+    const auto end = [this] {
+        return launch->mustRepeat || (launch->onlySeeksChart && sharedLog.hasChart()) ? 0 : launch->blocks();
+    };
     while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end())) {
         std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
         for (std::uint64_t number = batch->first; number < batch->end && !launch->mustRepeat; ++number)

@@ -26,8 +26,8 @@ public:
 
     // Read on each access.
     bool recordsDetail = false;
-    bool followsWrites = false; ///< for the detail, or for the ledger
-    Address justReadTexel = 0;  ///< of a surface, until the next access to one
+    bool logsWrites = false;   ///< for the ledger
+    Address justReadTexel = 0; ///< of a surface, until the next access to one
 
     Device& device;
     RunningLaunch* launch = nullptr;

@@ -59,6 +59,11 @@ void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_
     const Reach reach{{lowest, highest + form.bytes - lowest}, rule, isUsed};
     const bool isShared = worker_.shared.addresses().holds(reach.range.first, reach.range.bytes);
     hasUsedDeviceMemory_ = hasUsedDeviceMemory_ || !isShared;
+    if (worker_.logsWrites) {
+        forEachLane(lanes, [&](unsigned lane) {
+            if (!worker_.shared.addresses().contains(addresses[lane])) ++worker_.writes.sharedEffects;
+        });
+    }
     isInStretch_ = true;
     noteReach(reach);
 

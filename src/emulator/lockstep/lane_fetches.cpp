@@ -17,6 +17,10 @@ ArgumentWords wordsOfLane(const LaneWords* arguments, std::size_t count, unsigne
     return words;
 }
 
+void setResult(LaneWords* results, unsigned lane, const Words& value) {
+    for (std::size_t row = 0; row < value.size(); ++row) results[row][lane] = value[row];
+}
+
 template <std::size_t Channels>
 void separateChannels(const std::uint32_t* __restrict words, LaneWords* __restrict rows) {
     for (unsigned lane = 0; lane < warpLanes; ++lane) {
@@ -70,7 +74,7 @@ void LaneFetches::accessSurface(const Binding& binding, FetchForm form, std::uin
     forEachLane(lanes, [&](unsigned lane) {
         Words value{};
         if ((inside >> lane & 1) != 0) std::memcpy(value.data(), read + lane * bytes, bytes);
-        for (std::size_t row = 0; row < value.size(); ++row) results[row][lane] = value[row];
+        setResult(results, lane, value);
     });
 }
 
@@ -82,7 +86,7 @@ void LaneFetches::fetch(Address caller, std::uint64_t handle, FetchForm form, st
     const Binding& binding = *site.binding;
     const bool isSoundSurface = binding.surface && binding.texture->state == TextureObject::State::Live &&
                                 !writesDoubleIntoSurface(binding, form);
-    if (site.unchecked == nullptr && !isSoundSurface) warps_.giveUp();
+    if (!binding.needsNoCheck() && !isSoundSurface) warps_.giveUp();
     if (site.logs.sample != nullptr) {
         site.logs.sample->addLanes(arguments, lanes, worker_.fetcher.takeOrders(warpLanes), [&](unsigned lane) {
             const auto& index = warps_.indexes().along;
@@ -90,17 +94,24 @@ void LaneFetches::fetch(Address caller, std::uint64_t handle, FetchForm form, st
             return wordsOfLane(arguments, maxArguments, lane);
         });
     }
-    if (isSoundSurface) {
+    if (site.logs.isMasked) {
+        forEachLane(lanes, [&](unsigned lane) { setResult(results, lane, Fetcher::maskedValue(form)); });
+    } else if (isSoundSurface) {
         accessSurface(binding, form, lanes, arguments, results);
     } else if (binding.layout && !keepsOthers && form.type.bytes <= binding.layout->channels * form.type.scalarBytes &&
                std::popcount(lanes) >= fewestTogether) {
         fetchTogether(binding, lanes, arguments, results);
     } else {
         forEachLane(lanes, [&](unsigned lane) {
-            const Words value = site.unchecked->fetch(wordsOfLane(arguments, binding.arguments.size(), lane));
-            for (std::size_t row = 0; row < value.size(); ++row) results[row][lane] = value[row];
+            setResult(results, lane, binding.quick->fetch(wordsOfLane(arguments, binding.arguments.size(), lane)));
         });
     }
+    if (site.logs.pass == nullptr) return;
+    forEachLane(lanes, [&](unsigned lane) {
+        worker_.fetcher.addToPass(*site.logs.pass, form, warps_.current() * warpLanes + lane,
+                                  wordsOfLane(arguments, maxArguments, lane),
+                                  {results[0][lane], results[1][lane], results[2][lane], results[3][lane]});
+    });
 }
 
 } // namespace texelscope::emulator

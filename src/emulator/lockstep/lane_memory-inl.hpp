@@ -119,8 +119,8 @@ template <std::size_t Bytes>
 }
 
 template <std::size_t Bytes>
-TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* LaneMemory::readRunsInWindow(const Address* addresses, LaneMasks masks,
-                                                                               Form form, std::byte* values) {
+TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte*
+LaneMemory::readRunsInWindow(const Address* addresses, LaneMasks masks, Form form, std::byte* values) {
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
     const ReadWindow& window = windows_[form.site];
     while (masks.lanes != 0) {

@@ -14,8 +14,8 @@ bool LaneMemory::openWindow(Address address, Form form) {
     if (shared_.holds(address)) {
         const SharedPhases::Variable* const blind = shared_.blindAt(address, Use::Read, warps_.clock());
         if (blind == nullptr) return false;
-        window = {blind->range, warps_.clock().lastBarrier, blind->unwrittenBytes != 0 ? blind->written.data() : nullptr,
-                  true};
+        window = {blind->range, warps_.clock().lastBarrier,
+                  blind->unwrittenBytes != 0 ? blind->written.data() : nullptr, true};
         return true;
     }
     if (window.closed.contains(address)) return false;

@@ -41,8 +41,8 @@ private:
     TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* readRunsInWindow(const Address* addresses, LaneMasks masks,
                                                                        Form form, std::byte* values);
     template <std::size_t Bytes>
-    TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* gatherInWindow(const Address* addresses, LaneMasks masks, Form form,
-                                                                     std::byte* values);
+    TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* gatherInWindow(const Address* addresses, LaneMasks masks,
+                                                                     Form form, std::byte* values);
     template <std::size_t Bytes, Use Kind, bool Updates>
     TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* accessRuns(const Address* addresses, LaneMasks masks, Form form,
                                                                  std::byte* values);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Moves the lanes' values between memory and the kernel's vectors, with no checks. A `Bytes` of 0 stands for any number.
+// Moves the lanes' values between memory and the kernel's vectors, with no checks. A `Bytes` of 0 stands for any
+// number.
 
 #include "emulator/lockstep/lane_addresses.hpp"
 

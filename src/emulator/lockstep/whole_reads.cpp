@@ -14,7 +14,7 @@ WholeReads::Buffer WholeReads::lookUp(Address address) const {
     Device& device = worker_.device;
     const RunningLaunch& launch = *worker_.launch;
     const auto mayBeWhole = [&](const Range& range) {
-        return launch.isInOrderWithAll && !launch.kernel.lockstep.mayWrite(range);
+        return launch.isInOrderWithAll && !launch.recordsDetail && !launch.kernel.lockstep.mayWrite(range);
     };
     if (const BlockPointer block = device.memory.blockAround(address)) {
         const Range& range = block->range;

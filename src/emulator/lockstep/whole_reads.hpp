@@ -10,8 +10,8 @@ namespace texelscope::emulator {
 class Worker;
 
 /// A buffer that is filled throughout, and that a launch only reads, counts as read *whole*. A read then needs only its
-/// bounds checked. Which bytes it was matters only to work that is not in order with the launch, so this is done only
-/// where there can be none.
+/// bounds checked. Which bytes it was matters only to the window's detail, and to work that is not in order with the
+/// launch, so this is done only where there is neither.
 class WholeReads {
 public:
     struct Buffer {

@@ -5,6 +5,35 @@
 
 namespace texelscope::emulator {
 
+namespace {
+
+std::vector<std::uint8_t> marksOf(const Block& block, const RunTouches& touches) {
+    std::vector<std::uint8_t> all(block.range.bytes, byte_marks::filled);
+    const auto marksIn = [&](const Range& part) {
+        return std::span(all).subspan(part.first - block.range.first, part.bytes);
+    };
+    forEachPart(block.range, pageBytes, [&](const Range& part) {
+        const PageBits& isFilled = filled::bitsOf(part.first);
+        if (block.hasDataInAll(part) && &isFilled == &allBits) return;
+        const PageBits isData = block.dataBitsIn(part.first);
+        const std::span marks = marksIn(part);
+        for (std::size_t i = 0; i < marks.size(); ++i) {
+            marks[i] = hasBit(isFilled, i) ? byte_marks::filled : 0;
+            if (!hasBit(isData, i)) marks[i] |= byte_marks::padding;
+        }
+    });
+    touches.plain.forEachRunIn(block.range, [&](const Range& run) {
+        for (std::uint8_t& mark : marksIn(run)) mark |= byte_marks::read;
+    });
+    touches.changed.forEachRunIn(block.range, [&](const Range& run) {
+        for (std::uint8_t& mark : marksIn(run))
+            mark = (mark & byte_marks::padding) | byte_marks::filled | byte_marks::written;
+    });
+    return all;
+}
+
+} // namespace
+
 bool DetailRecorder::beginLaunch(const std::vector<BlockPointer>& liveBlocks) {
     constexpr std::size_t mostLaunches = 64;
     constexpr std::size_t mostBlocks = 32;
@@ -13,59 +42,27 @@ bool DetailRecorder::beginLaunch(const std::vector<BlockPointer>& liveBlocks) {
     // Half of what is left, so that one long launch does not starve the rest.
     shareLeft_ = launchShare_ = fetchBytesLeft_ / 2;
     for (const BlockPointer& block : liveBlocks) {
-        if (marked_.size() < mostBlocks && block->range.bytes <= std::min(largestBlock, keptBytesLeft_))
-            marked_.push_back({block, std::vector<std::uint8_t>(block->range.bytes)});
+        if (watched_.size() < mostBlocks && block->range.bytes <= std::min(largestBlock, keptBytesLeft_))
+            watched_.push_back(block);
     }
     return true;
 }
 
-void DetailRecorder::takeBackLaunch() {
-    shareLeft_ = launchShare_;
-    for (Marked& marked : marked_) std::ranges::fill(marked.marks, 0);
-}
+void DetailRecorder::takeBackLaunch() { shareLeft_ = launchShare_; }
 
-void DetailRecorder::endLaunch(std::uint32_t launch) {
+void DetailRecorder::endLaunch(std::uint32_t launch, const RunTouches& touches) {
     fetchBytesLeft_ -= launchShare_ - std::max<std::ptrdiff_t>(shareLeft_, 0);
-    for (Marked& marked : std::exchange(marked_, {})) keepSnapshot(marked, launch);
+    for (const BlockPointer& block : std::exchange(watched_, {})) keepSnapshot(block, launch, touches);
 }
 
-void DetailRecorder::keepSnapshot(Marked& marked, std::uint32_t launch) {
-    const Range& range = marked.block->range;
-    forEachPart(range, pageBytes, [&](const Range& part) {
-        const PageBits& isFilled = filled::bitsOf(part.first);
-        const std::span marks = std::span(marked.marks).subspan(part.first - range.first, part.bytes);
-        if (marked.block->hasDataInAll(part) && &isFilled == &allBits) {
-            for (std::uint8_t& mark : marks) mark |= byte_marks::filled;
-            return;
-        }
-        const PageBits isData = marked.block->dataBitsIn(part.first);
-        for (std::size_t i = 0; i < marks.size(); ++i) {
-            if (hasBit(isFilled, i)) marks[i] |= byte_marks::filled;
-            if (!hasBit(isData, i)) marks[i] |= byte_marks::padding;
-        }
-    });
-    const auto index = static_cast<std::size_t>(std::ranges::find(listed_, marked.block) - listed_.begin());
-    Snapshot snapshot{launch, index, keepBytes({at(range.first), range.bytes}),
-                      keepBytes(std::as_bytes(std::span(marked.marks)))};
-    if (snapshot.bytes.empty() || snapshot.marks.empty()) return;
-    if (index == listed_.size()) listed_.push_back(marked.block);
-    gathered.snapshots.push_back(std::move(snapshot));
-}
-
-void DetailRecorder::markAccess(const Access& access) {
-    const auto after =
-        std::ranges::upper_bound(marked_, access.address, {}, [](const Marked& m) { return m.block->range.first; });
-    if (access.use == Use::Fetch || after == marked_.begin() ||
-        !after[-1].block->range.holds(access.address, access.bytes))
-        return;
-    const std::uint8_t added = (access.reads() ? byte_marks::read : 0) | (access.writes() ? byte_marks::written : 0);
-    for (std::uint8_t& byte :
-         std::span(after[-1].marks).subspan(access.address - after[-1].block->range.first, access.bytes)) {
-        // Several workers may read one byte at once, and they all add the same mark.
-        const std::atomic_ref mark(byte);
-        const std::uint8_t before = mark.load(std::memory_order_relaxed);
-        if ((before & added) != added) mark.store(before | added, std::memory_order_relaxed);
-    }
+void DetailRecorder::keepSnapshot(const BlockPointer& block, std::uint32_t launch, const RunTouches& touches) {
+    const Buffer bytes = keepBytes({at(block->range.first), block->range.bytes});
+    if (bytes.empty()) return;
+    const Buffer marks = keepBytes(std::as_bytes(std::span<const std::uint8_t>(marksOf(*block, touches))));
+    if (marks.empty()) return;
+    const auto index = static_cast<std::size_t>(std::ranges::find(listed_, block) - listed_.begin());
+    if (index == listed_.size()) listed_.push_back(block);
+    gathered.snapshots.push_back({launch, index, bytes, marks});
 }
 
 bool DetailRecorder::takeRoomForFetches(std::size_t bytes) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/limits.hpp"
-#include "emulator/device/access.hpp"
+#include "emulator/checks/race_search.hpp"
 #include "emulator/device/memory.hpp"
 #include "trace/detail.hpp"
 
@@ -9,18 +9,15 @@
 
 namespace texelscope::emulator {
 
-/// Gathers the detail that the window asks for. A launch that is recorded in detail takes the slow path at every
-/// access.
+/// Gathers the detail that the window asks for.
 class DetailRecorder {
 public:
     /// Returns whether the launch is recorded in detail, as only the first few are.
     bool beginLaunch(const std::vector<BlockPointer>& liveBlocks);
     void takeBackLaunch();
-    void endLaunch(std::uint32_t launch);
+    void endLaunch(std::uint32_t launch, const RunTouches& touches);
 
-    // Any worker may call these two.
-    void markAccess(const Access& access);
-    /// Returns whether the running launch may keep so many more bytes of fetches.
+    /// Returns whether the running launch may keep so many more bytes of fetches. Any worker may call this.
     bool takeRoomForFetches(std::size_t bytes);
 
     /// A copy of these bytes that lasts, shared with an earlier one that is the same. Empty past the limit.
@@ -31,16 +28,11 @@ public:
     void finish();
 
 private:
-    struct Marked {
-        BlockPointer block;
-        std::vector<std::uint8_t> marks;
-    };
-
-    void keepSnapshot(Marked& marked, std::uint32_t launch);
+    void keepSnapshot(const BlockPointer& block, std::uint32_t launch, const RunTouches& touches);
 
     std::size_t launches_ = 0;
-    std::vector<Marked> marked_;       ///< by address
-    std::vector<BlockPointer> listed_; ///< as in the detail
+    std::vector<BlockPointer> watched_; ///< in the running launch
+    std::vector<BlockPointer> listed_;  ///< as in the detail
     std::vector<Buffer> kept_;
     std::size_t keptBytesLeft_ = 192 * limits::mebibyte;
     std::ptrdiff_t fetchBytesLeft_ = 256 * limits::mebibyte;

@@ -80,6 +80,12 @@ void LedgerRecorder::addWrite(WriteLog& log, const Access& access, bool afterFau
     }
 }
 
+void LedgerRecorder::addWrites(WriteLog& log, const ByteSet& changed) {
+    if (!isKept()) return;
+    changed.forEachRunIn({0, ~Address{0}},
+                         [&](const Range& run) { addWrite(log, {run.first, run.bytes, Use::Write}, false); });
+}
+
 void LedgerRecorder::takeBack(const WriteLog& log) {
     for (const WriteLog::Stretch& stretch : log.stretches)
         std::fill_n(stretch.marks + (stretch.first - stretch.block.first), stretch.end - stretch.first, 0);
@@ -90,8 +96,7 @@ void LedgerRecorder::addEntry(const WriteLog::Stretch& stretch) {
     const Range written{stretch.first, stretch.end - stretch.first};
     const std::span marks(stretch.marks + offset, written.bytes);
     const Range marked{addressOf(marks.data()), marks.size()};
-    if (request_->keptStep == steps_.size())
-        kept_.push_back({stretch.index, offset, bytesIn(written), bytesIn(marked)});
+    if (countsWrites()) kept_.push_back({stretch.index, offset, bytesIn(written), bytesIn(marked)});
     entries_.push_back({steps_.size(), stretch.index,
                         marks.size() - static_cast<std::size_t>(std::ranges::count(marks, 0)),
                         withHashOf(0, offset, written)});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "emulator/device/access.hpp"
-#include "emulator/os/pages.hpp"
+#include "emulator/device/byte_set.hpp"
 #include "trace/ledger.hpp"
 
 #include <map>
@@ -32,6 +32,10 @@ public:
     explicit LedgerRecorder(std::optional<LedgerRequest> request) : request_(std::move(request)) {}
 
     [[nodiscard]] bool isKept() const { return request_.has_value(); }
+    /// Whether the next launch must tell how often it writes each byte.
+    [[nodiscard]] bool countsWrites() const { return isKept() && request_->keptStep == steps_.size(); }
+    /// Whether memory may be cleared after a launch.
+    [[nodiscard]] bool masksAnyBlock() const { return isKept() && !request_->mask.blocks.empty(); }
 
     /// For each allocation, array and device variable.
     void addBlock(const Range& range, const Place& place);
@@ -42,6 +46,8 @@ public:
 
     /// Any worker may call this, with its own log.
     void addWrite(WriteLog& log, const Access& access, bool afterFault);
+    /// For a sound launch whose writes were not added one by one.
+    void addWrites(WriteLog& log, const ByteSet& changed);
     static void takeBack(const WriteLog& log);
     void addLaunch(const Place& place, const std::string& kernel, std::span<const WriteLog> logs, bool hadFault);
     void addTransfer(const Place& place, const QueuedTransfer& done);

@@ -16,6 +16,7 @@ public:
     void mark(SharedHazard hazard);
     void markRace(const Access& access, const Touch& other);
     void endBlock();
+    [[nodiscard]] bool hasChart() const { return kept_.has_value(); }
 
     /// The chart of the first block with a hazard, or else of the first block.
     static std::optional<SharedChart> takeBest(std::span<Worker* const> workers);
