@@ -1,6 +1,7 @@
 #include "engine/own_kernel_traits.hpp"
 
 #include "base/text.hpp"
+#include "program/blanking.hpp"
 #include "program/tokens.hpp"
 #include "scenario/fetches/coordinates.hpp"
 #include "scenario/fetches/launch.hpp"
@@ -60,7 +61,7 @@ bool slicesMayDiffer(const Scenario& scenario) {
     const Launch launch = launchFor(scenario.kernel, coordinates.shape());
     const bool hasBlocksForEachSlice = launch.block[2] == 1 && launch.grid[2] >= coordinates.shape()[2];
     return coordinates.isList() || coordinates.isTransformed() || !launchIsValid(launch) || !hasBlocksForEachSlice ||
-           mayDependOnThreads(scenario.kernel.source) || mayUseArgumentsAfterY(scenario.kernel.source);
+           mayDependOnThreads(scenario.kernel.source) || mayUseArgumentsAfterY(withoutComments(scenario.kernel.source));
 }
 
 } // namespace texelscope

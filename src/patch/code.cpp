@@ -1,57 +1,13 @@
 #include "patch/code.hpp"
 
 #include "base/text.hpp"
+#include "program/blanking.hpp"
 
 #include <fmt/ranges.h>
 
 namespace texelscope::patching {
 
 namespace {
-
-void blank(std::string& text, std::size_t from, std::size_t to) {
-    for (char& letter : std::span(text).subspan(from, to - from)) letter = letter == '\n' ? letter : ' ';
-}
-
-/// A comment or a directive goes on past a line that ends with a backslash.
-std::size_t endOfLogicalLine(std::string_view text, std::size_t at) {
-    for (std::size_t end = text.find('\n', at); end != std::string_view::npos; end = text.find('\n', end + 1)) {
-        if (!text.substr(0, end).ends_with('\\') && !text.substr(0, end).ends_with("\\\r")) return end;
-    }
-    return text.size();
-}
-
-void blankDirectives(std::string& text, const std::set<std::uint32_t>& skippedLines) {
-    std::uint32_t line = 1;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t end = endOfLogicalLine(text, at);
-        const bool isDirective = trimmed(std::string_view(text).substr(at, end - at)).starts_with('#');
-        const auto nextLine = line + 1 + static_cast<std::uint32_t>(std::count(&text[at], &text[end], '\n'));
-        if (isDirective || skippedLines.contains(line)) blank(text, at, end);
-        line = nextLine;
-        at = end + 1;
-    }
-}
-
-} // namespace
-
-std::string withoutComments(std::string text) {
-    for (std::size_t at = 0; at < text.size();) {
-        const std::string_view rest = std::string_view(text).substr(at);
-        std::size_t end = at + firstToken(rest).text.size();
-        if (rest.starts_with("//")) blank(text, at, end = endOfLogicalLine(text, at));
-        else if (rest.starts_with("/*")) blank(text, at, end = std::min(text.find("*/", at + 2), text.size() - 2) + 2);
-        at = end;
-    }
-    return text;
-}
-
-namespace {
-
-std::string plainText(std::string text, const std::set<std::uint32_t>& skippedLines) {
-    text = withoutComments(std::move(text));
-    blankDirectives(text, skippedLines);
-    return text;
-}
 
 std::size_t lineStartAt(const std::string& text, std::size_t offset) {
     return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
@@ -120,7 +76,8 @@ TextEdit Piece::followedBy(std::string_view statement) const {
 }
 
 Code::Code(std::string name, std::string text, const std::set<std::uint32_t>& skippedLines)
-    : name_(std::move(name)), text_(std::move(text)), plain_(plainText(text_, skippedLines)), tokens_(plain_) {
+    : name_(std::move(name)), text_(std::move(text)), plain_(withoutDirectives(withoutComments(text_), skippedLines)),
+      tokens_(plain_) {
     std::uint32_t line = 1;
     for (std::size_t i = 0, counted = 0; i < tokens_.size(); counted = offsetOf(i++)) {
         line += static_cast<std::uint32_t>(std::count(&plain_[counted], &plain_[offsetOf(i)], '\n'));

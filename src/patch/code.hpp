@@ -5,9 +5,6 @@
 
 namespace texelscope::patching {
 
-/// With spaces in their place.
-std::string withoutComments(std::string text);
-
 class Code;
 
 /// A run of tokens in one file, such as an expression or a statement.

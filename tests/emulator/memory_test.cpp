@@ -22,9 +22,9 @@ TEST_F(DeviceMemory, MoreThanTheCardHasIsRefused) {
     EXPECT_EQ(device().lastError({}, true), cudaSuccess);
 }
 
-TEST_F(DeviceMemory, TheLimitCountsTheFlagsToo) {
+TEST_F(DeviceMemory, AllOfTheLimitCanBeAllocated) {
     restart({.memoryLimit = 4 * limits::mebibyte});
-    ASSERT_NE(allocate<char>(2 * limits::mebibyte), nullptr);
+    ASSERT_NE(allocate<char>(4 * limits::mebibyte), nullptr);
     const auto stop = std::get<seen::Stopped>(endOf([&] { allocate<char>(1); }).last.fact);
     EXPECT_EQ(stop.reason, seen::Stopped::Reason::CudaMemory);
     EXPECT_EQ(stop.neededMebibytes, 5U);

@@ -92,20 +92,22 @@ TEST(Lockstep, RecordedProgramsGiveWhatSingleThreadsDo) {
     }
 }
 
-TEST(Lockstep, TheTimedKernelsGiveWhatSingleThreadsDo) {
+TEST(Lockstep, TheTimedKernelsGiveWhatSingleThreadsDoOnAnyNumberOfCores) {
     SKIP_WITHOUT_RUNTIME();
-    const auto checksumOf = [](const CheckResult& result) {
-        const std::string report = reportOf(result);
-        return report.substr(report.find("checksum"));
-    };
+    const auto afterTime = [](const std::string& text) { return text.substr(text.find("checksum")); };
     for (const char* folder : {"bench/programs/kernels", "bench/programs/aside"}) {
         for (const auto& entry : std::filesystem::directory_iterator(sourceRoot() / folder)) {
+            SCOPED_TRACE(entry.path());
             CheckOptions options = optionsFor(entry.path());
             options.arguments = {"small", "2"};
+            options.threads = 3;
             const CompiledProgram program(options);
             const CheckResult result = program.run(options);
-            EXPECT_THAT(faultsOf(result), IsEmpty()) << entry.path();
-            EXPECT_EQ(checksumOf(result), checksumOf(runThreadByThread(program, options))) << entry.path();
+            EXPECT_THAT(faultsOf(result), IsEmpty());
+            // The two ways sample other fetches, so a note's figures may differ.
+            EXPECT_EQ(afterTime(result.run->output), afterTime(runThreadByThread(program, options).run->output));
+            options.threads = 1;
+            EXPECT_EQ(afterTime(reportOf(result)), afterTime(reportOf(program.run(options))));
         }
     }
 }

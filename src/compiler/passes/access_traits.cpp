@@ -73,7 +73,8 @@ bool isOnlyTested(const Instruction& load) {
 AccessTraits::AccessTraits(Function& function) : dominators_(function), loops_(dominators_) {
     for (const Instruction& instruction : instructions(function)) {
         const StringRef callee = calleeOf(instruction);
-        if (callee == "texelscopeAtomicLoad") atomics_.push_back(cast<CallInst>(&instruction));
+        if (callee == "texelscopeAtomic" || callee == "texelscopeAtomicLoad")
+            atomics_.push_back(cast<CallInst>(&instruction));
         if (callee != "texelscopeBarrier") continue;
         for (const Loop* loop = loops_.getLoopFor(instruction.getParent()); loop != nullptr;
              loop = loop->getParentLoop())

@@ -65,7 +65,7 @@ void move(GlobalVariable& variable, const Job& job) {
         variable.setExternallyInitialized(false);
         variable.setConstant(true);
         variable.setAttributes({});
-    } else if (variable.getName().starts_with("texelscope_")) {
+    } else if (variable.isDeclaration() && variable.getName().starts_with("texelscope_")) {
         variable.setThreadLocalMode(GlobalValue::InitialExecTLSModel);
         variable.setConstant(true);
         variable.setAttributes({});

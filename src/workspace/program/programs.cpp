@@ -1,6 +1,7 @@
 #include "workspace/program/programs.hpp"
 
-#include "patch/code.hpp"
+#include "program/blanking.hpp"
+#include "program/tokens.hpp"
 #include "trace/rules/diagnosis.hpp"
 #include "trace/scenarios.hpp"
 #include "trace/trace_file.hpp"
@@ -133,7 +134,7 @@ void askToSaveCopy(Workspace& workspace, const std::string& file, const Action& 
 } // namespace
 
 bool isProgramText(const std::string& text) {
-    const std::string code = patching::withoutComments(text);
+    const std::string code = withoutComments(text);
     const Tokens tokens(code);
     bool definesSample = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
