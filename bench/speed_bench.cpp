@@ -1,5 +1,6 @@
 // `check` at real sizes. The rows under table/ sum up those under kernels/ and host/. The kernels under aside/
 // are left alone while tuning, and show afterwards whether the speed is general.
+#include "base/limits.hpp"
 #include "comparison.hpp"
 #include "programs/harness/clock.h"
 #include "support/support.hpp"
