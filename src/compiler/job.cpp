@@ -1,5 +1,6 @@
 #include "compiler/job.hpp"
 
+#include "compiler/code_generator.hpp"
 #include "compiler/front/arguments.hpp"
 #include "compiler/front/cache.hpp"
 #include "compiler/front/front_end.hpp"
@@ -15,6 +16,11 @@
 namespace texelscope::compiler {
 
 namespace {
+
+struct Compiled {
+    Report report;
+    std::vector<std::string> objects; ///< their bytes
+};
 
 /// The shared arguments name the language, the side and the system's folders. The debug information names the current
 /// folder.
@@ -41,39 +47,39 @@ bool assemblyReadsFiles(const llvm::Module& module) {
     return reads(module.getModuleInlineAsm());
 }
 
-std::optional<Report> restore(const CacheSlot& cache, const std::string& object) {
-    const std::optional<CacheSlot::Result> kept = cache.load();
-    if (!kept) return std::nullopt;
-    const nlohmann::json parts = nlohmann::json::from_cbor(kept->bytes);
-    if (!(std::ofstream(object, std::ios::binary) << parts.at("object").get<std::string_view>() << std::flush))
-        return std::nullopt;
-    return parts.at("report").get<Report>();
-}
+Compiled compileOrRestore(const Job& job) {
+    const CacheSlot cache("objects", recipeOf(job), job.inputs);
+    if (const std::optional<CacheSlot::Result> kept = cache.load()) {
+        const nlohmann::json parts = nlohmann::json::from_cbor(kept->bytes);
+        return {parts.at("report"), parts.at("objects")};
+    }
 
-void keep(const CacheSlot& cache, const std::string& object, const Report& report, const Lookups& lookups) {
-    const auto file = llvm::MemoryBuffer::getFile(object);
-    if (!file) return;
+    const auto sources = llvm::makeIntrusiveRefCnt<SourceFiles>(job.inputs);
+    llvm::LLVMContext context;
+    Compiled compiled;
+    Report& report = compiled.report;
+    const std::unique_ptr<llvm::Module> module = translate(job, sources, context, report);
+    if (!module) return compiled;
+    const bool isRepeatable = sources->isRepeatable() && !assemblyReadsFiles(*module);
+    lower(*module, job, report);
+    if (!report.hasErrors()) compiled.objects = generateObjects(*module, job, report);
+    if (report.hasErrors() || !isRepeatable) return compiled;
     std::string bytes;
-    nlohmann::json::to_cbor({{"object", (*file)->getBuffer().str()}, {"report", report}}, bytes);
-    cache.save(bytes, lookups);
+    nlohmann::json::to_cbor({{"objects", compiled.objects}, {"report", report}}, bytes);
+    cache.save(bytes, sources->lookups());
+    return compiled;
 }
 
 } // namespace
 
-Report compile(const Job& job, const std::string& object) {
-    const CacheSlot cache("objects", recipeOf(job), job.inputs);
-    if (std::optional<Report> kept = restore(cache, object)) return std::move(*kept);
-
-    const auto sources = llvm::makeIntrusiveRefCnt<SourceFiles>(job.inputs);
-    llvm::LLVMContext context;
-    Report report;
-    const std::unique_ptr<llvm::Module> module = translate(job, sources, context, report);
-    if (!module) return report;
-    const bool isRepeatable = sources->isRepeatable() && !assemblyReadsFiles(*module);
-    lower(*module, job, report);
-    if (!report.hasErrors()) writeObject(*module, object, report);
-    if (!report.hasErrors() && isRepeatable) keep(cache, object, report, sources->lookups());
-    return report;
+Report compile(const Job& job, const std::string& stem, Words& objects) {
+    Compiled compiled = compileOrRestore(job);
+    for (const std::string& bytes : compiled.objects) {
+        const std::string& path = objects.emplace_back(fmt::format("{}-{}.o", stem, objects.size()));
+        if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush))
+            compiled.report.failure = fmt::format("cannot write {}: {}", path, std::generic_category().message(errno));
+    }
+    return std::move(compiled.report);
 }
 
 } // namespace texelscope::compiler

@@ -20,7 +20,8 @@ struct Job {
     [[nodiscard]] bool isDevice() const { return side == Side::Device; }
 };
 
-/// Writes the object, unless the report has errors. Both come from the cache if nothing that decides them has changed.
-Report compile(const Job& job, const std::string& object);
+/// Writes objects whose paths start with `stem`, and lists them. They and the report come from the cache if nothing
+/// that decides them has changed.
+Report compile(const Job& job, const std::string& stem, Words& objects);
 
 } // namespace texelscope::compiler

@@ -4,11 +4,11 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "compiler/code_generator.hpp"
 #include "compiler/debug_lines.hpp"
 #include "compiler/front/input_files.hpp"
 #include "compiler/job.hpp"
 #include "compiler/linker.hpp"
-#include "compiler/passes/pipeline.hpp"
 
 #include <atomic>
 #include <fmt/ranges.h>
@@ -24,7 +24,8 @@ namespace {
 
 struct Task {
     Job job;
-    std::string object;
+    std::string stem;
+    Words objects;
     Report report;
 };
 
@@ -34,7 +35,7 @@ void runOnAllCores(std::vector<Task>& tasks) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < tasks.size(); i = next++)
-            tasks[i].report = compile(tasks[i].job, tasks[i].object);
+            tasks[i].report = compile(tasks[i].job, tasks[i].stem, tasks[i].objects);
     };
     std::vector<llvm::thread> threads;
     while (threads.size() < std::min<std::size_t>(tasks.size(), llvm::hardware_concurrency().compute_thread_count()))
@@ -54,7 +55,7 @@ std::vector<Task> tasksFor(const Options& options, InputFiles& inputs, const Too
         for (const Side side : {Side::Device, Side::Host}) {
             if (side == Side::Device && source.language != Language::Cuda) continue;
             tasks.push_back(
-                {{options, inputs, toolchain, source, side, fileId}, folder / fmt::format("{}.o", tasks.size())});
+                {{options, inputs, toolchain, source, side, fileId}, folder / std::to_string(tasks.size())});
         }
     }
     return tasks;
@@ -73,7 +74,7 @@ Report build(const Options& options, const Request& request) {
 
     Words objects;
     for (const Task& task : tasks) {
-        objects.push_back(task.object);
+        append(objects, task.objects);
         if (options.goal != Options::Goal::Objects || task.job.isDevice()) continue;
         const std::string named = fs::path(task.job.source.path).filename().replace_extension(".o");
         report.add(joinObjects(std::exchange(objects, {}), options.output.empty() ? named : options.output));

@@ -42,6 +42,7 @@ const Finding* findFinding(const Findings& findings, FindingId id) {
 }
 
 const Finding* causeOf(const Findings& findings, const Finding& symptom) {
+    if (!symptom.cause) return nullptr;
     std::size_t rank = 0;
     for (const Finding& finding : findings) {
         if (finding.id == symptom.cause && !finding.cause && rank++ == symptom.causeRank) return &finding;

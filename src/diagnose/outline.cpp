@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace texelscope {
 
@@ -19,13 +20,12 @@ const Finding& ShownFinding::fixable() const {
 
 std::vector<ShownFinding> outline(const Findings& findings) {
     std::vector<ShownFinding> shown;
+    std::map<const Finding*, std::vector<const Finding*>> symptoms;
     for (const Finding& finding : findings) {
-        if (causeOf(findings, finding) != nullptr) continue;
-        ShownFinding& entry = shown.emplace_back(ShownFinding{.finding = &finding});
-        for (const Finding& other : findings) {
-            if (causeOf(findings, other) == &finding) entry.symptoms.push_back(&other);
-        }
+        if (const Finding* const cause = causeOf(findings, finding)) symptoms[cause].push_back(&finding);
+        else shown.push_back({.finding = &finding});
     }
+    for (ShownFinding& entry : shown) entry.symptoms = std::move(symptoms[entry.finding]);
     return shown;
 }
 

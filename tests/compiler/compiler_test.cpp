@@ -115,6 +115,37 @@ TEST(Compiler, LinkedFilesShareAnInlineVariable) {
     EXPECT_EQ(inShell(folder, "$0 -rdc=true add.cu main.cu -o whole && ./whole").output, "5 5");
 }
 
+TEST(Compiler, LargeFilesKeepTheirLinesAndTheirOwnStatics) {
+    SKIP_WITHOUT_RUNTIME();
+    // It has a very long host function, and kernels enough for several parts.
+    const auto largeFile = [](int number) {
+        std::string text = fmt::format(
+            "#include <iostream>\nstatic int own[2] = {{{0}}}; static __device__ int total = {0};\n", number);
+        std::string launches;
+        for (int kernel = 0; kernel < 300; ++kernel) {
+            text += fmt::format(
+                "static __global__ void k{0}() {{ for (int i = 0; i < blockDim.x; ++i) atomicAdd(&total, {0}); }}\n",
+                kernel);
+            launches += fmt::format("k{}<<<1, 4>>>();", kernel);
+        }
+        text += fmt::format("void run{}(int* last) {{ {}\n", number, launches);
+        for (int line = 0; line < 3000; ++line) text += "if (own[own[1] & 1] != *last) ++own[1];\n";
+        return text +
+               "cudaMemcpyFromSymbol(last, total, 4); std::cout << own[0] << ' ' << own[1] << ' ' << *last << ' ';\n"
+               "cudaMemcpy(last, last, 4, cudaMemcpyDeviceToHost); }\n";
+    };
+    const ProgramFolder folder;
+    const std::string start = "void run2(int*); int main() { int last = -1; run1(&last); last = -1; run2(&last); }";
+    const CheckOptions options{
+        .build = {.files = {folder.add("a.cu", largeFile(1) + start), folder.add("b.cu", largeFile(2))}}};
+    for (const char* pass : {"compiled", "from the cache"}) {
+        const CheckResult result = checkProgram(options);
+        EXPECT_EQ(outputOf(result), "1 3000 717601 2 3000 717602 ") << pass;
+        EXPECT_THAT(faultsOf(result), testing::ElementsAre(testing::StartsWith("3305 "), testing::StartsWith("3305 ")))
+            << pass;
+    }
+}
+
 TEST(Compiler, KeepsTheAccessesOfOneMacroApart) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkSource(R"(#define SUM(p) (p[0] + p[1] + p[2])

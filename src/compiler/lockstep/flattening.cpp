@@ -19,9 +19,6 @@ using namespace llvm;
 
 namespace {
 
-/// More would take the code generator over several seconds.
-constexpr unsigned mostInstructions = 30000;
-
 /// The warp's own accesses check themselves, and no thread hands anything on without giving up.
 bool isNeedlessHook(const Instruction& instruction) {
     const StringRef name = calleeOf(instruction);
@@ -58,19 +55,20 @@ Function* flattenedCopy(Function& entry, const SmallPtrSetImpl<const Function*>&
     for (Instruction& instruction : instructions(*copy)) {
         if (auto* const call = dyn_cast<CallBase>(&instruction)) calls.push_back(call);
     }
-    for (unsigned size = copy->getInstructionCount(); !calls.empty();) {
+    unsigned size = copy->getInstructionCount();
+    while (!calls.empty() && size <= mostInstructionsToOptimize) {
         CallBase& call = *calls.pop_back_val();
         const Function* const callee = call.getCalledFunction();
         if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || recursive.contains(callee))
             continue;
         size += callee->getInstructionCount();
-        if (size > mostInstructions) {
-            copy->eraseFromParent();
-            return nullptr;
-        }
         InlineFunctionInfo inlined;
         if (InlineFunction(call, inlined, false, nullptr, false).isSuccess())
             append_range(calls, inlined.InlinedCallSites);
+    }
+    if (size > mostInstructionsToOptimize) {
+        copy->eraseFromParent();
+        return nullptr;
     }
     for (Instruction& instruction : make_early_inc_range(instructions(*copy))) {
         if (isNeedlessHook(instruction)) instruction.eraseFromParent();

@@ -1,5 +1,6 @@
 #include "compiler/passes/passes.hpp"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DIBuilder.h>
 
 namespace texelscope::compiler {
@@ -38,6 +39,12 @@ llvm::Function& beginFunction(llvm::IRBuilder<>& builder, llvm::Module& module, 
     builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function));
     builder.SetCurrentDebugLocation(llvm::DILocation::get(module.getContext(), 0, 0, function.getSubprogram()));
     return function;
+}
+
+bool hasLoop(const llvm::Function& function) {
+    llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+    llvm::FindFunctionBackedges(function, backEdges);
+    return !backEdges.empty();
 }
 
 } // namespace texelscope::compiler

@@ -8,7 +8,6 @@
 #include "compiler/passes/optimizer.hpp"
 #include "compiler/passes/passes.hpp"
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -144,12 +143,6 @@ void remember(const LoopChecks& loop) {
     }
 }
 
-bool hasLoop(const Function& function) {
-    SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
-    FindFunctionBackedges(function, backEdges);
-    return !backEdges.empty();
-}
-
 /// A check that the same block has just made, with nothing in between that could change its answer.
 void dropRepeatedChecks(Function& function, const Disturbers& disturbers) {
     for (BasicBlock& block : function) {
@@ -177,7 +170,7 @@ void speedUpHostLoops(Module& module, Optimizer& optimizer) {
     const Disturbers disturbers(module);
     for (Function& function : module) {
         if (function.isDeclaration() || !hasLoop(function)) continue;
-        optimizer.run(function, hostLoopPasses);
+        optimizer.run(function, isVeryLong(function) ? "loop-simplify" : hostLoopPasses);
         dropRepeatedChecks(function, disturbers);
         for_each(loopChecksOf(function, disturbers), remember);
     }

@@ -14,6 +14,13 @@ class Optimizer;
 /// LLVM's passes for device code that has its checks.
 constexpr const char* tidying = "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg";
 
+/// The time to optimize a function grows with the square of its length. At this one it is a few seconds.
+constexpr unsigned mostInstructionsToOptimize = 30000;
+inline bool isVeryLong(const llvm::Function& function) {
+    return function.getInstructionCount() > mostInstructionsToOptimize;
+}
+bool hasLoop(const llvm::Function& function);
+
 struct KernelParameter {
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;

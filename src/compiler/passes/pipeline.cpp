@@ -1,16 +1,9 @@
 #include "compiler/passes/pipeline.hpp"
 
+#include "compiler/code_generator.hpp"
 #include "compiler/lockstep/lockstep.hpp"
 
-#include <fmt/format.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Verifier.h>
-#include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 
@@ -36,18 +29,6 @@ bool isModernProcessor() { return processorHas({"fma", "avx2", "bmi2"}); }
 llvm::StringRef widestProcessor() {
     if (processorHas({"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"})) return "x86-64-v4";
     return isModernProcessor() ? "x86-64-v3" : "";
-}
-
-std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple) {
-    std::string ignored;
-    llvm::TargetOptions options;
-    options.UseInitArray = true;
-    options.TrapUnreachable = true;
-    options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-    return std::unique_ptr<llvm::TargetMachine>(llvm::TargetRegistry::lookupTarget(triple, ignored)
-                                                    ->createTargetMachine(triple, "x86-64", "", options,
-                                                                          llvm::Reloc::PIC_, llvm::CodeModel::Small,
-                                                                          llvm::CodeGenOptLevel::Less));
 }
 
 void forEachDefinition(llvm::Module& module, llvm::function_ref<void(llvm::Function&)> pass) {
@@ -86,34 +67,7 @@ void finishVariableChecks(llvm::Module& module, const Job& job) {
     giveUnsetTheirPattern(module);
 }
 
-/// Such as a mistake in the host's inline assembly.
-void noteProblem(const llvm::DiagnosticInfo* problem, void* report) {
-    if (problem->getSeverity() != llvm::DS_Error) return;
-    llvm::raw_string_ostream text(static_cast<Report*>(report)->messages.emplace_back().text);
-    llvm::DiagnosticPrinterRawOStream printer(text);
-    problem->print(printer);
-}
-
 } // namespace
-
-void prepareCodeGenerator() {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
-    // Each line keeps its own code. And the emulator brings a warp's lanes together by the order of their code, which
-    // must therefore be the source's.
-    const std::array flags{"texelscope",
-                           "-disable-block-placement",
-                           "-disable-branch-fold",
-                           "-disable-tail-duplicate",
-                           "-disable-early-taildup",
-                           "-simplifycfg-hoist-common=false",
-                           "-simplifycfg-hoist-cond-stores=false",
-                           "-simplifycfg-merge-cond-stores=false"};
-    llvm::cl::ParseCommandLineOptions(flags.size(), flags.data());
-}
 
 void lower(llvm::Module& module, const Job& job, Report& report) {
     const std::unique_ptr<llvm::TargetMachine> machine = machineFor(llvm::Triple(job.toolchain.triple()));
@@ -161,29 +115,6 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
         padLocalArrays(*function);
         giveNansGpuBits(*function);
     }
-}
-
-void writeObject(llvm::Module& module, const std::string& path, Report& report) {
-    const std::unique_ptr<llvm::TargetMachine> machine = machineFor(module.getTargetTriple());
-    std::string flaws;
-    if (llvm::raw_string_ostream stream(flaws); llvm::verifyModule(module, &stream)) {
-        report.failure = "the compiler has a fault of its own: " + flaws;
-        return;
-    }
-    module.getContext().setDiagnosticHandlerCallBack(noteProblem, &report);
-    std::error_code failure;
-    llvm::raw_fd_ostream file(path, failure);
-    if (!failure) {
-        {
-            llvm::legacy::PassManager passes;
-            machine->addPassesToEmitFile(passes, file, nullptr, llvm::CodeGenFileType::ObjectFile);
-            passes.run(module);
-        }
-        file.close();
-        failure = file.error();
-        file.clear_error();
-    }
-    if (failure) report.failure = fmt::format("cannot write {}: {}", path, failure.message());
 }
 
 } // namespace texelscope::compiler

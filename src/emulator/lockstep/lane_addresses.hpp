@@ -56,6 +56,38 @@ struct LaneRun {
     }
 };
 
+/// Lanes of 4 bytes each that would follow each other but for those between them, as under an `if`.
+struct RowWithGaps {
+    static constexpr std::size_t bytes = 4;
+
+    /// The one that holds the first lane.
+    [[gnu::always_inline]] RowWithGaps(const Address* addresses, const LaneMasks& masks)
+        : start(addresses[masks.firstLane()] - masks.firstLane() * bytes),
+          lanes(masks.lanes & lanesWhere([&](unsigned lane) { return addresses[lane] == start + lane * bytes; })) {}
+
+    [[nodiscard, gnu::always_inline]] bool isWorthTaking() const {
+        constexpr int fewestLanes = 4;
+        // A wild address must not make the end wrap around.
+        return start % bytes == 0 && static_cast<std::int64_t>(start) > 0 && __builtin_popcount(lanes) >= fewestLanes;
+    }
+
+    /// It has no bits where the row has no lane.
+    [[nodiscard, gnu::always_inline]] LineAccess accessIn(Address line) const {
+        constexpr unsigned lanesInLine = lineBytes / bytes;
+        const std::size_t offset = lineBytes + line - start;
+        std::uint64_t bits = std::uint64_t{lanes} << lanesInLine >> offset / bytes & 0xFFFF;
+        // Each lane's bit becomes four.
+        bits = (bits | bits << 24) & 0x000000FF000000FF;
+        bits = (bits | bits << 12) & 0x000F000F000F000F;
+        bits = (bits | bits << 6) & 0x0303030303030303;
+        bits = (bits | bits << 3) & 0x1111111111111111;
+        return {line, bits * 0xF, 0, &laneNumbers[bytes][offset]};
+    }
+
+    Address start; ///< where lane 0 would lie
+    std::uint32_t lanes;
+};
+
 /// Scattered lanes that come one after another and have all their bytes in the same line.
 struct LanesInLine {
     using Numbers = std::array<std::uint8_t, lineBytes>;

@@ -65,6 +65,16 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* LaneMemory::accessScattered(co
     constexpr bool loads = Kind == Use::Read || Updates;
     const std::size_t bytes = Bytes != 0 ? Bytes : form.bytes;
     const std::uint32_t all = masks.lanes;
+    while (Bytes == RowWithGaps::bytes && form.alignmentMask < Bytes && masks.lanes != 0) {
+        const RowWithGaps row(addresses, masks);
+        if (!row.isWorthTaking()) break;
+        for (Address line = lineOf(row.start); line < row.start + warpLanes * bytes; line += lineBytes) {
+            if (const LineAccess access = row.accessIn(line); access.bits != 0) check<Kind, Updates>(access);
+        }
+        if (!shared_.holds(row.start)) prefetcher_.note({row.start, warpLanes * bytes});
+        if (!loads) scatter(addresses, row.lanes, bytes, values);
+        masks.lanes &= ~row.lanes;
+    }
     LanesInLine::Numbers room;
     while (masks.lanes != 0) {
         if (const unsigned lane = masks.firstLane(); !LanesInLine::canBeginAt(addresses[lane], bytes)) [[unlikely]] {
