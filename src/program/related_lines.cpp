@@ -159,7 +159,9 @@ private:
         const std::set<std::string_view> names = variablesAt(start, false);
         addAbove(start, 1, [&](const Tokens& tokens) {
             for (std::size_t i = 0; i < tokens.size() && tokens.isOneOf(0, {"if", "for", "while"}); ++i) {
-                if (names.contains(tokens[i]) && tokens.isOneOf(i + 1, {"<", ">"}))
+                const bool isTemplate = tokens[i + 1] == "<" && tokens[tokens.anglePartner(i + 1) + 1] == "(" &&
+                                        tokens.anglePartner(i + 1) != i + 1;
+                if (names.contains(tokens[i]) && tokens.isOneOf(i + 1, {"<", ">"}) && !isTemplate)
                     return fmt::format("{} is limited here", tokens[i]);
             }
             return std::string();

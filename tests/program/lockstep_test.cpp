@@ -81,6 +81,20 @@ TEST(Lockstep, RandomAccessesGiveWhatSingleThreadsDo) {
     EXPECT_LT(sound, seeds - seeds / 5);
 }
 
+TEST(Lockstep, AWriteOutsideItsBlockIsTakenBackWithItsLaunch) {
+    SKIP_WITHOUT_RUNTIME();
+    // The race makes the launch run several times.
+    const CheckResult result = checkSource(R"(__global__ void count(int* values) { values[0] = ++values[-1]; }
+        int main() {
+            int* values;
+            cudaMallocManaged(&values, sizeof(int));
+            count<<<500, 32>>>(values);
+            cudaDeviceSynchronize();
+            printf("%d", *values);
+        })");
+    EXPECT_EQ(result.run->output, "16000");
+}
+
 TEST(Lockstep, RecordedProgramsGiveWhatSingleThreadsDo) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* name :

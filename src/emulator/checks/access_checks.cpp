@@ -81,12 +81,19 @@ std::size_t recordThatMisfits(const Worker& worker, const Block& block, const Ac
     return stride != pitch && block.rows.rowBytes % bytes == 0 && offset / stride > offset / pitch ? bytes : 0;
 }
 
+/// For an access outside any block that goes ahead. No race is looked for there, yet each run must give the same.
+void keepRepeatable(Worker& worker, const Access& access) {
+    worker.awaitTurn();
+    if (access.writes()) worker.device.undo.saveStray({access.address, access.bytes});
+}
+
 void outsideBlock(Worker& worker, const Access& access, const Block* block) {
     if (block == nullptr || access.bytes > block->reserved.end() - access.address) wildAccess(worker, access);
     if (block->kind == MemoryKind::Array)
         illegalAccess(worker, access, [&] { return seen::ArrayHandleAccess{access.use, block->seen()}; });
     if (block->freedAt) {
         worker.observe(access.caller, [&] { return seen::FreedAccess{access.use, block->seen()}; });
+        keepRepeatable(worker, access);
         return;
     }
     Observation& observation = worker.observe(access.caller, [&] {
@@ -96,6 +103,7 @@ void outsideBlock(Worker& worker, const Access& access, const Block* block) {
         overrun->furthest = std::max(overrun->furthest, block->range.offsetOf(access.address + access.bytes));
     const Range unnoticed{block->range.first - unnoticedOverrun, block->range.bytes + 2 * unnoticedOverrun};
     if (!unnoticed.holds(access.address, access.bytes)) worker.fault(observation, cudaErrorIllegalAddress);
+    keepRepeatable(worker, access);
 }
 
 void inPadding(Worker& worker, const Access& access, const Block& block, bool isUnfilled) {

@@ -26,7 +26,6 @@ UndoLog::Group& UndoLog::groupAt(Address first) {
         while (saved.stage != Saved) std::this_thread::yield();
         return;
     }
-    using Whole = std::array<std::uint8_t, pageBytes>;
     constexpr std::size_t word = sizeof saved.everyWord;
     if (cudaMemory.contains(page) && &filled::bitsOf(page) == &noBits) {
         saved.everyWord = 0;
@@ -38,6 +37,13 @@ UndoLog::Group& UndoLog::groupAt(Address first) {
         saved.copy = copy.data();
     }
     saved.stage.store(Saved, std::memory_order_release);
+}
+
+void UndoLog::saveStray(const Range& written) {
+    const std::scoped_lock lock(lock_);
+    forEachPart(written, pageBytes, [&](const Range& part) {
+        strayPages_.try_emplace(pageOf(part.first), *at<Whole>(pageOf(part.first)));
+    });
 }
 
 template <class Visit> void UndoLog::forEachByte(const ByteSet& written, Visit visit) const {
@@ -56,6 +62,8 @@ template <class Visit> void UndoLog::forEachByte(const ByteSet& written, Visit v
 }
 
 void UndoLog::restore(const ByteSet& written) const {
+    // These come first, since a page may have been saved after other bytes of it had changed.
+    for (const auto& [page, copy] : strayPages_) *at<Whole>(page) = copy;
     forEachByte(written, [](std::uint8_t& now, std::uint8_t before) { now = before; });
 }
 
@@ -67,6 +75,7 @@ bool UndoLog::isUnchanged(const ByteSet& written) const {
 
 void UndoLog::clear() {
     groups_.clear();
+    strayPages_.clear();
     usedCopies_ = 0;
 }
 

@@ -28,6 +28,8 @@ public:
     // Any worker may call these two, and must before its first write to the page.
     Group& groupAt(Address first);
     void save(Group& group, Address page);
+    /// Before a write that lies outside any block, and so is not among the changed bytes.
+    void saveStray(const Range& written);
 
     // While no worker runs.
     void restore(const ByteSet& written) const;
@@ -35,11 +37,14 @@ public:
     void clear();
 
 private:
+    using Whole = std::array<std::uint8_t, pageBytes>;
+
     /// Gives `visit` each byte, and its old value.
     template <class Visit> void forEachByte(const ByteSet& written, Visit visit) const;
 
     std::mutex lock_;
     std::map<Address, Group> groups_;
+    std::map<Address, Whole> strayPages_;
     Reservation copies_; ///< its pages are kept for the next launch, since fresh ones are slow
     std::atomic<std::size_t> usedCopies_ = 0;
 };
