@@ -95,6 +95,25 @@ TEST(Lockstep, AWriteOutsideItsBlockIsTakenBackWithItsLaunch) {
     EXPECT_EQ(result.run->output, "16000");
 }
 
+TEST(Lockstep, SharedBytesThatABlockDidNotWriteAreZeroWhateverRanBefore) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(__global__ void show(int* out) {
+            __shared__ int word;
+            if (blockIdx.x % 2 == 0) word = -1;
+            else *(char*)&word = 5;
+            out[blockIdx.x] = word;
+        }
+        int main() {
+            int* out;
+            cudaMallocManaged(&out, 4 * sizeof(int));
+            show<<<4, 1>>>(out);
+            cudaDeviceSynchronize();
+            printf("%d %d", out[1], out[3]);
+        })",
+                                           {.threads = 1});
+    EXPECT_EQ(result.run->output, "5 5");
+}
+
 TEST(Lockstep, RecordedProgramsGiveWhatSingleThreadsDo) {
     SKIP_WITHOUT_RUNTIME();
     for (const char* name :

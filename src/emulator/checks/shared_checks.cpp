@@ -16,6 +16,14 @@ namespace {
     if (access.reads()) std::memset(at(access.address), 0, access.bytes);
 }
 
+/// What an earlier block left would depend on which core ran it.
+void clearUnwritten(std::span<const Cell> cells, const Access& access, std::uint64_t blockStart) {
+    const std::size_t cellBytes = access.bytes / cells.size();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i].write.time < blockStart) std::memset(at(access.address + i * cellBytes), 0, cellBytes);
+    }
+}
+
 [[gnu::noinline]] void checkWritten(Worker& worker, const SharedVariable& variable, std::span<const Cell> cells,
                                     const Access& access) {
     const std::uint64_t blockStart = worker.scheduler.clock().blockStart;
@@ -23,8 +31,6 @@ namespace {
     if (std::ranges::all_of(cells, [&](const Cell& cell) { return isWritten(cell) && cell.write.storedUnset; }))
         worker.observe(access.caller, [&] { return seen::UnsetValue{variable.lastUnset}; });
     if (std::ranges::any_of(cells, isWritten)) return;
-    // What an earlier block left would depend on which core ran it.
-    std::memset(at(access.address), 0, access.bytes);
     if (worker.recordsDetail) worker.sharedLog.mark(SharedHazard::Unwritten);
     worker.observe(access.caller, [&] { return seen::UnwrittenSharedRead{variable.seen}; });
 }
@@ -47,8 +53,10 @@ void checkSharedAccess(Worker& worker, const Access& access) {
         variable.cells.split(variable.range.bytes, offset, access.bytes);
     }
     const std::span cells = variable.cells.at(offset, access.bytes);
-    if (access.reads() && (cells[0].write.time < worker.scheduler.clock().blockStart || cells[0].write.storedUnset))
-        [[unlikely]]
+    const std::uint64_t blockStart = worker.scheduler.clock().blockStart;
+    const bool isDoubtful = access.reads() && (cells[0].write.time < blockStart || cells[0].write.storedUnset);
+    if (isDoubtful || cells.size() > 1) clearUnwritten(cells, access, blockStart);
+    if (isDoubtful) [[unlikely]]
         checkWritten(worker, variable, cells, access);
     worker.races.touch(cells, access, &variable);
 }
