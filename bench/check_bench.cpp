@@ -1,4 +1,5 @@
 #include "comparison.hpp"
+#include "engine/engine.hpp"
 #include "program/check.hpp"
 #include "programs/harness/clock.h"
 #include "support/support.hpp"
@@ -77,7 +78,8 @@ void checkSourceToFindings(benchmark::State& state) {
 }
 
 void checkUnchangedSource(benchmark::State& state) {
-    timeCommand(state, {builtProgram("texelscope").string(), "check", rotationSource(), "--", "64"});
+    timeCommand(state,
+                {builtProgram("texelscope").string(), "check", rotationSource(), "--", std::to_string(state.range(0))});
 }
 
 void checkLongSource(benchmark::State& state) {
@@ -100,6 +102,29 @@ void checkFixOneSlip(benchmark::State& state) {
     timeAfterEdit(state, folder, source.replace(source.find(right), right.size(), "tex2D<int>"), "fix", arguments);
 }
 
+/// An own kernel over 512 x 512 samples of each slice of a volume, after an edit to the descriptor.
+void checkOwnKernel(benchmark::State& state) {
+    Scenario scenario =
+        edited("own-kernel", fmt::format("data.size = [64, 64, 64]\nfetch.function = 'tex3D'\n"
+                                         "fetch.grid = {{from = [0, 0, 0], to = [64, 64, 64], count = [512, 512, {}]}}",
+                                         state.range(0)));
+    scenario.kernel.source = R"(__device__ float sample(cudaTextureObject_t tex, float x, float y, float z) {
+        float sum = 0;
+        for (int step = 0; step < 64; ++step) sum += tex3D<float>(tex, x, y, step + 0.5f);
+        return sum;
+    })";
+    Engine engine(builtProgram("texelscope"));
+    const auto run = [&] {
+        scenario.texture.addressMode[0] =
+            scenario.texture.addressMode[0] == AddressMode::Clamp ? AddressMode::Border : AddressMode::Clamp;
+        const auto evaluation =
+            engine.evaluate({.scenario = scenario, .backend = BackendChoice::Cpu, .codeAllowed = true});
+        if (!evaluation.error.empty()) state.SkipWithError(evaluation.error);
+    };
+    run();
+    for ([[maybe_unused]] auto iteration : state) run();
+}
+
 void checkBaselineNvccCompiles(benchmark::State& state) {
     const TemporaryFolder folder;
     if (nvcc().empty()) state.SkipWithMessage("needs nvcc");
@@ -118,18 +143,21 @@ void checkTracedRotation(benchmark::State& state) {
 }
 
 /// As the window asks for it, with every fetch and the memory after each launch.
-CheckOptions watchedRotation() {
-    return {.build = {.files = {rotationSource()}}, .arguments = {"64"}, .input = "", .request = {.wantsDetail = true}};
+CheckOptions watchedRotation(const benchmark::State& state) {
+    return {.build = {.files = {rotationSource()}},
+            .arguments = {std::to_string(state.range(0))},
+            .input = "",
+            .request = {.wantsDetail = true}};
 }
 
-void checkBaselineFirstRun(benchmark::State& state) {
+void checkInWindow(benchmark::State& state) {
     for ([[maybe_unused]] auto iteration : state) {
-        if (!checkProgram(watchedRotation()).run) state.SkipWithError("it did not compile");
+        if (!checkProgram(watchedRotation(state)).run) state.SkipWithError("it did not compile");
     }
 }
 
 void checkLiveDescriptor(benchmark::State& state) {
-    CheckOptions options = watchedRotation();
+    CheckOptions options = watchedRotation(state);
     options.inScratchLayer = true;
     const CompiledProgram program(options);
     options.request.overrides = {
@@ -197,7 +225,7 @@ void tableTracedRotation(benchmark::State& state) {
 }
 
 BENCHMARK(checkSourceToFindings)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(checkUnchangedSource)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkUnchangedSource)->Arg(64)->Arg(2048)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkLongSource)->Arg(1000)->Arg(10000)->Iterations(3)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkFixOneSlip)
     ->ArgNames({"side", "files"})
@@ -207,10 +235,11 @@ BENCHMARK(checkFixOneSlip)
     ->Iterations(3)
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
+BENCHMARK(checkOwnKernel)->Arg(1)->Arg(16)->Iterations(3)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselineNvccCompiles)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkTracedRotation)->Arg(1)->Arg(10)->Iterations(7)->UseManualTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(checkBaselineFirstRun)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(checkLiveDescriptor)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkInWindow)->Arg(64)->Arg(2048)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(checkLiveDescriptor)->Arg(64)->Arg(2048)->Iterations(7)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(checkBaselinePlainRotation)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(tableTracedRotation)->Name("table/tracedRotation")->Apply(asOneMeasurement);
 
