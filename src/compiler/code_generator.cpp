@@ -3,6 +3,10 @@
 #include "compiler/module_parts.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -43,6 +47,25 @@ void splitLongBlocks(llvm::Function& function) {
         llvm::BlockAddress::get(start->getParent()->splitBasicBlock(start));
 }
 
+/// LLVM leaves this to the passes that also move and merge blocks, which are switched off.
+class DropJumpsToNextBlock : public llvm::MachineFunctionPass {
+public:
+    DropJumpsToNextBlock() : MachineFunctionPass(identity) {}
+
+    bool runOnMachineFunction(llvm::MachineFunction& function) override {
+        for (llvm::MachineBasicBlock& block : function) {
+            const auto last = block.getLastNonDebugInstr();
+            if (last != block.end() && last->isUnconditionalBranch() && last->getOperand(0).isMBB() &&
+                block.isLayoutSuccessor(last->getOperand(0).getMBB()))
+                last->eraseFromParent();
+        }
+        return true;
+    }
+
+private:
+    static inline char identity = 0;
+};
+
 std::string objectOf(llvm::Module& module, const Job& job, llvm::CodeGenOptLevel level, Report& report) {
     if (job.isDevice()) llvm::for_each(module, splitLongBlocks);
     const std::unique_ptr<llvm::TargetMachine> machine = machineFor(module.getTargetTriple(), level);
@@ -50,7 +73,18 @@ std::string objectOf(llvm::Module& module, const Job& job, llvm::CodeGenOptLevel
     llvm::SmallString<0> bytes;
     llvm::raw_svector_ostream stream(bytes);
     llvm::legacy::PassManager passes;
-    machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
+    // The manager owns each of these.
+    llvm::TargetPassConfig* const config = machine->createPassConfig(passes);
+    auto* const code = new llvm::MachineModuleInfoWrapperPass(machine.get());
+    config->setDisableVerify(true);
+    passes.add(config);
+    passes.add(code);
+    config->addISelPasses();
+    config->addMachinePasses();
+    config->setInitialized();
+    passes.add(new DropJumpsToNextBlock);
+    machine->addAsmPrinter(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile, code->getMMI().getContext());
+    passes.add(llvm::createFreeMachineFunctionPass());
     passes.run(module);
     return std::string(bytes);
 }

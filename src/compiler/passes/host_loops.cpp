@@ -143,6 +143,23 @@ void remember(const LoopChecks& loop) {
     }
 }
 
+/// A check that each turn begins with, at one address, such as that of a std::vector's pointer.
+void hoistUnchangingChecks(Function& function, const Disturbers& disturbers) {
+    const DominatorTree dominators(function);
+    const LoopInfo loops(dominators);
+    const auto disturbs = [&](const BasicBlock* block) {
+        return any_of(*block, [&](const Instruction& instruction) { return disturbers.isCalledBy(instruction); });
+    };
+    for (const Loop* loop : loops.getLoopsInPreorder()) {
+        BasicBlock* const before = loop->getLoopPreheader();
+        if (before == nullptr || !loop->isInnermost() || any_of(loop->blocks(), disturbs)) continue;
+        for (Instruction& instruction : make_early_inc_range(*loop->getHeader())) {
+            if (isHostCheck(instruction) && loop->hasLoopInvariantOperands(&instruction))
+                instruction.moveBefore(before->getTerminator()->getIterator());
+        }
+    }
+}
+
 /// A check that the same block has just made, with nothing in between that could change its answer.
 void dropRepeatedChecks(Function& function, const Disturbers& disturbers) {
     for (BasicBlock& block : function) {
@@ -171,6 +188,7 @@ void speedUpHostLoops(Module& module, Optimizer& optimizer) {
     for (Function& function : module) {
         if (function.isDeclaration() || !hasLoop(function)) continue;
         optimizer.run(function, isVeryLong(function) ? "loop-simplify" : hostLoopPasses);
+        hoistUnchangingChecks(function, disturbers);
         dropRepeatedChecks(function, disturbers);
         for_each(loopChecksOf(function, disturbers), remember);
     }
