@@ -24,7 +24,10 @@ std::size_t countedElement(const QueuedTransfer& queued, TransferEnd end) {
         // What a short fill leaves unfilled is reported if it is read, so that matters only where old values stay.
         const bool keepsOldValues = filled::has(block.range.end() - 1);
         const bool otherIsAsLarge = transfer.from ? otherRoom == block.range.bytes : keepsOldValues;
-        return box[0] > 1 && box[0] * typed == block.range.bytes && otherIsAsLarge ? typed : 0;
+        if (box[0] <= 1 || box[0] * typed != block.range.bytes || !otherIsAsLarge) return 0;
+        const bool takesAllValues =
+            end == TransferEnd::Source && !keepsOldValues && !filled::has(block.range.first + box[0]);
+        return takesAllValues ? 0 : typed;
     }
     const std::size_t ratio = widthRatio(side.arrayBox.value_or(Extent{block.rows.rowBytes, block.rows.count, 1}), box);
     // A width that uses up the other side cannot be too small.

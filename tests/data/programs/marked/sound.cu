@@ -126,6 +126,10 @@ int main() {
         cudaMemcpy(quartered + first, &quarters[first], 64, cudaMemcpyHostToDevice);
         cudaMemcpy(&quarters[first], quartered + first, 64, cudaMemcpyDeviceToHost);
     }
+    // Only that much of it has values.
+    cudaMalloc(&quartered, 64 * sizeof(float));
+    wholePitch<<<1, 16>>>(quartered);
+    cudaMemcpy(quarters.data(), quartered, 16 * sizeof(float), cudaMemcpyDeviceToHost);
     cudaDeviceReset();
     cudaFree(flat);
 }
