@@ -59,8 +59,9 @@ private:
         std::string text = fmt::format("texelscope: {:.0f} s, ", seconds);
         if (progress.blocks == 0) text += fmt::format("in the host's code after launch {}", progress.launches);
         else
-            text += fmt::format("launch {} ({:.24}), block {} of {}", progress.launches,
-                                printable(progress.kernel.data()), progress.blocksStarted + 1, progress.blocks);
+            text += fmt::format("launch {} ({:.24}), block {} of {}{}", progress.launches,
+                                printable(progress.kernel.data()), progress.blocksStarted + 1, progress.blocks,
+                                progress.hasFinding ? ", has a finding" : "");
         clearProgress();
         fmt::print(stderr, "{}{}", text, onTerminal_ ? "" : "\n");
         showsProgress_ = onTerminal_;

@@ -10,6 +10,7 @@
 #include "program/wording.hpp"
 
 #include <fmt/ranges.h>
+#include <future>
 #include <unistd.h>
 
 namespace texelscope {
@@ -39,6 +40,18 @@ RepairPlan planOf(const FixProgramCommand& command) {
         plan.choices.push_back({choice.id, choice.number});
     }
     return plan;
+}
+
+std::shared_ptr<const Trial> firstTrial(const CheckOptions& options,
+                                        const std::shared_ptr<const CompiledProgram>& program) {
+    constexpr std::chrono::seconds patience(5);
+    std::future trial = std::async(std::launch::async, [&] { return std::make_shared<const Trial>(options, program); });
+    if (trial.wait_for(patience) == std::future_status::timeout)
+        fmt::print(stderr,
+                   "texelscope: the program takes over {} s, and each patch needs several runs. It would be "
+                   "quicker at a smaller size.\n",
+                   patience.count());
+    return trial.get();
 }
 
 std::string labelled(std::string_view indent, std::string_view label, const std::string& sentences) {
@@ -105,7 +118,7 @@ int fixProgramCommand(const FixProgramCommand& command) {
     const PatchedFiles files(options.build, program->sources(), command.output);
     options.inScratchLayer = settleScratchLayer(command.allowsWrites);
     options.input = inputToReplay(program->sources());
-    const ProgramRepair repair = repairProgram(std::make_shared<const Trial>(options, program), plan);
+    const ProgramRepair repair = repairProgram(firstTrial(options, program), plan);
     // A run that lacked its input must not replace an earlier result with the unpatched source.
     const CheckResult& last = repair.last->result();
     const bool keepsOld = repair.steps.empty() && last.run && last.trace.launches.empty() &&

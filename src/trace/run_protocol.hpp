@@ -17,6 +17,7 @@ struct Progress {
     std::uint64_t blocks = 0; ///< of the running launch; 0 while the host runs
     std::uint64_t blocksStarted = 0;
     std::array<char, 64> kernel{};
+    bool hasFinding = false;       ///< the running launch
     std::int64_t reserveError = 0; ///< the errno, if the device's addresses could not be reserved
     bool operator==(const Progress&) const = default;
 };

@@ -76,6 +76,18 @@ TEST(Limits, AHandMadeGridBarrierIsToldThatNoLimitHelps) {
     EXPECT_THAT(findingOf(result, "limit-reached").message, HasSubstr("two launches"));
 }
 
+TEST(Limits, ALoopSeesAnotherThreadSetAPlainFlag) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkWithShortStall(R"(bool isDone;
+        int main() {
+            std::thread other([] { usleep(50'000); isDone = true; });
+            while (!isDone) {}
+            other.join();
+            printf("done");
+        })");
+    EXPECT_EQ(result.run->output, "done");
+}
+
 TEST(Limits, APrintedMatrixIsKeptWholeAndItsVerdictIsFound) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkSource(R"(int main() {

@@ -116,13 +116,48 @@ TEST(Lockstep, SharedBytesThatABlockDidNotWriteAreZeroWhateverRanBefore) {
 
 TEST(Lockstep, RecordedProgramsGiveWhatSingleThreadsDo) {
     SKIP_WITHOUT_RUNTIME();
-    for (const char* name :
-         {"language", "intrinsics", "borders", "orders", "edges/atomics", "edges/halves", "edges/maths",
-          "edges/operators", "edges/warps", "marked/races", "marked/sound", "marked/variables"}) {
+    for (const char* name : {"language", "intrinsics", "borders", "orders", "edges/atomics", "edges/halves",
+                             "edges/maths", "edges/operators", "edges/warps", "marked/races", "marked/sound",
+                             "marked/variables", "lockstep/part-of-a-warp"}) {
         const CheckOptions options = optionsFor(fmt::format("tests/data/programs/{}.cu", name));
         const CompiledProgram program(options);
         EXPECT_EQ(reportOf(program.run(options)), reportOf(runThreadByThread(program, options))) << name;
     }
+}
+
+TEST(Lockstep, BlocksThatLeaveItKeepTheirPlaceAmongTheOthers) {
+    SKIP_WITHOUT_RUNTIME();
+    CheckOptions options = optionsFor("tests/data/programs/lockstep/some-blocks.cu");
+    const CompiledProgram program(options);
+    const std::string expected = reportOf(runThreadByThread(program, options));
+    for (const unsigned threads : {1U, 3U}) {
+        options.threads = threads;
+        const CheckResult result = program.run(options);
+        EXPECT_EQ(reportOf(result), expected);
+        EXPECT_THAT(faultsOf(result), testing::Contains("9 out-of-bounds"));
+        ASSERT_EQ(result.trace.sites.size(), 1U);
+        EXPECT_EQ(result.trace.sites[0].count, 3U * 16 * 64);
+        EXPECT_EQ(result.trace.sites[0].when.times, 3U);
+    }
+}
+
+TEST(Lockstep, ABlockDoesNotWaitForOneThatHasGivenUp) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(__device__ int turn;
+        __global__ void inTurn() {
+            while (!__syncthreads_or(threadIdx.x == 0 && atomicAdd(&turn, 0) == blockIdx.x)) {}
+            if (threadIdx.x == 0 && blockIdx.x % 6 == 0) printf("%d ", blockIdx.x);
+            if (threadIdx.x == 0) atomicAdd(&turn, 1);
+        }
+        int main() { inTurn<<<8, 32>>>(); cudaDeviceSynchronize(); })");
+    EXPECT_EQ(result.run->output, "0 6 ");
+}
+
+TEST(Faults, AWaitThatFailsHasStillWaited) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(__global__ void fail(int* out) { *out = 1; assert(false); }
+        int main() { int* out; cudaMallocManaged(&out, 4); fail<<<1, 1>>>(out); cudaDeviceSynchronize(); return *out; })");
+    EXPECT_THAT(faultsOf(result), testing::ElementsAre("1 program-crashed"));
 }
 
 TEST(Lockstep, TheTimedKernelsGiveWhatSingleThreadsDoOnAnyNumberOfCores) {
@@ -147,10 +182,10 @@ TEST(Lockstep, TheTimedKernelsGiveWhatSingleThreadsDoOnAnyNumberOfCores) {
 
 TEST(Lockstep, TheDetailAndTheLedgerAreThoseOfSingleThreads) {
     SKIP_WITHOUT_RUNTIME();
-    for (const char* source :
-         {"bench/programs/kernels/barrier_reduction.cu", "bench/programs/kernels/shared_histogram.cu",
-          "bench/programs/kernels/stencil.cu", "bench/programs/kernels/texture_rotation.cu",
-          "tests/data/programs/lockstep/repeats.cu", "tests/data/programs/marked/sound.cu"}) {
+    for (const char* source : {"bench/programs/kernels/barrier_reduction.cu",
+                               "bench/programs/kernels/shared_histogram.cu", "bench/programs/kernels/stencil.cu",
+                               "bench/programs/kernels/texture_rotation.cu", "tests/data/programs/lockstep/repeats.cu",
+                               "tests/data/programs/lockstep/some-blocks.cu", "tests/data/programs/marked/sound.cu"}) {
         CheckOptions options = optionsFor(source);
         options.arguments = {"small", "2"};
         const CompiledProgram program(options);

@@ -77,16 +77,19 @@ public:
 
 private:
     template <class Value> TEXELSCOPE_DEVICE Value from(Value value, unsigned rank) const {
-        unsigned lanes = lanes_;
-        for (unsigned skipped = rank < size() ? rank : thread_rank(); skipped > 0; --skipped) lanes &= lanes - 1;
-        for (size_t start = 0; start < sizeof(Value); start += sizeof(texelscope_rt::Bits)) {
-            texelscope_rt::Bits part = 0;
-            const size_t bytes = sizeof(Value) - start < sizeof part ? sizeof(Value) - start : sizeof part;
-            __builtin_memcpy(&part, (char*)&value + start, bytes);
-            part = __shfl_sync(lanes_, part, __builtin_ctz(lanes));
-            __builtin_memcpy((char*)&value + start, &part, bytes);
-        }
+        const unsigned lane = laneOf(rank < size() ? rank : thread_rank());
+        texelscope_rt::Bits parts[(sizeof(Value) - 1) / sizeof(texelscope_rt::Bits) + 1] = {};
+        __builtin_memcpy(parts, &value, sizeof value);
+        for (size_t i = 0; i < sizeof parts / sizeof *parts; ++i) parts[i] = __shfl_sync(lanes_, parts[i], lane);
+        __builtin_memcpy(&value, parts, sizeof value);
         return value;
+    }
+
+    TEXELSCOPE_DEVICE unsigned laneOf(unsigned rank) const {
+        unsigned lanes = lanes_;
+        const bool hasGaps = ((lanes + (lanes & -lanes)) & lanes) != 0;
+        for (; hasGaps && rank > 0; --rank) lanes &= lanes - 1;
+        return __popc((lanes & -lanes) - 1) + rank;
     }
 
     TEXELSCOPE_DEVICE unsigned byRank(unsigned byLane) const {

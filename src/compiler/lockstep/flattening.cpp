@@ -7,6 +7,8 @@
 #include "compiler/lockstep/steps.hpp"
 
 #include <llvm/Analysis/DomTreeUpdater.h>
+#include <llvm/Analysis/MemoryBuiltins.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -44,6 +46,23 @@ void takeThreadIndexFromWarp(Function& function) {
     for (Instruction& instruction : instructions(function)) instruction.replaceUsesOfWith(builtIn, own);
 }
 
+/// Beside a lane's own variable lies the next lane's.
+void giveUpOutsideVariables(const Access& access) {
+    SmallVector<const Value*> variables;
+    getUnderlyingObjects(access.pointer, variables, nullptr, 0);
+    if (!isThreadsOwn(access) || none_of(variables, IsaPred<AllocaInst>)) return;
+    IRBuilder<> builder(access.before);
+    Value* const bytes = builder.CreateZExt(access.bytes, builder.getInt64Ty());
+    Value* fits = builder.CreateIsNull(bytes);
+    for (const Value* variable : variables) {
+        std::uint64_t size = 0;
+        getObjectSize(variable, size, access.before->getDataLayout(), nullptr);
+        Value* const offset = offsetIn(builder, access.pointer, const_cast<Value*>(variable));
+        fits = builder.CreateOr(fits, fitsIn(builder, offset, bytes, size));
+    }
+    callEmulator(builder, stand_ins::giveUpIf, {builder.CreateNot(fits)});
+}
+
 bool givesUp(const BasicBlock& block) { return isa<UnreachableInst>(block.getTerminator()); }
 
 } // namespace
@@ -52,8 +71,13 @@ Function* flattenedCopy(Function& entry, const SmallPtrSetImpl<const Function*>&
     ValueToValueMapTy copies;
     Function* const copy = CloneFunction(&entry, copies);
     SmallVector<CallBase*> calls;
+    DenseSet<std::pair<const Instruction*, const Value*>> guarded;
     for (Instruction& instruction : instructions(*copy)) {
         if (auto* const call = dyn_cast<CallBase>(&instruction)) calls.push_back(call);
+        for (const Access& access : accessesOf(instruction)) {
+            if (isa_and_nonnull<AllocaInst>(onlyObjectOf(access.pointer)))
+                guarded.insert({&instruction, access.pointer});
+        }
     }
     unsigned size = copy->getInstructionCount();
     while (!calls.empty() && size <= mostInstructionsToOptimize) {
@@ -71,6 +95,9 @@ Function* flattenedCopy(Function& entry, const SmallPtrSetImpl<const Function*>&
         return nullptr;
     }
     for (Instruction& instruction : make_early_inc_range(instructions(*copy))) {
+        for (const Access& access : accessesOf(instruction)) {
+            if (!guarded.contains({&instruction, access.pointer})) giveUpOutsideVariables(access);
+        }
         if (isNeedlessHook(instruction)) instruction.eraseFromParent();
     }
     takeThreadIndexFromWarp(*copy);

@@ -28,13 +28,15 @@ public:
 
     /// Of any but a phi or a block's last.
     void add(llvm::Instruction& instruction);
-    void giveUpIf(llvm::Value* flag);
+    void giveUpIf(llvm::Value* flag, llvm::StringRef hook = "texelscopeLockstepGiveUp");
     llvm::Value* blend(llvm::Value* chosenLanes, llvm::Value* chosen, llvm::Value* others);
     llvm::BasicBlock* newBlock() { return llvm::BasicBlock::Create(getContext(), "", &warp_); }
     llvm::AllocaInst* newVariable(llvm::Type* type);
     /// Moves what seldom runs out of the way.
     void finish() {
-        if (givingUp_ != nullptr && givingUp_ != &warp_.back()) givingUp_->moveAfter(&warp_.back());
+        for (const auto& [hook, block] : givingUp_) {
+            if (block != &warp_.back()) block->moveAfter(&warp_.back());
+        }
     }
 
     llvm::Value* lanes = nullptr;     ///< that run, with a bit for each
@@ -77,7 +79,7 @@ private:
     const InterleavedLocals& interleaved_;
     llvm::DenseMap<const llvm::Value*, llvm::Value*> made_;
     llvm::SmallVector<llvm::Value*> scratch_;
-    llvm::BasicBlock* givingUp_ = nullptr;
+    std::map<llvm::StringRef, llvm::BasicBlock*> givingUp_; ///< by hook
 };
 
 /// Whether the call's result differs between lanes whatever it is given, or never does. Empty for neither.

@@ -214,7 +214,7 @@ private:
         builder_.SetInsertPoint(again);
         Value* const left = builder_.CreateSub(read(turnsLeft_), builder_.getInt32(1));
         builder_.CreateStore(left, turnsLeft_);
-        builder_.giveUpIf(builder_.CreateIsNull(left));
+        builder_.giveUpIf(builder_.CreateIsNull(left), "texelscopeLockstepGiveUpLaunch");
         builder_.CreateBr(&top);
         done->moveAfter(builder_.GetInsertBlock());
         builder_.SetInsertPoint(done);

@@ -91,16 +91,17 @@ Value* WarpBuilder::blend(Value* chosenLanes, Value* chosen, Value* others) {
     });
 }
 
-void WarpBuilder::giveUpIf(Value* flag) {
-    if (givingUp_ == nullptr) {
-        givingUp_ = newBlock();
-        IRBuilder<> there(givingUp_);
+void WarpBuilder::giveUpIf(Value* flag, StringRef hook) {
+    BasicBlock*& givingUp = givingUp_[hook];
+    if (givingUp == nullptr) {
+        givingUp = newBlock();
+        IRBuilder<> there(givingUp);
         there.SetCurrentDebugLocation(getCurrentDebugLocation());
-        callEmulator(there, "texelscopeLockstepGiveUp");
+        callEmulator(there, hook);
         there.CreateUnreachable();
     }
     BasicBlock* const next = newBlock();
-    CreateCondBr(flag, givingUp_, next, MDBuilder(getContext()).createUnlikelyBranchWeights());
+    CreateCondBr(flag, givingUp, next, MDBuilder(getContext()).createUnlikelyBranchWeights());
     SetInsertPoint(next);
 }
 

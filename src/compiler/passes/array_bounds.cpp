@@ -114,8 +114,7 @@ void guard(const Access& access, Value* variable, Type* type) {
     Value* const offset = offsetIn(builder, access.pointer, variable);
     Value* const bytes = builder.CreateZExt(access.bytes, builder.getInt64Ty());
     Value* const end = builder.getInt64(size);
-    Value* const fits = builder.CreateAnd(builder.CreateICmpULE(bytes, end),
-                                          builder.CreateICmpULE(offset, builder.CreateSub(end, bytes)));
+    Value* const fits = fitsIn(builder, offset, bytes, size);
     Instruction* inside = nullptr;
     Instruction* outside = nullptr;
     SplitBlockAndInsertIfThenElse(builder.CreateOr(fits, builder.CreateIsNull(bytes)), access.before, &inside,
@@ -142,6 +141,12 @@ void guard(const Access& access, Value* variable, Type* type) {
 }
 
 } // namespace
+
+Value* fitsIn(IRBuilder<>& builder, Value* offset, Value* bytes, std::uint64_t size) {
+    Value* const end = builder.getInt64(size);
+    return builder.CreateAnd(builder.CreateICmpULE(bytes, end),
+                             builder.CreateICmpULE(offset, builder.CreateSub(end, bytes)));
+}
 
 void checkSubscripts(Function& function, const Job& job) {
     if (lineOf(function.getSubprogram(), job.toolchain).file.empty()) return;

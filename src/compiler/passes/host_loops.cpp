@@ -65,6 +65,8 @@ private:
         return isa<CallBase>(instruction) && cast<CallBase>(instruction).getCalledFunction() == nullptr;
     }
     static bool isHarmless(const Function& function) {
+        // It calls back into the program.
+        if (function.getName() == "qsort") return false;
         return function.isIntrinsic() || function.doesNotFreeMemory() || function.doesNotReturn() ||
                is_contained<StringRef>({readHook, writeHook, "texelscopeHostCopy", "texelscopeHostFill",
                                         "texelscopeOutsideArray", "texelscopeUseUnset", "texelscopeMalloc",
@@ -143,6 +145,25 @@ void remember(const LoopChecks& loop) {
     }
 }
 
+/// nvcc does not optimize the host's code by default, so a loop that waits for a plain flag sees another thread set it.
+void keepWaitsForFlags(Function& function) {
+    const DominatorTree dominators(function);
+    const LoopInfo loops(dominators);
+    for (const Loop* loop : loops.getLoopsInPreorder()) {
+        SmallVector<BasicBlock*> exiting;
+        loop->getExitingBlocks(exiting);
+        for (BasicBlock* block : exiting) {
+            const auto* const branch = dyn_cast<BranchInst>(block->getTerminator());
+            auto* source = branch != nullptr ? dyn_cast<Instruction>(branch->getCondition()) : nullptr;
+            while (source != nullptr && (isa<CastInst>(source) || (isa<ICmpInst, BinaryOperator>(source) &&
+                                                                   isa<Constant>(source->getOperand(1)))))
+                source = dyn_cast<Instruction>(source->getOperand(0));
+            auto* const load = dyn_cast_or_null<LoadInst>(source);
+            if (load != nullptr && loop->contains(load)) load->setVolatile(true);
+        }
+    }
+}
+
 /// A check that each turn begins with, at one address, such as that of a std::vector's pointer.
 void hoistUnchangingChecks(Function& function, const Disturbers& disturbers) {
     const DominatorTree dominators(function);
@@ -153,9 +174,13 @@ void hoistUnchangingChecks(Function& function, const Disturbers& disturbers) {
     for (const Loop* loop : loops.getLoopsInPreorder()) {
         BasicBlock* const before = loop->getLoopPreheader();
         if (before == nullptr || !loop->isInnermost() || any_of(loop->blocks(), disturbs)) continue;
+        // Only a read passes a read, since a write decides whether a later read finds a value.
         for (Instruction& instruction : make_early_inc_range(*loop->getHeader())) {
-            if (isHostCheck(instruction) && loop->hasLoopInvariantOperands(&instruction))
+            if (calleeOf(instruction) != readHook) {
+                if (isa<CallBase>(instruction) && instruction.mayWriteToMemory()) break;
+            } else if (loop->hasLoopInvariantOperands(&instruction)) {
                 instruction.moveBefore(before->getTerminator()->getIterator());
+            }
         }
     }
 }
@@ -187,6 +212,7 @@ void speedUpHostLoops(Module& module, Optimizer& optimizer) {
     const Disturbers disturbers(module);
     for (Function& function : module) {
         if (function.isDeclaration() || !hasLoop(function)) continue;
+        keepWaitsForFlags(function);
         optimizer.run(function, isVeryLong(function) ? "loop-simplify" : hostLoopPasses);
         hoistUnchangingChecks(function, disturbers);
         dropRepeatedChecks(function, disturbers);

@@ -37,6 +37,9 @@ Value* takeArgument(IRBuilder<>& builder, const Argument& parameter, KernelEntry
         copy->setAlignment(alignment);
         builder.CreateMemCpy(copy, alignment, place, Align(1), described.bytes);
         described.value = copy;
+    } else if (type->isIntegerTy(1)) {
+        // Lockstep loads only whole bytes.
+        described.value = builder.CreateTrunc(builder.CreateLoad(builder.getInt8Ty(), place), type);
     } else {
         described.value = builder.CreateAlignedLoad(type, place, Align(1));
     }

@@ -89,6 +89,8 @@ llvm::CallInst* callEmulator(llvm::IRBuilder<>& builder, llvm::StringRef name,
 
 /// In bytes. It does not count as a use of the variable.
 llvm::Value* offsetIn(llvm::IRBuilder<>& builder, llvm::Value* pointer, llvm::Value* variable);
+/// Whether so many bytes at an offset lie within a size.
+llvm::Value* fitsIn(llvm::IRBuilder<>& builder, llvm::Value* offset, llvm::Value* bytes, std::uint64_t size);
 
 /// A function that is in no line of the source, though what it calls or inlines may be. The builder then points into
 /// it.

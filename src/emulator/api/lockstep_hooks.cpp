@@ -27,6 +27,7 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* readAny(const Address* address
 } // namespace
 
 void texelscopeLockstepGiveUp() { runningWorker->warps.giveUp(); }
+void texelscopeLockstepGiveUpLaunch() { runningWorker->warps.giveUpLaunch(); }
 
 TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const void* texelscopeLockstepRead(const size_t* addresses, unsigned lanes,
                                                                     unsigned follows, unsigned repeats, unsigned form,

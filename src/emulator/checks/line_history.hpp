@@ -63,7 +63,9 @@ public:
     [[gnu::always_inline]] void begin(const Marks& marks, const LineAccess& access, const RunningWarp& warp) {
         time_ = warp.clock->now;
         warp_ = warp.number;
-        sinceBarrier_ = sinceMeeting_ = marks;
+        // Not one from the other, whose wide load would wait for the narrow stores.
+        sinceBarrier_ = {marks.plain, marks.changed};
+        sinceMeeting_ = {marks.plain, marks.changed};
         ofOtherWarps_ = {};
         takeLine(access);
     }

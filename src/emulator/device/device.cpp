@@ -11,6 +11,8 @@ cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<v
         errors.revealFault();
     }
     cudaError_t status = timing == Timing::Query ? cudaSuccess : errors.knownFault();
+    // A fault ends all work.
+    if (timing == Timing::Waits && status != cudaSuccess) waits.awaitAll();
     try {
         if (status == cudaSuccess && body) body();
     } catch (const Refusal& refusal) {

@@ -57,6 +57,21 @@ bool learnFromRun(RunningLaunch& launch, LockstepRecord& record, const RunTouche
     return hasPhase || needsOneCore || !touches.newlyMixed.empty();
 }
 
+/// Returns whether it is worth running the launch again with only its failed blocks out of lockstep.
+bool setFailedBlocksApart(RunningLaunch& launch, const RunTouches& touches) {
+    const auto isHopeless = [](const Worker* worker) { return worker->warps.learnt.isHopeless; };
+    if (!touches.contestedLines.empty() || std::ranges::any_of(launch.workers, isHopeless)) return false;
+    for (const Worker* worker : launch.workers)
+        std::ranges::copy(worker->warps.learnt.blocks, std::back_inserter(launch.blocksForThreads));
+    std::ranges::sort(launch.blocksForThreads);
+    return true;
+}
+
+bool showsHazard(const SharedChart& chart) {
+    return std::ranges::any_of(chart.touches.view(),
+                               [](const SharedTouch& touch) { return touch.hazard != SharedHazard::None; });
+}
+
 void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch) {
     progress = {launch.number, launch.blocks()};
     launch.kernel.name.copy(progress.kernel.data(), progress.kernel.size() - 1);
@@ -104,7 +119,10 @@ void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
         worker->tally = {};
     }
     launch.queue.restart();
-    launch.mustRepeat = launch.leavesLockstep = false;
+    launch.mustRepeat = false;
+    launch.givenUpCount = 0;
+    launch.firstGivenUp = ~std::uint64_t{0};
+    device_.progress.hasFinding = false;
 }
 
 bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const {
@@ -135,13 +153,16 @@ std::optional<RunTouches> Launcher::runInLockstep(RunningLaunch& launch, Lockste
     for (int runs = 1;; ++runs) {
         RunTouches touches = runOnce(launch);
         const bool writesWhole = addWholeReads(launch, record, touches);
-        if (!launch.leavesLockstep && !writesWhole && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
+        if (launch.givenUpCount == 0 && !writesWhole && touches.newlyMixed.empty() && touches.contestedLines.empty()) {
             record.failuresInRow = 0;
+            if (auto other = SharedLog::takeBest(launch.workers); other && showsHazard(*other))
+                chart = std::move(other);
             if (chart) device_.detail.gathered.charts.push_back(std::move(*chart));
             device_.ledger.addWrites(launch.workers[0]->writes, touches.changed);
             return touches;
         }
-        const bool hasLearnt = learnFromRun(launch, record, touches) || writesWhole;
+        const bool hasLearnt =
+            learnFromRun(launch, record, touches) || writesWhole || setFailedBlocksApart(launch, touches);
         takeBack(launch, touches);
         if (runs == mostRuns || !hasLearnt) break;
     }
@@ -182,8 +203,8 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     if (!touches) touches = runThreadByThread(launch);
     running_ = nullptr;
     const auto usedAtomics = [](const Worker* worker) { return worker->warps.atomics.hasUsedDeviceMemory(); };
-    const bool isRepeatable =
-        launch.isInLockstep && !touches->changesMixed && std::ranges::none_of(launch.workers, usedAtomics);
+    const bool isRepeatable = launch.isInLockstep && launch.blocksForThreads.empty() && !touches->changesMixed &&
+                              std::ranges::none_of(launch.workers, usedAtomics);
     Work work = workOf(*touches);
     const ByteSet& changed = touches->changed;
     filled::add(changed);

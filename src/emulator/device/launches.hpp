@@ -36,8 +36,11 @@ struct RunningLaunch {
     bool recordsDetail = false;
     bool isInOrderWithAll = false; ///< no other work on the device can run beside it
     bool isInLockstep = false;
-    bool onlySeeksChart = false; ///< so the run ends after the first block that uses shared memory
-    std::atomic<bool> leavesLockstep = false;
+    bool onlySeeksChart = false;                 ///< so the run ends after the first block that uses shared memory
+    std::vector<std::uint64_t> blocksForThreads; ///< which gave up lockstep in an earlier run, in order
+    // Of the blocks that have given up in this run.
+    std::atomic<std::uint64_t> givenUpCount = 0;
+    std::atomic<std::uint64_t> firstGivenUp = ~std::uint64_t{0};
     BlockQueue queue;
     std::vector<Worker*> workers;
 

@@ -53,10 +53,12 @@ void Worker::runBlock(std::uint64_t number) {
     texelscope_blockIdx = {blockIndex_[0], blockIndex_[1], blockIndex_[2]};
     fetcher.beginBlock(launch->number, number);
     touches.beginBlock();
-    if (launch->isInLockstep) {
+    isInLockstep = launch->isInLockstep && !std::ranges::binary_search(launch->blocksForThreads, number);
+    if (isInLockstep) {
         warps.runBlock();
         return;
     }
+    if (launch->isInLockstep) warps.atomics.applyHeld();
     clockTicks = 0;
     tally.beginBlock(number);
     dynamicArrays.beginBlock();
@@ -64,6 +66,7 @@ void Worker::runBlock(std::uint64_t number) {
     scheduler.runBlock(launch->kernel.entry, launch->queued.arguments.data(), launch->queued.block);
     races.endBlock();
     if (recordsDetail) sharedLog.endBlock();
+    if (tally.hasSuspects()) std::atomic_ref(device.progress.hasFinding).store(true, std::memory_order_relaxed);
 }
 
 Index3 Worker::indexOf(unsigned threadNumber) const {

@@ -25,6 +25,7 @@ public:
     explicit Worker(Device& owner);
 
     // Read on each access.
+    bool isInLockstep = false; ///< its running block
     bool recordsDetail = false;
     bool logsWrites = false;   ///< for the ledger
     Address justReadTexel = 0; ///< of a surface, until the next access to one
@@ -61,7 +62,7 @@ public:
     [[nodiscard]] Index3 indexOf(unsigned threadNumber) const;
     /// In lockstep, the first of its warp.
     [[nodiscard]] unsigned runningThread() const {
-        return launch->isInLockstep ? warps.current() * warpLanes : scheduler.current();
+        return isInLockstep ? warps.current() * warpLanes : scheduler.current();
     }
     // These two are for while it runs a thread at a time.
     [[nodiscard]] RunningWarp runningWarp() const { return {&scheduler.clock(), scheduler.current() / warpLanes}; }

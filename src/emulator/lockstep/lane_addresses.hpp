@@ -62,8 +62,13 @@ struct RowWithGaps {
 
     /// The one that holds the first lane.
     [[gnu::always_inline]] RowWithGaps(const Address* addresses, const LaneMasks& masks)
-        : start(addresses[masks.firstLane()] - masks.firstLane() * bytes),
-          lanes(masks.lanes & lanesWhere([&](unsigned lane) { return addresses[lane] == start + lane * bytes; })) {}
+        : start(addresses[masks.firstLane()] - masks.firstLane() * bytes), lanes(masks.lanes) {
+        // As wide as the addresses, or the vectors would have to be narrowed.
+        Address inRow = 0;
+        for (Address lane = 0; lane < warpLanes; ++lane)
+            inRow |= static_cast<Address>(addresses[lane] == start + lane * bytes) << lane;
+        lanes &= static_cast<std::uint32_t>(inRow);
+    }
 
     [[nodiscard, gnu::always_inline]] bool isWorthTaking() const {
         constexpr int fewestLanes = 4;
@@ -138,10 +143,11 @@ struct LaneStores {
     std::uint32_t lanes = 0;
     const std::byte* values = nullptr;
     std::size_t bytes = 0;
+    bool isVolatile = false; ///< so the same value twice may be an update that is lost
 
     /// Whether each lane that touches these bits of a line has the value that is there. Such a write is no race.
     [[nodiscard]] bool repeat(Address line, std::uint64_t bits) const {
-        bool isSame = true;
+        bool isSame = !isVolatile;
         forEachLane(lanes, [&](unsigned lane) {
             const Range own{addresses[lane], bytes};
             if (!own.overlaps({line, lineBytes})) return;

@@ -10,8 +10,8 @@ void LaneAtomics::beginRun() {
     held_.clear();
     reaches_.clear();
     for (std::vector<Atomic>& own : ofLanes_) own.clear();
-    orderedSteps_ = 0;
-    hasUsedDeviceMemory_ = isInStretch_ = isSplit_ = false;
+    orderedSteps_ = inAnySplit_ = 0;
+    hasUsedDeviceMemory_ = isInStretch_ = false;
 }
 
 void LaneAtomics::applyHeld() {
@@ -19,6 +19,13 @@ void LaneAtomics::applyHeld() {
     worker_.awaitTurn();
     for (const Atomic& atomic : held_) static_cast<void>(atomic.apply());
     held_.clear();
+}
+
+void LaneAtomics::awaitEarlierBlocks() {
+    worker_.awaitTurn();
+    // This block might wait for ever for what that one has left undone.
+    if (worker_.launch->firstGivenUp < worker_.blockNumber()) warps_.giveUp();
+    applyHeld();
 }
 
 void LaneAtomics::applyOrHold(const Atomic& atomic) {
@@ -40,7 +47,7 @@ void LaneAtomics::noteReach(const Reach& reach) {
     constexpr std::size_t mostReaches = 1024;
     if (near != nullptr) near->range = spanning(near->range, reach.range);
     else if (reaches_.size() < mostReaches) reaches_.push_back(reach);
-    else warps_.giveUp();
+    else warps_.giveUpLaunch();
 }
 
 void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_rt::LaneAccess form, Bits* values,
@@ -66,19 +73,21 @@ void LaneAtomics::add(const Address* addresses, std::uint32_t lanes, texelscope_
     }
     isInStretch_ = true;
     noteReach(reach);
+    // Lanes that have waited for each other come after those that went on.
+    const bool areInOrder = (lanes & inAnySplit_) == 0 || (lanes & ~inEachSplit_) == 0 || std::has_single_bit(lanes);
+    if (!areInOrder && (isUsed || !commutes)) warps_.giveUp();
 
     const auto atomicOf = [&](unsigned lane) { return Atomic{addresses[lane], values[lane], rule, form.bytes}; };
     if (isUsed) {
-        if (!isShared) worker_.awaitTurn();
-        if (!isShared) applyHeld();
+        if (!isShared) awaitEarlierBlocks();
         forEachLane(lanes, [&](unsigned lane) { values[lane] = atomicOf(lane).apply(); });
     } else if (commutes) {
         forEachLane(lanes, [&](unsigned lane) { applyOrHold(atomicOf(lane)); });
     } else {
-        if (++orderedSteps_ > mostOrderedSteps) warps_.giveUp();
+        if (++orderedSteps_ > mostOrderedSteps) warps_.giveUpLaunch();
         forEachLane(lanes, [&](unsigned lane) { ofLanes_[lane].push_back(atomicOf(lane)); });
     }
-    if (isSplit_ && orderedSteps_ > 1) warps_.giveUp();
+    if (inAnySplit_ != 0 && orderedSteps_ > 1) warps_.giveUp();
     if (held_.size() > mostHeld) applyHeld();
 }
 

@@ -29,12 +29,17 @@ public:
              Operation operation);
 
     void endStretch() {
-        isSplit_ = false;
+        inAnySplit_ = 0;
         if (isInStretch_) [[unlikely]]
             applyStretch();
     }
     /// Some of the lanes meet without the others.
-    void splitStretch() { isSplit_ = true; }
+    void splitStretch(std::uint32_t lanes) {
+        inEachSplit_ = inAnySplit_ == 0 ? lanes : inEachSplit_ & lanes;
+        inAnySplit_ |= lanes;
+    }
+    /// Whether some are left to the end of the stretch.
+    [[nodiscard]] bool hasDeferred() const { return orderedSteps_ != 0; }
 
     /// Those on device memory are held, so that blocks need not wait for each other. This waits for its turn.
     void applyHeld();
@@ -50,6 +55,7 @@ private:
 
     void noteReach(const Reach& reach);
     void applyStretch();
+    void awaitEarlierBlocks();
     void applyOrHold(const Atomic& atomic);
 
     Worker& worker_;
@@ -59,7 +65,8 @@ private:
 
     // Of the running stretch.
     bool isInStretch_ = false;
-    bool isSplit_ = false;
+    std::uint32_t inAnySplit_ = 0;
+    std::uint32_t inEachSplit_ = 0;
     std::array<std::vector<Atomic>, warpLanes> ofLanes_; ///< those whose order matters
     std::size_t orderedSteps_ = 0;
     std::vector<Reach> reaches_;

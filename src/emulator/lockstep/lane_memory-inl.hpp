@@ -13,10 +13,9 @@ namespace texelscope::emulator {
 
 template <Use Kind, bool Updates> [[gnu::noinline]] void LaneMemory::checkSlowly(LineAccess access) {
     Touches& touches = worker_.touches;
-    if (warps_.stacks().contains(access.line)) return;
     const bool isAdded = touches.prepare(access.line, Kind) && touches.tryAdd<Kind, Updates>(access, warps_.running());
     // The run's end would show that too.
-    if (Kind != Use::Read && wholeReads.isReadWhole(access.first())) warps_.giveUp();
+    if (Kind != Use::Read && wholeReads.isReadWhole(access.first())) warps_.giveUpLaunch();
     if (isAdded) return;
     if (const std::uint64_t repeated = Kind == Use::Write && !Updates ? repeatedBytes(access) : 0; repeated != 0) {
         access.bits &= ~repeated;
@@ -53,7 +52,8 @@ TEXELSCOPE_FOR_EACH_VECTOR_WIDTH const std::byte* LaneMemory::accessRuns(const A
         }
         // Lanes that all write one value do not race.
         const std::byte* const from = values + run.first * bytes;
-        if (run.repeats && std::memcmp(from, from + bytes, (run.count - 1) * bytes) != 0) warps_.giveUp();
+        if (run.repeats && (stores_.isVolatile || std::memcmp(from, from + bytes, (run.count - 1) * bytes) != 0))
+            warps_.giveUp();
         storeRun(run, bytes, values);
     }
     return values;
@@ -186,7 +186,7 @@ template <std::size_t Bytes>
         store<Bytes>(addresses, masks, form, values);
         return;
     }
-    stores_ = {addresses, masks.lanes, values, form.bytes};
+    stores_ = {addresses, masks.lanes, values, form.bytes, form.role == texelscope_rt::LaneRole::Volatile};
     access<Bytes, Use::Write>(addresses, masks, form, values);
 }
 

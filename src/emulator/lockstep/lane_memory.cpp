@@ -39,7 +39,6 @@ void LaneMemory::checkOrderOfLanes(const Address* addresses, std::uint32_t lanes
     forEachLane(lanes, [&](unsigned lane) {
         const Address address = addresses[lane];
         if (shared_.holds(address)) isAnyShared = true;
-        else if (warps_.stacks().contains(address)) return;
         // Elsewhere, volatile marks a flag for other blocks.
         else if (isVolatile || worker_.launch->search.isMixed({address, 1})) warps_.giveUp();
     });
@@ -68,7 +67,7 @@ void LaneMemory::checkAtomic(const Address* addresses, std::uint32_t lanes, Form
     Range free;
     forEachLane(lanes, [&](unsigned lane) {
         const Range range{addresses[lane], form.bytes};
-        if ((range.first & form.alignmentMask) != 0 || warps_.stacks().contains(range.first)) warps_.giveUp();
+        if ((range.first & form.alignmentMask) != 0) warps_.giveUp();
         if (free.holds(range.first, range.bytes)) return;
         LineAccess access = LineAccess::ofLane(lane, range);
         // It may be made later, so not even its own lane may use those bytes meanwhile.

@@ -20,6 +20,8 @@ struct SharedPhase {
 struct LockstepLesson {
     std::optional<SharedPhase> phase; ///< that has to be recorded
     bool needsOneCore = false;
+    std::vector<std::uint64_t> blocks; ///< that have to run a thread at a time
+    bool isHopeless = false;
 };
 
 /// What a kernel's earlier runs have shown about running it in lockstep.

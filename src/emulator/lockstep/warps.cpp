@@ -94,10 +94,24 @@ void Warps::runBlock() {
             suspended_[current_] = fibers_.resume(suspended_[current_]);
         }
     }
-    if (!hasGivenUp_) return;
+    if (hasGivenUp_) dropBlock();
+}
+
+/// The run goes on, to learn which other blocks give up.
+void Warps::dropBlock() {
+    constexpr std::uint64_t mostDropped = 1 << 22;
+    RunningLaunch& launch = *worker_.launch;
+    const std::uint64_t block = worker_.blockNumber();
     fibers_.dropAll();
-    worker_.launch->leavesLockstep = true;
-    worker_.launch->mustRepeat = true;
+    atomics.beginRun();
+    for (std::uint64_t first = launch.firstGivenUp;
+         block < first && !launch.firstGivenUp.compare_exchange_weak(first, block);) {
+    }
+    learnt.blocks.push_back(block);
+    const bool areMany = ++launch.givenUpCount > std::min(launch.blocks() / 2, mostDropped);
+    // The ledger takes a launch's writes either one by one or all at once.
+    if (areMany || !launch.blocksForThreads.empty() || worker_.logsWrites) learnt.isHopeless = true;
+    if (learnt.isHopeless || learnt.phase || learnt.needsOneCore) launch.mustRepeat = true;
 }
 
 void Warps::runWarps() {
@@ -117,6 +131,11 @@ void Warps::giveUp() {
     fibers_.end();
 }
 
+void Warps::giveUpLaunch() {
+    learnt.isHopeless = true;
+    giveUp();
+}
+
 void Warps::endStretch() {
     atomics.endStretch();
     lanesInStep_ = ~0U;
@@ -134,7 +153,7 @@ unsigned Warps::barrier(std::uint32_t lanes, std::uint32_t live, std::uint32_t v
 
 void Warps::converge(std::uint32_t lanes, std::uint32_t live) {
     if (lanes == live) atomics.endStretch();
-    else atomics.splitStretch();
+    else atomics.splitStretch(lanes);
 }
 
 void Warps::meet(std::uint32_t lanes) {
@@ -143,7 +162,10 @@ void Warps::meet(std::uint32_t lanes) {
 }
 
 void Warps::stepTogether(std::uint32_t lanes) {
+    // The two sides of a branch need not come in the source's order.
+    if ((lanes & lanesInStep_) == 0) giveUp();
     converge(lanes, ~0U);
+    if (atomics.hasDeferred()) giveUp();
     meet(lanes);
 }
 

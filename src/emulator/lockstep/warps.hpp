@@ -6,7 +6,8 @@
 
 // A launch is first run in lockstep: a warp at a time, its lanes together in the processor's vectors. That run makes
 // every check but describes nothing. It gives up wherever a thread could get a finding, or a result that depends on
-// the order of the lanes. The launch is then taken back, and run a thread at a time. So both ways give the same.
+// the order of the lanes. The launch is then taken back, and run again with those blocks a thread at a time. So both
+// ways give the same.
 
 namespace texelscope::emulator {
 
@@ -25,14 +26,15 @@ public:
     [[nodiscard]] RunningWarp running() const { return {&clock_, current_}; }
     /// 0 before the block's first.
     [[nodiscard]] Address lastBarrierCaller() const { return lastBarrierCaller_; }
-    [[nodiscard]] const Range& stacks() const { return fibers_.stacks(); }
     /// Those that may count on the warp's last meeting.
     [[nodiscard]] std::uint32_t lanesInStep() const { return lanesInStep_; }
 
     // The running warp calls these.
 
-    /// The launch will be run a thread at a time, unless this run has learnt how to do better.
+    /// The block will be run a thread at a time, unless this run has learnt how to do better.
     [[noreturn]] void giveUp();
+    /// Where the other blocks are not worth trying, as in what may be an endless loop.
+    [[noreturn]] void giveUpLaunch();
     unsigned barrier(std::uint32_t lanes, std::uint32_t live, std::uint32_t votes, Address caller);
     void reachEnd() { hasAnyReachedEnd_ = true; }
     void converge(std::uint32_t lanes, std::uint32_t live);
@@ -50,6 +52,7 @@ private:
     static constexpr unsigned mostWarps = mostThreads / warpLanes;
 
     [[noreturn]] void runWarps();
+    void dropBlock();
     void meet(std::uint32_t lanes);
     void endStretch();
 

@@ -58,7 +58,7 @@ SiteRecorder::Site& SiteRecorder::siteFor(const Worker& worker, Address caller, 
                        .writes = form.writes};
         if (info(site.traced.function).readsSurface()) site.traced.boundaryMode = boundaryModeOf(form);
         site.keeps = hasRoomFor(place.addresses, texture);
-        site.isInLockstep = launch.isInLockstep;
+        site.isInLockstep = worker.isInLockstep;
         fresh_.push_back(&site);
     }
     if (std::exchange(site.lastLaunch, launch.number) != launch.number) {
@@ -140,6 +140,9 @@ void SiteRecorder::endLaunch() {
         keptFetches_ += std::min<std::uint64_t>(count, FetchLog::mostValues);
     }
     for (Site* site : std::exchange(inDetail_, {})) keepPass(*site);
+    if (std::ranges::any_of(logsOfRun_, [](const auto& entry) { return entry.second->isInLockstep; })) {
+        for (const auto& [site, count] : countsOfLaunch()) ++site->launchesBesideLockstep;
+    }
     logsOfRun_.clear();
 }
 
@@ -171,7 +174,7 @@ void SiteRecorder::countLaunchesOfBothForms() {
     std::map<std::pair<std::string, std::size_t>, std::uint64_t> threadByThread;
     for (const auto& [key, site] : sites_) {
         std::uint64_t& most = threadByThread[{site.traced.kernel, site.traced.texture}];
-        if (!site.isInLockstep) most = std::max<std::uint64_t>(most, site.traced.when.times);
+        if (!site.isInLockstep) most = std::max(most, site.traced.when.times - site.launchesBesideLockstep);
     }
     for (auto& [key, site] : sites_) {
         if (site.isInLockstep) site.traced.when.times += threadByThread[{site.traced.kernel, site.traced.texture}];

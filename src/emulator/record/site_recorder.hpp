@@ -47,6 +47,7 @@ private:
         TracedSite traced;
         bool keeps = false;
         bool isInLockstep = false;
+        std::uint64_t launchesBesideLockstep = 0;
         std::uint32_t lastLaunch = 0;
         std::uint64_t firstHandle = 0; ///< the lowest in its last launch
         std::map<const Worker*, FetchLog> logs;

@@ -59,10 +59,11 @@ std::string featureText(const seen::Uncovered& fact) {
 std::string stallText(const seen::Stopped& fact, const Context& context) {
     if (!context.observation.threads)
         return fmt::format(
-            "the program was stopped here, since it only sleeps or is in a loop that changes nothing. If "
-            "what it waits for will come, raise --max-stall from {}",
+            "the program was stopped here, since it only sleeps or is in a loop that changes nothing. Check "
+            "that the loop's condition can become false. If what it waits for will come, raise --max-stall from {}",
             fact.limit);
-    return fmt::format("the program was stopped here, since this block does not end. If it waits for a later block, as "
+    return fmt::format("the program was stopped here, since this block does not end. Check that its loops' conditions "
+                       "can become false, and that its locks are released. If it waits for a later block, as "
                        "a hand-made grid barrier does, no limit helps, because blocks run in order here: split the "
                        "kernel into two launches. If it only has much work, raise --max-stall from {}",
                        fact.limit);
@@ -81,8 +82,9 @@ std::string stopText(const seen::Stopped& fact, const Context& context) {
             "the program was stopped here, when it held over {} MiB of memory. If that is expected, raise --max-memory",
             fact.limit);
     case Output:
-        return fmt::format(
-            "the program was stopped once it had printed {} MiB. If that is expected, raise --max-output", fact.limit);
+        return fmt::format("the program was stopped once it had printed {} MiB. A loop that asks again after its input "
+                           "has ended does that. If so much is expected, raise --max-output",
+                           fact.limit);
     case CudaMemory:
         return fmt::format("the program was stopped here: its CUDA memory would take {} MiB, and "
                            "the limit is {} MiB. Free what is no longer needed, or raise --max-memory",

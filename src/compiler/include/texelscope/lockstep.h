@@ -46,6 +46,7 @@ struct LaneIndexes {
 extern "C" {
 
 [[noreturn]] void texelscopeLockstepGiveUp();
+[[noreturn]] void texelscopeLockstepGiveUpLaunch();
 
 // `form` is a LaneAccess. A lane `follows` if its bytes come just after those of the lane before it, and `repeats` if
 // they are the same.

@@ -27,5 +27,20 @@ int main(int one, char**) {
         if (i == 30 * one) fill<<<1, 64>>>(managed);
     }
     cudaDeviceSynchronize();
+
+    int *unfilled, *copy = new int[64];
+    cudaMalloc(&unfilled, 64 * sizeof(int));
+    cudaMemcpy(copy, unfilled, 64 * sizeof(int), cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 64 * one; ++i) {
+        copy[i] = 0;
+        sum += copy[0];
+    }
+
+    static int* sorted = new int[64]();
+    const int* const watched = sorted;
+    for (int i = 0; i < 64; ++i) {
+        sum += watched[i]; // finds: memory-freed
+        if (i == 7 * one) qsort(copy, 2, sizeof(int), [](const void*, const void*) { return release(sorted), 0; });
+    }
     printf("%ld\n", sum);
 }
