@@ -33,6 +33,16 @@ __global__ void takesBothSides(float* out, int) {
     else out[threadIdx.x] = marks[threadIdx.x - 8];
 }
 
+__global__ void skipsTurns(float* out, int turns) {
+    __shared__ volatile int mark;
+    if (threadIdx.x == 0) mark = 0;
+    __syncthreads();
+    for (int turn = 0; turn < turns; ++turn) {
+        if (turn == 1) out[threadIdx.x] = mark;
+        if (turn == 0 && threadIdx.x == 0) mark = 1;
+    }
+}
+
 __device__ __noinline__ void fill(int* values, int count) {
     for (int i = 0; i < count; ++i) values[i] = threadIdx.x;
 }
@@ -53,7 +63,8 @@ __global__ void overrunsEither(float* out, int count) {
 int main() {
     float* out;
     cudaMallocManaged(&out, 33 * sizeof(float));
-    for (auto kernel : {readsOwnSum, countsAfterMeeting, losesUpdate, takesBothSides, overrunsInCall, overrunsEither}) {
+    for (auto kernel :
+         {readsOwnSum, countsAfterMeeting, losesUpdate, takesBothSides, skipsTurns, overrunsInCall, overrunsEither}) {
         cudaMemset(out, 0, 33 * sizeof(float));
         kernel<<<1, 32>>>(out, 5);
         cudaDeviceSynchronize();
