@@ -144,9 +144,9 @@ std::optional<std::size_t> PausedThread::hashOfMemory() const {
 }
 
 bool PausedThread::holdsTimeOfDay() const {
-    using Words = std::array<std::time_t, sizeof(user_regs_struct) / sizeof(std::time_t)>;
+    using Registers = std::array<std::time_t, sizeof(user_regs_struct) / sizeof(std::time_t)>;
     const std::time_t now = std::time(nullptr);
-    return std::ranges::any_of(std::bit_cast<Words>(registersOf(thread_)),
+    return std::ranges::any_of(std::bit_cast<Registers>(registersOf(thread_)),
                                [&](std::time_t word) { return word == now || word == now - 1; });
 }
 

@@ -59,7 +59,7 @@ TEST(OwnKernel, AnEndlessOneIsStoppedAndAnUnwantedOneIsGivenUp) {
     SKIP_WITHOUT_RUNTIME();
     Engine engine(builtProgram("texelscope"));
     const Request endless = onModel(volumeWith("while (tex3D<float>(tex, x, y, z) < 9) {} return 0;"));
-    std::stop_source unwanted;
+    const std::stop_source unwanted;
     unwanted.request_stop();
     EXPECT_THROW(engine.evaluate(endless, unwanted.get_token()), Cancelled);
     EXPECT_THAT(engine.evaluate(endless).error, HasSubstr("endless loop"));

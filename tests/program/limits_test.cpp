@@ -79,13 +79,30 @@ TEST(Limits, AHandMadeGridBarrierIsToldThatNoLimitHelps) {
 TEST(Limits, ALoopSeesAnotherThreadSetAPlainFlag) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkWithShortStall(R"(bool isDone;
+        int count, goal = 1;
+        float level;
         int main() {
-            std::thread other([] { usleep(50'000); isDone = true; });
+            std::thread other([] { usleep(50'000); isDone = true; usleep(50'000); count = 1; usleep(50'000); level = 1; });
             while (!isDone) {}
+            while (count < goal) {}
+            while (!(level > 0 && isDone)) {}
             other.join();
             printf("done");
         })");
     EXPECT_EQ(result.run->output, "done");
+}
+
+TEST(Limits, AStoppedLaunchKeepsTheFindingsOfItsEarlyBlocks) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(__global__ void wander(float* out) {
+            float value = threadIdx.x;
+            for (int i = 0; i < 1000; ++i) value = value * 0.5f + i;
+            if (blockIdx.x == 1 && threadIdx.x == 0) out[-1] = value;
+        }
+        int main() { float* out; cudaMalloc(&out, 4); wander<<<2'000'000'000, 256>>>(out); })",
+                                           {.limits = {.seconds = 4}});
+    EXPECT_THAT(faultsOf(result), testing::Contains("4 out-of-bounds"));
+    EXPECT_EQ(result.run->stopped, StopReason::Time);
 }
 
 TEST(Limits, APrintedMatrixIsKeptWholeAndItsVerdictIsFound) {

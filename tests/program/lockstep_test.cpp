@@ -153,6 +153,19 @@ TEST(Lockstep, ABlockDoesNotWaitForOneThatHasGivenUp) {
     EXPECT_EQ(result.run->output, "0 6 ");
 }
 
+TEST(Lockstep, AFreeInAKernelComesBeforeAllLaterBlocksOnAnyNumberOfCores) {
+    SKIP_WITHOUT_RUNTIME();
+    const CheckResult result = checkSource(R"(__device__ int* made;
+        __global__ void make() { made = new int(1); }
+        __global__ void use(int* out) {
+            out[blockIdx.x] = *made;
+            if (blockIdx.x == 900) delete made;
+        }
+        int main() { int* out; cudaMalloc(&out, 4000); make<<<1, 1>>>(); use<<<1000, 1>>>(out); })",
+                                           {.threads = 4});
+    EXPECT_EQ(findingOf(result, "memory-freed").threads->count, 99U);
+}
+
 TEST(Faults, AWaitThatFailsHasStillWaited) {
     SKIP_WITHOUT_RUNTIME();
     const CheckResult result = checkSource(R"(__global__ void fail(int* out) { *out = 1; assert(false); }

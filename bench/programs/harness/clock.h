@@ -15,6 +15,6 @@ template <class TimeRound> double medianSeconds(int rounds, TimeRound timeRound)
     timeRound(0);
     std::vector<double> seconds;
     for (int round = 1; round <= rounds; ++round) seconds.push_back(timeRound(round));
-    std::sort(seconds.begin(), seconds.end());
+    std::sort(seconds.begin(), seconds.end()); // NOLINT(modernize-use-ranges): the programs are C++17
     return seconds[seconds.size() / 2];
 }

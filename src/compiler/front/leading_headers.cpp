@@ -28,7 +28,7 @@ std::vector<Directive> leadingDirectives(llvm::StringRef text) {
     std::vector<Directive> directives;
     for (lexer.LexFromRawLexer(token); token.is(clang::tok::hash);) {
         Directive& directive = directives.emplace_back(Directive{nextWord()});
-        directive.rest = llvm::StringRef(lexer.getBufferLocation(), text.end() - lexer.getBufferLocation());
+        directive.rest = std::string_view(lexer.getBufferLocation(), text.end());
         if (directive.name.empty()) return directives;
         directive.word = nextWord();
         while (token.isNot(clang::tok::eof) && !token.isAtStartOfLine()) lexer.LexFromRawLexer(token);

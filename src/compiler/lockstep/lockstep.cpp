@@ -16,7 +16,7 @@ namespace {
 
 SmallPtrSet<const Function*, 8> recursiveFunctions(Module& module) {
     SmallPtrSet<const Function*, 8> found;
-    CallGraph calls(module);
+    const CallGraph calls(module);
     for (auto cycle = scc_begin(&calls); !cycle.isAtEnd(); ++cycle) {
         for (const CallGraphNode* node : cycle.hasCycle() ? ArrayRef(*cycle) : ArrayRef<CallGraphNode*>())
             found.insert(node->getFunction());

@@ -233,7 +233,7 @@ private:
 
 void widen(Function& thread, Function& warp) {
     const InterleavedLocals interleaved = interleavedLocalsOf(thread);
-    const TargetIRAnalysis facts([&](const Function& function) {
+    TargetIRAnalysis facts([&](const Function& function) {
         return TargetTransformInfo(std::make_unique<const LaneFacts>(function.getDataLayout(), interleaved));
     });
     FunctionAnalysisManager analyses;

@@ -8,6 +8,7 @@
 #include "compiler/passes/optimizer.hpp"
 #include "compiler/passes/passes.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -145,22 +146,40 @@ void remember(const LoopChecks& loop) {
     }
 }
 
+/// What a loop computes a value from. Empty if an earlier turn has a part in it.
+SmallVector<Instruction*> sourcesInTurn(Instruction& value, const Loop& loop) {
+    SetVector<Instruction*> sources;
+    sources.insert(&value);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (isa<PHINode>(sources[i]) && sources[i]->getParent() == loop.getHeader()) return {};
+        for (Value* operand : sources[i]->operand_values()) {
+            if (auto* const source = dyn_cast<Instruction>(operand); source != nullptr && loop.contains(source))
+                sources.insert(source);
+        }
+    }
+    return to_vector(sources);
+}
+
 /// nvcc does not optimize the host's code by default, so a loop that waits for a plain flag sees another thread set it.
 void keepWaitsForFlags(Function& function) {
     const DominatorTree dominators(function);
     const LoopInfo loops(dominators);
+    const auto keep = [](Instruction* instruction) {
+        if (auto* const load = dyn_cast<LoadInst>(instruction)) load->setVolatile(true);
+    };
     for (const Loop* loop : loops.getLoopsInPreorder()) {
         SmallVector<BasicBlock*> exiting;
         loop->getExitingBlocks(exiting);
+        bool countsTurns = false;
         for (BasicBlock* block : exiting) {
-            const auto* const branch = dyn_cast<BranchInst>(block->getTerminator());
-            auto* source = branch != nullptr ? dyn_cast<Instruction>(branch->getCondition()) : nullptr;
-            while (source != nullptr && (isa<CastInst>(source) || (isa<ICmpInst, BinaryOperator>(source) &&
-                                                                   isa<Constant>(source->getOperand(1)))))
-                source = dyn_cast<Instruction>(source->getOperand(0));
-            auto* const load = dyn_cast_or_null<LoadInst>(source);
-            if (load != nullptr && loop->contains(load)) load->setVolatile(true);
+            if (isa<InvokeInst>(block->getTerminator())) continue;
+            const SmallVector<Instruction*> sources = sourcesInTurn(*block->getTerminator(), *loop);
+            countsTurns = countsTurns || sources.empty();
+            for_each(sources, keep);
         }
+        if (countsTurns || !loop->isInnermost()) continue;
+        for (BasicBlock* block : loop->blocks()) for_each(make_pointer_range(*block), keep);
     }
 }
 
@@ -177,7 +196,7 @@ void hoistUnchangingChecks(Function& function, const Disturbers& disturbers) {
         // Only a read passes a read, since a write decides whether a later read finds a value.
         for (Instruction& instruction : make_early_inc_range(*loop->getHeader())) {
             if (calleeOf(instruction) != readHook) {
-                if (isa<CallBase>(instruction) && instruction.mayWriteToMemory()) break;
+                if (instruction.mayWriteToMemory()) break;
             } else if (loop->hasLoopInvariantOperands(&instruction)) {
                 instruction.moveBefore(before->getTerminator()->getIterator());
             }

@@ -80,8 +80,14 @@ void Heap::free(Address address) {
     const Range data = header.data();
     header.bytes = 0;
     header.freed = true;
-    if (runningWorker != nullptr && madeInRun_.erase(address) == 0) freedInRun_.push_back(data);
-    else returnSlot(header);
+    if (runningWorker == nullptr || madeInRun_.erase(address) != 0) {
+        returnSlot(header);
+        return;
+    }
+    freedInRun_.push_back(data);
+    // A later block may have used it already.
+    if (RunningLaunch& launch = *runningWorker->launch; launch.workers.size() > 1)
+        launch.needsOneCore = launch.mustRepeat = true;
 }
 
 void Heap::returnSlot(HeapHeader& header) {

@@ -94,10 +94,15 @@ std::vector<std::pair<const texelscope_rt::Parameter*, Address>> RunningLaunch::
 RunTouches Launcher::runOnce(RunningLaunch& launch) {
     Worker& own = device_.workers.own();
     own.join(launch);
-    const bool needsOneCore = launch.isInLockstep && launch.kernel.lockstep.needsOneCore;
+    launch.runStart = std::chrono::steady_clock::now();
+    const bool needsOneCore = launch.needsOneCore || (launch.isInLockstep && launch.kernel.lockstep.needsOneCore);
     if (launch.search.isInOrder() || launch.onlySeeksChart) own.runBlocks(1);
     else device_.workers.runOnCores(launch, needsOneCore ? 1 : device_.options.cores);
     RunTouches touches = Touches::takeSum(launch.workers);
+    if (launch.needsOneCore && launch.workers.size() > 1) {
+        takeBack(launch, touches);
+        return runOnce(launch);
+    }
     for (const UsedBytes& texture : device_.bindings.unfollowed()) {
         const std::vector<ByteSet::Piece>& rows = texture.bytes.pieces();
         if (texture.bytes.firstCommon(touches.changed))

@@ -5,6 +5,7 @@
 #include "emulator/device/stream_order.hpp"
 #include "trace/detail.hpp"
 
+#include <chrono>
 #include <span>
 #include <texelscope/types.h>
 
@@ -33,11 +34,13 @@ struct RunningLaunch {
     Place place;
     RaceSearch& search;
     std::atomic<bool> mustRepeat = false;
+    std::atomic<bool> needsOneCore = false;
     bool recordsDetail = false;
     bool isInOrderWithAll = false; ///< no other work on the device can run beside it
     bool isInLockstep = false;
     bool onlySeeksChart = false;                 ///< so the run ends after the first block that uses shared memory
     std::vector<std::uint64_t> blocksForThreads; ///< which gave up lockstep in an earlier run, in order
+    std::chrono::steady_clock::time_point runStart;
     // Of the blocks that have given up in this run.
     std::atomic<std::uint64_t> givenUpCount = 0;
     std::atomic<std::uint64_t> firstGivenUp = ~std::uint64_t{0};

@@ -95,9 +95,10 @@ void Warps::runBlock() {
         }
     }
     if (hasGivenUp_) dropBlock();
+    if (!learnt.blocks.empty() && Clock::now() > endOfSearch_) worker_.launch->mustRepeat = true;
 }
 
-/// The run goes on, to learn which other blocks give up.
+/// The run goes on for a while, to learn which other blocks give up.
 void Warps::dropBlock() {
     constexpr std::uint64_t mostDropped = 1 << 22;
     RunningLaunch& launch = *worker_.launch;
@@ -107,10 +108,14 @@ void Warps::dropBlock() {
     for (std::uint64_t first = launch.firstGivenUp;
          block < first && !launch.firstGivenUp.compare_exchange_weak(first, block);) {
     }
+    // A limit or the user may stop a long launch, and this block's finding should be known by then.
+    constexpr std::chrono::milliseconds leastSearch(500);
+    if (learnt.blocks.empty()) endOfSearch_ = Clock::now() + (Clock::now() - launch.runStart) + leastSearch;
     learnt.blocks.push_back(block);
-    const bool areMany = ++launch.givenUpCount > std::min(launch.blocks() / 2, mostDropped);
+    const bool areMany =
+        ++launch.givenUpCount + launch.blocksForThreads.size() > std::min(launch.blocks() / 2, mostDropped);
     // The ledger takes a launch's writes either one by one or all at once.
-    if (areMany || !launch.blocksForThreads.empty() || worker_.logsWrites) learnt.isHopeless = true;
+    if (areMany || worker_.logsWrites) learnt.isHopeless = true;
     if (learnt.isHopeless || learnt.phase || learnt.needsOneCore) launch.mustRepeat = true;
 }
 

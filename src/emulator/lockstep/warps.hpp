@@ -4,6 +4,8 @@
 #include "emulator/lockstep/lane_fetches.hpp"
 #include "emulator/lockstep/lane_memory.hpp"
 
+#include <chrono>
+
 // A launch is first run in lockstep: a warp at a time, its lanes together in the processor's vectors. That run makes
 // every check but describes nothing. It gives up wherever a thread could get a finding, or a result that depends on
 // the order of the lanes. The launch is then taken back, and run again with those blocks a thread at a time. So both
@@ -49,6 +51,8 @@ public:
     LockstepLesson learnt; ///< in this run
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     static constexpr unsigned mostWarps = mostThreads / warpLanes;
 
     [[noreturn]] void runWarps();
@@ -59,6 +63,7 @@ private:
     Worker& worker_;
     Fibers fibers_;
     SyncClock clock_;
+    Clock::time_point endOfSearch_; ///< for more blocks that give up
     Extent size_{};
     unsigned threadCount_ = 0;
     unsigned warpCount_ = 0;

@@ -36,6 +36,13 @@ int main(int one, char**) {
         sum += copy[0];
     }
 
+    char* const text = (char*)copy;
+    cudaMemcpy(copy, unfilled, 64 * sizeof(int), cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 64 * one; ++i) {
+        strcpy(text, "abc");
+        sum += text[0];
+    }
+
     static int* sorted = new int[64]();
     const int* const watched = sorted;
     for (int i = 0; i < 64; ++i) {
