@@ -34,20 +34,34 @@ Function& finderFor(Function& warp, StringRef hook, Type* result) {
     AllocaInst* const stored = builder.CreateAlloca(wide);
     stored->setAlignment(Align(vectorAlignment));
     builder.CreateAlignedStore(addresses, stored, Align(vectorAlignment));
+    const auto callWith = [&](Value* follows, Value* repeats) {
+        Value* const given =
+            callEmulator(builder, hook, {stored, lanes, follows, repeats, finder.getArg(3), finder.getArg(4)}, result);
+        builder.CreateRet(result->isVoidTy() ? nullptr : given);
+    };
+    // A link that is not found only costs time, so the search ends where at most one is left.
+    const auto endIfFewIn = [&](Value* open, Value* follows) {
+        BasicBlock* const ending = BasicBlock::Create(module.getContext(), "", &finder);
+        BasicBlock* const next = BasicBlock::Create(module.getContext(), "", &finder);
+        builder.CreateCondBr(
+            builder.CreateIsNull(builder.CreateAnd(open, builder.CreateSub(open, builder.getInt32(1)))), ending, next);
+        builder.SetInsertPoint(ending);
+        callWith(follows, builder.getInt32(0));
+        builder.SetInsertPoint(next);
+    };
+    Value* const pairs = builder.CreateAnd(lanes, builder.CreateShl(lanes, 1));
+    endIfFewIn(pairs, builder.getInt32(0));
     SmallVector<int> before{0};
     append_range(before, seq<int>(lanesInWarp - 1));
     Value* const steps = builder.CreateSub(addresses, builder.CreateShuffleVector(addresses, before));
-    Value* const pairs = builder.CreateAnd(lanes, builder.CreateShl(lanes, 1));
     const auto lanesWithStep = [&](Value* step) {
         return builder.CreateAnd(
             builder.CreateBitCast(builder.CreateICmpEQ(steps, builder.CreateVectorSplat(lanesInWarp, step)), word),
             pairs);
     };
-    Value* const given = callEmulator(builder, hook,
-                                      {stored, lanes, lanesWithStep(finder.getArg(2)),
-                                       lanesWithStep(builder.getInt64(0)), finder.getArg(3), finder.getArg(4)},
-                                      result);
-    builder.CreateRet(result->isVoidTy() ? nullptr : given);
+    Value* const follows = lanesWithStep(finder.getArg(2));
+    endIfFewIn(builder.CreateXor(pairs, follows), follows);
+    callWith(follows, lanesWithStep(builder.getInt64(0)));
     return finder;
 }
 

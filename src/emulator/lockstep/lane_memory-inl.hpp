@@ -110,7 +110,7 @@ template <std::size_t Bytes, unsigned Lanes>
     const ReadWindow& window = windows_[form.site];
     for (unsigned lane = 0; lane < warpLanes; lane += Lanes) {
         const Range row{addresses[lane], rowBytes};
-        if ((row.first & form.alignmentMask) != 0 || !window.range.holds(row.first, row.bytes)) return nullptr;
+        if ((row.first & form.alignmentMask) != 0 || !window.admits(row)) return nullptr;
         if (!window.isShared) prefetcher_.note(row);
         if (Lanes == warpLanes) return at(row.first);
         copyInVectors(values + lane * Bytes, row);
@@ -122,7 +122,7 @@ template <std::size_t Bytes>
 [[gnu::always_inline]] inline const std::byte* LaneMemory::tryReadRows(const Address* addresses, LaneMasks masks,
                                                                        Form form, std::byte* values) {
     const ReadWindow& window = windows_[form.site];
-    if (window.lastBarrier < warps_.clock().lastBarrier || window.written != nullptr) return nullptr;
+    if (window.lastBarrier < warps_.clock().lastBarrier) return nullptr;
     if (masks.areRowsOf<warpLanes>()) return readRows<Bytes, warpLanes>(addresses, form, values);
     if (masks.areRowsOf<warpLanes / 2>()) return readRows<Bytes, warpLanes / 2>(addresses, form, values);
     return nullptr;
