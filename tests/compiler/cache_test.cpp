@@ -11,6 +11,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view printsValue = "\nint main() { __builtin_printf(\"%d\", VALUE); }\n";
 
+} // namespace
+
 /// A folder of sources, with a cache of its own.
 class CompilerCache : public testing::Test {
 protected:
@@ -41,8 +43,6 @@ protected:
     ProgramFolder folder;
     TemporaryFolder cache;
 };
-
-} // namespace
 
 TEST_F(CompilerCache, CompilesOnlyWhatChanged) {
     addMain("int value();\n#define VALUE value()");
