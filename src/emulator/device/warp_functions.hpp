@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -24,20 +23,6 @@ template <class Visit> void forEachBit(std::uint64_t bits, Visit visit) {
     for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
 }
 template <class Visit> void forEachLane(std::uint32_t lanes, Visit visit) { forEachBit(lanes, visit); }
-
-/// As a table, so that the loop below becomes vector code.
-inline constexpr auto laneBits = [] {
-    std::array<std::uint32_t, warpLanes> bits{};
-    for (unsigned lane = 0; lane < warpLanes; ++lane) bits[lane] = 1U << lane;
-    return bits;
-}();
-
-template <class Holds> [[gnu::always_inline]] inline std::uint32_t lanesWhere(Holds holds) {
-    std::uint32_t lanes = 0;
-    for (unsigned lane = 0; lane < warpLanes; ++lane)
-        lanes |= -static_cast<std::uint32_t>(holds(lane)) & laneBits[lane];
-    return lanes;
-}
 
 /// A shuffle works within segments of `width` lanes. A lane whose source lies past its segment keeps its own value.
 constexpr unsigned sourceLane(texelscope_rt::WarpOperation shuffle, unsigned asked, unsigned width, unsigned lane) {

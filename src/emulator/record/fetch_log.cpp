@@ -9,6 +9,20 @@ namespace {
 
 using texelscope_rt::LaneWords;
 
+/// As a table, so that the loops below become vector code.
+constexpr auto laneBits = [] {
+    std::array<std::uint32_t, warpLanes> bits{};
+    for (unsigned lane = 0; lane < warpLanes; ++lane) bits[lane] = 1U << lane;
+    return bits;
+}();
+
+template <class Holds> [[gnu::always_inline]] inline std::uint32_t lanesWhere(Holds holds) {
+    std::uint32_t lanes = 0;
+    for (unsigned lane = 0; lane < warpLanes; ++lane)
+        lanes |= -static_cast<std::uint32_t>(holds(lane)) & laneBits[lane];
+    return lanes;
+}
+
 template <class Number>
 [[gnu::always_inline]] inline std::uint32_t lanesOutside(const LaneWords& words, Number lowest, Number highest) {
     return lanesWhere([&](unsigned lane) {
