@@ -17,6 +17,7 @@ uniform usampler2D affected; // a flag for each column, then for each row; or fo
 uniform int affectedShift;
 uniform bool affectedByCell;
 uniform bool sliceAffected;
+uniform bool hidesAffected;
 uniform float stripe;
 
 // -1 stands for the border.
@@ -55,6 +56,7 @@ void main() {
     if (overlays.z && infinite) rgb = rising ? vec3(0.1, 0.9, 0.9) : vec3(0.05, 0.5, 0.5);
     if (overlays.y && notANumber) rgb = rising ? vec3(1.0, 0.2, 0.9) : vec3(0.55, 0.1, 0.5);
 
+    if (shade && hidesAffected && cellAt(affected, affectedShift, index).x != 0u) rgb = vec3(0.1);
     if (shade && mod(gl_FragCoord.x - gl_FragCoord.y, 3.0 * stripe) < 0.5 * stripe) {
         bool hit = affectedByCell ? cellAt(affected, affectedShift, index).x != 0u
                                   : sliceAffected || cellAt(affected, affectedShift, cell.x).x != 0u ||

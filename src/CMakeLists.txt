@@ -41,12 +41,15 @@ endif()
 texelscope_library(trace PUBLIC ts_diagnose ts_formats PRIVATE nlohmann_json::nlohmann_json Boost::headers TBB::tbb)
 texelscope_library(capture PUBLIC ts_trace nlohmann_json::nlohmann_json
   PRIVATE third_party::lz4 third_party::zstd cpptrace::cpptrace ${CMAKE_DL_LIBS} EXCLUDE inject/)
-texelscope_library(program PUBLIC ts_trace PRIVATE nlohmann_json::nlohmann_json TBB::tbb EXCLUDE scratch/)
+texelscope_library(program PUBLIC ts_trace PRIVATE nlohmann_json::nlohmann_json Boost::headers TBB::tbb EXCLUDE scratch/)
 # For compiler/protocol.hpp.
 target_include_directories(ts_program PRIVATE "${PROJECT_BINARY_DIR}/include/compiler")
 texelscope_library(patch PUBLIC ts_program)
+texelscope_library(debug PUBLIC ts_program PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+# For compiler/probe_table.hpp.
+target_include_directories(ts_debug PRIVATE "${PROJECT_BINARY_DIR}/include/compiler")
 texelscope_library(engine PUBLIC ts_labs ts_gpu ts_codegen ts_program PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
-texelscope_library(workspace PUBLIC ts_engine ts_patch PRIVATE nlohmann_json::nlohmann_json)
+texelscope_library(workspace PUBLIC ts_engine ts_patch ts_debug PRIVATE nlohmann_json::nlohmann_json)
 texelscope_library(ui PUBLIC ts_workspace imgui::imgui third_party::implot glad::glad glfw)
 if(DEFINED ENV{TEXELSCOPE_SOFTWARE_GL} AND NOT TEXELSCOPE_BUNDLE)
   set(TEXELSCOPE_SOFTWARE_GL "$ENV{TEXELSCOPE_SOFTWARE_GL}" CACHE FILEPATH "An EGL vendor file, for a system with no Mesa")

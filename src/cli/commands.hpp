@@ -55,6 +55,18 @@ struct FixProgramCommand {
 };
 int fixProgramCommand(const FixProgramCommand& command);
 
+/// Its last three texts are as the person wrote them.
+struct DebugCommand {
+    CheckOptions check;
+    std::uint32_t launch = 0; ///< 0 for the last
+    bool json = false;
+    bool allowsWrites = false;
+    std::string thread;
+    std::string element;
+    std::string steps;
+};
+int debugCommand(const DebugCommand& command);
+
 struct CaptureCommand {
     std::filesystem::path folder;
     std::vector<std::string> program;

@@ -6,7 +6,6 @@
 #include "diagnose/explanation.hpp"
 #include "diagnose/wording.hpp"
 #include "patch/repair.hpp"
-#include "program/scratch_run.hpp"
 #include "program/wording.hpp"
 
 #include <fmt/ranges.h>
@@ -16,21 +15,6 @@
 namespace texelscope {
 
 namespace {
-
-/// Returns whether the runs get a scratch layer. Where they cannot, the person must agree to that.
-bool settleScratchLayer(bool allowsWrites) {
-    const std::string reason = whyNoScratchLayer();
-    if (reason.empty() || allowsWrites) return reason.empty();
-    const std::string warning = fmt::format(
-        "fix runs the program many times, and this system cannot keep those runs from changing your files ({})",
-        reason);
-    if (::isatty(STDIN_FILENO) == 0) refuse("{}. Add --allow-writes if that does no harm", warning);
-    fmt::print(stderr, "texelscope: {}.\nRun it all the same? [y/N] ", warning);
-    std::array<char, 16> answer{};
-    const std::string word = std::fgets(answer.data(), answer.size(), stdin) != nullptr ? lowerCase(answer.data()) : "";
-    if (trimmed(word) != "y" && trimmed(word) != "yes") refuse("nothing was run or written");
-    return false;
-}
 
 RepairPlan planOf(const FixProgramCommand& command) {
     RepairPlan plan;
@@ -116,7 +100,7 @@ int fixProgramCommand(const FixProgramCommand& command) {
     CheckOptions options = command.check;
     const auto program = std::make_shared<const CompiledProgram>(options);
     const PatchedFiles files(options.build, program->sources(), command.output);
-    options.inScratchLayer = settleScratchLayer(command.allowsWrites);
+    options.inScratchLayer = settleScratchLayer("fix", command.allowsWrites);
     options.input = inputToReplay(program->sources());
     const ProgramRepair repair = repairProgram(firstTrial(options, program), plan);
     // A run that lacked its input must not replace an earlier result with the unpatched source.

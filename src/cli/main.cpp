@@ -60,6 +60,11 @@ void addProgramOptions(CLI::App& command, CheckOptions& options) {
         ->check(CLI::Range(1, 256));
 }
 
+void addAllowWrites(CLI::App& command, bool& allowsWrites) {
+    command.add_flag("--allow-writes", allowsWrites,
+                     "Run a program even where the system cannot keep those runs from changing files");
+}
+
 void addWindowOptions(CLI::App& command, WindowOptions& options) {
     addBackendOption(command, options.backend);
     command.add_flag("--no-interop", options.noInterop,
@@ -140,6 +145,23 @@ CLI::App* addCheck(CLI::App& app, CheckCommand& options) {
     return command;
 }
 
+CLI::App* addDebug(CLI::App& app, DebugCommand& options) {
+    CLI::App* command = app.add_subcommand(
+        "debug", "Print each step of one thread, with its values: debug SOURCE... --element 'out[7]' [-- ARG...]");
+    command->add_option("SOURCE", options.check.build.files, "The program's .cu, .cpp and .c files")->required();
+    command->add_option("--launch", options.launch, "Counted from 1; by default the last")
+        ->check(CLI::Range(1U, std::numeric_limits<std::uint32_t>::max()));
+    command->add_option("--thread", options.thread, "Its place in the whole grid: blockIdx * blockDim + threadIdx")
+        ->type_name("X,Y,Z");
+    command->add_option("--element", options.element, "The last thread that wrote this, through a kernel's pointer")
+        ->type_name("NAME[INDEX]");
+    command->add_option("--steps", options.steps, "Print only these, counted from 1")->type_name("FIRST-LAST");
+    command->add_flag("--json", options.json, "Print one JSON object");
+    addProgramOptions(*command, options.check);
+    addAllowWrites(*command, options.allowsWrites);
+    return command;
+}
+
 /// The last three are where the parser puts what it reads.
 void addLessonCommands(CLI::App& app, int& exitCode, std::string& lesson, std::string& output, bool& allowCode) {
     const auto addWriter = [&](const char* name, const char* description) {
@@ -167,7 +189,7 @@ bool namesSource(int argc, char** argv) {
     const bool mayTakeOne =
         command == "fix" || command == "screenshot" || command.starts_with('-') || isSourceFile(command);
     const auto divider = std::ranges::find(words, std::string_view("--"));
-    return command == "check" ||
+    return command == "check" || command == "debug" ||
            (mayTakeOne && std::any_of(words.begin(), divider, [](const char* word) { return isSourceFile(word); }));
 }
 
@@ -241,6 +263,9 @@ int dispatch(int argc, char** argv) {
     CheckCommand check{.check = window.check};
     addCheck(app, check)->callback([&] { exitCode = checkCommand(check); });
 
+    DebugCommand debug{.check = window.check};
+    addDebug(app, debug)->callback([&] { exitCode = debugCommand(debug); });
+
     RunOptions run;
     CLI::App* command =
         app.add_subcommand("run", "Run and diagnose scenarios without a window; exits with 1 if a finding is an error");
@@ -267,8 +292,7 @@ int dispatch(int argc, char** argv) {
         ->type_name("ID[=N]")
         ->allow_extra_args(false);
     bool allowsWrites = false;
-    command->add_flag("--allow-writes", allowsWrites,
-                      "Run a program even where the system cannot keep those runs from changing files");
+    addAllowWrites(*command, allowsWrites);
     command->callback([&] {
         const bool isProgram = std::ranges::any_of(files, isSourceFile);
         if (!isProgram && !skipped.empty()) refuse("--skip is for programs");

@@ -9,12 +9,6 @@ namespace texelscope {
 
 namespace {
 
-Json numberJson(double value) {
-    if (std::isnan(value)) return "nan";
-    if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
-    return value;
-}
-
 void addSamples(Json& json, const Evaluation& evaluation) {
     const Outcome& outcome = evaluation.outcome;
     json["shape"] = outcome.shape;
@@ -89,6 +83,12 @@ std::string labText(const LabResult& lab) {
 }
 
 } // namespace
+
+Json numberJson(double value) {
+    if (std::isnan(value)) return "nan";
+    if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
+    return value;
+}
 
 Json evaluationJson(const std::string& file, const Evaluation& evaluation, const SourceLines& lines) {
     const Call* failure = evaluation.firstFailure();

@@ -6,6 +6,9 @@
 
 namespace texelscope {
 
+/// One that is not finite is "nan", "inf" or "-inf".
+Json numberJson(double value);
+
 Json evaluationJson(const std::string& file, const Evaluation& evaluation, const SourceLines& lines);
 
 /// One line, whatever bytes the strings hold.

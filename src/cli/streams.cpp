@@ -1,5 +1,7 @@
 #include "cli/streams.hpp"
 
+#include "base/text.hpp"
+#include "program/scratch_run.hpp"
 #include "base/assets.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
@@ -86,6 +88,20 @@ std::string inputToReplay(const Sources& sources) {
     if (::isatty(STDIN_FILENO) != 0)
         fmt::print(stderr, "texelscope: the program runs more than once. Type all of its input, and then Ctrl+D\n");
     return readStandardInput();
+}
+
+bool settleScratchLayer(std::string_view command, bool allowsWrites) {
+    const std::string reason = whyNoScratchLayer();
+    if (reason.empty() || allowsWrites) return reason.empty();
+    const std::string warning = fmt::format(
+        "{} runs the program several times, and this system cannot keep those runs from changing your files ({})",
+        command, reason);
+    if (::isatty(STDIN_FILENO) == 0) refuse("{}. Add --allow-writes if that does no harm", warning);
+    fmt::print(stderr, "texelscope: {}.\nRun it all the same? [y/N] ", warning);
+    std::array<char, 16> answer{};
+    const std::string word = std::fgets(answer.data(), answer.size(), stdin) != nullptr ? lowerCase(answer.data()) : "";
+    if (trimmed(word) != "y" && trimmed(word) != "yes") refuse("nothing was run or written");
+    return false;
 }
 
 void protectInput(const Input& input, const std::filesystem::path& output) {

@@ -24,6 +24,9 @@ Input readInput(const std::string& argument);
 /// For a program that is run more than once: all of standard input if the program may read it, and else nothing.
 std::string inputToReplay(const Sources& sources);
 
+/// Returns whether a command's runs get a scratch layer. Where they cannot, the person must agree to that.
+bool settleScratchLayer(std::string_view command, bool allowsWrites);
+
 /// Refuses an output that would replace the scenario or its data.
 void protectInput(const Input& input, const std::filesystem::path& output);
 

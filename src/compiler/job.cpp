@@ -27,8 +27,10 @@ struct Compiled {
 std::string recipeOf(const Job& job) {
     llvm::SmallString<128> folder;
     std::ignore = llvm::sys::fs::current_path(folder);
-    return fmt::format("{} {} {}", Words{folder.c_str(), job.source.path, job.fileId}, job.options.flags,
-                       sharedArguments(job));
+    // Each of these changes one side alone, so the other's object can be used again.
+    Words flags = job.options.flags;
+    std::erase_if(flags, [&](const std::string& flag) { return flag.empty() || flag == (job.isDevice() ? namesFlag : probesFlag); });
+    return fmt::format("{} {} {}", Words{folder.c_str(), job.source.path, job.fileId}, flags, sharedArguments(job));
 }
 
 /// The assembler reads such files by itself, so they are not among the lookups.

@@ -64,6 +64,8 @@ const auto flags = std::to_array<Flag>({
     {"-V --version", Takes::Nothing, [](Parsed& options, Value) { options.goal = Version; }},
     {"-o --output-file", Takes::Value, [](Parsed& options, Value path) { options.output = path; }},
     {requestFlag, Takes::Value, [](Parsed& options, Value path) { options.request = path; }},
+    {namesFlag, Takes::Nothing, [](Parsed& options, Value) { options.namesMemory = true; }},
+    {probesFlag, Takes::Nothing, [](Parsed& options, Value) { options.addsProbes = true; }},
     {"-x --x", Takes::Value, setLanguage},
     {"-std --std", Takes::Value, setStandard},
     {"-isystem --system-include", Takes::List,

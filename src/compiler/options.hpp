@@ -39,6 +39,8 @@ struct Options {
     bool relaxesConstexpr = false;
     bool usesOpenMp = false;
     bool fuses = true;
+    bool namesMemory = false; ///< this and the next are for the debugger
+    bool addsProbes = false;
 };
 
 /// Throws UserError for a flag or a file that it does not know.

@@ -14,6 +14,8 @@ namespace texelscope::compiler {
 
 constexpr std::string_view programName = "texelscope-nvcc";
 constexpr std::string_view requestFlag = "--texelscope-request";
+constexpr std::string_view namesFlag = "--texelscope-names";   ///< the host's code names the memory that it allocates
+constexpr std::string_view probesFlag = "--texelscope-probes"; ///< device code gets the debugger's probes
 
 struct Request {
     std::map<std::string, std::string> edited;    ///< texts to compile in place of those files

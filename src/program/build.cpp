@@ -114,11 +114,13 @@ std::vector<std::string> languageFlags(const BuildOptions& options) {
     return flags;
 }
 
-Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder) {
+Build buildProgram(const BuildOptions& options, const RunLimits& limits, const fs::path& folder, Debugging debugging) {
     const std::vector<std::string> sources = sourcesOf(options);
     const fs::path program = folder / "bin" / fs::path(sources[0]).stem();
     std::vector<std::string> command = commandFor(options, sources, program);
     command.insert(command.end(), {std::string(compiler::requestFlag), writeRequest(options, folder).string()});
+    if (debugging != Debugging::None) command.emplace_back(compiler::namesFlag);
+    if (debugging == Debugging::Probes) command.emplace_back(compiler::probesFlag);
     if (std::error_code failure; !fs::create_directory(program.parent_path(), failure))
         refuse("cannot make {}: {}", program.parent_path().string(), failure.message());
     const compiler::Report report = runCompiler(command, limits, folder, sources[0]);

@@ -17,6 +17,9 @@ struct BuildOptions {
     bool operator==(const BuildOptions&) const = default;
 };
 
+/// What a build adds for the debugger. Each has all of the one before.
+enum class Debugging : std::uint8_t { None, Names, Probes };
+
 /// Whether its ending is that of a source file, as opposed to a header or anything else.
 bool isSourceFile(const std::filesystem::path& file);
 
@@ -31,6 +34,7 @@ struct Build {
 };
 
 /// Compiles in `folder`. Throws UserError for files that are no source code, or if the compiler cannot work.
-Build buildProgram(const BuildOptions& options, const RunLimits& limits, const std::filesystem::path& folder);
+Build buildProgram(const BuildOptions& options, const RunLimits& limits, const std::filesystem::path& folder,
+                   Debugging debugging = Debugging::None);
 
 } // namespace texelscope

@@ -68,6 +68,7 @@ RunEnd runProgram(const fs::path& program, const fs::path& folder, const CheckOp
     const auto onWait = [&](double seconds) {
         const run_protocol::Progress progress = progressIn(folder);
         if (observer.onProgress) observer.onProgress(seconds, progress);
+        if (progress.isPaused && observer.onPause) observer.onPause(folder);
         if (std::exchange(before, progress) != progress) return RunPhase::MovedOn;
         return progress.blocks != 0 ? RunPhase::InSameBlock : RunPhase::StillOnHost;
     };
@@ -94,7 +95,7 @@ RunEnd runAsAsked(const fs::path& program, const CheckOptions& options, const fs
 }
 
 CompiledProgram::CompiledProgram(const CheckOptions& options)
-    : build_(buildProgram(options.build, options.limits, folder_.path())) {}
+    : build_(buildProgram(options.build, options.limits, folder_.path(), options.debugging)) {}
 
 CheckResult CompiledProgram::record(const CheckOptions& options, const CheckObserver& observer) const {
     CheckResult result{.sources = build_.sources};
@@ -115,7 +116,10 @@ CheckResult CompiledProgram::record(const CheckOptions& options, const CheckObse
         result.detail = loadDetail(folder.path());
     }
     result.trace.folder = fs::current_path().string();
-    resolvePlaces(result.trace, result.detail, build_.program, result.sources);
+    CodeMap(build_.program, result.sources).resolve([&](const PlaceVisitor& visit) {
+        forEachPlace(result.trace, visit);
+        forEachPlace(result.detail, visit);
+    });
     const std::vector<std::size_t> joined = joinSitesByLine(result.trace);
     for (FetchPass& pass : result.detail.passes) pass.site = joined.at(pass.site);
     for (TracedSite& site : result.trace.sites) site.isReinterpreted = isReinterpreted(result.sources, site);

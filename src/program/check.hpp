@@ -15,6 +15,7 @@ struct CheckOptions {
     std::optional<std::string> input; ///< in place of this process's standard input
     std::filesystem::path folder;     ///< to run in; empty for the current one
     RunRequest request;
+    Debugging debugging = Debugging::None;
     bool inScratchLayer = false; ///< so that it changes no file, as a run that nobody asked for must not
 };
 
@@ -22,6 +23,8 @@ struct CheckObserver {
     std::function<void(std::string_view)> onOutput;
     std::function<void(std::string_view)> onErrors;
     std::function<void(double seconds, const run_protocol::Progress&)> onProgress;
+    /// Is given the run's folder once the program waits for questions. No limit applies until it returns.
+    std::function<void(const std::filesystem::path&)> onPause;
 };
 
 struct CheckResult {
@@ -46,6 +49,7 @@ public:
     [[nodiscard]] const Sources& sources() const { return build_.sources; }
     /// The program's first argument, which differs between two builds. Empty if it did not compile.
     [[nodiscard]] const std::filesystem::path& path() const { return build_.program; }
+    [[nodiscard]] const Findings& errors() const { return build_.errors; }
 
 private:
     TemporaryFolder folder_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/buffers.hpp"
 #include "trace/ledger.hpp"
 
 #include <filesystem>
@@ -10,12 +11,29 @@ namespace texelscope {
 
 /// Members of the descriptor of each texture that is made at one place.
 struct TextureOverride {
-    CallStack addresses;
+    CallStack addresses; ///< empty in a replay, whose build has others
     std::array<std::optional<AddressMode>, 3> addressMode;
     std::optional<FilterMode> filterMode;
     std::optional<ReadMode> readMode;
     std::optional<bool> normalizedCoords;
+    std::size_t firstTexture = 0; ///< for a replay: the first of them in the trace
     bool operator==(const TextureOverride&) const = default;
+};
+
+/// The writes to a few bytes, from the program's start. The run ends at that moment.
+struct HistoryRequest {
+    BufferPart part;
+    Moment end;
+    bool operator==(const HistoryRequest&) const = default;
+};
+
+/// For a run that repeats an earlier one, to learn more.
+struct ReplayRequest {
+    Shared<std::int64_t> clockValues; ///< that the earlier run was given
+    std::uint32_t pausesAt = 0;       ///< a launch; see questions.hpp
+    std::optional<HistoryRequest> history;
+    std::size_t hostScalars = 0; ///< the host's arrays with so many numbers are kept
+    bool operator==(const ReplayRequest&) const = default;
 };
 
 struct RunRequest {
@@ -23,10 +41,11 @@ struct RunRequest {
     std::vector<TextureOverride> overrides;
     std::optional<TextureSetup> givenTexture; ///< for a program that only serves a scenario's own kernel
     std::optional<LedgerRequest> ledger;
+    std::optional<ReplayRequest> replay;
     bool operator==(const RunRequest&) const = default;
 };
 
-Texture withOverrides(const RunRequest& request, const Place& place, Texture settings);
+Texture withOverrides(std::span<const TextureOverride> overrides, const Place& place, Texture settings);
 
 /// A site's fetches in one launch. A record is the words below, then the arguments, then the value's components.
 struct FetchPass {
@@ -40,31 +59,6 @@ struct FetchPass {
 };
 
 std::size_t wordsInRecord(const TracedSite& site);
-
-/// A block of device memory, or an array.
-struct InspectedBlock {
-    Place allocatedAt;
-    MemoryKind kind{};
-    std::size_t pitch = 0; ///< this and the next are 0 unless it has rows
-    std::size_t rowBytes = 0;
-    std::optional<TexelFormat> element; ///< where an array's channels or a copy's pointers tell
-};
-
-/// What is known of each byte of a snapshot.
-namespace byte_marks {
-constexpr std::uint8_t filled = 1;
-constexpr std::uint8_t padding = 2;
-constexpr std::uint8_t read = 4; ///< and not written by the launch. Fetches count only where they may race
-constexpr std::uint8_t written = 8;
-} // namespace byte_marks
-
-/// A block as a launch left it.
-struct Snapshot {
-    std::uint32_t launch = 0;
-    std::size_t block = 0;
-    Buffer bytes;
-    Buffer marks;
-};
 
 enum class SharedHazard : std::uint8_t { None, OutOfBounds, Race, Unwritten };
 
@@ -98,10 +92,21 @@ struct SharedChart {
 
 struct RunDetail {
     std::vector<FetchPass> passes;
-    std::vector<InspectedBlock> blocks;
-    std::vector<Snapshot> snapshots;
+    std::vector<BufferFacts> buffers; ///< in the order of their numbers
+    std::vector<Snapshot> snapshots;  ///< after the first launches, of the buffers that are small
     std::vector<SharedChart> charts;
     Ledger ledger;
+
+    // For replaying it.
+    std::uint32_t launches = 0;
+    std::vector<LaunchRange> racing; ///< launches whose blocks depend on each other's order
+    /// After each of the first launches: a hash of some of what they have written. It shows a replay that differs.
+    std::vector<std::size_t> fingerprints;
+    Shared<std::int64_t> clockValues; ///< and those of random devices
+
+    // From a replay.
+    History history;
+    std::vector<HostArray> hostArrays;
 };
 
 void forEachPlace(RunDetail& detail, const std::function<void(Place&)>& visit);

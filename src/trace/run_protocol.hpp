@@ -18,6 +18,7 @@ struct Progress {
     std::uint64_t blocksStarted = 0;
     std::array<char, 64> kernel{};
     bool hasFinding = false;       ///< the running launch
+    bool isPaused = false;         ///< before it, for questions
     std::int64_t reserveError = 0; ///< the errno, if the device's addresses could not be reserved
     bool operator==(const Progress&) const = default;
 };

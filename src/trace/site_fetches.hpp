@@ -1,16 +1,9 @@
 #pragma once
 
-#include "model/unit/sampler.hpp"
 #include "trace/detail.hpp"
+#include "trace/questions.hpp"
 
 namespace texelscope {
-
-/// A thread by its numbers: its block's in the grid, and its own in the block.
-struct ThreadNumber {
-    std::uint32_t block = 0;
-    std::uint32_t thread = 0;
-    auto operator<=>(const ThreadNumber&) const = default;
-};
 
 struct SeenFetch {
     ThreadNumber by;
@@ -19,27 +12,22 @@ struct SeenFetch {
     Words value{};
 };
 
-/// Where a fetch aims, in texels of level 0, before any address mode moves it.
-struct Aim {
-    double x = 0;
-    double y = 0;
-    std::int64_t slice = 0;
-    bool isOutside = false;
-};
-
 /// A site's fetches in one launch, by thread: all of them where the run's detail has them, and else the trace's sample.
 class SiteFetches {
 public:
+    /// Where the detail has only the launch's first fetches. The sample is fewer, but spread over all of it.
+    enum class IfCut : std::uint8_t { TakeFirst, TakeSample };
+
     /// With no `launch`, or one in which the site has nothing kept, it takes the site's first.
     /// Throws UserError if no scenario can hold the texture.
-    SiteFetches(const Trace& trace, const RunDetail& detail, std::size_t site, std::optional<std::uint32_t> launch);
+    SiteFetches(const Trace& trace, const RunDetail& detail, std::size_t site, std::optional<std::uint32_t> launch, IfCut ifCut = IfCut::TakeFirst);
 
     [[nodiscard]] std::size_t size() const { return order_.size(); }
     [[nodiscard]] SeenFetch operator[](std::size_t index) const;
     [[nodiscard]] bool isComplete() const { return isComplete_; }
     /// The first index of a thread's fetches, and how many it has.
     [[nodiscard]] std::pair<std::size_t, std::size_t> ofThread(ThreadNumber thread) const;
-    [[nodiscard]] Aim aimOf(const Point& point) const;
+    [[nodiscard]] Aim aimOf(const Point& point) const { return aims_->aimOf(point); }
 
     [[nodiscard]] const TracedSite& site() const { return site_; }
     [[nodiscard]] const TracedLaunch& launch() const { return launch_; }
@@ -49,7 +37,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const Sampler>& sampler() const { return sampler_; }
 
 private:
-    void takePasses(const RunDetail& detail, std::size_t site);
+    void takePasses(const RunDetail& detail, std::size_t site, IfCut ifCut);
     void takeSample();
     [[nodiscard]] ThreadNumber threadAt(std::size_t record) const;
 
@@ -61,25 +49,12 @@ private:
     std::vector<std::uint32_t> records_;
     std::vector<std::uint32_t> order_;
     bool isComplete_ = false;
-
-    // Asked for each fetch.
-    Extent size_{};
-    bool normalized_ = false;
-    std::size_t texelBytes_ = 1;
+    std::optional<AimFinder> aims_;
 };
 
-/// A thread's place in the whole launch: blockIdx * blockDim + threadIdx.
-Extent positionOf(const TracedLaunch& launch, ThreadNumber thread);
-ThreadNumber threadNumberAt(const TracedLaunch& launch, const Extent& position);
+/// A fetch's value as the kernel has it, with a word for each component.
+Words valueByComponent(Function function, FetchType type, std::span<const std::uint32_t> words);
 
-/// What the fetches of a `SiteFetches` come to.
-struct Coverage {
-    std::vector<float> reads; ///< for each texel of each level: how many fetches gave it any weight
-    std::size_t unread = 0;
-    std::size_t outside = 0;
-    std::array<double, 2> lowest{}; ///< of the aims, with the texture's own corners
-    std::array<double, 2> highest{};
-};
 Coverage coverageOf(const SiteFetches& fetches);
 
 } // namespace texelscope

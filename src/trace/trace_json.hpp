@@ -1,10 +1,10 @@
 #pragma once
 
-// How each part of a trace and of its detail is spelled in JSON. Only the files that save them include this.
+// How each part of a trace is spelled in JSON. Only the files that save it include this.
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "trace/detail.hpp"
+#include "trace/trace.hpp"
 
 #include <fstream>
 #include <magic_enum/magic_enum.hpp>
@@ -31,6 +31,7 @@ void members(Is<CopySide> auto& v, auto key) { key("kind", v.kind); key("address
 void members(Is<HostSource> auto& v, auto key) { key("place", v.place); key("type", v.type); key("bytes", v.bytes); }
 void members(Is<Culprits> auto& v, auto key) {
     key("kernel", v.kernel); key("block", v.block); key("thread", v.thread); key("count", v.count);
+    key("launch", v.launch, Key::Optional);
 }
 void members(Is<Finding> auto& v, auto key) {
     key("id", v.id); key("severity", v.severity); key("place", v.place); key("message", v.message);
@@ -82,38 +83,6 @@ void members(Is<Trace> auto& v, auto key) {
     key("captured", v.captured); key("folder", v.folder); key("libraries", v.libraries, Key::Optional);
     key("calls", v.calls); key("allocations", v.allocations); key("copies", v.copies); key("launches", v.launches);
     key("textures", v.textures); key("sites", v.sites); key("findings", v.findings);
-}
-void members(Is<TextureOverride> auto& v, auto key) {
-    key("addresses", v.addresses); key("addressMode", v.addressMode); key("filterMode", v.filterMode);
-    key("readMode", v.readMode); key("normalizedCoords", v.normalizedCoords);
-}
-void members(Is<LedgerSite> auto& v, auto key) { key("place", v.place); key("texture", v.texture); }
-void members(Is<LedgerPlace> auto& v, auto key) { key("place", v.place); key("kernel", v.kernel); }
-void members(Is<KeptWrites> auto& v, auto key) { key("block", v.block); key("offset", v.offset); }
-void members(Is<Ledger> auto& v, auto key) { key("places", v.places); key("sites", v.sites); key("kept", v.kept); }
-void members(Is<Mask> auto& v, auto key) { key("sites", v.sites); key("blocks", v.blocks); key("kernels", v.kernels); }
-void members(Is<LedgerRequest> auto& v, auto key) { key("mask", v.mask); key("keptStep", v.keptStep); }
-void members(Is<RunRequest> auto& v, auto key) {
-    key("wantsDetail", v.wantsDetail); key("overrides", v.overrides); key("givenTexture", v.givenTexture);
-    key("ledger", v.ledger);
-}
-void members(Is<TexelFormat> auto& v, auto key) { key("type", v.type); key("channels", v.channels); }
-void members(Is<FetchPass> auto& v, auto key) { key("site", v.site); key("launch", v.launch); key("count", v.count); }
-void members(Is<Snapshot> auto& v, auto key) { key("launch", v.launch); key("block", v.block); }
-void members(Is<InspectedBlock> auto& v, auto key) {
-    key("allocatedAt", v.allocatedAt); key("kind", v.kind); key("pitch", v.pitch); key("rowBytes", v.rowBytes);
-    key("element", v.element);
-}
-void members(Is<SharedArray> auto& v, auto key) {
-    key("name", v.name); key("bytes", v.bytes); key("elementBytes", v.elementBytes);
-}
-void members(Is<SharedChart> auto& v, auto key) {
-    key("launch", v.launch); key("block", v.block); key("variables", v.variables); key("isCut", v.isCut);
-    key("callers", v.callers);
-}
-void members(Is<RunDetail> auto& v, auto key) {
-    key("passes", v.passes); key("blocks", v.blocks); key("snapshots", v.snapshots); key("charts", v.charts);
-    key("ledger", v.ledger);
 }
 // clang-format on
 

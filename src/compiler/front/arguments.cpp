@@ -84,6 +84,8 @@ Words sharedArguments(const Job& job) {
 
 Words ownArguments(const Job& job) {
     Words words;
+    if (job.isDevice() && job.options.addsProbes) add(words, "-debug-info-kind=standalone");
+    if (!job.isDevice() && job.options.namesMemory) add(words, "-debug-info-kind=limited");
     for (const std::string& folder : job.options.includeFolders) append(words, {"-I", folder});
     for (const std::string& folder : job.options.systemFolders) append(words, {"-isystem", folder});
     for (const std::string& header : job.options.forcedIncludes) append(words, {"-include", header});

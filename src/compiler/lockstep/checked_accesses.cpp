@@ -5,6 +5,7 @@
 //     %y = load float, ptr %p + 4     ->     [%x, %y] = call @lockstep.read(%p, 8 bytes)
 
 #include "compiler/lockstep/steps.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -118,6 +119,7 @@ void replaceCheckedAccesses(Function& function) {
     std::size_t position = 0;
     for (BasicBlock& block : function) {
         for (Instruction& instruction : block) {
+            if (isProbe(instruction) && kindOfProbe(instruction) != ProbeKind::WriteRange) continue;
             const SmallVector<Access, 2> accesses = accessesOf(instruction);
             if (accesses.empty() || isThreadsOwn(accesses[0])) {
                 if (auto* const load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
@@ -168,7 +170,7 @@ void markUpdates(Function& function) {
         for (Instruction& instruction : block) {
             auto* const call = dyn_cast<CallInst>(&instruction);
             const StringRef name = calleeOf(instruction);
-            if (call == nullptr || call->doesNotAccessMemory() || name == stand_ins::giveUpIf) continue;
+            if (call == nullptr || call->doesNotAccessMemory() || name == stand_ins::giveUpIf || isProbe(*call)) continue;
             const bool writes = name.starts_with(stand_ins::write);
             // Lanes or warps may meet there.
             if ((!writes && !name.starts_with(stand_ins::read)) || formOf(*call).role != LaneRole::Plain) {

@@ -2,6 +2,7 @@
 
 #include "compiler/lockstep/steps.hpp"
 #include "compiler/passes/marks.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
@@ -43,6 +44,7 @@ void keepLibraryCalls(Function& function) {
 
 /// Returns false if it has too much local memory.
 bool prepare(Function& thread, Optimizer& optimizer) {
+    dropStepProbes(thread);
     giveUpAtOthers(thread);
     splitCopies(thread);
     replaceCheckedAccesses(thread);

@@ -73,6 +73,7 @@ private:
     llvm::Value* atomic(llvm::CallInst& call);
     llvm::Value* exchange(llvm::CallInst& call);
     llvm::Value* fetch(llvm::CallInst& call);
+    void probe(llvm::CallInst& call);
 
     llvm::Function& warp_;
     const llvm::UniformityInfo& uniformity_;

@@ -4,9 +4,11 @@
 
 #include "compiler/lockstep/warp_builder.hpp"
 #include "compiler/passes/marks.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 
 namespace texelscope::compiler {
 
@@ -27,7 +29,8 @@ enum class Callee : std::uint8_t {
     ReachEnd,
     ActiveMask,
     Exchange,
-    Fetch
+    Fetch,
+    Probe
 };
 
 /// It changes nothing but the thread's own variables, so each lane can call it in turn.
@@ -56,6 +59,7 @@ Callee kindOf(const CallInst& call) {
         .Case("texelscopeActiveMask", Callee::ActiveMask)
         .Case("texelscopeWarp", Callee::Exchange)
         .Case("texelscopeFetch", Callee::Fetch)
+        .Case(probeStandIn, Callee::Probe)
         .Default(isMaths(call) ? Callee::Maths : Callee::Other);
 }
 
@@ -157,6 +161,18 @@ Value* WarpBuilder::fetch(CallInst& call) {
     return both;
 }
 
+void WarpBuilder::probe(CallInst& call) {
+    BasicBlock* const on = newBlock();
+    BasicBlock* const next = newBlock();
+    CreateCondBr(isProbeOn(*this, call.getArgOperand(0)), on, next, MDBuilder(getContext()).createUnlikelyBranchWeights());
+    SetInsertPoint(on);
+    callEmulator(*this, "texelscopeLockstepProbe",
+                 {call.getArgOperand(0), lanes, inScratch(0, wide(call.getArgOperand(1))),
+                  inScratch(1, wide(call.getArgOperand(2)))});
+    CreateBr(next);
+    SetInsertPoint(next);
+}
+
 Value* WarpBuilder::call(CallInst& call) {
     if (hasOnlyHints(call)) return nullptr;
     switch (kindOf(call)) {
@@ -169,6 +185,7 @@ Value* WarpBuilder::call(CallInst& call) {
     case Callee::Atomic: return atomic(call);
     case Callee::Exchange: return exchange(call);
     case Callee::Fetch: return fetch(call);
+    case Callee::Probe: probe(call); return nullptr;
     case Callee::ReachEnd: return callEmulator(*this, "texelscopeLockstepReachEnd");
     case Callee::Barrier: {
         Value* const votes = CreateAnd(bitsOf(CreateIsNotNull(wide(call.getArgOperand(0)))), lanes);

@@ -5,7 +5,7 @@
 //
 // cuda_fp16.h does each operation in doubles and rounds it to a half, so a sum of halves looks through that rounding.
 
-#include "compiler/passes/passes.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -53,31 +53,42 @@ struct Term {
     }
 };
 
-void fuse(Instruction& sum) {
+/// `unneeded` is what a plain build would not have, which must not sway the choice.
+void fuse(Instruction& sum, DenseSet<const Value*>& unneeded) {
+    const auto usersOf = [&](Value* value) {
+        SmallVector<User*> users(value->users());
+        erase_if(users, [&](const User* user) { return unneeded.contains(user); });
+        return users;
+    };
     const Term first(sum.getOperand(0), false);
     const Term second(sum.getOperand(1), sum.getOpcode() == Instruction::FSub);
-    const bool addsHalves = sum.hasOneUse() && argumentOf(sum.user_back(), "texelscopeToHalf") != nullptr;
+    const bool addsHalves = usersOf(&sum).size() == 1 && argumentOf(usersOf(&sum)[0], "texelscopeToHalf") != nullptr;
     const Term left = addsHalves ? first.beforeRoundingToHalf() : first;
     const Term right = addsHalves ? second.beforeRoundingToHalf() : second;
     // Of two products, the one that is needed less elsewhere goes.
     const bool takesRight = left.product() == nullptr ||
-                            (right.product() != nullptr && second.value->getNumUses() < first.value->getNumUses());
+                            (right.product() != nullptr && usersOf(second.value).size() < usersOf(first.value).size());
     const Term& fused = takesRight ? right : left;
     const Term& added = takesRight ? first : second;
     const Instruction* const product = fused.product();
     if (product == nullptr) return;
+    const Instruction* const previous = sum.getPrevNode();
     IRBuilder<> builder(&sum);
     sum.replaceAllUsesWith(builder.CreateFMA(fused.withSign(builder, product->getOperand(0)), product->getOperand(1),
                                              added.withSign(builder, added.value)));
+    if (unneeded.erase(&sum)) {
+        for (const Instruction* made = sum.getPrevNode(); made != previous; made = made->getPrevNode()) unneeded.insert(made);
+    }
     sum.eraseFromParent();
 }
 
 } // namespace
 
 void fuseMultiplications(Function& function) {
+    DenseSet<const Value*> unneeded = neededOnlyByProbes(function);
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         const bool adds = instruction.getOpcode() == Instruction::FAdd || instruction.getOpcode() == Instruction::FSub;
-        if (adds && instruction.hasAllowContract()) fuse(instruction);
+        if (adds && instruction.hasAllowContract()) fuse(instruction, unneeded);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "compiler/code_generator.hpp"
 #include "compiler/lockstep/lockstep.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
@@ -78,6 +79,7 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     forEachDefinition(module, markWholeAccesses);
     if (!job.isDevice()) {
         linkHostSide(module, job);
+        if (job.options.namesMemory) nameHostMemory(module, job);
         beginVariableChecks(module, job);
         forEachDefinition(module, markKernelArguments);
         setUpFunctions(module, job);
@@ -91,6 +93,8 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     }
     moveToProcessor(module, job);
     redirectDeviceCalls(module);
+    std::optional<Probes> probes;
+    if (job.options.addsProbes) probes.emplace(module, job).addToSource();
     beginVariableChecks(module, job);
     forEachDefinition(module, defineGpuArithmetic);
     forEachDefinition(module, markUsedAtomics);
@@ -103,7 +107,9 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
     forEachDefinition(module, forbidFusing);
     forEachDefinition(module, joinLanesAfterEachTurn);
     forEachDefinition(module, checkDeviceAccesses);
+    if (probes) forEachDefinition(module, [&](llvm::Function& function) { probes->addToAccesses(function); });
     finishVariableChecks(module, job);
+    if (probes) probes->finishTable();
     for (KernelEntry& kernel : kernels) kernel.lockstep = declareLockstep(kernel);
     registerWithEmulator(module, kernels, job, report);
     llvm::stripNonLineTableDebugInfo(module);
@@ -114,6 +120,7 @@ void lower(llvm::Module& module, const Job& job, Report& report) {
         optimizer.run(*function, tidying);
         padLocalArrays(*function);
         giveNansGpuBits(*function);
+        callProbesWhileOn(*function);
     }
 }
 

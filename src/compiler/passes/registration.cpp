@@ -6,6 +6,7 @@
 #include "compiler/passes/lines.hpp"
 #include "compiler/passes/marks.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/probes/source_types.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
@@ -166,7 +167,9 @@ private:
                      {file_, text(symbol), text(declared.getName()), &variable, builder_.getInt64(bytesOf(variable)),
                       builder_.getInt32(static_cast<std::uint32_t>(kind)),
                       builder_.getInt32(variable.getInitializer()->isNullValue() ? 1 : 0),
-                      builder_.getInt32(variable.hasAttribute(marks::readOnly) ? 1 : 0)});
+                      builder_.getInt32(variable.hasAttribute(marks::readOnly) ? 1 : 0),
+                      builder_.getInt32(std::bit_cast<std::uint32_t>(elementFactsOf(declared.getType()))),
+                      builder_.getInt64(rowBytesOf(declared.getType()))});
         variable.replaceInitializer(ConstantStruct::getAnon(
             {variable.getInitializer(), Constant::getNullValue(ArrayType::get(builder_.getInt8Ty(), gapBytes))}));
         variable.setAlignment(std::max(Align(gapBytes), variable.getAlign().valueOrOne()));

@@ -14,6 +14,7 @@
 #include "compiler/passes/named_variables.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/unset_bits.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
@@ -262,6 +263,7 @@ private:
     }
 
     void checkOperands(Instruction& user) {
+        if (isProbe(user) || isa<AssumeInst>(user)) return;
         for (const Use& operand : user.operands()) {
             if (!states_.contains(operand)) continue;
             moveBefore(user);

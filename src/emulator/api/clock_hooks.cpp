@@ -1,5 +1,6 @@
 // The compiler sends the host's calls of the clocks here. Runs that keep a ledger are
-// compared with each other, so in those the time and the random device give the same values in every run.
+// compared with each other, so in those the time and the random device give the same values in every run. A
+// replay gets the values of the run that it repeats.
 
 #include "emulator/api/process.hpp"
 
@@ -19,13 +20,11 @@ std::chrono::nanoseconds nextRepeatableTime() {
     return start + ++looks * 100ms;
 }
 
-timespec nextRepeatableTimespec() {
-    const std::chrono::nanoseconds now = nextRepeatableTime();
-    return {now / 1s, now % 1s / 1ns};
-}
-
-template <class Clock> std::int64_t ticksOf() {
-    return (device().ledger.isKept() ? nextRepeatableTime() : Clock::now().time_since_epoch()).count();
+std::chrono::nanoseconds timeOn(clockid_t clock) {
+    if (device().ledger.isKept()) return nextRepeatableTime();
+    timespec real{};
+    ::clock_gettime(clock, &real);
+    return device().detail.clockValue((real.tv_sec * 1s + real.tv_nsec * 1ns).count()) * 1ns;
 }
 
 } // namespace
@@ -34,18 +33,19 @@ template <class Clock> std::int64_t ticksOf() {
 extern "C" {
 
 std::clock_t texelscopeProcessorTime() {
-    return device().ledger.isKept() ? nextRepeatableTime() % 24h / 1us : std::clock();
+    return device().ledger.isKept() ? nextRepeatableTime() % 24h / 1us : device().detail.clockValue(std::clock());
 }
 
 std::time_t texelscopeTime(std::time_t* result) {
-    const std::time_t now = device().ledger.isKept() ? nextRepeatableTimespec().tv_sec : std::time(nullptr);
+    const std::time_t now = timeOn(CLOCK_REALTIME) / 1s;
     if (result != nullptr) *result = now;
     return now;
 }
 
 int texelscopeClockGetTime(clockid_t clock, timespec* result) {
-    if (!device().ledger.isKept()) return ::clock_gettime(clock, result);
-    *result = nextRepeatableTimespec();
+    if (::clock_gettime(clock, result) != 0) return -1;
+    const std::chrono::nanoseconds now = timeOn(clock);
+    *result = {now / 1s, now % 1s / 1ns};
     return 0;
 }
 
@@ -54,19 +54,20 @@ int texelscopeTimespecGet(timespec* result, int base) {
 }
 
 int texelscopeGetTimeOfDay(timeval* result, struct timezone* zone) {
-    if (!device().ledger.isKept() || result == nullptr) return ::gettimeofday(result, zone);
-    const timespec now = nextRepeatableTimespec();
-    *result = {now.tv_sec, now.tv_nsec / 1000};
+    if (const int status = ::gettimeofday(result, zone); status != 0 || result == nullptr) return status;
+    const std::chrono::nanoseconds now = timeOn(CLOCK_REALTIME);
+    *result = {now / 1s, now % 1s / 1us};
     return 0;
 }
 
-std::int64_t texelscopeSteadyNow() { return ticksOf<std::chrono::steady_clock>(); }
-std::int64_t texelscopeSystemNow() { return ticksOf<std::chrono::system_clock>(); }
+std::int64_t texelscopeSteadyNow() { return timeOn(CLOCK_MONOTONIC).count(); }
+std::int64_t texelscopeSystemNow() { return timeOn(CLOCK_REALTIME).count(); }
 
 unsigned texelscopeRandomDevice(std::random_device* source) {
     static std::mt19937 repeatable;
     const std::scoped_lock lock(device().lock);
-    return device().ledger.isKept() ? static_cast<unsigned>(repeatable()) : (*source)();
+    return device().ledger.isKept() ? static_cast<unsigned>(repeatable())
+                                    : static_cast<unsigned>(device().detail.clockValue((*source)()));
 }
 }
 #pragma GCC visibility pop

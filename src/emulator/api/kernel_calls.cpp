@@ -15,7 +15,8 @@ namespace {
 
 void beginAtomic(const Access& access) {
     Worker& worker = *runningWorker;
-    if (!worker.shared.addresses().contains(access.address)) worker.awaitTurn();
+    worker.lastAtomicWasShared = worker.shared.addresses().contains(access.address);
+    if (!worker.lastAtomicWasShared) worker.awaitTurnToWrite();
     if ((access.address & (access.bytes - 1)) != 0) checkAlignment(worker, access, access.bytes);
     worker.handovers.signal();
     checkKernelAccess(worker, access);
@@ -39,6 +40,7 @@ void texelscopeFence() { runningWorker->handovers.fence(true); }
 void texelscopeBlockFence() { runningWorker->handovers.fence(false); }
 
 void texelscopeAcquire() {
+    if (!runningWorker->lastAtomicWasShared) runningWorker->awaitTurn();
     runningWorker->handovers.acquire();
     runningWorker->scheduler.countUsedAtomic();
 }
@@ -114,6 +116,7 @@ Bits texelscopeAtomic(void* pointer, size_t bytes, Bits operand, texelscope_rt::
 
 Bits texelscopeAtomicLoad(const volatile void* pointer, size_t bytes) {
     beginAtomic({addressOf(pointer), bytes, Use::Atomic, CALLER});
+    if (!runningWorker->lastAtomicWasShared) runningWorker->awaitTurn();
     Bits value = 0;
     std::memcpy(&value, at(addressOf(pointer)), bytes);
     return value;

@@ -17,6 +17,7 @@ std::size_t numberIn(const char* variable, std::size_t fallback) {
 /// `folder` is empty for a program that was not started by `check`.
 DeviceOptions optionsFor(const std::filesystem::path& folder) {
     return {.request = folder.empty() ? RunRequest() : loadRequest(folder),
+            .folder = folder,
             .memoryLimit = saturatingProduct({numberIn(run_protocol::memoryVariable, tooLarge), limits::mebibyte}),
             .cores = std::max<std::size_t>(numberIn(run_protocol::threadsVariable, 1), 1),
             .usesLockstep = numberIn(lockstepVariable, 1) != 0,
@@ -45,7 +46,7 @@ __attribute__((constructor)) void start() {
     const std::filesystem::path folder = named != nullptr ? named : "";
     run_protocol::Progress& progress = progressIn(folder);
     try {
-        std::construct_at(&processStorage.process, optionsFor(folder), progress, folder);
+        std::construct_at(&processStorage.process, optionsFor(folder), progress);
     } catch (const std::system_error& error) {
         progress.reserveError = error.code().value();
         dieOf(0);

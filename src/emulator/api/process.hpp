@@ -6,8 +6,7 @@ namespace texelscope::emulator {
 
 /// The emulator inside a running program.
 struct Process {
-    Process(DeviceOptions options, run_protocol::Progress& progress, std::filesystem::path folder)
-        : device(std::move(options), progress), shutdown(device, std::move(folder)) {}
+    Process(DeviceOptions options, run_protocol::Progress& progress) : device(std::move(options), progress), shutdown(device) {}
 
     Device device;
     Shutdown shutdown;

@@ -34,7 +34,8 @@ void texelscopeAddKernel(DeviceFile* file, const texelscope_rt::Kernel* kernel) 
 }
 
 void texelscopeAddVariable(DeviceFile* file, const char* symbol, const char* name, void* address, size_t bytes,
-                           texelscope_rt::VariableKind kind, int startsAsZeros, int isReadOnly) {
+                           texelscope_rt::VariableKind kind, int startsAsZeros, int isReadOnly,
+                           texelscope_rt::TypeFacts element, size_t rowBytes) {
     using texelscope_rt::VariableKind;
     const std::scoped_lock lock(device().lock);
     Variable variable{.name = name,
@@ -44,7 +45,9 @@ void texelscopeAddVariable(DeviceFile* file, const char* symbol, const char* nam
                       .isConstant = kind == VariableKind::Constant || kind == VariableKind::UnsetConstant,
                       .isReadOnly = isReadOnly != 0,
                       .startsUnset = kind == VariableKind::UnsetConstant,
-                      .awaitsValue = kind == VariableKind::UnsetConstant};
+                      .awaitsValue = kind == VariableKind::UnsetConstant,
+                      .type = element,
+                      .rowBytes = rowBytes};
     if (startsAsZeros == 0) variable.firstValue.assign(at(variable.range.first), at(variable.range.end()));
     device().variables.add(variable);
     file->variables[symbol] = addressOf(address);

@@ -4,8 +4,8 @@
 
 namespace texelscope::emulator {
 
-Shutdown::Shutdown(Device& device, std::filesystem::path folder)
-    : device_(device), folder_(std::move(folder)), mainThread_(device.workers.own().thread) {
+Shutdown::Shutdown(Device& device)
+    : device_(device), mainThread_(device.workers.own().thread) {
     std::thread([this] { awaitEarlyEnd(); }).detach();
 }
 
@@ -62,13 +62,14 @@ void Shutdown::awaitEarlyEnd() {
 }
 
 void Shutdown::save() {
-    if (saved_.exchange(true) || folder_.empty()) return;
+    const std::filesystem::path& folder = device_.options.folder;
+    if (saved_.exchange(true) || folder.empty()) return;
     try {
         device_.finishRecord();
-        if (device_.options.request.wantsDetail || device_.ledger.isKept())
-            saveDetail(device_.detail.gathered, folder_);
-        saveObservations(device_.recorder.trace.observations, folder_);
-        saveTrace(device_.recorder.trace, folder_);
+        if (device_.options.request.wantsDetail || device_.options.request.replay || device_.ledger.isKept())
+            saveDetail(device_.detail.gathered, folder);
+        saveObservations(device_.recorder.trace.observations, folder);
+        saveTrace(device_.recorder.trace, folder);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "texelscope: %s\n", error.what());
     }

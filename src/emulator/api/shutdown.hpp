@@ -10,8 +10,8 @@ namespace texelscope::emulator {
 /// others, and then has the device to itself.
 class Shutdown {
 public:
-    /// On the main thread. With no `folder`, nothing is written.
-    Shutdown(Device& device, std::filesystem::path folder);
+    /// On the main thread. Where the device has no folder, nothing is written.
+    explicit Shutdown(Device& device);
 
     /// For an end that is the program's own.
     void endNormally();
@@ -26,7 +26,6 @@ private:
     void save();
 
     Device& device_;
-    std::filesystem::path folder_;
     pid_t process_ = ::getpid();
     ParkableThread& mainThread_;
     Semaphore asked_;

@@ -54,7 +54,11 @@ Address Arrays::allocate(const cudaChannelFormatDesc& format, const Extent& size
     const Address handle = block->range.first - handleDistance;
     byHandle_[handle] = {block, block->range, setup, format, flags, plan.storage};
     block->viewedRows = {plan.storage.rowBytes(size[0]), plan.storage.rowBytes(size[0])};
-    if (plan.storage.isPlain()) block->element = plan.storage.texel;
+    if (!plan.storage.isPlain()) return handle;
+    block->element = plan.storage.texel;
+    std::vector<Extent> sizes;
+    std::ranges::transform(hostLevels(scenario), std::back_inserter(sizes), &Level::size);
+    device_.buffers.describeArray(*block, std::move(sizes));
     return handle;
 }
 

@@ -4,6 +4,7 @@
 #include "emulator/device/filled.hpp"
 #include "scenario/compression/packing.hpp"
 #include "scenario/surface/surface_functions.hpp"
+#include "trace/coverage.hpp"
 #include "trace/scenarios.hpp"
 
 #include <ranges>
@@ -23,14 +24,8 @@ bool isFilled(const TextureObject& texture, std::vector<Range> rows) {
 } // namespace
 
 Range Binding::bytesOf(const Tap& tap) const {
-    const Extent texel{static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
-                       static_cast<std::size_t>(tap.texel[2])};
     const std::size_t pitch = texture->setup.resource.pitchInBytes.value_or(0);
-    if (pitch != 0) return {texture->first + texel[1] * pitch + texel[0] * storage.blockBytes, storage.blockBytes};
-    if (storage.blockSide > 1)
-        return {texture->first + blockOffset(storage, sampler->levels(), tap.level, texel), storage.blockBytes};
-    return {texture->first + sampler->levels()[tap.level].index(texel[0], texel[1], texel[2]) * storage.blockBytes,
-            storage.blockBytes};
+    return {texture->first + offsetOfTap(tap, storage, sampler->levels(), pitch), storage.blockBytes};
 }
 
 SurfacePlace Binding::surfacePlaceOf(const ArgumentWords& words) const {

@@ -27,8 +27,8 @@ public:
 
     // While no worker runs.
     void enrol(const Ticket& ticket) { tickets_.push_back(&ticket); }
-    void restart() {
-        next_ = 0;
+    void restart(std::uint64_t first = 0) {
+        next_ = first;
         tickets_.clear();
     }
 

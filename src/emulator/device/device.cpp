@@ -2,6 +2,11 @@
 
 namespace texelscope::emulator {
 
+Device::Device(DeviceOptions given, run_protocol::Progress& shown) : options(std::move(given)), progress(shown) {
+    if (options.request.replay && options.request.replay->history)
+        listener = &history.emplace(*this, options.request.replay->history->part);
+}
+
 cudaError_t Device::call(TracedCall traced, Timing timing, const std::function<void()>& body) {
     const std::scoped_lock held(lock);
     recorder.beginCall(traced.name, traced.when.place);
@@ -56,6 +61,7 @@ void Device::reset() {
 }
 
 void Device::stopAt(Place place, Fact fact, int signal) const {
+    if (onStop) onStop();
     const Worker* const worker = runningWorker;
     if (worker == nullptr) options.stop({std::move(fact), {std::move(place)}, recorder.callName()}, signal);
     else options.stop(worker->observationOf(std::move(fact), worker->runningThread(), std::move(place)), signal);
@@ -76,7 +82,9 @@ std::pair<SeenMemory, Range> Device::memoryAround(Address address) {
 
 void Device::finishRecord() {
     sites.finish();
-    detail.finish();
+    detail.finish(launcher.count());
+    if (history) detail.gathered.history = history->finish();
+    detail.gathered.hostArrays = hostArrays.finish();
     if (ledger.isKept()) detail.gathered.ledger = ledger.finish(recorder.trace);
     for (const Module& library : modules.all().subspan(1)) recorder.trace.libraries.push_back(library.file);
 }

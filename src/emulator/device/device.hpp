@@ -16,12 +16,15 @@
 #include "emulator/device/variables.hpp"
 #include "emulator/device/worker_pool.hpp"
 #include "emulator/record/recorder.hpp"
+#include "emulator/replay/host_arrays.hpp"
+#include "emulator/replay/write_history.hpp"
 #include "trace/run_protocol.hpp"
 
 namespace texelscope::emulator {
 
 struct DeviceOptions {
     RunRequest request;
+    std::filesystem::path folder; ///< that it shares with whoever started it; may be empty
     std::size_t memoryLimit = tooLarge;
     std::size_t cores = 1;
     bool usesLockstep = true;
@@ -42,7 +45,7 @@ enum class Timing : std::uint8_t {
 class Device {
 public:
     /// Throws std::system_error if those addresses cannot be had.
-    Device(DeviceOptions given, run_protocol::Progress& shown) : options(std::move(given)), progress(shown) {}
+    Device(DeviceOptions given, run_protocol::Progress& shown) ;
 
     /// Runs one call of the API: records it, and turns a Refusal into its status and an observation.
     cudaError_t call(TracedCall traced, Timing timing, const std::function<void()>& body);
@@ -70,8 +73,16 @@ public:
 
     Recorder recorder;
     SiteRecorder sites{*this};
-    DetailRecorder detail;
+    BufferList buffers{options.request.wantsDetail || options.request.replay};
+    DetailRecorder detail{buffers, options.request};
     LedgerRecorder ledger{options.request.ledger};
+
+    // For a replay.
+    ProbeList probes;
+    HostArrays hostArrays{modules, options.request.replay ? options.request.replay->hostScalars : 0};
+    std::optional<WriteHistory> history;
+    Listener* listener = nullptr;
+    std::function<void()> onStop; ///< where set, it takes the place of ending the program, and must not return
 
     DeviceSettings settings;
     ErrorState errors;

@@ -21,7 +21,9 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const F
     const TextureObject* told =
         hasNone && !info(functionOf(form)).readsSurface() ? &device.textures.lastRefused() : binding.texture;
     if (told != nullptr && told->traced) site.logs = device.sites.logsFor(worker, caller, handle, *told->traced, form);
-    if (binding.needsNoCheck() && !site.logs.isMasked && site.logs.pass == nullptr) site.unchecked = &*binding.quick;
+    if (told != nullptr) site.texture = told->traced;
+    if (device.listener != nullptr && device.listener->wantsFetches(site, form)) site.listener = device.listener;
+    if (binding.needsNoCheck() && !site.logs.isMasked && site.logs.pass == nullptr && site.listener == nullptr) site.unchecked = &*binding.quick;
     return site;
 }
 
@@ -80,6 +82,7 @@ Words Fetcher::fetchCarefully(const BoundSite& site, FetchForm form, const Argum
     if (site.logs.isMasked) return maskedValue(form);
     const Words value = checkedFetch(worker_, site, form, words);
     if (site.logs.pass != nullptr) addToPass(*site.logs.pass, form, worker_.scheduler.current(), words, value);
+    if (site.listener != nullptr) site.listener->onFetch(worker_, {site, form, worker_.scheduler.current(), words, value});
     return value;
 }
 

@@ -5,6 +5,8 @@
 
 namespace texelscope::emulator {
 
+class Listener;
+
 /// One place in the code with one handle, as one worker sees it during one launch.
 struct BoundSite {
     Address caller = 0;
@@ -12,6 +14,8 @@ struct BoundSite {
     const Binding* binding = nullptr;
     const QuickSampler* unchecked = nullptr; ///< set where a fetch needs no check
     SiteLogs logs;
+    std::optional<std::size_t> texture; ///< in the trace
+    Listener* listener = nullptr;       ///< where it wants these fetches
 };
 
 /// One worker's fetches and surface accesses.

@@ -6,6 +6,8 @@
 
 #include <ranges>
 
+size_t texelscope_allocations = 0; // NOLINT(readability-identifier-naming)
+
 namespace texelscope::emulator {
 
 namespace {
@@ -22,6 +24,8 @@ std::size_t chargeFor(std::size_t bytes) {
 }
 
 } // namespace
+
+std::size_t countAllocation() { return ++std::atomic_ref(texelscope_allocations); }
 
 SeenMemory HeapHeader::seen(const Modules& modules) const {
     if (allocatedAt == 0) return {};
@@ -49,6 +53,8 @@ void* Heap::allocate(std::size_t bytes, Address caller, bool zeroed) {
     if (header == nullptr) return nullptr;
     if (zeroed && header->freed) std::memset(at(header->data().first), 0, std::min(bytes, largeSlot));
     *header = {bytes, nullptr, caller, runningWorker != nullptr, false};
+    if (device_.hostArrays.mayWant(bytes) && !header->onDevice)
+        device_.hostArrays.add(header->data(), caller, countAllocation());
     return header + 1;
 }
 
@@ -76,6 +82,7 @@ void Heap::free(Address address) {
                      SIGABRT);
     }
     if (header.onDevice) kernelBytes_ -= std::min<std::size_t>(kernelBytes_, chargeFor(header.bytes));
+    if (device_.hostArrays.mayWant(header.bytes)) device_.hostArrays.remove(address);
     device_.hostChecks.forgetUnfilled(header.data());
     const Range data = header.data();
     header.bytes = 0;

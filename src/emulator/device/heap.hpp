@@ -33,6 +33,9 @@ inline std::size_t slotBytesAt(Address address) {
 /// For any address in `heapMemory`.
 inline HeapHeader& heapHeaderAt(Address address) { return *at<HeapHeader>(address & ~(slotBytesAt(address) - 1)); }
 
+/// Counts one that the host's code may name, and returns the new count.
+std::size_t countAllocation();
+
 class Heap {
 public:
     explicit Heap(Device& device) : device_(device) {}

@@ -35,7 +35,7 @@ void KernelOutput::print(Worker& worker, std::string_view text) {
     if (worker.device.ledger.masksKernel(worker.launch->kernel.name)) return;
     worker.printed += text;
     if (worker.printed.size() + heldBytes_ < mostHeldBytes) return;
-    worker.awaitTurn();
+    worker.awaitTurnToWrite();
     showBefore({worker.launch->number, worker.blockNumber()});
     write(worker.launch->number, worker.printed);
     worker.printed.clear();

@@ -32,6 +32,7 @@ struct RegisteredKernel {
     Settings settings;
     RaceSearch search;
     LockstepRecord lockstep;
+    bool hasShownRows = false;
 
     [[nodiscard]] std::size_t mostDynamicBytes() const {
         return settings.mostDynamicBytes.value_or(launch_limits::sharedBytes - sharedBytes);

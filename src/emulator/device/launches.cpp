@@ -3,6 +3,7 @@
 #include "emulator/checks/launch_checks.hpp"
 #include "emulator/device/device.hpp"
 #include "emulator/device/filled.hpp"
+#include "emulator/replay/answering.hpp"
 
 namespace texelscope::emulator {
 
@@ -79,6 +80,10 @@ void showProgress(run_protocol::Progress& progress, const RunningLaunch& launch)
 
 } // namespace
 
+TracedLaunch RunningLaunch::traced() const {
+    return {{place}, kernel.name, sidesOf(queued.grid), sidesOf(queued.block), queued.sharedBytes, number};
+}
+
 std::vector<Address> RunningLaunch::argumentWords() const { return wordsOf(queued.arguments); }
 
 std::vector<std::pair<const texelscope_rt::Parameter*, Address>> RunningLaunch::pointerArguments() const {
@@ -96,7 +101,7 @@ RunTouches Launcher::runOnce(RunningLaunch& launch) {
     own.join(launch);
     launch.runStart = std::chrono::steady_clock::now();
     const bool needsOneCore = launch.needsOneCore || (launch.isInLockstep && launch.kernel.lockstep.needsOneCore);
-    if (launch.search.isInOrder() || launch.onlySeeksChart) own.runBlocks(1);
+    if (launch.search.isInOrder() || launch.onlySeeksChart || launch.onlyBlock) own.runBlocks(1);
     else device_.workers.runOnCores(launch, needsOneCore ? 1 : device_.options.cores);
     RunTouches touches = Touches::takeSum(launch.workers);
     if (launch.needsOneCore && launch.workers.size() > 1) {
@@ -118,6 +123,7 @@ void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
     device_.sites.takeBack(launch.number);
     device_.bindings.endLaunch();
     device_.detail.takeBackLaunch();
+    if (device_.listener != nullptr) device_.listener->takeBack();
     SharedLog::takeBest(launch.workers);
     for (Worker* worker : std::exchange(launch.workers, {})) {
         LedgerRecorder::takeBack(std::exchange(worker->writes, {}));
@@ -128,6 +134,23 @@ void Launcher::takeBack(RunningLaunch& launch, const RunTouches& touches) {
     launch.givenUpCount = 0;
     launch.firstGivenUp = ~std::uint64_t{0};
     device_.progress.hasFinding = false;
+}
+
+RunTouches Launcher::runBlockAlone(RunningLaunch& launch, std::uint64_t block) {
+    launch.onlyBlock = block;
+    launch.queue.restart(block);
+    RunTouches touches = runOnce(launch);
+    launch.onlyBlock.reset();
+    return touches;
+}
+
+void Launcher::learnRows(RunningLaunch& launch, RegisteredKernel& kernel) {
+    // With fewer, one more block would make the launch much longer.
+    constexpr std::uint64_t fewestBlocks = 4;
+    if (launch.queued.block.y == 1 || launch.blocks() < fewestBlocks || std::exchange(kernel.hasShownRows, true)) return;
+    const RunTouches touches = runBlockAlone(launch, 0);
+    device_.buffers.learnRows(touches);
+    takeBack(launch, touches);
 }
 
 bool Launcher::mayRunInLockstep(const RunningLaunch& launch, LockstepRecord& record) const {
@@ -201,7 +224,7 @@ Work Launcher::workOf(const RunTouches& touches) {
     return work;
 }
 
-void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
+RunTouches Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     running_ = &launch;
     launch.search.beginLaunch();
     std::optional<RunTouches> touches = mayRunInLockstep(launch, record) ? runInLockstep(launch, record) : std::nullopt;
@@ -220,7 +243,11 @@ void Launcher::run(RunningLaunch& launch, LockstepRecord& record) {
     device_.waits.add(launch.queued.stream, std::move(work));
     device_.undo.clear();
     device_.heap.keepLaunch();
+    device_.buffers.endLaunch(launch, changed);
+    if (device_.history) device_.history->endLaunch(launch);
+    device_.detail.noteLaunch(launch.number, changed, launch.search.isInOrder());
     conclude(launch, *touches);
+    return std::move(*touches);
 }
 
 bool Launcher::skipRepeat(const RunningLaunch& launch) {
@@ -231,8 +258,12 @@ bool Launcher::skipRepeat(const RunningLaunch& launch) {
     device_.waits.check(launch.queued.stream, outcome->work, [] { return true; });
     device_.waits.add(launch.queued.stream, outcome->work);
     SiteRecorder::addAgain(outcome->fetches);
+    const ByteSet& changed = outcome->work.uses.back().bytes;
+    device_.buffers.endLaunch(launch, changed);
+    if (device_.history) device_.history->endLaunch(launch, &changed);
+    device_.detail.noteLaunch(launch.number, changed, false);
     WriteLog writes;
-    ledger.addWrites(writes, outcome->work.uses.back().bytes);
+    ledger.addWrites(writes, changed);
     ledger.addLaunch(launch.place, launch.kernel.name, {&writes, 1}, false);
     return true;
 }
@@ -270,6 +301,15 @@ void Launcher::conclude(const RunningLaunch& launch, const RunTouches& touches) 
     else checkDynamicSharedUse(device_, launch);
 }
 
+void Launcher::reach(Moment moment, RunningLaunch& launch, LockstepRecord& record) {
+    const std::optional<ReplayRequest>& replay = device_.options.request.replay;
+    if (!replay) return;
+    if (replay->pausesAt == moment.launch) answerQuestions(device_, launch, record);
+    if (!replay->history) return;
+    if (replay->history->end == moment) device_.stop(seen::Stopped{seen::Stopped::Reason::Interrupted});
+    if (!moment.isAfter) device_.history->beginLaunch();
+}
+
 void Launcher::submit(const QueuedLaunch& queued) {
     Recorder& recorder = device_.recorder;
     RegisteredKernel* const kernel = device_.kernels.find(queued.kernel);
@@ -288,15 +328,21 @@ void Launcher::submit(const QueuedLaunch& queued) {
     if (const bool isListed = traced.when.times == 1; isListed) {
         traced.number = launch.number;
         traced.stream = stream;
-        launch.recordsDetail =
-            device_.options.request.wantsDetail && device_.detail.beginLaunch(device_.memory.liveBlocks());
+        launch.recordsDetail = device_.detail.beginLaunch();
     }
     launch.isInOrderWithAll =
         device_.streams.queueOf(queued.stream).kind == seen::Work::Stream::Default && device_.streams.haveAllBlocked();
     checkArguments(device_, launch);
     device_.references.refresh();
     showProgress(device_.progress, launch);
+    device_.buffers.beginLaunch(launch);
+    reach({launch.number, false}, launch, kernel->lockstep);
+    running_ = &launch;
+    if (launch.recordsDetail) learnRows(launch, *kernel);
+    running_ = nullptr;
     if (!skipRepeat(launch)) run(launch, kernel->lockstep);
+    endedCount_ = launch.number;
+    reach({launch.number, true}, launch, kernel->lockstep);
     device_.progress.blocks = 0;
     device_.streams.countThreads(launch.blocks() * launch.threadsInBlock());
 }

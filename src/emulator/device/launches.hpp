@@ -40,6 +40,9 @@ struct RunningLaunch {
     bool isInLockstep = false;
     bool onlySeeksChart = false;                 ///< so the run ends after the first block that uses shared memory
     std::vector<std::uint64_t> blocksForThreads; ///< which gave up lockstep in an earlier run, in order
+    std::optional<std::uint64_t> onlyBlock;      ///< so no other is run
+    /// Where set, it is called when that block comes to depend on earlier ones.
+    std::function<void()> onAwaitingTurn;
     std::chrono::steady_clock::time_point runStart;
     // Of the blocks that have given up in this run.
     std::atomic<std::uint64_t> givenUpCount = 0;
@@ -49,6 +52,7 @@ struct RunningLaunch {
 
     [[nodiscard]] std::uint64_t blocks() const { return texelCount(queued.shape().grid); }
     [[nodiscard]] std::uint64_t threadsInBlock() const { return texelCount(queued.shape().block); }
+    [[nodiscard]] TracedLaunch traced() const;
     /// For looking for pointers among the arguments.
     [[nodiscard]] std::vector<Address> argumentWords() const;
     /// Each parameter that is a pointer, with its value.
@@ -63,6 +67,15 @@ public:
     /// For the running call. It refuses what CUDA does.
     void submit(const QueuedLaunch& queued);
 
+    /// Of those that have begun.
+    [[nodiscard]] std::uint32_t count() const { return count_; }
+    [[nodiscard]] std::uint32_t endedCount() const { return endedCount_; }
+
+    // A question about a launch that has been submitted is answered with one of these.
+    RunTouches run(RunningLaunch& launch, LockstepRecord& record);
+    /// A thread at a time. It is neither taken back nor concluded.
+    RunTouches runBlockAlone(RunningLaunch& launch, std::uint64_t block);
+
     /// Records what the parked workers have seen so far.
     void gatherInterrupted();
 
@@ -74,7 +87,10 @@ private:
     /// Empty if it gave up, and has been taken back.
     std::optional<RunTouches> runInLockstep(RunningLaunch& launch, LockstepRecord& record);
     RunTouches runThreadByThread(RunningLaunch& launch);
-    void run(RunningLaunch& launch, LockstepRecord& record);
+    /// How one block touches a buffer shows how long its rows are.
+    void learnRows(RunningLaunch& launch, RegisteredKernel& kernel);
+    /// Tells a replay, which may pause or end here.
+    void reach(Moment moment, RunningLaunch& launch, LockstepRecord& record);
     /// Returns false if it has to run.
     bool skipRepeat(const RunningLaunch& launch);
     void takeBack(RunningLaunch& launch, const RunTouches& touches);
@@ -84,6 +100,7 @@ private:
 
     Device& device_;
     std::uint32_t count_ = 0;
+    std::uint32_t endedCount_ = 0;
     const RunningLaunch* running_ = nullptr;
 };
 

@@ -83,6 +83,7 @@ BlockPointer CudaMemory::allocate(MemoryKind kind, std::size_t bytes, PitchedRow
     const Range range{reserved.first + hugePageBytes, bytes};
     auto block = std::make_shared<Block>(Block{kind, range, reserved, rows, recorder.callPlace()});
     device_.ledger.addBlock(range, block->allocatedAt);
+    device_.buffers.add(block, device_.launcher.endedCount(), countAllocation());
     if (bytes >= hugePageBytes) preferHugePages(range);
     if (mapped || device_.ledger.masksBlock(range.first)) filled::add(range);
     byReservation_[reserved.first] = block;
@@ -106,6 +107,7 @@ void CudaMemory::free(Block& block) {
     block.freedAt = device_.recorder.callPlace();
     liveBytes_ -= block.range.bytes;
     device_.advice.forget(block.range);
+    device_.buffers.remove(block, device_.launcher.endedCount());
     discardPages(block.reserved);
     filled::remove(block.range);
     device_.repeats.forget(block.range);

@@ -2,7 +2,7 @@
 
 #include "emulator/checks/barrier_checks.hpp"
 #include "emulator/device/built_ins.hpp"
-#include "emulator/device/worker.hpp"
+#include "emulator/device/device.hpp"
 
 namespace texelscope::emulator {
 
@@ -184,6 +184,7 @@ bool Scheduler::breakDeadlock() {
 
 void Scheduler::releaseBarrier() {
     checkBarrier(worker_);
+    if (Listener* const listener = worker_.device.listener) listener->onBarrier(worker_);
     clock_.lastBarrier = ++clock_.now;
     for (unsigned thread = 0; thread < count_; ++thread) threads_[thread].answer = votes_;
     votes_ = 0;

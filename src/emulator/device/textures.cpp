@@ -42,12 +42,20 @@ void Textures::record(TextureObject& texture, std::string call, std::string_view
                                                   texture.block ? texture.block->allocatedAt : Place()});
 }
 
+std::span<const TextureOverride> Textures::overridesFor(const Place& madeAt) {
+    if (overrides_.empty()) overrides_ = device_.options.request.overrides;
+    for (TextureOverride& change : overrides_) {
+        if (change.addresses.empty() && change.firstTexture == device_.recorder.trace.textures.size())
+            change.addresses = madeAt.addresses;
+    }
+    return overrides_;
+}
+
 TextureObject Textures::makeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& settings,
                                     std::size_t chosenAxes) {
     TextureObject texture = overResource(device_, resource);
     texture.settings = withoutLeftovers(device_.recorder, settings);
-    texture.setup.texture =
-        withOverrides(device_.options.request, texture.madeAt, textureOf(texture.settings, chosenAxes));
+    texture.setup.texture = withOverrides(overridesFor(texture.madeAt), texture.madeAt, textureOf(texture.settings, chosenAxes));
     const Scenario scenario = scenarioOf(texture.setup);
     const Call creation = predictSetup(scenario, planFor(scenario, {}), {}).calls.back();
     if (!creation.failed()) cutEndlessSize(device_.recorder, texture.setup, storageOf(scenario).blockBytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/device/arrays.hpp"
+#include "trace/detail.hpp"
 
 #include <deque>
 #include <set>
@@ -63,6 +64,8 @@ public:
 
 private:
     void record(TextureObject& texture, std::string call, std::string_view status);
+    /// For a texture that is being made there. A replay's learn their addresses here.
+    std::span<const TextureOverride> overridesFor(const Place& madeAt);
 
     Device& device_;
     std::map<std::uint64_t, TextureObject> byHandle_;
@@ -70,6 +73,7 @@ private:
     std::deque<std::uint64_t> destroyed_;
     std::uint64_t lastHandle_ = 0;
     TextureObject lastRefused_;
+    std::vector<TextureOverride> overrides_;
 };
 
 } // namespace texelscope::emulator

@@ -72,7 +72,8 @@ void learnLayout(const QueuedTransfer& queued, TransferEnd end) {
     const Transfer& transfer = queued.transfer;
     const Pointee& own = queued.pointeeAt(end);
     if (!own.block || own.kind == MemoryKind::Array) return;
-    if (transfer.box[1] > 1) own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0]};
+    if (transfer.box[1] > 1) own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0],
+                                                       transfer.box[2] > 1 ? transfer.side(end).rowsInSlice : 0};
     for (const texelscope_rt::TypeFacts& facts :
          {queued.pointeeAt(end == Source ? Destination : Source).type, own.type}) {
         if (const std::optional<ScalarType> scalar = scalarTypeOf(facts))
@@ -216,12 +217,15 @@ void submit(Device& device, const QueuedTransfer& queued) {
     }
     const TransferRows to(queued, Destination);
     device.repeats.forget({to.first(), to.span.reach});
+    device.buffers.noteTransferTo(to.first());
+    if (device.history) device.history->beginTransfer();
     if (transfer.from) {
         copyRows(device, queued);
         recordCopy(device.recorder, queued, stream);
     } else {
         fillRows(queued);
     }
+    if (device.history) device.history->endTransfer(queued);
     device.ledger.addTransfer(device.recorder.callPlace(), queued);
 }
 

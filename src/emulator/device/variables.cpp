@@ -6,8 +6,9 @@ namespace texelscope::emulator {
 
 void Variables::add(const Variable& variable) {
     const std::scoped_lock lock(lock_);
-    if (byAddress_.try_emplace(variable.range.first, variable).second)
-        device_.ledger.addBlock(variable.range, variable.declaredAt);
+    if (!byAddress_.try_emplace(variable.range.first, variable).second) return;
+    device_.ledger.addBlock(variable.range, variable.declaredAt);
+    device_.buffers.add(variable);
 }
 
 void Variables::addHostCopy(Address onHost, Address onDevice) {

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <shared_mutex>
+#include <texelscope/abi.h>
 
 namespace texelscope::emulator {
 
@@ -22,6 +23,8 @@ struct Variable {
     bool awaitsValue = false;          ///< and no copy has reached it
     std::vector<std::byte> firstValue; ///< empty for zeros
     Address onDevice = 0;              ///< set where this is only the host's copy, whose address names the variable
+    texelscope_rt::TypeFacts type{};   ///< of its elements
+    std::size_t rowBytes = 0;          ///< of an array of arrays
 
     [[nodiscard]] bool isHostCopy() const { return onDevice != 0; }
     [[nodiscard]] SeenMemory seen() const {

@@ -32,7 +32,8 @@ void Worker::runBlocks(std::uint64_t atOnce) {
     isRunning_ = true;
     runningWorker = this;
     const auto end = [this] {
-        return launch->mustRepeat || (launch->onlySeeksChart && sharedLog.hasChart()) ? 0 : launch->blocks();
+        if (launch->mustRepeat || (launch->onlySeeksChart && sharedLog.hasChart())) return std::uint64_t{0};
+        return launch->onlyBlock ? *launch->onlyBlock + 1 : launch->blocks();
     };
     while (const std::optional<BlockQueue::Batch> batch = launch->queue.take(ticket_, atOnce, end())) {
         std::atomic_ref(device.progress.blocksStarted).store(batch->first, std::memory_order_relaxed);
@@ -54,19 +55,26 @@ void Worker::runBlock(std::uint64_t number) {
     fetcher.beginBlock(launch->number, number);
     touches.beginBlock();
     isInLockstep = launch->isInLockstep && !std::ranges::binary_search(launch->blocksForThreads, number);
-    if (isInLockstep) {
-        warps.runBlock();
-        return;
-    }
+    if (device.listener != nullptr) device.listener->beginBlock(*this);
+    if (isInLockstep) warps.runBlock();
+    else runThreadByThread();
+    if (device.listener != nullptr) device.listener->endBlock(*this);
+}
+
+void Worker::runThreadByThread() {
     if (launch->isInLockstep) warps.atomics.applyHeld();
     clockTicks = 0;
-    tally.beginBlock(number);
+    tally.beginBlock(block_);
     dynamicArrays.beginBlock();
     if (recordsDetail) sharedLog.beginBlock();
     scheduler.runBlock(launch->kernel.entry, launch->queued.arguments.data(), launch->queued.block);
     races.endBlock();
     if (recordsDetail) sharedLog.endBlock();
     if (tally.hasSuspects()) std::atomic_ref(device.progress.hasFinding).store(true, std::memory_order_relaxed);
+}
+
+void Worker::tellOfFinding() {
+    if (device.listener != nullptr) device.listener->onFinding(*this);
 }
 
 Index3 Worker::indexOf(unsigned threadNumber) const {
@@ -81,7 +89,7 @@ Place Worker::placeOf(Address caller) const { return device.modules.placeOf(call
 Observation Worker::observationOf(Fact fact, unsigned threadNumber, Place place) const {
     return {.fact = std::move(fact),
             .when = {std::move(place)},
-            .threads = Culprits{launch->kernel.name, blockIndex_, indexOf(threadNumber)},
+            .threads = Culprits{launch->kernel.name, blockIndex_, indexOf(threadNumber), 0, launch->number},
             .launchedAt = launch->place};
 }
 

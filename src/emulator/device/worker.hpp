@@ -28,6 +28,7 @@ public:
     bool isInLockstep = false; ///< its running block
     bool recordsDetail = false;
     bool logsWrites = false;   ///< for the ledger
+    bool lastAtomicWasShared = false;
     Address justReadTexel = 0; ///< of a surface, until the next access to one
 
     Device& device;
@@ -55,7 +56,12 @@ public:
     [[nodiscard]] bool isRunning() const { return isRunning_; }
 
     /// Waits until every earlier block has ended.
-    void awaitTurn() { launch->queue.awaitTurn(ticket_); }
+    void awaitTurn() {
+        if (launch->onAwaitingTurn) launch->onAwaitingTurn();
+        awaitTurnToWrite();
+    }
+    /// Likewise, where it does not look at what they did.
+    void awaitTurnToWrite() { launch->queue.awaitTurn(ticket_); }
 
     [[nodiscard]] std::uint64_t blockNumber() const { return block_; }
     [[nodiscard]] const Index3& blockIndex() const { return blockIndex_; }
@@ -74,6 +80,7 @@ public:
 
     /// Counts the running thread. `describe` gives the fact, and is called only for the first.
     template <class Describe> Observation& observe(Address caller, Describe describe, int variant = 0) {
+        tellOfFinding();
         const auto first = [&] { return observationOf(describe(), scheduler.current(), here()); };
         return tally.count<decltype(describe())>(scheduler.current(), caller, first, variant);
     }
@@ -93,6 +100,8 @@ private:
     [[nodiscard]] Place here() const;
     [[nodiscard]] Place placeOf(Address caller) const;
     void runBlock(std::uint64_t number);
+    void runThreadByThread();
+    void tellOfFinding();
 
     BlockQueue::Ticket ticket_;
     std::atomic<bool> isRunning_ = false;

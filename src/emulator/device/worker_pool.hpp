@@ -20,6 +20,8 @@ public:
 
     /// The calling thread's worker has joined it already.
     void runOnCores(RunningLaunch& launch, std::uint64_t most);
+    /// The next launch starts new ones.
+    void endHelpers() { helpers_.clear(); }
 
 private:
     class Helper {

@@ -3,6 +3,7 @@
 #include "emulator/checks/fetch_checks.hpp"
 #include "emulator/device/built_ins.hpp"
 #include "emulator/lockstep/lane_memory-inl.hpp"
+#include "emulator/replay/listener.hpp"
 
 namespace texelscope::emulator {
 
@@ -106,11 +107,13 @@ void LaneFetches::fetch(Address caller, std::uint64_t handle, FetchForm form, st
             setResult(results, lane, binding.quick->fetch(wordsOfLane(arguments, binding.arguments.size(), lane)));
         });
     }
-    if (site.logs.pass == nullptr) return;
+    if (site.logs.pass == nullptr && site.listener == nullptr) return;
     forEachLane(lanes, [&](unsigned lane) {
-        worker_.fetcher.addToPass(*site.logs.pass, form, warps_.current() * warpLanes + lane,
-                                  wordsOfLane(arguments, maxArguments, lane),
-                                  {results[0][lane], results[1][lane], results[2][lane], results[3][lane]});
+        const unsigned thread = warps_.current() * warpLanes + lane;
+        const ArgumentWords words = wordsOfLane(arguments, maxArguments, lane);
+        const Words value{results[0][lane], results[1][lane], results[2][lane], results[3][lane]};
+        if (site.logs.pass != nullptr) worker_.fetcher.addToPass(*site.logs.pass, form, thread, words, value);
+        if (site.listener != nullptr) site.listener->onFetch(worker_, {site, form, thread, words, value});
     });
 }
 

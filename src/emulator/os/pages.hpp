@@ -12,8 +12,11 @@ constexpr std::size_t hugePageBytes = std::size_t{2} << 20;
 /// Owns addresses that read as zeros, and cost nothing until they are used.
 class Reservation {
 public:
+    /// Whether a forked process gets a copy, or the same pages.
+    enum class Forks : std::uint8_t { Copy, Share };
+
     /// Any addresses will do if `wanted.first` is 0. Throws std::system_error.
-    explicit Reservation(Range wanted);
+    explicit Reservation(Range wanted, Forks forks = Forks::Copy);
     Reservation(const Reservation&) = delete;
     Reservation& operator=(const Reservation&) = delete;
     ~Reservation();

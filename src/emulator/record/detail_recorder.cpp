@@ -1,68 +1,71 @@
 #include "emulator/record/detail_recorder.hpp"
 
-#include "emulator/device/filled.hpp"
 #include "scenario/tables/function_table.hpp"
+
+#include <boost/container_hash/hash.hpp>
+#include <ranges>
 
 namespace texelscope::emulator {
 
 namespace {
 
-std::vector<std::uint8_t> marksOf(const Block& block, const RunTouches& touches) {
-    std::vector<std::uint8_t> all(block.range.bytes, byte_marks::filled);
-    const auto marksIn = [&](const Range& part) {
-        return std::span(all).subspan(part.first - block.range.first, part.bytes);
-    };
-    forEachPart(block.range, pageBytes, [&](const Range& part) {
-        const PageBits& isFilled = filled::bitsOf(part.first);
-        if (block.hasDataInAll(part) && &isFilled == &allBits) return;
-        const PageBits isData = block.dataBitsIn(part.first);
-        const std::span marks = marksIn(part);
-        for (std::size_t i = 0; i < marks.size(); ++i) {
-            marks[i] = hasBit(isFilled, i) ? byte_marks::filled : 0;
-            if (!hasBit(isData, i)) marks[i] |= byte_marks::padding;
-        }
-    });
-    touches.plain.forEachRunIn(block.range, [&](const Range& run) {
-        for (std::uint8_t& mark : marksIn(run)) mark |= byte_marks::read;
-    });
-    touches.changed.forEachRunIn(block.range, [&](const Range& run) {
-        for (std::uint8_t& mark : marksIn(run))
-            mark = (mark & byte_marks::padding) | byte_marks::filled | byte_marks::written;
-    });
-    return all;
+/// A hash of an earlier one and of some of these bytes.
+std::size_t fingerprintWith(std::size_t earlier, const ByteSet& changed) {
+    constexpr std::size_t mostPieces = 16;
+    for (const ByteSet::Piece& piece : changed.pieces() | std::views::take(mostPieces)) {
+        // A device variable lies elsewhere in another build, and so comes in other pieces.
+        if (!cudaMemory.contains(piece.range.first)) continue;
+        const Range middle{piece.range.first + piece.range.bytes / 2 / pageBytes * pageBytes, pageBytes};
+        changed.forEachRunIn(commonPart(piece.range, middle), [&](const Range& run) {
+            boost::hash_range(earlier, at<char>(run.first), at<char>(run.end()));
+        });
+    }
+    return earlier;
 }
 
 } // namespace
 
-bool DetailRecorder::beginLaunch(const std::vector<BlockPointer>& liveBlocks) {
+bool DetailRecorder::beginLaunch() {
     constexpr std::size_t mostLaunches = 64;
-    constexpr std::size_t mostBlocks = 32;
-    constexpr std::size_t largestBlock = 32 * limits::mebibyte;
-    if (launches_++ >= mostLaunches) return false;
+    if (!request_.wantsDetail || launches_++ >= mostLaunches) return false;
     // Half of what is left, so that one long launch does not starve the rest.
     shareLeft_ = launchShare_ = fetchBytesLeft_ / 2;
-    for (const BlockPointer& block : liveBlocks) {
-        if (watched_.size() < mostBlocks && block->range.bytes <= std::min(largestBlock, keptBytesLeft_))
-            watched_.push_back(block);
-    }
     return true;
 }
 
 void DetailRecorder::takeBackLaunch() { shareLeft_ = launchShare_; }
 
 void DetailRecorder::endLaunch(std::uint32_t launch, const RunTouches& touches) {
+    // A replay brings any other.
+    constexpr std::size_t mostBuffers = 32;
+    constexpr std::size_t largestBuffer = 32 * limits::mebibyte;
     fetchBytesLeft_ -= launchShare_ - std::max<std::ptrdiff_t>(shareLeft_, 0);
-    for (const BlockPointer& block : std::exchange(watched_, {})) keepSnapshot(block, launch, touches);
+    const std::vector<BufferId> live = buffers_.live();
+    for (const BufferId buffer : std::span(live).last(std::min(live.size(), mostBuffers))) {
+        const Range range = buffers_.rangeOf(buffer);
+        const Buffer bytes = range.bytes <= largestBuffer ? keepBytes(viewOf(range).view()) : Buffer();
+        const Buffer marks = bytes.empty() ? Buffer() : keepBytes(buffers_.marksOf(buffer, touches).view());
+        if (!marks.empty()) gathered.snapshots.push_back({launch, buffer, bytes, marks});
+    }
 }
 
-void DetailRecorder::keepSnapshot(const BlockPointer& block, std::uint32_t launch, const RunTouches& touches) {
-    const Buffer bytes = keepBytes({at(block->range.first), block->range.bytes});
-    if (bytes.empty()) return;
-    const Buffer marks = keepBytes(std::as_bytes(std::span<const std::uint8_t>(marksOf(*block, touches))));
-    if (marks.empty()) return;
-    const auto index = static_cast<std::size_t>(std::ranges::find(listed_, block) - listed_.begin());
-    if (index == listed_.size()) listed_.push_back(block);
-    gathered.snapshots.push_back({launch, index, bytes, marks});
+void DetailRecorder::noteLaunch(std::uint32_t launch, const ByteSet& changed, bool isRacing) {
+    constexpr std::size_t mostFingerprints = 256;
+    if (!request_.wantsDetail && !request_.replay) return;
+    while (gathered.fingerprints.size() < std::min<std::size_t>(launch, mostFingerprints))
+        gathered.fingerprints.push_back(fingerprintWith(fingerprint(), changed));
+    if (!isRacing) return;
+    if (gathered.racing.empty() || gathered.racing.back().last + 1 != launch) gathered.racing.push_back({launch});
+    gathered.racing.back().last = launch;
+}
+
+std::int64_t DetailRecorder::clockValue(std::int64_t real) {
+    constexpr std::size_t mostKept = 1 << 20;
+    if (!request_.wantsDetail && !request_.replay) return real;
+    const std::scoped_lock lock(clockLock_);
+    if (clockValues_.size() == mostKept) return real;
+    const bool isKnown = request_.replay && clockValues_.size() < request_.replay->clockValues.size();
+    return clockValues_.emplace_back(isKnown ? request_.replay->clockValues[clockValues_.size()] : real);
 }
 
 bool DetailRecorder::takeRoomForFetches(std::size_t bytes) {
@@ -79,11 +82,10 @@ Buffer DetailRecorder::keepBytes(std::span<const std::byte> bytes) {
     return kept_.emplace_back(view.copy());
 }
 
-void DetailRecorder::finish() {
-    for (const BlockPointer& block : std::exchange(listed_, {})) {
-        const PitchedRows& rows = block->rows.pitch != 0 ? block->rows : block->viewedRows;
-        gathered.blocks.push_back({block->allocatedAt, block->kind, rows.pitch, rows.rowBytes, block->element});
-    }
+void DetailRecorder::finish(std::uint32_t launches) {
+    gathered.buffers = buffers_.allFacts();
+    gathered.launches = launches;
+    gathered.clockValues = Shared(clockValues_);
 }
 
 PassLog::PassLog(DetailRecorder& detail, const TracedSite& site)

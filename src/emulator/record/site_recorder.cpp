@@ -10,14 +10,6 @@ namespace {
 constexpr std::uint64_t mostKeptFetches = 1 << 22;
 constexpr std::size_t mostContentBytes = 256 * limits::mebibyte;
 
-FetchType fetchTypeOf(const texelscope_rt::FetchForm& form) {
-    const std::optional<ScalarType> scalar = scalarTypeOf(form.type);
-    if (scalar && info(*scalar).inTextures) return typeHolding(*scalar, form.type.bytes / form.type.scalarBytes);
-    // A surface moves any other type as its bits.
-    const std::size_t bytes = std::min<std::size_t>(form.type.bytes, sizeof(std::uint32_t));
-    return typeHolding(*scalarType(ChannelKind::Unsigned, static_cast<int>(8 * bytes)), form.type.bytes / bytes);
-}
-
 /// In huge pages, since faulting small ones in would take longer than a launch that reads them.
 Buffer lastingCopy(const Buffer& bytes) {
     if (bytes.size() < hugePageBytes) return Buffer(bytes.copy());
@@ -29,6 +21,14 @@ Buffer lastingCopy(const Buffer& bytes) {
 }
 
 } // namespace
+
+FetchType fetchTypeOf(const texelscope_rt::FetchForm& form) {
+    const std::optional<ScalarType> scalar = scalarTypeOf(form.type);
+    if (scalar && info(*scalar).inTextures) return typeHolding(*scalar, form.type.bytes / form.type.scalarBytes);
+    // A surface moves any other type as its bits.
+    const std::size_t bytes = std::min<std::size_t>(form.type.bytes, sizeof(std::uint32_t));
+    return typeHolding(*scalarType(ChannelKind::Unsigned, static_cast<int>(8 * bytes)), form.type.bytes / bytes);
+}
 
 /// Past the limit, a line still keeps its fetches through each texture that is not like its others.
 bool SiteRecorder::hasRoomFor(const CallStack& place, std::size_t texture) const {

@@ -12,6 +12,8 @@ namespace texelscope::emulator {
 
 class Worker;
 
+FetchType fetchTypeOf(const texelscope_rt::FetchForm& form);
+
 /// Where one worker logs its fetches at one site during one launch.
 struct SiteLogs {
     FetchLog* sample = nullptr; ///< null where there is no texture to tell of

@@ -156,7 +156,7 @@ std::optional<Revision> proveSettings(const CheckOptions& options, const CheckRe
     const Subject subject(plain);
     std::array<Patch, 2> patches; // with the narrowest way for each texture, and with the widest
     for (const TracedTexture& texture : plain.trace.textures) {
-        const Texture wanted = withOverrides(options.request, texture.when.place, texture.setup.texture);
+        const Texture wanted = withOverrides(options.request.overrides, texture.when.place, texture.setup.texture);
         if (wanted == texture.setup.texture) continue;
         const std::vector<Edits> ways = settingEdits(subject, texture, wanted);
         if (ways.empty()) return std::nullopt;

@@ -32,7 +32,7 @@ void drawSites(const ProgramScene& scene, const TracedLaunch& launch) {
         if (ImGui::Selectable(asLabel(label).c_str(),
                               scene.pick.site == i && scene.pick.launch.value_or(launch.number) == launch.number)) {
             scene.pickSite(i);
-            scene.pick.launch = launch.number;
+            scene.pickLaunch(launch.number);
             scene.goTo(line);
         }
         markItem(fmt::format("site.{}.{}", launch.number, i), label);
@@ -60,7 +60,7 @@ void drawTracedCall(const ProgramScene& scene, const TracedCall& call) {
     if (ImGui::Selectable(asLabel(failed ? "! " + label : label).c_str(),
                           isLaunch && launch->number != 0 && scene.pick.launch == launch->number)) {
         scene.goTo(line);
-        if (isLaunch && launch->number != 0) scene.pick.launch = launch->number;
+        if (isLaunch && launch->number != 0) scene.pickLaunch(launch->number);
     }
     ImGui::PopStyleColor();
     markItem(isLaunch ? fmt::format("launch.{}", launch->number) : fmt::format("call.{}", call.when.step), label);

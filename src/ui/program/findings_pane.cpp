@@ -79,6 +79,32 @@ void drawPatch(const ProgramScene& scene, std::size_t index) {
     }
 }
 
+/// The first at fault, or for a finding about a whole texture, one that fetches there.
+std::optional<ThreadChoice> threadOf(const Finding& finding, const Trace& trace) {
+    const opening::AtFault atFault{finding.place.line()};
+    const auto extentOf = [](const auto& index) { return Extent{index[0], index[1], index[2]}; };
+    if (finding.threads && finding.threads->launch != 0)
+        return ThreadChoice{finding.threads->launch, extentOf(finding.threads->thread), finding.threads->block, atFault};
+    const auto isConcerned = [&](const TracedSite& site) {
+        const auto index = static_cast<std::size_t>(&site - trace.sites.data());
+        return !site.fetches.empty() && (finding.site ? index == *finding.site : site.texture == finding.texture);
+    };
+    const auto site = std::ranges::find_if(trace.sites, isConcerned);
+    if (site == trace.sites.end()) return std::nullopt;
+    const KeptFetch& fetch = site->fetches[0];
+    return ThreadChoice{fetch.launch, extentOf(fetch.thread), fetch.block, opening::AtFault{site->when.place.line()}};
+}
+
+void drawDebugButton(const ProgramScene& scene, const Finding& finding) {
+    const std::optional<ThreadChoice> thread = scene.result.run ? threadOf(finding, scene.result.trace) : std::nullopt;
+    ImGui::BeginDisabled(!thread);
+    if (button("Debug this thread##finding")) scene.debugThread(*thread);
+    ImGui::EndDisabled();
+    tooltip(thread             ? "Opens the thread's steps at the one at fault"
+            : scene.result.run ? "No thread of a kernel is at fault here"
+                               : "That takes a program that has run here");
+}
+
 void drawDetails(const ProgramScene& scene, const ShownFinding& shown, std::size_t index) {
     const Finding& finding = *shown.finding;
     paragraph(sentencesOf(finding));
@@ -95,6 +121,8 @@ void drawDetails(const ProgramScene& scene, const ShownFinding& shown, std::size
         paragraph(printable(finding.related[i].message), palette().dim);
     }
     drawEffects(shown, [&](const SourceLine& line) { return scene.nameOf(line); });
+    drawDebugButton(scene, finding);
+    ImGui::SameLine();
     if (explainLink(fmt::format("Explain {}", keyOf(finding.id)), finding.id))
         scene.workspace.dialogue.explained = finding.id;
 }

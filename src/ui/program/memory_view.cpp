@@ -1,245 +1,219 @@
 #include "ui/program/memory_view.hpp"
 
-#include "base/limits.hpp"
-#include "ui/views/texel_marks.hpp"
-
-#include <cmath>
-#include <ranges>
+#include "debug/buffer_names.hpp"
+#include "ui/views/view_support.hpp"
 
 namespace texelscope {
 
 namespace {
 
-constexpr std::size_t mostMappedBytes = 8 * limits::mebibyte;
+/// The last that the launch writes, or else the last that exists then. That is most often the result.
+const BufferFacts* likeliestBuffer(const RunDetail& detail, std::uint32_t launch) {
+    const auto rank = [&](const BufferFacts& buffer) {
+        return std::tuple(buffer.existsIn(launch), lastWriterOf(buffer, launch), buffer.kind != MemoryKind::Variable, buffer.id);
+    };
+    return detail.buffers.empty() ? nullptr : &*std::ranges::max_element(detail.buffers, {}, rank);
+}
 
-struct ByteKind {
-    const char* name;
-    ImU32 colour;
-};
+std::string titleOf(const ProgramScene& scene, const BufferFacts& buffer) {
+    return asLabel(fmt::format("{}, {}", nameOf(buffer), scene.nameOf(buffer.allocatedAt.line())));
+}
 
-constexpr auto byteKinds = std::to_array<ByteKind>({{"padding", IM_COL32(84, 90, 104, 255)},
-                                                    {"never filled", IM_COL32(22, 24, 30, 255)},
-                                                    {"filled", IM_COL32(46, 110, 84, 255)},
-                                                    {"read", IM_COL32(90, 160, 240, 255)},
-                                                    {"written", IM_COL32(240, 184, 73, 255)},
-                                                    {"padding or unfilled, and accessed", IM_COL32(255, 80, 70, 255)}});
-
-/// For a block of structs, whose type is not known. Doubles give themselves away by halves that are no likely floats.
-TexelFormat guessedFormat(std::span<const std::byte> bytes) {
-    constexpr std::size_t mostLookedAt = 4096;
-    const auto isLikely = [](double value) { return std::abs(value) > 1e-9 && std::abs(value) < 1e12; };
-    std::size_t doubles = 0;
-    std::size_t floats = 0;
-    for (std::size_t i = 0; i < std::min(bytes.size() / sizeof(double), mostLookedAt); ++i) {
-        doubles += isLikely(loadScalar(ScalarType::Float64, bytes.data(), i)) ? 1U : 0U;
-        floats += isLikely(loadScalar(ScalarType::Float32, bytes.data(), 2 * i)) ? 1U : 0U;
+void chooseBuffer(const ProgramScene& scene, const BufferFacts& shown) {
+    const std::vector<BufferFacts>& buffers = scene.result.detail.buffers;
+    const std::string name = asLabel(nameOf(shown));
+    ImGui::SetNextItemWidth(std::clamp(buttonWidth(name) + em(1.6F), em(5), em(12)));
+    if (!ImGui::BeginCombo("##buffer", name.c_str(), ImGuiComboFlags_HeightLarge)) {
+        markItem("memory.buffer.open", name);
+        tooltip(fmt::format("{}: {}", titleOf(scene, shown), bytesText(shown.bytes)));
+        return;
     }
-    return {doubles > 2 * floats ? ScalarType::Float64 : ScalarType::Float32};
-}
-
-const ByteKind& kindOfByte(std::byte marks) {
-    const auto has = [&](std::uint8_t mark) { return (static_cast<std::uint8_t>(marks) & mark) != 0; };
-    const bool isTouched = has(byte_marks::read) || has(byte_marks::written);
-    if (isTouched && (has(byte_marks::padding) || !has(byte_marks::filled))) return byteKinds[5];
-    if (isTouched) return byteKinds[has(byte_marks::written) ? 4 : 3];
-    return byteKinds[has(byte_marks::padding) ? 0 : has(byte_marks::filled) ? 2 : 1];
-}
-
-/// Such as "d_out, line 23": the name is what follows the & in the allocation.
-std::string blockTitle(const ProgramScene& scene, const InspectedBlock& block) {
-    const std::string_view line = scene.result.sources.textAt(block.allocatedAt.line());
-    const std::string_view rest = line.substr(std::min(line.find('&', line.find("cuda")), line.size()));
-    const std::string_view name = rest.empty() ? "block" : trimmed(rest.substr(1, rest.find_first_of(",)") - 1));
-    return asLabel(fmt::format("{}, {}", name, scene.nameOf(block.allocatedAt.line())));
-}
-
-void drawByteLegend() {
-    const FontScope small(fonts().text, 0.82F);
-    for (const ByteKind& kind : byteKinds) {
-        if (&kind != byteKinds.data()) ImGui::SameLine(0, em(0.5F));
-        ImGui::Dummy({em(0.6F), em(0.8F)});
-        ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin() + ImVec2(0, em(0.15F)),
-                                                  ImGui::GetItemRectMax(), kind.colour);
-        ImGui::SameLine(0, em(0.2F));
-        text(&kind == &byteKinds.back() ? "stray" : kind.name, palette().dim);
+    ImGuiListClipper clipper;
+    clipper.Begin(static_cast<int>(buffers.size()));
+    while (clipper.Step()) {
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+            const BufferFacts& buffer = buffers[static_cast<std::size_t>(i)];
+            ImGui::PushID(i);
+            if (ImGui::Selectable(titleOf(scene, buffer).c_str(), buffer.id == shown.id)) scene.pickBuffer(buffer);
+            markItem("memory.buffer=" + nameOf(buffer));
+            ImGui::PopID();
+        }
     }
+    ImGui::EndCombo();
+}
+
+Moment chooseMoment(const ProgramScene& scene, const BufferFacts& buffer, std::uint32_t launch) {
+    ProgramPick& pick = scene.pick;
+    const std::uint32_t last = std::min(buffer.life.last, scene.result.detail.launches);
+    const auto within = [&](std::uint32_t number) { return std::max(std::min(number, last), std::min(buffer.life.first, last)); };
+    launch = within(launch);
+    popupButton(fmt::format("{} launch {}###moment", pick.isAfter ? "after" : "before", launch), [&] {
+        std::size_t side = pick.isAfter ? 1 : 0;
+        if (segmented("memory.when", std::to_array<std::string_view>({"before", "after"}), side)) pick.isAfter = side == 1;
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(em(7));
+        constexpr std::uint32_t step = 1;
+        if (std::uint32_t typed = launch; ImGui::InputScalar("##launch", ImGuiDataType_U32, &typed, &step)) pick.launch = within(typed);
+        markItem("memory.launch");
+        const std::vector<TracedLaunch>& listed = scene.result.trace.launches;
+        const auto found = std::ranges::find(listed, launch, &TracedLaunch::number);
+        text(fmt::format("{}It exists in launches {} to {}.", found != listed.end() ? printable(found->kernel) + ". " : "", within(0), last),
+             palette().dim);
+    }, "memory.moment");
+    return {launch, pick.isAfter};
+}
+
+void chooseFormat(TexelFormat& format) {
+    ImGui::SetNextItemWidth(em(7));
+    if (ImGui::BeginCombo("Type", std::string(keyOf(format.type)).c_str(), ImGuiComboFlags_HeightLarge)) {
+        for (std::size_t i = 0; i < choicesOf<ScalarType>().size(); ++i) {
+            const auto type = static_cast<ScalarType>(i);
+            if (ImGui::Selectable(std::string(keyOf(type)).c_str(), type == format.type)) format.type = type;
+            markItem(fmt::format("memory.type={}", keyOf(type)));
+        }
+        ImGui::EndCombo();
+    } else {
+        markItem("memory.type.open");
+    }
+    std::size_t channels = format.channels - 1;
+    segmented("memory.channels", std::to_array<std::string_view>({"1", "2", "3", "4"}), channels, em(7));
+    format.channels = channels + 1;
+    ImGui::SameLine();
+    text("Channels");
+}
+
+void editLayout(BufferLayout& layout, const BufferFacts& buffer, const Snapshot& snapshot) {
+    BufferLayout edited = layout;
+    chooseFormat(edited.format);
+    const auto editSide = [](const char* label, std::size_t& side) {
+        ImGui::SetNextItemWidth(em(7));
+        ImGui::InputScalar(label, ImGuiDataType_U64, &side);
+        markItem(fmt::format("memory.{}", label));
+    };
+    // A row keeps its bytes as its type changes.
+    edited.size[0] = std::max<std::size_t>(layout.size[0] * layout.format.bytes() / edited.format.bytes(), 1);
+    editSide("Width", edited.size[0]);
+    if (layout.size[2] == 1 && edited.size[0] != layout.size[0]) edited.size[1] = 0;
+    editSide("Height", edited.size[1]);
+    tooltip("The rows past it are further slices. 0 gives one slice");
+    if (edited != layout) layout = fittedLayout(edited, buffer.bytes);
+    for (std::size_t level = 0; buffer.levels.size() > 1 && level < buffer.levels.size(); ++level) {
+        const BufferLayout own = layoutOf(buffer, {}, level);
+        if (menuItem(fmt::format("Level {}", level), nullptr, layout == own)) layout = own;
+    }
+    if (button("As the program has it")) layout = layoutOf(buffer, snapshot.bytes.view());
+}
+
+std::string shapeText(const BufferLayout& layout) {
+    const Extent& size = layout.size;
+    return fmt::format("{} {}", describe(Extent{size[0], size[1] * size[2] > 1 ? size[1] : 0, size[2] > 1 ? size[2] : 0}),
+                       describe(layout.format));
 }
 
 } // namespace
 
-const Snapshot* MemoryView::chooseSnapshot(const ProgramScene& scene) {
-    const RunDetail& detail = scene.result.detail;
-    const std::uint32_t launch = scene.pick.launch.value_or(detail.snapshots[0].launch);
-    std::vector<const Snapshot*> offered;
-    for (const Snapshot& snapshot : detail.snapshots) {
-        if (snapshot.launch == launch) offered.push_back(&snapshot);
+MemoryView::SnapshotPtr MemoryView::takeSnapshot(const ProgramScene& scene, const BufferFacts& buffer, Moment moment) {
+    const ProgramRunPtr& run = scene.program.latest();
+    if (const Snapshot* const kept = keptSnapshot(run->result.detail, buffer.id, moment)) {
+        snapshots_.forget();
+        return {run, kept};
     }
-    if (offered.empty()) return nullptr;
-    const auto rank = [&](const Snapshot* snapshot) {
-        return std::pair(detail.blocks[snapshot->block].allocatedAt.line() == scene.pick.allocation,
-                         subject_ && snapshot->block == subject_->block);
+    if (!scene.offerReplays()) return nullptr;
+    const auto* const answer = snapshots_.ask({run, scene.program.debugger(), buffer.id, moment},
+                                              [](const SnapshotKey& key, const std::stop_token& stop) {
+        return std::make_shared<const Snapshot>(key.debugger->memory(key.buffer, key.moment, stop));
+    });
+    return isAnswered(answer, "memory") ? *answer->value : nullptr;
+}
+
+BufferLayout& MemoryView::layoutFor(const ProgramScene& scene, const BufferFacts& buffer, const Snapshot& snapshot) {
+    const Subject subject{buffer.id, buffer.bytes, buffer.element};
+    auto& [chosenFor, layout] = layouts_[buffer.id];
+    if (std::exchange(chosenFor, subject) != subject) layout = layoutOf(buffer, snapshot.bytes.view());
+    if (std::exchange(shown_, subject) != subject) {
+        viewer_.startOver();
+        byteMap_.fit();
+        revealed_.reset();
+    }
+    // A texel that was followed here may lie in another mip level.
+    const std::optional<PickedPart>& picked = scene.pick.part;
+    const bool isNewlyPicked = picked && picked->part.buffer == buffer.id && picked->part != revealed_;
+    for (std::size_t level = 0; isNewlyPicked && level < buffer.levels.size() && !layout.cellAt(picked->part.offset); ++level)
+        layout = layoutOf(buffer, {}, level);
+    return layout;
+}
+
+void MemoryView::drawValues(const ProgramScene& scene, const BufferFacts& buffer, const SnapshotPtr& snapshot,
+                            const BufferLayout& layout, Moment moment) {
+    const auto* const answer = pictures_.ask({snapshot, layout}, [](const auto& key, const std::stop_token& /*stop*/) {
+        return std::make_shared<const ValuePicture>(pictureOf(*key.first, key.second));
+    });
+    if (answer == nullptr || !isAnswered(answer, "memory")) return;
+    const ValuePicturePtr picture = *answer->value;
+    const Comparer::Subject compared{buffer, moment, layout, picture};
+    comparer_.drawButton(scene, compared);
+    const std::vector<PictureViewer::Shown> pictures = comparer_.picturesOf(scene, compared);
+    viewer_.drawToolbar(pictures, scene.workspace, nameOf(buffer));
+    std::optional<std::size_t> chosen = comparer_.drawSummary(compared);
+
+    const std::optional<PickedPart>& picked = scene.pick.part;
+    const std::optional<std::size_t> marked =
+        picked && picked->part.buffer == buffer.id ? layout.cellAt(picked->part.offset) : std::nullopt;
+    if (marked && std::exchange(revealed_, picked->part) != picked->part) viewer_.reveal(*picture, *marked);
+    const auto describeCell = [&](std::size_t cell) {
+        const std::size_t byte = layout.byteOf(cell);
+        const std::size_t elementBytes = buffer.element.value_or(layout.format).bytes();
+        return buffer.kind == MemoryKind::Array || layout.pitch != 0
+                   ? nameOfByteKind(snapshot->marks[byte])
+                   : fmt::format("element {}, {}", byte / elementBytes, nameOfByteKind(snapshot->marks[byte]));
     };
-    // Where nothing is picked, the last to be allocated is most often the result.
-    const Snapshot* chosen = std::ranges::max(offered | std::views::reverse, {}, rank);
-    ImGui::SetNextItemWidth(em(10));
-    if (ImGui::BeginCombo("##block", blockTitle(scene, detail.blocks[chosen->block]).c_str())) {
-        for (const Snapshot* snapshot : offered) {
-            const std::string title = blockTitle(scene, detail.blocks[snapshot->block]);
-            ImGui::PushID(snapshot);
-            if (ImGui::Selectable(title.c_str(), snapshot == chosen)) chosen = snapshot;
-            markItem("memory.block=" + title);
-            ImGui::PopID();
-        }
-        ImGui::EndCombo();
-    } else {
-        markItem("memory.block.open", blockTitle(scene, detail.blocks[chosen->block]));
-    }
-    scene.pick.allocation = detail.blocks[chosen->block].allocatedAt.line();
-    return chosen;
-}
-
-void MemoryView::chooseLayout(const Trace& trace, const InspectedBlock& block, const Snapshot& snapshot) {
-    const Subject subject{snapshot.block, block.allocatedAt.line(), snapshot.bytes.size(), block.element};
-    if (subject_ != subject || !shown_.run) {
-        subject_ = subject;
-        camera_ = {};
-        format_ = block.element.value_or(guessedFormat({snapshot.bytes.data(), snapshot.bytes.size()}));
-        const std::size_t elements = std::max<std::size_t>(snapshot.bytes.size() / format_.bytes(), 1);
-        constexpr std::size_t longestRow = 16;
-        rowBytes_ =
-            format_.bytes() * (elements <= longestRow
-                                   ? elements
-                                   : std::bit_ceil(static_cast<std::size_t>(std::sqrt(static_cast<double>(elements)))));
-        // An output most often has the shape of a texture.
-        for (const TracedTexture& texture : trace.textures) {
-            const Extent& size = texture.setup.size;
-            if (size[1] > 1 && texelCount(size) == elements) rowBytes_ = format_.bytes() * size[0];
-        }
-    }
-    ImGui::SameLine();
-    if (segmented("memory.mode", std::to_array<std::string_view>({"values", "byte map"}), asBytes_)) camera_ = {};
-    sameLineIfFits(em(6));
-    ImGui::SetNextItemWidth(em(6));
-    if (ImGui::BeginCombo("##type", describe(format_).c_str(), ImGuiComboFlags_HeightLarge)) {
-        for (std::size_t type = 0; type < choicesOf<ScalarType>().size(); ++type) {
-            for (const std::size_t channels : {1U, 2U, 4U}) {
-                const TexelFormat format{static_cast<ScalarType>(type), channels};
-                if (ImGui::Selectable(describe(format).c_str(), format == format_)) format_ = format;
-            }
-        }
-        ImGui::EndCombo();
-    } else {
-        markItem("memory.type.open", describe(format_));
-    }
-    if (block.pitch != 0) {
-        rowBytes_ = block.pitch;
-        return;
-    }
-    std::size_t columns = std::max<std::size_t>(rowBytes_ / format_.bytes(), 1);
-    sameLineIfFits(em(6));
-    ImGui::SetNextItemWidth(em(3.4F));
-    ImGui::InputScalar("wide", ImGuiDataType_U64, &columns);
-    rowBytes_ = std::clamp<std::size_t>(columns, 1, snapshot.bytes.size()) * format_.bytes();
-}
-
-void MemoryView::upload(const Shown& wanted) {
-    if (std::exchange(shown_, wanted) == wanted) return;
-    const Snapshot& snapshot = *wanted.snapshot;
-    if (wanted.asBytes) {
-        std::vector<ImU32> colours(cellCount_ = std::min(snapshot.marks.size(), mostMappedBytes));
-        for (std::size_t i = 0; i < colours.size(); ++i) colours[i] = kindOfByte(snapshot.marks[i]).colour;
-        image_.upload({ScalarType::Uint8, 4}, std::as_bytes(std::span(colours)));
-        range_ = {0, 255};
-        return;
-    }
-    const auto [type, channels] = wanted.format;
-    cellCount_ = snapshot.bytes.size() / wanted.format.bytes();
-    if (cellCount_ == 0) return;
-    std::vector<std::uint8_t> unused;
-    unused.reserve(cellCount_);
-    std::vector<float> values(cellCount_ * channels);
-    Statistics statistics{cellCount_, std::vector<ComponentStatistics>(channels)};
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const auto marks = static_cast<std::uint8_t>(snapshot.marks[i * bytesOf(type)]);
-        values[i] = static_cast<float>(loadScalar(type, snapshot.bytes.data(), i));
-        if ((marks & byte_marks::filled) != 0) statistics.components[i % channels].add(values[i]);
-        if (i % channels == 0)
-            unused.push_back((marks & (byte_marks::filled | byte_marks::padding)) != byte_marks::filled ? 1 : 0);
-    }
-    image_.upload({ScalarType::Float32, channels}, std::as_bytes(std::span(values)));
-    unused_.upload({ScalarType::Uint8, 1}, std::as_bytes(std::span(unused)));
-    range_ = rangeOf(statistics, {});
-}
-
-void MemoryView::drawPicture(const ProgramScene& scene, const InspectedBlock& block) {
-    const Snapshot& snapshot = *shown_.snapshot;
-    const std::size_t cellBytes = shown_.asBytes ? 1 : format_.bytes();
-    const std::size_t columns = std::max<std::size_t>(rowBytes_ / cellBytes, 1);
-    const std::size_t rows = divideUp(cellCount_, columns);
-    // The padding may be many times as wide as the values, so fitting shows only some of it.
-    const std::size_t used = block.pitch != 0 && !shown_.asBytes ? block.rowBytes / cellBytes : columns;
-    const double width = static_cast<double>(std::min(columns, used + used / 3 + 2));
-    const double rowHeight =
-        shown_.asBytes ? std::max(1.0, std::min(width / 16, width / 2 / static_cast<double>(rows))) : 1;
-    const Tile tile{.to = {static_cast<double>(columns), static_cast<double>(rows) * rowHeight},
-                    .cells = {columns, rows}};
-    const Picture picture{.image = &image_,
-                          .end = cellCount_,
-                          .range = range_,
-                          .affected = shown_.asBytes ? nullptr : &unused_,
-                          .affectedByCell = true};
-    std::string summary = fmt::format(
-        "{} after launch {}{}.", bytesText(snapshot.bytes.size()), snapshot.launch,
-        block.pitch > block.rowBytes ? fmt::format(", in rows of {} that lie {} apart", block.rowBytes, block.pitch)
-                                     : "");
-    if (!shown_.asBytes) summary += " Striped: padding, or never filled.";
-    else if (cellCount_ < snapshot.bytes.size()) summary += " The map has the first 8 MiB.";
-    caption(summary);
-    markItem("memory.summary", summary);
-    {
-        const Canvas canvas(
-            "memory", ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), camera_,
-            {.to = {width, tile.to[1]}, .strip = rows == 1 && rowHeight == 1, .rulerUnit = {1, rowHeight}});
-        canvas.drawTile(scene.renderer, tile, picture,
-                        shown_.asBytes ? nullptr : texelValuesIn(snapshot.bytes, format_));
-        markArea("memory.tile", {canvas.toScreen(tile.from), canvas.toScreen(tile.to)});
-        const auto cell = canvas.mouse() ? tile.cellAt(*canvas.mouse()) : std::nullopt;
-        if (const std::size_t index = cell ? (*cell)[1] * columns + (*cell)[0] : cellCount_; index < cellCount_) {
-            const std::size_t byte = index * cellBytes;
-            const std::string value =
-                shown_.asBytes
-                    ? ""
-                    : formatScalar(format_.type, loadScalar(format_.type, snapshot.bytes.data() + byte, 0)) + ", ";
-            const std::string tag = fmt::format("row {}, byte {}: {}{}", (*cell)[1], (*cell)[0] * cellBytes, value,
-                                                kindOfByte(snapshot.marks[byte]).name);
-            drawTag(canvas.area().GetBL() + ImVec2(2, -2), {0, 1}, tag);
-            markArea("memory.hovered", canvas.area(), tag);
-        }
-    }
-    if (shown_.asBytes) drawByteLegend();
-    else drawLegend(range_, {}, format_.channels);
+    if (chosen) viewer_.reveal(*picture, *chosen);
+    if (const auto clicked = viewer_.draw(pictures, scene.renderer, marked, describeCell)) chosen = clicked;
+    if (!chosen) return;
+    revealed_ = {buffer.id, layout.byteOf(*chosen), layout.format.bytes()};
+    const auto marks = snapshot->marks.view().subspan(revealed_->offset, revealed_->bytes);
+    const auto isWritten = [](std::byte mark) { return (mark & std::byte{byte_marks::written}) != std::byte{0}; };
+    scene.followPart({.part = *revealed_, .moment = moment, .format = layout.format,
+                      .isWrittenInLaunch = std::ranges::any_of(marks, isWritten)});
 }
 
 void MemoryView::draw(const ProgramScene& scene) {
-    const Snapshot* snapshot = scene.result.detail.snapshots.empty() ? nullptr : chooseSnapshot(scene);
-    if (snapshot == nullptr) {
-        shown_ = {};
-        paragraph(scene.program.isRecording()
-                      ? "A trace does not keep the device's memory. Open the source to see it."
-                      : "No memory was kept after this launch. Pick an early launch in the list of calls.",
+    const RunDetail& detail = scene.result.detail;
+    const std::uint32_t launch = scene.pick.launch.value_or(detail.launches);
+    const BufferFacts* buffer = scene.pick.buffer ? findBuffer(detail, *scene.pick.buffer) : nullptr;
+    if (buffer == nullptr) buffer = likeliestBuffer(detail, launch);
+    if (buffer == nullptr || detail.launches == 0) {
+        paragraph(scene.program.isRecording() ? "A trace does not keep the device's memory. Open the source to see it."
+                  : detail.launches == 0      ? "Memory is shown before and after each launch, and no kernel ran."
+                                              : "The program has no device memory.",
                   palette().dim);
         return;
     }
-    const InspectedBlock& block = scene.result.detail.blocks[snapshot->block];
-    chooseLayout(scene.result.trace, block, *snapshot);
-    if (wantsFit()) camera_ = {};
-    try {
-        upload({scene.program.latest(), snapshot, format_, asBytes_ != 0});
-    } catch (const UserError& error) {
-        cellCount_ = 0;
-        scene.workspace.dialogue.status = error.what();
+    scene.pick.buffer = buffer->id;
+    scene.pick.launch = launch;
+    chooseBuffer(scene, *buffer);
+    const Moment moment = chooseMoment(scene, *buffer, launch);
+    if (!buffer->existsIn(moment.launch)) {
+        paragraph("It was allocated after the last launch.", palette().dim);
+        return;
     }
-    if (cellCount_ != 0) drawPicture(scene, block);
+    const SnapshotPtr snapshot = takeSnapshot(scene, *buffer, moment);
+    if (!snapshot) return;
+    BufferLayout& layout = layoutFor(scene, *buffer, *snapshot);
+    popupButton(shapeText(layout) + "###shape", [&] { editLayout(layout, *buffer, *snapshot); }, "memory.shape");
+    sameLineIfFits(buttonWidth("Byte map"));
+    toggleButton("Byte map", showsBytes_, "Shows which bytes are padding, and which were filled, read or written");
+    if (!showsBytes_) {
+        drawValues(scene, *buffer, snapshot, layout, moment);
+        return;
+    }
+    const std::string summary = fmt::format(
+        "{}{}.", bytesText(buffer->bytes),
+        buffer->pitch > buffer->rowBytes ? fmt::format(", in rows of {} that lie {} apart", buffer->rowBytes, buffer->pitch) : "");
+    caption(summary);
+    markItem("memory.summary", summary);
+    if (wantsFit()) byteMap_.fit();
+    byteMap_.draw(snapshot, layout.rowDistance(), scene.renderer);
 }
 
 } // namespace texelscope

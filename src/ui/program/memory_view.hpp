@@ -1,50 +1,51 @@
 #pragma once
 
-#include "ui/program/program_scene.hpp"
-#include "ui/views/canvas.hpp"
-#include "ui/views/view_support.hpp"
+#include "ui/program/byte_map.hpp"
+#include "ui/program/comparer.hpp"
 
 namespace texelscope {
 
-/// A block of device memory or an array as a launch left it: its values, or a map of what happened to each byte.
+/// A buffer before or after a launch: its values, beside what they should be, or a map of what happened to each byte.
 class MemoryView {
 public:
+    explicit MemoryView(Activity& activity)
+        : snapshots_(activity), pictures_(activity), comparer_(activity), viewer_("memory", activity) {}
+
     void draw(const ProgramScene& scene);
 
 private:
-    /// What the pictures are made from.
-    struct Shown {
+    struct SnapshotKey {
         ProgramRunPtr run;
-        const Snapshot* snapshot = nullptr;
-        TexelFormat format;
-        bool asBytes = false;
-        bool operator==(const Shown&) const = default;
+        std::shared_ptr<Debugger> debugger;
+        BufferId buffer = 0;
+        Moment moment;
+        bool operator==(const SnapshotKey&) const = default;
     };
+    using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
     /// What a layout was chosen for. The user's choice lasts until an edit changes one of these.
     struct Subject {
-        std::size_t block = 0;
-        SourceLine allocatedAt;
+        BufferId buffer = 0;
         std::size_t bytes = 0;
         std::optional<TexelFormat> element;
         bool operator==(const Subject&) const = default;
     };
 
-    [[nodiscard]] const Snapshot* chooseSnapshot(const ProgramScene& scene);
-    void chooseLayout(const Trace& trace, const InspectedBlock& block, const Snapshot& snapshot);
-    void upload(const Shown& wanted);
-    void drawPicture(const ProgramScene& scene, const InspectedBlock& block);
+    /// Null while there is none to show; it then says why.
+    SnapshotPtr takeSnapshot(const ProgramScene& scene, const BufferFacts& buffer, Moment moment);
+    BufferLayout& layoutFor(const ProgramScene& scene, const BufferFacts& buffer, const Snapshot& snapshot);
+    void drawValues(const ProgramScene& scene, const BufferFacts& buffer, const SnapshotPtr& snapshot,
+                    const BufferLayout& layout, Moment moment);
 
-    Shown shown_;
-    std::optional<Subject> subject_;
-    TexelFormat format_;
-    std::size_t rowBytes_ = 1;
-    std::size_t asBytes_ = 0;
-    std::size_t cellCount_ = 0;
-    ValueRange range_{0, 1};
-    TexelImage image_;
-    TexelImage unused_;
-    Camera camera_;
+    Inquiry<SnapshotKey, SnapshotPtr> snapshots_;
+    Inquiry<std::pair<SnapshotPtr, BufferLayout>, ValuePicturePtr> pictures_;
+    std::map<BufferId, std::pair<Subject, BufferLayout>> layouts_;
+    std::optional<Subject> shown_;
+    std::optional<BufferPart> revealed_;
+    Comparer comparer_;
+    PictureViewer viewer_;
+    ByteMap byteMap_;
+    bool showsBytes_ = false;
 };
 
 } // namespace texelscope

@@ -1,5 +1,6 @@
 #include "ui/program/output_pane.hpp"
 
+#include "base/line_diff.hpp"
 #include "program/printed_lines.hpp"
 
 namespace texelscope {
@@ -31,29 +32,45 @@ void OutputPane::listRows() {
     rows_.clear();
     changed_ = 0;
     if (!latest_ || !latest_->result.run) return;
-    const auto next = [](std::string_view& text) {
-        return text.empty() ? std::nullopt : std::optional(takeLine(text));
+    const auto linesOf = [](std::string_view text) {
+        std::vector<std::string_view> lines;
+        while (!text.empty()) lines.push_back(takeLine(text));
+        return lines;
     };
-    std::string_view now = latest_->result.run->output;
-    std::string_view old = earlier_ && earlier_->result.run ? earlier_->result.run->output : now;
-    while (!now.empty() || !old.empty()) {
-        const std::optional<std::string_view> line = next(now);
-        const std::optional<std::string_view> before = next(old);
-        const bool isSame = line == before;
-        changed_ += isSame ? 0 : 1;
-        if (!isSame && before && showsOld_) addRow({*before, Row::Kind::Old});
-        if (line) addRow({*line, isSame ? Row::Kind::Same : Row::Kind::New});
+    const std::string& output = latest_->result.run->output;
+    const bool differs = earlier_ && earlier_->result.run && earlier_->result.run->output != output;
+    std::string_view rest = output;
+    if (differs) {
+        const std::vector<std::string_view> old = linesOf(earlier_->result.run->output);
+        const std::vector<std::string_view> now = linesOf(output);
+        std::size_t taken = 0;
+        for (const LineChange& change : changesBetween(old, now)) {
+            for (; taken < change.newFirst; ++taken) addRow({takeLine(rest)});
+            for (std::size_t i = 0; i < std::max(change.oldCount, change.newCount); ++i, ++changed_) {
+                if (i < change.oldCount && showsOld_) addRow({old[change.oldFirst + i], Row::Kind::Old});
+                if (i < change.newCount) addRow({takeLine(rest), Row::Kind::New});
+            }
+            taken += change.newCount;
+        }
     }
+    while (!rest.empty()) addRow({takeLine(rest)});
     for (std::string_view errors = latest_->result.run->errors; !errors.empty();)
         addRow({takeLine(errors), Row::Kind::Errors});
 }
 
+void OutputPane::update(const ProgramScene& scene) {
+    if (latest_ == scene.program.latest() && earlier_ == scene.program.earlier()) return;
+    latest_ = scene.program.latest();
+    earlier_ = scene.program.earlier();
+    listRows();
+}
+
+float OutputPane::heightWanted(const ProgramScene& scene) const {
+    const bool hasRealRun = scene.program.realRun() || scene.program.pendingTask();
+    return em(hasRealRun ? 6.5F : 3.5F) + em(0.9F) * static_cast<float>(std::max<std::size_t>(rows_.size(), 1));
+}
+
 void OutputPane::draw(const ProgramScene& scene) {
-    if (latest_ != scene.program.latest() || earlier_ != scene.program.earlier()) {
-        latest_ = scene.program.latest();
-        earlier_ = scene.program.earlier();
-        listRows();
-    }
     ImGui::AlignTextToFramePadding();
     heading("What it printed");
     if (scene.program.isRecording()) caption("A trace does not keep the output.");

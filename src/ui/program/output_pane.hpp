@@ -7,6 +7,9 @@ namespace texelscope {
 /// What the program printed, with what changed since the earlier run, and what a GPU printed.
 class OutputPane {
 public:
+    /// Before the other two.
+    void update(const ProgramScene& scene);
+    [[nodiscard]] float heightWanted(const ProgramScene& scene) const;
     void draw(const ProgramScene& scene);
 
 private:

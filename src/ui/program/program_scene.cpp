@@ -1,8 +1,114 @@
 #include "ui/program/program_scene.hpp"
 
+#include "debug/buffer_names.hpp"
 #include "program/wording.hpp"
 
 namespace texelscope {
+
+namespace {
+
+/// After an edit, the same pixel and the same thread show what it has changed.
+void keepDebugging(ProgramPick& pick, const CheckResult* before, const CheckResult& now) {
+    pick.trail.clear();
+    pick.variable.reset();
+    if (!now.run) return;
+    const auto isStillThere = [&](BufferId id) {
+        const BufferFacts* const old = before != nullptr ? findBuffer(before->detail, id) : nullptr;
+        const BufferFacts* const buffer = findBuffer(now.detail, id);
+        return buffer != nullptr && (old == nullptr || (old->name == buffer->name && old->bytes == buffer->bytes));
+    };
+    if (pick.buffer && !isStillThere(*pick.buffer)) pick.buffer.reset();
+    if (pick.launch > now.detail.launches) pick.launch.reset();
+    if (pick.part && (!isStillThere(pick.part->part.buffer) || pick.part->moment.launch > now.detail.launches)) pick.part.reset();
+    if (pick.part) pick.part->opensWriter = pick.part->isWrittenInLaunch = false;
+    if (pick.debugged && pick.debugged->launch > now.detail.launches) pick.debugged.reset();
+    if (pick.debugged) pick.debugged->opening = opening::AtStep{pick.step};
+}
+
+void leaveTrail(ProgramPick& pick) {
+    constexpr std::size_t longest = 100;
+    if (!pick.debugged) return;
+    if (pick.trail.size() == longest) pick.trail.erase(pick.trail.begin());
+    pick.trail.push_back(pick);
+}
+
+} // namespace
+
+void ProgramScene::pickBuffer(const BufferFacts& buffer) const {
+    const std::uint32_t writer = lastWriterOf(buffer, result.detail.launches);
+    pick.buffer = buffer.id;
+    pick.launch = writer != 0 ? writer : std::min(buffer.life.last, result.detail.launches);
+    pick.isAfter = true;
+}
+
+void ProgramScene::pickLaunch(std::uint32_t launch) const {
+    const BufferFacts* const shown = pick.buffer ? findBuffer(result.detail, *pick.buffer) : nullptr;
+    if (shown != nullptr && lastWriterOf(*shown, launch) != launch) pick.buffer.reset();
+    pick.launch = launch;
+    pick.isAfter = true;
+}
+
+void ProgramScene::debugThread(ThreadChoice choice, bool leavesTrail) const {
+    if (leavesTrail) leaveTrail(pick);
+    if (pick.variable && pick.variable->launch->facts.launch.number != choice.launch) pick.variable.reset();
+    if (!pick.variable && pick.tab == ProgramTab::Variable) pick.tab = ProgramTab::Memory;
+    choice.serial = ++pick.threadChoices;
+    pick.debugged = std::move(choice);
+}
+
+void ProgramScene::followPart(PickedPart picked) const {
+    leaveTrail(pick);
+    pick.buffer = picked.part.buffer;
+    pick.launch = picked.moment.launch;
+    pick.isAfter = picked.moment.isAfter;
+    pick.part = std::move(picked);
+    pick.tab = ProgramTab::Memory;
+}
+
+void ProgramScene::followRead(const BufferPart& part, std::uint32_t launch, std::vector<std::uint8_t> value) const {
+    const BufferFacts* const buffer = findBuffer(result.detail, part.buffer);
+    if (buffer == nullptr) return;
+    followPart({.part = part, .moment = {launch, lastWriterOf(*buffer, launch) == launch},
+                .format = buffer->element.value_or(TexelFormat()), .readValue = std::move(value)});
+}
+
+void ProgramScene::followCopy(const BufferPart& part, std::uint32_t launchesBefore, std::vector<std::uint8_t> value) const {
+    const BufferFacts* const buffer = findBuffer(result.detail, part.buffer);
+    if (buffer == nullptr) return;
+    // The launch before the copy is the likeliest source, unless the value came from another copy since.
+    const bool isNextNearer = buffer->existsIn(launchesBefore + 1) && launchesBefore < result.detail.launches &&
+                              (buffer->isCopiedTo || !buffer->existsIn(launchesBefore));
+    followPart({.part = part, .moment = isNextNearer ? Moment{launchesBefore + 1, false} : Moment{launchesBefore, true},
+                .format = buffer->element.value_or(TexelFormat()), .copiedValue = std::move(value)});
+}
+
+void ProgramScene::goBack() const {
+    static_cast<DebugPick&>(pick) = std::move(pick.trail.back());
+    pick.trail.pop_back();
+    if (pick.part) pick.part->opensWriter = false;
+    pick.debugged->opening = opening::AtStep{pick.step};
+    pick.debugged->serial = ++pick.threadChoices;
+}
+
+void ProgramScene::closeThread() const {
+    pick.debugged.reset();
+    pick.variable.reset();
+    pick.part.reset();
+    pick.trail.clear();
+    if (pick.tab == ProgramTab::Variable) pick.tab = ProgramTab::Memory;
+}
+
+bool ProgramScene::offerReplays() const {
+    if (program.debugger()) return true;
+    if (!result.run) {
+        paragraph(program.isRecording() ? "That takes a replay. Open the source, which can be run again."
+                                        : "That takes a replay, and the program did not run.", palette().dim);
+        return false;
+    }
+    paragraph("That takes a replay, which this system cannot keep from changing your files.", palette().dim);
+    if (button("Allow replays...")) askToAllowWrites(workspace);
+    return false;
+}
 
 void ProgramScene::goTo(const SourceLine& line) const {
     pick.line = line;
@@ -38,10 +144,10 @@ void ProgramScene::pickFinding(std::size_t finding) const {
     if (found.id == FindingId::SharedOutOfBounds || found.id == FindingId::SharedRace ||
         found.id == FindingId::SharedUnwritten)
         pick.tab = ProgramTab::Shared;
-    for (const InspectedBlock& block : result.detail.blocks) {
-        const auto isOrigin = [&](const Remark& remark) { return remark.place.line() == block.allocatedAt.line(); };
-        if (found.site || std::ranges::none_of(found.related, isOrigin)) continue;
-        pick.allocation = block.allocatedAt.line();
+    for (const BufferFacts& buffer : result.detail.buffers) {
+        const auto isOrigin = [&](const Remark& remark) { return remark.place.lines == buffer.allocatedAt.lines; };
+        if (found.site || !buffer.existsIn(launch->number) || std::ranges::none_of(found.related, isOrigin)) continue;
+        pick.buffer = buffer.id;
         pick.tab = ProgramTab::Memory;
     }
 }
@@ -62,21 +168,24 @@ void ProgramScene::pickAfresh(const CheckResult* before) const {
     const std::optional<std::size_t> site =
         isSameText && pick.site ? likeSite(before->trace, result.trace, *pick.site) : std::nullopt;
     const ProgramPick old = pick;
+    keepDebugging(pick, before, result);
+    const bool isDebugging = pick.debugged || pick.part;
     pick.finding = pick.site = pick.texture = std::nullopt;
     if (!result.trace.textures.empty()) pick.texture = 0;
     if (site || !result.trace.sites.empty()) pickSite(site.value_or(0));
     else
         pick.tab = before != nullptr ? old.tab : result.detail.charts.empty() ? ProgramTab::Memory : ProgramTab::Shared;
     const bool hasFault = !result.findings.empty() && result.findings[0].isFault();
-    if (!isSameText) {
+    if (!isSameText && !isDebugging) {
         pick.line = {};
         if (hasFault) pickFinding(0);
+        else if (before != nullptr && old.tab == ProgramTab::Memory) pick.tab = old.tab;
         return;
     }
-    // The user is trying descriptors, so what they look at stays.
+    // The user is trying descriptors or following a pixel, so what they look at stays.
     if (hasFault) pick.finding = 0;
-    pick.tab = old.tab;
-    for (std::size_t i = 0; old.texture && !site && i < result.trace.textures.size(); ++i) {
+    pick.tab = old.tab == ProgramTab::Variable ? ProgramTab::Memory : old.tab;
+    for (std::size_t i = 0; isSameText && old.texture && !site && i < result.trace.textures.size(); ++i) {
         if (result.trace.textures[i].when.place == before->trace.textures[*old.texture].when.place) pick.texture = i;
     }
 }

@@ -30,7 +30,11 @@ private:
     /// Brings the panes in step with the program, which the caller keeps alive for the frame.
     ProgramScene sceneOf(Workspace& workspace, const std::shared_ptr<ProgramDocument>& program,
                          PictureRenderer& renderer);
-    void drawResults(const ProgramScene& scene, ImRect rest);
+    void drawSourceAndFindings(const ProgramScene& scene, ImRect area);
+    void drawOutline(const ProgramScene& scene, ImRect area);
+    void drawResults(const ProgramScene& scene, ImRect rest, bool mayExplainFetch);
+    /// While a thread is open, it takes the room of the calls and the findings.
+    void drawDebugging(const ProgramScene& scene, ImRect rest);
 
     Activity& activity_;
     std::unique_ptr<Panes> panes_;
@@ -41,6 +45,11 @@ private:
     float texturesHeight_ = 0; ///< as much as it took in the last frame
     float lowerShare_ = 0.42F;
     float fetchShare_ = 0.52F;
+    float debuggedShare_ = 0.44F;
+    float threadShare_ = 0.42F;
+    float notesShare_ = 0.36F;
+    float historyShare_ = 0.32F;
+    float pathShare_ = 0.5F;
 };
 
 void drawProgramStatus(const Workspace& workspace);

@@ -5,6 +5,8 @@
 #include "ui/widgets/panes.hpp"
 
 #include <cmath>
+#include <fmt/ranges.h>
+#include <ranges>
 
 namespace texelscope {
 
@@ -12,59 +14,92 @@ namespace {
 
 constexpr TexelFormat flagFormat{ScalarType::Uint8, 1};
 
-std::string summaryOf(const SiteStudy& study) {
-    const SiteFetches& fetches = study.fetches;
-    const char* noun = info(fetches.site().function).readsSurface() ? "accesses" : "fetches";
-    if (!fetches.isComplete())
-        return fmt::format(
-            "{} of the line's {} {}, with {} outside. Only those were recorded, so unread texels are not marked.",
-            fetches.size(), fetches.site().count, noun, study.coverage.outside);
-    return fmt::format("{} {} in launch {}: {} outside (red), and {} of {} texels never {} (striped).", fetches.size(),
-                       noun, fetches.launch().number, study.coverage.outside, study.coverage.unread,
-                       study.coverage.reads.size(), fetches.site().writes ? "written" : "read");
-}
-
-void outlineCell(const Canvas& canvas, const Tile& tile, std::size_t cell) {
-    const std::size_t row = cell / tile.cells[0];
-    ImRect rect = canvas.cellRect(tile, static_cast<double>(cell % tile.cells[0]), static_cast<double>(row));
-    rect.Expand(ImMax(ImVec2(em(0.5F), em(0.5F)) - rect.GetSize(), {0, 0}) / 2);
-    ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max, IM_COL32_BLACK, 0, 0, em(0.22F));
-    ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max, IM_COL32(255, 210, 80, 255), 0, 0, em(0.1F));
-}
-
 ImVec2 canvasRoom() { return ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()); }
 
 } // namespace
 
+ReadsView::Replayed ReadsView::replayFor(const ProgramScene& scene, const SiteChoice& choice) {
+    const auto& last = studies_.latest();
+    const bool isSameSite = last && last->value && last->key.run == choice.run && last->key.site == choice.site && last->key.launch == choice.launch;
+    const std::shared_ptr<Debugger> debugger = scene.program.debugger();
+    whyOnlySome_ = "Only those were recorded";
+    if (!isSameSite || (*last->value)->fetches.isComplete() || !debugger) {
+        replays_.forget();
+        return nullptr;
+    }
+    // Counting takes longer than the launch, so it waits until the user looks here.
+    if (scene.pick.tab != ProgramTab::Reads) {
+        if (!last->key.replayed) replays_.forget();
+        return last->key.nthFetch == choice.nthFetch ? last->key.replayed : nullptr;
+    }
+    const auto* const answer = replays_.ask({debugger, choice.run, choice.site, (*last->value)->fetches.launch().number, choice.nthFetch},
+                                            [](const ReplayKey& key, const std::stop_token& stop) {
+        return std::make_shared<const question::Fetches::Answer>(
+            key.debugger->fetches(key.launch, key.run->result.trace.sites[key.site], key.nthFetch, stop));
+    });
+    whyOnlySome_ = answer == nullptr ? "The others are being replayed" : "The others cannot be replayed: " + answer->error;
+    return answer != nullptr ? answer->value.value_or(nullptr) : nullptr;
+}
+
+std::string ReadsView::summary() const {
+    const SiteFetches& fetches = study_->fetches;
+    const Coverage& coverage = study_->coverage;
+    const char* noun = info(fetches.site().function).readsSurface() ? "accesses" : "fetches";
+    if (!study_->coversAll)
+        return fmt::format("{} of the line's {} {}, with {} outside. {}, so unread texels are not marked.", fetches.size(),
+                           fetches.site().count, noun, coverage.outside, printable(whyOnlySome_));
+    return fmt::format("{} {} in launch {}: {} outside (red), and {} of {} texels never {} (striped).", coverage.fetches, noun,
+                       fetches.launch().number, coverage.outside, coverage.unread, coverage.reads.size(),
+                       fetches.site().writes ? "written" : "read");
+}
+
+std::pair<ValueRange, ValueRange> ReadsView::ranges() const {
+    const double scale = sourceScale(study_->texture);
+    ComponentStatistics both;
+    const auto add = [&](const Statistics& statistics, double factor) {
+        constexpr std::size_t shownChannels = 3;
+        for (const ComponentStatistics& channel : statistics.components | std::views::take(shownChannels))
+            both.merge({channel.min * factor, channel.max * factor});
+    };
+    add(study_->texture.source->statistics, scale);
+    add(study_->threads.statistics, 1);
+    const ValueRange range = rangeOf({.components = {both}}, {});
+    return {{range[0] / static_cast<float>(scale), range[1] / static_cast<float>(scale)}, range};
+}
+
 void ReadsView::update(const ProgramScene& scene) {
+    takeStudy(scene);
+    focus_ = findFocus(scene);
+}
+
+void ReadsView::takeStudy(const ProgramScene& scene) {
     const ProgramPick& pick = scene.pick;
     if (!pick.site) {
         study_.reset();
         problem_.clear();
         studies_.forget();
+        replays_.forget();
         return;
     }
     const ProgramDocument& program = scene.program;
     const bool isTrial =
         program.earlier() && program.earlier()->compiled == program.latest()->compiled && program.hasOverrides();
-    const SiteChoice choice{program.latest(), isTrial ? program.earlier() : nullptr, *pick.site, pick.launch,
+    SiteChoice choice{program.latest(), isTrial ? program.earlier() : nullptr, *pick.site, pick.launch,
                             pick.nthFetch,    pick.thread ? (*pick.thread)[2] : 0};
+    choice.replayed = replayFor(scene, choice);
     const auto* answer =
         studies_.ask(choice, [](const SiteChoice& asked) { return std::make_shared<const SiteStudy>(asked); });
     if (answer == nullptr || (answer->value && answer->value == study_)) return;
     const std::shared_ptr<const SiteStudy> before = std::exchange(study_, answer->value.value_or(nullptr));
     problem_ = answer->error;
     if (!study_) return;
-    if (!before || before->coverage.reads.size() != study_->coverage.reads.size()) textureCamera_ = {};
+    if (!before || before->coverage.reads.size() != study_->coverage.reads.size()) texture_.camera = {};
     if (!before || before->threads.cells != study_->threads.cells) threadCamera_ = {};
     try {
-        const std::optional<SourceTexels>& source = study_->texture.source;
-        if (!source) refuse("the texture is too large to show");
-        texels_.upload(source->format,
-                       source->memory.view().first(source->statistics.samples * source->format.bytes()));
-        heat_.upload({}, std::as_bytes(std::span(study_->coverage.reads)));
+        uploadTexels(texels_, study_->texture);
+        heat_.upload({ScalarType::Uint32}, std::as_bytes(study_->coverage.reads.view()));
         unread_.upload(flagFormat, study_->unread.view());
-        mostReads_ = std::max(std::ranges::max(study_->coverage.reads), 1.0F);
+        mostReads_ = static_cast<float>(std::max(std::ranges::max(study_->coverage.reads.view()), 1U));
         if (!study_->threads.values.empty()) values_.upload(study_->threads.format, study_->threads.values.view());
         if (!study_->threads.changed.empty()) changed_.upload(flagFormat, study_->threads.changed.view());
     } catch (const UserError& error) {
@@ -72,73 +107,76 @@ void ReadsView::update(const ProgramScene& scene) {
     }
 }
 
-std::optional<SeenFetch> ReadsView::focus(const ProgramPick& pick) const {
+std::optional<SeenFetch> ReadsView::findFocus(const ProgramScene& scene) {
+    const ProgramPick& pick = scene.pick;
+    isFocusOnItsWay_ = false;
     if (!study_ || study_->fetches.size() == 0) return std::nullopt;
     const SiteFetches& fetches = study_->fetches;
     const ThreadNumber thread = pick.thread ? threadNumberAt(fetches.launch(), *pick.thread) : fetches[0].by;
+    if (pick.thread && !std::ranges::equal(*pick.thread, threadSidesOf(fetches.launch()), std::less())) return std::nullopt;
+    if (const auto debugger = scene.program.debugger(); debugger && !fetches.isComplete() && pick.thread && pick.tab == ProgramTab::Reads) {
+        const auto* const answer = threads_.ask({debugger, fetches.launch().number, *pick.thread}, [](const auto& key, const std::stop_token& stop) {
+            return std::get<0>(key)->thread(std::get<1>(key), std::get<2>(key), stop);
+        });
+        isFocusOnItsWay_ = answer == nullptr;
+        const std::tuple key(answer != nullptr ? answer->value.value_or(nullptr) : nullptr, study_, pick.nthFetch);
+        if (std::exchange(replayedFocusKey_, key) != key)
+            replayedFocus_ = std::get<0>(key) ? nthFetchAt(*std::get<0>(key), fetches.site(), pick.nthFetch) : std::nullopt;
+        return replayedFocus_ ? std::optional(SeenFetch{thread, 0, replayedFocus_->point(), replayedFocus_->value}) : std::nullopt;
+    }
     const auto [first, count] = fetches.ofThread(thread);
-    if (count == 0 || (pick.thread && positionOf(fetches.launch(), thread) != *pick.thread)) return std::nullopt;
+    if (count == 0) return std::nullopt;
     return fetches[first + std::min(pick.nthFetch, count - 1)];
 }
 
-World ReadsView::placeOf(const Aim& aim) const {
-    const Scenario& scenario = study_->fetches.scenario();
-    // In a strip, the numbers have the middle.
-    constexpr double belowNumber = 0.85;
-    if (rowsAreLayers(scenario)) return {aim.x, static_cast<double>(aim.slice) + belowNumber};
-    return {aim.x, study_->texture.source->levels[0].size[1] == 1 ? belowNumber : aim.y};
-}
-
-void ReadsView::drawDots(const Canvas& canvas, std::int64_t slice) const {
+void ReadsView::drawDots(const Canvas& canvas, const Tile& tile) const {
     ImDrawList& draw = *ImGui::GetWindowDrawList();
-    // Small enough for the texture to show between them.
-    const float spacing = std::sqrt(canvas.area().GetArea() / static_cast<float>(study_->dots.size() + 1));
-    const float radius = std::clamp(spacing / 14, 0.5F, em(0.15F));
+    const ImRect covered(canvas.toScreen(tile.from), canvas.toScreen(tile.to));
+    // So few and so small that the texture shows between them.
+    const float pixelsForEach = em(0.8F) * em(0.8F);
+    const auto most = static_cast<std::size_t>(std::max(covered.GetArea() / pixelsForEach, 64.0F));
     ImRect reach = canvas.area();
     reach.Expand(-em(0.3F));
-    for (const Aim& aim : study_->dots) {
-        if ((slice >= 0 && aim.slice != slice) || (showsHeat_ != 0 && !aim.isOutside)) continue;
-        ImVec2 at = canvas.toScreen(placeOf(aim));
-        // Those far outside gather at the rim, unless the user has zoomed in on something else.
-        if (aim.isOutside && textureCamera_.span == 0) at = ImClamp(at, reach.Min, reach.Max);
-        if (!canvas.area().Contains(at)) continue;
-        const ImVec2 half(radius + (aim.isOutside ? 1.0F : 0), radius + (aim.isOutside ? 1.0F : 0));
-        draw.AddRectFilled(at - half - ImVec2(1, 1), at + half + ImVec2(1, 1), IM_COL32(0, 0, 0, 170));
-        draw.AddRectFilled(at - half, at + half, aim.isOutside ? IM_COL32(255, 80, 70, 255) : IM_COL32_WHITE);
+    std::size_t all = 0;
+    for (const Shared<Aim>& dots : {showsHeat_ != 0 ? Shared<Aim>() : study_->coverage.dotsInside, study_->coverage.dotsOutside}) {
+        const float half = dots.size() < most / 4 ? em(0.13F) : 0.6F;
+        for (std::size_t count = 0; const Aim& aim : dots.view()) {
+            if (!texture_.shows(aim)) continue;
+            if (++count > most) break;
+            ImVec2 at = canvas.toScreen(TextureCanvas::placeOf(study_->texture, aim));
+            // Those far outside gather at the rim, unless the user has zoomed in on something else.
+            if (aim.isOutside && texture_.camera.span == 0) at = ImClamp(at, reach.Min, reach.Max);
+            if (!canvas.area().Contains(at)) continue;
+            const ImVec2 size = ImVec2(half, half) + ImVec2(1, 1) * (aim.isOutside ? 1.0F : 0);
+            draw.AddRectFilled(at - size - ImVec2(1, 1), at + size + ImVec2(1, 1), IM_COL32(0, 0, 0, 110));
+            draw.AddRectFilled(at - size, at + size, aim.isOutside ? IM_COL32(255, 80, 70, 255) : IM_COL32_WHITE);
+            ++all;
+        }
     }
+    markArea("reads.dots", covered, std::to_string(all));
 }
 
-void ReadsView::pickNearest(const ProgramScene& scene, const World& place, std::int64_t slice) const {
+void ReadsView::pickNearest(const ProgramScene& scene, const World& place) const {
     const SiteFetches& fetches = study_->fetches;
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < fetches.size(); ++i) {
         const SeenFetch fetch = fetches[i];
         const Aim aim = fetches.aimOf(fetch.point);
-        const auto [x, y] = placeOf(aim);
+        const auto [x, y] = TextureCanvas::placeOf(study_->texture, aim);
         const double distance = (x - place[0]) * (x - place[0]) + (y - place[1]) * (y - place[1]);
-        if ((slice >= 0 && aim.slice != slice) || !(distance < nearest)) continue;
+        if (!texture_.shows(aim) || !(distance < nearest)) continue;
         nearest = distance;
         scene.pick.thread = positionOf(fetches.launch(), fetch.by);
-        scene.pick.nthFetch = i - fetches.ofThread(fetch.by).first;
+        // A sample does not say which of its thread's fetches it is.
+        if (fetches.isComplete()) scene.pick.nthFetch = i - fetches.ofThread(fetch.by).first;
     }
 }
 
 void ReadsView::drawTexture(const ProgramScene& scene, ImVec2 size) {
     const SiteFetches& fetches = study_->fetches;
     const SourceTexels& source = *study_->texture.source;
-    const std::optional<SeenFetch> fetch = focus(scene.pick);
-    const Footprint footprint = fetch && fetches.sampler() ? fetches.sampler()->footprint(fetch->point) : Footprint();
-    if (fetch && std::exchange(followed_, fetch->point) != fetch->point) {
-        level_ = footprint.level.level;
-        slice_ = static_cast<std::size_t>(footprint.tapCount > 0 && level_ > 0
-                                              ? std::max<std::int64_t>(footprint.taps[0].texel[2], 0)
-                                              : fetches.aimOf(fetch->point).slice);
-    }
-    const bool layersAsRows = rowsAreLayers(fetches.scenario());
-    level_ = std::min(level_, source.levels.size() - 1);
-    const Level& level = source.levels[level_];
-    const std::size_t slices = layersAsRows ? 1 : level.size[2];
-    slice_ = std::min(slice_, slices - 1);
+    const Footprint footprint = focus_ && fetches.sampler() ? fetches.sampler()->footprint(focus_->point) : Footprint();
+    if (focus_) texture_.follow(focus_->point, footprint, fetches.aimOf(focus_->point));
 
     ImGui::BeginChild("texture", size, 0, unscrolled);
     ImGui::AlignTextToFramePadding();
@@ -146,18 +184,8 @@ void ReadsView::drawTexture(const ProgramScene& scene, ImVec2 size) {
     ImGui::SameLine();
     if (fetches.size() > 0) segmented("reads.mode", std::to_array<std::string_view>({"points", "heat"}), showsHeat_);
     else ImGui::Dummy({0, 0});
-    scrubber("reads.level", level_, source.levels.size(), fmt::format("level {}", level_), em(5));
-    scrubber("reads.slice", slice_, slices, sliceName(fetches.scenario(), slice_), em(7));
-
-    const Extent base = source.levels[0].size;
-    const std::size_t rows = layersAsRows ? 2 : 1;
-    const Tile tile{{0, 0},
-                    {static_cast<double>(base[0]), static_cast<double>(base[rows])},
-                    {level.size[0], level.size[rows]},
-                    level.index(0, 0, std::min(slice_, level.size[2] - 1)),
-                    slice_,
-                    static_cast<std::size_t>(&level - source.levels.data())};
-    CanvasOptions options{.to = tile.to, .strip = base[1] == 1};
+    const Tile tile = texture_.chooseTile("reads", study_->texture);
+    CanvasOptions options{.to = tile.to, .strip = source.levels[0].size[1] == 1};
     for (std::size_t axis = 0; axis < (options.strip ? 1U : 2U); ++axis) {
         options.from[axis] = std::max(study_->coverage.lowest[axis], -tile.to[axis] / 2);
         options.to[axis] = std::min(study_->coverage.highest[axis], 1.5 * tile.to[axis]);
@@ -165,24 +193,24 @@ void ReadsView::drawTexture(const ProgramScene& scene, ImVec2 size) {
     const bool heat = showsHeat_ != 0 && fetches.size() > 0;
     const Picture picture = heat ? Picture{.image = &heat_,
                                            .range = {0, mostReads_},
-                                           .display = {.map = ColourMap::Plasma, .markZero = fetches.isComplete()}}
+                                           .display = {.map = ColourMap::Plasma, .markZero = study_->coversAll}}
                                  : Picture{.image = &texels_,
-                                           .range = rangeOf(source.statistics, {}),
-                                           .affected = fetches.isComplete() ? &unread_ : nullptr,
+                                           .range = ranges().first,
+                                           .affected = study_->coversAll ? &unread_ : nullptr,
                                            .affectedByCell = true};
     {
-        const Canvas canvas("reads.texture", canvasRoom(), textureCamera_, options);
+        const Canvas canvas("reads.texture", canvasRoom(), texture_.camera, options);
         const Canvas::CellValues counts = [&](std::size_t texel) {
-            return std::array<double, 4>{study_->coverage.reads[texel]};
+            return std::array<double, 4>{static_cast<double>(study_->coverage.reads[texel])};
         };
         canvas.drawTile(scene.renderer, tile, picture, heat ? counts : texelValuesIn(source.memory, source.format));
         markArea("reads.tile", {canvas.toScreen(tile.from), canvas.toScreen(tile.to)});
-        const std::int64_t shownSlice = slices > 1 && level_ == 0 ? static_cast<std::int64_t>(slice_) : -1;
-        drawDots(canvas, shownSlice);
+        drawDots(canvas, tile);
         if (footprint.tapCount > 0) drawFootprint(canvas, *fetches.sampler(), tile, footprint);
-        if (canvas.clicked()) pickNearest(scene, *canvas.mouse(), shownSlice);
+        if (canvas.clicked()) pickNearest(scene, *canvas.mouse());
     }
     drawLegend(picture.range, picture.display, picture.image->format().channels);
+    markItem("reads.texture.range", fmt::to_string(fmt::join(picture.range, " ")));
     ImGui::EndChild();
 }
 
@@ -206,7 +234,7 @@ void ReadsView::drawThreads(const ProgramScene& scene, ImVec2 size) {
     const Tile tile{.to = {static_cast<double>(threads.cells[0]), static_cast<double>(threads.cells[1])},
                     .cells = threads.cells};
     const Picture picture{.image = &values_,
-                          .range = rangeOf(threads.statistics, {}),
+                          .range = ranges().second,
                           .display = {.markNan = false},
                           .affected = marksChanges_ && !threads.changed.empty() ? &changed_ : nullptr,
                           .affectedByCell = true};
@@ -220,10 +248,13 @@ void ReadsView::drawThreads(const ProgramScene& scene, ImVec2 size) {
             const std::size_t index = (*cell)[1] * threads.cells[0] + (*cell)[0];
             pick.thread = Extent{index % threads.width, index / threads.width, z};
         }
-        if (const std::optional<SeenFetch> fetch = focus(pick))
-            outlineCell(canvas, tile, threads.cellOf(positionOf(study_->fetches.launch(), fetch->by)));
+        if (focus_) {
+            const std::size_t cell = threads.cellOf(positionOf(study_->fetches.launch(), focus_->by));
+            outlineCell(canvas, tile, cell % tile.cells[0], cell / tile.cells[0]);
+        }
     }
     drawLegend(picture.range, picture.display, threads.format.channels);
+    markItem("reads.threads.range", fmt::to_string(fmt::join(picture.range, " ")));
     ImGui::EndChild();
 }
 
@@ -236,13 +267,13 @@ void ReadsView::draw(const ProgramScene& scene) {
                       palette().dim);
         return;
     }
-    if (wantsFit()) textureCamera_ = threadCamera_ = {};
-    const std::string summary =
+    if (wantsFit()) texture_.camera = threadCamera_ = {};
+    const std::string shown =
         scene.result.trace.captured
             ? "A capture sees the texels, but no fetch. `texelscope check` shows where the source reads."
-            : summaryOf(*study_);
-    caption(summary);
-    markItem("reads.summary", summary);
+            : summary();
+    caption(shown);
+    markItem("reads.summary", shown);
     ImVec2 room = ImGui::GetContentRegionAvail();
     if (study_->threads.values.empty()) {
         drawTexture(scene, room);

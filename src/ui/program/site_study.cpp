@@ -14,26 +14,9 @@ template <class Item> Buffer bytesOfItems(const std::vector<Item>& items) {
     return Buffer(Bytes(bytes.begin(), bytes.end()));
 }
 
-std::vector<Aim> dotsOf(const SiteFetches& fetches, std::size_t outside) {
-    constexpr double mostOfEach = 6000;
-    // Steps of the golden ratio choose evenly, and fall in with no row's length.
-    constexpr double goldenStep = 0.6180339887498949;
-    std::vector<Aim> dots;
-    for (std::size_t i = 0; i < fetches.size(); ++i) {
-        const double turns = static_cast<double>(i) * goldenStep;
-        const auto isChosenAmong = [&](std::size_t count) {
-            return count != 0 && (turns - std::floor(turns)) * static_cast<double>(count) < mostOfEach;
-        };
-        const std::size_t inside = fetches.size() - outside;
-        if (!isChosenAmong(inside) && !isChosenAmong(outside)) continue;
-        const Aim aim = fetches.aimOf(fetches[i].point);
-        if (isChosenAmong(aim.isOutside ? outside : inside)) dots.push_back(aim);
-    }
-    return dots;
-}
-
-void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches) {
-    Extent reach{1, 1, 1};
+void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches, const SiteChoice& choice) {
+    Extent reach = choice.replayed ? threadSidesOf(fetches.launch()) : Extent{1, 1, 1};
+    if (choice.replayed) picture.mostFetches = choice.replayed->mostOfThread;
     std::optional<ThreadNumber> last;
     for (std::size_t i = 0, inRow = 0; i < fetches.size(); ++i) {
         const ThreadNumber thread = fetches[i].by;
@@ -57,6 +40,17 @@ void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches) {
 std::vector<float> valuesByThread(const ThreadPicture& picture, const SiteFetches& fetches, const SiteChoice& choice) {
     const std::size_t channels = picture.format.channels;
     std::vector<float> values(picture.cells[0] * picture.cells[1] * channels, std::numeric_limits<float>::quiet_NaN());
+    if (choice.replayed && !choice.replayed->nthValues.values.empty()) {
+        const ThreadValues& all = choice.replayed->nthValues;
+        const std::size_t inSlice = all.hasValue.size() / picture.slices;
+        const std::size_t first = std::min(choice.threadSlice, picture.slices - 1) * inSlice;
+        for (std::size_t i = 0; i < std::min(inSlice * channels, values.size()); ++i) {
+            std::uint32_t word = 0;
+            std::memcpy(&word, &all.values[(first * channels + i) * sizeof word], sizeof word);
+            if (all.hasValue[first + i / channels] != std::byte{0}) values[i] = static_cast<float>(wordValue(kindOf(fetches.site().type), word));
+        }
+        return values;
+    }
     std::optional<ThreadNumber> last;
     for (std::size_t i = 0, nth = 0; i < fetches.size(); ++i) {
         const SeenFetch fetch = fetches[i];
@@ -88,31 +82,31 @@ void markChanges(ThreadPicture& picture, std::span<const float> now, const SiteC
 ThreadPicture threadPictureOf(const SiteFetches& fetches, const SiteChoice& choice) {
     constexpr std::size_t mostCells = 1 << 24;
     ThreadPicture picture{.format = {ScalarType::Float32, componentsOf(fetches.site().type)}};
-    layOutThreads(picture, fetches);
+    layOutThreads(picture, fetches, choice);
     if (fetches.size() == 0 || saturatingProduct({picture.cells[0], picture.cells[1]}) > mostCells) return picture;
     const std::vector<float> values = valuesByThread(picture, fetches, choice);
     picture.values = bytesOfItems(values);
     picture.statistics.components.resize(picture.format.channels);
     for (std::size_t i = 0; i < values.size(); ++i)
         picture.statistics.components[i % picture.format.channels].add(values[i]);
-    if (choice.earlier) markChanges(picture, values, choice, fetches.launch().number);
+    if (choice.earlier && fetches.isComplete()) markChanges(picture, values, choice, fetches.launch().number);
     return picture;
 }
 
 } // namespace
 
 SiteStudy::SiteStudy(const SiteChoice& choice)
-    : fetches(choice.run->result.trace, choice.run->result.detail, choice.site, choice.launch),
+    : fetches(choice.run->result.trace, choice.run->result.detail, choice.site, choice.launch, SiteFetches::IfCut::TakeSample),
       texture{{fetches.scenario()}} {
     // The two halves take about as long.
     auto picture = std::async(std::launch::async, [&] { return threadPictureOf(fetches, choice); });
-    coverage = coverageOf(fetches);
-    dots = dotsOf(fetches, coverage.outside);
+    coverage = choice.replayed ? choice.replayed->coverage : coverageOf(fetches);
+    coversAll = choice.replayed || fetches.isComplete();
     threads = picture.get();
     prepareInspection(texture);
     Bytes flags(coverage.reads.size());
-    std::ranges::transform(coverage.reads, flags.begin(),
-                           [](float reads) { return static_cast<std::byte>(reads == 0); });
+    std::ranges::transform(coverage.reads.view(), flags.begin(),
+                           [](std::uint32_t reads) { return static_cast<std::byte>(reads == 0); });
     unread = Buffer(std::move(flags));
 }
 

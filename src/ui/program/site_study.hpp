@@ -13,6 +13,8 @@ struct SiteChoice {
     std::optional<std::uint32_t> launch;
     std::size_t nthFetch = 0; ///< of each thread
     std::size_t threadSlice = 0;
+    /// From a replay, where the run did not keep them all. It is for that launch and that fetch of each thread.
+    std::shared_ptr<const question::Fetches::Answer> replayed;
     bool operator==(const SiteChoice&) const = default;
 };
 
@@ -38,8 +40,8 @@ struct SiteStudy {
     SiteFetches fetches;
     Evaluation texture; ///< has only what `prepareInspection` gives
     Coverage coverage;
-    Buffer unread;         ///< a byte for each texel
-    std::vector<Aim> dots; ///< an even share of those inside, and of those outside
+    bool coversAll = false; ///< of the launch's fetches at the site
+    Buffer unread;          ///< a byte for each texel
     ThreadPicture threads;
 };
 

@@ -19,7 +19,21 @@ struct LineMap {
     [[nodiscard]] SourceLine inRun(std::uint32_t line) const { return {file, shift.back(line)}; }
 };
 
-LineMarks marksOf(const ProgramScene& scene, const LineMap& map) {
+void addValues(LineMarks& marks, const ThreadSession& session, const LineMap& map) {
+    const ThreadState& state = session.state();
+    for (const auto& [line, values] : session.lineValues()) marks[map.shownAt(line)].values = printable(values.text);
+    LineMark& current = marks[map.shownAt(session.run()->lineOf(state))];
+    current.isCurrent = true;
+    current.values.clear();
+    for (const Value& value : valuesSetIn(state))
+        current.values += (current.values.empty() ? "" : ", ") + printable(assignmentTextOf(*session.run(), value));
+    for (const NamedAccess& access : accessesIn(*session.run(), state)) {
+        if (access.kind != step_log::Kind::Read && current.values.size() < 200)
+            current.values += fmt::format("{}{} = {}", current.values.empty() ? "" : ", ", printable(access.place), valueTextOf(*session.run(), access));
+    }
+}
+
+LineMarks marksOf(const ProgramScene& scene, const ThreadSession& session, const LineMap& map) {
     LineMarks marks;
     std::map<std::uint32_t, std::uint64_t> counts;
     for (const TracedSite& site : scene.result.trace.sites) counts[map.shownAt(site.when.place.line())] += site.count;
@@ -39,6 +53,7 @@ LineMarks marksOf(const ProgramScene& scene, const LineMap& map) {
             if (mark.message.empty()) mark.message = printable(remark.message);
         }
     }
+    if (session.isOpen()) addValues(marks, session, map);
     marks.erase(0);
     return marks;
 }
@@ -110,7 +125,7 @@ void SourcePane::drawFileList(const ProgramText& files, float width) {
     ImGui::EndCombo();
 }
 
-void SourcePane::draw(const ProgramScene& scene) {
+void SourcePane::draw(const ProgramScene& scene, const ThreadSession& session) {
     ProgramDocument& program = scene.program;
     drawRunBar(scene);
     if (program.text().texts().empty()) {
@@ -122,12 +137,17 @@ void SourcePane::draw(const ProgramScene& scene) {
     }
     chooseFile(scene);
     const float encodingWidth = buttonWidth(encodingInfo(program.text().encodingOf(file_)).key);
+    const float buttonsWidth = encodingWidth + buttonWidth("Find") + ImGui::GetStyle().ItemSpacing.x;
     if (program.text().texts().size() > 1) {
-        drawFileList(program.text(), -encodingWidth - ImGui::GetStyle().ItemSpacing.x);
+        sameLineIfFits(buttonsWidth + em(8));
+        drawFileList(program.text(), -buttonsWidth - ImGui::GetStyle().ItemSpacing.x);
         ImGui::SameLine();
     } else {
-        sameLineIfFits(encodingWidth);
+        sameLineIfFits(buttonsWidth);
     }
+    if (button("Find")) editors_[file_].openSearch();
+    tooltip("Finds text (Ctrl+F), or goes to a line (Ctrl+J)");
+    ImGui::SameLine();
     drawEncodingButton(scene.workspace, file_);
     const std::string now = program.text().texts().at(file_);
     const SourceTexts& ran = scene.result.sources.texts();
@@ -136,9 +156,12 @@ void SourcePane::draw(const ProgramScene& scene) {
     if (std::exchange(scene.pick.revealsLine, false)) editor.reveal(map.shownAt(scene.pick.line));
     ImGui::PushID(file_.c_str());
     CodeEditor::Input input =
-        editor.draw(now, marksOf(scene, map), map.shownAt(scene.pick.line), program.isRecording());
+        editor.draw(now, marksOf(scene, session, map), map.shownAt(scene.pick.line), program.isRecording());
     ImGui::PopID();
-    if (input.clickedLine != 0) scene.pickLine(map.inRun(input.clickedLine));
+    if (input.clickedLine != 0 && !session.isOpen()) scene.pickLine(map.inRun(input.clickedLine));
+    else if (input.clickedLine != 0) scene.pick.line = map.inRun(input.clickedLine);
+    if (input.isInMargin && session.isOpen())
+        ThreadSession::go(scene, stepToLine(*session.run(), session.state(), scene.pick.line), "The thread never runs that line.");
     if (input.edited) program.type(file_, std::move(*input.edited));
     if (!input.isActive) program.finishTyping();
 }

@@ -79,11 +79,6 @@ void drawDescriptor(const ProgramScene& scene, const TracedTexture& texture, con
 
 void drawTexturesPane(const ProgramScene& scene) {
     ProgramDocument& program = scene.program;
-    if (!scene.pick.texture) {
-        heading("Textures");
-        if (scene.result.run || program.isRecording()) paragraph("The program made none.", palette().dim);
-        return;
-    }
     chooseTexture(scene);
     const std::size_t index = *scene.pick.texture;
     const TracedTexture& texture = scene.result.trace.textures[index];

@@ -67,6 +67,7 @@ void PictureRenderer::prepare(const Picture& picture) const {
     flat_.set("shade", picture.affected != nullptr && display.shadeAffected);
     flat_.set("affectedByCell", picture.affectedByCell);
     flat_.set("sliceAffected", picture.sliceAffected);
+    flat_.set("hidesAffected", picture.hidesAffected);
     const auto [cellWidth, cellHeight] = picture.cellSize;
     glUniform4f(flat_.at("cellOfPixel"), static_cast<float>(-picture.origin[0] / cellWidth),
                 static_cast<float>((height - picture.origin[1]) / cellHeight),

@@ -43,6 +43,7 @@ struct Picture {
     const TexelImage* affected = nullptr;
     bool affectedByCell = false;
     bool sliceAffected = false;
+    bool hidesAffected = false; ///< those cells have no value, so only their stripes are drawn
 };
 
 /// One slice of the samples, as a plane among the texels.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/background.hpp"
+#include "ui/views/display_choices.hpp"
 #include "ui/views/scene.hpp"
 
 namespace texelscope {
@@ -14,8 +15,6 @@ public:
     void releaseResults() { histograms_.forget(); }
 
 private:
-    using Histograms = std::vector<std::vector<double>>;
-
     Background<EvaluationPtr, Histograms> histograms_;
 };
 

@@ -172,7 +172,7 @@ std::optional<World> Canvas::mouse() const {
     return hovered_ || leftHeld_ ? std::optional(toWorld(ImGui::GetMousePos())) : std::nullopt;
 }
 
-void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values) const {
+void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const {
     picture.size = tile.cells;
     picture.first = tile.first;
     picture.stride = tile.stride;
@@ -188,7 +188,7 @@ void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture pictu
     ImGui::PushClipRect(reach.Min, reach.Max + ImVec2(1, 1), true);
     renderer.add(picture);
     ImGui::PopClipRect();
-    drawCells(tile, picture, values);
+    drawCells(tile, picture, values, hasValue);
     ImGui::GetWindowDrawList()->AddRect(bounds.Min - ImVec2(1, 1), bounds.Max + ImVec2(1, 1),
                                         packed(palette().dim, 0.7F));
     const FontScope small(fonts().text, 0.82F);
@@ -199,7 +199,7 @@ void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture pictu
                                             tile.label.c_str());
 }
 
-void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values) const {
+void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const {
     const World cell{std::abs(picture.cellSize[0]), std::abs(picture.cellSize[1])};
     if (std::min(cell[0], cell[1]) < em(1.1F)) return;
     const World a = tile.toCells(toWorld(area_.Min));
@@ -232,11 +232,11 @@ void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValue
     for (std::size_t y = limit(1, std::min(a[1], b[1])); y < limit(1, std::max(a[1], b[1]) + 1); ++y) {
         for (std::size_t x = limit(0, std::min(a[0], b[0])); x < limit(0, std::max(a[0], b[0]) + 1); ++x) {
             const std::size_t index = tile.first + y * stride[1] + x * stride[0];
-            if (index >= picture.end) return;
+            if (index >= picture.end) continue;
             const ImRect rect = cellRect(tile, static_cast<double>(x), static_cast<double>(y));
             for (const ImVec2 end : {rect.GetTR() + ImVec2(0, 1), rect.GetBL() + ImVec2(1, 0)})
                 draw.AddRectFilled(ImFloor(rect.Min), ImFloor(end), IM_COL32(0, 0, 0, 60));
-            if (!numbers) continue;
+            if (!numbers || (hasValue && !hasValue(index))) continue;
             const std::array<double, 4> shown = values(index);
             const ImU32 ink = inkOn(colourOfValues(shown, channels, picture.range, picture.display));
             for (std::size_t line = 0; line < lines; ++line) {

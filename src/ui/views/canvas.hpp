@@ -75,13 +75,14 @@ public:
     /// The values of one cell, by its index in the image.
     using CellValues = std::function<std::array<double, 4>(std::size_t)>;
 
-    /// The picture, and when zoomed in far enough, its grid and any numbers.
-    void drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values) const;
+    /// The picture, and when zoomed in far enough, its grid and any numbers. `hasValue` may leave some out.
+    void drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values,
+                  const std::function<bool(std::size_t)>& hasValue = {}) const;
 
 private:
     void handleInput(Camera& camera);
     void look(const Camera& camera);
-    void drawCells(const Tile& tile, const Picture& picture, const CellValues& values) const;
+    void drawCells(const Tile& tile, const Picture& picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const;
     void drawRuler(std::size_t axis) const;
 
     CanvasOptions options_;

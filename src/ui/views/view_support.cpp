@@ -161,6 +161,13 @@ std::array<double, 4> sampleValues(const SampleImage& samples, std::size_t index
     return values;
 }
 
+void outlineCell(const Canvas& canvas, const Tile& tile, std::size_t column, std::size_t row, ImU32 colour) {
+    ImRect rect = canvas.cellRect(tile, static_cast<double>(column), static_cast<double>(row));
+    rect.Expand(ImMax(ImVec2(em(0.5F), em(0.5F)) - rect.GetSize(), {0, 0}) / 2);
+    ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max, IM_COL32_BLACK, 0, 0, em(0.22F));
+    ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max, colour, 0, 0, em(0.1F));
+}
+
 void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std::size_t count) {
     ViewState& view = scene.view;
     const auto mouse = canvas.mouse();
@@ -175,14 +182,8 @@ void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std
     const auto focus = scene.markedFocus();
     for (const auto& sample : {focus ? focus->sample : std::nullopt, view.pinnedSample}) {
         if (!sample || *sample < tile.first || *sample >= tile.first + tile.cells[0] * tile.cells[1]) continue;
-        const std::size_t row = (*sample - tile.first) / tile.cells[0];
-        ImRect rect = canvas.cellRect(tile, static_cast<double>((*sample - tile.first) % tile.cells[0]),
-                                      static_cast<double>(row));
-        rect.Expand(ImMax(ImVec2(em(0.5F), em(0.5F)) - rect.GetSize(), {0, 0}) / 2);
-        ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max, IM_COL32_BLACK, 0, 0, em(0.22F));
-        ImGui::GetWindowDrawList()->AddRect(rect.Min, rect.Max,
-                                            sample == view.pinnedSample ? IM_COL32(255, 210, 80, 255) : IM_COL32_WHITE,
-                                            0, 0, em(0.1F));
+        outlineCell(canvas, tile, (*sample - tile.first) % tile.cells[0], (*sample - tile.first) / tile.cells[0],
+                    sample == view.pinnedSample ? pickedColour : IM_COL32_WHITE);
     }
 }
 

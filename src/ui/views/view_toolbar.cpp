@@ -1,5 +1,6 @@
 #include "ui/views/view_toolbar.hpp"
 
+#include "ui/views/display_choices.hpp"
 #include "ui/views/space/space_geometry.hpp"
 #include "ui/views/transform_handles.hpp"
 #include "ui/views/view_support.hpp"
@@ -10,28 +11,8 @@ namespace {
 
 void drawDisplayPopup(const Scene& scene) {
     Display& display = scene.view.display;
-    heading("Colour map");
-    constexpr auto maps = std::to_array<std::string_view>({"Viridis", "Plasma", "Grey", "Diverging"});
-    auto map = static_cast<std::size_t>(display.map);
-    if (segmented("map", maps, map)) display.map = static_cast<ColourMap>(map);
-
-    heading("Range");
     const SampleImage& samples = scene.samples();
-    ValueRange range = samples.empty() ? ValueRange{0, 1} : resultRange(samples.evaluation(), display);
-    bool automatic = !display.manualRange;
-    if (ImGui::Checkbox("Automatic", &automatic)) display.manualRange = automatic ? std::nullopt : std::optional(range);
-    markItem("range.automatic");
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(em(9));
-    if (ImGui::DragFloat2("##range", range.data(), std::abs(range[1] - range[0]) / 200, 0, 0, "%.4g") &&
-        range[0] != range[1])
-        display.manualRange = range;
-
-    heading("Overlays");
-    ImGui::Checkbox("Zero, in blue", &display.markZero);
-    markItem("overlay.zero");
-    ImGui::Checkbox("NaN, in magenta", &display.markNan);
-    ImGui::Checkbox("Infinity, in cyan", &display.markInfinity);
+    drawColourChoices(display, samples.empty() ? ValueRange{0, 1} : resultRange(samples.evaluation(), display));
     ImGui::Checkbox("Samples that a finding affects, hatched", &display.shadeAffected);
     markItem("overlay.affected");
 
@@ -56,15 +37,6 @@ void drawComparePopup(const Scene& scene, CompareView& compare, const Scenario& 
     offer("Hardware with exact", Comparison::HardwareAndExact);
     offer("All four address modes", Comparison::AddressModes);
     offer("Both filters", Comparison::Filters);
-}
-
-void popupButton(const char* label, const std::function<void()>& content) {
-    sameLineIfFits(buttonWidth(label));
-    if (button(label)) ImGui::OpenPopup(label);
-    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F)});
-    if (!ImGui::BeginPopup(label)) return;
-    content();
-    ImGui::EndPopup();
 }
 
 } // namespace
@@ -103,14 +75,7 @@ void drawViewToolbar(const Scene& scene, CompareView& compare, const Scenario& o
     }
     const std::size_t channels =
         run != nullptr ? std::max(run->outcome.components, texelOf(run->scenario()).channels) : 1;
-    if (channels > 1) {
-        constexpr auto names = std::to_array<std::string_view>({"RGB", "x", "y", "z", "w"});
-        std::size_t chosen = view.display.solo < 0 ? 0 : static_cast<std::size_t>(view.display.solo) + 1;
-        sameLineIfFits(em(1.4F) * static_cast<float>(channels + 2));
-        if (segmented("channel", std::span(names).first(channels + 1), chosen))
-            view.display.solo = static_cast<int>(chosen) - 1;
-        tooltip("Shows one channel alone (0 to 4)");
-    }
+    drawChannelChoice(view.display, channels);
     popupButton("Display", [&] { drawDisplayPopup(scene); });
     popupButton("Compare", [&] { drawComparePopup(scene, compare, open); });
 }

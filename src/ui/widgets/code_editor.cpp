@@ -26,7 +26,7 @@ std::string withSameEdit(std::string_view code, std::string_view before, std::st
 }
 
 /// Dear ImGui pastes U+FFFD for a character past U+FFFF, such as an emoji or a rare Chinese one. This puts it back.
-int restorePastedCharacters(ImGuiInputTextCallbackData* edit) {
+void restorePastedCharacters(ImGuiInputTextCallbackData* edit) {
     constexpr std::string_view replacement = "\uFFFD";
     const ImGuiIO& io = ImGui::GetIO();
     const bool pastes =
@@ -43,7 +43,45 @@ int restorePastedCharacters(ImGuiInputTextCallbackData* edit) {
         edit->InsertChars(static_cast<int>(place), character.c_str());
         edit->DeleteChars(static_cast<int>(place + character.size()), replacement.size());
     }
-    return 0;
+}
+
+/// As the first line that is indented has it.
+std::string indentUnitOf(std::string_view code) {
+    constexpr std::size_t widest = 4;
+    for (const std::string_view line : split(code, '\n')) {
+        const std::size_t depth = line.find_first_not_of(" \t");
+        if (depth != std::string_view::npos && (depth > 1 || line.starts_with('\t')))
+            return line.starts_with('\t') ? "\t" : std::string(std::min(depth, widest), ' ');
+    }
+    return std::string(widest, ' ');
+}
+
+/// A new line starts as far in as the last, and further after an opening brace. A closing brace goes back out.
+void indentAsTyped(ImGuiInputTextCallbackData* edit, std::string_view before) {
+    const std::string_view text(edit->Buf, static_cast<std::size_t>(edit->BufTextLen));
+    const auto cursor = static_cast<std::size_t>(edit->CursorPos);
+    if (cursor == 0 || text.size() != before.size() + 1 || ImGui::GetIO().KeyCtrl) return;
+    const std::size_t lineStart = cursor < 2 ? 0 : text.rfind('\n', cursor - 2) + 1;
+    const std::string_view line = text.substr(lineStart, cursor - 1 - lineStart);
+    const std::string indent(line.substr(0, line.find_first_not_of(" \t")));
+    const std::string unit = indent.starts_with('\t') ? "\t" : indentUnitOf(before);
+    if (text[cursor - 1] == '\n') {
+        const bool opens = trimmed(line).ends_with('{') && !text.substr(cursor).starts_with('}');
+        edit->InsertChars(edit->CursorPos, (indent + (opens ? unit : "")).c_str());
+    } else if (text[cursor - 1] == '}' && line == indent && indent.ends_with(unit)) {
+        edit->DeleteChars(static_cast<int>(cursor - 1 - unit.size()), static_cast<int>(unit.size()));
+    }
+}
+
+/// It stays in view on the line that the thread is at, even over the end of its code.
+void drawValues(ImDrawList& draw, const LineMark& mark, const ImRect& row, float codeEnd) {
+    const float width = ImGui::CalcTextSize(mark.values.c_str()).x;
+    ImVec2 pen(codeEnd + em(1.2F), row.Min.y);
+    if (mark.isCurrent && pen.x + width > row.Max.x) {
+        pen.x = std::min(pen.x, std::max(row.Max.x - width - em(0.3F), row.GetCenter().x));
+        draw.AddRectFilled(pen - ImVec2(em(0.4F), 0), row.Max, packed(palette().panel));
+    }
+    draw.AddText(pen, packed(mark.isCurrent ? palette().warning : palette().dim), mark.values.c_str());
 }
 
 float marginWidth(std::size_t lines, const LineMarks& marks) {
@@ -65,14 +103,38 @@ void CodeEditor::show(std::string code) {
             std::max(longestLine_, line.size() + 3 * static_cast<std::size_t>(std::ranges::count(line, '\t')));
 }
 
+int CodeEditor::onTextEvent(ImGuiInputTextCallbackData* event) {
+    CodeEditor& editor = *static_cast<CodeEditor*>(event->UserData);
+    if (event->EventFlag == ImGuiInputTextFlags_CallbackEdit) {
+        restorePastedCharacters(event);
+        indentAsTyped(event, editor.shown_);
+    } else if (const std::optional<TextRange> range = std::exchange(editor.toSelect_, std::nullopt)) {
+        event->SelectionStart = std::min(static_cast<int>(range->first), event->BufTextLen);
+        event->CursorPos = event->SelectionEnd = std::min(static_cast<int>(range->end), event->BufTextLen);
+    }
+    return 0;
+}
+
+ImVec2 CodeEditor::placeOf(std::size_t offset) const {
+    const std::string_view before = std::string_view(shown_).substr(0, offset);
+    const std::string_view lineStart = before.substr(before.rfind('\n') + 1);
+    return {ImGui::CalcTextSize(std::string(lineStart).c_str()).x,
+            ImGui::GetFontSize() * static_cast<float>(std::ranges::count(before, '\n'))};
+}
+
+void CodeEditor::drawMatches(ImDrawList& draw, ImVec2 origin, const ImRect& view) const {
+    const std::span matches = search_.matches();
+    const auto topOf = [&](const TextRange& match) { return origin.y + placeOf(match.first).y; };
+    for (auto match = std::ranges::lower_bound(matches, view.Min.y - ImGui::GetFontSize(), {}, topOf);
+         match != matches.end() && topOf(*match) < view.Max.y; ++match)
+        draw.AddRectFilled(origin + placeOf(match->first), origin + placeOf(match->end) + ImVec2(0, ImGui::GetFontSize()),
+                           packed(palette().warning, *match == search_.current() ? 0.55F : 0.2F));
+}
+
 /// The box is as large as its text, so it is the window around it that must scroll.
 void CodeEditor::followCursor(int cursor) {
     if (std::exchange(cursor_, cursor) == cursor) return;
-    const std::string_view before = std::string_view(shown_).substr(0, static_cast<std::size_t>(cursor));
-    const std::string_view lineStart = before.substr(before.rfind('\n') + 1);
-    const ImVec2 place =
-        ImGui::GetItemRectMin() + ImVec2(ImGui::CalcTextSize(std::string(lineStart).c_str()).x,
-                                         ImGui::GetFontSize() * static_cast<float>(std::ranges::count(before, '\n')));
+    const ImVec2 place = ImGui::GetItemRectMin() + placeOf(static_cast<std::size_t>(cursor));
     ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {place, place + ImVec2(em(), ImGui::GetFontSize())},
                         ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY |
                             ImGuiScrollFlags_NoScrollParent);
@@ -88,6 +150,7 @@ std::pair<std::uint32_t, std::uint32_t> CodeEditor::linesIn(const ImRect& view, 
 void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, const LineMarks& marks,
                            std::uint32_t picked) const {
     draw.PushClipRect(view.Min, view.Max);
+    drawMatches(draw, origin, view);
     const auto [first, last] = linesIn(view, origin.y);
     for (std::uint32_t line = first; line <= last; ++line) {
         ImVec2 pen = origin + ImVec2(0, ImGui::GetFontSize() * static_cast<float>(line - 1));
@@ -97,7 +160,9 @@ void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, 
         if (mark.severity || mark.isRelated || line == picked)
             draw.AddRectFilled(row.Min, row.Max, packed(tint, line == picked ? 0.24F : 0.11F));
         pen = drawRuns(draw, pen, shown_, lines_[line - 1]);
-        draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint), mark.message.c_str());
+        if (!mark.values.empty()) drawValues(draw, mark, row, pen.x);
+        else draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint), mark.message.c_str());
+        markArea(fmt::format("values.{}", line), row, mark.values);
         markArea(fmt::format("line.{}", line), row, line == picked ? "picked" : "");
     }
     draw.PopClipRect();
@@ -112,9 +177,11 @@ void CodeEditor::drawMargin(const ImRect& margin, float top, const LineMarks& ma
         const std::string number = std::to_string(line);
         draw.AddText({margin.Max.x - em(0.3F) - ImGui::CalcTextSize(number.c_str()).x, y}, packed(palette().dim, 0.8F),
                      number.c_str());
+        markArea(fmt::format("number.{}", line), {margin.Min.x, y, margin.Max.x, y + ImGui::GetFontSize()});
         if (!marks.contains(line)) continue;
         const LineMark& mark = marks.at(line);
-        if (mark.severity) drawSeverityIcon(*mark.severity, {margin.Min.x + em(0.45F), y + ImGui::GetFontSize() / 2});
+        if (mark.isCurrent) ImGui::RenderArrow(&draw, {margin.Min.x, y}, packed(palette().warning), ImGuiDir_Right);
+        else if (mark.severity) drawSeverityIcon(*mark.severity, {margin.Min.x + em(0.45F), y + ImGui::GetFontSize() / 2});
         draw.AddText({margin.Min.x + em(1.1F), y}, packed(palette().accent), mark.count.c_str());
         markArea(fmt::format("margin.{}", line), {margin.Min.x, y, margin.Max.x, y + ImGui::GetFontSize()}, mark.count);
     }
@@ -123,9 +190,10 @@ void CodeEditor::drawMargin(const ImRect& margin, float top, const LineMarks& ma
 
 CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& marks, std::uint32_t picked,
                                    bool readOnly) {
-    const FontScope mono(fonts().mono, 0.92F);
     const bool isReplaced = code != given_ || lines_.empty();
     if (isReplaced) show(given_ = code);
+    const CodeSearch::Outcome searched = search_.draw(shown_, static_cast<std::size_t>(std::max(cursor_, 0)));
+    const FontScope mono(fonts().mono, 0.92F);
     const float lineHeight = ImGui::GetFontSize();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImRect margin(
@@ -146,8 +214,14 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
     }
     const ImVec2 padding = ImGui::GetStyle().FramePadding;
     const ImVec2 origin = ImGui::GetCursorScreenPos() + padding;
+    if (searched.shown) {
+        const ImVec2 place = origin + placeOf(searched.shown->first);
+        ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {place - ImVec2(0, 2 * lineHeight), place + ImVec2(em(4), 3 * lineHeight)},
+                            ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY | ImGuiScrollFlags_NoScrollParent);
+    }
+    if (searched.takesKeyboardBack) toSelect_ = searched.shown;
     const ImVec2 size = ImMax(ImGui::GetContentRegionAvail(),
-                              padding * 2 + ImVec2(ImGui::CalcTextSize("m").x * static_cast<float>(longestLine_ + 8),
+                              padding * 2 + ImVec2(ImGui::CalcTextSize("m").x * static_cast<float>(longestLine_ + 40),
                                                    lineHeight * static_cast<float>(lines_.size() + 2)));
     const ImGuiID id = ImGui::GetID("##code");
     if (ImGuiInputTextState* state = ImGui::GetInputTextState(id); state != nullptr && isReplaced)
@@ -156,11 +230,16 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
     for (const ImGuiCol hidden : {ImGuiCol_Text, ImGuiCol_FrameBg, ImGuiCol_NavCursor})
         ImGui::PushStyleColor(hidden, ImVec4());
     keepTypingOnEscape("##code");
+    // Asking for the focus would scroll to the box's corner.
+    if (searched.takesKeyboardBack) {
+        ImGui::ActivateItemByID(id);
+        ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
+    }
     const bool changed =
         ImGui::InputTextMultiline("##code", &buffer, size,
-                                  ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit |
+                                  ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackAlways |
                                       (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
-                                  restorePastedCharacters);
+                                  onTextEvent, this);
     ImGui::PopStyleColor(3);
     markArea("program.source", view, shown_);
     input.isActive = ImGui::IsItemActive();
@@ -168,6 +247,7 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
         input.edited = given_ = withSameEdit(code, shown_, buffer);
         show(std::move(buffer));
     }
+    input.isInMargin = marginClicked;
     if (marginClicked || ImGui::IsItemClicked())
         input.clickedLine = linesIn({ImGui::GetMousePos(), ImGui::GetMousePos()}, origin.y).first;
     if (const ImGuiInputTextState* state = ImGui::GetInputTextState(id); state != nullptr && input.isActive)

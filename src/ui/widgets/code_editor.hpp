@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/widgets/code_search.hpp"
 #include "ui/widgets/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -10,7 +11,9 @@ struct LineMark {
     std::optional<Severity> severity;
     std::string message; ///< after its end
     std::string count;   ///< in the margin
+    std::string values;  ///< of a thread, in the place of the message
     bool isRelated = false;
+    bool isCurrent = false; ///< the thread is here
 };
 using LineMarks = std::map<std::uint32_t, LineMark>;
 
@@ -20,15 +23,22 @@ public:
     struct Input {
         std::optional<std::string> edited; ///< with the line endings that the text had
         std::uint32_t clickedLine = 0;
+        bool isInMargin = false; ///< that click
         bool isActive = false;
     };
 
     /// Takes the rest of the window. `picked` is a line to stand out, or 0.
     Input draw(const std::string& code, const LineMarks& marks, std::uint32_t picked, bool readOnly);
     void reveal(std::uint32_t line) { toReveal_ = line; }
+    void openSearch() { search_.open(); }
 
 private:
+    static int onTextEvent(ImGuiInputTextCallbackData* event);
+
     void show(std::string code);
+    /// From the text's corner.
+    [[nodiscard]] ImVec2 placeOf(std::size_t offset) const;
+    void drawMatches(ImDrawList& draw, ImVec2 origin, const ImRect& view) const;
     void followCursor(int cursor);
     void drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, const LineMarks& marks,
                    std::uint32_t picked) const;
@@ -42,6 +52,8 @@ private:
     std::size_t longestLine_ = 0;
     std::uint32_t toReveal_ = 0;
     int cursor_ = -1;
+    CodeSearch search_;
+    std::optional<TextRange> toSelect_; ///< once the box has the keyboard
 };
 
 } // namespace texelscope

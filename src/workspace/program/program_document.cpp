@@ -51,6 +51,7 @@ ProgramDocument::ProgramDocument(CheckOptions options, std::filesystem::path exe
     }
     options_.input = options_.input.value_or("");
     options_.request = {.wantsDetail = true};
+    options_.debugging = Debugging::Names;
     whyNoLayer_ = whyNoScratchLayer();
     options_.inScratchLayer = whyNoLayer_.empty();
 }
@@ -122,6 +123,10 @@ bool ProgramDocument::collect() {
         earlier_ = asWritten_ != latest_ ? asWritten_ : before;
         if (latest_->compiled) text_.addReadByBuild(latest_->compiled->sources().texts());
         offers_.clear();
+        std::erase_if(debuggers_, [&](const auto& entry) { return entry.first != latest_ && entry.first != earlier_; });
+        for (const auto& [run, debugger] : debuggers_) {
+            if (run != latest_) debugger->endReplays();
+        }
         realRun_.reset();
         changed = true;
     }
@@ -131,6 +136,15 @@ bool ProgramDocument::collect() {
     }
     if (!isBusy() && latest_ && !isRecording()) startSideWork();
     return changed;
+}
+
+std::shared_ptr<Debugger> ProgramDocument::debuggerFor(const ProgramRunPtr& run) {
+    if (!run || !run->result.run || !whyNoAutomaticRuns().empty()) return nullptr;
+    std::shared_ptr<Debugger>& debugger = debuggers_[run];
+    if (debugger) return debugger;
+    CheckOptions options = run->options;
+    options.inScratchLayer = options_.inScratchLayer;
+    return debugger = std::make_shared<Debugger>(options, std::shared_ptr<const CheckResult>(run, &run->result));
 }
 
 bool ProgramDocument::isCurrent() const {
@@ -173,9 +187,9 @@ Texture ProgramDocument::settingsOf(const TracedTexture& texture) const {
     const std::vector<TracedTexture>& written = asWritten_->result.trace.textures;
     const auto own = std::ranges::find_if(written, [&](const TracedTexture& other) {
         return other.when.place == texture.when.place &&
-               withOverrides(latest_->options.request, other.when.place, other.setup.texture) == texture.setup.texture;
+               withOverrides(latest_->options.request.overrides, other.when.place, other.setup.texture) == texture.setup.texture;
     });
-    return withOverrides(options_.request, texture.when.place, (own != written.end() ? *own : texture).setup.texture);
+    return withOverrides(options_.request.overrides, texture.when.place, (own != written.end() ? *own : texture).setup.texture);
 }
 
 void ProgramDocument::setSettings(const TracedTexture& texture, const Texture& wanted) {

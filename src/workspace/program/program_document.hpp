@@ -2,6 +2,7 @@
 
 #include "base/activity.hpp"
 #include "base/latest_job.hpp"
+#include "debug/debugger.hpp"
 #include "patch/proof/proof.hpp"
 #include "program/real_run.hpp"
 #include "workspace/document.hpp"
@@ -57,7 +58,7 @@ public:
     [[nodiscard]] bool hasRunAsAsked() const {
         return isCurrent() && asWritten_ && !asWritten_->options.inScratchLayer;
     }
-    /// Why patches, live descriptors and Undo start no run: the system has no scratch layer for them. Empty if it has,
+    /// Why patches, live descriptors, the debugger and Undo start no run: the system has no scratch layer for them. Empty if it has,
     /// or once the person allows such runs without one.
     [[nodiscard]] std::string whyNoAutomaticRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
     void allowWrites();
@@ -71,6 +72,9 @@ public:
     [[nodiscard]] const ProgramRunPtr& latest() const { return latest_; }
     /// What the latest is compared with: the source's own descriptors, or else the run before a change. May be null.
     [[nodiscard]] const ProgramRunPtr& earlier() const { return earlier_; }
+    /// Of those two. Null where the program did not run, or while runs that nobody asked for are not allowed.
+    [[nodiscard]] std::shared_ptr<Debugger> debugger() { return debuggerFor(latest_); }
+    [[nodiscard]] std::shared_ptr<Debugger> earlierDebugger() { return debuggerFor(earlier_); }
     /// Whether the latest run is of the text as it stands.
     [[nodiscard]] bool isCurrent() const;
 
@@ -117,6 +121,7 @@ private:
     void restore(const State& state);
     void start(Start how);
     void stopUnaskedWork();
+    std::shared_ptr<Debugger> debuggerFor(const ProgramRunPtr& run);
 
     // The tasks and the search for patches, in program_tasks.cpp.
     void startSideWork();
@@ -137,6 +142,7 @@ private:
     ProgramRunPtr latest_;
     ProgramRunPtr earlier_;
     ProgramRunPtr asWritten_; ///< the last that had no overrides
+    std::map<ProgramRunPtr, std::shared_ptr<Debugger>> debuggers_;
     /// What patches are compared with. It reads the files as they are after the person's own run.
     std::shared_ptr<const Trial> unpatched_;
     std::map<std::size_t, PatchOffer> offers_;

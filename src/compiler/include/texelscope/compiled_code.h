@@ -79,7 +79,8 @@ extern "C" {
 texelscope_rt::DeviceFile* texelscopeAddFile();
 void texelscopeAddKernel(texelscope_rt::DeviceFile* file, const texelscope_rt::Kernel* kernel);
 void texelscopeAddVariable(texelscope_rt::DeviceFile* file, const char* symbol, const char* name, void* address,
-                           size_t bytes, texelscope_rt::VariableKind kind, int startsAsZeros, int isReadOnly);
+                           size_t bytes, texelscope_rt::VariableKind kind, int startsAsZeros, int isReadOnly,
+                           texelscope_rt::TypeFacts element, size_t rowBytes);
 /// Returns how far it lies from the dynamic shared memory.
 size_t texelscopeAddShared(const char* name, size_t bytes, size_t elementBytes);
 

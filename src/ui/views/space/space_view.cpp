@@ -32,6 +32,18 @@ void orbit(Pose& pose, const ImRect& area) {
     pose.zoom = zoom;
 }
 
+/// The rest of the window, but for a legend.
+ImRect orbitedArea(Pose& pose) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImRect area(corner,
+                      corner + ImMax(ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), {em(3), em(3)}));
+    ImGui::SetNextItemAllowOverlap();
+    ImGui::InvisibleButton("space", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+    markArea("space", area);
+    orbit(pose, area);
+    return area;
+}
+
 /// Calls `edge` with the two ends of each of a box's edges.
 void forEachEdge(const Vector3& from, const Vector3& to,
                  const std::function<void(const Vector3&, const Vector3&)>& edge) {
@@ -46,7 +58,7 @@ void forEachEdge(const Vector3& from, const Vector3& to,
     }
 }
 
-void drawBox(const Projection& projection, const Scenario& scenario, SpaceKind kind) {
+void drawBox(const Projection& projection, bool isLayered, SpaceKind kind) {
     const Vector3& box = projection.box;
     ImRect covered(projection.onScreen({}), projection.onScreen({}));
     forEachEdge({}, box, [&](const Vector3& a, const Vector3& b) {
@@ -69,7 +81,7 @@ void drawBox(const Projection& projection, const Scenario& scenario, SpaceKind k
             const ImVec2 middle = projection.onScreen(plus({}, plus(a, b), 0.5));
             if (a[axis] != b[axis] && (isUpright ? middle.x < best.x : middle.y > best.y)) best = middle;
         });
-        const std::string name = axis == 2 && scenario.resource.layered ? "layers" : std::string(1, "xyz"[axis]);
+        const std::string name = axis == 2 && isLayered ? "layers" : std::string(1, "xyz"[axis]);
         drawTag(best + (isUpright ? ImVec2(-em(0.4F), 0) : ImVec2(best.x < centre.x ? -em() : em(), em(0.7F))),
                 {isUpright ? 1 : 0.5F, isUpright ? 0.5F : 0}, fmt::format("{}: {}", name, box[axis]), palette().dim);
     }
@@ -215,6 +227,19 @@ std::string remarkOnProportions(const Projection& projection, const Spacing& spa
 
 } // namespace
 
+void drawPlainVolume(PictureRenderer& renderer, SpacePicture picture, Pose& pose) {
+    const ImRect area = orbitedArea(pose);
+    const Projection projection(picture.kind, picture.size, evenSpacing, pose, area);
+    picture.rays = projection.fromScreen;
+    picture.diagonal = projection.diagonal;
+    picture.isMoving = ImGui::IsItemActive();
+    ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, packed(palette().canvas));
+    ImGui::PushClipRect(area.Min, area.Max, true);
+    drawBox(projection, false, picture.kind);
+    renderer.add(picture);
+    ImGui::PopClipRect();
+}
+
 std::optional<Transform> SpaceView::drawHandles(const Projection& projection, const Affine& plane,
                                                 const Scenario& open) {
     const Vector3 normal =
@@ -283,13 +308,7 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
     drawSpaceHeader(scene, run, *kind, picture.seesThrough);
 
     if (!scene.isFigure && !scene.hidden) drawBanners(scene);
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImRect area(corner,
-                      corner + ImMax(ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), {em(3), em(3)}));
-    ImGui::SetNextItemAllowOverlap();
-    ImGui::InvisibleButton("space", area.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
-    markArea("space", area);
-    orbit(view.pose, area);
+    const ImRect area = orbitedArea(view.pose);
     const Spacing spacing = spacingOf(run.scenario().data);
     const Projection projection(*kind, size, spacing, view.pose, area);
     picture.rays = projection.fromScreen;
@@ -318,7 +337,7 @@ std::optional<Transform> SpaceView::draw(const Scene& scene, const Scenario& ope
 
     ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, packed(palette().canvas));
     ImGui::PushClipRect(area.Min, area.Max, true);
-    drawBox(projection, run.scenario(), *kind);
+    drawBox(projection, run.scenario().resource.layered, *kind);
     scene.renderer.add(picture);
     if (*kind == SpaceKind::Cube) nameFaces(projection);
     else if (readsInSpace && run.coordinates->isList()) drawPointCloud(projection, run);

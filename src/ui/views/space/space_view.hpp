@@ -4,6 +4,9 @@
 
 namespace texelscope {
 
+/// Only the body, to orbit, with no samples of a scenario. It takes the rest of the window, but for a legend.
+void drawPlainVolume(PictureRenderer& renderer, SpacePicture picture, Pose& pose);
+
 /// A volume, a stack of layers or a cubemap to orbit, with the plane of samples and the texels of the fetch in focus.
 class SpaceView {
 public:
