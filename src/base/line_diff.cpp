@@ -12,7 +12,8 @@ using Lines = std::span<const std::string_view>;
 /// Changes come in order, and one that adjoins the last joins it.
 void add(std::vector<LineChange>& changes, const LineChange& change) {
     LineChange* const last = changes.empty() ? nullptr : &changes.back();
-    if (last == nullptr || last->oldFirst + last->oldCount != change.oldFirst || last->newFirst + last->newCount != change.newFirst) {
+    if (last == nullptr || last->oldFirst + last->oldCount != change.oldFirst ||
+        last->newFirst + last->newCount != change.newFirst) {
         changes.push_back(change);
         return;
     }
@@ -32,7 +33,8 @@ std::optional<std::vector<LineChange>> fewestChanges(Lines old, Lines now) {
         rounds.emplace_back();
         for (std::size_t removals = 0; removals <= edits; ++removals) {
             std::size_t x = 0;
-            if (edits > 0) x = endsInRemoval(edits, removals) ? rounds[edits - 1][removals - 1] + 1 : rounds[edits - 1][removals];
+            if (edits > 0)
+                x = endsInRemoval(edits, removals) ? rounds[edits - 1][removals - 1] + 1 : rounds[edits - 1][removals];
             std::size_t y = x + edits - 2 * removals;
             for (; x < old.size() && y < now.size() && old[x] == now[y]; ++y) ++x;
             rounds.back().push_back(x);

@@ -57,7 +57,8 @@ StepRange rangeIn(const std::string& text) {
 
 /// One of the kernel's pointers, or else a buffer's own name.
 LaunchParameter pointerCalled(const std::string& name, const PausedLaunch& paused) {
-    if (const auto found = std::ranges::find(paused.pointers, name, &LaunchParameter::name); found != paused.pointers.end())
+    if (const auto found = std::ranges::find(paused.pointers, name, &LaunchParameter::name);
+        found != paused.pointers.end())
         return *found;
     for (const BufferFacts& buffer : paused.buffers) {
         if (buffer.name == name) return {name, buffer.address, buffer.element ? buffer.element->bytes() : 0};
@@ -65,7 +66,8 @@ LaunchParameter pointerCalled(const std::string& name, const PausedLaunch& pause
     std::vector<std::string> names;
     std::ranges::transform(paused.pointers, std::back_inserter(names), &LaunchParameter::name);
     refuse("launch {} ({}) has no pointer called {}. {}, and --launch picks another launch", paused.launch.number,
-           paused.launch.kernel, name, names.empty() ? "It has none" : fmt::format("It has {}", fmt::join(names, ", ")));
+           paused.launch.kernel, name,
+           names.empty() ? "It has none" : fmt::format("It has {}", fmt::join(names, ", ")));
 }
 
 Extent lastWriterOf(const NamedElement& element, Debugger& debugger, std::uint32_t launch) {
@@ -73,7 +75,9 @@ Extent lastWriterOf(const NamedElement& element, Debugger& debugger, std::uint32
     const LaunchParameter pointer = pointerCalled(element.name, replayed->facts);
     const BufferFacts* const buffer = replayed->bufferHolding(pointer.pointer);
     if (buffer == nullptr) refuse("{} does not point to memory that CUDA has allocated", element.name);
-    const std::size_t bytes = pointer.elementBytes != 0 ? pointer.elementBytes : buffer->element ? buffer->element->bytes() : 1;
+    const std::size_t bytes = pointer.elementBytes != 0 ? pointer.elementBytes
+                              : buffer->element         ? buffer->element->bytes()
+                                                        : 1;
     const std::size_t skipped = pointer.pointer - buffer->address;
     if (const std::size_t count = (buffer->bytes - skipped) / bytes; element.index >= count)
         refuse("{}[{}] lies outside its buffer, which has {} from there on", element.name, element.index,
@@ -91,15 +95,18 @@ std::shared_ptr<const CheckResult> firstRun(const ProbedProgram& program, CheckO
     if (launch != 0) options.request.replay->history = {{}, {launch, true}};
     auto result = std::make_shared<const CheckResult>(program.compiled.record(options));
     if (result->detail.launches < std::max(launch, 1U))
-        refuse("{}. {}", launch == 0 ? "no kernel ran" : fmt::format("there is no launch {}", launch), describeEnd(*result));
+        refuse("{}. {}", launch == 0 ? "no kernel ran" : fmt::format("there is no launch {}", launch),
+               describeEnd(*result));
     return result;
 }
 
 } // namespace
 
 int debugCommand(const DebugCommand& command) {
-    if (command.thread.empty() == command.element.empty()) refuse("give either --thread X,Y,Z or --element 'NAME[INDEX]'");
-    const std::optional<NamedElement> element = command.element.empty() ? std::nullopt : std::optional(elementIn(command.element));
+    if (command.thread.empty() == command.element.empty())
+        refuse("give either --thread X,Y,Z or --element 'NAME[INDEX]'");
+    const std::optional<NamedElement> element =
+        command.element.empty() ? std::nullopt : std::optional(elementIn(command.element));
     const Extent position = element ? Extent() : positionIn(command.thread);
     const StepRange range = rangeIn(command.steps);
     CheckOptions options = command.check;

@@ -55,10 +55,14 @@ Json wordJson(ChannelKind kind, std::uint32_t word) {
 }
 
 Json fetchJson(const StepFetch& fetch) {
-    Json json{{"function", functionName(fetch.function, fetch.writes)}, {"coordinates", Json::array()}, {"value", Json::array()}};
+    Json json{{"function", functionName(fetch.function, fetch.writes)},
+              {"coordinates", Json::array()},
+              {"value", Json::array()}};
     for (std::size_t k = 0; const Argument& argument : argumentsOf(fetch.function))
-        json["coordinates"].push_back(wordJson(argument.isInteger() ? ChannelKind::Signed : ChannelKind::Float, fetch.words[k++]));
-    for (std::size_t c = 0; c < componentsOf(fetch.type); ++c) json["value"].push_back(wordJson(kindOf(fetch.type), fetch.value[c]));
+        json["coordinates"].push_back(
+            wordJson(argument.isInteger() ? ChannelKind::Signed : ChannelKind::Float, fetch.words[k++]));
+    for (std::size_t c = 0; c < componentsOf(fetch.type); ++c)
+        json["value"].push_back(wordJson(kindOf(fetch.type), fetch.value[c]));
     return json;
 }
 
@@ -74,7 +78,8 @@ Json stepJson(const ThreadRun& run, const ThreadState& state) {
     for (const NamedAccess& access : accessesIn(run, state)) {
         Json numbers = Json::array();
         for (const Value& number : access.numbers) numbers.push_back(valueJson(run, number));
-        json[access.kind == step_log::Kind::Read ? "reads" : "writes"].push_back({{"element", access.place}, {"value", numbers}});
+        json[access.kind == step_log::Kind::Read ? "reads" : "writes"].push_back(
+            {{"element", access.place}, {"value", numbers}});
     }
     if (state.step.hasBarrier) json["barrier"] = true;
     return json;
@@ -86,13 +91,16 @@ std::vector<std::string> effectsOf(const ThreadRun& run, const ThreadState& stat
     std::vector<std::string> effects;
     const std::vector<NamedAccess> accesses = accessesIn(run, state);
     for (const NamedAccess& access : accesses) {
-        if (access.kind == step_log::Kind::Read) effects.push_back(fmt::format("{} is {}", access.place, valueTextOf(run, access)));
+        if (access.kind == step_log::Kind::Read)
+            effects.push_back(fmt::format("{} is {}", access.place, valueTextOf(run, access)));
     }
     for (const StepFetch& fetch : state.step.fetches)
-        effects.push_back(fmt::format("{} {} {}", callTextOf(fetch), fetch.writes ? "writes" : "gives", valueTextOf(fetch)));
+        effects.push_back(
+            fmt::format("{} {} {}", callTextOf(fetch), fetch.writes ? "writes" : "gives", valueTextOf(fetch)));
     for (const Value& value : valuesSetIn(state)) effects.push_back(assignmentTextOf(run, value));
     for (const NamedAccess& access : accesses) {
-        if (access.kind != step_log::Kind::Read) effects.push_back(fmt::format("{} = {}", access.place, valueTextOf(run, access)));
+        if (access.kind != step_log::Kind::Read)
+            effects.push_back(fmt::format("{} = {}", access.place, valueTextOf(run, access)));
     }
     return effects;
 }
@@ -104,8 +112,8 @@ void printSteps(const ThreadRun& run, const Sources& sources, const StepRange& r
     const TracedLaunch& launch = run.launch().facts.launch;
     const auto [block, thread] = blockAndThreadOf(run);
     fmt::print("Launch {}, {}: thread ({}), which is threadIdx ({}) of block ({}). {}.\n", launch.number,
-               printable(launch.kernel), fmt::join(run.position(), ", "), fmt::join(thread, ", "), fmt::join(block, ", "),
-               counted(run.stepCount(), "step"));
+               printable(launch.kernel), fmt::join(run.position(), ", "), fmt::join(thread, ", "),
+               fmt::join(block, ", "), counted(run.stepCount(), "step"));
     std::string file;
     forEachStep(run, range, [&](const ThreadState& state) {
         const SourceLine& line = run.lineOf(state);

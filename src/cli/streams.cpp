@@ -1,7 +1,5 @@
 #include "cli/streams.hpp"
 
-#include "base/text.hpp"
-#include "program/scratch_run.hpp"
 #include "base/assets.hpp"
 #include "base/error.hpp"
 #include "base/limits.hpp"
@@ -9,6 +7,7 @@
 #include "formats/data/data_files.hpp"
 #include "formats/lessons/lesson.hpp"
 #include "formats/scenarios/scenario_writer.hpp"
+#include "program/scratch_run.hpp"
 #include "scenario/data/data_source.hpp"
 #include "scenario/fields/spelling.hpp"
 

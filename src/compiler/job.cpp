@@ -29,7 +29,9 @@ std::string recipeOf(const Job& job) {
     std::ignore = llvm::sys::fs::current_path(folder);
     // Each of these changes one side alone, so the other's object can be used again.
     Words flags = job.options.flags;
-    std::erase_if(flags, [&](const std::string& flag) { return flag.empty() || flag == (job.isDevice() ? namesFlag : probesFlag); });
+    std::erase_if(flags, [&](const std::string& flag) {
+        return flag.empty() || flag == (job.isDevice() ? namesFlag : probesFlag);
+    });
     return fmt::format("{} {} {}", Words{folder.c_str(), job.source.path, job.fileId}, flags, sharedArguments(job));
 }
 

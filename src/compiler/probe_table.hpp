@@ -46,8 +46,8 @@ struct ProbedPlace {
     std::uint32_t scope = 0;
     Subject subjectKind = Subject::None;
     std::uint32_t subject = 0; ///< among the functions, the variables, or for an access the types
-    std::uint32_t bytes = 0; ///< of a value; 0 for a whole large variable
-    bool mayBeSame = false; ///< a value is looked at again after a call, which need not have changed it
+    std::uint32_t bytes = 0;   ///< of a value; 0 for a whole large variable
+    bool mayBeSame = false;    ///< a value is looked at again after a call, which need not have changed it
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedPlace, file, line, column, scope, subjectKind, subject, bytes, mayBeSame)
 

@@ -39,7 +39,8 @@ int likelihoodOf(const Shape& shape, std::size_t elements, std::size_t elementBy
                         (covers(0, shape.width) && !isFlatLaunch ? 4 : 0) + (isArgument(shape.width) ? 2 : 0) +
                         (isFlatLaunch && shape.width == clues.block[0] && shape.height == clues.grid[0] ? 1 : 0);
     const bool isRowForEachBlock = isFlatLaunch && shape.height * slices == clues.grid[0];
-    const int ofHeight = (covers(1, shape.height) ? 4 : 0) + (isArgument(shape.height) ? 2 : 0) + (isRowForEachBlock ? 1 : 0);
+    const int ofHeight =
+        (covers(1, shape.height) ? 4 : 0) + (isArgument(shape.height) ? 2 : 0) + (isRowForEachBlock ? 1 : 0);
     const int ofSlices = slices == 1 ? 2 : covers(2, slices) ? 3 : isArgument(slices) ? 1 : -4;
     // A flat launch's blocks alone say little.
     return ofWidth < 2 ? 0 : std::max(ofWidth + ofHeight + ofSlices - (shape.channels > 1 ? 1 : 0), 1);
@@ -62,7 +63,8 @@ std::optional<Shape> likeliestShape(std::size_t elements, TexelFormat format, co
     for (const std::size_t channels : {1U, 2U, 3U, 4U}) {
         for (const std::size_t width : channels == 1 || format.channels == 1 ? sides : std::vector<std::size_t>()) {
             for (const std::size_t height : sides) {
-                if (width == 1 || height == 1 || elements / width % height != 0 || elements / width / height % channels != 0)
+                if (width == 1 || height == 1 || elements / width % height != 0 ||
+                    elements / width / height % channels != 0)
                     continue;
                 const Shape shape{width, height, channels};
                 const std::pair rank(likelihoodOf(shape, elements, format.bytes(), clues), orderOf(width));
@@ -93,7 +95,8 @@ std::size_t foldedWidth(std::size_t count) {
 
 BufferLayout fittedLayout(BufferLayout layout, std::size_t bytes) {
     const std::size_t left = bytes - std::min(bytes, layout.offset);
-    const std::size_t room = std::max<std::size_t>((layout.pitch != 0 ? layout.pitch : left) / layout.format.bytes(), 1);
+    const std::size_t room =
+        std::max<std::size_t>((layout.pitch != 0 ? layout.pitch : left) / layout.format.bytes(), 1);
     layout.size[0] = std::clamp<std::size_t>(layout.size[0], 1, room);
     const std::size_t rows = std::max<std::size_t>(divideUp(left, layout.rowDistance()), 1);
     layout.size[1] = layout.size[1] == 0 ? rows : std::min(layout.size[1], rows);
@@ -116,7 +119,8 @@ BufferLayout layoutOf(const BufferFacts& buffer, std::span<const std::byte> byte
     if (buffer.pitch != 0) {
         layout.pitch = buffer.pitch != buffer.rowBytes ? buffer.pitch : 0;
         layout.size = {buffer.rowBytes / layout.format.bytes(), buffer.rowsInSlice, 1};
-    } else if (const auto shape = buffer.clues ? likeliestShape(elements, layout.format, *buffer.clues) : std::nullopt) {
+    } else if (const auto shape =
+                   buffer.clues ? likeliestShape(elements, layout.format, *buffer.clues) : std::nullopt) {
         layout.size = {shape->width, shape->height, 1};
         layout.format.channels *= shape->channels;
     }

@@ -31,12 +31,14 @@ PictureComparison compare(const ValuePicture& picture, ScalarType type, Buffer n
                           Buffer isMissing) {
     const std::size_t channels = picture.format.channels;
     if (numbers.size() != numberCountOf(picture) * bytesOf(type))
-        refuse("{} has {} numbers, and the picture has {}", name, numbers.size() / bytesOf(type), numberCountOf(picture));
+        refuse("{} has {} numbers, and the picture has {}", name, numbers.size() / bytesOf(type),
+               numberCountOf(picture));
     if (isMissing.size() != picture.cellCount()) isMissing = {};
-    PictureComparison result{.reference = std::make_shared<const ValuePicture>(TexelFormat{type, channels}, picture.size,
-                                                                               std::move(numbers), std::move(isMissing))};
+    PictureComparison result{.reference = std::make_shared<const ValuePicture>(
+                                 TexelFormat{type, channels}, picture.size, std::move(numbers), std::move(isMissing))};
     // Doubles may differ by less than the least float.
-    const ScalarType differenceType = picture.format.type == ScalarType::Float64 ? ScalarType::Float64 : ScalarType::Float32;
+    const ScalarType differenceType =
+        picture.format.type == ScalarType::Float64 ? ScalarType::Float64 : ScalarType::Float32;
     Bytes differences(numberCountOf(picture) * bytesOf(differenceType));
     Bytes missing(picture.cellCount());
     double squares = 0;
@@ -52,14 +54,16 @@ PictureComparison compare(const ValuePicture& picture, ScalarType type, Buffer n
             differs = true;
             storeScalar(differenceType, differences.data(), cell * channels + c, difference);
             if (std::isfinite(difference)) squares += difference * difference;
-            if (std::isnan(result.worstDifference) || std::abs(difference) <= std::abs(result.worstDifference)) continue;
+            if (std::isnan(result.worstDifference) || std::abs(difference) <= std::abs(result.worstDifference))
+                continue;
             result.worst = cell;
             result.worstDifference = difference;
         }
         ++result.compared;
         result.differing += differs ? 1 : 0;
     }
-    result.rootMeanSquare = std::sqrt(squares / static_cast<double>(std::max<std::size_t>(result.compared * channels, 1)));
+    result.rootMeanSquare =
+        std::sqrt(squares / static_cast<double>(std::max<std::size_t>(result.compared * channels, 1)));
     result.difference = std::make_shared<const ValuePicture>(
         TexelFormat{differenceType, channels}, picture.size, Buffer(std::move(differences)),
         result.compared == picture.cellCount() ? Buffer() : Buffer(std::move(missing)));
@@ -72,8 +76,8 @@ PictureComparison compareWithFile(const ValuePicture& picture, const std::filesy
         const Data data = loadDataFiles({&file, 1}, layout);
         const Extent size = atLeastOne(data.size);
         // The same count in another shape would compare the wrong cells with no sign of it.
-        if (size[1] > 1 && picture.size[1] > 1 && texelCount(size) == picture.cellCount() && size[0] != picture.size[0] &&
-            !layout.size)
+        if (size[1] > 1 && picture.size[1] > 1 && texelCount(size) == picture.cellCount() &&
+            size[0] != picture.size[0] && !layout.size)
             refuse("{} is {}, and the picture is {}. Change the picture's shape if the file's is right", name,
                    describe(size), describe(picture.size));
         return compare(picture, data.type, data.values, name);
@@ -85,13 +89,15 @@ PictureComparison compareWithFile(const ValuePicture& picture, const std::filesy
     } catch (const LayoutNeeded&) {
         const std::string text = readFile(file, limits::dataBytes);
         const std::span bytes = std::as_bytes(std::span(text));
-        return compare(picture, typeFitting(picture, bytes.size(), name), Buffer(Bytes(bytes.begin(), bytes.end())), name);
+        return compare(picture, typeFitting(picture, bytes.size(), name), Buffer(Bytes(bytes.begin(), bytes.end())),
+                       name);
     }
 }
 
 PictureComparison compareWithArray(const ValuePicture& picture, const HostArray& array) {
     const std::string_view name = array.name.empty() ? std::string_view("that array") : array.name;
-    return compare(picture, array.type ? *array.type : typeFitting(picture, array.bytes.size(), name), array.bytes, name);
+    return compare(picture, array.type ? *array.type : typeFitting(picture, array.bytes.size(), name), array.bytes,
+                   name);
 }
 
 } // namespace texelscope

@@ -6,7 +6,7 @@ namespace texelscope {
 
 /// A picture beside what it should be.
 struct PictureComparison {
-    ValuePicturePtr reference; ///< in the picture's shape
+    ValuePicturePtr reference;  ///< in the picture's shape
     ValuePicturePtr difference; ///< the picture less the reference. A NaN in only one of them is a NaN
     std::size_t compared = 0;   ///< cells that both have
     std::size_t differing = 0;

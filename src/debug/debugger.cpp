@@ -12,14 +12,16 @@ namespace texelscope {
 namespace {
 
 bool holds(std::span<const LaunchRange> ranges, std::uint32_t launch) {
-    return std::ranges::any_of(ranges, [&](const LaunchRange& range) { return range.first <= launch && launch <= range.last; });
+    return std::ranges::any_of(ranges,
+                               [&](const LaunchRange& range) { return range.first <= launch && launch <= range.last; });
 }
 
 void append(History& history, History later) {
     history.count += later.count;
     std::vector<PastWrite>& writes = history.writes;
     std::ranges::move(later.writes, std::back_inserter(writes));
-    writes.erase(writes.begin(), writes.end() - static_cast<std::ptrdiff_t>(std::min(writes.size(), History::mostKept)));
+    writes.erase(writes.begin(),
+                 writes.end() - static_cast<std::ptrdiff_t>(std::min(writes.size(), History::mostKept)));
 }
 
 } // namespace
@@ -61,7 +63,9 @@ Debugger::Debugger(CheckOptions options, std::shared_ptr<const CheckResult> firs
     RunRequest& request = options_.request;
     const std::vector<TracedTexture>& textures = first_->trace.textures;
     for (TextureOverride& change : request.overrides) {
-        const auto isIt = [&](const TracedTexture& texture) { return texture.when.place.addresses == change.addresses; };
+        const auto isIt = [&](const TracedTexture& texture) {
+            return texture.when.place.addresses == change.addresses;
+        };
         change.firstTexture = static_cast<std::size_t>(std::ranges::find_if(textures, isIt) - textures.begin());
         change.addresses.clear();
     }
@@ -91,8 +95,8 @@ std::shared_ptr<Replay> Debugger::replayAt(std::uint32_t launch, const std::stop
     }
     // Each holds all of the program's memory.
     const auto isCrowded = [&] {
-        return replays_.size() >= mostReplays ||
-               (replays_.size() + 1) * replays_[0]->bufferBytes() / limits::mebibyte > options_.limits.memoryMebibytes / 4;
+        return replays_.size() >= mostReplays || (replays_.size() + 1) * replays_[0]->bufferBytes() / limits::mebibyte >
+                                                     options_.limits.memoryMebibytes / 4;
     };
     while (!replays_.empty() && isCrowded()) {
         dropped.push_back(replays_[0]);
@@ -139,7 +143,8 @@ RunDetail Debugger::runAgain(ReplayRequest request, const std::stop_token& stop)
 
 Snapshot Debugger::memory(BufferId buffer, Moment moment, const std::stop_token& stop) {
     if (const Snapshot* const kept = keptSnapshot(first_->detail, buffer, moment)) return *kept;
-    if (const BufferFacts* const facts = findBuffer(first_->detail, buffer); facts != nullptr && facts->bytes > limits::dataBytes)
+    if (const BufferFacts* const facts = findBuffer(first_->detail, buffer);
+        facts != nullptr && facts->bytes > limits::dataBytes)
         refuse("{} has {} MiB, and a picture can have {}", nameOf(*facts), facts->bytes / limits::mebibyte,
                limits::dataBytes / limits::mebibyte);
     return ask(moment.launch, question::Memory{buffer, moment.isAfter}, stop);
@@ -171,25 +176,29 @@ std::vector<HostArray> Debugger::hostArrays(std::size_t scalars, const std::stop
     return runAgain({.hostScalars = scalars}, stop).hostArrays;
 }
 
-std::shared_ptr<const ThreadRun> Debugger::thread(std::uint32_t launch, const Extent& position, const std::stop_token& stop) {
+std::shared_ptr<const ThreadRun> Debugger::thread(std::uint32_t launch, const Extent& position,
+                                                  const std::stop_token& stop) {
     const std::shared_ptr<const ReplayedLaunch> replayed = this->launch(launch, stop);
     const TracedLaunch& traced = replayed->facts.launch;
     const Extent sides = threadSidesOf(traced);
     if (!std::ranges::equal(position, sides, std::less()))
-        refuse("launch {} ({}) has no thread ({}): its threads are {}", launch, traced.kernel, fmt::join(position, ", "),
-               fmt::join(sides, " x "));
+        refuse("launch {} ({}) has no thread ({}): its threads are {}", launch, traced.kernel,
+               fmt::join(position, ", "), fmt::join(sides, " x "));
     std::shared_ptr<const ThreadRun> run;
-    ask(launch, question::Steps{threadNumberAt(traced, position)}, stop, [&](Answer& answer, const std::filesystem::path& folder) {
-        run = std::make_shared<const ThreadRun>(replayed, position, std::get<question::Steps::Answer>(answer.value),
-                                                folder / stepLogName, stop);
-    });
+    ask(launch, question::Steps{threadNumberAt(traced, position)}, stop,
+        [&](Answer& answer, const std::filesystem::path& folder) {
+            run = std::make_shared<const ThreadRun>(replayed, position, std::get<question::Steps::Answer>(answer.value),
+                                                    folder / stepLogName, stop);
+        });
     if (run->stepCount() == 0) refuse("{} has no line in the program's own files", traced.kernel);
     return run;
 }
 
 ThreadValues Debugger::variable(std::uint32_t launch, const VariablePick& pick, std::optional<std::uint64_t> block,
                                 const std::stop_token& stop) {
-    return ask(launch, question::Variable{pick.variable->setters, pick.offset, pick.type->bytes, pick.trigger, pick.nth, block}, stop);
+    return ask(launch,
+               question::Variable{pick.variable->setters, pick.offset, pick.type->bytes, pick.trigger, pick.nth, block},
+               stop);
 }
 
 Buffer Debugger::texels(std::uint32_t launch, std::uint64_t handle, const std::stop_token& stop) {

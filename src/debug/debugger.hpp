@@ -17,7 +17,8 @@ struct VariablePick {
 };
 
 /// `number` must be a part of that variable, in that frame.
-VariablePick pickAt(const ThreadRun& run, const ThreadState& state, std::size_t frame, const SourceVariable& variable, const Value& number);
+VariablePick pickAt(const ThreadRun& run, const ThreadState& state, std::size_t frame, const SourceVariable& variable,
+                    const Value& number);
 
 /// Answers questions about one run of a program, by running it again. No such run changes a file, unless the options
 /// allow it. Any thread may call it. Each question throws Cancelled once it is asked to stop, and UserError where it
@@ -38,7 +39,8 @@ public:
     std::vector<HostArray> hostArrays(std::size_t scalars, const std::stop_token& stop = {});
 
     /// `position` is its place in the whole grid.
-    std::shared_ptr<const ThreadRun> thread(std::uint32_t launch, const Extent& position, const std::stop_token& stop = {});
+    std::shared_ptr<const ThreadRun> thread(std::uint32_t launch, const Extent& position,
+                                            const std::stop_token& stop = {});
     /// For all the launch's threads, or for one block's.
     ThreadValues variable(std::uint32_t launch, const VariablePick& pick, std::optional<std::uint64_t> block,
                           const std::stop_token& stop = {});

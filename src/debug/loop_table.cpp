@@ -18,7 +18,8 @@ public:
         hasSet_ = hasSet_ || (isOwnFrame && !state.step.assignments.empty());
         for (std::size_t i = 0; i < state.step.fetches.size(); ++i) addFetch(state, i);
         if (!isOwnFrame) return;
-        for (const Assignment& set : state.step.assignments) addAssignment(*state.frames.back().find(set.variable), set);
+        for (const Assignment& set : state.step.assignments)
+            addAssignment(*state.frames.back().find(set.variable), set);
     }
 
     void endTurn() {
@@ -39,7 +40,8 @@ public:
 
 private:
     /// `describe` is called only for a new column.
-    template <class Describe> void set(const SourceVariable* variable, std::size_t offset, const std::byte* bytes, Describe describe) {
+    template <class Describe>
+    void set(const SourceVariable* variable, std::size_t offset, const std::byte* bytes, Describe describe) {
         constexpr std::size_t mostColumns = 48;
         const auto isIt = [&](const LoopTable::Column& column) {
             return column.variable == variable && column.offset == offset;
@@ -52,7 +54,8 @@ private:
             table.columns.push_back({described.name, described.type, variable, offset});
             row_.cells.emplace_back();
         }
-        std::memcpy(&row_.cells[column].emplace(), bytes, std::min(table.columns[column].type->bytes, sizeof(std::uint64_t)));
+        std::memcpy(&row_.cells[column].emplace(), bytes,
+                    std::min(table.columns[column].type->bytes, sizeof(std::uint64_t)));
     }
 
     void addAssignment(const LocalVariable& local, const Assignment& assignment) {
@@ -66,7 +69,8 @@ private:
         const std::size_t key = run_.probes()[state.step.probe].lineNumber * Step::mostListed + index;
         set(nullptr, key, std::as_bytes(std::span(fetch.value)).data(), [&] {
             const ScalarType type = *scalarType(kindOf(fetch.type), 32);
-            return Value{.name = fmt::format("{}{}", functionName(fetch.function, false), componentsOf(fetch.type) > 1 ? ".x" : ""),
+            return Value{.name = fmt::format("{}{}", functionName(fetch.function, false),
+                                             componentsOf(fetch.type) > 1 ? ".x" : ""),
                          .type = &sourceTypeOf(type),
                          .offset = key};
         });
@@ -81,7 +85,9 @@ private:
 
 const RunningLoop* findLoop(const ThreadState& state, std::size_t frame, const RunningLoop& loop) {
     if (frame >= state.frames.size()) return nullptr;
-    const auto isIt = [&](const RunningLoop& other) { return other.probe == loop.probe && other.firstStep == loop.firstStep; };
+    const auto isIt = [&](const RunningLoop& other) {
+        return other.probe == loop.probe && other.firstStep == loop.firstStep;
+    };
     const auto found = std::ranges::find_if(state.frames[frame].loops, isIt);
     return found != state.frames[frame].loops.end() ? &*found : nullptr;
 }
@@ -91,7 +97,8 @@ const RunningLoop* findLoop(const ThreadState& state, std::size_t frame, const R
 std::optional<Value> LoopTable::Row::valueIn(const LoopTable& table, std::size_t column) const {
     if (column >= cells.size() || !cells[column]) return std::nullopt;
     const Column& head = table.columns[column];
-    return Value{head.name, head.type, std::as_bytes(std::span(&*cells[column], 1)).first(std::min(head.type->bytes, sizeof(std::uint64_t)))};
+    return Value{head.name, head.type,
+                 std::as_bytes(std::span(&*cells[column], 1)).first(std::min(head.type->bytes, sizeof(std::uint64_t)))};
 }
 
 LoopTable tableOf(const ThreadRun& run, std::size_t frame, const RunningLoop& loop, std::uint64_t page,

@@ -16,7 +16,7 @@ struct LoopTable {
     };
     struct Row {
         std::uint64_t turn = 0;
-        std::uint64_t lastStep = 0; ///< that is in the loop's own function and sets something
+        std::uint64_t lastStep = 0;                      ///< that is in the loop's own function and sets something
         std::vector<std::optional<std::uint64_t>> cells; ///< their bits; it may lack the last few
 
         [[nodiscard]] std::optional<Value> valueIn(const LoopTable& table, std::size_t column) const;

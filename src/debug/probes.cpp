@@ -15,7 +15,8 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
     file.types.resize(listed.types.size());
     for (std::size_t i = 0; i < listed.types.size(); ++i) {
         const compiler::ProbedType& type = listed.types[i];
-        file.types[i] = {static_cast<ValueKind>(type.kind), type.bytes, &file.types.at(type.element), type.pointeeBytes};
+        file.types[i] = {static_cast<ValueKind>(type.kind), type.bytes, &file.types.at(type.element),
+                         type.pointeeBytes};
         for (const compiler::ProbedMember& member : type.members)
             file.types[i].members.push_back({member.name, &file.types.at(member.type), member.firstBit, member.bits});
     }
@@ -23,7 +24,8 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
     const auto scopeAt = [&](std::uint32_t index) { return index != 0 ? &file.scopes.at(index) : nullptr; };
     for (std::size_t i = 0; i < file.scopes.size(); ++i) file.scopes[i].outer = scopeAt(listed.outerScopes[i]);
     for (const compiler::ProbedVariable& variable : listed.variables)
-        file.variables.push_back({variable.name, &file.types.at(variable.type), scopeAt(variable.scope), variable.isResult});
+        file.variables.push_back(
+            {variable.name, &file.types.at(variable.type), scopeAt(variable.scope), variable.isResult});
 
     std::vector<std::string> names;
     names.reserve(listed.files.size());
@@ -50,7 +52,8 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
 const SourceType* SourceProbes::sharedType(std::string_view name, std::size_t bytes) const {
     for (const File& file : files_) {
         for (const SourceVariable& variable : file.variables) {
-            if (variable.scope == nullptr && variable.name == name && variable.type->bytes == bytes) return variable.type;
+            if (variable.scope == nullptr && variable.name == name && variable.type->bytes == bytes)
+                return variable.type;
         }
     }
     return nullptr;

@@ -43,7 +43,7 @@ struct SourceVariable {
 };
 
 struct SourceProbe {
-    SourceLine line;             ///< 0 outside the user's files
+    SourceLine line;              ///< 0 outside the user's files
     std::uint32_t lineNumber = 0; ///< the same for all probes on one line, and no other's
     const SourceScope* scope = nullptr;
     bool isAtClosingBrace = false;

@@ -43,9 +43,10 @@ void Replay::run(CheckOptions options, const std::stop_token& stop) {
     std::string failure;
     try {
         const CheckResult result = program_->compiled.record(options, {.onPause = onPause});
-        failure = result.run->stopped == StopReason::None
-                      ? fmt::format("there is no launch {}: the program makes {}", launchNumber_, result.detail.launches)
-                      : fmt::format("the program did not get to launch {}. {}", launchNumber_, describeEnd(result));
+        failure =
+            result.run->stopped == StopReason::None
+                ? fmt::format("there is no launch {}: the program makes {}", launchNumber_, result.detail.launches)
+                : fmt::format("the program did not get to launch {}. {}", launchNumber_, describeEnd(result));
     } catch (const std::exception& error) {
         failure = error.what();
     }
@@ -68,7 +69,8 @@ void Replay::awaitAnswer(const fs::path& folder, const std::stop_token& stop) co
     pollfd closing{socket.number(), POLLIN, 0};
     constexpr double mostMilliseconds = std::numeric_limits<int>::max();
     if (TEMP_FAILURE_RETRY(::poll(&closing, 1, static_cast<int>(std::min(mostSeconds_ * 1000, mostMilliseconds)))) == 0)
-        refuse("replaying launch {} took over {} s; raise --max-seconds if that is expected", launchNumber_, mostSeconds_);
+        refuse("replaying launch {} took over {} s; raise --max-seconds if that is expected", launchNumber_,
+               mostSeconds_);
     if (stop.stop_requested()) throw Cancelled();
 }
 

@@ -57,7 +57,8 @@ std::span<const std::uint64_t> StepReader::wordsAt(std::uint64_t position, std::
 bool StepReader::endsStep(const Head& head) const {
     switch (head.kind) {
     case Kind::Line:
-        return !probes_[head.probe].isAtClosingBrace && probes_[head.probe].lineNumber != state_.frames.back().lineNumber;
+        return !probes_[head.probe].isAtClosingBrace &&
+               probes_[head.probe].lineNumber != state_.frames.back().lineNumber;
     case Kind::LoopBegin: return probes_[head.probe].lineNumber != state_.frames.back().lineNumber;
     case Kind::Enter:
     case Kind::Leave:

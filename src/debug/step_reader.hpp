@@ -89,7 +89,7 @@ struct LastValue {
 /// A thread as one step leaves it.
 struct ThreadState {
     Step step;
-    std::vector<Frame> frames; ///< the kernel's is the first
+    std::vector<Frame> frames;         ///< the kernel's is the first
     std::vector<LastValue> lastValues; ///< by the numbers that `ProbeOrder` gives
     std::uint64_t stepCount = 0;       ///< with this one
     std::uint64_t barriers = 0;

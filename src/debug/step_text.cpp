@@ -25,7 +25,8 @@ Landing inShared(const ThreadRun& run, const question::Steps::SharedArray& array
     Landing landing{.name = array.name.empty() ? "shared" : array.name, .offset = offset};
     const SourceType* type = run.probes().sharedType(array.name, array.bytes);
     if (type == nullptr) return landing;
-    if (type->kind == ValueKind::Array && type->element->kind == ValueKind::Array) landing.rowBytes = type->element->bytes;
+    if (type->kind == ValueKind::Array && type->element->kind == ValueKind::Array)
+        landing.rowBytes = type->element->bytes;
     while (type->kind == ValueKind::Array) type = type->element;
     landing.elementBytes = type->bytes;
     if (!type->isCompound()) landing.number = type;
@@ -37,7 +38,8 @@ std::optional<Landing> landingOf(const ThreadRun& run, std::uint64_t address) {
     constexpr std::int64_t reach = 1 << 20;
     const auto offsetIfNear = [&](std::uint64_t first, std::size_t bytes) {
         const auto offset = static_cast<std::int64_t>(address - first);
-        return offset > -reach && offset < reach + static_cast<std::int64_t>(bytes) ? std::optional(offset) : std::nullopt;
+        return offset > -reach && offset < reach + static_cast<std::int64_t>(bytes) ? std::optional(offset)
+                                                                                    : std::nullopt;
     };
     for (const question::Steps::SharedArray& array : run.facts().shared) {
         if (const auto offset = offsetIfNear(array.address, array.bytes)) return inShared(run, array, *offset);
@@ -50,7 +52,8 @@ std::optional<Landing> landingOf(const ThreadRun& run, std::uint64_t address) {
     if (const auto near = buffer == nullptr ? std::ranges::find_if(all, isNear) : all.end(); near != all.end())
         buffer = &*near;
     if (buffer == nullptr) return std::nullopt;
-    Landing landing{.name = nameOf(*buffer), .offset = static_cast<std::int64_t>(address - buffer->address), .buffer = buffer};
+    Landing landing{
+        .name = nameOf(*buffer), .offset = static_cast<std::int64_t>(address - buffer->address), .buffer = buffer};
     // The kernel's own name for it is the one in the lines that are shown.
     for (const LaunchParameter& parameter : run.launch().facts.pointers | std::views::reverse) {
         if (parameter.pointer != buffer->address) continue;
@@ -66,7 +69,8 @@ std::optional<Landing> landingOf(const ThreadRun& run, std::uint64_t address) {
 }
 
 std::string elementText(const Landing& landing, std::size_t accessBytes) {
-    const auto size = static_cast<std::int64_t>(std::max<std::size_t>(landing.elementBytes != 0 ? landing.elementBytes : accessBytes, 1));
+    const auto size = static_cast<std::int64_t>(
+        std::max<std::size_t>(landing.elementBytes != 0 ? landing.elementBytes : accessBytes, 1));
     const auto row = static_cast<std::int64_t>(landing.rowBytes);
     const std::int64_t rest = (landing.offset % size + size) % size;
     const std::int64_t first = landing.offset - rest;
@@ -98,8 +102,7 @@ std::string listed(const std::vector<std::string>& texts) {
 
 std::string assignmentsText(const ThreadRun& run, std::span<const Value> values) {
     std::string text;
-    for (const Value& value : values)
-        text += (text.empty() ? "" : ", ") + assignmentTextOf(run, value);
+    for (const Value& value : values) text += (text.empty() ? "" : ", ") + assignmentTextOf(run, value);
     return text;
 }
 
@@ -152,7 +155,8 @@ std::string textOfLastValues(const ThreadRun& run, std::span<const LastValue* co
         if (probe.bytes == 0) continue;
         const std::size_t size = probe.variable->type->bytes;
         auto local = std::ranges::find(frame.variables, probe.variable, &LocalVariable::variable);
-        if (local == frame.variables.end()) local = frame.variables.insert(local, {probe.variable, Bytes(size), Bytes(size)});
+        if (local == frame.variables.end())
+            local = frame.variables.insert(local, {probe.variable, Bytes(size), Bytes(size)});
         std::memcpy(&local->bytes[last->place], &last->bits, probe.bytes);
         std::fill_n(&local->isSet[last->place], probe.bytes, std::byte{1});
         assignments.push_back({last->probe, probe.variable, last->place, probe.bytes});
@@ -215,8 +219,8 @@ std::vector<NamedAccess> accessesIn(const ThreadRun& run, const ThreadState& sta
         addNumbers(named.numbers, *run.probes()[access.probe].accessed, landing ? landing->number : nullptr,
                    std::span(access.value).first(std::min(access.bytes, access.value.size())));
         const std::optional<Landing> start = landingOf(run, named.address);
-        named.place = start ? elementText(*start, named.bytes)
-                            : fmt::format("*{}", pointerText(run, named.address, named.bytes));
+        named.place =
+            start ? elementText(*start, named.bytes) : fmt::format("*{}", pointerText(run, named.address, named.bytes));
         if (named.place.starts_with("*&")) named.place.erase(0, 2);
         const BufferFacts* const buffer = run.launch().bufferHolding(named.address);
         if (buffer != nullptr) named.part = {buffer->id, named.address - buffer->address, named.bytes};
@@ -237,14 +241,16 @@ std::string callTextOf(const StepFetch& fetch) {
     std::vector<std::string> texts;
     texts.reserve(arguments.size());
     for (std::size_t k = 0; k < arguments.size(); ++k)
-        texts.push_back(formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float, fetch.words[k]));
+        texts.push_back(
+            formatWord(arguments[k].isInteger() ? ChannelKind::Signed : ChannelKind::Float, fetch.words[k]));
     return fmt::format("{}({})", functionName(fetch.function, fetch.writes), fmt::join(texts, ", "));
 }
 
 std::string valueTextOf(const StepFetch& fetch) {
     std::vector<std::string> texts;
     texts.reserve(componentsOf(fetch.type));
-    for (std::size_t c = 0; c < componentsOf(fetch.type); ++c) texts.push_back(formatWord(kindOf(fetch.type), fetch.value[c]));
+    for (std::size_t c = 0; c < componentsOf(fetch.type); ++c)
+        texts.push_back(formatWord(kindOf(fetch.type), fetch.value[c]));
     return listed(texts);
 }
 

@@ -20,7 +20,7 @@ std::vector<const LocalVariable*> variablesIn(const ThreadRun& run, const Thread
 /// A read or a write of memory. The members of one struct are one access.
 struct NamedAccess {
     step_log::Kind kind{};
-    std::string place; ///< such as "image[12]"
+    std::string place;          ///< such as "image[12]"
     std::vector<Value> numbers; ///< they point into the state
     std::optional<BufferPart> part;
     std::uint64_t address = 0;

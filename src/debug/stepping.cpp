@@ -26,13 +26,15 @@ bool writesTo(const ThreadRun& run, const ThreadState& state, const BufferPart& 
     const auto writesTexel = [&](const StepFetch& fetch) {
         if (!fetch.writes || !run.facts().textures[fetch.texture].hasMemory) return false;
         const question::Steps::UsedTexture& surface = run.facts().textures[fetch.texture];
-        const SurfaceLanding landing = landingOf(surfaceShape(scenarioOf(surface, fetch)), placeOf(fetch.function, fetch.point()),
-                                                 sizeOf(fetch.type), fetch.boundaryMode);
+        const SurfaceLanding landing =
+            landingOf(surfaceShape(scenarioOf(surface, fetch)), placeOf(fetch.function, fetch.point()),
+                      sizeOf(fetch.type), fetch.boundaryMode);
         return landing.offset && overlaps(surface.address + *landing.offset, sizeOf(fetch.type));
     };
     return std::ranges::any_of(state.step.fetches, writesTexel) ||
-           std::ranges::any_of(state.step.accesses,
-                               [&](const StepAccess& access) { return access.writes() && overlaps(access.address, access.bytes); });
+           std::ranges::any_of(state.step.accesses, [&](const StepAccess& access) {
+               return access.writes() && overlaps(access.address, access.bytes);
+           });
 }
 
 std::optional<std::uint64_t> stepAt(const ThreadRun& run, const opening::AtStep& wanted) {
@@ -42,8 +44,9 @@ std::optional<std::uint64_t> stepAt(const ThreadRun& run, const opening::AtStep&
 std::optional<std::uint64_t> stepAt(const ThreadRun& run, const opening::AtWrite& wanted) {
     std::optional<std::uint64_t> found;
     for (std::size_t i = 0; i <= wanted.later; ++i) {
-        const auto earlier = run.findBefore(found.value_or(run.stepCount()),
-                                            [&](const ThreadState& state) { return writesTo(run, state, wanted.part); });
+        const auto earlier = run.findBefore(found.value_or(run.stepCount()), [&](const ThreadState& state) {
+            return writesTo(run, state, wanted.part);
+        });
         if (!earlier) break;
         found = earlier;
     }
@@ -93,12 +96,14 @@ std::optional<std::uint64_t> stepAt(const ThreadRun& run, const BlockWrite& want
 } // namespace
 
 std::optional<std::uint64_t> stepOver(const ThreadRun& run, const ThreadState& from, Direction direction) {
-    return find(run, from, direction, [&](const ThreadState& state) { return state.frames.size() <= from.frames.size(); });
+    return find(run, from, direction,
+                [&](const ThreadState& state) { return state.frames.size() <= from.frames.size(); });
 }
 
 std::optional<std::uint64_t> stepOut(const ThreadRun& run, const ThreadState& from, Direction direction) {
     if (from.frames.size() == 1) return std::nullopt;
-    return find(run, from, direction, [&](const ThreadState& state) { return state.frames.size() < from.frames.size(); });
+    return find(run, from, direction,
+                [&](const ThreadState& state) { return state.frames.size() < from.frames.size(); });
 }
 
 std::optional<std::uint64_t> stepToFetch(const ThreadRun& run, const ThreadState& from, Direction direction) {
@@ -126,7 +131,8 @@ std::optional<StepFetch> nthFetchAt(const ThreadRun& run, const TracedSite& site
     std::optional<StepFetch> found;
     static_cast<void>(run.findFrom(0, [&](const ThreadState& state) {
         for (const StepFetch& fetch : state.step.fetches) {
-            const bool isOfSite = fetch.function == site.function && fetch.type == site.type && fetch.writes == site.writes;
+            const bool isOfSite =
+                fetch.function == site.function && fetch.type == site.type && fetch.writes == site.writes;
             if (!found && isOfSite && run.lineOf(state) == site.when.place.line() && nth-- == 0) found = fetch;
         }
         return found.has_value();

@@ -99,7 +99,8 @@ ValuePicture pictureOf(const Snapshot& snapshot, const BufferLayout& layout) {
     const std::size_t cellBytes = layout.format.bytes();
     const std::size_t rowBytes = layout.size[0] * cellBytes;
     const std::size_t rows = saturatingProduct({layout.size[1], layout.size[2]});
-    const bool isWhole = layout.offset == 0 && layout.rowDistance() == rowBytes && snapshot.bytes.size() % cellBytes == 0 &&
+    const bool isWhole = layout.offset == 0 && layout.rowDistance() == rowBytes &&
+                         snapshot.bytes.size() % cellBytes == 0 &&
                          saturatingProduct({rows, rowBytes}) >= snapshot.bytes.size();
     Bytes packed;
     Bytes isMissing;
@@ -110,7 +111,7 @@ ValuePicture pictureOf(const Snapshot& snapshot, const BufferLayout& layout) {
         if (!isWhole) packed.insert(packed.end(), &snapshot.bytes[first], &snapshot.bytes[first] + cells * cellBytes);
         const std::byte* const marks = &snapshot.marks[first];
         isMissing.resize(isMissing.size() + cells);
-        for (std::size_t i = 0; std::byte & flag : std::span(isMissing).last(cells))
+        for (std::size_t i = 0; std::byte& flag : std::span(isMissing).last(cells))
             flag = ~marks[i++ * cellBytes] & std::byte{byte_marks::filled};
     }
     return {layout.format, layout.size, isWhole ? snapshot.bytes : Buffer(std::move(packed)),

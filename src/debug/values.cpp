@@ -99,8 +99,9 @@ std::string textOf(const Value& value, const PointerNamer& namePointer) {
     case ValueKind::Bool: return value.word() != 0 ? "true" : "false";
     case ValueKind::Float: return formatScalar(*scalarTypeOf(*value.type), value.number());
     case ValueKind::Pointer: return namePointer(value.word(), value.type->pointeeBytes);
-    case ValueKind::Unknown: return fmt::format("0x{:0{}x}{}", value.word(), 2 * std::min<std::size_t>(value.bytes.size(), 8),
-                                                value.bytes.size() > 8 ? "..." : "");
+    case ValueKind::Unknown:
+        return fmt::format("0x{:0{}x}{}", value.word(), 2 * std::min<std::size_t>(value.bytes.size(), 8),
+                           value.bytes.size() > 8 ? "..." : "");
     default: break;
     }
     std::string text;

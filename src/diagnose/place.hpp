@@ -41,7 +41,7 @@ struct Culprits {
     std::string kernel;
     Index3 block{}; ///< this and the next are of the first
     Index3 thread{};
-    std::uint64_t count = 0; ///< in the first launch where any did; 0 where they were not counted
+    std::uint64_t count = 0;  ///< in the first launch where any did; 0 where they were not counted
     std::uint32_t launch = 0; ///< that one's number; 0 where it is not known
     bool operator==(const Culprits&) const = default;
 };

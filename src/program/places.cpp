@@ -24,7 +24,8 @@ std::vector<std::array<std::uint64_t, 2>> CodeMap::codeAt(const SourceLine& line
     for (const Span& span : spans_) {
         const auto stretch = boost::icl::interval<std::uint64_t>::right_open(span.first, span.end);
         if (span.line == line.line && files_[span.file] == line.file) {
-            for (const auto& part : decltype(claimed)(stretch) - claimed) code.push_back({first(part), last_next(part)});
+            for (const auto& part : decltype(claimed)(stretch) - claimed)
+                code.push_back({first(part), last_next(part)});
         }
         claimed += stretch;
     }

@@ -49,7 +49,8 @@ Aim AimFinder::aimOf(const Point& point) const {
     return {footprint.coordinate[0] * sides_[0], footprint.coordinate[1] * sides_[1], footprint.slice};
 }
 
-std::size_t offsetOfTap(const Tap& tap, const StorageFormat& storage, std::span<const Level> levels, std::size_t pitch) {
+std::size_t offsetOfTap(const Tap& tap, const StorageFormat& storage, std::span<const Level> levels,
+                        std::size_t pitch) {
     const Extent texel{static_cast<std::size_t>(tap.texel[0]), static_cast<std::size_t>(tap.texel[1]),
                        static_cast<std::size_t>(tap.texel[2])};
     if (pitch != 0) return texel[1] * pitch + texel[0] * storage.blockBytes;

@@ -116,7 +116,7 @@ struct Fetches {
     std::uint64_t nth = 0;
     struct Answer {
         Coverage coverage;
-        ThreadValues nthValues;        ///< a word for each component; empty where there are too many threads
+        ThreadValues nthValues;         ///< a word for each component; empty where there are too many threads
         std::uint64_t mostOfThread = 0; ///< fetches
     };
 };

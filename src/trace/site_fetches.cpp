@@ -61,8 +61,11 @@ SiteFetches::SiteFetches(const Trace& trace, const RunDetail& detail, std::size_
 }
 
 void SiteFetches::takePasses(const RunDetail& detail, std::size_t site, IfCut ifCut) {
-    auto own = detail.passes | std::views::filter([&](const FetchPass& pass) { return pass.site == site && pass.launch == launch_.number; });
-    isComplete_ = std::ranges::all_of(own, [&](const FetchPass& pass) { return pass.count * width_ * sizeof(std::uint32_t) == pass.records.size(); });
+    auto own = detail.passes | std::views::filter([&](const FetchPass& pass) {
+                   return pass.site == site && pass.launch == launch_.number;
+               });
+    isComplete_ = std::ranges::all_of(
+        own, [&](const FetchPass& pass) { return pass.count * width_ * sizeof(std::uint32_t) == pass.records.size(); });
     if (!isComplete_ && ifCut == IfCut::TakeSample) return;
     for (const FetchPass& pass : own) {
         const std::size_t before = records_.size();
@@ -107,8 +110,8 @@ Words valueByComponent(Function function, FetchType type, std::span<const std::u
     const bool isPacked = isNarrow(type) && info(function).readsSurface();
     Words value{};
     for (std::size_t c = 0; c < componentsOf(type); ++c)
-        value[c] = isPacked ? static_cast<std::uint32_t>(static_cast<std::int64_t>(
-                                  loadScalar(scalarOf(type), std::as_bytes(words).data(), c)))
+        value[c] = isPacked ? static_cast<std::uint32_t>(
+                                  static_cast<std::int64_t>(loadScalar(scalarOf(type), std::as_bytes(words).data(), c)))
                             : narrowed(type, words[c]);
     return value;
 }

@@ -20,7 +20,8 @@ public:
 
     /// With no `launch`, or one in which the site has nothing kept, it takes the site's first.
     /// Throws UserError if no scenario can hold the texture.
-    SiteFetches(const Trace& trace, const RunDetail& detail, std::size_t site, std::optional<std::uint32_t> launch, IfCut ifCut = IfCut::TakeFirst);
+    SiteFetches(const Trace& trace, const RunDetail& detail, std::size_t site, std::optional<std::uint32_t> launch,
+                IfCut ifCut = IfCut::TakeFirst);
 
     [[nodiscard]] std::size_t size() const { return order_.size(); }
     [[nodiscard]] SeenFetch operator[](std::size_t index) const;

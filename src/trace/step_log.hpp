@@ -26,9 +26,9 @@ enum class Kind : std::uint8_t {
     Atomic,  //
     Fetch,   ///< `number` is its texture's index; a Fetch follows
     Barrier, //
-    Shared,  ///< `probe` is the array's index, and its `number` bytes follow. They come after a barrier, if they changed
-    Writer,  ///< of the shared memory that was just read: `probe` is the thread, and `number` counts its earlier writes
-    Finding  ///< the emulator saw something wrong
+    Shared, ///< `probe` is the array's index, and its `number` bytes follow. They come after a barrier, if they changed
+    Writer, ///< of the shared memory that was just read: `probe` is the thread, and `number` counts its earlier writes
+    Finding ///< the emulator saw something wrong
 };
 
 struct Head {

@@ -170,7 +170,8 @@ void markUpdates(Function& function) {
         for (Instruction& instruction : block) {
             auto* const call = dyn_cast<CallInst>(&instruction);
             const StringRef name = calleeOf(instruction);
-            if (call == nullptr || call->doesNotAccessMemory() || name == stand_ins::giveUpIf || isProbe(*call)) continue;
+            if (call == nullptr || call->doesNotAccessMemory() || name == stand_ins::giveUpIf || isProbe(*call))
+                continue;
             const bool writes = name.starts_with(stand_ins::write);
             // Lanes or warps may meet there.
             if ((!writes && !name.starts_with(stand_ins::read)) || formOf(*call).role != LaneRole::Plain) {

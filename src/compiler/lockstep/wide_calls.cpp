@@ -164,7 +164,8 @@ Value* WarpBuilder::fetch(CallInst& call) {
 void WarpBuilder::probe(CallInst& call) {
     BasicBlock* const on = newBlock();
     BasicBlock* const next = newBlock();
-    CreateCondBr(isProbeOn(*this, call.getArgOperand(0)), on, next, MDBuilder(getContext()).createUnlikelyBranchWeights());
+    CreateCondBr(isProbeOn(*this, call.getArgOperand(0)), on, next,
+                 MDBuilder(getContext()).createUnlikelyBranchWeights());
     SetInsertPoint(on);
     callEmulator(*this, "texelscopeLockstepProbe",
                  {call.getArgOperand(0), lanes, inScratch(0, wide(call.getArgOperand(1))),

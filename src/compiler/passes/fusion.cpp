@@ -77,7 +77,8 @@ void fuse(Instruction& sum, DenseSet<const Value*>& unneeded) {
     sum.replaceAllUsesWith(builder.CreateFMA(fused.withSign(builder, product->getOperand(0)), product->getOperand(1),
                                              added.withSign(builder, added.value)));
     if (unneeded.erase(&sum)) {
-        for (const Instruction* made = sum.getPrevNode(); made != previous; made = made->getPrevNode()) unneeded.insert(made);
+        for (const Instruction* made = sum.getPrevNode(); made != previous; made = made->getPrevNode())
+            unneeded.insert(made);
     }
     sum.eraseFromParent();
 }

@@ -42,8 +42,8 @@ SmallVector<LoopProbe> probesOnEdge(const BasicBlock* from, const BasicBlock* to
         found.push_back({isTest ? ProbeKind::LoopEndAtTest : ProbeKind::LoopEnd, loop});
     }
     if (loops.isLoopHeader(to))
-        found.push_back({loops.getLoopFor(to)->contains(from) ? ProbeKind::LoopTurn : ProbeKind::LoopBegin,
-                         loops.getLoopFor(to)});
+        found.push_back(
+            {loops.getLoopFor(to)->contains(from) ? ProbeKind::LoopTurn : ProbeKind::LoopBegin, loops.getLoopFor(to)});
     return found;
 }
 
@@ -76,8 +76,7 @@ void addLoopProbes(Function& function, Probes& probes) {
             place = &*(between != nullptr ? between : place->getSuccessor(edge.successor))->getFirstInsertionPt();
         }
         IRBuilder<> builder(place);
-        for (const auto& [kind, loop] : edge.probes)
-            probes.add(builder, kind, starts[loop].get());
+        for (const auto& [kind, loop] : edge.probes) probes.add(builder, kind, starts[loop].get());
     }
 }
 

@@ -32,7 +32,8 @@ Value* factsArgument(IRBuilder<>& builder, const DIType* type) {
 std::vector<Scalar> pointersIn(const DIVariable& variable) {
     constexpr std::size_t mostScalars = 64;
     std::vector<Scalar> pointers = scalarsOf(variable.getType(), mostScalars);
-    std::erase_if(pointers, [](const Scalar& part) { return part.kind != TypeKind::Pointer || isReference(part.type); });
+    std::erase_if(pointers,
+                  [](const Scalar& part) { return part.kind != TypeKind::Pointer || isReference(part.type); });
     pointers.erase(std::ranges::unique(pointers, {}, &Scalar::path).begin(), pointers.end());
     return pointers;
 }
@@ -98,7 +99,8 @@ std::vector<Naming> namingsIn(Function& function, const HostVariables& variables
             if (call != nullptr && store->getValueOperand()->getType()->isPointerTy() &&
                 (!isInLoop || calleeOf(*call).contains_insensitive("alloc") || calleeOf(*call).starts_with("_Zn")))
                 consider(*call, *store, store->getPointerOperand());
-        } else if (auto* const call = dyn_cast<CallBase>(&instruction); call != nullptr && mayAllocate(*call, isInLoop)) {
+        } else if (auto* const call = dyn_cast<CallBase>(&instruction);
+                   call != nullptr && mayAllocate(*call, isInLoop)) {
             for (Value* argument : call->args()) {
                 if (argument->getType()->isPointerTy()) consider(*call, *call, argument);
             }

@@ -58,9 +58,8 @@ Value* takeHeldPointer(CallInst& probe) {
 
 Value* asBits(IRBuilder<>& builder, Value* value) {
     Type* const type = value->getType();
-    Value* const number =
-        builder.CreateBitOrPointerCast(value, type->isPointerTy() ? builder.getInt64Ty()
-                                                                  : builder.getIntNTy(type->getScalarSizeInBits()));
+    Value* const number = builder.CreateBitOrPointerCast(
+        value, type->isPointerTy() ? builder.getInt64Ty() : builder.getIntNTy(type->getScalarSizeInBits()));
     // So that it does not count as a use of a variable.
     if (auto* const made = dyn_cast<PtrToIntInst>(number); made != nullptr && number != value)
         made->setNoSanitizeMetadata();
@@ -174,7 +173,8 @@ void Probes::addToAccesses(Function& function) {
         const auto addHere = [&](ProbeKind kind, std::uint32_t type, Value* pointer, Value* number) {
             add(builder, kind, usersLocationOf(*instruction, *this), {.subject = type}, pointer, number);
         };
-        if (is_contained({"texelscopeAtomic", "texelscopeAtomicStore", "texelscopeAtomicSwap"}, calleeOf(*instruction))) {
+        if (is_contained({"texelscopeAtomic", "texelscopeAtomicStore", "texelscopeAtomicSwap"},
+                         calleeOf(*instruction))) {
             const auto* const bytes = dyn_cast<ConstantInt>(instruction->getOperand(1));
             addHere(ProbeKind::Atomic, types_.indexOf(TypeKind::Unknown, bytes != nullptr ? bytes->getZExtValue() : 1),
                     instruction->getOperand(0), instruction->getOperand(2));
@@ -182,7 +182,7 @@ void Probes::addToAccesses(Function& function) {
         for (const Access& access : accessesOf(*instruction)) {
             if (isThreadsOwn(access)) continue;
             const Type* const type = isa<LoadInst, StoreInst>(instruction) ? getLoadStoreType(instruction) : nullptr;
-            const TypeKind kind = type == nullptr           ? TypeKind::Unknown
+            const TypeKind kind = type == nullptr             ? TypeKind::Unknown
                                   : type->isFloatingPointTy() ? TypeKind::Float
                                   : type->isPointerTy()       ? TypeKind::Pointer
                                   : type->isIntegerTy()       ? TypeKind::Signed
@@ -267,7 +267,8 @@ Value* isProbeOn(IRBuilder<>& builder, Value* probe) {
 
 void callProbesWhileOn(Function& function) {
     // From the last, so that each split moves few instructions.
-    for (CallInst* probe : reverse(probesIn(function))) {
+    const SmallVector<CallInst*> probes = probesIn(function);
+    for (CallInst* probe : reverse(probes)) {
         IRBuilder<> builder(probe);
         builder.SetInsertPoint(
             SplitBlockAndInsertIfThen(isProbeOn(builder, probe->getArgOperand(0)), probe, false,

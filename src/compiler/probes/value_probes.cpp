@@ -182,7 +182,8 @@ private:
         } else {
             for (const Use& argument : cast<CallInst>(instruction).args()) {
                 const bool isCopied = cast<CallInst>(instruction).isByValArgument(argument.getOperandNo());
-                const Variable* const given = argument->getType()->isPointerTy() ? targetOf(argument).variable : nullptr;
+                const Variable* const given =
+                    argument->getType()->isPointerTy() ? targetOf(argument).variable : nullptr;
                 if (given != nullptr && !isCopied) suspects.insert(given);
             }
         }

@@ -19,7 +19,8 @@ void texelscopeProbe(const texelscope_rt::Probe* probe, Bits first, Bits second)
     device().listener->onProbe(worker, {*probe, CALLER, worker.scheduler.current(), first, second});
 }
 
-void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, const Bits* firsts, const Bits* seconds) {
+void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, const Bits* firsts,
+                             const Bits* seconds) {
     Worker& worker = *runningWorker;
     device().listener->onWarpProbe(worker, {*probe, CALLER, worker.runningThread(), lanes, firsts, seconds});
 }

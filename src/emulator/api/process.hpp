@@ -6,7 +6,8 @@ namespace texelscope::emulator {
 
 /// The emulator inside a running program.
 struct Process {
-    Process(DeviceOptions options, run_protocol::Progress& progress) : device(std::move(options), progress), shutdown(device) {}
+    Process(DeviceOptions options, run_protocol::Progress& progress)
+        : device(std::move(options), progress), shutdown(device) {}
 
     Device device;
     Shutdown shutdown;

@@ -4,8 +4,7 @@
 
 namespace texelscope::emulator {
 
-Shutdown::Shutdown(Device& device)
-    : device_(device), mainThread_(device.workers.own().thread) {
+Shutdown::Shutdown(Device& device) : device_(device), mainThread_(device.workers.own().thread) {
     std::thread([this] { awaitEarlyEnd(); }).detach();
 }
 

@@ -45,7 +45,7 @@ enum class Timing : std::uint8_t {
 class Device {
 public:
     /// Throws std::system_error if those addresses cannot be had.
-    Device(DeviceOptions given, run_protocol::Progress& shown) ;
+    Device(DeviceOptions given, run_protocol::Progress& shown);
 
     /// Runs one call of the API: records it, and turns a Refusal into its status and an observation.
     cudaError_t call(TracedCall traced, Timing timing, const std::function<void()>& body);

@@ -23,7 +23,8 @@ BoundSite bindSite(Worker& worker, Address caller, std::uint64_t handle, const F
     if (told != nullptr && told->traced) site.logs = device.sites.logsFor(worker, caller, handle, *told->traced, form);
     if (told != nullptr) site.texture = told->traced;
     if (device.listener != nullptr && device.listener->wantsFetches(site, form)) site.listener = device.listener;
-    if (binding.needsNoCheck() && !site.logs.isMasked && site.logs.pass == nullptr && site.listener == nullptr) site.unchecked = &*binding.quick;
+    if (binding.needsNoCheck() && !site.logs.isMasked && site.logs.pass == nullptr && site.listener == nullptr)
+        site.unchecked = &*binding.quick;
     return site;
 }
 
@@ -82,7 +83,8 @@ Words Fetcher::fetchCarefully(const BoundSite& site, FetchForm form, const Argum
     if (site.logs.isMasked) return maskedValue(form);
     const Words value = checkedFetch(worker_, site, form, words);
     if (site.logs.pass != nullptr) addToPass(*site.logs.pass, form, worker_.scheduler.current(), words, value);
-    if (site.listener != nullptr) site.listener->onFetch(worker_, {site, form, worker_.scheduler.current(), words, value});
+    if (site.listener != nullptr)
+        site.listener->onFetch(worker_, {site, form, worker_.scheduler.current(), words, value});
     return value;
 }
 

@@ -147,7 +147,8 @@ RunTouches Launcher::runBlockAlone(RunningLaunch& launch, std::uint64_t block) {
 void Launcher::learnRows(RunningLaunch& launch, RegisteredKernel& kernel) {
     // With fewer, one more block would make the launch much longer.
     constexpr std::uint64_t fewestBlocks = 4;
-    if (launch.queued.block.y == 1 || launch.blocks() < fewestBlocks || std::exchange(kernel.hasShownRows, true)) return;
+    if (launch.queued.block.y == 1 || launch.blocks() < fewestBlocks || std::exchange(kernel.hasShownRows, true))
+        return;
     const RunTouches touches = runBlockAlone(launch, 0);
     device_.buffers.learnRows(touches);
     takeBack(launch, touches);

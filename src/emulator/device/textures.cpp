@@ -55,7 +55,8 @@ TextureObject Textures::makeTexture(const cudaResourceDesc& resource, const cuda
                                     std::size_t chosenAxes) {
     TextureObject texture = overResource(device_, resource);
     texture.settings = withoutLeftovers(device_.recorder, settings);
-    texture.setup.texture = withOverrides(overridesFor(texture.madeAt), texture.madeAt, textureOf(texture.settings, chosenAxes));
+    texture.setup.texture =
+        withOverrides(overridesFor(texture.madeAt), texture.madeAt, textureOf(texture.settings, chosenAxes));
     const Scenario scenario = scenarioOf(texture.setup);
     const Call creation = predictSetup(scenario, planFor(scenario, {}), {}).calls.back();
     if (!creation.failed()) cutEndlessSize(device_.recorder, texture.setup, storageOf(scenario).blockBytes);

@@ -72,8 +72,9 @@ void learnLayout(const QueuedTransfer& queued, TransferEnd end) {
     const Transfer& transfer = queued.transfer;
     const Pointee& own = queued.pointeeAt(end);
     if (!own.block || own.kind == MemoryKind::Array) return;
-    if (transfer.box[1] > 1) own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0],
-                                                       transfer.box[2] > 1 ? transfer.side(end).rowsInSlice : 0};
+    if (transfer.box[1] > 1)
+        own.block->viewedRows = {transfer.side(end).pitch, transfer.box[0],
+                                 transfer.box[2] > 1 ? transfer.side(end).rowsInSlice : 0};
     for (const texelscope_rt::TypeFacts& facts :
          {queued.pointeeAt(end == Source ? Destination : Source).type, own.type}) {
         if (const std::optional<ScalarType> scalar = scalarTypeOf(facts))

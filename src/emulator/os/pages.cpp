@@ -10,8 +10,9 @@
 namespace texelscope::emulator {
 
 Reservation::Reservation(Range wanted, Forks forks) {
-    void* const first = ::mmap(at(wanted.first), wanted.bytes, PROT_READ | PROT_WRITE,
-                               (forks == Forks::Share ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* const first =
+        ::mmap(at(wanted.first), wanted.bytes, PROT_READ | PROT_WRITE,
+               (forks == Forks::Share ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (first == MAP_FAILED) throw std::system_error(errno, std::generic_category());
     if (wanted.first != 0 && addressOf(first) != wanted.first) {
         ::munmap(first, wanted.bytes);

@@ -33,7 +33,8 @@ std::size_t rowDistanceIn(const ByteSet& touched, const Range& buffer) {
         if (row.bytes != 0) ++counts[run.first - row.first];
         row = run;
     });
-    return counts.empty() ? 0 : std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
+    return counts.empty() ? 0
+                          : std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
 }
 
 } // namespace
@@ -145,8 +146,8 @@ void BufferList::endLaunch(const RunningLaunch& launch, const ByteSet& changed) 
     for (const ByteSet::Piece& piece : changed.pieces()) {
         // Several variables may lie in one piece.
         auto next = live_.upper_bound(piece.range.first);
-        for (next = next == live_.begin() ? next : std::prev(next); next != live_.end() && next->first < piece.range.end();
-             ++next) {
+        for (next = next == live_.begin() ? next : std::prev(next);
+             next != live_.end() && next->first < piece.range.end(); ++next) {
             std::vector<LaunchRange>& writers = next->second->facts.writers;
             if ((!writers.empty() && writers.back().last == launch.number) ||
                 !changed.firstIn({next->first, next->second->facts.bytes}))

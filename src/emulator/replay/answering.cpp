@@ -19,8 +19,10 @@ namespace fs = std::filesystem;
 /// One question, in a process of its own.
 class Answering {
 public:
-    Answering(Device& device, RunningLaunch& launch, LockstepRecord& record, const WriterMap& writers, const FileDescriptor& asker, fs::path folder)
-        : device_(device), launch_(launch), record_(record), writers_(writers), asker_(asker), folder_(std::move(folder)) {}
+    Answering(Device& device, RunningLaunch& launch, LockstepRecord& record, const WriterMap& writers,
+              const FileDescriptor& asker, fs::path folder)
+        : device_(device), launch_(launch), record_(record), writers_(writers), asker_(asker),
+          folder_(std::move(folder)) {}
 
     [[noreturn]] void answer() {
         try {

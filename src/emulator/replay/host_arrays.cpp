@@ -44,7 +44,8 @@ void HostArrays::keep(const Living& array) {
     const std::pair key(std::string(array.name), array.caller);
     const std::size_t bytes = scalars_ * numberBytes;
     const std::size_t others = keptBytes_ - (kept_.contains(key) ? kept_.at(key).bytes.size() : 0);
-    if (!kept_.contains(key) && (kept_.size() == mostKept || (others != 0 && others + bytes > limits::dataBytes))) return;
+    if (!kept_.contains(key) && (kept_.size() == mostKept || (others != 0 && others + bytes > limits::dataBytes)))
+        return;
     keptBytes_ = others + bytes;
     kept_[key] = {array.name, modules_.placeOf(array.caller), type,
                   Buffer(Bytes(at(array.range.first), at(array.range.first + bytes)))};

@@ -72,7 +72,8 @@ struct HeardFetch {
 /// What it gave or wrote, with a word for each component.
 inline Words valueOf(const HeardFetch& fetch) {
     return valueByComponent(functionOf(fetch.form), fetchTypeOf(fetch.form),
-                            fetch.form.writes ? std::span(fetch.words).subspan<firstWrittenWord>() : std::span(fetch.value));
+                            fetch.form.writes ? std::span(fetch.words).subspan<firstWrittenWord>()
+                                              : std::span(fetch.value));
 }
 
 /// What a replay wants to know of the running launch. Every worker calls it.

@@ -40,9 +40,9 @@ void StepWriter::endBlock(Worker& worker) {
 
 void StepWriter::flush() {
     const auto bytes = std::as_bytes(std::span(words_));
-    const bool fits = writtenBytes_ + bytes.size() <= step_log::mostBytes &&
-                      ::pwrite(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(writtenBytes_)) ==
-                          std::ssize(bytes);
+    const bool fits =
+        writtenBytes_ + bytes.size() <= step_log::mostBytes &&
+        ::pwrite(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(writtenBytes_)) == std::ssize(bytes);
     if (fits) writtenBytes_ += bytes.size();
     else answer_.end = question::Steps::Answer::End::TooLong;
     words_.clear();
@@ -132,8 +132,8 @@ void StepWriter::onFetch(Worker& worker, const HeardFetch& fetch) {
     }
     add(Kind::Fetch, 0, index);
     const texelscope_rt::FetchForm& form = fetch.form;
-    const step_log::Fetch logged{functionOf(form), fetchTypeOf(form), form.component, boundaryModeOf(form), form.writes,
-                                 fetch.words, valueOf(fetch)};
+    const step_log::Fetch logged{functionOf(form), fetchTypeOf(form), form.component, boundaryModeOf(form),
+                                 form.writes,      fetch.words,       valueOf(fetch)};
     addBytes({addressOf(&logged), sizeof logged});
 }
 

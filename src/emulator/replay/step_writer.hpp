@@ -16,7 +16,8 @@ public:
     void beginBlock(Worker& worker) override;
     void endBlock(Worker& worker) override;
     void onProbe(Worker& worker, const ProbeHit& hit) override;
-    [[nodiscard]] bool wantsFetches(const BoundSite& /*site*/, const texelscope_rt::FetchForm& /*form*/) const override {
+    [[nodiscard]] bool wantsFetches(const BoundSite& /*site*/,
+                                    const texelscope_rt::FetchForm& /*form*/) const override {
         return true;
     }
     void onFetch(Worker& worker, const HeardFetch& fetch) override;

@@ -78,7 +78,8 @@ void VariableListener::take(BlockState& block, const ProbeHit& hit) const {
 }
 
 void VariableListener::pass(BlockState& block, unsigned thread) const {
-    if (block.passes[thread]++ == asked_.nth && (block.lanesWithValue[thread / warpLanes] >> thread % warpLanes & 1) != 0)
+    if (block.passes[thread]++ == asked_.nth &&
+        (block.lanesWithValue[thread / warpLanes] >> thread % warpLanes & 1) != 0)
         picture_.set(block.corner, thread, &block.values[thread]);
 }
 

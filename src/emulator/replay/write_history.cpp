@@ -48,7 +48,8 @@ WriterMap::Writers WriterMap::of(const Range& bytes) const {
     Writers writers;
     for (const std::uint32_t entry : entriesOf(bytes)) {
         if (entry == 0) continue;
-        writers.areSeveral = writers.areSeveral || entry == severalBlocks || writers.block.value_or(entry - 1) != entry - 1;
+        writers.areSeveral =
+            writers.areSeveral || entry == severalBlocks || writers.block.value_or(entry - 1) != entry - 1;
         writers.block = entry - 1;
     }
     return writers;
@@ -83,9 +84,7 @@ void WriteHistory::noteHostsWrite() {
 void WriteHistory::beginLaunch() {
     noteHostsWrite();
     range_ = followed();
-    device_.probes.turnOnWhere([&](ProbeKind kind) {
-        return range_.bytes != 0 && isWrite(kind);
-    });
+    device_.probes.turnOnWhere([&](ProbeKind kind) { return range_.bytes != 0 && isWrite(kind); });
 }
 
 void WriteHistory::addOfThread(Worker& worker, ThreadsWrite write, const Range& written, const void* bytes) {

@@ -189,7 +189,8 @@ private:
         };
         const auto found = std::ranges::find_if(site_.fetches, isAffected);
         const KeptFetch& first = found != site_.fetches.end() ? *found : site_.fetches[0];
-        Culprits culprits{site_.kernel, first.block, {first.thread[0], first.thread[1], first.thread[2]}, 0, first.launch};
+        Culprits culprits{
+            site_.kernel, first.block, {first.thread[0], first.thread[1], first.thread[2]}, 0, first.launch};
         if (site_.fetches.size() < site_.count) return culprits;
         std::set<std::pair<Index3, std::array<std::uint16_t, 4>>> threads;
         for (const KeptFetch& fetch : site_.fetches) {

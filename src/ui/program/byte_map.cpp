@@ -63,7 +63,8 @@ void ByteMap::draw(const std::shared_ptr<const Snapshot>& snapshot, std::size_t 
         markArea("memory.tile", {canvas.toScreen(tile.from), canvas.toScreen(tile.to)});
         const auto cell = canvas.mouse() ? tile.cellAt(*canvas.mouse()) : std::nullopt;
         if (const std::size_t byte = cell ? (*cell)[1] * rowBytes + (*cell)[0] : count_; byte < count_) {
-            const std::string tag = fmt::format("row {}, byte {}: {}", (*cell)[1], (*cell)[0], nameOfByteKind(snapshot->marks[byte]));
+            const std::string tag =
+                fmt::format("row {}, byte {}: {}", (*cell)[1], (*cell)[0], nameOfByteKind(snapshot->marks[byte]));
             drawTag(canvas.area().GetBL() + ImVec2(2, -2), {0, 1}, tag);
             markArea("memory.hovered", canvas.area(), tag);
         }

@@ -10,15 +10,18 @@ namespace {
 
 /// The one with that name that has so many namesakes before it, or null.
 template <class Item, class NameOf>
-const Item* findByName(const std::vector<Item>& items, const std::string& name, std::size_t namesakes, NameOf nameOfItem) {
-    const auto found = std::ranges::find_if(items, [&](const Item& item) { return nameOfItem(item) == name && namesakes-- == 0; });
+const Item* findByName(const std::vector<Item>& items, const std::string& name, std::size_t namesakes,
+                       NameOf nameOfItem) {
+    const auto found =
+        std::ranges::find_if(items, [&](const Item& item) { return nameOfItem(item) == name && namesakes-- == 0; });
     return found != items.end() ? &*found : nullptr;
 }
 
 std::string nameOfBuffer(const BufferFacts& buffer) { return nameOf(buffer); }
 std::string nameOfArray(const HostArray& array) { return array.name.empty() ? "an unnamed array" : array.name; }
 
-template <class Item, class NameOf> std::size_t namesakesBefore(const std::vector<Item>& items, const Item& item, NameOf nameOfItem) {
+template <class Item, class NameOf>
+std::size_t namesakesBefore(const std::vector<Item>& items, const Item& item, NameOf nameOfItem) {
     return static_cast<std::size_t>(std::ranges::count(items.data(), &item, nameOfItem(item), nameOfItem));
 }
 
@@ -44,18 +47,22 @@ PictureComparison Comparer::comparisonFor(const Key& key, const std::stop_token&
     const Snapshot* const kept = keptSnapshot(detail, buffer->id, moment);
     if (kept == nullptr && !key.debugger) refuse("that needs a replay, which this system cannot keep from your files");
     const Snapshot snapshot = kept != nullptr ? *kept : key.debugger->memory(buffer->id, moment, stop);
-    const ValuePicture other = pictureOf(snapshot, choice.kind == Choice::Kind::OtherBuffer && (buffer->pitch != 0 || key.layout.pitch != 0 || buffer->element != key.layout.format)
-                                                       ? layoutOf(*buffer, snapshot.bytes.view())
-                                                       : key.layout);
+    const ValuePicture other =
+        pictureOf(snapshot, choice.kind == Choice::Kind::OtherBuffer && (buffer->pitch != 0 || key.layout.pitch != 0 ||
+                                                                         buffer->element != key.layout.format)
+                                ? layoutOf(*buffer, snapshot.bytes.view())
+                                : key.layout);
     return compare(*key.picture, other.format.type, other.values, choice.title, other.isMissing);
 }
 
-const Comparer::HostArrayInquiry::Answer*
-Comparer::askForHostArrays(const ProgramScene& scene, const Subject& subject) {
+const Comparer::HostArrayInquiry::Answer* Comparer::askForHostArrays(const ProgramScene& scene,
+                                                                     const Subject& subject) {
     return hostArrays_.ask({scene.program.debugger(), subject.picture->cellCount() * subject.picture->format.channels},
                            [](const auto& key, const std::stop_token& stop) {
-                               if (!key.first) refuse("that needs a replay, which this system cannot keep from your files");
-                               return std::make_shared<const std::vector<HostArray>>(key.first->hostArrays(key.second, stop));
+                               if (!key.first)
+                                   refuse("that needs a replay, which this system cannot keep from your files");
+                               return std::make_shared<const std::vector<HostArray>>(
+                                   key.first->hostArrays(key.second, stop));
                            });
 }
 
@@ -70,10 +77,13 @@ void Comparer::drawHostArrays(const ProgramScene& scene, const Subject& subject,
     const std::vector<HostArray>& arrays = **answer->value;
     if (arrays.empty()) text("There are none", palette().dim);
     for (const HostArray& array : arrays) {
-        const Choice own{.kind = Choice::Kind::HostArray, .title = nameOfArray(array), .name = nameOfArray(array),
+        const Choice own{.kind = Choice::Kind::HostArray,
+                         .title = nameOfArray(array),
+                         .name = nameOfArray(array),
                          .namesakes = namesakesBefore(arrays, array, nameOfArray)};
         ImGui::PushID(&array);
-        if (menuItem(own.title, array.bytes == subject.picture->values ? "the same bytes" : nullptr, choice == own)) choice = own;
+        if (menuItem(own.title, array.bytes == subject.picture->values ? "the same bytes" : nullptr, choice == own))
+            choice = own;
         markItem("compare.host=" + own.name);
         ImGui::PopID();
     }
@@ -87,12 +97,16 @@ void Comparer::drawChoices(const ProgramScene& scene, const Subject& subject) {
         if (menuItem(label, nullptr, choice == offered, isPossible)) choice = offered;
     };
     const auto ofBuffer = [&](Choice::Kind kind, std::string title, const BufferFacts& buffer) {
-        return Choice{.kind = kind, .title = std::move(title), .name = nameOf(buffer), .namesakes = namesakesBefore(buffers, buffer, nameOfBuffer)};
+        return Choice{.kind = kind,
+                      .title = std::move(title),
+                      .name = nameOf(buffer),
+                      .namesakes = namesakesBefore(buffers, buffer, nameOfBuffer)};
     };
     offer("Nothing", {});
     if (menuItem("A file...", nullptr, choice.kind == File))
         scene.workspace.dialogue.fileRequest = {
-            .title = "Compare with a file", .folder = scene.program.options().folder,
+            .title = "Compare with a file",
+            .folder = scene.program.options().folder,
             .chosen = [choices = choices_, id = subject.buffer.id](Workspace& /*workspace*/, const Paths& paths) {
                 (*choices)[id] = {File, paths[0].filename().string(), paths[0]};
             }};
@@ -116,11 +130,19 @@ void Comparer::drawButton(const ProgramScene& scene, const Subject& subject) {
 std::vector<PictureViewer::Shown> Comparer::picturesOf(const ProgramScene& scene, const Subject& subject) {
     using enum Choice::Kind;
     const Choice& choice = choiceFor(subject);
-    Key key{choice, subject.picture, subject.layout, scene.program.latest(), scene.program.debugger(), subject.buffer.id, subject.moment};
+    Key key{choice,
+            subject.picture,
+            subject.layout,
+            scene.program.latest(),
+            scene.program.debugger(),
+            subject.buffer.id,
+            subject.moment};
     if (choice.kind == BeforeLaunch) key.moment.isAfter = false;
-    if (choice.kind == LastRun) std::tie(key.run, key.debugger) = std::pair(scene.program.earlier(), scene.program.earlierDebugger());
+    if (choice.kind == LastRun)
+        std::tie(key.run, key.debugger) = std::pair(scene.program.earlier(), scene.program.earlierDebugger());
     const auto* const arrays = choice.kind == HostArray ? askForHostArrays(scene, subject) : nullptr;
-    if (arrays != nullptr) key.arrays = arrays->value.value_or(std::make_shared<const std::vector<texelscope::HostArray>>());
+    if (arrays != nullptr)
+        key.arrays = arrays->value.value_or(std::make_shared<const std::vector<texelscope::HostArray>>());
     answer_ = nullptr;
     if (choice.kind == None || (choice.kind == HostArray && arrays == nullptr)) comparisons_.forget();
     else answer_ = comparisons_.ask(key, comparisonFor);
@@ -136,7 +158,8 @@ std::optional<std::size_t> Comparer::drawSummary(const Subject& subject) {
         if (!cell) return;
         sameLineIfFits(buttonWidth(label));
         if (button(label, true)) wanted = cell;
-        tooltip(fmt::format("{} ({}), and to whatever wrote it", help, fmt::join(subject.picture->placeOf(*cell), ", ")));
+        tooltip(
+            fmt::format("{} ({}), and to whatever wrote it", help, fmt::join(subject.picture->placeOf(*cell), ", ")));
     };
     offerCell("First NaN", subject.picture->firstNan, "Goes to");
     if (choiceFor(subject).kind == Choice::Kind::None || !isAnswered(answer_, "compare")) return wanted;
@@ -145,10 +168,12 @@ std::optional<std::size_t> Comparer::drawSummary(const Subject& subject) {
     sameLineIfFits(em(8));
     segmented("compare.shown", std::to_array<std::string_view>({"all", "difference"}), shown_);
     const std::string summary =
-        result.worst ? fmt::format("{} of {} differ from {}. The worst is off by {}, at ({}); the rms is {}.", result.differing, result.compared,
-                                   printable(choiceFor(subject).title), shortNumber(result.worstDifference),
-                                   fmt::join(subject.picture->placeOf(*result.worst), ", "), shortNumber(result.rootMeanSquare))
-                     : fmt::format("All {} that both have are the same as in {}.", result.compared, printable(choiceFor(subject).title));
+        result.worst
+            ? fmt::format("{} of {} differ from {}. The worst is off by {}, at ({}); the rms is {}.", result.differing,
+                          result.compared, printable(choiceFor(subject).title), shortNumber(result.worstDifference),
+                          fmt::join(subject.picture->placeOf(*result.worst), ", "), shortNumber(result.rootMeanSquare))
+            : fmt::format("All {} that both have are the same as in {}.", result.compared,
+                          printable(choiceFor(subject).title));
     caption(summary);
     markItem("compare.summary", summary);
     return wanted;

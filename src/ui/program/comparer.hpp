@@ -14,7 +14,7 @@ struct ReferenceChoice {
     Kind kind = Kind::None;
     std::string title;
     std::filesystem::path file;
-    std::string name; ///< of the host's array or the other buffer
+    std::string name;          ///< of the host's array or the other buffer
     std::size_t namesakes = 0; ///< that come before it
     bool operator==(const ReferenceChoice&) const = default;
 };
@@ -56,8 +56,7 @@ private:
     };
 
     static PictureComparison comparisonFor(const Key& key, const std::stop_token& stop);
-    const HostArrayInquiry::Answer* askForHostArrays(const ProgramScene& scene,
-                                                                                         const Subject& subject);
+    const HostArrayInquiry::Answer* askForHostArrays(const ProgramScene& scene, const Subject& subject);
     void drawChoices(const ProgramScene& scene, const Subject& subject);
     void drawHostArrays(const ProgramScene& scene, const Subject& subject, Choice& choice);
     Choice& choiceFor(const Subject& subject) { return (*choices_)[subject.buffer.id]; }

@@ -29,19 +29,24 @@ void chooseThread(ProgramPick& pick, const TracedLaunch& launch, Extent position
 
 } // namespace
 
-void explainFetch(const Evaluation& texture, bool writes, const Point& point, const Words& value, std::size_t component) {
+void explainFetch(const Evaluation& texture, bool writes, const Point& point, const Words& value,
+                  std::size_t component) {
     const Fetch& form = texture.scenario().fetch;
     std::string call = describeFetch(form, point);
     if (writes) call.replace(0, keyOf(form.function).size(), functionName(form.function, true));
     drawCall(call);
-    stepLine("model", fmt::format("{} {}", writes ? "wrote" : "gave", formatWord(kindOf(form.type), value[component])), palette().good);
+    stepLine("model", fmt::format("{} {}", writes ? "wrote" : "gave", formatWord(kindOf(form.type), value[component])),
+             palette().good);
     const Sampler* sampler = texture.sampler.get();
     if (info(form.function).readsSurface()) drawSteps(surfaceReadSteps(texture, point));
-    else drawTextureSteps(texture.scenario(), sampler, sampler != nullptr ? sampler->footprint(point) : Footprint(), component);
+    else
+        drawTextureSteps(texture.scenario(), sampler, sampler != nullptr ? sampler->footprint(point) : Footprint(),
+                         component);
     if (sampler != nullptr && !writes && !isNarrow(form.type) && sampler->fetch(point)[component] != value[component])
-        paragraph("This fetch saw other texels than these: the launch changes them, or it went through another handle that "
-                  "is made alike.",
-                  palette().warning);
+        paragraph(
+            "This fetch saw other texels than these: the launch changes them, or it went through another handle that "
+            "is made alike.",
+            palette().warning);
 }
 
 void FetchPane::draw(const ProgramScene& scene, const ReadsView& reads) {
@@ -60,19 +65,21 @@ void FetchPane::draw(const ProgramScene& scene, const ReadsView& reads) {
     if (scene.result.run) {
         sameLineIfFits(buttonWidth("Debug this thread"));
         if (button("Debug this thread##fetch"))
-            scene.debugThread({.launch = fetches.launch().number, .position = position,
+            scene.debugThread({.launch = fetches.launch().number,
+                               .position = position,
                                .opening = opening::AtFetch{site.when.place.line(), scene.pick.nthFetch}});
     }
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.1F));
     chooseThread(scene.pick, fetches.launch(), position);
     if (fetch) {
-        const std::size_t count = fetches.isComplete() ? fetches.ofThread(fetch->by).second : study->threads.mostFetches;
+        const std::size_t count =
+            fetches.isComplete() ? fetches.ofThread(fetch->by).second : study->threads.mostFetches;
         if (count > 1) ImGui::Dummy({0, 0});
         scrubber("fetch.nth", scene.pick.nthFetch, count,
                  fmt::format("its fetch {} of {}", std::min(scene.pick.nthFetch + 1, count), count), em(12));
         explainFetch(study->texture, site.writes, fetch->point, fetch->value, component_);
     } else {
-        paragraph(reads.isFocusOnItsWay()                              ? "Replaying..."
+        paragraph(reads.isFocusOnItsWay()                            ? "Replaying..."
                   : fetches.isComplete() || scene.program.debugger() ? "This thread made no such fetch at this line."
                                                                      : "No fetch of this thread was recorded.",
                   palette().dim);

@@ -84,7 +84,8 @@ std::optional<ThreadChoice> threadOf(const Finding& finding, const Trace& trace)
     const opening::AtFault atFault{finding.place.line()};
     const auto extentOf = [](const auto& index) { return Extent{index[0], index[1], index[2]}; };
     if (finding.threads && finding.threads->launch != 0)
-        return ThreadChoice{finding.threads->launch, extentOf(finding.threads->thread), finding.threads->block, atFault};
+        return ThreadChoice{finding.threads->launch, extentOf(finding.threads->thread), finding.threads->block,
+                            atFault};
     const auto isConcerned = [&](const TracedSite& site) {
         const auto index = static_cast<std::size_t>(&site - trace.sites.data());
         return !site.fetches.empty() && (finding.site ? index == *finding.site : site.texture == finding.texture);

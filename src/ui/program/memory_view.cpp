@@ -10,7 +10,8 @@ namespace {
 /// The last that the launch writes, or else the last that exists then. That is most often the result.
 const BufferFacts* likeliestBuffer(const RunDetail& detail, std::uint32_t launch) {
     const auto rank = [&](const BufferFacts& buffer) {
-        return std::tuple(buffer.existsIn(launch), lastWriterOf(buffer, launch), buffer.kind != MemoryKind::Variable, buffer.id);
+        return std::tuple(buffer.existsIn(launch), lastWriterOf(buffer, launch), buffer.kind != MemoryKind::Variable,
+                          buffer.id);
     };
     return detail.buffers.empty() ? nullptr : &*std::ranges::max_element(detail.buffers, {}, rank);
 }
@@ -45,21 +46,29 @@ void chooseBuffer(const ProgramScene& scene, const BufferFacts& shown) {
 Moment chooseMoment(const ProgramScene& scene, const BufferFacts& buffer, std::uint32_t launch) {
     ProgramPick& pick = scene.pick;
     const std::uint32_t last = std::min(buffer.life.last, scene.result.detail.launches);
-    const auto within = [&](std::uint32_t number) { return std::max(std::min(number, last), std::min(buffer.life.first, last)); };
+    const auto within = [&](std::uint32_t number) {
+        return std::max(std::min(number, last), std::min(buffer.life.first, last));
+    };
     launch = within(launch);
-    popupButton(fmt::format("{} launch {}###moment", pick.isAfter ? "after" : "before", launch), [&] {
-        std::size_t side = pick.isAfter ? 1 : 0;
-        if (segmented("memory.when", std::to_array<std::string_view>({"before", "after"}), side)) pick.isAfter = side == 1;
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(em(7));
-        constexpr std::uint32_t step = 1;
-        if (std::uint32_t typed = launch; ImGui::InputScalar("##launch", ImGuiDataType_U32, &typed, &step)) pick.launch = within(typed);
-        markItem("memory.launch");
-        const std::vector<TracedLaunch>& listed = scene.result.trace.launches;
-        const auto found = std::ranges::find(listed, launch, &TracedLaunch::number);
-        text(fmt::format("{}It exists in launches {} to {}.", found != listed.end() ? printable(found->kernel) + ". " : "", within(0), last),
-             palette().dim);
-    }, "memory.moment");
+    popupButton(
+        fmt::format("{} launch {}###moment", pick.isAfter ? "after" : "before", launch),
+        [&] {
+            std::size_t side = pick.isAfter ? 1 : 0;
+            if (segmented("memory.when", std::to_array<std::string_view>({"before", "after"}), side))
+                pick.isAfter = side == 1;
+            ImGui::SameLine();
+            ImGui::SetNextItemWidth(em(7));
+            constexpr std::uint32_t step = 1;
+            if (std::uint32_t typed = launch; ImGui::InputScalar("##launch", ImGuiDataType_U32, &typed, &step))
+                pick.launch = within(typed);
+            markItem("memory.launch");
+            const std::vector<TracedLaunch>& listed = scene.result.trace.launches;
+            const auto found = std::ranges::find(listed, launch, &TracedLaunch::number);
+            text(fmt::format("{}It exists in launches {} to {}.",
+                             found != listed.end() ? printable(found->kernel) + ". " : "", within(0), last),
+                 palette().dim);
+        },
+        "memory.moment");
     return {launch, pick.isAfter};
 }
 
@@ -106,7 +115,8 @@ void editLayout(BufferLayout& layout, const BufferFacts& buffer, const Snapshot&
 
 std::string shapeText(const BufferLayout& layout) {
     const Extent& size = layout.size;
-    return fmt::format("{} {}", describe(Extent{size[0], size[1] * size[2] > 1 ? size[1] : 0, size[2] > 1 ? size[2] : 0}),
+    return fmt::format("{} {}",
+                       describe(Extent{size[0], size[1] * size[2] > 1 ? size[1] : 0, size[2] > 1 ? size[2] : 0}),
                        describe(layout.format));
 }
 
@@ -119,10 +129,10 @@ MemoryView::SnapshotPtr MemoryView::takeSnapshot(const ProgramScene& scene, cons
         return {run, kept};
     }
     if (!scene.offerReplays()) return nullptr;
-    const auto* const answer = snapshots_.ask({run, scene.program.debugger(), buffer.id, moment},
-                                              [](const SnapshotKey& key, const std::stop_token& stop) {
-        return std::make_shared<const Snapshot>(key.debugger->memory(key.buffer, key.moment, stop));
-    });
+    const auto* const answer = snapshots_.ask(
+        {run, scene.program.debugger(), buffer.id, moment}, [](const SnapshotKey& key, const std::stop_token& stop) {
+            return std::make_shared<const Snapshot>(key.debugger->memory(key.buffer, key.moment, stop));
+        });
     return isAnswered(answer, "memory") ? *answer->value : nullptr;
 }
 
@@ -138,7 +148,8 @@ BufferLayout& MemoryView::layoutFor(const ProgramScene& scene, const BufferFacts
     // A texel that was followed here may lie in another mip level.
     const std::optional<PickedPart>& picked = scene.pick.part;
     const bool isNewlyPicked = picked && picked->part.buffer == buffer.id && picked->part != revealed_;
-    for (std::size_t level = 0; isNewlyPicked && level < buffer.levels.size() && !layout.cellAt(picked->part.offset); ++level)
+    for (std::size_t level = 0; isNewlyPicked && level < buffer.levels.size() && !layout.cellAt(picked->part.offset);
+         ++level)
         layout = layoutOf(buffer, {}, level);
     return layout;
 }
@@ -173,7 +184,9 @@ void MemoryView::drawValues(const ProgramScene& scene, const BufferFacts& buffer
     revealed_ = {buffer.id, layout.byteOf(*chosen), layout.format.bytes()};
     const auto marks = snapshot->marks.view().subspan(revealed_->offset, revealed_->bytes);
     const auto isWritten = [](std::byte mark) { return (mark & std::byte{byte_marks::written}) != std::byte{0}; };
-    scene.followPart({.part = *revealed_, .moment = moment, .format = layout.format,
+    scene.followPart({.part = *revealed_,
+                      .moment = moment,
+                      .format = layout.format,
                       .isWrittenInLaunch = std::ranges::any_of(marks, isWritten)});
 }
 
@@ -207,9 +220,11 @@ void MemoryView::draw(const ProgramScene& scene) {
         drawValues(scene, *buffer, snapshot, layout, moment);
         return;
     }
-    const std::string summary = fmt::format(
-        "{}{}.", bytesText(buffer->bytes),
-        buffer->pitch > buffer->rowBytes ? fmt::format(", in rows of {} that lie {} apart", buffer->rowBytes, buffer->pitch) : "");
+    const std::string summary =
+        fmt::format("{}{}.", bytesText(buffer->bytes),
+                    buffer->pitch > buffer->rowBytes
+                        ? fmt::format(", in rows of {} that lie {} apart", buffer->rowBytes, buffer->pitch)
+                        : "");
     caption(summary);
     markItem("memory.summary", summary);
     if (wantsFit()) byteMap_.fit();

@@ -19,7 +19,8 @@ void keepDebugging(ProgramPick& pick, const CheckResult* before, const CheckResu
     };
     if (pick.buffer && !isStillThere(*pick.buffer)) pick.buffer.reset();
     if (pick.launch > now.detail.launches) pick.launch.reset();
-    if (pick.part && (!isStillThere(pick.part->part.buffer) || pick.part->moment.launch > now.detail.launches)) pick.part.reset();
+    if (pick.part && (!isStillThere(pick.part->part.buffer) || pick.part->moment.launch > now.detail.launches))
+        pick.part.reset();
     if (pick.part) pick.part->opensWriter = pick.part->isWrittenInLaunch = false;
     if (pick.debugged && pick.debugged->launch > now.detail.launches) pick.debugged.reset();
     if (pick.debugged) pick.debugged->opening = opening::AtStep{pick.step};
@@ -68,18 +69,23 @@ void ProgramScene::followPart(PickedPart picked) const {
 void ProgramScene::followRead(const BufferPart& part, std::uint32_t launch, std::vector<std::uint8_t> value) const {
     const BufferFacts* const buffer = findBuffer(result.detail, part.buffer);
     if (buffer == nullptr) return;
-    followPart({.part = part, .moment = {launch, lastWriterOf(*buffer, launch) == launch},
-                .format = buffer->element.value_or(TexelFormat()), .readValue = std::move(value)});
+    followPart({.part = part,
+                .moment = {launch, lastWriterOf(*buffer, launch) == launch},
+                .format = buffer->element.value_or(TexelFormat()),
+                .readValue = std::move(value)});
 }
 
-void ProgramScene::followCopy(const BufferPart& part, std::uint32_t launchesBefore, std::vector<std::uint8_t> value) const {
+void ProgramScene::followCopy(const BufferPart& part, std::uint32_t launchesBefore,
+                              std::vector<std::uint8_t> value) const {
     const BufferFacts* const buffer = findBuffer(result.detail, part.buffer);
     if (buffer == nullptr) return;
     // The launch before the copy is the likeliest source, unless the value came from another copy since.
     const bool isNextNearer = buffer->existsIn(launchesBefore + 1) && launchesBefore < result.detail.launches &&
                               (buffer->isCopiedTo || !buffer->existsIn(launchesBefore));
-    followPart({.part = part, .moment = isNextNearer ? Moment{launchesBefore + 1, false} : Moment{launchesBefore, true},
-                .format = buffer->element.value_or(TexelFormat()), .copiedValue = std::move(value)});
+    followPart({.part = part,
+                .moment = isNextNearer ? Moment{launchesBefore + 1, false} : Moment{launchesBefore, true},
+                .format = buffer->element.value_or(TexelFormat()),
+                .copiedValue = std::move(value)});
 }
 
 void ProgramScene::goBack() const {
@@ -102,7 +108,8 @@ bool ProgramScene::offerReplays() const {
     if (program.debugger()) return true;
     if (!result.run) {
         paragraph(program.isRecording() ? "That takes a replay. Open the source, which can be run again."
-                                        : "That takes a replay, and the program did not run.", palette().dim);
+                                        : "That takes a replay, and the program did not run.",
+                  palette().dim);
         return false;
     }
     paragraph("That takes a replay, which this system cannot keep from changing your files.", palette().dim);

@@ -34,18 +34,23 @@ struct ProgramView::Panes {
     [[nodiscard]] bool showsPath() const { return session.isOpen() && session.run()->fetchCount() != 0; }
 
     void drawPictures(const ProgramScene& scene) {
-        constexpr auto names = std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory", "Variable"});
-        const std::array isOffered{!scene.result.trace.textures.empty(), true, !scene.result.detail.charts.empty(), pick.variable.has_value()};
+        constexpr auto names =
+            std::to_array<std::string_view>({"Where it read", "Memory", "Shared memory", "Variable"});
+        const std::array isOffered{!scene.result.trace.textures.empty(), true, !scene.result.detail.charts.empty(),
+                                   pick.variable.has_value()};
         std::vector<std::string_view> offered;
         for (std::size_t tab = 0; tab < names.size(); ++tab) {
             if (isOffered[tab] || ProgramTab{static_cast<std::uint8_t>(tab)} == pick.tab) offered.push_back(names[tab]);
         }
-        auto chosen = static_cast<std::size_t>(std::ranges::find(offered, names[static_cast<std::size_t>(pick.tab)]) - offered.begin());
+        auto chosen = static_cast<std::size_t>(std::ranges::find(offered, names[static_cast<std::size_t>(pick.tab)]) -
+                                               offered.begin());
         if (segmented("program.tab", offered, chosen))
             pick.tab = static_cast<ProgramTab>(std::ranges::find(names, offered[chosen]) - names.begin());
         if (!run || !run->error.empty()) return;
         if (const auto debugger = scene.program.debugger(); debugger && debugger->differs()) {
-            paragraph("This program does not do the same in every run, so a replay shows other values than the run did.", palette().warning);
+            paragraph(
+                "This program does not do the same in every run, so a replay shows other values than the run did.",
+                palette().warning);
             markItem("program.differs");
         }
         if (!run->result.run && !scene.program.isRecording())
@@ -53,7 +58,8 @@ struct ProgramView::Panes {
         else if (pick.tab == ProgramTab::Reads) reads.draw(scene);
         else if (pick.tab == ProgramTab::Memory) memory.draw(scene);
         else if (pick.tab == ProgramTab::Shared) shared.draw(scene);
-        else if (pick.variable && session.isOpen() && session.launch() == pick.variable->launch->facts.launch.number) variable.draw(scene, session);
+        else if (pick.variable && session.isOpen() && session.launch() == pick.variable->launch->facts.launch.number)
+            variable.draw(scene, session);
     }
 
     void drawPicturesIn(const ProgramScene& scene, const ImRect& area) {
@@ -149,13 +155,16 @@ void ProgramView::drawOutline(const ProgramScene& scene, ImRect area) {
 void ProgramView::drawResults(const ProgramScene& scene, ImRect rest, bool mayExplainFetch) {
     Panes& panes = *panes_;
     const ProgramPick& pick = scene.pick;
-    const bool explainsFetch = mayExplainFetch && pick.tab == ProgramTab::Reads && pick.site && !scene.result.trace.captured;
-    const float mostForOutput = mayExplainFetch ? rest.GetHeight() * lowerShare_ : std::min(em(6.5F), rest.GetHeight() / 2);
+    const bool explainsFetch =
+        mayExplainFetch && pick.tab == ProgramTab::Reads && pick.site && !scene.result.trace.captured;
+    const float mostForOutput =
+        mayExplainFetch ? rest.GetHeight() * lowerShare_ : std::min(em(6.5F), rest.GetHeight() / 2);
     const bool needsShare = explainsFetch || (mayExplainFetch && panes.output.heightWanted(scene) > mostForOutput);
     const bool showsHistory = pick.part && pick.tab == ProgramTab::Memory;
-    ImRect lower = needsShare     ? sharePane("split.lower", rest, ImGuiDir_Down, lowerShare_)
-                   : showsHistory ? sharePane("split.notes", rest, ImGuiDir_Down, notesShare_)
-                                  : fixedPane(rest, ImGuiDir_Down, std::min(panes.output.heightWanted(scene), mostForOutput));
+    ImRect lower = needsShare ? sharePane("split.lower", rest, ImGuiDir_Down, lowerShare_)
+                   : showsHistory
+                       ? sharePane("split.notes", rest, ImGuiDir_Down, notesShare_)
+                       : fixedPane(rest, ImGuiDir_Down, std::min(panes.output.heightWanted(scene), mostForOutput));
     panes.drawPicturesIn(scene, rest);
     if (explainsFetch) {
         const ImRect fetch = sharePane("split.output", lower, ImGuiDir_Left, fetchShare_);

@@ -20,7 +20,8 @@ ImVec2 canvasRoom() { return ImGui::GetContentRegionAvail() - ImVec2(0, legendHe
 
 ReadsView::Replayed ReadsView::replayFor(const ProgramScene& scene, const SiteChoice& choice) {
     const auto& last = studies_.latest();
-    const bool isSameSite = last && last->value && last->key.run == choice.run && last->key.site == choice.site && last->key.launch == choice.launch;
+    const bool isSameSite = last && last->value && last->key.run == choice.run && last->key.site == choice.site &&
+                            last->key.launch == choice.launch;
     const std::shared_ptr<Debugger> debugger = scene.program.debugger();
     whyOnlySome_ = "Only those were recorded";
     if (!isSameSite || (*last->value)->fetches.isComplete() || !debugger) {
@@ -32,12 +33,14 @@ ReadsView::Replayed ReadsView::replayFor(const ProgramScene& scene, const SiteCh
         if (!last->key.replayed) replays_.forget();
         return last->key.nthFetch == choice.nthFetch ? last->key.replayed : nullptr;
     }
-    const auto* const answer = replays_.ask({debugger, choice.run, choice.site, (*last->value)->fetches.launch().number, choice.nthFetch},
-                                            [](const ReplayKey& key, const std::stop_token& stop) {
-        return std::make_shared<const question::Fetches::Answer>(
-            key.debugger->fetches(key.launch, key.run->result.trace.sites[key.site], key.nthFetch, stop));
-    });
-    whyOnlySome_ = answer == nullptr ? "The others are being replayed" : "The others cannot be replayed: " + answer->error;
+    const auto* const answer =
+        replays_.ask({debugger, choice.run, choice.site, (*last->value)->fetches.launch().number, choice.nthFetch},
+                     [](const ReplayKey& key, const std::stop_token& stop) {
+                         return std::make_shared<const question::Fetches::Answer>(key.debugger->fetches(
+                             key.launch, key.run->result.trace.sites[key.site], key.nthFetch, stop));
+                     });
+    whyOnlySome_ =
+        answer == nullptr ? "The others are being replayed" : "The others cannot be replayed: " + answer->error;
     return answer != nullptr ? answer->value.value_or(nullptr) : nullptr;
 }
 
@@ -46,11 +49,11 @@ std::string ReadsView::summary() const {
     const Coverage& coverage = study_->coverage;
     const char* noun = info(fetches.site().function).readsSurface() ? "accesses" : "fetches";
     if (!study_->coversAll)
-        return fmt::format("{} of the line's {} {}, with {} outside. {}, so unread texels are not marked.", fetches.size(),
-                           fetches.site().count, noun, coverage.outside, printable(whyOnlySome_));
-    return fmt::format("{} {} in launch {}: {} outside (red), and {} of {} texels never {} (striped).", coverage.fetches, noun,
-                       fetches.launch().number, coverage.outside, coverage.unread, coverage.reads.size(),
-                       fetches.site().writes ? "written" : "read");
+        return fmt::format("{} of the line's {} {}, with {} outside. {}, so unread texels are not marked.",
+                           fetches.size(), fetches.site().count, noun, coverage.outside, printable(whyOnlySome_));
+    return fmt::format("{} {} in launch {}: {} outside (red), and {} of {} texels never {} (striped).",
+                       coverage.fetches, noun, fetches.launch().number, coverage.outside, coverage.unread,
+                       coverage.reads.size(), fetches.site().writes ? "written" : "read");
 }
 
 std::pair<ValueRange, ValueRange> ReadsView::ranges() const {
@@ -85,7 +88,7 @@ void ReadsView::takeStudy(const ProgramScene& scene) {
     const bool isTrial =
         program.earlier() && program.earlier()->compiled == program.latest()->compiled && program.hasOverrides();
     SiteChoice choice{program.latest(), isTrial ? program.earlier() : nullptr, *pick.site, pick.launch,
-                            pick.nthFetch,    pick.thread ? (*pick.thread)[2] : 0};
+                      pick.nthFetch,    pick.thread ? (*pick.thread)[2] : 0};
     choice.replayed = replayFor(scene, choice);
     const auto* answer =
         studies_.ask(choice, [](const SiteChoice& asked) { return std::make_shared<const SiteStudy>(asked); });
@@ -113,16 +116,21 @@ std::optional<SeenFetch> ReadsView::findFocus(const ProgramScene& scene) {
     if (!study_ || study_->fetches.size() == 0) return std::nullopt;
     const SiteFetches& fetches = study_->fetches;
     const ThreadNumber thread = pick.thread ? threadNumberAt(fetches.launch(), *pick.thread) : fetches[0].by;
-    if (pick.thread && !std::ranges::equal(*pick.thread, threadSidesOf(fetches.launch()), std::less())) return std::nullopt;
-    if (const auto debugger = scene.program.debugger(); debugger && !fetches.isComplete() && pick.thread && pick.tab == ProgramTab::Reads) {
-        const auto* const answer = threads_.ask({debugger, fetches.launch().number, *pick.thread}, [](const auto& key, const std::stop_token& stop) {
-            return std::get<0>(key)->thread(std::get<1>(key), std::get<2>(key), stop);
-        });
+    if (pick.thread && !std::ranges::equal(*pick.thread, threadSidesOf(fetches.launch()), std::less()))
+        return std::nullopt;
+    if (const auto debugger = scene.program.debugger();
+        debugger && !fetches.isComplete() && pick.thread && pick.tab == ProgramTab::Reads) {
+        const auto* const answer = threads_.ask(
+            {debugger, fetches.launch().number, *pick.thread}, [](const auto& key, const std::stop_token& stop) {
+                return std::get<0>(key)->thread(std::get<1>(key), std::get<2>(key), stop);
+            });
         isFocusOnItsWay_ = answer == nullptr;
         const std::tuple key(answer != nullptr ? answer->value.value_or(nullptr) : nullptr, study_, pick.nthFetch);
         if (std::exchange(replayedFocusKey_, key) != key)
-            replayedFocus_ = std::get<0>(key) ? nthFetchAt(*std::get<0>(key), fetches.site(), pick.nthFetch) : std::nullopt;
-        return replayedFocus_ ? std::optional(SeenFetch{thread, 0, replayedFocus_->point(), replayedFocus_->value}) : std::nullopt;
+            replayedFocus_ =
+                std::get<0>(key) ? nthFetchAt(*std::get<0>(key), fetches.site(), pick.nthFetch) : std::nullopt;
+        return replayedFocus_ ? std::optional(SeenFetch{thread, 0, replayedFocus_->point(), replayedFocus_->value})
+                              : std::nullopt;
     }
     const auto [first, count] = fetches.ofThread(thread);
     if (count == 0) return std::nullopt;
@@ -138,7 +146,8 @@ void ReadsView::drawDots(const Canvas& canvas, const Tile& tile) const {
     ImRect reach = canvas.area();
     reach.Expand(-em(0.3F));
     std::size_t all = 0;
-    for (const Shared<Aim>& dots : {showsHeat_ != 0 ? Shared<Aim>() : study_->coverage.dotsInside, study_->coverage.dotsOutside}) {
+    for (const Shared<Aim>& dots :
+         {showsHeat_ != 0 ? Shared<Aim>() : study_->coverage.dotsInside, study_->coverage.dotsOutside}) {
         const float half = dots.size() < most / 4 ? em(0.13F) : 0.6F;
         for (std::size_t count = 0; const Aim& aim : dots.view()) {
             if (!texture_.shows(aim)) continue;

@@ -47,7 +47,8 @@ std::vector<float> valuesByThread(const ThreadPicture& picture, const SiteFetche
         for (std::size_t i = 0; i < std::min(inSlice * channels, values.size()); ++i) {
             std::uint32_t word = 0;
             std::memcpy(&word, &all.values[(first * channels + i) * sizeof word], sizeof word);
-            if (all.hasValue[first + i / channels] != std::byte{0}) values[i] = static_cast<float>(wordValue(kindOf(fetches.site().type), word));
+            if (all.hasValue[first + i / channels] != std::byte{0})
+                values[i] = static_cast<float>(wordValue(kindOf(fetches.site().type), word));
         }
         return values;
     }
@@ -96,7 +97,8 @@ ThreadPicture threadPictureOf(const SiteFetches& fetches, const SiteChoice& choi
 } // namespace
 
 SiteStudy::SiteStudy(const SiteChoice& choice)
-    : fetches(choice.run->result.trace, choice.run->result.detail, choice.site, choice.launch, SiteFetches::IfCut::TakeSample),
+    : fetches(choice.run->result.trace, choice.run->result.detail, choice.site, choice.launch,
+              SiteFetches::IfCut::TakeSample),
       texture{{fetches.scenario()}} {
     // The two halves take about as long.
     auto picture = std::async(std::launch::async, [&] { return threadPictureOf(fetches, choice); });

@@ -29,7 +29,8 @@ void addValues(LineMarks& marks, const ThreadSession& session, const LineMap& ma
         current.values += (current.values.empty() ? "" : ", ") + printable(assignmentTextOf(*session.run(), value));
     for (const NamedAccess& access : accessesIn(*session.run(), state)) {
         if (access.kind != step_log::Kind::Read && current.values.size() < 200)
-            current.values += fmt::format("{}{} = {}", current.values.empty() ? "" : ", ", printable(access.place), valueTextOf(*session.run(), access));
+            current.values += fmt::format("{}{} = {}", current.values.empty() ? "" : ", ", printable(access.place),
+                                          valueTextOf(*session.run(), access));
     }
 }
 
@@ -161,7 +162,8 @@ void SourcePane::draw(const ProgramScene& scene, const ThreadSession& session) {
     if (input.clickedLine != 0 && !session.isOpen()) scene.pickLine(map.inRun(input.clickedLine));
     else if (input.clickedLine != 0) scene.pick.line = map.inRun(input.clickedLine);
     if (input.isInMargin && session.isOpen())
-        ThreadSession::go(scene, stepToLine(*session.run(), session.state(), scene.pick.line), "The thread never runs that line.");
+        ThreadSession::go(scene, stepToLine(*session.run(), session.state(), scene.pick.line),
+                          "The thread never runs that line.");
     if (input.edited) program.type(file_, std::move(*input.edited));
     if (!input.isActive) program.finishTyping();
 }

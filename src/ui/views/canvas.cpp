@@ -172,7 +172,8 @@ std::optional<World> Canvas::mouse() const {
     return hovered_ || leftHeld_ ? std::optional(toWorld(ImGui::GetMousePos())) : std::nullopt;
 }
 
-void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const {
+void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture picture, const CellValues& values,
+                      const std::function<bool(std::size_t)>& hasValue) const {
     picture.size = tile.cells;
     picture.first = tile.first;
     picture.stride = tile.stride;
@@ -199,7 +200,8 @@ void Canvas::drawTile(PictureRenderer& renderer, const Tile& tile, Picture pictu
                                             tile.label.c_str());
 }
 
-void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const {
+void Canvas::drawCells(const Tile& tile, const Picture& picture, const CellValues& values,
+                       const std::function<bool(std::size_t)>& hasValue) const {
     const World cell{std::abs(picture.cellSize[0]), std::abs(picture.cellSize[1])};
     if (std::min(cell[0], cell[1]) < em(1.1F)) return;
     const World a = tile.toCells(toWorld(area_.Min));

@@ -82,7 +82,8 @@ public:
 private:
     void handleInput(Camera& camera);
     void look(const Camera& camera);
-    void drawCells(const Tile& tile, const Picture& picture, const CellValues& values, const std::function<bool(std::size_t)>& hasValue) const;
+    void drawCells(const Tile& tile, const Picture& picture, const CellValues& values,
+                   const std::function<bool(std::size_t)>& hasValue) const;
     void drawRuler(std::size_t axis) const;
 
     CanvasOptions options_;

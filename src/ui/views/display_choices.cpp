@@ -80,14 +80,17 @@ void popupButton(const std::string& label, const std::function<void()>& content,
     if (!ImGui::IsPopupOpen(label.c_str())) return;
     // Under the button, unless the screen ends too soon.
     const ImVec2 corner(ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.2F));
-    const ImGuiWindow* const last = ImGui::FindWindowByName(fmt::format("##Popup_{:08x}", ImGui::GetID(label.c_str())).c_str());
-    ImGui::SetNextWindowPos(last != nullptr ? ImMax(ImMin(corner, ImGui::GetIO().DisplaySize - last->Size), {0, 0}) : corner);
+    const ImGuiWindow* const last =
+        ImGui::FindWindowByName(fmt::format("##Popup_{:08x}", ImGui::GetID(label.c_str())).c_str());
+    ImGui::SetNextWindowPos(last != nullptr ? ImMax(ImMin(corner, ImGui::GetIO().DisplaySize - last->Size), {0, 0})
+                                            : corner);
     if (!ImGui::BeginPopup(label.c_str())) return;
     content();
     ImGui::EndPopup();
 }
 
-Histograms histogramsOf(const Statistics& statistics, std::size_t count, const std::function<double(std::size_t)>& valueAt) {
+Histograms histogramsOf(const Statistics& statistics, std::size_t count,
+                        const std::function<double(std::size_t)>& valueAt) {
     const ComponentStatistics all = statistics.overall();
     const std::size_t components = statistics.components.size();
     Histograms histograms(components, std::vector<double>(histogramBins + 1));
@@ -96,7 +99,8 @@ Histograms histogramsOf(const Statistics& statistics, std::size_t count, const s
         if (!std::isfinite(value)) continue;
         std::vector<double>& bins = histograms[i % components];
         ++bins[std::min(static_cast<std::size_t>((value - all.min) / binWidthOf(all)), histogramBins - 1)];
-        bins.back() += value / static_cast<double>(statistics.samples - statistics.components[i % components].nonFinite);
+        bins.back() +=
+            value / static_cast<double>(statistics.samples - statistics.components[i % components].nonFinite);
     }
     return histograms;
 }

@@ -19,7 +19,8 @@ void popupButton(const std::string& label, const std::function<void()>& content,
 /// For each component, its bins' counts and then its mean.
 using Histograms = std::vector<std::vector<double>>;
 /// `valueAt` gives each of `count` numbers, whose components take turns. It gives NaN for one that is missing.
-Histograms histogramsOf(const Statistics& statistics, std::size_t count, const std::function<double(std::size_t)>& valueAt);
+Histograms histogramsOf(const Statistics& statistics, std::size_t count,
+                        const std::function<double(std::size_t)>& valueAt);
 /// A table of the statistics, and beside it the histograms, which may not have come yet.
 void drawStatistics(const Statistics& statistics, const Histograms& histograms, const Display& display);
 

@@ -15,7 +15,10 @@ namespace {
 
 std::string placeText(const ValuePicture& picture, std::size_t cell) {
     const Extent place = picture.placeOf(cell);
-    return fmt::format("({})", fmt::join(std::span(place).first(picture.size[2] > 1 ? 3 : picture.size[1] > 1 ? 2 : 1), ", "));
+    return fmt::format("({})", fmt::join(std::span(place).first(picture.size[2] > 1   ? 3
+                                                                : picture.size[1] > 1 ? 2
+                                                                                      : 1),
+                                         ", "));
 }
 
 void askToExport(Workspace& workspace, const ValuePicturePtr& picture, const std::string& fileName) {
@@ -49,14 +52,19 @@ void PictureViewer::reveal(const ValuePicture& picture, std::size_t cell) {
     const Extent axes = axesOf(picture);
     slice_ = place[axes[2]];
     const Tile tile = tilesOf(picture, {1, 1})[0];
-    const World middle = tile.cellCorner(static_cast<double>(place[axes[0]]) + 0.5, static_cast<double>(place[axes[1]]) + 0.5);
-    const auto isFar = [&](std::size_t axis) { return std::abs(middle[axis] - camera_.centre[axis]) > camera_.span / 3; };
+    const World middle =
+        tile.cellCorner(static_cast<double>(place[axes[0]]) + 0.5, static_cast<double>(place[axes[1]]) + 0.5);
+    const auto isFar = [&](std::size_t axis) {
+        return std::abs(middle[axis] - camera_.centre[axis]) > camera_.span / 3;
+    };
     if (camera_.span > 0 && !showsAllSlices_ && (isFar(0) || isFar(1))) camera_.centre = middle;
 }
 
 const PictureViewer::Uploaded& PictureViewer::uploaded(const ValuePicturePtr& picture, std::span<const Shown> wanted) {
-    uploads_.remove_if([&](const Uploaded& old) { return std::ranges::count(wanted, old.picture, &Shown::picture) == 0; });
-    if (const auto found = std::ranges::find(uploads_, picture, &Uploaded::picture); found != uploads_.end()) return *found;
+    uploads_.remove_if(
+        [&](const Uploaded& old) { return std::ranges::count(wanted, old.picture, &Shown::picture) == 0; });
+    if (const auto found = std::ranges::find(uploads_, picture, &Uploaded::picture); found != uploads_.end())
+        return *found;
     Uploaded& fresh = uploads_.emplace_back();
     fresh.picture = picture;
     try {
@@ -116,7 +124,8 @@ void PictureViewer::drawSliceChoices(const ValuePicture& picture) {
     heading("Slices");
     if (segmented(name_ + ".plane", std::to_array<std::string_view>({"xy", "xz", "yz"}), plane_)) camera_ = {};
     ImGui::SameLine();
-    if (toggleButton("All slices", showsAllSlices_, fmt::format("Shows the first {} at once", std::min(picture.size[2], mostTiles))))
+    if (toggleButton("All slices", showsAllSlices_,
+                     fmt::format("Shows the first {} at once", std::min(picture.size[2], mostTiles))))
         camera_ = {};
     ImGui::SameLine();
     toggleButton("3D", showsVolume_, "Shows the slices as a body, cut by the chosen one");
@@ -128,26 +137,30 @@ void PictureViewer::drawSliceChoices(const ValuePicture& picture) {
 void PictureViewer::drawToolbar(std::span<const Shown> pictures, Workspace& workspace, const std::string& fileName) {
     const ValuePicture& first = *pictures[0].picture;
     ImGui::PushID(name_.c_str());
-    popupButton("Display", [&] {
-        if (first.size[2] > 1) drawSliceChoices(first);
-        drawColourChoices(display_, rangeFor(pictures[0], pictures));
-        ImGui::Separator();
-        if (button("Fit")) camera_ = {};
-        tooltip("Shows everything (F). The wheel zooms about the cursor, and dragging pans");
-        ImGui::SameLine();
-        toggleButton("Histogram", showsHistogram_, "Shows each channel's range, mean and histogram");
-        ImGui::SameLine();
-        if (!button("Export...")) return;
-        askToExport(workspace, pictures[0].picture, fileName);
-        ImGui::CloseCurrentPopup();
-    }, name_ + ".display");
+    popupButton(
+        "Display",
+        [&] {
+            if (first.size[2] > 1) drawSliceChoices(first);
+            drawColourChoices(display_, rangeFor(pictures[0], pictures));
+            ImGui::Separator();
+            if (button("Fit")) camera_ = {};
+            tooltip("Shows everything (F). The wheel zooms about the cursor, and dragging pans");
+            ImGui::SameLine();
+            toggleButton("Histogram", showsHistogram_, "Shows each channel's range, mean and histogram");
+            ImGui::SameLine();
+            if (!button("Export...")) return;
+            askToExport(workspace, pictures[0].picture, fileName);
+            ImGui::CloseCurrentPopup();
+        },
+        name_ + ".display");
     drawChannelChoice(display_, first.format.channels);
     const std::size_t axis = axesOf(first)[2];
     slice_ = std::min(slice_, first.size[axis] - 1);
     if (first.size[axis] > 1 && (!showsAllSlices_ || showsVolume_)) {
         sameLineIfFits(em(7));
         ImGui::Dummy({0, 0});
-        scrubber((name_ + ".slice").c_str(), slice_, first.size[axis], fmt::format("{} {}", "xyz"[axis], slice_), em(10));
+        scrubber((name_ + ".slice").c_str(), slice_, first.size[axis], fmt::format("{} {}", "xyz"[axis], slice_),
+                 em(10));
     }
     ImGui::PopID();
 }
@@ -155,16 +168,22 @@ void PictureViewer::drawToolbar(std::span<const Shown> pictures, Workspace& work
 void PictureViewer::drawVolume(const Shown& shown, std::span<const Shown> all, PictureRenderer& renderer) {
     const ValuePicture& picture = *shown.picture;
     const TexelImage& image = uploaded(shown.picture, all).values;
-    SpacePicture volume{.texels = &image, .size = picture.size, .range = rangeFor(shown, all), .display = displayFor(shown),
+    SpacePicture volume{.texels = &image,
+                        .size = picture.size,
+                        .range = rangeFor(shown, all),
+                        .display = displayFor(shown),
                         .seesThrough = seesThrough_};
     if (axesOf(picture)[2] == 2)
-        volume.cut = {&image, {picture.size[0], picture.size[1]}, slice_ * picture.size[0] * picture.size[1], volume.range,
+        volume.cut = {&image,
+                      {picture.size[0], picture.size[1]},
+                      slice_ * picture.size[0] * picture.size[1],
+                      volume.range,
                       Affine{.offset = {0, 0, -static_cast<double>(slice_) - 0.5}}};
     drawPlainVolume(renderer, volume, pose_);
 }
 
-std::optional<std::size_t> PictureViewer::drawFlat(const Shown& shown, std::span<const Shown> all, PictureRenderer& renderer,
-                                                   std::optional<std::size_t> marked,
+std::optional<std::size_t> PictureViewer::drawFlat(const Shown& shown, std::span<const Shown> all,
+                                                   PictureRenderer& renderer, std::optional<std::size_t> marked,
                                                    const std::function<std::string(std::size_t)>& describe) {
     const ValuePicture& picture = *shown.picture;
     const Uploaded& images = uploaded(shown.picture, all);
@@ -190,13 +209,15 @@ std::optional<std::size_t> PictureViewer::drawFlat(const Shown& shown, std::span
         if (const auto cell = canvas.mouse() ? tile.cellAt(*canvas.mouse()) : std::nullopt)
             hovered = tile.first + (*cell)[0] * (*tile.stride)[0] + (*cell)[1] * (*tile.stride)[1];
         const Extent place = picture.placeOf(marked.value_or(0));
-        if (marked && place[tile.axes[2]] == tile.slice) outlineCell(canvas, tile, place[tile.axes[0]], place[tile.axes[1]]);
+        if (marked && place[tile.axes[2]] == tile.slice)
+            outlineCell(canvas, tile, place[tile.axes[0]], place[tile.axes[1]]);
     }
     if (hovered >= picture.cellCount()) hovered.reset();
     if (const std::optional<std::size_t> cell = hovered ? hovered : marked; cell && *cell < picture.cellCount()) {
         const std::string more = describe && hovered ? describe(*cell) : "";
-        const std::string tag = fmt::format("{}: {}{}{}", placeText(picture, *cell), picture.has(*cell) ? picture.textAt(*cell) : "none",
-                                            more.empty() ? "" : ", ", more);
+        const std::string tag =
+            fmt::format("{}: {}{}{}", placeText(picture, *cell), picture.has(*cell) ? picture.textAt(*cell) : "none",
+                        more.empty() ? "" : ", ", more);
         const FontScope small(fonts().text, 0.86F);
         drawTag(canvas.area().GetBL() + ImVec2(2, -2), {0, 1}, tag);
         markArea(name + (hovered ? ".hovered" : ".marked"), canvas.area(), tag);
@@ -208,12 +229,14 @@ void PictureViewer::drawHistogram(const ValuePicturePtr& picture) {
     const auto* const answer = histograms_.ask(picture, [](const ValuePicturePtr& of) {
         const std::size_t channels = of->format.channels;
         return histogramsOf(of->statistics, of->cellCount() * channels, [&](std::size_t i) {
-            return of->has(i / channels) ? of->valueAt(i / channels, i % channels) : std::numeric_limits<double>::quiet_NaN();
+            return of->has(i / channels) ? of->valueAt(i / channels, i % channels)
+                                         : std::numeric_limits<double>::quiet_NaN();
         });
     });
     ImGui::BeginChild("histogram", {0, em(7)}, 0, unscrolled);
     drawStatistics(picture->statistics,
-                   answer != nullptr && answer->key == picture ? answer->value.value_or(Histograms()) : Histograms(), display_);
+                   answer != nullptr && answer->key == picture ? answer->value.value_or(Histograms()) : Histograms(),
+                   display_);
     ImGui::EndChild();
 }
 
@@ -228,7 +251,9 @@ std::optional<std::size_t> PictureViewer::draw(std::span<const Shown> pictures, 
     const ImVec2 room = ImGui::GetContentRegionAvail() + gap;
     const std::vector<Tile> shapes(pictures.size(), tilesOf(*pictures[0].picture, room)[0]);
     const std::size_t columns = bestColumns(shapes, room);
-    const ImVec2 size = ImFloor(room / ImVec2(static_cast<float>(columns), static_cast<float>(divideUp(pictures.size(), columns)))) - gap;
+    const ImVec2 size =
+        ImFloor(room / ImVec2(static_cast<float>(columns), static_cast<float>(divideUp(pictures.size(), columns)))) -
+        gap;
     std::optional<std::size_t> clicked;
     for (std::size_t i = 0; i < pictures.size(); ++i) {
         const Shown& shown = pictures[i];

@@ -28,7 +28,8 @@ public:
     void drawToolbar(std::span<const Shown> pictures, Workspace& workspace, const std::string& fileName);
     /// Takes the rest of the window. Returns the cell that was clicked. `describe` adds to the tag of a hovered cell.
     std::optional<std::size_t> draw(std::span<const Shown> pictures, PictureRenderer& renderer,
-                                    std::optional<std::size_t> marked, const std::function<std::string(std::size_t)>& describe = {});
+                                    std::optional<std::size_t> marked,
+                                    const std::function<std::string(std::size_t)>& describe = {});
 
     /// Turns to the cell's slice, and brings it into view.
     void reveal(const ValuePicture& picture, std::size_t cell);
@@ -51,7 +52,8 @@ private:
     void drawSliceChoices(const ValuePicture& picture);
     void drawVolume(const Shown& shown, std::span<const Shown> all, PictureRenderer& renderer);
     std::optional<std::size_t> drawFlat(const Shown& shown, std::span<const Shown> all, PictureRenderer& renderer,
-                                        std::optional<std::size_t> marked, const std::function<std::string(std::size_t)>& describe);
+                                        std::optional<std::size_t> marked,
+                                        const std::function<std::string(std::size_t)>& describe);
     void drawHistogram(const ValuePicturePtr& picture);
 
     std::string name_;

@@ -36,7 +36,8 @@ std::vector<Tile> resultTiles(const Evaluation& run, const ViewState& view, ImVe
 CanvasOptions resultCanvasOptions(const Evaluation& run, const ViewState& view, std::span<const Tile> tiles);
 std::array<double, 4> sampleValues(const SampleImage& samples, std::size_t index);
 
-void outlineCell(const Canvas& canvas, const Tile& tile, std::size_t column, std::size_t row, ImU32 colour = pickedColour);
+void outlineCell(const Canvas& canvas, const Tile& tile, std::size_t column, std::size_t row,
+                 ImU32 colour = pickedColour);
 
 /// Lets the mouse hover and pin the tile's samples, and outlines the one in focus.
 void pickSamples(const Scene& scene, const Canvas& canvas, const Tile& tile, std::size_t count);

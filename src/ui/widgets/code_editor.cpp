@@ -127,7 +127,8 @@ void CodeEditor::drawMatches(ImDrawList& draw, ImVec2 origin, const ImRect& view
     const auto topOf = [&](const TextRange& match) { return origin.y + placeOf(match.first).y; };
     for (auto match = std::ranges::lower_bound(matches, view.Min.y - ImGui::GetFontSize(), {}, topOf);
          match != matches.end() && topOf(*match) < view.Max.y; ++match)
-        draw.AddRectFilled(origin + placeOf(match->first), origin + placeOf(match->end) + ImVec2(0, ImGui::GetFontSize()),
+        draw.AddRectFilled(origin + placeOf(match->first),
+                           origin + placeOf(match->end) + ImVec2(0, ImGui::GetFontSize()),
                            packed(palette().warning, *match == search_.current() ? 0.55F : 0.2F));
 }
 
@@ -161,7 +162,9 @@ void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, 
             draw.AddRectFilled(row.Min, row.Max, packed(tint, line == picked ? 0.24F : 0.11F));
         pen = drawRuns(draw, pen, shown_, lines_[line - 1]);
         if (!mark.values.empty()) drawValues(draw, mark, row, pen.x);
-        else draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint), mark.message.c_str());
+        else
+            draw.AddText(fonts().text, ImGui::GetFontSize(), pen + ImVec2(em(1.2F), 0), packed(tint),
+                         mark.message.c_str());
         markArea(fmt::format("values.{}", line), row, mark.values);
         markArea(fmt::format("line.{}", line), row, line == picked ? "picked" : "");
     }
@@ -181,7 +184,8 @@ void CodeEditor::drawMargin(const ImRect& margin, float top, const LineMarks& ma
         if (!marks.contains(line)) continue;
         const LineMark& mark = marks.at(line);
         if (mark.isCurrent) ImGui::RenderArrow(&draw, {margin.Min.x, y}, packed(palette().warning), ImGuiDir_Right);
-        else if (mark.severity) drawSeverityIcon(*mark.severity, {margin.Min.x + em(0.45F), y + ImGui::GetFontSize() / 2});
+        else if (mark.severity)
+            drawSeverityIcon(*mark.severity, {margin.Min.x + em(0.45F), y + ImGui::GetFontSize() / 2});
         draw.AddText({margin.Min.x + em(1.1F), y}, packed(palette().accent), mark.count.c_str());
         markArea(fmt::format("margin.{}", line), {margin.Min.x, y, margin.Max.x, y + ImGui::GetFontSize()}, mark.count);
     }
@@ -216,8 +220,9 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
     const ImVec2 origin = ImGui::GetCursorScreenPos() + padding;
     if (searched.shown) {
         const ImVec2 place = origin + placeOf(searched.shown->first);
-        ImGui::ScrollToRect(ImGui::GetCurrentWindow(), {place - ImVec2(0, 2 * lineHeight), place + ImVec2(em(4), 3 * lineHeight)},
-                            ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY | ImGuiScrollFlags_NoScrollParent);
+        ImGui::ScrollToRect(
+            ImGui::GetCurrentWindow(), {place - ImVec2(0, 2 * lineHeight), place + ImVec2(em(4), 3 * lineHeight)},
+            ImGuiScrollFlags_KeepVisibleEdgeX | ImGuiScrollFlags_KeepVisibleEdgeY | ImGuiScrollFlags_NoScrollParent);
     }
     if (searched.takesKeyboardBack) toSelect_ = searched.shown;
     const ImVec2 size = ImMax(ImGui::GetContentRegionAvail(),
@@ -235,11 +240,11 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
         ImGui::ActivateItemByID(id);
         ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
     }
-    const bool changed =
-        ImGui::InputTextMultiline("##code", &buffer, size,
-                                  ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackAlways |
-                                      (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
-                                  onTextEvent, this);
+    const bool changed = ImGui::InputTextMultiline(
+        "##code", &buffer, size,
+        ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackAlways |
+            (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
+        onTextEvent, this);
     ImGui::PopStyleColor(3);
     markArea("program.source", view, shown_);
     input.isActive = ImGui::IsItemActive();

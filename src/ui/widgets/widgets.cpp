@@ -234,7 +234,8 @@ std::size_t scrollRows(std::size_t count, float rowHeight, std::size_t& first) {
     const auto visible = static_cast<ImS64>(std::max(size.y / rowHeight, 1.0F));
     const auto total = static_cast<ImS64>(count);
     auto position = static_cast<ImS64>(first);
-    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows)) position -= static_cast<ImS64>(std::lround(ImGui::GetIO().MouseWheel * 3));
+    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows))
+        position -= static_cast<ImS64>(std::lround(ImGui::GetIO().MouseWheel * 3));
     const auto keepInRange = [&] { position = std::clamp<ImS64>(position, 0, std::max<ImS64>(total - visible, 0)); };
     keepInRange();
     if (total > visible) {

@@ -187,9 +187,11 @@ Texture ProgramDocument::settingsOf(const TracedTexture& texture) const {
     const std::vector<TracedTexture>& written = asWritten_->result.trace.textures;
     const auto own = std::ranges::find_if(written, [&](const TracedTexture& other) {
         return other.when.place == texture.when.place &&
-               withOverrides(latest_->options.request.overrides, other.when.place, other.setup.texture) == texture.setup.texture;
+               withOverrides(latest_->options.request.overrides, other.when.place, other.setup.texture) ==
+                   texture.setup.texture;
     });
-    return withOverrides(options_.request.overrides, texture.when.place, (own != written.end() ? *own : texture).setup.texture);
+    return withOverrides(options_.request.overrides, texture.when.place,
+                         (own != written.end() ? *own : texture).setup.texture);
 }
 
 void ProgramDocument::setSettings(const TracedTexture& texture, const Texture& wanted) {

@@ -58,8 +58,8 @@ public:
     [[nodiscard]] bool hasRunAsAsked() const {
         return isCurrent() && asWritten_ && !asWritten_->options.inScratchLayer;
     }
-    /// Why patches, live descriptors, the debugger and Undo start no run: the system has no scratch layer for them. Empty if it has,
-    /// or once the person allows such runs without one.
+    /// Why patches, live descriptors, the debugger and Undo start no run: the system has no scratch layer for them.
+    /// Empty if it has, or once the person allows such runs without one.
     [[nodiscard]] std::string whyNoAutomaticRuns() const { return allowsWrites_ ? "" : whyNoLayer_; }
     void allowWrites();
     void stop();

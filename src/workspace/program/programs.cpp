@@ -326,7 +326,8 @@ void askToAllowWrites(Workspace& workspace) {
     };
     workspace.dialogue.ask(
         "These runs may change your files",
-        fmt::format("Patches, live descriptors, the debugger and Undo run the program again, many times. This system cannot keep "
+        fmt::format("Patches, live descriptors, the debugger and Undo run the program again, many times. This system "
+                    "cannot keep "
                     "those runs from your files ({}). Allow them only if it does no harm for {} to write, rename or "
                     "delete files again and again.",
                     workspace.program()->whyNoAutomaticRuns(), workspace.program()->name()),

@@ -27,7 +27,8 @@ std::string partText(const ProgramScene& scene, const BufferPart& part) {
     if (buffer == nullptr) return "a buffer";
     const std::size_t size = std::max<std::size_t>(buffer->element ? buffer->element->bytes() : part.bytes, 1);
     if (buffer->pitch > buffer->rowBytes)
-        return fmt::format("{}, row {}, element {}", printable(nameOf(*buffer)), part.offset / buffer->pitch, part.offset % buffer->pitch / size);
+        return fmt::format("{}, row {}, element {}", printable(nameOf(*buffer)), part.offset / buffer->pitch,
+                           part.offset % buffer->pitch / size);
     return fmt::format("{}[{}]", printable(nameOf(*buffer)), part.offset / size);
 }
 
@@ -37,8 +38,10 @@ void openWriter(const ProgramScene& scene, const History& history, std::size_t i
         return isThreads(other) && other.launch == write.launch && other.thread == write.thread;
     };
     const auto later = std::ranges::count_if(std::span(history.writes).subspan(index + 1), isSameThread);
-    scene.debugThread({.launch = write.launch, .position = write.thread,
-                       .opening = opening::AtWrite{scene.pick.part->part, static_cast<std::size_t>(later)}}, leavesTrail);
+    scene.debugThread({.launch = write.launch,
+                       .position = write.thread,
+                       .opening = opening::AtWrite{scene.pick.part->part, static_cast<std::size_t>(later)}},
+                      leavesTrail);
 }
 
 /// A thread may have read a value that its own launch wrote, or that it has replaced since.
@@ -51,7 +54,9 @@ std::optional<std::size_t> sourceOfValue(const History& history, const PickedPar
     if (!picked.readValue) return writes.size() - 1;
     const auto isEarlier = [&](const PastWrite& write) { return write.launch < picked.moment.launch; };
     const auto earlier = static_cast<std::size_t>(std::ranges::count_if(writes, isEarlier));
-    const auto fits = [&](std::size_t index) { return picked.readValue->empty() || writes[index].value == *picked.readValue; };
+    const auto fits = [&](std::size_t index) {
+        return picked.readValue->empty() || writes[index].value == *picked.readValue;
+    };
     if (earlier != 0 && (fits(earlier - 1) || earlier == writes.size())) return earlier - 1;
     for (std::size_t index = earlier; index < writes.size(); ++index) {
         if (fits(index)) return index;
@@ -64,9 +69,12 @@ void drawWrite(const ProgramScene& scene, const History& history, std::size_t in
     const PickedPart picked = *scene.pick.part;
     const std::string name = fmt::format("history.{}", history.writes.size() - 1 - index);
     const std::string value = (write.by == By::Atomic ? "an atomic with " : "") + valueText(write.value, picked.format);
-    const std::string who = isThreads(write) ? fmt::format("launch {}, {}, thread ({})", write.launch, printable(write.name), fmt::join(write.thread, ", "))
-                            : write.by == By::Host ? fmt::format("the host's own code, {} launch {}", write.launch == 0 ? "before" : "after", std::max(write.launch, 1U))
-                                                   : printable(write.name);
+    const std::string who = isThreads(write) ? fmt::format("launch {}, {}, thread ({})", write.launch,
+                                                           printable(write.name), fmt::join(write.thread, ", "))
+                            : write.by == By::Host
+                                ? fmt::format("the host's own code, {} launch {}",
+                                              write.launch == 0 ? "before" : "after", std::max(write.launch, 1U))
+                                : printable(write.name);
     ImGui::PushID(name.c_str());
     monoText(value, isSource ? palette().warning : palette().text);
     markItem(name + ".value", value);
@@ -136,10 +144,13 @@ void HistoryPane::draw(const ProgramScene& scene) const {
     ImGui::PopStyleVar();
     const BufferFacts* const buffer = findBuffer(scene.result.detail, picked.part.buffer);
     if (!isWhole_) caption("Looking for earlier writes...");
-    else if (history.count > history.writes.size()) caption(fmt::format("And {} before those.", history.count - history.writes.size()));
+    else if (history.count > history.writes.size())
+        caption(fmt::format("And {} before those.", history.count - history.writes.size()));
     else if (history.count == 0)
-        paragraph(buffer != nullptr && buffer->kind == MemoryKind::Variable ? "Nothing wrote it. It has the value that it was declared with."
-                                                                            : "Nothing wrote it.", palette().warning);
+        paragraph(buffer != nullptr && buffer->kind == MemoryKind::Variable
+                      ? "Nothing wrote it. It has the value that it was declared with."
+                      : "Nothing wrote it.",
+                  palette().warning);
 }
 
 } // namespace texelscope

@@ -13,7 +13,8 @@ const LoopTable::Row* rowOf(const LoopTable& table, std::uint64_t turn) {
 
 std::string cellText(const ThreadRun& run, const std::optional<Value>& value) {
     if (!value) return "";
-    return value->type->kind == ValueKind::Float ? fmt::format("{:.6g}", value->number()) : printable(textOf(run, *value));
+    return value->type->kind == ValueKind::Float ? fmt::format("{:.6g}", value->number())
+                                                 : printable(textOf(run, *value));
 }
 
 bool isInLoop(const ThreadState& state) {
@@ -36,13 +37,15 @@ std::optional<std::uint64_t> LoopView::chooseLoop(const ProgramScene& scene, con
     }
     std::vector<std::pair<Loop, std::uint64_t>> loops;
     for (std::size_t frame = 0; frame < state.frames.size(); ++frame) {
-        for (const RunningLoop& loop : state.frames[frame].loops) loops.push_back({{frame, loop.probe, loop.firstStep}, loop.turn});
+        for (const RunningLoop& loop : state.frames[frame].loops)
+            loops.push_back({{frame, loop.probe, loop.firstStep}, loop.turn});
     }
     if (loops.empty()) return std::nullopt;
     auto chosen = std::ranges::find_if(loops, [&](const auto& loop) { return loop.first.probe == chosenProbe_; });
     if (chosen == loops.end()) --chosen;
     for (auto loop = loops.begin(); loops.size() > 1 && loop != loops.end(); ++loop) {
-        const std::string label = fmt::format("line {}##loop{}", run.probes()[loop->first.probe].line.line, loop - loops.begin());
+        const std::string label =
+            fmt::format("line {}##loop{}", run.probes()[loop->first.probe].line.line, loop - loops.begin());
         sameLineIfFits(buttonWidth(label));
         if (button(label, loop == chosen)) chosenProbe_ = loop->first.probe;
         tooltip(fmt::format("Shows the loop at {}", scene.nameOf(run.probes()[loop->first.probe].line)));
@@ -51,7 +54,8 @@ std::optional<std::uint64_t> LoopView::chooseLoop(const ProgramScene& scene, con
     return isInside ? std::optional(chosen->second) : std::nullopt;
 }
 
-void LoopView::drawTable(const ProgramScene& scene, const ThreadSession& session, std::optional<std::uint64_t> turn, ImVec2 size) {
+void LoopView::drawTable(const ProgramScene& scene, const ThreadSession& session, std::optional<std::uint64_t> turn,
+                         ImVec2 size) {
     const LoopTable& table = *table_;
     const FontScope mono(fonts().mono, 0.86F);
     ImGui::BeginChild("turns", size, 0, unscrolled);
@@ -63,10 +67,13 @@ void LoopView::drawTable(const ProgramScene& scene, const ThreadSession& session
     if (turn && std::exchange(followedTurn_, turn) != turn && (*turn < firstRow_ || *turn >= firstRow_ + fitting))
         firstRow_ = *turn - std::min<std::uint64_t>(*turn, fitting / 2);
     // The head and the lower scrollbar take the room of two rows.
-    const auto extra = static_cast<std::size_t>(room.y / rowHeight) - std::min(fitting, static_cast<std::size_t>(room.y / rowHeight));
+    const auto extra =
+        static_cast<std::size_t>(room.y / rowHeight) - std::min(fitting, static_cast<std::size_t>(room.y / rowHeight));
     scrollRows(table.turns + extra, rowHeight, firstRow_);
-    if (ImGui::BeginTable(fmt::format("loop{}", table.columns.size()).c_str(), static_cast<int>(table.columns.size()) + 1,
-                          ImGuiTableFlags_ScrollX | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_RowBg | ImGuiTableFlags_BordersInnerV,
+    if (ImGui::BeginTable(fmt::format("loop{}", table.columns.size()).c_str(),
+                          static_cast<int>(table.columns.size()) + 1,
+                          ImGuiTableFlags_ScrollX | ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_RowBg |
+                              ImGuiTableFlags_BordersInnerV,
                           {room.x - scrollbar, room.y})) {
         ImGui::TableSetupScrollFreeze(1, 0);
         ImGui::TableNextColumn();
@@ -79,11 +86,14 @@ void LoopView::drawTable(const ProgramScene& scene, const ThreadSession& session
             markItem("loop.column." + column.name);
             tooltip("Plots this column");
         }
-        for (std::size_t number = firstRow_; number < std::min<std::size_t>(firstRow_ + fitting, table.turns); ++number) {
+        for (std::size_t number = firstRow_; number < std::min<std::size_t>(firstRow_ + fitting, table.turns);
+             ++number) {
             const LoopTable::Row* const row = rowOf(table, number);
             ImGui::TableNextRow();
             ImGui::TableNextColumn();
-            if (ImGui::Selectable(std::to_string(number).c_str(), number == turn, ImGuiSelectableFlags_SpanAllColumns) && row != nullptr)
+            if (ImGui::Selectable(std::to_string(number).c_str(), number == turn,
+                                  ImGuiSelectableFlags_SpanAllColumns) &&
+                row != nullptr)
                 ThreadSession::go(scene, row->lastStep);
             markItem(fmt::format("loop.turn.{}", number));
             for (std::size_t column = 0; row != nullptr && column < table.columns.size(); ++column) {
@@ -124,11 +134,14 @@ void LoopView::drawPlot(const ProgramScene& scene, std::size_t column, std::opti
         ImPlot::PlotInfLines("##now", &now, 1);
     }
     if (ImPlot::IsPlotHovered() && ImGui::IsMouseDown(ImGuiMouseButton_Left) && !turns.empty()) {
-        const auto nearest = std::ranges::min_element(turns, {}, [x = ImPlot::GetPlotMousePos().x](double at) { return std::abs(at - x); });
+        const auto nearest = std::ranges::min_element(
+            turns, {}, [x = ImPlot::GetPlotMousePos().x](double at) { return std::abs(at - x); });
         ThreadSession::go(scene, steps[static_cast<std::size_t>(nearest - turns.begin())]);
     }
     drawTag(ImPlot::GetPlotPos() + ImVec2(2, 2), {0, 0},
-            printable(plotted_) + (table_->spread.size() < table_->turns ? fmt::format(", in {} of the turns", table_->spread.size()) : ""));
+            printable(plotted_) + (table_->spread.size() < table_->turns
+                                       ? fmt::format(", in {} of the turns", table_->spread.size())
+                                       : ""));
     ImPlot::EndPlot();
     markItem("loop.plot", fmt::format("{} {}", plotted_, turns.size()));
 }
@@ -147,11 +160,13 @@ void LoopView::draw(const ProgramScene& scene, const ThreadSession& session) {
     }
     const Key key{session.run(), *loop_, (table_ ? firstRow_ : turn.value_or(0)) / LoopTable::rowsInPage};
     const auto* const answer = tables_.ask(key, [](const Key& asked, const std::stop_token& stop) {
-        return std::make_shared<const LoopTable>(tableOf(*asked.run, asked.loop.frame, {asked.loop.probe, asked.loop.firstStep}, asked.page, stop));
+        return std::make_shared<const LoopTable>(
+            tableOf(*asked.run, asked.loop.frame, {asked.loop.probe, asked.loop.firstStep}, asked.page, stop));
     });
     if (answer != nullptr && answer->value) std::tie(table_, shown_) = std::pair(*answer->value, key);
     if (!table_) return;
-    const std::string summary = fmt::format("{} of the loop at line {}", counted(table_->turns, "turn"), session.run()->probes()[loop_->probe].line.line);
+    const std::string summary = fmt::format("{} of the loop at line {}", counted(table_->turns, "turn"),
+                                            session.run()->probes()[loop_->probe].line.line);
     sameLineIfFits(ImGui::CalcTextSize(summary.c_str()).x);
     text(summary, palette().dim);
     markItem("loop.turns", std::to_string(table_->turns));

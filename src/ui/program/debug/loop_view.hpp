@@ -29,7 +29,8 @@ private:
 
     /// Returns the turn that the thread is in; empty if it is outside the loop.
     std::optional<std::uint64_t> chooseLoop(const ProgramScene& scene, const ThreadSession& session);
-    void drawTable(const ProgramScene& scene, const ThreadSession& session, std::optional<std::uint64_t> turn, ImVec2 size);
+    void drawTable(const ProgramScene& scene, const ThreadSession& session, std::optional<std::uint64_t> turn,
+                   ImVec2 size);
     void drawPlot(const ProgramScene& scene, std::size_t column, std::optional<std::uint64_t> turn) const;
 
     Inquiry<Key, std::shared_ptr<const LoopTable>> tables_;

@@ -16,8 +16,12 @@ namespace {
 
 Evaluation textureWith(const TextureSetup& setup, const StepFetch& fetch, const Buffer& contents) {
     const Trace trace{.textures = {{.status = std::string(successStatus), .setup = setup}}};
-    const TracedSite site{.function = fetch.function, .type = fetch.type, .component = fetch.component,
-                          .boundaryMode = fetch.boundaryMode, .count = 1, .fetches = {{.words = fetch.words}}};
+    const TracedSite site{.function = fetch.function,
+                          .type = fetch.type,
+                          .component = fetch.component,
+                          .boundaryMode = fetch.boundaryMode,
+                          .count = 1,
+                          .fetches = {{.words = fetch.words}}};
     Evaluation texture{{scenarioOf(trace, site, contents)}};
     prepareInspection(texture);
     return texture;
@@ -33,10 +37,12 @@ void PathView::update(const ProgramScene& scene, const ThreadSession& session) {
     }
     const StepFetch& fetch = current_.fetch;
     const question::Steps::UsedTexture& used = run.facts().textures[fetch.texture];
-    answer_ = textures_.ask({scene.program.debugger(), session.launch(), used.handle, fetch.function, fetch.type, fetch.component, fetch.boundaryMode},
+    answer_ = textures_.ask({scene.program.debugger(), session.launch(), used.handle, fetch.function, fetch.type,
+                             fetch.component, fetch.boundaryMode},
                             [setup = used.setup, fetch](const Key& key, const std::stop_token& stop) {
-        return std::make_shared<const Evaluation>(textureWith(setup, fetch, key.debugger->texels(key.launch, key.handle, stop)));
-    });
+                                return std::make_shared<const Evaluation>(
+                                    textureWith(setup, fetch, key.debugger->texels(key.launch, key.handle, stop)));
+                            });
     const TexturePtr before = std::exchange(texture_, answer_ != nullptr ? answer_->value.value_or(nullptr) : nullptr);
     if (!texture_ || texture_ == before) return;
     canvas_.camera = {};
@@ -59,8 +65,9 @@ void PathView::drawPath(const ProgramScene& scene, const ThreadSession& session)
     ImGui::AlignTextToFramePadding();
     heading(fmt::format("Its {} {}", shortCount(run.fetchCount()), run.fetchCount() == 1 ? "fetch" : "fetches"));
     markItem("path.count", std::to_string(run.fetchCount()));
-    tooltip(run.path().size() < run.fetchCount() ? fmt::format("The path has {} of them. Click one to go there", run.path().size())
-                                                 : "Click one to go there");
+    tooltip(run.path().size() < run.fetchCount()
+                ? fmt::format("The path has {} of them. Click one to go there", run.path().size())
+                : "Click one to go there");
     if (!drawUnlessReady()) return;
     const Evaluation& texture = *texture_;
     const AimFinder aims(texture.scenario(), texture.sampler.get());
@@ -70,7 +77,8 @@ void PathView::drawPath(const ProgramScene& scene, const ThreadSession& session)
     const Tile tile = canvas_.chooseTile("path", texture);
     if (wantsFit()) canvas_.camera = {};
     // In grey, so that the path stands out, and no colour is taken for that of the picture beside it.
-    const Picture picture{.image = &texels_, .range = rangeOf(texture.source->statistics, {}), .display = {.map = ColourMap::Grey}};
+    const Picture picture{
+        .image = &texels_, .range = rangeOf(texture.source->statistics, {}), .display = {.map = ColourMap::Grey}};
     {
         const Canvas canvas("path", ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), canvas_.camera,
                             {.to = tile.to, .strip = texture.source->levels[0].size[1] == 1});
@@ -84,7 +92,8 @@ void PathView::drawPath(const ProgramScene& scene, const ThreadSession& session)
             const Aim aim = aims.aimOf(fetch.point());
             const ImVec2 at = canvas.toScreen(TextureCanvas::placeOf(texture, aim));
             const float strength = canvas_.shows(aim) ? 1 : 0.3F;
-            const ImU32 colour = packed(aim.isOutside ? palette().error : ImVec4(0.25F, 0.75F, 1, 1), strength * (step > current_.step ? 0.5F : 1));
+            const ImU32 colour = packed(aim.isOutside ? palette().error : ImVec4(0.25F, 0.75F, 1, 1),
+                                        strength * (step > current_.step ? 0.5F : 1));
             if (const std::optional<ImVec2> from = std::exchange(last, at)) draw.AddLine(*from, at, colour, em(0.07F));
             draw.AddRectFilled(at - ImVec2(1.5F, 1.5F), at + ImVec2(1.5F, 1.5F), colour);
             nearest = std::min(nearest, {ImLengthSqr(at - ImGui::GetMousePos()), step});
@@ -92,7 +101,8 @@ void PathView::drawPath(const ProgramScene& scene, const ThreadSession& session)
         }
         markArea("path.points", canvas.area(), std::to_string(drawn));
         if (footprint.tapCount > 0) drawFootprint(canvas, *texture.sampler, tile, footprint);
-        draw.AddCircle(canvas.toScreen(TextureCanvas::placeOf(texture, aims.aimOf(point))), em(0.35F), pickedColour, 0, em(0.1F));
+        draw.AddCircle(canvas.toScreen(TextureCanvas::placeOf(texture, aims.aimOf(point))), em(0.35F), pickedColour, 0,
+                       em(0.1F));
         if (canvas.clicked()) ThreadSession::go(scene, nearest.second);
     }
     drawLegend(picture.range, picture.display, texture.source->format.channels);
@@ -109,14 +119,21 @@ void PathView::drawTexelLinks(const ProgramScene& scene, const ThreadSession& se
     std::vector<std::size_t> offsets;
     for (const Tap& tap : footprint.allTaps()) {
         if (!tap.used || tap.isBorder() || (tap.weight == 0 && !info(current_.fetch.function).gathers)) continue;
-        const std::size_t offset = used.address - buffer->address +
-                                   offsetOfTap(tap, storage, sampler.levels(), used.setup.resource.pitchInBytes.value_or(0));
+        const std::size_t offset =
+            used.address - buffer->address +
+            offsetOfTap(tap, storage, sampler.levels(), used.setup.resource.pitchInBytes.value_or(0));
         if (std::ranges::count(offsets, offset) > 0 || offset + storage.blockBytes > buffer->bytes) continue;
         if (offsets.empty()) text("Who wrote", palette().dim);
         const Extent& size = sampler.levels()[0].size;
-        const std::string label = fmt::format("({})##{}", fmt::join(std::span(tap.texel).first(size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1), ", "), offset);
+        const std::string label = fmt::format("({})##{}",
+                                              fmt::join(std::span(tap.texel).first(size[2] > 1   ? 3
+                                                                                   : size[1] > 1 ? 2
+                                                                                                 : 1),
+                                                        ", "),
+                                              offset);
         sameLineIfFits(ImGui::CalcTextSize(label.c_str(), nullptr, true).x);
-        if (ImGui::TextLink(label.c_str())) scene.followRead({buffer->id, offset, storage.blockBytes}, session.launch(), {});
+        if (ImGui::TextLink(label.c_str()))
+            scene.followRead({buffer->id, offset, storage.blockBytes}, session.launch(), {});
         markItem(fmt::format("fetch.follow.{}", offsets.size()));
         offsets.push_back(offset);
     }

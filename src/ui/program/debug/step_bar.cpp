@@ -21,25 +21,33 @@ void chooseThread(const ProgramScene& scene, const ThreadSession& session) {
         block[axis] = position[axis] / launch.block[axis];
         inBlock[axis] = position[axis] % launch.block[axis];
     }
-    text(fmt::format("threadIdx ({}) of block ({}), in launch {}", fmt::join(inBlock, ", "), fmt::join(block, ", "), launch.number),
+    text(fmt::format("threadIdx ({}) of block ({}), in launch {}", fmt::join(inBlock, ", "), fmt::join(block, ", "),
+                     launch.number),
          palette().dim);
     ImGui::SetNextItemWidth(em(14));
-    const bool isEdited = ImGui::InputScalarN("Thread", ImGuiDataType_U64, position.data(), static_cast<int>(position.size()));
+    const bool isEdited =
+        ImGui::InputScalarN("Thread", ImGuiDataType_U64, position.data(), static_cast<int>(position.size()));
     markItem("thread.position");
     tooltip("Its place in the whole grid: blockIdx * blockDim + threadIdx");
-    std::ranges::transform(position, sides, position.begin(), [](std::size_t along, std::size_t side) { return std::min(along, side - 1); });
+    std::ranges::transform(position, sides, position.begin(),
+                           [](std::size_t along, std::size_t side) { return std::min(along, side - 1); });
     const ThreadState& state = session.state();
     const std::uint32_t probe = state.step.probe;
     if (isEdited && position != session.run()->position())
-        scene.debugThread({.launch = launch.number, .position = position,
-                           .opening = opening::AtProbe{probe, std::max<std::uint64_t>(session.run()->passesOf(state, probe), 1) - 1}}, false);
+        scene.debugThread(
+            {.launch = launch.number,
+             .position = position,
+             .opening = opening::AtProbe{probe, std::max<std::uint64_t>(session.run()->passesOf(state, probe), 1) - 1}},
+            false);
 }
 
 void drawTitle(const ProgramScene& scene, const ThreadSession& session) {
     const ThreadRun& run = *session.run();
     ImGui::AlignTextToFramePadding();
     heading(printable(run.launch().facts.launch.kernel).substr(0, 28));
-    popupButton(fmt::format("thread ({})###thread", fmt::join(run.position(), ", ")), [&] { chooseThread(scene, session); }, "thread.name");
+    popupButton(
+        fmt::format("thread ({})###thread", fmt::join(run.position(), ", ")), [&] { chooseThread(scene, session); },
+        "thread.name");
     ImGui::SameLine();
     text(fmt::format("launch {}", session.launch()), palette().dim);
     markItem("thread.launch", std::to_string(session.launch()));
@@ -52,17 +60,24 @@ void drawRunMenu(const ProgramScene& scene, const ThreadSession& session) {
     const SourceLine& line = scene.pick.line;
     const bool isOtherLine = line.line != 0 && line != run.lineOf(state);
     if (menuItem("This line's next visit"))
-        ThreadSession::go(scene, run.findFrom(state.step.number + 1, [&](const ThreadState& later) {
-            return run.probes()[later.step.probe].lineNumber == run.probes()[state.step.probe].lineNumber && later.step.probe == state.step.probe &&
-                   run.passesOf(later, later.step.probe) > run.passesOf(state, state.step.probe);
-        }), "The thread does not come to this line again.");
+        ThreadSession::go(scene,
+                          run.findFrom(state.step.number + 1,
+                                       [&](const ThreadState& later) {
+                                           return run.probes()[later.step.probe].lineNumber ==
+                                                      run.probes()[state.step.probe].lineNumber &&
+                                                  later.step.probe == state.step.probe &&
+                                                  run.passesOf(later, later.step.probe) >
+                                                      run.passesOf(state, state.step.probe);
+                                       }),
+                          "The thread does not come to this line again.");
     if (menuItem(isOtherLine ? capitalized(scene.nameOf(line)) : "A line", "click its number", false, isOtherLine))
         ThreadSession::go(scene, stepToLine(run, state, line), "The thread never runs that line.");
     if (menuItem("The next fetch", nullptr, false, run.fetchCount() != 0))
         ThreadSession::go(scene, stepToFetch(run, state, Forwards), "The thread makes no later fetch.");
     if (menuItem("The fetch before", nullptr, false, run.fetchCount() != 0))
         ThreadSession::go(scene, stepToFetch(run, state, Backwards), "The thread makes no earlier fetch.");
-    if (menuItem("The next barrier")) ThreadSession::go(scene, stepToBarrier(run, state, Forwards), "The thread meets no later barrier.");
+    if (menuItem("The next barrier"))
+        ThreadSession::go(scene, stepToBarrier(run, state, Forwards), "The thread meets no later barrier.");
     if (menuItem("Where a NaN was born", run.firstNan() ? nullptr : "it has none", false, run.firstNan().has_value()))
         ThreadSession::go(scene, run.firstNan());
     if (menuItem("The start")) ThreadSession::go(scene, 0);
@@ -91,7 +106,8 @@ void drawButtons(const ProgramScene& scene, const ThreadSession& session) {
         ThreadSession::go(scene, stepOver(run, state, Backwards), atStart);
     if (stepButton("<", ImGuiMod_Shift | ImGuiKey_F11, "One step back", step != 0)) ThreadSession::go(scene, step - 1);
     if (stepButton(">", ImGuiKey_F11, "One step on, into any call", !isLast)) ThreadSession::go(scene, step + 1);
-    if (stepButton(">>", ImGuiKey_F10, "On, over any call", !isLast)) ThreadSession::go(scene, stepOver(run, state, Forwards), atEnd);
+    if (stepButton(">>", ImGuiKey_F10, "On, over any call", !isLast))
+        ThreadSession::go(scene, stepOver(run, state, Forwards), atEnd);
     if (stepButton("Out", ImGuiKey_F12, "Out of this call", state.frames.size() > 1))
         ThreadSession::go(scene, stepOut(run, state, Forwards), atEnd);
     ImGui::Dummy({0, 0});
@@ -102,8 +118,8 @@ void drawButtons(const ProgramScene& scene, const ThreadSession& session) {
     constexpr std::uint64_t first = 1;
     const std::uint64_t count = run.stepCount();
     std::uint64_t shown = step + 1;
-    if (ImGui::SliderScalar("##step", ImGuiDataType_U64, &shown, &first, &count, fmt::format("step %llu of {}", count).c_str(),
-                            ImGuiSliderFlags_AlwaysClamp))
+    if (ImGui::SliderScalar("##step", ImGuiDataType_U64, &shown, &first, &count,
+                            fmt::format("step %llu of {}", count).c_str(), ImGuiSliderFlags_AlwaysClamp))
         ThreadSession::go(scene, shown - 1);
     markItem("thread.step", fmt::format("{} of {}", step + 1, count));
     tooltip("Drag, or Ctrl+click to type a step");

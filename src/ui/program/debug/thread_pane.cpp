@@ -12,23 +12,28 @@ BufferLayout sharedLayoutOf(const ThreadRun& run, const question::Steps::SharedA
     BufferLayout layout;
     const SourceType* type = run.probes().sharedType(array.name, array.bytes);
     std::vector<std::size_t> lengths;
-    for (; type != nullptr && type->kind == ValueKind::Array; type = type->element) lengths.push_back(type->bytes / type->element->bytes);
+    for (; type != nullptr && type->kind == ValueKind::Array; type = type->element)
+        lengths.push_back(type->bytes / type->element->bytes);
     if (type == nullptr || (type->bytes == 1 && lengths.size() == 1)) {
         lengths.clear();
         static_cast<void>(run.findFrom(0, [&](const ThreadState& state) {
-            const auto isInside = [&](const StepAccess& access) { return access.address - array.address < array.bytes; };
+            const auto isInside = [&](const StepAccess& access) {
+                return access.address - array.address < array.bytes;
+            };
             const auto access = std::ranges::find_if(state.step.accesses, isInside);
             if (access != state.step.accesses.end()) type = run.probes()[access->probe].accessed;
             return access != state.step.accesses.end();
         }));
     }
     const SourceType* number = type;
-    while (number != nullptr && number->kind == ValueKind::Record && !number->members.empty()) number = number->members[0].type;
+    while (number != nullptr && number->kind == ValueKind::Record && !number->members.empty())
+        number = number->members[0].type;
     constexpr std::size_t mostChannels = 4;
     if (const std::optional<ScalarType> scalar = number != nullptr ? scalarTypeOf(*number) : std::nullopt)
         layout.format = {*scalar, type->bytes / number->bytes <= mostChannels ? type->bytes / number->bytes : 1};
     constexpr std::size_t widestRow = 32;
-    layout.size = {lengths.size() > 1 ? lengths.back() : widestRow, lengths.size() > 2 ? lengths[lengths.size() - 2] : 0, 1};
+    layout.size = {lengths.size() > 1 ? lengths.back() : widestRow,
+                   lengths.size() > 2 ? lengths[lengths.size() - 2] : 0, 1};
     return fittedLayout(layout, array.bytes);
 }
 
@@ -37,24 +42,32 @@ BufferLayout sharedLayoutOf(const ThreadRun& run, const question::Steps::SharedA
 void ThreadPane::drawShared(const ProgramScene& scene, const ThreadSession& session) {
     const ThreadRun& run = *session.run();
     const ThreadState& state = session.state();
-    if (button("< Barrier")) ThreadSession::go(scene, stepToBarrier(run, state, Direction::Backwards), "The thread meets no earlier barrier.");
+    if (button("< Barrier"))
+        ThreadSession::go(scene, stepToBarrier(run, state, Direction::Backwards),
+                          "The thread meets no earlier barrier.");
     ImGui::SameLine(0, 1);
-    if (button("Barrier >")) ThreadSession::go(scene, stepToBarrier(run, state, Direction::Forwards), "The thread meets no later barrier.");
+    if (button("Barrier >"))
+        ThreadSession::go(scene, stepToBarrier(run, state, Direction::Forwards), "The thread meets no later barrier.");
     if (state.sharedAt.empty()) {
-        paragraph("The block's shared memory is shown as each barrier finds it. None that it uses has come yet.", palette().dim);
+        paragraph("The block's shared memory is shown as each barrier finds it. None that it uses has come yet.",
+                  palette().dim);
         return;
     }
     if (!state.sharedAt.contains(sharedArray_)) sharedArray_ = state.sharedAt.begin()->first;
-    const auto nameOfArray = [&](std::size_t array) { return run.facts().shared[array].name.empty() ? "dynamic" : run.facts().shared[array].name; };
+    const auto nameOfArray = [&](std::size_t array) {
+        return run.facts().shared[array].name.empty() ? "dynamic" : run.facts().shared[array].name;
+    };
     for (const auto& [array, position] : state.sharedAt) {
         sameLineIfFits(buttonWidth(nameOfArray(array)));
-        if (button(fmt::format("{}##shared{}", asLabel(nameOfArray(array)), array), array == sharedArray_)) sharedArray_ = array;
+        if (button(fmt::format("{}##shared{}", asLabel(nameOfArray(array)), array), array == sharedArray_))
+            sharedArray_ = array;
     }
-    if (const std::tuple key(session.run(), sharedArray_, state.sharedAt.at(sharedArray_)); std::exchange(sharedKey_, key) != key) {
+    if (const std::tuple key(session.run(), sharedArray_, state.sharedAt.at(sharedArray_));
+        std::exchange(sharedKey_, key) != key) {
         const Buffer bytes = run.sharedMemory(state, sharedArray_);
-        sharedPicture_ = std::make_shared<const ValuePicture>(pictureOf(
-            Snapshot{.bytes = bytes, .marks = Buffer(Bytes(bytes.size(), std::byte{byte_marks::filled}))},
-            sharedLayoutOf(run, run.facts().shared[sharedArray_])));
+        sharedPicture_ = std::make_shared<const ValuePicture>(
+            pictureOf(Snapshot{.bytes = bytes, .marks = Buffer(Bytes(bytes.size(), std::byte{byte_marks::filled}))},
+                      sharedLayoutOf(run, run.facts().shared[sharedArray_])));
     }
     const std::array shown{PictureViewer::Shown{fmt::format("at barrier {}", state.barriers), sharedPicture_}};
     sharedViewer_.drawToolbar(shown, scene.workspace, nameOfArray(sharedArray_));

@@ -9,7 +9,8 @@ namespace texelscope {
 /// The step bar, and under it the thread's variables, its loop or its block's shared memory.
 class ThreadPane {
 public:
-    explicit ThreadPane(Activity& activity) : variables_(activity), loop_(activity), sharedViewer_("barrier", activity) {}
+    explicit ThreadPane(Activity& activity)
+        : variables_(activity), loop_(activity), sharedViewer_("barrier", activity) {}
 
     void draw(const ProgramScene& scene, ThreadSession& session);
 

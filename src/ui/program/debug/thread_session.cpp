@@ -19,10 +19,13 @@ void ThreadSession::update(const ProgramScene& scene) {
         Extent position = choice.position;
         if (choice.block) {
             const TracedLaunch traced = asked.first->launch(choice.launch, stop)->facts.launch;
-            for (std::size_t axis = 0; axis < position.size(); ++axis) position[axis] += std::size_t{(*choice.block)[axis]} * traced.block[axis];
+            for (std::size_t axis = 0; axis < position.size(); ++axis)
+                position[axis] += std::size_t{(*choice.block)[axis]} * traced.block[axis];
         }
-        const bool isKnown = known && known->position() == position && known->launch().facts.launch.number == choice.launch;
-        const std::shared_ptr<const ThreadRun> run = isKnown ? known : asked.first->thread(choice.launch, position, stop);
+        const bool isKnown =
+            known && known->position() == position && known->launch().facts.launch.number == choice.launch;
+        const std::shared_ptr<const ThreadRun> run =
+            isKnown ? known : asked.first->thread(choice.launch, position, stop);
         return Opened{run, openingStep(*run, choice.opening)};
     });
     const bool hasFailed = answer_ != nullptr && !answer_->value;
@@ -44,7 +47,8 @@ void ThreadSession::update(const ProgramScene& scene) {
 
 void ThreadSession::pickFrame(const ProgramScene& scene, std::size_t frame) {
     frame_ = frame;
-    scene.goTo(frame + 1 == state_.frames.size() ? run_->lineOf(state_) : run_->probes()[state_.frames[frame].probe].line);
+    scene.goTo(frame + 1 == state_.frames.size() ? run_->lineOf(state_)
+                                                 : run_->probes()[state_.frames[frame].probe].line);
 }
 
 bool ThreadSession::drawUnlessOpen(const ProgramScene& scene) const {

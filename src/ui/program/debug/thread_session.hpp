@@ -26,7 +26,8 @@ public:
     [[nodiscard]] std::size_t frame() const { return frame_; }
     void pickFrame(const ProgramScene& scene, std::size_t frame);
 
-    /// It takes effect in the next frame, so that what points into the state stays good. With no step it says `otherwise`.
+    /// It takes effect in the next frame, so that what points into the state stays good. With no step it says
+    /// `otherwise`.
     static void go(const ProgramScene& scene, std::optional<std::uint64_t> step, const char* otherwise = "");
 
 private:

@@ -24,11 +24,13 @@ void VariableView::draw(const ProgramScene& scene, const ThreadSession& session)
     const std::size_t visits = std::max(run.passesOf(followedEnd_, pick.trigger), pick.nth + 1);
     scrubber("threads.visit", pick.nth, visits, fmt::format("visit {} of {}", pick.nth + 1, visits), em(10));
 
-    const auto* const answer = pictures_.ask({scene.program.debugger(), scene.pick.variable->launch, pick}, [](const Key& key, const std::stop_token& stop) {
-        const TracedLaunch& launch = key.launch->facts.launch;
-        return std::make_shared<const ValuePicture>(
-            pictureOf(key.debugger->variable(launch.number, key.pick, std::nullopt, stop), *key.pick.type, 1, threadSidesOf(launch)));
-    });
+    const auto* const answer = pictures_.ask(
+        {scene.program.debugger(), scene.pick.variable->launch, pick}, [](const Key& key, const std::stop_token& stop) {
+            const TracedLaunch& launch = key.launch->facts.launch;
+            return std::make_shared<const ValuePicture>(
+                pictureOf(key.debugger->variable(launch.number, key.pick, std::nullopt, stop), *key.pick.type, 1,
+                          threadSidesOf(launch)));
+        });
     const bool hadNone = !shown_;
     if (answer != nullptr) shown_ = answer->value.value_or(nullptr);
     if (!shown_ && !isAnswered(answer, "threads")) return;

@@ -11,7 +11,8 @@ constexpr std::uint32_t lanesInWarp = 32;
 void drawCalls(const ProgramScene& scene, ThreadSession& session) {
     constexpr std::size_t mostShown = 6;
     const std::vector<Frame>& frames = session.state().frames;
-    for (std::size_t i = frames.size() - std::min(frames.size(), mostShown); frames.size() > 1 && i < frames.size(); ++i) {
+    for (std::size_t i = frames.size() - std::min(frames.size(), mostShown); frames.size() > 1 && i < frames.size();
+         ++i) {
         const std::string& name = session.run()->probes()[frames[i].entry].function;
         sameLineIfFits(buttonWidth(name));
         if (button(fmt::format("{}##call{}", asLabel(name), i), i == session.frame())) session.pickFrame(scene, i);
@@ -49,7 +50,8 @@ void drawEffects(const ProgramScene& scene, const ThreadSession& session) {
     for (std::size_t i = 0; i < std::min(accesses.size(), mostShown); ++i) {
         const NamedAccess& access = accesses[i];
         const bool reads = access.kind == step_log::Kind::Read;
-        const std::string line = fmt::format("{} {} = {}", reads ? "reads" : "writes", printable(access.place), valueTextOf(run, access));
+        const std::string line =
+            fmt::format("{} {} = {}", reads ? "reads" : "writes", printable(access.place), valueTextOf(run, access));
         text(line, reads ? palette().text : palette().good);
         markItem(fmt::format("step.access.{}", i), line);
         if (!reads || (!access.part && !access.writer)) continue;
@@ -59,7 +61,8 @@ void drawEffects(const ProgramScene& scene, const ThreadSession& session) {
     if (accesses.size() > mostShown) text(fmt::format("and {} more", accesses.size() - mostShown), palette().dim);
     for (std::size_t i = 0; const StepFetch& fetch : session.state().step.fetches) {
         if (i == mostShown) break;
-        const std::string line = fmt::format("{} {} {}", callTextOf(fetch), fetch.writes ? "writes" : "gives", valueTextOf(fetch));
+        const std::string line =
+            fmt::format("{} {} {}", callTextOf(fetch), fetch.writes ? "writes" : "gives", valueTextOf(fetch));
         text(line);
         markItem(fmt::format("step.fetch.{}", i++), line);
     }
@@ -67,30 +70,36 @@ void drawEffects(const ProgramScene& scene, const ThreadSession& session) {
 
 bool isJustSet(const ThreadSession& session, const SourceVariable& variable, const Value& value) {
     const auto touches = [&](const Assignment& set) {
-        return set.variable == &variable && set.offset < value.offset + value.bytes.size() && value.offset < set.offset + set.bytes;
+        return set.variable == &variable && set.offset < value.offset + value.bytes.size() &&
+               value.offset < set.offset + set.bytes;
     };
-    return session.frame() + 1 == session.state().frames.size() && std::ranges::any_of(session.state().step.assignments, touches);
+    return session.frame() + 1 == session.state().frames.size() &&
+           std::ranges::any_of(session.state().step.assignments, touches);
 }
 
 } // namespace
 
 void VariablesView::drawWarp(const ProgramScene& scene, const ThreadSession& session, const VariablePick& pick) {
     constexpr std::uint32_t columns = 4;
-    const auto* const answer = warps_.ask({scene.program.debugger(), session.run(), pick}, [](const WarpKey& key, const std::stop_token& stop) {
-        const TracedLaunch& launch = key.run->launch().facts.launch;
-        return key.debugger->variable(launch.number, key.pick, threadNumberAt(launch, key.run->position()).block, stop);
-    });
+    const auto* const answer = warps_.ask(
+        {scene.program.debugger(), session.run(), pick}, [](const WarpKey& key, const std::stop_token& stop) {
+            const TracedLaunch& launch = key.run->launch().facts.launch;
+            return key.debugger->variable(launch.number, key.pick, threadNumberAt(launch, key.run->position()).block,
+                                          stop);
+        });
     if (!isAnswered(answer, "warp") || !ImGui::BeginTable("warp", columns, ImGuiTableFlags_SizingStretchSame)) return;
     const TracedLaunch& launch = session.run()->launch().facts.launch;
     const ThreadNumber own = threadNumberAt(launch, session.run()->position());
     const ThreadValues& values = *answer->value;
     const std::uint32_t first = own.thread / lanesInWarp * lanesInWarp;
-    for (std::uint32_t thread = first; thread < std::min<std::size_t>(first + lanesInWarp, values.hasValue.size()); ++thread) {
+    for (std::uint32_t thread = first; thread < std::min<std::size_t>(first + lanesInWarp, values.hasValue.size());
+         ++thread) {
         ImGui::TableNextColumn();
         const Value value{"", pick.type, values.values.view().subspan(thread * pick.type->bytes, pick.type->bytes)};
         const std::string shown = values.hasValue[thread] != std::byte{0} ? textOf(*session.run(), value) : "-";
         if (ImGui::Selectable(asLabel(fmt::format("{:>2} {}", thread - first, shown)).c_str(), thread == own.thread))
-            scene.debugThread({.launch = launch.number, .position = positionOf(launch, {own.block, thread}),
+            scene.debugThread({.launch = launch.number,
+                               .position = positionOf(launch, {own.block, thread}),
                                .opening = opening::AtProbe{pick.trigger, pick.nth}});
         markItem(fmt::format("warp.lane.{}", thread - first), shown);
     }
@@ -109,7 +118,9 @@ void VariablesView::drawValue(const ProgramScene& scene, const ThreadSession& se
     if (ImGui::IsItemVisible()) {
         const std::string shown = printable(textOf(*session.run(), value));
         ImGui::SameLine(std::max(start + em(7), ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + em(0.5F)));
-        text(shown, value.isNan() ? palette().error : isJustSet(session, variable, value) ? palette().warning : palette().text);
+        text(shown, value.isNan()                         ? palette().error
+                    : isJustSet(session, variable, value) ? palette().warning
+                                                          : palette().text);
         markItem("variable." + path, shown);
     }
     if (!isCompound && value.hasValue() && value.bits == 0 && value.type->kind != ValueKind::Unknown) {
@@ -117,7 +128,8 @@ void VariablesView::drawValue(const ProgramScene& scene, const ThreadSession& se
         number.name = path;
         const VariablePick pick = pickAt(*session.run(), session.state(), session.frame(), variable, number);
         if (ImGui::IsItemVisible()) {
-            ImGui::SameLine(std::max(ImGui::GetContentRegionMax().x - em(5.4F), ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + em(0.5F)));
+            ImGui::SameLine(std::max(ImGui::GetContentRegionMax().x - em(5.4F),
+                                     ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + em(0.5F)));
             if (smallLink("picture", "variable.picture." + path)) {
                 scene.pick.variable = {session.run()->sharedLaunch(), pick};
                 scene.pick.tab = ProgramTab::Variable;

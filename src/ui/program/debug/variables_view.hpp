@@ -20,8 +20,8 @@ private:
         bool operator==(const WarpKey&) const = default;
     };
 
-    void drawValue(const ProgramScene& scene, const ThreadSession& session, const SourceVariable& variable, const Value& value,
-                   const std::string& path);
+    void drawValue(const ProgramScene& scene, const ThreadSession& session, const SourceVariable& variable,
+                   const Value& value, const std::string& path);
     void drawWarp(const ProgramScene& scene, const ThreadSession& session, const VariablePick& pick);
 
     Inquiry<WarpKey, ThreadValues> warps_;
