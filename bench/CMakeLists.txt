@@ -1,4 +1,4 @@
-set(sources model_bench.cpp fetch_bench.cpp check_bench.cpp comparison.cpp timed_programs.cpp speed_bench.cpp)
+set(sources model_bench.cpp fetch_bench.cpp check_bench.cpp debug_bench.cpp comparison.cpp timed_programs.cpp speed_bench.cpp)
 if(TEXELSCOPE_HAS_CUDA)
   list(APPEND sources gpu_bench.cpp)
 endif()

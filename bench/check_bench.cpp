@@ -147,7 +147,8 @@ CheckOptions watchedRotation(const benchmark::State& state) {
     return {.build = {.files = {rotationSource()}},
             .arguments = {std::to_string(state.range(0))},
             .input = "",
-            .request = {.wantsDetail = true}};
+            .request = {.wantsDetail = true},
+            .debugging = Debugging::Names};
 }
 
 void checkInWindow(benchmark::State& state) {

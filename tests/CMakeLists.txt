@@ -8,7 +8,7 @@ target_link_libraries(test_support PUBLIC ts_workspace ts_capture ts_program tex
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp diagnose/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/emulator/")
-add_executable(texelscope_tests ${sources} support/checking.cpp support/desk.cpp support/driver.cpp support/random_edits.cpp)
+add_executable(texelscope_tests ${sources} support/checking.cpp support/debugging.cpp support/desk.cpp support/driver.cpp support/random_edits.cpp)
 target_link_libraries(texelscope_tests PRIVATE test_support ts_cli GTest::gtest_main GTest::gmock rapidcheck hwy::hwy OpenEXR::OpenEXR ZLIB::ZLIB
   TIFF::TIFF third_party::zip)
 # Tests gain nothing from the optimizer, and compile in half the time without it.

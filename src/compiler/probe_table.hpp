@@ -48,8 +48,10 @@ struct ProbedPlace {
     std::uint32_t subject = 0; ///< among the functions, the variables, or for an access the types
     std::uint32_t bytes = 0;   ///< of a value; 0 for a whole large variable
     bool mayBeSame = false;    ///< a value is looked at again after a call, which need not have changed it
+    std::string dynamicArray;  ///< the `extern __shared__` name that an access goes through
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedPlace, file, line, column, scope, subjectKind, subject, bytes, mayBeSame)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedPlace, file, line, column, scope, subjectKind, subject, bytes, mayBeSame,
+                                   dynamicArray)
 
 struct ProbeTable {
     std::vector<std::string> files;

@@ -34,7 +34,8 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
         SourceProbe probe{.line = place.line != 0 ? SourceLine{names.at(place.file), place.line} : SourceLine(),
                           .scope = scopeAt(place.scope),
                           .mayBeSame = place.mayBeSame,
-                          .bytes = place.bytes};
+                          .bytes = place.bytes,
+                          .dynamicArray = place.dynamicArray};
         probe.lineNumber = lineNumbers_.try_emplace(probe.line, lineNumbers_.size() + 1).first->second;
         const std::string_view text = sources.textAt(probe.line);
         probe.isAtClosingBrace = place.column != 0 && place.column <= text.size() && text[place.column - 1] == '}';

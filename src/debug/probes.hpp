@@ -54,6 +54,8 @@ struct SourceProbe {
     const SourceVariable* variable = nullptr;
     std::string function;
     const SourceType* accessed = nullptr;
+
+    std::string dynamicArray; ///< the `extern __shared__` name that an access goes through
 };
 
 class SourceProbes {

@@ -23,6 +23,13 @@ bool isUnsetPattern(const SourceVariable& variable, std::size_t offset, std::spa
            (bytes[0] == ofFloats);
 }
 
+/// Each turn of a loop declares its variables anew.
+void forgetInside(Frame& frame, const SourceScope* loop) {
+    std::erase_if(frame.variables, [&](const LocalVariable& local) {
+        return local.variable->scope != loop && local.variable->scope->liesIn(loop);
+    });
+}
+
 template <class Item> void addToStep(std::vector<Item>& items, const Item& item) {
     if (items.size() < Step::mostListed) items.push_back(item);
 }
@@ -146,10 +153,12 @@ void StepReader::apply(const Head& head, std::span<const std::uint64_t> words) {
     case Kind::LoopTurn:
         if (!frame.loops.empty()) ++frame.loops.back().turn;
         frame.lineNumber = 0;
+        forgetInside(frame, probes_[head.probe].scope);
         break;
     case Kind::LoopEnd:
     case Kind::LoopEndAtTest:
         if (!frame.loops.empty()) frame.loops.pop_back();
+        forgetInside(frame, probes_[head.probe].scope);
         state_.leftLoopAtTest = state_.leftLoopAtTest || head.kind == Kind::LoopEndAtTest;
         break;
     case Kind::Value:

@@ -218,7 +218,9 @@ std::vector<NamedAccess> accessesIn(const ThreadRun& run, const ThreadState& sta
         named.bytes += access.bytes;
         addNumbers(named.numbers, *run.probes()[access.probe].accessed, landing ? landing->number : nullptr,
                    std::span(access.value).first(std::min(access.bytes, access.value.size())));
-        const std::optional<Landing> start = landingOf(run, named.address);
+        std::optional<Landing> start = landingOf(run, named.address);
+        if (const std::string& name = run.probes()[access.probe].dynamicArray; start && !name.empty())
+            start->name = name;
         named.place =
             start ? elementText(*start, named.bytes) : fmt::format("*{}", pointerText(run, named.address, named.bytes));
         if (named.place.starts_with("*&")) named.place.erase(0, 2);

@@ -32,7 +32,7 @@ std::set<std::string> detailOf(const CheckResult& result) {
     const RunDetail& detail = result.detail;
     std::set<std::string> facts;
     for (const Snapshot& snapshot : detail.snapshots)
-        facts.insert(fmt::format("launch {} leaves block {} as {} with marks {}", snapshot.launch, snapshot.block,
+        facts.insert(fmt::format("launch {} leaves buffer {} as {} with marks {}", snapshot.launch, snapshot.buffer,
                                  hashOf(snapshot.bytes), hashOf(snapshot.marks)));
     for (const SharedChart& chart : detail.charts)
         facts.insert(fmt::format("launch {} charts {} accesses of block {}", chart.launch, chart.touches.size(),

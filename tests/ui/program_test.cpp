@@ -1,4 +1,5 @@
 #include "base/limits.hpp"
+#include "debug/buffer_names.hpp"
 #include "support/checking.hpp"
 #include "support/driver.hpp"
 #include "workspace/files/opening.hpp"
@@ -142,8 +143,8 @@ TEST_F(ProgramWindow, APickedThreadOrTexelIsExplainedAndMemoryShowsItsPadding) {
     user->click("program.tab=Memory");
     EXPECT_TRUE(Driver::shows("memory.tile"));
     const RunDetail& detail = session().latest()->result.detail;
-    const auto rows =
-        std::ranges::find_if(detail.snapshots, [&](const Snapshot& s) { return detail.blocks[s.block].pitch != 0; });
+    const auto rows = std::ranges::find_if(detail.snapshots,
+                                           [&](const Snapshot& s) { return findBuffer(detail, s.buffer)->pitch != 0; });
     ASSERT_NE(rows, detail.snapshots.end());
     EXPECT_EQ(std::ranges::count(rows->marks.view(), std::byte{byte_marks::padding}), (512 - 96) * 10);
 }
@@ -159,10 +160,10 @@ int main() {
 }
 )");
     user->click("program.tab=Memory");
-    EXPECT_EQ(Driver::textOf("memory.type.open"), describe(TexelFormat{ScalarType::Float32}));
+    EXPECT_THAT(Driver::textOf("memory.shape"), HasSubstr("float32"));
     session().replaceTexts({{file, withReplaced(shownSource(), "float", "int")}});
     user->studio().settle();
-    EXPECT_EQ(Driver::textOf("memory.type.open"), describe(TexelFormat{ScalarType::Int32}));
+    EXPECT_THAT(Driver::textOf("memory.shape"), HasSubstr("int32"));
 }
 
 TEST_F(ProgramWindow, ItRunsAgainWhenTheFileIsSavedAndAnEditIsNotLost) {

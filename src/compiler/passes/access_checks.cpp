@@ -71,20 +71,13 @@ void checkOnDevice(const Access& access, const AccessTraits& traits) {
     callEmulator(builder, name, arguments);
 }
 
-/// The `extern __shared__` array through which the source makes the access, or null.
-const Value* dynamicArrayOf(const Access& access) {
-    const auto* const variable = dyn_cast_or_null<GlobalVariable>(onlyObjectOf(access.pointer));
-    return variable != nullptr && variable->isDeclaration() && variable->hasAttribute(marks::shared) ? variable
-                                                                                                     : nullptr;
-}
-
 /// They all have one address, so only the compiler can tell them apart.
 void nameDynamicArrays(ArrayRef<Access> accesses) {
     SmallPtrSet<const Value*, 4> arrays;
-    for (const Access& access : accesses) arrays.insert(dynamicArrayOf(access));
+    for (const Access& access : accesses) arrays.insert(dynamicArrayOf(access.pointer));
     arrays.erase(nullptr);
     for (const Access& access : arrays.size() > 1 ? accesses : ArrayRef<Access>()) {
-        const Value* const array = dynamicArrayOf(access);
+        const Value* const array = dynamicArrayOf(access.pointer);
         if (array == nullptr) continue;
         IRBuilder<> builder(access.before);
         callEmulator(builder, "texelscopeUseDynamicArray",

@@ -6,6 +6,7 @@
 
 #include "compiler/passes/marks.hpp"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -85,6 +86,12 @@ const DILocation* usersLocationOf(const Instruction& instruction, Probes& probes
     const DILocation* location = instruction.getDebugLoc().get();
     while (location != nullptr && !probes.isUsers(location->getFile())) location = location->getInlinedAt();
     return location;
+}
+
+std::string dynamicNameOf(const Value* pointer) {
+    const Value* const array = dynamicArrayOf(pointer);
+    const std::string name = array != nullptr ? demangle(array->getName()) : "";
+    return name.substr(name.rfind(':') + 1);
 }
 
 } // namespace
@@ -171,7 +178,8 @@ void Probes::addToAccesses(Function& function) {
         IRBuilder<> builder(instruction->getNextNode());
         builder.SetCurrentDebugLocation(instruction->getDebugLoc());
         const auto addHere = [&](ProbeKind kind, std::uint32_t type, Value* pointer, Value* number) {
-            add(builder, kind, usersLocationOf(*instruction, *this), {.subject = type}, pointer, number);
+            add(builder, kind, usersLocationOf(*instruction, *this),
+                {.subject = type, .dynamicArray = dynamicNameOf(pointer)}, pointer, number);
         };
         if (is_contained({"texelscopeAtomic", "texelscopeAtomicStore", "texelscopeAtomicSwap"},
                          calleeOf(*instruction))) {

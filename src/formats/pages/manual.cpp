@@ -49,10 +49,10 @@ void addManualLine(std::vector<ManualBlock>& blocks, std::string_view line, bool
 } // namespace
 
 std::vector<std::string> manualPages() {
-    return {"tour.md",         "glossary.md", "programs.md", "checks.md",     "debugging.md", "patches.md",
-            "findings.md",     "teaching.md", "lessons.md",  "sampling.md",   "scenarios.md", "data-files.md",
-            "saving.md",       "copies.md",   "surfaces.md", "compressed.md", "capture.md",   "traces.md",
-            "command-line.md", "hardware.md", "figures.md"};
+    return {"tour.md",       "glossary.md",     "programs.md", "checks.md",   "debugging.md",  "stepping.md",
+            "patches.md",    "findings.md",     "teaching.md", "lessons.md",  "sampling.md",   "scenarios.md",
+            "data-files.md", "saving.md",       "copies.md",   "surfaces.md", "compressed.md", "capture.md",
+            "traces.md",     "command-line.md", "hardware.md", "figures.md"};
 }
 
 std::vector<ManualBlock> readManualPage(std::string_view name) {

@@ -162,6 +162,8 @@ void drawVerdict(const ProgramScene& scene) {
         const AllClear verdict = allClearOf(scene.result);
         paragraph(verdict.text, verdict.isWhole ? palette().good : palette().warning);
         markItem(verdict.isWhole ? "program.sound" : "program.doubt", verdict.text);
+        if (scene.result.run && scene.result.detail.launches != 0 && !scene.pick.debugged)
+            caption("If a value is still wrong, open Memory and click it.");
     } else if (const std::string failure = describeFailure(scene.result); !failure.empty()) {
         paragraph(failure, palette().warning);
         markItem("program.failure", failure);

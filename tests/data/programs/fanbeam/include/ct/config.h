@@ -1,0 +1,1 @@
+#define CT_VERSION "fanbeam 1.0"
