@@ -1,6 +1,7 @@
 #include "debug/comparison.hpp"
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "formats/data/data_files.hpp"
 
 #include <cmath>
@@ -18,6 +19,14 @@ ScalarType typeFitting(const ValuePicture& picture, std::size_t bytes, std::stri
     }
     refuse("{} has {} bytes, and the picture has {}: {} numbers of {}", name, bytes, picture.values.size(),
            numberCountOf(picture), keyOf(picture.format.type));
+}
+
+/// Text has no type, and must lose no digit that the picture has. Empty for other files.
+std::optional<ScalarType> typeForText(const ValuePicture& picture, const std::filesystem::path& file) {
+    const std::string ending = lowerCase(file.extension().string());
+    if (ending != ".csv" && ending != ".tsv" && ending != ".txt") return std::nullopt;
+    const ScalarType own = picture.format.type;
+    return own == ScalarType::Float32 || own == ScalarType::Float16 ? own : ScalarType::Float64;
 }
 
 /// Two NaNs are alike, and so are two infinities of one sign.
@@ -83,7 +92,7 @@ PictureComparison compareWithFile(const ValuePicture& picture, const std::filesy
         return compare(picture, data.type, data.values, name);
     };
     try {
-        return load({});
+        return load({.type = typeForText(picture, file)});
     } catch (const ConversionNeeded& needed) {
         return load({.type = needed.offered});
     } catch (const LayoutNeeded&) {

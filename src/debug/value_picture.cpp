@@ -49,17 +49,16 @@ Buffer unlessAllZero(Bytes flags) {
     return std::ranges::count(flags, std::byte{0}) == std::ssize(flags) ? Buffer() : Buffer(std::move(flags));
 }
 
+/// A line for each row, or for each cell where the last row is short.
 std::string csvOf(const ValuePicture& picture) {
-    std::string text = picture.format.channels == 1 ? "x,y,z,value" : "x,y,z";
-    for (std::size_t c = 0; picture.format.channels > 1 && c < picture.format.channels; ++c)
-        text += fmt::format(",value.{}", "xyzw"[c]);
+    const std::size_t width = picture.cellCount() % picture.size[0] == 0 ? picture.size[0] : 1;
+    std::string text;
     for (std::size_t cell = 0; cell < picture.cellCount(); ++cell) {
-        if (!picture.has(cell)) continue;
-        text += fmt::format("\n{}", fmt::join(picture.placeOf(cell), ","));
         for (std::size_t c = 0; c < picture.format.channels; ++c)
-            text += "," + formatScalar(picture.format.type, picture.valueAt(cell, c));
+            text += (picture.has(cell) ? formatScalar(picture.format.type, picture.valueAt(cell, c)) : "nan") + ",";
+        if ((cell + 1) % width == 0) text.back() = '\n';
     }
-    return text + "\n";
+    return text;
 }
 
 std::string npyOf(const ValuePicture& picture) {

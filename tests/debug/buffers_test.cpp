@@ -105,11 +105,18 @@ TEST(BufferComparison, FindsTheWorstAndCountsALoneNanAsWorse) {
 
 TEST(BufferComparison, WhatWasExportedComparesEqualAndAnotherSizeIsRefused) {
     const ProgramFolder folder;
-    const ValuePicture picture = fourFloats({0.1F, -2, 3e20F, 4});
-    for (const char* name : {"a.npy", "a.csv", "a.raw"}) {
-        savePicture(picture, folder.path() / name);
-        const PictureComparison result = compareWithFile(picture, folder.path() / name);
-        EXPECT_EQ(std::pair(result.compared, result.differing), (std::pair<std::size_t, std::size_t>(4, 0))) << name;
+    const ValuePicture picture = fourFloats({0.1F, -2, 3e20F, NAN});
+    for (const ValuePicture& saved :
+         {picture, ValuePicture({ScalarType::Float64}, {2, 1, 2}, bufferWith<double>({0.1, 1e-300, 1 + 1e-12, 4})),
+          ValuePicture({ScalarType::Uint32, 2}, {2, 2, 1}, bufferWith<unsigned>({1, 2, 3, 4, 5, 6, 7, 4'000'000'001})),
+          ValuePicture({ScalarType::Int8}, {3, 2, 1}, bufferWith<std::int8_t>({-1, 2, 3, 4}))}) {
+        for (const char* name : {"a.npy", "a.csv", "a.raw"}) {
+            SCOPED_TRACE(describe(saved.format) + name);
+            savePicture(saved, folder.path() / name);
+            const PictureComparison result = compareWithFile(saved, folder.path() / name);
+            EXPECT_EQ(result.compared, 4U);
+            EXPECT_EQ(result.differing, 0U);
+        }
     }
     EXPECT_THAT(errorOf([&] { compareWithFile(picture, folder.add("short.csv", "1,2,3\n")); }), HasSubstr("short.csv"));
 }

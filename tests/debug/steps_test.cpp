@@ -158,8 +158,9 @@ TEST_F(ThreadSteps, ALoadThatOnlyTheDebuggerNeedsHarmsNothing) {
     const float unused = (out + (1LL << 36))[threadIdx.x];
     out[threadIdx.x + 32 * blockIdx.x] = 5;
 })");
-    const std::string& output = debugged->result().findings.empty() ? "3: out[1] = 5" : "2";
-    EXPECT_THAT(stepsOf(thread).back(), testing::StartsWith(output));
+    ASSERT_THAT(debugged->result().findings, IsEmpty());
+    EXPECT_EQ(stepsOf(thread).back(), "3: out[1] = 5");
+    EXPECT_EQ((*debugged)->writersIn(1, debugged->element("data", 40)).count, 1U);
 }
 
 TEST_F(ThreadSteps, AVariableIsAPictureWithGapsWhereThreadsDoNotCome) {

@@ -35,7 +35,7 @@ TEST(CoverageTally, CountsWhatEachFetchAloneWouldRead) {
             const Coverage counted = std::move(together).finish();
             EXPECT_EQ(counted.fetches, 300U);
             EXPECT_TRUE(std::ranges::equal(counted.reads.view(), std::move(apart).finish().reads.view()))
-                << functionName(function.id, false) << " " << variant;
+                << function.key << " " << variant;
         }
     }
 }

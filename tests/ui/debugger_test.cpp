@@ -139,6 +139,7 @@ TEST_F(DebuggerWindow, FromTheFanBeamsWorstPixelToEachOfItsThreeSlips) {
     edit("- g.detOffset;\n    return", "+ g.detOffset;\n    return");
     edit("g.slices - 1 - iz", "iz");
     edit("x * t.x - y * t.y", "x * t.x + y * t.y");
+    user->click("program.note=Output");
     EXPECT_THAT(Driver::textOf("output"), HasSubstr("PASS"));
 }
 
@@ -227,7 +228,7 @@ TEST_F(DebuggerWindow, AReplayHasTheDescriptorThatWasChangedLive) {
     user->click("live.Filter=point");
     const std::string nearest = Driver::textOf("fetch.model");
     ASSERT_NE(nearest, blended);
-    user->click("Debug this thread");
+    user->click("Debug this thread##fetch");
     EXPECT_THAT(Driver::textOf("step.fetch.0"), testing::EndsWith(withReplaced(nearest, "gave", "gives")));
 }
 

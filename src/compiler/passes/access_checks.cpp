@@ -7,6 +7,7 @@
 #include "compiler/passes/marks.hpp"
 #include "compiler/passes/named_variables.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/probes/probes.hpp"
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -162,10 +163,12 @@ void markWholeAccesses(Function& function) {
 
 void checkDeviceAccesses(Function& function) {
     const AccessTraits traits(function);
+    const DenseSet<const Value*> unneeded = neededOnlyByProbes(function);
     std::vector<Access> all;
     for (BasicBlock& block : function) {
         SmallVector<Access> checked;
         for (Instruction& instruction : block) {
+            if (unneeded.contains(&instruction)) continue;
             for (const Access& access : accessesOf(instruction)) {
                 if (!isThreadsOwn(access) && (checked.empty() || !absorb(checked.back(), access)))
                     checked.push_back(access);

@@ -21,6 +21,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral probesName = "texelscope.probes";
+constexpr StringLiteral harmlessPointerHook = "texelscopeHarmlessPointer";
 /// An assumption's operand does not keep a variable in memory: the optimizer drops it instead.
 constexpr StringLiteral heldPointerTag = "noundef";
 
@@ -86,6 +87,13 @@ const DILocation* usersLocationOf(const Instruction& instruction, Probes& probes
     const DILocation* location = instruction.getDebugLoc().get();
     while (location != nullptr && !probes.isUsers(location->getFile())) location = location->getInlinedAt();
     return location;
+}
+
+/// A plain build does not have this load. Returns its new pointer.
+Value* keepFromFaulting(Instruction& load, Value* bytes) {
+    IRBuilder<> builder(&load);
+    load.setOperand(0, callEmulator(builder, harmlessPointerHook, {load.getOperand(0), bytes}, builder.getPtrTy()));
+    return load.getOperand(0);
 }
 
 std::string dynamicNameOf(const Value* pointer) {
@@ -174,12 +182,14 @@ void Probes::addToSource() {
 void Probes::addToAccesses(Function& function) {
     const DenseSet<const Value*> unneeded = neededOnlyByProbes(function);
     for (Instruction* instruction : to_vector(make_pointer_range(instructions(function)))) {
-        if (instruction->isTerminator() || isa<PHINode>(instruction) || unneeded.contains(instruction)) continue;
+        if (instruction->isTerminator() || isa<PHINode>(instruction)) continue;
         IRBuilder<> builder(instruction->getNextNode());
         builder.SetCurrentDebugLocation(instruction->getDebugLoc());
         const auto addHere = [&](ProbeKind kind, std::uint32_t type, Value* pointer, Value* number) {
-            add(builder, kind, usersLocationOf(*instruction, *this),
-                {.subject = type, .dynamicArray = dynamicNameOf(pointer)}, pointer, number);
+            const ProbedPlace place{.subject = type, .dynamicArray = dynamicNameOf(pointer)};
+            if (unneeded.contains(instruction)) pointer = keepFromFaulting(*instruction, number);
+            if (!unneeded.contains(instruction) || !instruction->hasMetadata(addedLoad))
+                add(builder, kind, usersLocationOf(*instruction, *this), place, pointer, number);
         };
         if (is_contained({"texelscopeAtomic", "texelscopeAtomicStore", "texelscopeAtomicSwap"},
                          calleeOf(*instruction))) {
@@ -261,6 +271,12 @@ ProbeKind kindOfProbe(const Instruction& probe) {
 }
 
 void dropStepProbes(Function& function) {
+    // Lockstep checks every load, and leaves one that would fault to single threads.
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+        if (calleeOf(instruction) != harmlessPointerHook) continue;
+        instruction.replaceAllUsesWith(instruction.getOperand(0));
+        instruction.eraseFromParent();
+    }
     for (CallInst* probe : probesIn(function)) {
         using enum ProbeKind;
         if (!is_contained({Line, Value, WriteRange, Write, Atomic}, kindOfProbe(*probe))) probe->eraseFromParent();

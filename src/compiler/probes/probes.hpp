@@ -18,6 +18,9 @@ using texelscope_rt::ProbeKind;
 constexpr llvm::StringLiteral probeStandIn = "probe.";
 inline bool isProbe(const llvm::Instruction& instruction) { return calleeOf(instruction).starts_with(probeStandIn); }
 
+/// Marks a load that the source does not have.
+constexpr llvm::StringLiteral addedLoad = "texelscope.added";
+
 /// The probes of one module, and their table.
 class Probes {
 public:

@@ -120,8 +120,9 @@ private:
             if (scalar.kind == TypeKind::Float && scalar.bytes >= sizeof(float))
                 type = scalar.bytes == sizeof(float) ? builder_.getFloatTy() : builder_.getDoubleTy();
             Value* const offset = builder_.getInt64(scalar.offset);
-            probes_.add(builder_, ProbeKind::Value, location, place, offset,
-                        builder_.CreateAlignedLoad(type, builder_.CreateInBoundsPtrAdd(first, offset), Align(1)));
+            LoadInst* const load = builder_.CreateAlignedLoad(type, builder_.CreateInBoundsPtrAdd(first, offset), Align(1));
+            load->setMetadata(addedLoad, MDNode::get(load->getContext(), {}));
+            probes_.add(builder_, ProbeKind::Value, location, place, offset, load);
         }
     }
 

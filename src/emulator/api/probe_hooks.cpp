@@ -1,6 +1,7 @@
 // What a build for the debugger calls.
 
 #include "emulator/api/process.hpp"
+#include "emulator/os/pages.hpp"
 
 #include <texelscope/probes.h>
 
@@ -23,6 +24,19 @@ void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, 
                              const Bits* seconds) {
     Worker& worker = *runningWorker;
     device().listener->onWarpProbe(worker, {*probe, CALLER, worker.runningThread(), lanes, firsts, seconds});
+}
+
+const void* texelscopeHarmlessPointer(const void* pointer, size_t bytes) {
+    alignas(lineBytes) static constexpr auto meaningless = [] {
+        std::array<std::uint64_t, 32> words{};
+        words.fill(~std::uint64_t{0});
+        return words;
+    }();
+    const Worker& worker = *runningWorker;
+    const Range range{addressOf(pointer), bytes};
+    const bool isKnown = worker.shared.addresses().holds(range.first, bytes) ||
+                         worker.scheduler.stacks().holds(range.first, bytes) || device().buffers.partAt(range);
+    return isKnown || isReadable(range) ? pointer : meaningless.data();
 }
 
 void texelscopeNameMemory(const void* pointer, size_t countBefore, const char* name, texelscope_rt::TypeFacts type) {

@@ -5,6 +5,10 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+#include <array>
+#include <utility>
 #include <system_error>
 
 namespace texelscope::emulator {
@@ -39,6 +43,13 @@ void* mapFile(const std::filesystem::path& file, std::size_t bytes) {
     if (!opened.isOpen() || ::ftruncate(opened.number(), static_cast<off_t>(bytes)) != 0) return nullptr;
     void* const mapped = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, opened.number(), 0);
     return mapped != MAP_FAILED ? mapped : nullptr;
+}
+
+bool isReadable(const Range& range) {
+    std::array<std::byte, pageBytes> copy; // NOLINT(cppcoreguidelines-pro-type-member-init): it is never read
+    const iovec to{copy.data(), std::min(range.bytes, copy.size())};
+    const iovec from{at(range.first), to.iov_len};
+    return std::cmp_equal(::process_vm_readv(::getpid(), &to, 1, &from, 1, 0), range.bytes);
 }
 
 } // namespace texelscope::emulator

@@ -36,4 +36,7 @@ void forbidPage(Address first);
 /// The start of a file, which is made that long and stays mapped. Null on failure.
 void* mapFile(const std::filesystem::path& file, std::size_t bytes);
 
+/// It asks the system, which is slow. The range must be shorter than a page.
+bool isReadable(const Range& range);
+
 } // namespace texelscope::emulator

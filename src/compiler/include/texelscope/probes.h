@@ -44,6 +44,8 @@ void texelscopeAddProbes(texelscope_rt::Probe* probes, size_t count, const char*
 void texelscopeProbe(const texelscope_rt::Probe* probe, texelscope_rt::Bits first, texelscope_rt::Bits second);
 void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, const texelscope_rt::Bits* firsts,
                              const texelscope_rt::Bits* seconds);
+/// For a load that only probes need, which must not fault: the pointer, or else one to bytes that have no meaning.
+const void* texelscopeHarmlessPointer(const void* pointer, size_t bytes);
 
 /// Counts the allocations that may want a name.
 extern size_t texelscope_allocations;
