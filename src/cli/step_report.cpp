@@ -127,7 +127,7 @@ void printSteps(const ThreadRun& run, const Sources& sources, const StepRange& r
 }
 
 void printStepsAsJson(const ThreadRun& run, const StepRange& range) {
-    constexpr std::array ends{"whole", "fault", "cut"};
+    constexpr std::array ends{"whole", "fault", "cut", "cut"};
     const TracedLaunch& launch = run.launch().facts.launch;
     const auto [block, thread] = blockAndThreadOf(run);
     std::string head = dumped({{"launch", launch.number},

@@ -23,16 +23,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedMember, name, type, firstBit, bits)
 struct ProbedType {
     TypeKind kind = TypeKind::Unknown;
     std::uint64_t bytes = 0;
-    std::uint32_t element = 0;      ///< of an array
-    std::uint64_t pointeeBytes = 0; ///< of a pointer
+    std::uint32_t element = 0; ///< of an array, or what a pointer points to
     std::vector<ProbedMember> members;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedType, kind, bytes, element, pointeeBytes, members)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedType, kind, bytes, element, members)
 
 struct ProbedVariable {
     std::string name;
     std::uint32_t type = 0;  ///< for a reference, of what it refers to
-    std::uint32_t scope = 0; ///< 0 for a __shared__ one
+    std::uint32_t scope = 0; ///< 0 for a __shared__ or a global one
     bool isResult = false;   ///< it stands for what its function returns
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedVariable, name, type, scope, isResult)
@@ -48,13 +47,11 @@ struct ProbedPlace {
     std::uint32_t subject = 0; ///< among the functions, the variables, or for an access the types
     std::uint32_t bytes = 0;   ///< of a value; 0 for a whole large variable
     bool mayBeSame = false;    ///< a value is looked at again after a call, which need not have changed it
-    std::string dynamicArray;  ///< the `extern __shared__` name that an access goes through
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedPlace, file, line, column, scope, subjectKind, subject, bytes, mayBeSame,
-                                   dynamicArray)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProbedPlace, file, line, column, scope, subjectKind, subject, bytes, mayBeSame)
 
 struct ProbeTable {
-    std::vector<std::string> files;
+    std::vector<std::vector<char>> files; ///< JSON has no text that is not Unicode
     std::vector<std::string> functions;
     std::vector<std::uint32_t> outerScopes{0}; ///< for each scope; 0 lies around all
     std::vector<ProbedType> types{{}};

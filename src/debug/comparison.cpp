@@ -34,6 +34,15 @@ double differenceOf(double own, double wanted) {
     return own == wanted || (std::isnan(own) && std::isnan(wanted)) ? 0 : own - wanted;
 }
 
+/// The mean is left as a sum.
+void addDifference(DifferenceFigures& figures, std::size_t cell, std::size_t channel, double difference) {
+    if (std::isfinite(difference)) figures.meanSquare += difference * difference;
+    if (std::isnan(figures.worstDifference) || std::abs(difference) <= std::abs(figures.worstDifference)) return;
+    figures.worst = cell;
+    figures.worstChannel = channel;
+    figures.worstDifference = difference;
+}
+
 } // namespace
 
 PictureComparison compare(const ValuePicture& picture, ScalarType type, Buffer numbers, std::string_view name,
@@ -50,7 +59,7 @@ PictureComparison compare(const ValuePicture& picture, ScalarType type, Buffer n
         picture.format.type == ScalarType::Float64 ? ScalarType::Float64 : ScalarType::Float32;
     Bytes differences(numberCountOf(picture) * bytesOf(differenceType));
     Bytes missing(picture.cellCount());
-    double squares = 0;
+    result.ofChannels.resize(channels);
     for (std::size_t cell = 0; cell < picture.cellCount(); ++cell) {
         if (!picture.has(cell) || !result.reference->has(cell)) {
             missing[cell] = std::byte{1};
@@ -62,17 +71,16 @@ PictureComparison compare(const ValuePicture& picture, ScalarType type, Buffer n
             if (difference == 0) continue;
             differs = true;
             storeScalar(differenceType, differences.data(), cell * channels + c, difference);
-            if (std::isfinite(difference)) squares += difference * difference;
-            if (std::isnan(result.worstDifference) || std::abs(difference) <= std::abs(result.worstDifference))
-                continue;
-            result.worst = cell;
-            result.worstDifference = difference;
+            addDifference(result.all, cell, c, difference);
+            addDifference(result.ofChannels[c], cell, c, difference);
+            ++result.ofChannels[c].differing;
         }
         ++result.compared;
-        result.differing += differs ? 1 : 0;
+        result.all.differing += differs ? 1 : 0;
     }
-    result.rootMeanSquare =
-        std::sqrt(squares / static_cast<double>(std::max<std::size_t>(result.compared * channels, 1)));
+    const auto cells = static_cast<double>(std::max<std::size_t>(result.compared, 1));
+    result.all.meanSquare /= cells * static_cast<double>(channels);
+    for (DifferenceFigures& figures : result.ofChannels) figures.meanSquare /= cells;
     result.difference = std::make_shared<const ValuePicture>(
         TexelFormat{differenceType, channels}, picture.size, Buffer(std::move(differences)),
         result.compared == picture.cellCount() ? Buffer() : Buffer(std::move(missing)));

@@ -4,15 +4,21 @@
 
 namespace texelscope {
 
+struct DifferenceFigures {
+    std::size_t differing = 0;        ///< cells
+    std::optional<std::size_t> worst; ///< empty where none differs
+    std::size_t worstChannel = 0;
+    double worstDifference = 0;
+    double meanSquare = 0;
+};
+
 /// A picture beside what it should be.
 struct PictureComparison {
     ValuePicturePtr reference;  ///< in the picture's shape
     ValuePicturePtr difference; ///< the picture less the reference. A NaN in only one of them is a NaN
     std::size_t compared = 0;   ///< cells that both have
-    std::size_t differing = 0;
-    std::optional<std::size_t> worst; ///< empty where none differs
-    double worstDifference = 0;
-    double rootMeanSquare = 0;
+    DifferenceFigures all;
+    std::vector<DifferenceFigures> ofChannels;
 };
 
 /// `numbers` are taken in the picture's order. Refuses any other count of them; `name` is theirs.

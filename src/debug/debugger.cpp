@@ -125,7 +125,12 @@ std::shared_ptr<const ReplayedLaunch> Debugger::launch(std::uint32_t number, con
 template <class About>
 About::Answer Debugger::ask(std::uint32_t launch, About about, const std::stop_token& stop,
                             const std::function<void(Answer&, const std::filesystem::path&)>& useFolder) {
-    const Question question{std::move(about), holds(first_->detail.racing, launch)};
+    // A launch that is known not to end need not be waited for so long again.
+    constexpr double shareForEndless = 0.05;
+    const bool isEndless =
+        launch == first_->detail.launches && first_->run && first_->run->stopped == StopReason::Stall;
+    const Question question{std::move(about), holds(first_->detail.racing, launch),
+                            options_.limits.stallSeconds * (isEndless ? shareForEndless : 1)};
     return std::get<typename About::Answer>(replayAt(launch, stop)->ask(question, stop, useFolder).value);
 }
 
@@ -190,6 +195,9 @@ std::shared_ptr<const ThreadRun> Debugger::thread(std::uint32_t launch, const Ex
             run = std::make_shared<const ThreadRun>(replayed, position, std::get<question::Steps::Answer>(answer.value),
                                                     folder / stepLogName, stop);
         });
+    if (run->stepCount() == 0 && run->facts().end != question::Steps::Answer::End::Whole)
+        refuse("thread ({}) never gets its turn, since an earlier one {}", fmt::join(position, ", "),
+               run->facts().end == question::Steps::Answer::End::Stalled ? "does not end" : "faults");
     if (run->stepCount() == 0) refuse("{} has no line in the program's own files", traced.kernel);
     return run;
 }

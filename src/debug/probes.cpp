@@ -15,8 +15,7 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
     file.types.resize(listed.types.size());
     for (std::size_t i = 0; i < listed.types.size(); ++i) {
         const compiler::ProbedType& type = listed.types[i];
-        file.types[i] = {static_cast<ValueKind>(type.kind), type.bytes, &file.types.at(type.element),
-                         type.pointeeBytes};
+        file.types[i] = {static_cast<ValueKind>(type.kind), type.bytes, &file.types.at(type.element)};
         for (const compiler::ProbedMember& member : type.members)
             file.types[i].members.push_back({member.name, &file.types.at(member.type), member.firstBit, member.bits});
     }
@@ -29,15 +28,19 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
 
     std::vector<std::string> names;
     names.reserve(listed.files.size());
-    for (const std::string& path : listed.files) names.push_back(sources.nameOf(path).value_or(path));
+    for (const std::vector<char>& letters : listed.files) {
+        const std::string path(letters.begin(), letters.end());
+        names.push_back(sources.nameOf(path).value_or(path));
+    }
     for (const compiler::ProbedPlace& place : listed.probes) {
         SourceProbe probe{.line = place.line != 0 ? SourceLine{names.at(place.file), place.line} : SourceLine(),
                           .scope = scopeAt(place.scope),
                           .mayBeSame = place.mayBeSame,
-                          .bytes = place.bytes,
-                          .dynamicArray = place.dynamicArray};
-        probe.lineNumber = lineNumbers_.try_emplace(probe.line, lineNumbers_.size() + 1).first->second;
-        const std::string_view text = sources.textAt(probe.line);
+                          .bytes = place.bytes};
+        const auto& [number, text] =
+            lines_.try_emplace(probe.line, lines_.size() + 1, sources.textAt(probe.line)).first->second;
+        probe.lineNumber = number;
+        probe.text = text;
         probe.isAtClosingBrace = place.column != 0 && place.column <= text.size() && text[place.column - 1] == '}';
         using enum compiler::ProbedPlace::Subject;
         if (place.subjectKind == Function) probe.function = listed.functions.at(place.subject);
@@ -50,7 +53,7 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
     }
 }
 
-const SourceType* SourceProbes::sharedType(std::string_view name, std::size_t bytes) const {
+const SourceType* SourceProbes::globalType(std::string_view name, std::size_t bytes) const {
     for (const File& file : files_) {
         for (const SourceVariable& variable : file.variables) {
             if (variable.scope == nullptr && variable.name == name && variable.type->bytes == bytes)
@@ -58,6 +61,16 @@ const SourceType* SourceProbes::sharedType(std::string_view name, std::size_t by
         }
     }
     return nullptr;
+}
+
+std::vector<const SourceVariable*> SourceProbes::dynamicArrays() const {
+    std::vector<const SourceVariable*> arrays;
+    for (const File& file : files_) {
+        for (const SourceVariable& variable : file.variables) {
+            if (variable.scope == nullptr && variable.type->bytes == 0) arrays.push_back(&variable);
+        }
+    }
+    return arrays;
 }
 
 } // namespace texelscope

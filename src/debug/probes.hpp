@@ -19,8 +19,7 @@ struct SourceType {
 
     ValueKind kind = ValueKind::Unknown;
     std::size_t bytes = 0;
-    const SourceType* element = nullptr; ///< of an array
-    std::size_t pointeeBytes = 0;
+    const SourceType* element = nullptr; ///< of an array, or what a pointer points to
     std::vector<Member> members;
 
     [[nodiscard]] bool isCompound() const { return kind == ValueKind::Record || kind == ValueKind::Array; }
@@ -37,7 +36,7 @@ struct SourceScope {
 struct SourceVariable {
     std::string name;
     const SourceType* type = nullptr;
-    const SourceScope* scope = nullptr; ///< null for a __shared__ one
+    const SourceScope* scope = nullptr; ///< null for a __shared__ or a global one
     bool isResult = false;              ///< it stands for what its function returns
     std::vector<std::uint32_t> setters; ///< its probes
 };
@@ -45,6 +44,7 @@ struct SourceVariable {
 struct SourceProbe {
     SourceLine line;              ///< 0 outside the user's files
     std::uint32_t lineNumber = 0; ///< the same for all probes on one line, and no other's
+    std::string_view text;        ///< of that line
     const SourceScope* scope = nullptr;
     bool isAtClosingBrace = false;
     bool mayBeSame = false;  ///< it looks at a variable again after a call
@@ -54,8 +54,6 @@ struct SourceProbe {
     const SourceVariable* variable = nullptr;
     std::string function;
     const SourceType* accessed = nullptr;
-
-    std::string dynamicArray; ///< the `extern __shared__` name that an access goes through
 };
 
 class SourceProbes {
@@ -67,7 +65,9 @@ public:
     [[nodiscard]] const SourceProbe& operator[](std::size_t number) const { return probes_.at(number); }
     [[nodiscard]] std::size_t size() const { return probes_.size(); }
     /// Null where there is none of that name and size.
-    [[nodiscard]] const SourceType* sharedType(std::string_view name, std::size_t bytes) const;
+    [[nodiscard]] const SourceType* globalType(std::string_view name, std::size_t bytes) const;
+    /// Those that are `extern __shared__`.
+    [[nodiscard]] std::vector<const SourceVariable*> dynamicArrays() const;
 
 private:
     struct File {
@@ -80,7 +80,7 @@ private:
 
     std::vector<File> files_;
     std::vector<SourceProbe> probes_;
-    std::map<SourceLine, std::uint32_t> lineNumbers_;
+    std::map<SourceLine, std::pair<std::uint32_t, std::string>> lines_; ///< each one's number and text
 };
 
 } // namespace texelscope

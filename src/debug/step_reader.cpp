@@ -112,6 +112,8 @@ void StepReader::assign(std::uint32_t probe, std::size_t offset, std::span<const
     if ((isGlance || variable->type->isCompound()) && isUnsetPattern(*variable, offset, bytes, local->bytes)) return;
     std::ranges::copy(bytes, held.begin());
     std::ranges::fill(flags, std::byte{1});
+    // A destructor has changed it.
+    if (!isOpen_ && probes_[probe].isAtClosingBrace && !variable->isResult) state_.frames.back().probe = probe;
     open();
     addToStep(state_.step.assignments, {probe, variable, offset, bytes.size()});
     LastValue& last = state_.lastValues[order_.numberOf(probe)];

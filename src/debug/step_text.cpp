@@ -1,100 +1,13 @@
 #include "debug/step_text.hpp"
 
-#include "debug/buffer_names.hpp"
 #include "scenario/tables/fetch_type.hpp"
 #include "scenario/tables/function_table.hpp"
 
 #include <fmt/ranges.h>
-#include <ranges>
 
 namespace texelscope {
 
 namespace {
-
-/// A buffer or a shared array, and a place in it or near it.
-struct Landing {
-    std::string name;
-    std::int64_t offset = 0;
-    const SourceType* number = nullptr; ///< that it holds; null where that is not known
-    std::size_t elementBytes = 0;
-    std::size_t rowBytes = 0; ///< 0 unless the source indexes it by rows
-    const BufferFacts* buffer = nullptr;
-};
-
-Landing inShared(const ThreadRun& run, const question::Steps::SharedArray& array, std::int64_t offset) {
-    Landing landing{.name = array.name.empty() ? "shared" : array.name, .offset = offset};
-    const SourceType* type = run.probes().sharedType(array.name, array.bytes);
-    if (type == nullptr) return landing;
-    if (type->kind == ValueKind::Array && type->element->kind == ValueKind::Array)
-        landing.rowBytes = type->element->bytes;
-    while (type->kind == ValueKind::Array) type = type->element;
-    landing.elementBytes = type->bytes;
-    if (!type->isCompound()) landing.number = type;
-    return landing;
-}
-
-std::optional<Landing> landingOf(const ThreadRun& run, std::uint64_t address) {
-    // An overrun lands in the unused addresses around its memory.
-    constexpr std::int64_t reach = 1 << 20;
-    const auto offsetIfNear = [&](std::uint64_t first, std::size_t bytes) {
-        const auto offset = static_cast<std::int64_t>(address - first);
-        return offset > -reach && offset < reach + static_cast<std::int64_t>(bytes) ? std::optional(offset)
-                                                                                    : std::nullopt;
-    };
-    for (const question::Steps::SharedArray& array : run.facts().shared) {
-        if (const auto offset = offsetIfNear(array.address, array.bytes)) return inShared(run, array, *offset);
-    }
-    const BufferFacts* buffer = run.launch().bufferHolding(address);
-    const std::vector<BufferFacts>& all = run.launch().facts.buffers;
-    const auto isNear = [&](const BufferFacts& other) {
-        return other.kind != MemoryKind::Variable && offsetIfNear(other.address, other.bytes);
-    };
-    if (const auto near = buffer == nullptr ? std::ranges::find_if(all, isNear) : all.end(); near != all.end())
-        buffer = &*near;
-    if (buffer == nullptr) return std::nullopt;
-    Landing landing{
-        .name = nameOf(*buffer), .offset = static_cast<std::int64_t>(address - buffer->address), .buffer = buffer};
-    // The kernel's own name for it is the one in the lines that are shown.
-    for (const LaunchParameter& parameter : run.launch().facts.pointers | std::views::reverse) {
-        if (parameter.pointer != buffer->address) continue;
-        landing.name = parameter.name;
-        landing.elementBytes = parameter.elementBytes;
-    }
-    if (buffer->element && (landing.elementBytes == 0 || landing.elementBytes == buffer->element->bytes())) {
-        landing.number = &sourceTypeOf(buffer->element->type);
-        landing.elementBytes = buffer->element->bytes();
-    }
-    if (buffer->kind == MemoryKind::Variable) landing.rowBytes = buffer->rowBytes;
-    return landing;
-}
-
-std::string elementText(const Landing& landing, std::size_t accessBytes) {
-    const auto size = static_cast<std::int64_t>(
-        std::max<std::size_t>(landing.elementBytes != 0 ? landing.elementBytes : accessBytes, 1));
-    const auto row = static_cast<std::int64_t>(landing.rowBytes);
-    const std::int64_t rest = (landing.offset % size + size) % size;
-    const std::int64_t first = landing.offset - rest;
-    std::string text = row != 0 && first >= 0 ? fmt::format("{}[{}][{}]", landing.name, first / row, first % row / size)
-                                              : fmt::format("{}[{}]", landing.name, first / size);
-    if (std::cmp_greater_equal(accessBytes, size) && rest == 0) return text;
-    constexpr std::int64_t mostComponents = 4;
-    const auto component = static_cast<std::int64_t>(landing.number != nullptr ? landing.number->bytes : 0);
-    if (component != 0 && component < size && size / component <= mostComponents && rest % component == 0)
-        return text + "." + "xyzw"[rest / component];
-    return rest == 0 ? text : fmt::format("{}, byte {}", text, rest);
-}
-
-/// The code's own type says whether it is a float, and the memory's whether it has a sign.
-void addNumbers(std::vector<Value>& numbers, const SourceType& accessed, const SourceType* held,
-                std::span<const std::byte> bytes) {
-    const bool isWhole = accessed.kind != ValueKind::Unknown && (held == nullptr || held->bytes >= bytes.size());
-    const bool fitsHeld = held != nullptr && bytes.size() % held->bytes == 0;
-    const bool isOwnType = isWhole && (!fitsHeld || accessed.kind != ValueKind::Signed);
-    const SourceType& type = fitsHeld && !isOwnType && accessed.kind != ValueKind::Float ? *held : accessed;
-    const std::size_t size = type.kind != ValueKind::Unknown ? type.bytes : bytes.size();
-    for (std::size_t first = 0; size != 0 && first + size <= bytes.size(); first += size)
-        numbers.push_back({"", &type, bytes.subspan(first, size)});
-}
 
 std::string listed(const std::vector<std::string>& texts) {
     return texts.size() == 1 ? texts[0] : fmt::format("{{{}}}", fmt::join(texts, ", "));
@@ -140,15 +53,15 @@ std::vector<Value> valuesSetBy(std::span<const Assignment> assignments, const Fr
 }
 
 /// `lasts` are of one step.
-std::string textOfLastValues(const ThreadRun& run, std::span<const LastValue* const> lasts) {
+std::string textOfLastValues(const ThreadRun& run, std::span<const LastValue* const> lasts, const ThreadState& state) {
     Frame frame;
     std::vector<Assignment> assignments;
-    ThreadState writer;
+    std::vector<StepAccess> writes;
     for (const LastValue* last : lasts) {
         const SourceProbe& probe = run.probes()[last->probe];
         if (probe.variable == nullptr) {
-            StepAccess& write = writer.step.accesses.emplace_back(
-                StepAccess{step_log::Kind::Write, last->probe, last->place, probe.accessed->bytes});
+            StepAccess& write =
+                writes.emplace_back(StepAccess{step_log::Kind::Write, last->probe, last->place, probe.accessed->bytes});
             std::memcpy(write.value.data(), &last->bits, sizeof last->bits);
             continue;
         }
@@ -162,24 +75,13 @@ std::string textOfLastValues(const ThreadRun& run, std::span<const LastValue* co
         assignments.push_back({last->probe, probe.variable, last->place, probe.bytes});
     }
     std::string text = assignmentsText(run, valuesSetBy(assignments, frame));
-    for (const NamedAccess& write : accessesIn(run, writer))
+    // The thread's own pointers may have moved since.
+    for (const NamedAccess& write : namedAccesses(run, writes, lasts[0]->step == state.stepCount ? state : run.start()))
         text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", write.place, valueTextOf(run, write));
     return text;
 }
 
 } // namespace
-
-std::string pointerText(const ThreadRun& run, std::uint64_t address, std::size_t elementBytes) {
-    if (address == 0) return "null";
-    // The compiler gives 1 for a variable that it keeps in registers.
-    if (address == 1 || address - run.facts().stackFirst < run.facts().stackBytes) return "&(a local variable)";
-    const std::optional<Landing> landing = landingOf(run, address);
-    if (!landing) return fmt::format("{:#x}", address);
-    const std::string name = landing->buffer != nullptr ? nameOf(*landing->buffer) : landing->name;
-    const auto size = static_cast<std::int64_t>(std::max<std::size_t>(elementBytes, 1));
-    if (landing->offset % size == 0) return fmt::format("&{}[{}]", name, landing->offset / size);
-    return fmt::format("{} + {} bytes", name, landing->offset);
-}
 
 std::string textOf(const ThreadRun& run, const Value& value) {
     return textOf(value, [&](std::uint64_t address, std::size_t bytes) { return pointerText(run, address, bytes); });
@@ -191,43 +93,6 @@ std::string assignmentTextOf(const ThreadRun& run, const Value& value) {
 
 std::vector<Value> valuesSetIn(const ThreadState& state) {
     return valuesSetBy(state.step.assignments, state.frames.back());
-}
-
-std::vector<const LocalVariable*> variablesIn(const ThreadRun& run, const ThreadState& state, std::size_t frame) {
-    const SourceScope* const scope = run.probes()[state.frames[frame].probe].scope;
-    std::vector<const LocalVariable*> shown;
-    for (const LocalVariable& local : state.frames[frame].variables) {
-        const bool isJustSet = frame + 1 == state.frames.size() &&
-                               std::ranges::count(state.step.assignments, local.variable, &Assignment::variable) > 0;
-        if (local.value().hasValue() && (isJustSet || (scope != nullptr && scope->liesIn(local.variable->scope))))
-            shown.push_back(&local);
-    }
-    return shown;
-}
-
-std::vector<NamedAccess> accessesIn(const ThreadRun& run, const ThreadState& state) {
-    std::vector<NamedAccess> all;
-    for (const StepAccess& access : state.step.accesses) {
-        const std::optional<Landing> landing = landingOf(run, access.address);
-        const bool continuesElement = landing && landing->elementBytes != 0 && landing->offset > 0 &&
-                                      static_cast<std::size_t>(landing->offset) % landing->elementBytes != 0;
-        if (!continuesElement || all.empty() || all.back().kind != access.kind ||
-            all.back().address + all.back().bytes != access.address)
-            all.push_back({.kind = access.kind, .address = access.address, .writer = access.writer});
-        NamedAccess& named = all.back();
-        named.bytes += access.bytes;
-        addNumbers(named.numbers, *run.probes()[access.probe].accessed, landing ? landing->number : nullptr,
-                   std::span(access.value).first(std::min(access.bytes, access.value.size())));
-        std::optional<Landing> start = landingOf(run, named.address);
-        if (const std::string& name = run.probes()[access.probe].dynamicArray; start && !name.empty())
-            start->name = name;
-        named.place =
-            start ? elementText(*start, named.bytes) : fmt::format("*{}", pointerText(run, named.address, named.bytes));
-        if (named.place.starts_with("*&")) named.place.erase(0, 2);
-        const BufferFacts* const buffer = run.launch().bufferHolding(named.address);
-        if (buffer != nullptr) named.part = {buffer->id, named.address - buffer->address, named.bytes};
-    }
-    return all;
 }
 
 std::string valueTextOf(const ThreadRun& run, const NamedAccess& access) {
@@ -267,7 +132,7 @@ std::map<SourceLine, LineValues> valuesByLine(const ThreadRun& run, const Thread
     std::map<SourceLine, LineValues> all;
     for (const auto& [line, lasts] : newest) {
         const bool isBrace = run.probes()[lasts[0]->probe].isAtClosingBrace;
-        if (!isBrace) all[line] = {textOfLastValues(run, lasts), lasts[0]->step - 1};
+        if (!isBrace) all[line] = {textOfLastValues(run, lasts, state), lasts[0]->step - 1};
     }
     return all;
 }
@@ -278,6 +143,8 @@ std::string describeEnd(const ThreadRun& run) {
         return fmt::format("The thread goes on. These are its first {} steps, which fill the {} GiB that are kept, or "
                            "the temporary folder.",
                            run.stepCount(), step_log::mostBytes >> 30);
+    if (run.facts().end == Stalled)
+        return "Its block did not end within --max-stall, so these are the thread's steps up to then.";
     return run.facts().end == Stopped ? "The thread was stopped at its last step, by a fault." : "";
 }
 

@@ -2,32 +2,17 @@
 
 // What a step did, in the source's own names. The terminal and the window both show these.
 
-#include "debug/thread_run.hpp"
+#include "debug/access_names.hpp"
 
 namespace texelscope {
 
-/// Such as "image + 12", or "null".
-std::string pointerText(const ThreadRun& run, std::uint64_t address, std::size_t elementBytes);
 std::string textOf(const ThreadRun& run, const Value& value);
 /// Such as "x = 2".
 std::string assignmentTextOf(const ThreadRun& run, const Value& value);
 
 /// Each variable that the step set, or the parts of it where that was not all. They point into the state.
 std::vector<Value> valuesSetIn(const ThreadState& state);
-/// The variables of a frame that are in scope there.
-std::vector<const LocalVariable*> variablesIn(const ThreadRun& run, const ThreadState& state, std::size_t frame);
 
-/// A read or a write of memory. The members of one struct are one access.
-struct NamedAccess {
-    step_log::Kind kind{};
-    std::string place;          ///< such as "image[12]"
-    std::vector<Value> numbers; ///< they point into the state
-    std::optional<BufferPart> part;
-    std::uint64_t address = 0;
-    std::size_t bytes = 0;
-    std::optional<BlockWrite> writer;
-};
-std::vector<NamedAccess> accessesIn(const ThreadRun& run, const ThreadState& state);
 std::string valueTextOf(const ThreadRun& run, const NamedAccess& access);
 
 /// Such as "tex2D(1.5, 2.5)", and such as "0.25" or "{1, 2}".

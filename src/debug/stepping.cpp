@@ -150,4 +150,15 @@ Scenario scenarioOf(const question::Steps::UsedTexture& texture, const StepFetch
     return scenario;
 }
 
+std::optional<VariablePick> likePick(const ThreadRun& run, const VariablePick& pick) {
+    std::optional<VariablePick> found;
+    static_cast<void>(run.findFrom(0, [&](const ThreadState& state) {
+        const auto named = run.lineOf(state) == pick.line ? numberCalled(run, state, pick.name) : std::nullopt;
+        if (named) found = pickAt(run, state, state.frames.size() - 1, *named->variable, named->number);
+        return named.has_value();
+    }));
+    if (found) found->nth = pick.nth;
+    return found;
+}
+
 } // namespace texelscope

@@ -25,6 +25,9 @@ std::optional<PathFetch> fetchAround(const ThreadRun& run, const ThreadState& st
 /// Among the thread's fetches of the site's kind at its line.
 std::optional<StepFetch> nthFetchAt(const ThreadRun& run, const TracedSite& site, std::uint64_t nth);
 
+/// The number of that name at that line, in a run of another build.
+std::optional<VariablePick> likePick(const ThreadRun& run, const VariablePick& pick);
+
 /// Where a thread's steps open.
 namespace opening {
 

@@ -124,4 +124,27 @@ Buffer ThreadRun::sharedMemory(const ThreadState& state, std::size_t array) cons
     return Buffer(Bytes(all.begin(), all.end()));
 }
 
+std::vector<const LocalVariable*> variablesIn(const ThreadRun& run, const ThreadState& state, std::size_t frame) {
+    const SourceScope* const scope = run.probes()[state.frames[frame].probe].scope;
+    std::vector<const LocalVariable*> shown;
+    for (const LocalVariable& local : state.frames[frame].variables) {
+        const bool isJustSet = frame + 1 == state.frames.size() &&
+                               std::ranges::count(state.step.assignments, local.variable, &Assignment::variable) > 0;
+        if (local.value().hasValue() && (isJustSet || (scope != nullptr && scope->liesIn(local.variable->scope))))
+            shown.push_back(&local);
+    }
+    return shown;
+}
+
+std::optional<VariableNumber> numberCalled(const ThreadRun& run, const ThreadState& state, std::string_view path) {
+    std::optional<VariableNumber> found;
+    for (const LocalVariable* local : variablesIn(run, state, state.frames.size() - 1)) {
+        if (!path.starts_with(local->variable->name)) continue;
+        forEachScalar(local->value(), [&](const Value& number) {
+            if (number.name == path && number.hasValue()) found = {local->variable, number};
+        });
+    }
+    return found;
+}
+
 } // namespace texelscope

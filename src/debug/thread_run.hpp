@@ -46,6 +46,7 @@ public:
     /// The step at which it first held a NaN.
     [[nodiscard]] std::optional<std::uint64_t> firstNan() const { return firstNan_; }
 
+    [[nodiscard]] const ThreadState& start() const { return kept_.at(0); }
     /// The reader is at that step, which must exist.
     [[nodiscard]] StepReader readerAt(std::uint64_t step) const;
     [[nodiscard]] ThreadState stateAt(std::uint64_t step) const { return readerAt(step).state(); }
@@ -76,5 +77,15 @@ private:
     std::vector<PathFetch> path_;
     std::optional<std::uint64_t> firstNan_;
 };
+
+/// The variables of a frame that are in scope there.
+std::vector<const LocalVariable*> variablesIn(const ThreadRun& run, const ThreadState& state, std::size_t frame);
+
+struct VariableNumber {
+    const SourceVariable* variable = nullptr;
+    Value number; ///< it points into the state
+};
+/// Among those of the innermost call, by a path such as "p.x".
+std::optional<VariableNumber> numberCalled(const ThreadRun& run, const ThreadState& state, std::string_view path);
 
 } // namespace texelscope

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace texelscope {
 
@@ -98,10 +99,13 @@ std::string textOf(const Value& value, const PointerNamer& namePointer) {
     case ValueKind::Unsigned: return std::to_string(value.word());
     case ValueKind::Bool: return value.word() != 0 ? "true" : "false";
     case ValueKind::Float: return formatScalar(*scalarTypeOf(*value.type), value.number());
-    case ValueKind::Pointer: return namePointer(value.word(), value.type->pointeeBytes);
-    case ValueKind::Unknown:
-        return fmt::format("0x{:0{}x}{}", value.word(), 2 * std::min<std::size_t>(value.bytes.size(), 8),
-                           value.bytes.size() > 8 ? "..." : "");
+    case ValueKind::Pointer: return namePointer(value.word(), value.type->element->bytes);
+    case ValueKind::Unknown: {
+        std::string digits = "0x";
+        for (const std::byte byte : value.bytes | std::views::reverse)
+            digits += fmt::format("{:02x}", std::to_integer<int>(byte));
+        return digits;
+    }
     default: break;
     }
     std::string text;

@@ -43,7 +43,8 @@ struct ThreadValues {
     static constexpr std::size_t mostThreads = std::size_t{1} << 28;
 
     Buffer values;
-    Buffer hasValue; ///< a byte for each
+    Buffer hasValue;              ///< a byte for each
+    std::uint64_t mostVisits = 0; ///< of any thread, to the place where the values are taken
 };
 
 namespace question {
@@ -79,7 +80,7 @@ struct Steps {
         std::size_t bytes = 0;
     };
     struct Answer {
-        enum class End : std::uint8_t { Whole, Stopped, TooLong };
+        enum class End : std::uint8_t { Whole, Stopped, TooLong, Stalled };
 
         End end = End::Whole;
         std::vector<UsedTexture> textures;
@@ -116,8 +117,7 @@ struct Fetches {
     std::uint64_t nth = 0;
     struct Answer {
         Coverage coverage;
-        ThreadValues nthValues;         ///< a word for each component; empty where there are too many threads
-        std::uint64_t mostOfThread = 0; ///< fetches
+        ThreadValues nthValues; ///< a word for each component; empty where there are too many threads
     };
 };
 
@@ -129,6 +129,7 @@ struct Question {
         about;
     /// Otherwise a question about one block runs only that block.
     bool runsAllBlocks = false;
+    double stallSeconds = 0; ///< that a block may take
 };
 
 struct Answer {

@@ -90,16 +90,17 @@ int main() {
     const ValuePicture picture = pictureCalled(program, "out", program.end());
     std::map<std::string, std::size_t> worst;
     for (const HostArray& array : program->hostArrays(100))
-        worst[array.name] = compareWithArray(picture, array).worst.value();
+        worst[array.name] = compareWithArray(picture, array).all.worst.value();
     EXPECT_EQ(worst, (std::map<std::string, std::size_t>{{"global", 1}, {"exact", 2}, {"freed", 3}, {"local", 4}}));
 }
 
 TEST(BufferComparison, FindsTheWorstAndCountsALoneNanAsWorse) {
     const PictureComparison plain =
         compare(fourFloats({1, 2, NAN, 4}), ScalarType::Float64, bufferWith<double>({1, 2.5, NAN, 6}), "reference");
-    EXPECT_EQ(std::tuple(plain.differing, plain.worst, plain.worstDifference), std::tuple(2U, 3U, -2.0));
+    EXPECT_EQ(std::tuple(plain.all.differing, plain.all.worst, plain.all.worstDifference), std::tuple(2U, 3U, -2.0));
     EXPECT_EQ(
-        compare(fourFloats({NAN, 2, 3, 4}), ScalarType::Int32, bufferWith<int>({1, 2, 3, 900}), "reference").worst, 0U);
+        compare(fourFloats({NAN, 2, 3, 4}), ScalarType::Int32, bufferWith<int>({1, 2, 3, 900}), "reference").all.worst,
+        0U);
     EXPECT_EQ(fourFloats({1, NAN, 3, NAN}).firstNan, 1U);
 }
 
@@ -115,7 +116,7 @@ TEST(BufferComparison, WhatWasExportedComparesEqualAndAnotherSizeIsRefused) {
             savePicture(saved, folder.path() / name);
             const PictureComparison result = compareWithFile(saved, folder.path() / name);
             EXPECT_EQ(result.compared, 4U);
-            EXPECT_EQ(result.differing, 0U);
+            EXPECT_EQ(result.all.differing, 0U);
         }
     }
     EXPECT_THAT(errorOf([&] { compareWithFile(picture, folder.add("short.csv", "1,2,3\n")); }), HasSubstr("short.csv"));

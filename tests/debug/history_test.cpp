@@ -83,4 +83,16 @@ int main() {
     EXPECT_EQ(program->history(program.element("cell", 0), program.end()).count, 6400U);
 }
 
+TEST(PixelHistory, ASwapThatFailsIsNoWriteAndRegisteredMemoryIsABuffer) {
+    SKIP_WITHOUT_RUNTIME();
+    Debugged program(R"(__global__ void k(int* owner) { atomicCAS(owner, 0, 10 + threadIdx.x); }
+int main() {
+    int* cells = new int[1024]();
+    cudaHostRegister(cells, 4096, cudaHostRegisterMapped);
+    k<<<2, 32>>>(cells);
+    cudaHostUnregister(cells);
+})");
+    EXPECT_THAT(historyOf(program, program.element("owner", 0)), ElementsAre("1 k(0,0,0) 10"));
+}
+
 } // namespace texelscope::test

@@ -193,7 +193,8 @@ void expectPictureOf(const ThreadValues& picture, const Sighting& sighting,
         std::vector<KeptValue> visits = threads[thread];
         std::erase_if(visits, [&](const KeptValue& value) { return value.first != sighting.value.first; });
         const bool hasValue = picture.hasValue[thread] != std::byte{0};
-        ASSERT_TRUE(hasValue == (pick.nth < visits.size()) || (hasValue && threads[thread].size() == mostKeptValues)) << thread;
+        ASSERT_TRUE(hasValue == (pick.nth < visits.size()) || (hasValue && threads[thread].size() == mostKeptValues))
+            << thread;
         if (pick.nth >= visits.size()) continue;
         const Value shown{"", pick.type, picture.values.view().subspan(thread * pick.type->bytes, pick.type->bytes)};
         ASSERT_EQ(keptValue(sighting.value.first, shown.number()), visits[pick.nth]) << pick.name << " of " << thread;

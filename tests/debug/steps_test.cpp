@@ -189,7 +189,7 @@ TEST_F(ThreadSteps, TenMillionStepsCanBeWalkedBothWays) {
     ASSERT_EQ(thread.stepCount(), 10'000'004U);
     for (const std::uint64_t turn : {4'999'999U, 17U, 2'345'678U}) {
         const ThreadState state = thread.stateAt(3 + 2 * turn);
-        EXPECT_EQ(numberCalled(thread, state, "sum").value().second.word(),
+        EXPECT_EQ(numberCalled(thread, state, "sum").value().number.word(),
                   static_cast<unsigned>(turn * (turn + 1) / 2));
         EXPECT_EQ(stepOver(thread, state, Direction::Backwards), 2 + 2 * turn);
     }
@@ -227,6 +227,69 @@ int main() {
 })");
     program->writersIn(1, program.element("out", 0));
     EXPECT_TRUE(program->differs());
+}
+
+TEST_F(ThreadSteps, MemoryIsNamedAndTypedByThePointerOrArrayOnItsLine) {
+    EXPECT_THAT(
+        stepsOf(run(R"(struct Turn { float w, x; unsigned char tags[4]; };
+__constant__ Turn turns[2] = {{}, {3, 4, {5, 6, 7, 250}}};
+__global__ void k(float* out) {
+    extern __shared__ unsigned char raw[];
+    __shared__ uchar3 tile[2][2];
+    unsigned* const words = (unsigned*)(out + 8);
+    Turn* const own = (Turn*)(out + 16);
+    words[1] = ~0U;
+    ((int*)out)[2] = 7;
+    own[1].w = turns[1].x;
+    own[2] = turns[1];
+    tile[1][0] = make_uchar3(250, 1, 2);
+    ((float*)raw)[2] = atomicAdd(&own[1].w, 0.5f);
+    *(float4*)out = make_float4(1, 2, 3, 4);
+    const float* const inner = &turns[1].x;
+})",
+                    0, "1, 1, 16")),
+        testing::IsSupersetOf({"8: words[1] = 4294967295", "9: ((int*)out)[2] = 7", "10: turns[1].x is 4, own[1].w = 4",
+                               "11: turns[1] is {3, 4, 5, 6, 7, 250}, own[2] = {3, 4, 5, 6, 7, 250}",
+                               "12: tile[1][0] = {250, 1, 2}", "13: own[1].w = 4.5, ((float*)raw)[2] = 4",
+                               "15: inner = &turns[1].x"}));
+}
+
+TEST_F(ThreadSteps, ResultsPacksBindingsAndWritesThroughPointersAreShownAtTheirLines) {
+    EXPECT_THAT(stepsOf(run(R"(__device__ bool hit(float* t) {
+    *t = 3;
+    return true;
+}
+__device__ float2 pair(float a) { return {a, -a}; }
+template <class... T> __device__ int sum(T... a) { return (a + ...); }
+struct Bump { int& count; __device__ ~Bump() { ++count; } };
+__global__ void k(float* out) {
+    float t;
+    hit(&t);
+    auto [p, q] = pair(t);
+    int v = sum(1, 2);
+    {
+        Bump bump{v};
+    }
+    const __int128 wide = -2;
+})")),
+                testing::IsSupersetOf({"2: t[0] = 3", "3: returns true", "10: t = 3", "5: a = 3, returns {3, -3}",
+                                       "11: p = 3, q = -3", "6: a = 1, a#2 = 2, returns 3", "15: v = 4",
+                                       "16: wide = 0xfffffffffffffffffffffffffffffffe"}));
+}
+
+TEST_F(ThreadSteps, AnEndlessLoopIsCutAndHoldsUpItsBlock) {
+    Debugged program(R"(__global__ void k(int* out) {
+    for (unsigned char i = 0; i < 300; ++i) *out += i;
+}
+int main() {
+    int* out;
+    cudaMallocManaged(&out, sizeof(int));
+    k<<<1, 2>>>(out);
+})",
+                     {.limits = {.stallSeconds = 1}});
+    EXPECT_THAT(describeEnd(*program->thread(1, {0, 0, 0})), HasSubstr("did not end"));
+    EXPECT_THAT(errorOf([&] { program->thread(1, {1, 0, 0}); }), HasSubstr("an earlier one does not end"));
+    EXPECT_THAT(errorOf([&] { program->writersIn(1, program.element("out", 0)); }), HasSubstr("does not end"));
 }
 
 } // namespace texelscope::test

@@ -38,15 +38,4 @@ std::vector<std::string> stepsOf(const ThreadRun& run) {
     return steps;
 }
 
-std::optional<std::pair<const SourceVariable*, Value>> numberCalled(const ThreadRun& run, const ThreadState& state,
-                                                                    std::string_view path) {
-    std::optional<std::pair<const SourceVariable*, Value>> found;
-    for (const LocalVariable* local : variablesIn(run, state, state.frames.size() - 1)) {
-        forEachScalar(local->value(), [&](const Value& number) {
-            if (number.name == path && number.hasValue()) found = {local->variable, number};
-        });
-    }
-    return found;
-}
-
 } // namespace texelscope::test

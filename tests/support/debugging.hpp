@@ -31,8 +31,4 @@ private:
 /// "line: what it set" for each step.
 std::vector<std::string> stepsOf(const ThreadRun& run);
 
-/// A number that is in scope in the innermost call, by its path such as "p.x". It points into the state.
-std::optional<std::pair<const SourceVariable*, Value>> numberCalled(const ThreadRun& run, const ThreadState& state,
-                                                                    std::string_view path);
-
 } // namespace texelscope::test

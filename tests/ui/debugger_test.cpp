@@ -95,7 +95,7 @@ TEST_F(DebuggerWindow, FromTheFanBeamsWorstPixelToEachOfItsThreeSlips) {
     EXPECT_THAT(Driver::textOf("output"), HasSubstr("FAIL"));
     std::filesystem::remove(folder.path() / "recon_gpu.raw");
     showBuffer("image");
-    EXPECT_EQ(Driver::textOf("memory.shape"), "512 x 512 x 3 float32");
+    EXPECT_EQ(Driver::textOf("memory.shape"), "512 x 512 x 3 of float32");
     compareWith("compare.host=cpu");
     user->click("Worst pixel");
     EXPECT_EQ(Driver::textOf("thread.name"), "thread (419, 396, 0)");
@@ -161,11 +161,44 @@ TEST_F(DebuggerWindow, APixelAndItsThreadOutlastTheEditThatMendsThem) {
     user->click("Back##trail");
     EXPECT_EQ(Driver::textOf("thread.name"), "thread (100, 64, 0)");
 
+    user->click("fetch.follow.0");
     edit("#if 0", "#if 1");
+    user->click("Back##trail");
     EXPECT_NEAR(std::stod(variable("fromY")), 22.3, 1e-4);
     EXPECT_THAT(Driver::textOf("compare.summary"), testing::StartsWith("All 16384"));
     compareWith("The run before this one");
     EXPECT_THAT(Driver::textOf("compare.summary"), testing::StartsWith("15083 of 16384 differ"));
+}
+
+TEST_F(DebuggerWindow, AVariablesPictureOutlastsAnEditAndAChannelIsComparedAlone) {
+    open(R"(__global__ void k(int2* out) {
+    for (int i = threadIdx.x; i < 12; i += 8) {
+        const int twice = 2 * i;
+        out[i] = {twice, i == 3 ? 500 : 0};
+    }
+}
+int main() {
+    int2* out;
+    cudaMalloc(&out, 12 * sizeof(int2));
+    cudaMemset(out, 0, 12 * sizeof(int2));
+    k<<<1, 8>>>(out);
+}
+)");
+    compareWith("Itself before this launch");
+    EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("by 500, at (3, 0, 0) in channel y"));
+    user->click("channel=x");
+    EXPECT_THAT(Driver::textOf("compare.summary"), HasSubstr("in channel x. The worst is off by 22"));
+    user->clickAt(Driver::placeIn("memory.tile", 6.5F / 12));
+    user->click("variable.picture.twice");
+    EXPECT_EQ(Driver::textOf("threads.marked"), "(6): 12");
+    EXPECT_TRUE(Driver::shows("threads.visit")) << "other threads come twice";
+    edit("2 * i", "3 * i");
+    EXPECT_EQ(Driver::textOf("threads.marked"), "(6): 18");
+
+    showBuffer("out");
+    user->press(ImGuiMod_Ctrl | ImGuiKey_F);
+    user->type("twice");
+    EXPECT_EQ(Driver::textOf("search.count"), "1 of 2");
 }
 
 TEST_F(DebuggerWindow, TheFirstNanLeadsToItsBirthAndTheShapeCanBeChanged) {
@@ -185,7 +218,7 @@ int main() {
     user->replaceText("memory.Width", "16");
     user->click("memory.type.open");
     user->click("memory.type=uint16");
-    EXPECT_EQ(Driver::textOf("memory.shape"), "32 x 4 uint16");
+    EXPECT_EQ(Driver::textOf("memory.shape"), "32 x 4 of uint16");
     user->click("As the program has it");
     user->click("program.tab=Memory");
     user->click("First NaN");
@@ -213,7 +246,7 @@ int main() {
     EXPECT_EQ(Driver::textOf("thread.name"), "thread (31, 0, 0)");
     EXPECT_EQ(variable("i"), "2");
     EXPECT_EQ(Driver::textOf("step.access.0"), "reads tile[1][2] = 180");
-    user->click("thread.tab=Shared memory");
+    user->click("thread.tab=At the barrier");
     EXPECT_EQ(valueAt("barrier", 2.5F / 16, 0.75F), 180);
     user->click("thread.tab=Variables");
     user->click("step.follow.0");
@@ -251,6 +284,9 @@ TEST_F(DebuggerWindow, TheEditorFindsGoesToALineAndIndents) {
     }
     EXPECT_EQ(Driver::textOf("program.source"),
               "int main() {\n  int total = 0;\n  if (total) {\n    ++total;\n  }\n  return total;\n}\n");
+    user->press(ImGuiMod_Shift | ImGuiKey_UpArrow);
+    user->press(ImGuiKey_Tab);
+    EXPECT_THAT(Driver::textOf("program.source"), HasSubstr("{\n      ++total;\n    }\n  return"));
 }
 
 } // namespace texelscope::test

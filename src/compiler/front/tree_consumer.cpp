@@ -97,6 +97,22 @@ private:
     llvm::DenseSet<const Decl*> edited_;
 };
 
+/// Clang gives no debug information to a variable that is only declared.
+class DynamicArrays : public DynamicRecursiveASTVisitor {
+public:
+    explicit DynamicArrays(CodeGenerator& generator) : generator_(generator) {}
+
+    bool VisitVarDecl(VarDecl* variable) override {
+        if (variable->hasExternalStorage() && variable->hasAttr<CUDASharedAttr>() &&
+            !variable->getType()->isDependentType() && !variable->getLexicalDeclContext()->isDependentContext())
+            generator_.CompleteExternalDeclaration(variable);
+        return true;
+    }
+
+private:
+    CodeGenerator& generator_;
+};
+
 class TreeConsumer : public MultiplexConsumer {
 public:
     TreeConsumer(CodeGenerator* generator, LangOptions& language, Attempt& attempt)
@@ -109,7 +125,11 @@ public:
 
     bool HandleTopLevelDecl(DeclGroupRef group) override {
         for (Decl* declared : group) {
-            if (attempt_.files->holds(declared->getLocation())) editor_.TraverseDecl(declared);
+            if (!attempt_.files->holds(declared->getLocation())) continue;
+            editor_.TraverseDecl(declared);
+            if (attempt_.job.isDevice() && attempt_.job.options.addsProbes &&
+                !declared->getASTContext().getDiagnostics().hasErrorOccurred())
+                generate([&] { DynamicArrays(generator_).TraverseDecl(declared); });
         }
         generate([&] { generator_.HandleTopLevelDecl(group); });
         return true;

@@ -72,6 +72,13 @@ void checkOnDevice(const Access& access, const AccessTraits& traits) {
     callEmulator(builder, name, arguments);
 }
 
+/// The `extern __shared__` array that it points into, or null.
+const Value* dynamicArrayOf(const Value* pointer) {
+    const auto* const variable = dyn_cast_or_null<GlobalVariable>(onlyObjectOf(pointer));
+    return variable != nullptr && variable->isDeclaration() && variable->hasAttribute(marks::shared) ? variable
+                                                                                                     : nullptr;
+}
+
 /// They all have one address, so only the compiler can tell them apart.
 void nameDynamicArrays(ArrayRef<Access> accesses) {
     SmallPtrSet<const Value*, 4> arrays;

@@ -63,10 +63,4 @@ StringRef calleeOf(const Instruction& instruction) {
     return call != nullptr && isa<Function>(call->getCalledOperand()) ? call->getCalledOperand()->getName() : "";
 }
 
-const Value* dynamicArrayOf(const Value* pointer) {
-    const auto* const variable = dyn_cast_or_null<GlobalVariable>(onlyObjectOf(pointer));
-    return variable != nullptr && variable->isDeclaration() && variable->hasAttribute(marks::shared) ? variable
-                                                                                                     : nullptr;
-}
-
 } // namespace texelscope::compiler

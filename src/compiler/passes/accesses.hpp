@@ -34,8 +34,6 @@ bool isThreadsOwn(const Access& access);
 
 /// The one variable that the pointer can lead into, or null.
 llvm::Value* onlyObjectOf(const llvm::Value* pointer);
-/// The `extern __shared__` array that it points into, or null.
-const llvm::Value* dynamicArrayOf(const llvm::Value* pointer);
 
 /// The name of the function that it calls. Empty for any other instruction.
 llvm::StringRef calleeOf(const llvm::Instruction& instruction);

@@ -85,8 +85,9 @@ void addLineProbes(BasicBlock& block, Probes& probes) {
     for (Instruction& instruction : make_early_inc_range(make_range(block.getFirstInsertionPt(), block.end()))) {
         const DILocation* const location = instruction.getDebugLoc().get();
         const auto* const hint = dyn_cast<IntrinsicInst>(&instruction);
-        if (location == nullptr || location->getLine() == 0 || isProbe(instruction) ||
-            (hint != nullptr && hint->isAssumeLikeIntrinsic()) || !probes.isUsers(location->getFile()) ||
+        if (location == nullptr || location->getLine() == 0 ||
+            (hint != nullptr && hint->isAssumeLikeIntrinsic() && !isa<AssumeInst>(hint)) ||
+            !probes.isUsers(location->getFile()) ||
             (last != nullptr && last->getLine() == location->getLine() && last->getFile() == location->getFile()))
             continue;
         IRBuilder<> builder(&instruction);

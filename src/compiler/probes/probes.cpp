@@ -6,7 +6,6 @@
 
 #include "compiler/passes/marks.hpp"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -77,6 +76,7 @@ ProbedPlace::Subject subjectOf(ProbeKind kind) {
     case ProbeKind::Read:
     case ProbeKind::WriteRange:
     case ProbeKind::Write:
+    case ProbeKind::Swap:
     case ProbeKind::Atomic: return Access;
     default: return None;
     }
@@ -96,12 +96,6 @@ Value* keepFromFaulting(Instruction& load, Value* bytes) {
     return load.getOperand(0);
 }
 
-std::string dynamicNameOf(const Value* pointer) {
-    const Value* const array = dynamicArrayOf(pointer);
-    const std::string name = array != nullptr ? demangle(array->getName()) : "";
-    return name.substr(name.rfind(':') + 1);
-}
-
 } // namespace
 
 std::optional<std::uint32_t> Probes::fileOf(const DIFile* file) {
@@ -109,7 +103,7 @@ std::optional<std::uint32_t> Probes::fileOf(const DIFile* file) {
     if (!isNew || file == nullptr) return entry->second;
     const std::string path = (std::filesystem::path(file->getDirectory().str()) / file->getFilename().str()).string();
     if (job_.toolchain.holds(path)) return std::nullopt;
-    table_.files.push_back(path);
+    table_.files.emplace_back(path.begin(), path.end());
     return entry->second = static_cast<std::uint32_t>(table_.files.size() - 1);
 }
 
@@ -143,8 +137,9 @@ void Probes::add(IRBuilder<>& builder, ProbeKind kind, const DILocation* locatio
     }
     if (first == nullptr) first = builder.getInt64(0);
     if (second == nullptr) second = builder.getInt64(0);
-    const std::uint64_t bytes = kind == ProbeKind::Atomic ? table_.types[place.subject].bytes
-                                                          : module_.getDataLayout().getTypeStoreSize(second->getType());
+    const std::uint64_t bytes = kind == ProbeKind::Atomic || kind == ProbeKind::Swap
+                                    ? table_.types[place.subject].bytes
+                                    : module_.getDataLayout().getTypeStoreSize(second->getType());
     Value* const index = builder.getInt32(static_cast<std::uint32_t>(probes_.size()));
     probes_.push_back({.kind = kind, .bytes = static_cast<unsigned short>(bytes)});
     place.subjectKind = subjectOf(kind);
@@ -158,17 +153,29 @@ void Probes::add(IRBuilder<>& builder, ProbeKind kind, const DILocation* locatio
     }
 }
 
-void Probes::addSharedVariables() {
+void Probes::addIfLocal(IRBuilder<>& builder, Value* pointer, const DILocation* location, const ProbedPlace& place,
+                        Value* offset, Value* value) {
+    builder.CreateAssumption(builder.getTrue(), {OperandBundleDef(heldPointerTag.str(), pointer)});
+    onlyIfLocal_.insert(probes_.size());
+    add(builder, ProbeKind::Value, location, place, offset, value);
+}
+
+std::uint32_t Probes::addEmptyScope() {
+    table_.outerScopes.push_back(0);
+    return static_cast<std::uint32_t>(table_.outerScopes.size() - 1);
+}
+
+void Probes::addGlobalVariables() {
     for (const GlobalVariable& variable : module_.globals()) {
         SmallVector<DIGlobalVariableExpression*> found;
         variable.getDebugInfo(found);
-        if (variable.hasAttribute(marks::shared) && !found.empty())
+        if (!found.empty() && isUsers(found[0]->getVariable()->getFile()))
             addVariable({found[0]->getVariable()->getName().str(), types_.indexOf(found[0]->getVariable()->getType())});
     }
 }
 
 void Probes::addToSource() {
-    addSharedVariables();
+    addGlobalVariables();
     for (Function* function : to_vector(make_pointer_range(module_))) {
         const DISubprogram* const source = function->getSubprogram();
         if (function->isDeclaration() || source == nullptr || source->isArtificial() || !isUsers(source->getFile()) ||
@@ -186,7 +193,7 @@ void Probes::addToAccesses(Function& function) {
         IRBuilder<> builder(instruction->getNextNode());
         builder.SetCurrentDebugLocation(instruction->getDebugLoc());
         const auto addHere = [&](ProbeKind kind, std::uint32_t type, Value* pointer, Value* number) {
-            const ProbedPlace place{.subject = type, .dynamicArray = dynamicNameOf(pointer)};
+            const ProbedPlace place{.subject = type};
             if (unneeded.contains(instruction)) pointer = keepFromFaulting(*instruction, number);
             if (!unneeded.contains(instruction) || !instruction->hasMetadata(addedLoad))
                 add(builder, kind, usersLocationOf(*instruction, *this), place, pointer, number);
@@ -194,7 +201,8 @@ void Probes::addToAccesses(Function& function) {
         if (is_contained({"texelscopeAtomic", "texelscopeAtomicStore", "texelscopeAtomicSwap"},
                          calleeOf(*instruction))) {
             const auto* const bytes = dyn_cast<ConstantInt>(instruction->getOperand(1));
-            addHere(ProbeKind::Atomic, types_.indexOf(TypeKind::Unknown, bytes != nullptr ? bytes->getZExtValue() : 1),
+            addHere(calleeOf(*instruction) == "texelscopeAtomicSwap" ? ProbeKind::Swap : ProbeKind::Atomic,
+                    types_.indexOf(TypeKind::Unknown, bytes != nullptr ? bytes->getZExtValue() : 1),
                     instruction->getOperand(0), instruction->getOperand(2));
         }
         for (const Access& access : accessesOf(*instruction)) {
@@ -205,7 +213,10 @@ void Probes::addToAccesses(Function& function) {
                                   : type->isPointerTy()       ? TypeKind::Pointer
                                   : type->isIntegerTy()       ? TypeKind::Signed
                                                               : TypeKind::Unknown;
-            const std::uint32_t listed = types_.indexOf(kind, access.knownBytes().value_or(0));
+            // A copy moves any type as integers.
+            const bool isUntyped = kind == TypeKind::Signed && copyOf(*instruction) != nullptr;
+            const std::uint32_t listed =
+                types_.indexOf(isUntyped ? TypeKind::Unknown : kind, access.knownBytes().value_or(0));
             if (access.writes && kind != TypeKind::Unknown && kind != TypeKind::Pointer &&
                 access.knownBytes() <= sizeof(texelscope_rt::Bits))
                 addHere(ProbeKind::Write, listed, access.pointer, instruction->getOperand(0));
@@ -228,6 +239,11 @@ void Probes::finishTable() {
             Value* const second = probe->arg_size() > 2 ? probe->getArgOperand(2) : takeHeldPointer(*probe);
             IRBuilder<> builder(probe);
             const std::uint64_t index = cast<ConstantInt>(probe->getArgOperand(0))->getZExtValue();
+            if (onlyIfLocal_.contains(index) &&
+                takeHeldPointer(*probe) != builder.getInt64(texelscope_rt::pointerToLocal)) {
+                probe->eraseFromParent();
+                continue;
+            }
             Value* const first = asBits(builder, probe->getArgOperand(1));
             // Those that look at memory must not be moved past what changes it.
             callEmulator(builder, probeStandIn,

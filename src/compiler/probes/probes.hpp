@@ -38,6 +38,11 @@ public:
     /// With `place.file`, `line`, `column` and `scope` from the location, which may be null.
     void add(llvm::IRBuilder<>& builder, ProbeKind kind, const llvm::DILocation* location, ProbedPlace place = {},
              llvm::Value* first = nullptr, llvm::Value* second = nullptr);
+    /// A probe of a value that stays only if inlining shows `pointer` to lead to a local variable.
+    void addIfLocal(llvm::IRBuilder<>& builder, llvm::Value* pointer, const llvm::DILocation* location,
+                    const ProbedPlace& place, llvm::Value* offset, llvm::Value* value);
+    /// A variable in it is shown only as it is set.
+    std::uint32_t addEmptyScope();
     [[nodiscard]] bool isUsers(const llvm::DIFile* file);
     std::uint32_t scopeOf(const llvm::DIScope* scope);
     std::uint32_t addVariable(ProbedVariable variable);
@@ -45,7 +50,7 @@ public:
     TypeList& types() { return types_; }
 
 private:
-    void addSharedVariables();
+    void addGlobalVariables();
     std::optional<std::uint32_t> fileOf(const llvm::DIFile* file);
 
     llvm::Module& module_;
@@ -53,6 +58,7 @@ private:
     ProbeTable table_;
     TypeList types_{table_.types};
     std::vector<texelscope_rt::Probe> probes_;
+    llvm::DenseSet<std::uint64_t> onlyIfLocal_;
     llvm::DenseMap<const llvm::DIFile*, std::optional<std::uint32_t>> files_;
     llvm::DenseMap<const llvm::DIScope*, std::uint32_t> scopes_;
 };

@@ -51,6 +51,7 @@ public:
         if (kind == TypeKind::Array) addElements(type, offset, path, extendsPath);
         else if (kind == TypeKind::Record) addMembers(type, offset, path, extendsPath && !isStandardLibrarys(type));
         else if (kind != TypeKind::Unknown) addOne({offset, bytesOfType(type), kind, type, path});
+        else if (bytesOfType(type) == 2 * sizeof(std::uint64_t)) addHalves(offset);
     }
 
     std::vector<Scalar> found;
@@ -59,6 +60,12 @@ private:
     void addOne(Scalar scalar) {
         if (found.size() <= most_ && (found.empty() || scalar.offset >= found.back().offset + found.back().bytes))
             found.push_back(std::move(scalar));
+    }
+
+    /// Of an __int128.
+    void addHalves(std::uint64_t offset) {
+        for (const std::uint64_t first : {offset, offset + sizeof(std::uint64_t)})
+            addOne({first, sizeof(std::uint64_t), TypeKind::Unsigned});
     }
 
     void addElements(const DIType* array, std::uint64_t offset, const std::string& path, bool extendsPath) {
@@ -178,13 +185,19 @@ std::uint32_t TypeList::indexOf(TypeKind kind, std::uint64_t bytes) {
     return entry->second;
 }
 
+std::uint32_t TypeList::arrayOf(std::uint32_t element, std::uint64_t length) {
+    return add({TypeKind::Array, length * types_[element].bytes, element});
+}
+
 std::uint32_t TypeList::indexOf(const DIType* type) {
     type = bareType(type);
     if (const auto found = known_.find(type); found != known_.end()) return found->second;
     ProbedType listed{.kind = kindOfType(type), .bytes = bytesOfType(type)};
+    // First, since it may point to itself.
+    const std::uint32_t index = known_[type] = add(listed);
     if (listed.kind == TypeKind::Pointer) {
         listed.bytes = sizeof(void*);
-        listed.pointeeBytes = bytesOfType(pointeeOf(type));
+        listed.element = indexOf(pointeeOf(type));
     } else if (listed.kind == TypeKind::Record) {
         for (const DIDerivedType* member : membersOf(type))
             listed.members.push_back({member->getName().str(), indexOf(member->getBaseType()),
@@ -194,9 +207,10 @@ std::uint32_t TypeList::indexOf(const DIType* type) {
         listed.element = indexOf(elementOf(type));
         const SmallVector<std::uint64_t> lengths = lengthsOf(type);
         for (const std::uint64_t length : reverse(drop_begin(lengths, std::min<std::size_t>(lengths.size(), 1))))
-            listed.element = add({TypeKind::Array, length * types_[listed.element].bytes, listed.element});
+            listed.element = arrayOf(listed.element, length);
     }
-    return known_[type] = add(std::move(listed));
+    types_[index] = std::move(listed);
+    return index;
 }
 
 } // namespace texelscope::compiler

@@ -42,6 +42,7 @@ public:
 
     std::uint32_t indexOf(const llvm::DIType* type);
     std::uint32_t indexOf(TypeKind kind, std::uint64_t bytes);
+    std::uint32_t arrayOf(std::uint32_t element, std::uint64_t length);
 
 private:
     std::uint32_t add(ProbedType type);

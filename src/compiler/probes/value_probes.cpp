@@ -25,15 +25,20 @@ constexpr std::uint64_t largestVariable = 64 << 10;
 struct Variable {
     Value* slot = nullptr;
     std::uint32_t index = 0;
+    std::string name;
     const DIType* type = nullptr;
     const DILocation* declaredAt = nullptr;
-    bool refers = false;    ///< its slot holds the address of what is shown, as for a reference or `this`
-    bool isAliased = false; ///< a pointer to it is kept, so any store or call may change it
+    bool refers = false;                 ///< its slot holds the address of what is shown, as for a reference or `this`
+    bool isAliased = false;              ///< a pointer to it is kept, so any store or call may change it
+    std::uint64_t offset = 0;            ///< in its slot
+    std::vector<Variable> otherBindings; ///< the further names of a structured binding
+    std::optional<std::uint32_t> pointedTo; ///< a variable that stands for what this pointer leads to
 };
 
 /// Where a pointer leads in a variable.
 struct Target {
     Variable* variable = nullptr;
+    Variable* through = nullptr; ///< in place of that: a pointer, which leads somewhere else
     SmallVector<GEPOperator*> steps;
     bool isSlot = false; ///< of one that refers, and not what it refers to
 };
@@ -69,13 +74,26 @@ private:
         Value* const slot = record.isDbgDeclare() ? record.getAddress()->stripPointerCasts() : nullptr;
         const bool refers = isReference(declared.getType()) || declared.isObjectPointer();
         const DIType* const type = refers ? pointeeOf(declared.getType()) : declared.getType();
-        if (!isa_and_nonnull<AllocaInst, Argument>(slot) || record.getExpression()->getNumElements() != 0 ||
+        std::int64_t offset = 0;
+        if (!isa_and_nonnull<AllocaInst, Argument>(slot) || !record.getExpression()->extractIfOffset(offset) ||
             declared.getName().empty() || (declared.isArtificial() && !declared.isObjectPointer()) ||
-            bytesOfType(type) == 0 || bytesOfType(type) > largestVariable || variables_.contains(slot))
+            bytesOfType(type) == 0 || bytesOfType(type) > largestVariable || (offset == 0 && variables_.contains(slot)))
             return;
-        const std::uint32_t index = probes_.addVariable(
-            {declared.getName().str(), probes_.types().indexOf(type), probes_.scopeOf(declared.getScope())});
-        variables_[slot] = {slot, index, type, record.getDebugLoc().get(), refers};
+        std::string name = declared.getName().str();
+        // The members of a pack have one name.
+        if (const unsigned count = declared.isParameter() ? ++parametersCalled_[name] : 1; count > 1)
+            name += "#" + std::to_string(count);
+        const std::uint32_t index =
+            probes_.addVariable({name, probes_.types().indexOf(type), probes_.scopeOf(declared.getScope())});
+        const Variable variable{.slot = slot,
+                                .index = index,
+                                .name = name,
+                                .type = type,
+                                .declaredAt = record.getDebugLoc().get(),
+                                .refers = refers,
+                                .offset = static_cast<std::uint64_t>(offset)};
+        if (const auto [known, isNew] = variables_.insert({slot, variable}); !isNew)
+            known->second.otherBindings.push_back(variable);
     }
 
     Variable* variableIn(Value* slot) {
@@ -91,7 +109,8 @@ private:
         }
         auto* const load = dyn_cast<LoadInst>(pointer);
         target.variable = variableIn(load != nullptr ? load->getPointerOperand() : pointer);
-        if (target.variable != nullptr && load != nullptr && !target.variable->refers) return {};
+        if (target.variable != nullptr && load != nullptr && !target.variable->refers)
+            target.through = std::exchange(target.variable, nullptr);
         target.isSlot = target.variable != nullptr && target.variable->refers && load == nullptr;
         return target;
     }
@@ -120,44 +139,81 @@ private:
             if (scalar.kind == TypeKind::Float && scalar.bytes >= sizeof(float))
                 type = scalar.bytes == sizeof(float) ? builder_.getFloatTy() : builder_.getDoubleTy();
             Value* const offset = builder_.getInt64(scalar.offset);
-            LoadInst* const load = builder_.CreateAlignedLoad(type, builder_.CreateInBoundsPtrAdd(first, offset), Align(1));
+            LoadInst* const load =
+                builder_.CreateAlignedLoad(type, builder_.CreateInBoundsPtrAdd(first, offset), Align(1));
             load->setMetadata(addedLoad, MDNode::get(load->getContext(), {}));
             probes_.add(builder_, ProbeKind::Value, location, place, offset, load);
         }
     }
 
     void addWhole(const Variable& variable, const DILocation* location, bool mayBeSame) {
-        addWhole(variable, variable.refers ? builder_.CreateLoad(builder_.getPtrTy(), variable.slot) : variable.slot,
+        Value* const first = variable.refers ? builder_.CreateLoad(builder_.getPtrTy(), variable.slot) : variable.slot;
+        addWhole(variable,
+                 variable.offset != 0 ? builder_.CreateInBoundsPtrAdd(first, builder_.getInt64(variable.offset))
+                                      : first,
                  location, mayBeSame);
+        for (const Variable& other : variable.otherBindings) addWhole(other, location, mayBeSame);
+    }
+
+    Value* offsetOf(const Target& target) {
+        Value* offset = builder_.getInt64(0);
+        for (GEPOperator* step : target.steps)
+            offset = builder_.CreateAdd(offset, emitGEPOffset(&builder_, function_.getDataLayout(), step, true));
+        return offset;
+    }
+
+    /// A caller's variable is no memory that the emulator hears of.
+    void addStoreThrough(Variable& pointer, const Target& target, StoreInst& store) {
+        constexpr std::uint64_t shownBytes = 512;
+        const DIType* const element = pointeeOf(pointer.type);
+        Value* const value = store.getValueOperand();
+        if (bytesOfType(element) == 0 || bytesOfType(element) > shownBytes || !isWholeNumber(value->getType()) ||
+            value->getType()->isPointerTy())
+            return;
+        TypeList& types = probes_.types();
+        if (!pointer.pointedTo)
+            pointer.pointedTo = probes_.addVariable(
+                {pointer.name, types.arrayOf(types.indexOf(element), shownBytes / bytesOfType(element)),
+                 probes_.addEmptyScope()});
+        probes_.addIfLocal(builder_, store.getPointerOperand(), store.getDebugLoc().get(),
+                           {.subject = *pointer.pointedTo}, offsetOf(target), value);
     }
 
     /// Returns the variable, if it is known.
     const Variable* addAfterStore(StoreInst& store, const DILocation* location) {
         const Target target = targetOf(store.getPointerOperand());
+        if (target.through != nullptr) addStoreThrough(*target.through, target, store);
         if (target.variable == nullptr) return nullptr;
         if (location == nullptr) location = target.variable->declaredAt;
         Value* const value = store.getValueOperand();
-        if (target.isSlot || !isWholeNumber(value->getType())) {
-            addWhole(*target.variable, location, false);
+        const bool hasBindings = !target.variable->otherBindings.empty();
+        if (target.isSlot || hasBindings || !isWholeNumber(value->getType())) {
+            addWhole(*target.variable, location, hasBindings);
             return target.variable;
         }
-        Value* offset = builder_.getInt64(0);
-        for (GEPOperator* step : target.steps)
-            offset = builder_.CreateAdd(offset, emitGEPOffset(&builder_, store.getDataLayout(), step, true));
-        probes_.add(builder_, ProbeKind::Value, location, {.subject = target.variable->index}, offset, value);
+        probes_.add(builder_, ProbeKind::Value, location, {.subject = target.variable->index}, offsetOf(target), value);
         return target.variable;
     }
 
     void addResult(ReturnInst& end) {
         const DITypeRefArray types = function_.getSubprogram()->getType()->getTypeArray();
-        Value* result = end.getReturnValue();
-        if (result == nullptr || types.size() == 0 || isReference(types[0])) return;
+        if (types.size() == 0 || bytesOfType(types[0]) == 0 || isReference(types[0])) return;
         builder_.SetInsertPoint(&end);
-        if (result->getType()->isIntegerTy(1)) result = builder_.CreateZExt(result, builder_.getInt8Ty());
-        if (!isWholeNumber(result->getType()) || result->getType()->isPointerTy()) return;
-        const std::uint32_t index = probes_.addVariable(
-            {"return", probes_.types().indexOf(types[0]), probes_.scopeOf(function_.getSubprogram()), true});
-        probes_.add(builder_, ProbeKind::Value, end.getDebugLoc().get(), {.subject = index}, nullptr, result);
+        const Variable result{.index = probes_.addVariable({"return", probes_.types().indexOf(types[0]),
+                                                            probes_.scopeOf(function_.getSubprogram()), true}),
+                              .type = types[0]};
+        const DILocation* const location = end.getDebugLoc().get();
+        Value* value = end.getReturnValue();
+        if (value == nullptr) {
+            if (function_.hasStructRetAttr()) addWhole(result, function_.getArg(0), location, false);
+        } else if (auto* const load = dyn_cast<LoadInst>(value);
+                   load != nullptr && kindOfType(types[0]) != TypeKind::Bool && !isWholeNumber(value->getType())) {
+            addWhole(result, load->getPointerOperand(), location, false);
+        } else {
+            if (value->getType()->isIntegerTy(1)) value = builder_.CreateZExt(value, builder_.getInt8Ty());
+            if (isWholeNumber(value->getType()))
+                probes_.add(builder_, ProbeKind::Value, location, {.subject = result.index}, nullptr, value);
+        }
     }
 
     void addAfter(Instruction& instruction) {
@@ -205,6 +261,7 @@ private:
     Probes& probes_;
     IRBuilder<> builder_;
     MapVector<Value*, Variable> variables_;
+    std::map<std::string, unsigned> parametersCalled_;
 };
 
 } // namespace

@@ -132,6 +132,7 @@ void texelscopeAtomicSwap(volatile void* pointer, size_t bytes, Bits value) {
     Scheduler& scheduler = runningWorker->scheduler;
     if (scheduler.keepsPolling({addressOf(pointer), bytes, changes ? Use::Write : Use::Read, CALLER}))
         scheduler.giveWay();
+    runningWorker->hasSwapChanged = changes;
 }
 
 texelscope_rt::BitsPair texelscopeFetch(Bits handle, Bits form, Bits first, Bits second, Bits third, Bits fourth,

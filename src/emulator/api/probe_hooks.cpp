@@ -17,7 +17,10 @@ void texelscopeAddProbes(texelscope_rt::Probe* probes, size_t count, const char*
 
 void texelscopeProbe(const texelscope_rt::Probe* probe, Bits first, Bits second) {
     Worker& worker = *runningWorker;
-    device().listener->onProbe(worker, {*probe, CALLER, worker.scheduler.current(), first, second});
+    texelscope_rt::Probe told = *probe;
+    if (told.kind == ProbeKind::Swap) told.kind = worker.hasSwapChanged ? ProbeKind::Write : ProbeKind::Read;
+    if (probe->kind == ProbeKind::Swap && !worker.hasSwapChanged) second = told.bytes;
+    device().listener->onProbe(worker, {told, CALLER, worker.scheduler.current(), first, second});
 }
 
 void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, const Bits* firsts,

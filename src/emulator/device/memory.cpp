@@ -107,7 +107,7 @@ void CudaMemory::free(Block& block) {
     block.freedAt = device_.recorder.callPlace();
     liveBytes_ -= block.range.bytes;
     device_.advice.forget(block.range);
-    device_.buffers.remove(block, device_.launcher.endedCount());
+    device_.buffers.remove(block.range.first, device_.launcher.endedCount());
     discardPages(block.reserved);
     filled::remove(block.range);
     device_.repeats.forget(block.range);

@@ -18,7 +18,7 @@ void Registrations::add(const Range& range, unsigned flags) {
 void Registrations::remove(Address first) {
     if (byAddress_.erase(first) != 0) {
         device_.waits.awaitAll();
-        device_.variables.remove(first);
+        forget(first);
         return;
     }
     const Pointee pointee = identify(device_, at(first));
@@ -28,7 +28,12 @@ void Registrations::remove(Address first) {
 }
 
 void Registrations::reset() {
-    for (const auto& [first, registration] : std::exchange(byAddress_, {})) device_.variables.remove(first);
+    for (const auto& [first, registration] : std::exchange(byAddress_, {})) forget(first);
+}
+
+void Registrations::forget(Address first) {
+    device_.variables.remove(first);
+    device_.buffers.remove(first, device_.launcher.endedCount());
 }
 
 const Registrations::Registration* Registrations::overlapping(const Range& range) const {

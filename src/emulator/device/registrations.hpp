@@ -28,6 +28,8 @@ public:
     [[nodiscard]] const Registration* overlapping(const Range& range) const;
 
 private:
+    void forget(Address first);
+
     Device& device_;
     std::map<Address, Registration> byAddress_;
 };

@@ -8,7 +8,7 @@ void Variables::add(const Variable& variable) {
     const std::scoped_lock lock(lock_);
     if (!byAddress_.try_emplace(variable.range.first, variable).second) return;
     device_.ledger.addBlock(variable.range, variable.declaredAt);
-    device_.buffers.add(variable);
+    device_.buffers.add(variable, device_.launcher.endedCount());
 }
 
 void Variables::addHostCopy(Address onHost, Address onDevice) {

@@ -27,7 +27,8 @@ public:
     // Read on each access.
     bool isInLockstep = false; ///< its running block
     bool recordsDetail = false;
-    bool logsWrites = false; ///< for the ledger
+    bool logsWrites = false;     ///< for the ledger
+    bool hasSwapChanged = false; ///< the last one, for the probe that follows it
     bool lastAtomicWasShared = false;
     Address justReadTexel = 0; ///< of a surface, until the next access to one
 

@@ -3,13 +3,13 @@
 #include "base/file_descriptor.hpp"
 #include "base/numbers.hpp"
 
+#include <array>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
-#include <unistd.h>
-#include <array>
-#include <utility>
 #include <system_error>
+#include <unistd.h>
+#include <utility>
 
 namespace texelscope::emulator {
 

@@ -52,8 +52,9 @@ void BufferList::add(const BlockPointer& block, std::uint32_t endedLaunches, std
                                                   allocation});
 }
 
-void BufferList::add(const Variable& variable) {
-    if (!isKept_ || variable.name.empty()) return;
+void BufferList::add(const Variable& variable, std::uint32_t endedLaunches) {
+    const bool isRegistered = variable.kind == MemoryKind::Pinned;
+    if (!isKept_ || (variable.name.empty() && !isRegistered)) return;
     const BufferId id = nextId_++;
     live_[variable.range.first] = &(entries_[id] = {{.id = id,
                                                      .name = variable.name,
@@ -62,16 +63,16 @@ void BufferList::add(const Variable& variable) {
                                                      .address = variable.range.first,
                                                      .bytes = variable.range.bytes,
                                                      .element = elementOf(variable.type),
-                                                     .life = {1, neverEnds}}});
+                                                     .life = {endedLaunches + 1, neverEnds}}});
     live_[variable.range.first]->facts.rowBytes = live_[variable.range.first]->facts.pitch = variable.rowBytes;
 }
 
-void BufferList::remove(const Block& block, std::uint32_t endedLaunches) {
+void BufferList::remove(Address first, std::uint32_t endedLaunches) {
     constexpr BufferId mostListed = 1 << 14;
-    Entry* const entry = holding(block.range.first);
+    Entry* const entry = holding(first);
     if (entry == nullptr) return;
     entry->facts.life.last = endedLaunches;
-    live_.erase(block.range.first);
+    live_.erase(first);
     if (entry->facts.life.first > endedLaunches || entries_.size() > mostListed) entries_.erase(entry->facts.id);
 }
 

@@ -17,8 +17,8 @@ public:
 
     /// `allocation` counts those that the host's code may name.
     void add(const BlockPointer& block, std::uint32_t endedLaunches, std::size_t allocation);
-    void add(const Variable& variable);
-    void remove(const Block& block, std::uint32_t endedLaunches);
+    void add(const Variable& variable, std::uint32_t endedLaunches);
+    void remove(Address first, std::uint32_t endedLaunches);
     void describeArray(const Block& block, std::vector<Extent> levels);
     /// Only if it was allocated after `countBefore`. `pointer` may be an array's handle.
     void name(const Block& block, std::size_t countBefore, const char* name, texelscope_rt::TypeFacts type);

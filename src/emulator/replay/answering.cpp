@@ -28,6 +28,7 @@ public:
         try {
             const Question asked = loadQuestion(folder_);
             runsAllBlocks_ = asked.runsAllBlocks;
+            std::thread([this, seconds = asked.stallSeconds] { watchForStall(seconds); }).detach();
             device_.onStop = [this] { end({Answer::Failure{"the launch ends the program"}}); };
             std::visit([&](const auto& about) { answer(about); }, asked.about);
         } catch (const std::exception& error) {
@@ -48,9 +49,27 @@ private:
         ::_exit(0);
     }
 
+    /// Time in which the process waits for a core does not count.
+    void watchForStall(double limit) const {
+        constexpr std::chrono::duration<double> pause(0.05);
+        const auto started = [&] { return std::atomic_ref(device_.progress.blocksStarted).load(); };
+        const auto workedSeconds = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
+        for (double stalled = 0; stalled < limit + 1;) {
+            const std::pair before(started(), workedSeconds());
+            std::this_thread::sleep_for(pause);
+            const bool goesOn = !isRunning_ || started() != before.first;
+            stalled = goesOn ? 0 : stalled + std::min(workedSeconds() - before.second, pause.count());
+            if (StepWriter* const writer = stepWriter_; writer != nullptr && stalled >= limit) writer->cutShort();
+        }
+        end({Answer::Failure{"a block of the launch does not end; raise --max-stall if it only takes long"}});
+    }
+
     RunTouches runAll(Listener* listener) {
         device_.listener = listener;
-        return device_.launcher.run(launch_, record_);
+        isRunning_ = true;
+        RunTouches touches = device_.launcher.run(launch_, record_);
+        isRunning_ = false;
+        return touches;
     }
 
     /// It runs a thread at a time.
@@ -63,7 +82,9 @@ private:
         }
         device_.listener = &listener;
         if (block != 0) launch_.onAwaitingTurn = [this] { end({Answer::NeedsAllBlocks()}); };
+        isRunning_ = true;
         device_.launcher.runBlockAlone(launch_, block);
+        isRunning_ = false;
     }
 
     void answer(const question::Memory& asked) {
@@ -94,9 +115,10 @@ private:
 
     void answer(const question::Steps& asked) {
         StepWriter writer(device_, asked.thread, folder_ / stepLogName, [&] { device_.onStop(); });
-        device_.onStop = [&] { end({writer.finish()}); };
+        device_.onStop = [&] { end({writer.finish(true)}); };
+        stepWriter_ = &writer;
         runBlock(writer, asked.thread.block);
-        end({writer.finish()});
+        end({writer.finish(false)});
     }
 
     void answer(const question::Variable& asked) {
@@ -126,6 +148,8 @@ private:
     const FileDescriptor& asker_;
     fs::path folder_;
     bool runsAllBlocks_ = false;
+    std::atomic<bool> isRunning_ = false; ///< the launch
+    std::atomic<StepWriter*> stepWriter_ = nullptr;
 };
 
 PausedLaunch describe(Device& device, const RunningLaunch& launch) {

@@ -13,7 +13,8 @@ using texelscope_rt::Bits;
 using texelscope_rt::ProbeKind;
 
 inline bool isWrite(ProbeKind kind) {
-    return kind == ProbeKind::Write || kind == ProbeKind::WriteRange || kind == ProbeKind::Atomic;
+    return kind == ProbeKind::Write || kind == ProbeKind::WriteRange || kind == ProbeKind::Atomic ||
+           kind == ProbeKind::Swap;
 }
 
 /// The probes of all files, by their numbers.

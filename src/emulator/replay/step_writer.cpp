@@ -84,6 +84,10 @@ void StepWriter::addWriter(Worker& worker, Address read) {
 }
 
 void StepWriter::onProbe(Worker& worker, const ProbeHit& hit) {
+    if (isCutShort_ && worker.blockNumber() == thread_.block) {
+        answer_.end = question::Steps::Answer::End::Stalled;
+        onTooLong_();
+    }
     if (isWrite(hit.probe.kind) && worker.blockNumber() == thread_.block) noteWrite(worker, hit);
     if (!isFollowed(worker, hit.thread)) return;
     const texelscope_rt::Probe& probe = hit.probe;
@@ -114,6 +118,7 @@ void StepWriter::onProbe(Worker& worker, const ProbeHit& hit) {
         addWriter(worker, hit.first);
         break;
     case ProbeKind::WriteRange: addAccess(Kind::Write, hit.second); break;
+    case ProbeKind::Swap:
     case ProbeKind::Write: addAccess(Kind::Write, probe.bytes); break;
     case ProbeKind::Atomic: addAccess(Kind::Atomic, probe.bytes); break;
     }
@@ -163,11 +168,13 @@ void StepWriter::takeBack() {
     answer_ = {};
 }
 
-question::Steps::Answer StepWriter::finish() {
+question::Steps::Answer StepWriter::finish(bool isStopped) {
     flush();
     if (::ftruncate(file_.number(), static_cast<off_t>(writtenBytes_)) != 0) refuse("cannot write a thread's steps");
     using enum question::Steps::Answer::End;
-    if (answer_.end == Whole && depth_ != 0) answer_.end = Stopped;
+    const bool hasEnded = depth_ == 0 && writtenBytes_ != 0;
+    if (hasEnded && answer_.end == Stalled) answer_.end = Whole;
+    else if (answer_.end == Whole && (depth_ != 0 || (isStopped && !hasEnded))) answer_.end = Stopped;
     return answer_;
 }
 

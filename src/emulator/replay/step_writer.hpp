@@ -25,7 +25,10 @@ public:
     void onFinding(Worker& worker) override;
     void takeBack() override;
 
-    question::Steps::Answer finish();
+    question::Steps::Answer finish(bool isStopped);
+
+    /// Any thread may call this. The next probe then ends the log, as one that is too long does.
+    void cutShort() { isCutShort_ = true; }
 
 private:
     struct SharedWrite {
@@ -45,6 +48,7 @@ private:
     ThreadNumber thread_;
     FileDescriptor file_;
     std::function<void()> onTooLong_;
+    std::atomic<bool> isCutShort_ = false;
     std::vector<std::uint64_t> words_;
     std::uint64_t writtenBytes_ = 0;
     int depth_ = 0; ///< of calls

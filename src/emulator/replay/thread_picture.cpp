@@ -65,6 +65,17 @@ void VariableListener::beginBlock(Worker& worker) {
     block.lanesWithValue = {};
 }
 
+void VariableListener::endBlock(Worker& /*worker*/) {
+    BlockState& block = blocks_.own();
+    block.mostPasses = std::max(block.mostPasses, std::ranges::max(std::span(block.passes).first(threadsInBlock_)));
+}
+
+ThreadValues VariableListener::values() {
+    ThreadValues all = picture_.values();
+    for (const BlockState& block : blocks_.all()) all.mostVisits = std::max(all.mostVisits, block.mostPasses);
+    return all;
+}
+
 void VariableListener::take(BlockState& block, const ProbeHit& hit) const {
     const bool isInMemory = hit.probe.kind == ProbeKind::Bytes;
     const Range wanted{asked_.offset, asked_.bytes};
@@ -152,7 +163,9 @@ question::Fetches::Answer FetchListener::finish() {
         all.merge(*state.tally);
         mostOfThread = std::max(mostOfThread, state.mostOfThread);
     }
-    return {std::move(all).finish(), picture_ ? picture_->values() : ThreadValues(), mostOfThread};
+    ThreadValues values = picture_ ? picture_->values() : ThreadValues();
+    values.mostVisits = mostOfThread;
+    return {std::move(all).finish(), values};
 }
 
 } // namespace texelscope::emulator

@@ -44,11 +44,12 @@ public:
     [[nodiscard]] bool needsThreads() const { return needsThreads_; }
 
     void beginBlock(Worker& worker) override;
+    void endBlock(Worker& worker) override;
     void onProbe(Worker& worker, const ProbeHit& hit) override;
     void onWarpProbe(Worker& worker, const WarpHit& hit) override;
     void takeBack() override { picture_.clear(); }
 
-    [[nodiscard]] ThreadValues values() const { return picture_.values(); }
+    [[nodiscard]] ThreadValues values();
 
 private:
     struct BlockState {
@@ -56,6 +57,7 @@ private:
         std::size_t corner = 0;
         std::array<Bits, mostThreads> values;
         std::array<std::uint64_t, mostThreads> passes; ///< of the trigger
+        std::uint64_t mostPasses = 0;                  ///< in all the blocks of its worker
         std::array<std::uint32_t, mostThreads / warpLanes> lanesWithValue;
     };
 

@@ -109,6 +109,7 @@ void WriteHistory::addOfThread(Worker& worker, ThreadsWrite write, const Range& 
 }
 
 void WriteHistory::onProbe(Worker& worker, const ProbeHit& hit) {
+    if (!isWrite(hit.probe.kind)) return;
     const bool isRange = hit.probe.kind == ProbeKind::WriteRange;
     addOfThread(worker, {{0, hit.thread}, hit.caller, hit.probe.kind == ProbeKind::Atomic},
                 {hit.first, isRange ? hit.second : hit.probe.bytes}, at(isRange ? hit.first : addressOf(&hit.second)));

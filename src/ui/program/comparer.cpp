@@ -152,7 +152,7 @@ std::vector<PictureViewer::Shown> Comparer::picturesOf(const ProgramScene& scene
     return {{nameOf(subject.buffer), subject.picture}, {choice.title, answer_->value->reference}, difference};
 }
 
-std::optional<std::size_t> Comparer::drawSummary(const Subject& subject) {
+std::optional<std::size_t> Comparer::drawSummary(const Subject& subject, std::optional<std::size_t> channel) {
     std::optional<std::size_t> wanted;
     const auto offerCell = [&](const char* label, std::optional<std::size_t> cell, const std::string& help) {
         if (!cell) return;
@@ -164,16 +164,24 @@ std::optional<std::size_t> Comparer::drawSummary(const Subject& subject) {
     offerCell("First NaN", subject.picture->firstNan, "Goes to");
     if (choiceFor(subject).kind == Choice::Kind::None || !isAnswered(answer_, "compare")) return wanted;
     const PictureComparison& result = *answer_->value;
-    offerCell("Worst pixel", result.worst, "Goes to");
+    const DifferenceFigures& figures =
+        channel && *channel < result.ofChannels.size() ? result.ofChannels[*channel] : result.all;
+    offerCell("Worst pixel", figures.worst, "Goes to");
     sameLineIfFits(em(8));
     segmented("compare.shown", std::to_array<std::string_view>({"all", "difference"}), shown_);
+    const std::string other = printable(choiceFor(subject).title);
+    const bool hasChannels = result.ofChannels.size() > 1;
+    const std::string where =
+        &figures != &result.all && hasChannels ? fmt::format(" in channel {}", "xyzw"[*channel]) : "";
     const std::string summary =
-        result.worst
-            ? fmt::format("{} of {} differ from {}. The worst is off by {}, at ({}); the rms is {}.", result.differing,
-                          result.compared, printable(choiceFor(subject).title), shortNumber(result.worstDifference),
-                          fmt::join(subject.picture->placeOf(*result.worst), ", "), shortNumber(result.rootMeanSquare))
-            : fmt::format("All {} that both have are the same as in {}.", result.compared,
-                          printable(choiceFor(subject).title));
+        figures.worst
+            ? fmt::format("{} of {} differ from {}{}. The worst is off by {}, at ({}){}; the rms is {}.",
+                          figures.differing, result.compared, other, where, shortNumber(figures.worstDifference),
+                          fmt::join(subject.picture->placeOf(*figures.worst), ", "),
+                          hasChannels && where.empty() ? fmt::format(" in channel {}", "xyzw"[figures.worstChannel])
+                                                       : "",
+                          shortNumber(std::sqrt(figures.meanSquare)))
+            : fmt::format("All {} are the same as in {}{}.", result.compared, other, where);
     caption(summary);
     markItem("compare.summary", summary);
     return wanted;

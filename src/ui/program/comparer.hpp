@@ -35,8 +35,8 @@ public:
     void drawButton(const ProgramScene& scene, const Subject& subject);
     /// The buffer's own comes first, unless the user looks at the difference alone.
     std::vector<PictureViewer::Shown> picturesOf(const ProgramScene& scene, const Subject& subject);
-    /// Returns the cell that the user has asked to go to.
-    std::optional<std::size_t> drawSummary(const Subject& subject);
+    /// Returns the cell that the user has asked to go to. `channel` is the one that is shown alone.
+    std::optional<std::size_t> drawSummary(const Subject& subject, std::optional<std::size_t> channel);
 
 private:
     using Choice = ReferenceChoice;

@@ -115,7 +115,7 @@ void editLayout(BufferLayout& layout, const BufferFacts& buffer, const Snapshot&
 
 std::string shapeText(const BufferLayout& layout) {
     const Extent& size = layout.size;
-    return fmt::format("{} {}",
+    return fmt::format("{} of {}",
                        describe(Extent{size[0], size[1] * size[2] > 1 ? size[1] : 0, size[2] > 1 ? size[2] : 0}),
                        describe(layout.format));
 }
@@ -165,7 +165,7 @@ void MemoryView::drawValues(const ProgramScene& scene, const BufferFacts& buffer
     comparer_.drawButton(scene, compared);
     const std::vector<PictureViewer::Shown> pictures = comparer_.picturesOf(scene, compared);
     viewer_.drawToolbar(pictures, scene.workspace, nameOf(buffer));
-    std::optional<std::size_t> chosen = comparer_.drawSummary(compared);
+    std::optional<std::size_t> chosen = comparer_.drawSummary(compared, viewer_.soloChannel());
 
     const std::optional<PickedPart>& picked = scene.pick.part;
     const std::optional<std::size_t> marked =

@@ -8,9 +8,9 @@ namespace texelscope {
 namespace {
 
 /// After an edit, the same pixel and the same thread show what it has changed.
-void keepDebugging(ProgramPick& pick, const CheckResult* before, const CheckResult& now) {
-    pick.trail.clear();
+void keepDebugging(DebugPick& pick, const CheckResult* before, const CheckResult& now) {
     pick.variable.reset();
+    if (pick.tab == ProgramTab::Variable) pick.tab = ProgramTab::Memory;
     if (!now.run) return;
     const auto isStillThere = [&](BufferId id) {
         const BufferFacts* const old = before != nullptr ? findBuffer(before->detail, id) : nullptr;
@@ -99,6 +99,7 @@ void ProgramScene::goBack() const {
 void ProgramScene::closeThread() const {
     pick.debugged.reset();
     pick.variable.reset();
+    pick.variableBefore.reset();
     pick.part.reset();
     pick.trail.clear();
     if (pick.tab == ProgramTab::Variable) pick.tab = ProgramTab::Memory;
@@ -175,13 +176,15 @@ void ProgramScene::pickAfresh(const CheckResult* before) const {
     const std::optional<std::size_t> site =
         isSameText && pick.site ? likeSite(before->trace, result.trace, *pick.site) : std::nullopt;
     const ProgramPick old = pick;
+    if (pick.tab == ProgramTab::Variable) pick.variableBefore = pick.variable;
     keepDebugging(pick, before, result);
+    for (DebugPick& earlier : pick.trail) keepDebugging(earlier, before, result);
+    std::erase_if(pick.trail, [](const DebugPick& earlier) { return !earlier.debugged; });
     const bool isDebugging = pick.debugged || pick.part;
     pick.finding = pick.site = pick.texture = std::nullopt;
     if (!result.trace.textures.empty()) pick.texture = 0;
     if (site || !result.trace.sites.empty()) pickSite(site.value_or(0));
-    else
-        pick.tab = before != nullptr ? old.tab : result.detail.charts.empty() ? ProgramTab::Memory : ProgramTab::Shared;
+    else pick.tab = before != nullptr && old.tab != ProgramTab::Variable ? old.tab : ProgramTab::Memory;
     const bool hasFault = !result.findings.empty() && result.findings[0].isFault();
     if (!isSameText && !isDebugging) {
         pick.line = {};

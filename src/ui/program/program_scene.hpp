@@ -58,6 +58,8 @@ struct ProgramPick : DebugPick {
     std::optional<Extent> thread; ///< by its place in the launch
     std::size_t nthFetch = 0;
     std::vector<DebugPick> trail;
+    std::optional<PickedVariable>
+        variableBefore; ///< whose picture was on show in the last run, and is to be found in this one
     std::uint64_t threadChoices = 0;
 };
 

@@ -16,7 +16,7 @@ template <class Item> Buffer bytesOfItems(const std::vector<Item>& items) {
 
 void layOutThreads(ThreadPicture& picture, const SiteFetches& fetches, const SiteChoice& choice) {
     Extent reach = choice.replayed ? threadSidesOf(fetches.launch()) : Extent{1, 1, 1};
-    if (choice.replayed) picture.mostFetches = choice.replayed->mostOfThread;
+    if (choice.replayed) picture.mostFetches = choice.replayed->nthValues.mostVisits;
     std::optional<ThreadNumber> last;
     for (std::size_t i = 0, inRow = 0; i < fetches.size(); ++i) {
         const ThreadNumber thread = fetches[i].by;

@@ -15,7 +15,7 @@ double binWidthOf(const ComponentStatistics& all) {
 }
 
 void drawStatisticsTable(const Statistics& statistics, const Histograms& histograms) {
-    if (!ImGui::BeginTable("statistics", 6, ImGuiTableFlags_RowBg,
+    if (!ImGui::BeginTable("statistics", 6, ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingStretchProp,
                            {std::min(em(25), ImGui::GetContentRegionAvail().x * 0.6F), 0}))
         return;
     for (const char* title : {"Channel", "Min", "Max", "Mean", "Zeros", "NaN, inf"}) ImGui::TableSetupColumn(title);

@@ -245,6 +245,7 @@ std::optional<std::size_t> PictureViewer::draw(std::span<const Shown> pictures, 
                                                const std::function<std::string(std::size_t)>& describe) {
     if (!ImGui::GetIO().WantTextInput && ImGui::IsKeyChordPressed(ImGuiKey_F)) camera_ = {};
     ImGui::PushID(name_.c_str());
+    if (showsHistogram_ && pictures.back().isDifference) caption("These figures are of the difference.");
     if (showsHistogram_) drawHistogram(pictures.back().isDifference ? pictures.back().picture : pictures[0].picture);
     else histograms_.forget();
     const ImVec2 gap = ImGui::GetStyle().ItemSpacing;

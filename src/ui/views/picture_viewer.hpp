@@ -31,6 +31,9 @@ public:
                                     std::optional<std::size_t> marked,
                                     const std::function<std::string(std::size_t)>& describe = {});
 
+    [[nodiscard]] std::optional<std::size_t> soloChannel() const {
+        return display_.solo >= 0 ? std::optional(static_cast<std::size_t>(display_.solo)) : std::nullopt;
+    }
     /// Turns to the cell's slice, and brings it into view.
     void reveal(const ValuePicture& picture, std::size_t cell);
     /// For other numbers. Only the user's tastes stay.

@@ -73,15 +73,36 @@ void indentAsTyped(ImGuiInputTextCallbackData* edit, std::string_view before) {
     }
 }
 
-/// It stays in view on the line that the thread is at, even over the end of its code.
-void drawValues(ImDrawList& draw, const LineMark& mark, const ImRect& row, float codeEnd) {
-    const float width = ImGui::CalcTextSize(mark.values.c_str()).x;
-    ImVec2 pen(codeEnd + em(1.2F), row.Min.y);
-    if (mark.isCurrent && pen.x + width > row.Max.x) {
-        pen.x = std::min(pen.x, std::max(row.Max.x - width - em(0.3F), row.GetCenter().x));
-        draw.AddRectFilled(pen - ImVec2(em(0.4F), 0), row.Max, packed(palette().panel));
+/// Puts one more indent before each line of the selection.
+void indentSelection(ImGuiInputTextCallbackData* edit) {
+    const std::string text(edit->Buf, static_cast<std::size_t>(edit->BufTextLen));
+    const std::string unit = indentUnitOf(text);
+    const auto [first, end] = std::minmax({edit->SelectionStart, edit->SelectionEnd});
+    const std::size_t start = std::string_view(text).substr(0, static_cast<std::size_t>(first)).rfind('\n') + 1;
+    std::size_t added = 0;
+    for (std::size_t at = start; std::cmp_less(at, end); at = std::min(text.find('\n', at), text.size()) + 1) {
+        if (text[at] == '\n') continue;
+        edit->InsertChars(static_cast<int>(at + added), unit.c_str());
+        added += unit.size();
     }
-    draw.AddText(pen, packed(mark.isCurrent ? palette().warning : palette().dim), mark.values.c_str());
+    edit->SelectionStart = static_cast<int>(start);
+    edit->CursorPos = edit->SelectionEnd = end + static_cast<int>(added);
+}
+
+/// Where they do not fit, those of the current line or the one under the mouse go below it.
+void drawValues(ImDrawList& draw, const LineMark& mark, const ImRect& row, float codeEnd) {
+    const ImVec2 size = ImGui::CalcTextSize(mark.values.c_str());
+    const ImU32 colour = packed(mark.isCurrent ? palette().warning : palette().dim);
+    const ImVec2 beside(codeEnd + em(1.2F), row.Min.y);
+    const bool isWanted = mark.isCurrent || (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) &&
+                                             row.Contains(ImGui::GetMousePos()));
+    if (beside.x + size.x <= row.Max.x || !isWanted) {
+        draw.AddText(beside, colour, mark.values.c_str());
+        return;
+    }
+    const ImVec2 below(std::max(row.Max.x - size.x - em(0.4F), row.Min.x), row.Max.y);
+    draw.AddRectFilled(below - ImVec2(em(0.4F), 0), {row.Max.x, below.y + size.y}, packed(palette().control));
+    draw.AddText(below, mark.isCurrent ? colour : packed(palette().text), mark.values.c_str());
 }
 
 float marginWidth(std::size_t lines, const LineMarks& marks) {
@@ -105,13 +126,22 @@ void CodeEditor::show(std::string code) {
 
 int CodeEditor::onTextEvent(ImGuiInputTextCallbackData* event) {
     CodeEditor& editor = *static_cast<CodeEditor*>(event->UserData);
+    if (event->EventFlag == ImGuiInputTextFlags_CallbackCharFilter) {
+        editor.wantsIndent_ = event->EventChar == '\t' && editor.selectsLines_;
+        return editor.wantsIndent_ ? 1 : 0;
+    }
     if (event->EventFlag == ImGuiInputTextFlags_CallbackEdit) {
         restorePastedCharacters(event);
         indentAsTyped(event, editor.shown_);
+    } else if (std::exchange(editor.wantsIndent_, false)) {
+        indentSelection(event);
     } else if (const std::optional<TextRange> range = std::exchange(editor.toSelect_, std::nullopt)) {
         event->SelectionStart = std::min(static_cast<int>(range->first), event->BufTextLen);
         event->CursorPos = event->SelectionEnd = std::min(static_cast<int>(range->end), event->BufTextLen);
     }
+    const auto [first, end] = std::minmax(
+        {std::min(event->SelectionStart, event->BufTextLen), std::min(event->SelectionEnd, event->BufTextLen)});
+    editor.selectsLines_ = std::count(event->Buf + first, event->Buf + end, '\n') != 0;
     return 0;
 }
 
@@ -153,7 +183,8 @@ void CodeEditor::drawLines(ImDrawList& draw, ImVec2 origin, const ImRect& view, 
     draw.PushClipRect(view.Min, view.Max);
     drawMatches(draw, origin, view);
     const auto [first, last] = linesIn(view, origin.y);
-    for (std::uint32_t line = first; line <= last; ++line) {
+    // Upwards, since a line's values may cover the one below.
+    for (std::uint32_t line = last; line >= first; --line) {
         ImVec2 pen = origin + ImVec2(0, ImGui::GetFontSize() * static_cast<float>(line - 1));
         const ImRect row(view.Min.x, pen.y, view.Max.x, pen.y + ImGui::GetFontSize());
         const LineMark mark = marks.contains(line) ? marks.at(line) : LineMark();
@@ -235,15 +266,11 @@ CodeEditor::Input CodeEditor::draw(const std::string& code, const LineMarks& mar
     for (const ImGuiCol hidden : {ImGuiCol_Text, ImGuiCol_FrameBg, ImGuiCol_NavCursor})
         ImGui::PushStyleColor(hidden, ImVec4());
     keepTypingOnEscape("##code");
-    // Asking for the focus would scroll to the box's corner.
-    if (searched.takesKeyboardBack) {
-        ImGui::ActivateItemByID(id);
-        ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
-    }
+    if (searched.takesKeyboardBack) giveKeyboardTo("##code");
     const bool changed = ImGui::InputTextMultiline(
         "##code", &buffer, size,
         ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit | ImGuiInputTextFlags_CallbackAlways |
-            (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
+            ImGuiInputTextFlags_CallbackCharFilter | (readOnly ? ImGuiInputTextFlags_ReadOnly : 0),
         onTextEvent, this);
     ImGui::PopStyleColor(3);
     markArea("program.source", view, shown_);

@@ -52,6 +52,8 @@ private:
     std::size_t longestLine_ = 0;
     std::uint32_t toReveal_ = 0;
     int cursor_ = -1;
+    bool selectsLines_ = false;
+    bool wantsIndent_ = false; ///< Tab was pressed on those
     CodeSearch search_;
     std::optional<TextRange> toSelect_; ///< once the box has the keyboard
 };

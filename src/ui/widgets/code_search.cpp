@@ -30,7 +30,7 @@ void CodeSearch::findMatches(std::string_view code) {
 
 CodeSearch::Outcome CodeSearch::drawTextBox(std::string_view code, std::size_t cursor) {
     ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - em(16), em(5)));
-    if (toFocus_ == Box::Text) ImGui::SetKeyboardFocusHere();
+    if (toFocus_ == Box::Text) giveKeyboardTo("##find");
     keepTypingOnEscape("##find");
     const std::string before = sought_;
     const bool isEntered = ImGui::InputTextWithHint(
@@ -72,7 +72,7 @@ CodeSearch::Outcome CodeSearch::draw(std::string_view code, std::size_t cursor) 
     ImGui::SetNextItemWidth(em(4));
     if (toFocus_ == Box::Line) {
         toFocus_.reset();
-        ImGui::SetKeyboardFocusHere();
+        giveKeyboardTo("##line");
     }
     const bool isEntered = ImGui::InputTextWithHint(
         "##line", "Line", &line_,

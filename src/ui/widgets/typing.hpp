@@ -11,6 +11,13 @@ inline void keepTypingOnEscape(const char* label) {
     if (ImGui::GetActiveID() == ImGui::GetID(label) && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
 }
 
+/// Likewise. Dear ImGui's own way would scroll to the box's corner, and is not always heard after a popup.
+inline void giveKeyboardTo(const char* label) {
+    if (ImGui::GetActiveID() == ImGui::GetID(label)) return;
+    ImGui::ActivateItemByID(ImGui::GetID(label));
+    ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
+}
+
 // Boxes for text that is the person's work, as opposed to a search. Each returns whether the text changed.
 
 inline bool textLine(const char* label, const char* hint, std::string& value) {

@@ -19,8 +19,9 @@ enum class ProbeKind : unsigned char {
     Bytes,         ///< the address of a large variable, and its size
     Read,          ///< this and the next: the address and the size, after the access
     WriteRange,
-    Write, ///< the address and the bits
-    Atomic ///< the address and the operand
+    Write,  ///< the address and the bits
+    Atomic, ///< the address and the operand
+    Swap    ///< listeners get it as a write, or as a read where it changed nothing
 };
 
 /// A place in device code that calls the emulator while it is on.

@@ -76,19 +76,32 @@ void PathView::drawPath(const ProgramScene& scene, const ThreadSession& session)
     canvas_.follow(point, footprint, aims.aimOf(point));
     const Tile tile = canvas_.chooseTile("path", texture);
     if (wantsFit()) canvas_.camera = {};
+    const auto isOnPath = [&](const StepFetch& fetch) {
+        return fetch.texture == current_.fetch.texture && fetch.function == current_.fetch.function;
+    };
     // In grey, so that the path stands out, and no colour is taken for that of the picture beside it.
     const Picture picture{
         .image = &texels_, .range = rangeOf(texture.source->statistics, {}), .display = {.map = ColourMap::Grey}};
     {
+        // With room for the fetches that aim a little outside.
+        CanvasOptions options{.to = tile.to, .strip = texture.source->levels[0].size[1] == 1};
+        for (const PathFetch& one : run.path()) {
+            if (!isOnPath(one.fetch)) continue;
+            const World place = TextureCanvas::placeOf(texture, aims.aimOf(one.fetch.point()));
+            for (std::size_t axis = 0; axis < place.size(); ++axis) {
+                options.from[axis] = std::max(std::min(options.from[axis], place[axis]), -tile.to[axis] / 2);
+                options.to[axis] = std::min(std::max(options.to[axis], place[axis]), 1.5 * tile.to[axis]);
+            }
+        }
         const Canvas canvas("path", ImGui::GetContentRegionAvail() - ImVec2(0, legendHeight()), canvas_.camera,
-                            {.to = tile.to, .strip = texture.source->levels[0].size[1] == 1});
+                            options);
         canvas.drawTile(scene.renderer, tile, picture, texelValuesIn(texture.source->memory, texture.source->format));
         ImDrawList& draw = *ImGui::GetWindowDrawList();
         std::optional<ImVec2> last;
         std::pair<float, std::optional<std::uint64_t>> nearest{em(1.5F) * em(1.5F), std::nullopt};
         std::size_t drawn = 0;
         for (const auto& [step, fetch] : run.path()) {
-            if (fetch.texture != current_.fetch.texture || fetch.function != current_.fetch.function) continue;
+            if (!isOnPath(fetch)) continue;
             const Aim aim = aims.aimOf(fetch.point());
             const ImVec2 at = canvas.toScreen(TextureCanvas::placeOf(texture, aim));
             const float strength = canvas_.shows(aim) ? 1 : 0.3F;

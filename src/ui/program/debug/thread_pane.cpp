@@ -10,7 +10,7 @@ namespace {
 /// As it is declared. The dynamic memory has the type that the thread first uses it as.
 BufferLayout sharedLayoutOf(const ThreadRun& run, const question::Steps::SharedArray& array) {
     BufferLayout layout;
-    const SourceType* type = run.probes().sharedType(array.name, array.bytes);
+    const SourceType* type = run.probes().globalType(array.name, array.bytes);
     std::vector<std::size_t> lengths;
     for (; type != nullptr && type->kind == ValueKind::Array; type = type->element)
         lengths.push_back(type->bytes / type->element->bytes);
@@ -79,7 +79,7 @@ void ThreadPane::draw(const ProgramScene& scene, ThreadSession& session) {
     drawStepBar(scene, session);
     if (!session.isOpen()) return;
     if (const std::string end = describeEnd(*session.run()); !end.empty()) paragraph(end, palette().warning);
-    constexpr auto tabs = std::to_array<std::string_view>({"Variables", "Loop", "Shared memory"});
+    constexpr auto tabs = std::to_array<std::string_view>({"Variables", "Loop", "At the barrier"});
     const TracedLaunch& launch = session.run()->launch().facts.launch;
     const bool mayShare = launch.sharedBytes != 0 || session.run()->facts().shared.size() > 1;
     tab_ = std::min(tab_, tabs.size() - (mayShare ? 1 : 2));

@@ -37,6 +37,11 @@ void ThreadSession::update(const ProgramScene& scene) {
         run_ = answer_->value->run;
         pick.step = answer_->value->step;
         hasMoved = true;
+        const std::optional<PickedVariable> before = std::exchange(pick.variableBefore, std::nullopt);
+        if (const std::optional<VariablePick> again = before ? likePick(*run_, before->pick) : std::nullopt) {
+            pick.variable = {run_->sharedLaunch(), *again};
+            pick.tab = ProgramTab::Variable;
+        }
     }
     if (!run_ || (!hasMoved && pick.step == state_.step.number)) return;
     pick.step = std::min(pick.step, run_->stepCount() - 1);

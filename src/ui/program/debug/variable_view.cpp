@@ -11,9 +11,9 @@ void VariableView::draw(const ProgramScene& scene, const ThreadSession& session)
     const std::size_t own = (run.position()[2] * sides[1] + run.position()[1]) * sides[0] + run.position()[0];
     const bool isOtherVariable = std::exchange(shownName_, {pick.name, pick.line}) != std::pair(pick.name, pick.line);
     const bool isOtherThread = std::exchange(followed_, session.run()) != session.run();
-    if (isOtherThread) followedEnd_ = run.stateAt(run.stepCount() - 1);
     if (isOtherVariable) {
         shown_.reset();
+        visits_ = 0;
         viewer_.startOver();
     }
     ImGui::AlignTextToFramePadding();
@@ -21,18 +21,20 @@ void VariableView::draw(const ProgramScene& scene, const ThreadSession& session)
     markItem("threads.variable", pick.name);
     ImGui::SameLine();
     scene.lineLink("threads.line", pick.line);
-    const std::size_t visits = std::max(run.passesOf(followedEnd_, pick.trigger), pick.nth + 1);
+    const std::size_t visits = std::max(visits_, pick.nth + 1);
     scrubber("threads.visit", pick.nth, visits, fmt::format("visit {} of {}", pick.nth + 1, visits), em(10));
 
     const auto* const answer = pictures_.ask(
         {scene.program.debugger(), scene.pick.variable->launch, pick}, [](const Key& key, const std::stop_token& stop) {
             const TracedLaunch& launch = key.launch->facts.launch;
-            return std::make_shared<const ValuePicture>(
-                pictureOf(key.debugger->variable(launch.number, key.pick, std::nullopt, stop), *key.pick.type, 1,
-                          threadSidesOf(launch)));
+            const ThreadValues values = key.debugger->variable(launch.number, key.pick, std::nullopt, stop);
+            return std::pair(
+                std::make_shared<const ValuePicture>(pictureOf(values, *key.pick.type, 1, threadSidesOf(launch))),
+                values.mostVisits);
         });
     const bool hadNone = !shown_;
-    if (answer != nullptr) shown_ = answer->value.value_or(nullptr);
+    if (answer != nullptr)
+        std::tie(shown_, visits_) = answer->value.value_or(std::pair(ValuePicturePtr(), std::uint64_t{0}));
     if (!shown_ && !isAnswered(answer, "threads")) return;
     if (hadNone || isOtherThread) viewer_.reveal(*shown_, own);
     const std::array pictures{PictureViewer::Shown{answer != nullptr ? "" : "replaying...", shown_}};

@@ -22,12 +22,12 @@ private:
         bool operator==(const Key&) const = default;
     };
 
-    Inquiry<Key, ValuePicturePtr> pictures_;
+    Inquiry<Key, std::pair<ValuePicturePtr, std::uint64_t>> pictures_; ///< each with the most visits of a thread
     PictureViewer viewer_;
     std::pair<std::string, SourceLine> shownName_;
     ValuePicturePtr shown_;
     std::shared_ptr<const ThreadRun> followed_;
-    ThreadState followedEnd_;
+    std::uint64_t visits_ = 0;
 };
 
 } // namespace texelscope

@@ -97,7 +97,7 @@ void VariablesView::drawWarp(const ProgramScene& scene, const ThreadSession& ses
         ImGui::TableNextColumn();
         const Value value{"", pick.type, values.values.view().subspan(thread * pick.type->bytes, pick.type->bytes)};
         const std::string shown = values.hasValue[thread] != std::byte{0} ? textOf(*session.run(), value) : "-";
-        if (ImGui::Selectable(asLabel(fmt::format("{:>2} {}", thread - first, shown)).c_str(), thread == own.thread))
+        if (ImGui::Selectable(asLabel(fmt::format("{:>2}: {}", thread - first, shown)).c_str(), thread == own.thread))
             scene.debugThread({.launch = launch.number,
                                .position = positionOf(launch, {own.block, thread}),
                                .opening = opening::AtProbe{pick.trigger, pick.nth}});
@@ -159,7 +159,11 @@ void VariablesView::draw(const ProgramScene& scene, ThreadSession& session) {
     // The newest are the likeliest to matter.
     for (const LocalVariable* local : locals | std::views::reverse) {
         const FontScope mono(fonts().mono, 0.88F);
-        ImGui::PushID(local->variable);
+        // By its name, so that it stays unfolded in the next run.
+        const auto hides = [&](const LocalVariable* other) {
+            return other < local && other->variable->name == local->variable->name;
+        };
+        ImGui::PushID(static_cast<int>(std::ranges::count_if(locals, hides)));
         drawValue(scene, session, *local->variable, local->value(), local->variable->name);
         ImGui::PopID();
     }
