@@ -90,7 +90,8 @@ void debugLongThread(benchmark::State& state) {
         const TimedLaunch program("ray_sums.cu", {"1", "2500000"});
         Debugger debugger = program.newDebugger();
         const auto heapMebibytes = [] {
-            return static_cast<double>(::mallinfo2().uordblks + ::mallinfo2().hblkhd) / (1 << 20);
+            const struct mallinfo heap = ::mallinfo(); // NOLINT(concurrency-mt-unsafe): it takes the heap's locks
+            return static_cast<double>(heap.uordblks + heap.hblkhd) / (1 << 20);
         };
         const double before = heapMebibytes();
         std::shared_ptr<const ThreadRun> run;

@@ -58,52 +58,60 @@ std::optional<Region> regionOf(const ThreadRun& run, std::uint64_t address) {
     return region;
 }
 
-/// Some bytes, by the smallest part of a view that holds them all.
-struct Part {
-    std::string path;
-    const SourceType* type = nullptr; ///< of each, where the bytes are several elements
-};
-
-/// Empty unless the bytes are one whole part, or several whole elements.
-std::optional<Part> partIn(const SourceType& type, const std::string& path, std::size_t offset, std::size_t bytes);
-
-std::optional<Part> elementsIn(const SourceType& element, const std::string& path, std::int64_t offset,
-                               std::size_t bytes) {
-    const auto size = static_cast<std::int64_t>(element.bytes);
-    if (size == 0) return std::nullopt;
-    const auto inside = static_cast<std::size_t>((offset % size + size) % size);
-    const std::int64_t index = (offset - static_cast<std::int64_t>(inside)) / size;
-    if (inside + bytes <= element.bytes) return partIn(element, fmt::format("{}[{}]", path, index), inside, bytes);
-    if (inside != 0 || bytes % element.bytes != 0) return std::nullopt;
-    return Part{fmt::format("{}[{}..{}]", path, index, index + static_cast<std::int64_t>(bytes) / size - 1), &element};
-}
-
-std::optional<Part> partIn(const SourceType& type, const std::string& path, std::size_t offset, std::size_t bytes) {
-    if (type.kind == ValueKind::Array && bytes < type.bytes)
-        return elementsIn(*type.element, path, static_cast<std::int64_t>(offset), bytes);
-    for (const SourceType::Member& member : type.members) {
-        const std::size_t first = member.firstBit / CHAR_BIT;
-        if (member.bits == 0 && first <= offset && offset + bytes <= first + member.type->bytes)
-            return partIn(*member.type, pathTo(path, member.name), offset - first, bytes);
-    }
-    return offset == 0 && bytes == type.bytes ? std::optional(Part{path, &type}) : std::nullopt;
-}
-
-std::optional<Part> partOf(const View& view, std::uint64_t address, std::size_t bytes) {
-    if (view.element == nullptr) return std::nullopt;
-    const auto offset = static_cast<std::int64_t>(address - view.first);
-    if (!view.isSingle) return elementsIn(*view.element, view.name, offset, bytes);
-    return offset >= 0 && static_cast<std::size_t>(offset) + bytes <= view.element->bytes
-               ? partIn(*view.element, view.name, static_cast<std::size_t>(offset), bytes)
-               : std::nullopt;
-}
-
 /// The code's own type knows no sign, and takes a half for an integer. That of a copy is unknown.
 bool fits(const SourceType& accessed, const SourceType& declared) {
     if (accessed.kind == ValueKind::Unknown) return true;
     if (declared.isCompound() || declared.bytes != accessed.bytes) return false;
     return (accessed.kind == ValueKind::Float) == (declared.kind == ValueKind::Float) || declared.bytes == 2;
 }
+
+/// Some bytes, by the smallest part of a view that holds them all.
+struct Part {
+    std::string path;
+    const SourceType* type = nullptr; ///< of each, where the bytes are several elements
+};
+
+/// Each search finds nothing unless the bytes are one whole part or several whole elements, of a type that fits.
+struct PartSearch {
+    std::size_t bytes = 0;
+    const SourceType* accessed = nullptr; ///< null where any type will do
+
+    [[nodiscard]] std::optional<Part> in(const View& view, std::uint64_t address) const {
+        if (view.element == nullptr) return std::nullopt;
+        const std::uint64_t offset = address - view.first;
+        if (!view.isSingle) return inElements(*view.element, view.name, static_cast<std::int64_t>(offset));
+        return offset < view.element->bytes ? inType(*view.element, view.name, offset) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<Part> inElements(const SourceType& element, const std::string& path,
+                                                 std::int64_t offset) const {
+        const auto size = static_cast<std::int64_t>(element.bytes);
+        if (size == 0) return std::nullopt;
+        const auto inside = static_cast<std::size_t>((offset % size + size) % size);
+        const std::int64_t index = (offset - static_cast<std::int64_t>(inside)) / size;
+        if (inside + bytes <= element.bytes) return inType(element, fmt::format("{}[{}]", path, index), inside);
+        if (inside != 0 || bytes % element.bytes != 0) return std::nullopt;
+        return ifItFits(
+            {fmt::format("{}[{}..{}]", path, index, index + static_cast<std::int64_t>(bytes) / size - 1), &element});
+    }
+
+    [[nodiscard]] std::optional<Part> inType(const SourceType& type, const std::string& path,
+                                             std::size_t offset) const {
+        if (type.kind == ValueKind::Array && (bytes < type.bytes || type.element->bytes == type.bytes))
+            return inElements(*type.element, path, static_cast<std::int64_t>(offset));
+        for (const SourceType::Member& member : type.members) {
+            const std::size_t first = member.firstBit / CHAR_BIT;
+            if (member.bits != 0 || offset < first || offset + bytes > first + member.type->bytes) continue;
+            // Of a union, a later member may fit.
+            if (std::optional<Part> part = inType(*member.type, pathTo(path, member.name), offset - first)) return part;
+        }
+        return offset == 0 && bytes == type.bytes ? ifItFits({path, &type}) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<Part> ifItFits(const Part& part) const {
+        return accessed == nullptr || fits(*accessed, *part.type) ? std::optional(part) : std::nullopt;
+    }
+};
 
 /// Where the source's cast is not known, one like it.
 Part castPart(const View& view, std::uint64_t address, std::size_t bytes, const SourceType& accessed) {
@@ -122,18 +130,25 @@ Part castPart(const View& view, std::uint64_t address, std::size_t bytes, const 
     return {fmt::format("(({}*){})[{}]", name, pointer, offset / size), &accessed};
 }
 
-/// Whether the line has the last name in a path such as "image.rows".
-bool isNamedIn(std::string_view line, std::string_view path) {
-    const auto isInName = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-    };
+bool isInName(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+
+/// Whether the text has the last name in a path such as "image.rows".
+bool isNamedIn(std::string_view text, std::string_view path) {
     path = path.substr(path.find_last_of(".>") + 1);
     path = path.substr(0, path.find('['));
-    for (std::size_t at = line.find(path); at != std::string_view::npos; at = line.find(path, at + 1)) {
+    for (std::size_t at = text.find(path); at != std::string_view::npos; at = text.find(path, at + 1)) {
         const std::size_t end = at + path.size();
-        if ((at == 0 || !isInName(line[at - 1])) && (end == line.size() || !isInName(line[end]))) return true;
+        if ((at == 0 || !isInName(text[at - 1])) && (end == text.size() || !isInName(text[end]))) return true;
     }
     return false;
+}
+
+/// A read's column is at its array's name, and a write's at the sign after it.
+std::string_view textAround(const SourceProbe& probe, bool writes) {
+    const std::size_t column = std::min<std::size_t>(std::max(probe.column, 1U) - 1, probe.text.size());
+    const std::string_view before = probe.text.substr(0, column);
+    const std::string_view after = probe.text.substr(column);
+    return writes ? before.substr(before.find_last_of(";{") + 1) : after.substr(0, after.find_first_of("[ ,;"));
 }
 
 /// Those of the innermost call come first, and then the kernel's.
@@ -142,7 +157,11 @@ std::vector<View> pointersIn(const ThreadRun& run, const ThreadState& state) {
     std::vector<View> views;
     const auto addThoseOf = [&](std::size_t frame) {
         for (const LocalVariable* local : variablesIn(run, state, frame)) {
-            if (local->bytes.size() > largestSearched) continue;
+            // After `*p++`, it no longer leads there.
+            const bool hasMoved =
+                state.step.probe != state.frames[frame].entry &&
+                std::ranges::count(state.step.assignments, local->variable, &Assignment::variable) > 0;
+            if (hasMoved || local->bytes.size() > largestSearched) continue;
             forEachScalar(local->value(), [&](const Value& value) {
                 if (value.type->kind == ValueKind::Pointer && value.hasValue())
                     views.push_back({value.name, value.word(), value.type->element});
@@ -169,11 +188,15 @@ View viewFor(const ThreadRun& run, const StepAccess& access, std::span<const Vie
             views.push_back(viewOfVariable(array->name, region->own.first, array->type));
     }
     views.push_back(region ? region->own : View{fmt::format("{:#x}", access.address), access.address});
+    // An allocation has the host's name for it, which may mean something else here.
+    const bool isHostsName = region && region->buffer != nullptr && region->buffer->kind != MemoryKind::Variable;
     return *std::ranges::max_element(views, {}, [&](const View& view) {
-        const std::optional<Part> part = partOf(view, access.address, access.bytes);
+        const bool isKernels = !isHostsName || &view != &views.back();
         const bool isBefore = view.first <= access.address;
-        return std::tuple(isNamedIn(probe.text, view.name), part && fits(*probe.accessed, *part->type), isBefore,
-                          isBefore ? view.first : ~view.first);
+        return std::tuple(isKernels && isNamedIn(textAround(probe, access.writes()), view.name),
+                          isKernels && isNamedIn(probe.text, view.name),
+                          PartSearch{access.bytes, probe.accessed}.in(view, access.address).has_value(), isKernels,
+                          isBefore, isBefore ? view.first : ~view.first);
     });
 }
 
@@ -198,7 +221,7 @@ std::size_t countInStruct(std::span<const StepAccess> accesses, const View& view
         if (next.kind != accesses[0].kind || next.address != accesses[0].address + bytes ||
             (bytes += next.bytes) > view.element->bytes)
             break;
-        const std::optional<Part> whole = partOf(view, accesses[0].address, bytes);
+        const std::optional<Part> whole = PartSearch{bytes}.in(view, accesses[0].address);
         if (whole && whole->type->kind == ValueKind::Record && whole->type->bytes == bytes) count = i + 1;
     }
     return count;
@@ -214,7 +237,7 @@ std::string pointerText(const ThreadRun& run, std::uint64_t address, std::size_t
     if (!region) return fmt::format("{:#x}", address);
     const View& own = region->own;
     const auto offset = static_cast<std::int64_t>(address - own.first);
-    const std::optional<Part> part = partOf(own, address, std::max<std::size_t>(elementBytes, 1));
+    const std::optional<Part> part = PartSearch{std::max<std::size_t>(elementBytes, 1)}.in(own, address);
     if (part && part->type->bytes == elementBytes) return "&" + part->path;
     if (offset == 0) return region->isDynamic ? own.name : fmt::format("&{}{}", own.name, own.isSingle ? "" : "[0]");
     const auto isLikeIt = [&](const LaunchParameter& given) {
@@ -239,13 +262,13 @@ std::vector<NamedAccess> namedAccesses(const ThreadRun& run, std::span<const Ste
             all.emplace_back(NamedAccess{.kind = first.kind, .address = first.address, .writer = first.writer});
         for (const StepAccess& member : members) {
             const SourceType& accessed = *run.probes()[member.probe].accessed;
-            std::optional<Part> part = partOf(view, member.address, member.bytes);
-            if (!part || !fits(accessed, *part->type)) part = castPart(view, member.address, member.bytes, accessed);
+            std::optional<Part> part = PartSearch{member.bytes, &accessed}.in(view, member.address);
+            if (!part) part = castPart(view, member.address, member.bytes, accessed);
             addNumbers(named.numbers, *part->type, member);
             named.place = part->path;
             named.bytes += member.bytes;
         }
-        if (members.size() > 1) named.place = partOf(view, named.address, named.bytes).value().path;
+        if (members.size() > 1) named.place = PartSearch{named.bytes}.in(view, named.address).value().path;
         if (const BufferFacts* const buffer = run.launch().bufferHolding(named.address))
             named.part = {buffer->id, named.address - buffer->address, named.bytes};
         accesses = accesses.subspan(members.size());

@@ -41,6 +41,7 @@ void SourceProbes::add(const std::string& table, const Sources& sources, File& f
             lines_.try_emplace(probe.line, lines_.size() + 1, sources.textAt(probe.line)).first->second;
         probe.lineNumber = number;
         probe.text = text;
+        probe.column = place.column;
         probe.isAtClosingBrace = place.column != 0 && place.column <= text.size() && text[place.column - 1] == '}';
         using enum compiler::ProbedPlace::Subject;
         if (place.subjectKind == Function) probe.function = listed.functions.at(place.subject);

@@ -45,6 +45,7 @@ struct SourceProbe {
     SourceLine line;              ///< 0 outside the user's files
     std::uint32_t lineNumber = 0; ///< the same for all probes on one line, and no other's
     std::string_view text;        ///< of that line
+    std::uint32_t column = 0;
     const SourceScope* scope = nullptr;
     bool isAtClosingBrace = false;
     bool mayBeSame = false;  ///< it looks at a variable again after a call

@@ -122,4 +122,21 @@ TEST(BufferComparison, WhatWasExportedComparesEqualAndAnotherSizeIsRefused) {
     EXPECT_THAT(errorOf([&] { compareWithFile(picture, folder.add("short.csv", "1,2,3\n")); }), HasSubstr("short.csv"));
 }
 
+TEST(BufferPictures, ThoseOfOneHelperAreNotAllNamedAfterItsVariable) {
+    SKIP_WITHOUT_RUNTIME();
+    const Debugged program(R"(float* allocate() {
+    float* p;
+    cudaMalloc(&p, 4);
+    return p;
+}
+__global__ void k(float* kept, float* left, float* right) { *kept = *left = *right = 1; }
+int main() {
+    float* named = allocate();
+    k<<<1, 1>>>(named, allocate(), allocate());
+})");
+    std::vector<std::string> names;
+    std::ranges::transform(program.result().detail.buffers, std::back_inserter(names), &BufferFacts::name);
+    EXPECT_THAT(names, testing::UnorderedElementsAre("named", "left", "right"));
+}
+
 } // namespace texelscope::test

@@ -159,7 +159,7 @@ TEST_F(ThreadSteps, ALoadThatOnlyTheDebuggerNeedsHarmsNothing) {
     out[threadIdx.x + 32 * blockIdx.x] = 5;
 })");
     ASSERT_THAT(debugged->result().findings, IsEmpty());
-    EXPECT_EQ(stepsOf(thread).back(), "3: out[1] = 5");
+    EXPECT_THAT(stepsOf(thread), ElementsAre("1: out = &data[0]", "2", "3: out[1] = 5"));
     EXPECT_EQ((*debugged)->writersIn(1, debugged->element("data", 40)).count, 1U);
 }
 
@@ -290,6 +290,24 @@ int main() {
     EXPECT_THAT(describeEnd(*program->thread(1, {0, 0, 0})), HasSubstr("did not end"));
     EXPECT_THAT(errorOf([&] { program->thread(1, {1, 0, 0}); }), HasSubstr("an earlier one does not end"));
     EXPECT_THAT(errorOf([&] { program->writersIn(1, program.element("out", 0)); }), HasSubstr("does not end"));
+}
+
+TEST_F(ThreadSteps, EachAccessOfALineHasItsOwnArrayAndMember) {
+    EXPECT_THAT(stepsOf(run(R"(union Cell { int whole; float real; };
+__global__ void k(float* out) {
+    extern __shared__ int b[];
+    extern __shared__ unsigned c[];
+    b[2] = 7, c[3] = 4000000000U;
+    out[1] = b[2] + c[3] / 4000000000U;
+    float* data = out + 3;
+    *data++ = 8;
+    data[-2] = 6;
+    Cell* const cells = (Cell*)out;
+    cells[9].real = 1.5f;
+})",
+                            0, "1, 1, 16")),
+                testing::IsSupersetOf({"6: b[2] is 7, c[3] is 4000000000, out[1] = 8", "8: data = &data[4], out[3] = 8",
+                                       "9: data[-2] = 6", "11: cells[9].real = 1.5"}));
 }
 
 } // namespace texelscope::test

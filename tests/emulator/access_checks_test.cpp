@@ -15,7 +15,7 @@ TEST_F(AccessChecks, AnOverrunNamesItsFirstThreadAndCountsAllOnAnyNumberOfCores)
         const seen::Overrun& overrun = onlyFact<seen::Overrun>();
         EXPECT_EQ(overrun.access.offset, elements * 4);
         EXPECT_EQ(overrun.furthest, 160 * 32 * 4);
-        EXPECT_EQ(onlyObservation().threads, (Culprits{"kernel", {131, 0, 0}, {8, 0, 0}, 160 * 32 - elements}));
+        EXPECT_EQ(onlyObservation().threads, (Culprits{"kernel", {131, 0, 0}, {8, 0, 0}, 160 * 32 - elements, 1}));
         EXPECT_EQ(synchronize(), cudaSuccess);
     }
 }

@@ -66,7 +66,7 @@ TEST_F(RaceChecks, ARaceBetweenTheFirstBlockAndTheLastHasOneResultOnAnyNumberOfC
         unsigned* const values = upload(numbers);
         launch(300, 64, [=] { store(values + threadInGrid(), load(values + size - 1 - threadInGrid()) + 1); });
         EXPECT_EQ(download(values, size), inOrder);
-        EXPECT_EQ(observations().at(0).threads, (Culprits{"kernel", {150, 0, 0}, {0, 0, 0}, size / 2}));
+        EXPECT_EQ(observations().at(0).threads, (Culprits{"kernel", {150, 0, 0}, {0, 0, 0}, size / 2, 1}));
         EXPECT_EQ(std::get<seen::Race>(observations()[0].fact).rival.block, (Index3{149, 0, 0}));
     }
 }

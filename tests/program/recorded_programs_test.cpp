@@ -94,7 +94,7 @@ TEST(FoundingMistakes, AllZerosGetsEveryCauseAtOnce) {
     EXPECT_THAT(idsOfFaults(result), testing::IsSupersetOf({"fetch-function-mismatch", "out-of-bounds"}));
     EXPECT_EQ(findingOf(result, "handle-null").cause, FindingId::ChannelUnset);
     const Culprits threads = *findingOf(result, "out-of-bounds").threads;
-    EXPECT_EQ(threads, (Culprits{"square", {0, 0, 0}, {10, 0, 0}, 1}));
+    EXPECT_EQ(threads, (Culprits{"square", {0, 0, 0}, {10, 0, 0}, 1, 1}));
     const auto firstRelatedLine = [&](std::string_view id) {
         return std::string(result.sources.textAt(findingOf(result, id).related.at(0).place.line()));
     };

@@ -30,16 +30,11 @@ void texelscopeLockstepProbe(const texelscope_rt::Probe* probe, unsigned lanes, 
 }
 
 const void* texelscopeHarmlessPointer(const void* pointer, size_t bytes) {
-    alignas(lineBytes) static constexpr auto meaningless = [] {
-        std::array<std::uint64_t, 32> words{};
-        words.fill(~std::uint64_t{0});
-        return words;
-    }();
     const Worker& worker = *runningWorker;
     const Range range{addressOf(pointer), bytes};
     const bool isKnown = worker.shared.addresses().holds(range.first, bytes) ||
                          worker.scheduler.stacks().holds(range.first, bytes) || device().buffers.partAt(range);
-    return isKnown || isReadable(range) ? pointer : meaningless.data();
+    return isKnown || isReadable(range) ? pointer : meaninglessBytes.data();
 }
 
 void texelscopeNameMemory(const void* pointer, size_t countBefore, const char* name, texelscope_rt::TypeFacts type) {

@@ -103,6 +103,9 @@ void BufferList::name(const Block& block, std::size_t countBefore, const char* n
     Entry* const entry = holding(block.range.first);
     if (entry == nullptr || entry->allocation <= countBefore) return;
     entry->facts.name = name;
+    Entry* const namesake = holding(std::exchange(lastWithName_[name], block.range.first));
+    entry->hasNamesake = namesake != nullptr && namesake != entry && namesake->facts.name == name;
+    if (entry->hasNamesake) namesake->hasNamesake = true;
     if (block.kind != MemoryKind::Array && elementOf(type)) entry->facts.element = elementOf(type);
 }
 
@@ -115,7 +118,8 @@ void BufferList::beginLaunch(const RunningLaunch& launch) {
     for (const auto& [parameter, pointer] : launch.pointerArguments()) {
         Entry* const entry = holding(pointer);
         if (entry == nullptr) continue;
-        if (entry->facts.name.empty()) entry->facts.name = parameter->name;
+        if (entry->facts.name.empty() || (std::exchange(entry->hasNamesake, false) && *parameter->name != '\0'))
+            entry->facts.name = parameter->name;
         if (!entry->facts.element && parameter->type.pointers == 1)
             entry->facts.element = elementOf(parameter->type.facts);
     }

@@ -44,6 +44,7 @@ private:
         BlockPointer block; ///< null for a variable
         std::size_t allocation = 0;
         std::size_t rowDistance = 0; ///< in the running launch
+        bool hasNamesake = false;    ///< as those of one helper have, so a kernel's name for it says more
     };
 
     Entry* holding(Address address);
@@ -54,6 +55,7 @@ private:
     BufferId nextId_ = 0;
     std::map<BufferId, Entry> entries_; ///< those that exist, and the first of the others
     std::map<Address, Entry*> live_;
+    std::map<std::string, Address> lastWithName_;
 };
 
 } // namespace texelscope::emulator

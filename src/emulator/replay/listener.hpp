@@ -17,6 +17,9 @@ inline bool isWrite(ProbeKind kind) {
            kind == ProbeKind::Swap;
 }
 
+/// What a load that only probes need gets in place of a fault.
+alignas(lineBytes) inline constexpr std::array<std::byte, 256> meaninglessBytes{};
+
 /// The probes of all files, by their numbers.
 class ProbeList {
 public:

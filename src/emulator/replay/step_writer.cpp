@@ -91,6 +91,10 @@ void StepWriter::onProbe(Worker& worker, const ProbeHit& hit) {
     if (isWrite(hit.probe.kind) && worker.blockNumber() == thread_.block) noteWrite(worker, hit);
     if (!isFollowed(worker, hit.thread)) return;
     const texelscope_rt::Probe& probe = hit.probe;
+    // The program itself does not make this read, and what its line would set from it has no value.
+    hasReadNothing_ = (hasReadNothing_ && probe.kind != ProbeKind::Line) ||
+                      (probe.kind == ProbeKind::Read && hit.first == addressOf(meaninglessBytes.data()));
+    if (hasReadNothing_ && (probe.kind == ProbeKind::Value || hit.first == addressOf(meaninglessBytes.data()))) return;
     const auto addAccess = [&](Kind kind, std::size_t bytes) {
         add(kind, probe.number, bytes);
         words_.push_back(hit.first);

@@ -48,6 +48,7 @@ private:
     ThreadNumber thread_;
     FileDescriptor file_;
     std::function<void()> onTooLong_;
+    bool hasReadNothing_ = false;
     std::atomic<bool> isCutShort_ = false;
     std::vector<std::uint64_t> words_;
     std::uint64_t writtenBytes_ = 0;

@@ -1,5 +1,6 @@
 #include "ui/program/program_scene.hpp"
 
+#include "base/line_diff.hpp"
 #include "debug/buffer_names.hpp"
 #include "program/wording.hpp"
 
@@ -24,6 +25,20 @@ void keepDebugging(DebugPick& pick, const CheckResult* before, const CheckResult
     if (pick.part) pick.part->opensWriter = pick.part->isWrittenInLaunch = false;
     if (pick.debugged && pick.debugged->launch > now.detail.launches) pick.debugged.reset();
     if (pick.debugged) pick.debugged->opening = opening::AtStep{pick.step};
+}
+
+void followEdits(SourceLine& line, const Sources& before, const Sources& now) {
+    const SourceTexts& old = before.texts();
+    const SourceTexts& edited = now.texts();
+    if (!old.contains(line.file) || !edited.contains(line.file)) return;
+    const std::size_t index = line.line - 1;
+    for (const LineChange& change : changesBetween(split(old.at(line.file), '\n'), split(edited.at(line.file), '\n'))) {
+        // A line that was changed itself is taken to be as far from the change's end as it was.
+        if (change.oldFirst <= index)
+            line.line = static_cast<std::uint32_t>(std::max(index + change.newFirst + change.newCount,
+                                                            change.newFirst + change.oldFirst + change.oldCount) -
+                                                   (change.oldFirst + change.oldCount) + 1);
+    }
 }
 
 void leaveTrail(ProgramPick& pick) {
@@ -177,6 +192,8 @@ void ProgramScene::pickAfresh(const CheckResult* before) const {
         isSameText && pick.site ? likeSite(before->trace, result.trace, *pick.site) : std::nullopt;
     const ProgramPick old = pick;
     if (pick.tab == ProgramTab::Variable) pick.variableBefore = pick.variable;
+    if (pick.variableBefore && before != nullptr)
+        followEdits(pick.variableBefore->pick.line, before->sources, result.sources);
     keepDebugging(pick, before, result);
     for (DebugPick& earlier : pick.trail) keepDebugging(earlier, before, result);
     std::erase_if(pick.trail, [](const DebugPick& earlier) { return !earlier.debugged; });
