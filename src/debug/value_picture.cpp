@@ -45,9 +45,11 @@ template <class Load> Summary summaryOf(const ValuePicture& picture, Load load) 
                                 Summary{std::vector<ComponentStatistics>(channels)}, addCells, join);
 }
 
-Buffer unlessAllZero(Bytes flags) {
-    return std::ranges::count(flags, std::byte{0}) == std::ssize(flags) ? Buffer() : Buffer(std::move(flags));
+bool hasFlag(std::span<const std::byte> flags, int flag) {
+    return !flags.empty() && std::memchr(flags.data(), flag, flags.size()) != nullptr;
 }
+
+Buffer unlessAllZero(Bytes flags) { return hasFlag(flags, 1) ? Buffer(std::move(flags)) : Buffer(); }
 
 /// A line for each row, or for each cell where the last row is short.
 std::string csvOf(const ValuePicture& picture) {
@@ -120,12 +122,12 @@ ValuePicture pictureOf(const Snapshot& snapshot, const BufferLayout& layout) {
 ValuePicture pictureOf(const ThreadValues& threads, const SourceType& type, std::size_t channels, const Extent& sides) {
     const std::size_t width = sides[1] * sides[2] == 1 ? foldedWidth(sides[0]) : sides[0];
     const Extent size{width, width != sides[0] ? divideUp(sides[0], width) : sides[1], sides[2]};
-    Bytes isMissing = threads.hasValue.copy();
+    Bytes isMissing = hasFlag(threads.hasValue.view(), 0) ? threads.hasValue.copy() : Bytes();
     for (std::byte& flag : isMissing) flag ^= std::byte{1};
     if (const std::optional<ScalarType> scalar = scalarTypeOf(type))
         return {{*scalar, channels}, size, threads.values, unlessAllZero(std::move(isMissing))};
-    Bytes doubles(isMissing.size() * sizeof(double));
-    for (std::size_t i = 0; i < isMissing.size(); ++i)
+    Bytes doubles(threads.hasValue.size() * sizeof(double));
+    for (std::size_t i = 0; i < threads.hasValue.size(); ++i)
         storeScalar(ScalarType::Float64, doubles.data(), i,
                     Value{"", &type, threads.values.view().subspan(i * type.bytes, type.bytes)}.number());
     return {{ScalarType::Float64}, size, Buffer(std::move(doubles)), unlessAllZero(std::move(isMissing))};

@@ -40,6 +40,19 @@ std::size_t ThreadPictureWriter::cornerOf(const Worker& worker) const {
     return isOneBlock_ ? 0 : cellOf(threadSidesOf(launch_), positionOf(launch_, {worker.blockNumber(), 0}));
 }
 
+void ThreadPictureWriter::setWarp(std::size_t corner, unsigned firstThread, const Bits* values) const {
+    // In locals, since a store of bytes might change any member.
+    const std::span cells(&cellsInBlock_[firstThread], warpLanes);
+    const std::size_t bytes = valueBytes_;
+    std::byte* const places = at(values_.range().first + corner * bytes);
+    std::byte* const flags = at(hasValue_.range().first + corner);
+    for (const std::size_t cell : cells) {
+        if (bytes == sizeof(float)) std::memcpy(places + cell * sizeof(float), values++, sizeof(float));
+        else std::memcpy(places + cell * bytes, values++, bytes);
+        flags[cell] = std::byte{1};
+    }
+}
+
 ThreadValues ThreadPictureWriter::values() const {
     return {viewOf({values_.range().first, count_ * valueBytes_}), viewOf({hasValue_.range().first, count_})};
 }
@@ -116,7 +129,16 @@ void VariableListener::onWarpProbe(Worker& /*worker*/, const WarpHit& hit) {
             forEachLane(hit.lanes, [&](unsigned lane) { take(block, hit.ofLane(lane)); });
         }
     }
-    if (isTrigger) forEachLane(hit.lanes, [&](unsigned lane) { pass(block, hit.firstThread + lane); });
+    if (!isTrigger) return;
+    const std::span passes = std::span(block.passes).subspan(hit.firstThread).first<warpLanes>();
+    const std::uint64_t earlier = passes[0];
+    if ((hit.lanes & block.lanesWithValue[hit.firstThread / warpLanes]) != ~0U ||
+        std::ranges::count(passes, earlier) != warpLanes) {
+        forEachLane(hit.lanes, [&](unsigned lane) { pass(block, hit.firstThread + lane); });
+        return;
+    }
+    std::ranges::fill(passes, earlier + 1);
+    if (earlier == asked_.nth) picture_.setWarp(block.corner, hit.firstThread, &block.values[hit.firstThread]);
 }
 
 FetchListener::FetchListener(Device& device, const TracedLaunch& launch, question::Fetches asked)

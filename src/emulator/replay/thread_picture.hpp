@@ -21,6 +21,8 @@ public:
         else std::memcpy(place, value, valueBytes_);
         *at(hasValue_.range().first + cell) = std::byte{1};
     }
+    /// Of a whole warp.
+    void setWarp(std::size_t corner, unsigned firstThread, const Bits* values) const;
     void clear() const { discardPages(hasValue_.range()); }
     /// It points into this.
     [[nodiscard]] ThreadValues values() const;
