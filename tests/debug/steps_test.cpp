@@ -155,7 +155,7 @@ TEST_F(ThreadSteps, AThreadThatFaultsEndsAtItsFault) {
 
 TEST_F(ThreadSteps, ALoadThatOnlyTheDebuggerNeedsHarmsNothing) {
     const ThreadRun& thread = run(R"(__global__ void k(float* out) {
-    const float unused = (out + (1LL << 36))[threadIdx.x];
+    const float unused = (out + (1LL << 44))[threadIdx.x];
     out[threadIdx.x + 32 * blockIdx.x] = 5;
 })");
     ASSERT_THAT(debugged->result().findings, IsEmpty());

@@ -195,7 +195,7 @@ int main() {
     edit("2 * i", "3 * i");
     EXPECT_EQ(Driver::textOf("threads.marked"), "(6): 18");
     edit("__global__", "// Two\n// lines\n__global__");
-    EXPECT_EQ(Driver::textOf("threads.line"), "line 5");
+    EXPECT_EQ(Driver::textOf("threads.line"), "line 6");
 
     showBuffer("out");
     user->press(ImGuiMod_Ctrl | ImGuiKey_F);
