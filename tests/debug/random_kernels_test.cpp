@@ -10,7 +10,7 @@ namespace texelscope::test {
 namespace {
 
 constexpr std::size_t kernelsInProgram = 6;
-constexpr std::size_t threadsInLaunch = 3 * 64;
+constexpr std::size_t threadsInLaunch = std::size_t{3} * 64;
 constexpr std::size_t mostKeptValues = 40;
 
 constexpr std::string_view programStart = R"(constexpr int threads = 3 * 64, most = 40;

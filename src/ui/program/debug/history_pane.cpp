@@ -17,6 +17,7 @@ std::string valueText(const std::vector<std::uint8_t>& value, TexelFormat format
     const std::span bytes = std::as_bytes(std::span(value));
     if (bytes.size() % bytesOf(format.type) != 0) return fmt::format("bytes {:02x}", fmt::join(value, " "));
     std::vector<std::string> texts;
+    texts.reserve(bytes.size());
     for (std::size_t i = 0; i < bytes.size() / bytesOf(format.type); ++i)
         texts.push_back(formatScalar(format.type, loadScalar(format.type, bytes.data(), i)));
     return texts.size() == 1 ? texts[0] : fmt::format("{{{}}}", fmt::join(texts, ", "));
