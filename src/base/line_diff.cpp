@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 namespace texelscope {
 
@@ -48,7 +49,7 @@ std::optional<std::vector<LineChange>> fewestChanges(Lines old, Lines now) {
                 single.push_back({x, removes ? 1U : 0U, x + edits - 1 - 2 * removals, removes ? 0U : 1U});
             }
             std::vector<LineChange> changes;
-            std::for_each(single.rbegin(), single.rend(), [&](const LineChange& change) { add(changes, change); });
+            for (const LineChange& change : single | std::views::reverse) add(changes, change);
             return changes;
         }
     }

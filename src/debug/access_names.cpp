@@ -218,9 +218,9 @@ std::size_t countInStruct(std::span<const StepAccess> accesses, const View& view
     std::size_t bytes = accesses[0].bytes;
     for (std::size_t i = 1; view.element != nullptr && i < accesses.size(); ++i) {
         const StepAccess& next = accesses[i];
-        if (next.kind != accesses[0].kind || next.address != accesses[0].address + bytes ||
-            (bytes += next.bytes) > view.element->bytes)
-            break;
+        if (next.kind != accesses[0].kind || next.address != accesses[0].address + bytes) break;
+        bytes += next.bytes;
+        if (bytes > view.element->bytes) break;
         const std::optional<Part> whole = PartSearch{bytes}.in(view, accesses[0].address);
         if (whole && whole->type->kind == ValueKind::Record && whole->type->bytes == bytes) count = i + 1;
     }

@@ -95,7 +95,8 @@ std::uint64_t CoverageTally::keyOf(const std::array<double, 3>& place) const {
     for (const double along : place) {
         if (!(std::abs(along) < farthest)) return 0;
         const auto halves = static_cast<std::uint64_t>(2 * (along + farthest));
-        const double fromCentre = std::abs(along + farthest - static_cast<double>(halves / 2) - 0.5);
+        const std::uint64_t texel = halves / 2;
+        const double fromCentre = std::abs(along + farthest - static_cast<double>(texel) - 0.5);
         if (fromCentre != 0) {
             ++blending;
             nearestCentre = std::min(nearestCentre, fromCentre);

@@ -16,7 +16,7 @@ template <class Value> Value loadWhole(const std::filesystem::path& file) {
     return std::move(*value);
 }
 
-std::uint64_t numberIn(const Index3& sides, const Extent& index) {
+std::uint64_t numberAmong(const Index3& sides, const Extent& index) {
     return (index[2] * sides[1] + index[1]) * sides[0] + index[0];
 }
 
@@ -40,7 +40,7 @@ ThreadNumber threadNumberAt(const TracedLaunch& launch, const Extent& position) 
         block[axis] = position[axis] / launch.block[axis];
         inBlock[axis] = position[axis] % launch.block[axis];
     }
-    return {numberIn(launch.grid, block), static_cast<std::uint32_t>(numberIn(launch.block, inBlock))};
+    return {numberAmong(launch.grid, block), static_cast<std::uint32_t>(numberAmong(launch.block, inBlock))};
 }
 
 Extent threadSidesOf(const TracedLaunch& launch) {

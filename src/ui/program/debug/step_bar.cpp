@@ -8,8 +8,8 @@ namespace texelscope {
 
 namespace {
 
-constexpr const char* atEnd = "The thread ends here.";
-constexpr const char* atStart = "The thread starts here.";
+constexpr const char* endsHere = "The thread ends here.";
+constexpr const char* startsHere = "The thread starts here.";
 
 void chooseThread(const ProgramScene& scene, const ThreadSession& session) {
     const TracedLaunch& launch = session.run()->launch().facts.launch;
@@ -103,13 +103,13 @@ void drawButtons(const ProgramScene& scene, const ThreadSession& session) {
     const std::uint64_t step = state.step.number;
     const bool isLast = step + 1 == run.stepCount();
     if (stepButton("<<", ImGuiMod_Shift | ImGuiKey_F10, "Back, over any call", step != 0))
-        ThreadSession::go(scene, stepOver(run, state, Backwards), atStart);
+        ThreadSession::go(scene, stepOver(run, state, Backwards), startsHere);
     if (stepButton("<", ImGuiMod_Shift | ImGuiKey_F11, "One step back", step != 0)) ThreadSession::go(scene, step - 1);
     if (stepButton(">", ImGuiKey_F11, "One step on, into any call", !isLast)) ThreadSession::go(scene, step + 1);
     if (stepButton(">>", ImGuiKey_F10, "On, over any call", !isLast))
-        ThreadSession::go(scene, stepOver(run, state, Forwards), atEnd);
+        ThreadSession::go(scene, stepOver(run, state, Forwards), endsHere);
     if (stepButton("Out", ImGuiKey_F12, "Out of this call", state.frames.size() > 1))
-        ThreadSession::go(scene, stepOut(run, state, Forwards), atEnd);
+        ThreadSession::go(scene, stepOut(run, state, Forwards), endsHere);
     ImGui::Dummy({0, 0});
     popupButton("Run to...", [&] { drawRunMenu(scene, session); });
 
